@@ -1,0 +1,26 @@
+"""Multiclass logistic regression with every step kept. Only the names in `__all__` are public."""
+
+from mlr_core.data.dataset import DataError, Dataset
+from mlr_core.data.generators import generate
+from mlr_core.metrics import scores
+from mlr_core.model.basis import GaussianBumps, Polynomial
+from mlr_core.training.diagnosis import Status
+from mlr_core.training.fit import fit, rate_limits
+from mlr_core.training.run import Run
+from mlr_core.training.solvers import SGD, GradientDescent, Newton
+
+__all__ = [
+    "SGD",
+    "DataError",
+    "Dataset",
+    "GaussianBumps",
+    "GradientDescent",
+    "Newton",
+    "Polynomial",
+    "Run",
+    "Status",
+    "fit",
+    "generate",
+    "rate_limits",
+    "scores",
+]

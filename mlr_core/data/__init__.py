@@ -1,0 +1,1 @@
+"""Labelled points: the Dataset, generators, samples, and reading and writing tables."""

@@ -1,0 +1,132 @@
+"""Labelled points, checked once and then immutable."""
+
+import copy
+import hashlib
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlr_core.arrays import Floats, Ints, frozen, lazy
+
+# The Hessian of a quartic basis holds eighth powers, which must stay finite.
+LARGEST_VALUE = 1e30
+
+
+class DataError(ValueError):
+    """The data cannot be used. The message names the cause and the remedy."""
+
+
+@dataclass(frozen=True, eq=False, init=False, repr=False)
+class Dataset:
+    """N points with D features, each in one of K classes.
+
+    `X` is N×D and `y` holds positions 0..K−1 in `classes`, which sort numbers by value and text
+    naturally. `notes` says what a reader skipped, dropped or merged on the way.
+    """
+
+    X: Floats
+    y: Ints
+    classes: tuple[str, ...]
+    feature_names: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    def __init__(
+        self,
+        X: ArrayLike,
+        labels: ArrayLike,
+        feature_names: Sequence[str] | None = None,
+        *,
+        notes: Sequence[str] = (),
+    ) -> None:
+        points = _checked_points(X)
+        y, classes = _encoded(labels, len(points))
+        if feature_names is None:
+            feature_names = getattr(X, "columns", [f"x{d + 1}" for d in range(points.shape[1])])
+        names = tuple(str(name) for name in feature_names)
+        if len(names) != points.shape[1]:
+            raise DataError(f"There are {len(names)} names for {points.shape[1]} features. Give one each.")
+        vars(self).update(X=points, y=y, classes=classes, feature_names=names, notes=tuple(notes))
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __repr__(self) -> str:
+        return f"Dataset({len(self)} rows, features={self.feature_names}, classes={self.classes})"
+
+    @lazy
+    def _digest(self) -> str:
+        """Equal for equal contents, so that results can be cached by it."""
+        names = repr((self.classes, self.feature_names)).encode()
+        return hashlib.sha256(self.X.tobytes() + self.y.tobytes() + names).hexdigest()
+
+
+def subset(data: Dataset, rows: Ints) -> Dataset:
+    """Some rows, under the same classes even if one of them has no row left."""
+    part = copy.copy(data)
+    vars(part).pop("_digest", None)
+    vars(part).update(X=frozen(data.X[rows]), y=frozen(data.y[rows]))
+    return part
+
+
+def labels_of(data: Dataset) -> list[str]:
+    return [data.classes[index] for index in data.y.tolist()]
+
+
+def class_counts(data: Dataset) -> Ints:
+    return np.bincount(data.y, minlength=len(data.classes))
+
+
+def in_class_order(names: Sequence[str]) -> list[str]:
+    """Numbers by value, then text naturally: −1, 2, 10, a2, a10, B."""
+    numbers = sorted((name for name in names if _is_number(name)), key=float)
+    words = sorted(name for name in names if not _is_number(name))
+    if words:
+        from natsort import natsorted, ns
+
+        words = natsorted(words, alg=ns.IGNORECASE)
+    return numbers + words
+
+
+def _is_number(name: str) -> bool:
+    try:
+        return math.isfinite(float(name))
+    except ValueError:
+        return False
+
+
+def _checked_points(X: ArrayLike) -> Floats:
+    try:
+        points = np.array(X, dtype=np.float64, order="F")
+    except (TypeError, ValueError) as error:
+        raise DataError(f"X must be a table of numbers, with rows of equal length: {error}.") from error
+    if points.ndim != 2 or not points.size:
+        raise DataError(f"X has shape {points.shape}. Give N rows by D features; one feature is N×1.")
+    unusable = np.flatnonzero(~(np.abs(points) <= LARGEST_VALUE).all(axis=1))
+    if len(unusable):
+        raise DataError(
+            f"Row {unusable[0]} of X holds a value that is missing, not finite or beyond "
+            f"±{LARGEST_VALUE:g}. Remove the row or rescale the feature."
+        )
+    return frozen(points)
+
+
+def _encoded(labels: ArrayLike, rows: int) -> tuple[Ints, tuple[str, ...]]:
+    values = np.asarray(labels, dtype=object)
+    if values.shape != (rows,):
+        raise DataError(f"X has {rows} rows but the labels have shape {values.shape}. Give one label a row.")
+    name_of = {value: _class_name(value) for value in set(values)}
+    classes = in_class_order(list(set(name_of.values())))
+    if len(classes) < 2:
+        raise DataError(f"There is only one class, “{classes[0]}”. Give rows of at least two classes.")
+    position = {name: index for index, name in enumerate(classes)}
+    return frozen(np.array([position[name_of[value]] for value in values])), tuple(classes)
+
+
+def _class_name(label: object) -> str:
+    name = str(label)
+    if not name or (not isinstance(label, str) and name in ("None", "nan", "<NA>", "NaT")):
+        raise DataError("A label is missing. Remove that row or give it a class.")
+    return name.removesuffix(".0") if isinstance(label, float | np.floating) else name

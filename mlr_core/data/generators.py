@@ -1,0 +1,96 @@
+"""Seeded 2-D data. A shape maps each point's class to a position; `generate` does the rest."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.random import Generator
+
+from mlr_core.arrays import Floats, Ints
+from mlr_core.data.dataset import DataError, Dataset
+
+MAX_CLASSES = 20
+
+
+def _polar(radius: Floats | float, angle: Floats) -> Floats:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def _jitter(y: Ints, size: float, rng: Generator) -> Floats:
+    return size * rng.standard_normal((len(y), 2))
+
+
+def _blobs(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
+    # The circle grows with K so that neighbouring centres stay 4 apart.
+    radius = 2 / np.sin(np.pi / classes)
+    return _polar(radius, 2 * np.pi * y / classes + np.pi / 6) + _jitter(y, noise, rng)
+
+
+def _stretched(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
+    return _blobs(y, classes, noise, rng) @ np.array([[4.0, 0.5], [0.0, 0.6]])
+
+
+def _line(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
+    return np.outer(y - (classes - 1) / 2, [3.0, 3.0]) + _jitter(y, 0.7 * noise, rng)
+
+
+def _rings(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
+    return _polar(0.5 + 2.0 * y, rng.uniform(0, 2 * np.pi, len(y))) + _jitter(y, 0.35 * noise, rng)
+
+
+def _spirals(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
+    along = np.sqrt(rng.uniform(0.01, 1, len(y)))
+    return _polar(6 * along, 2 * np.pi * y / classes + 6.5 * along) + _jitter(y, 0.25 * noise, rng)
+
+
+def _checkerboard(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
+    # A board just large enough for each class to own two squares, coloured so that neighbours differ.
+    side = int(np.ceil(np.sqrt(2 * classes)))
+    row, column = np.divmod(np.arange(side * side), side)
+    owner = (row * (side + (side % classes == 0)) + column) % classes
+    square = np.empty(len(y), dtype=np.intp)
+    for label in range(classes):
+        square[y == label] = rng.choice(np.flatnonzero(owner == label), np.count_nonzero(y == label))
+    inside = np.column_stack([column[square], row[square]]) + rng.random((len(y), 2))
+    return 4 * (inside - side / 2) + _jitter(y, 0.25 * noise, rng)
+
+
+SHAPES: dict[str, Callable[[Ints, int, float, Generator], Floats]] = {
+    "blobs": _blobs,
+    "stretched": _stretched,
+    "line": _line,
+    "rings": _rings,
+    "spirals": _spirals,
+    "checkerboard": _checkerboard,
+}
+
+
+def _class_sizes(classes: int, points: int, imbalance: float) -> Ints:
+    shares = np.geomspace(imbalance, 1, classes)
+    ends = np.rint(np.cumsum(shares) / shares.sum() * (points - classes)).astype(np.intp)
+    return 1 + np.diff(ends, prepend=0)
+
+
+def generate(
+    shape: str = "blobs",
+    *,
+    classes: int = 3,
+    points: int = 300,
+    noise: float = 1.5,
+    imbalance: float = 1.0,
+    seed: int = 0,
+) -> Dataset:
+    """Make 2-D data: "blobs", "stretched", "line", "rings", "spirals" or "checkerboard".
+
+    The first class is about `imbalance` times as large as the last.
+    """
+    if shape not in SHAPES:
+        raise DataError(f"There is no shape {shape!r}. Choose one of: {', '.join(SHAPES)}.")
+    if not 2 <= classes <= MAX_CLASSES:
+        raise DataError(f"classes is {classes}. Choose from 2 to {MAX_CLASSES}.")
+    if points < classes:
+        raise DataError(f"{points} points cannot fill {classes} classes. Ask for at least one a class.")
+    if not (0 <= noise < np.inf and 1 <= imbalance < np.inf):
+        raise DataError(f"noise is {noise} and imbalance {imbalance}. They must be at least 0 and 1.")
+    y = np.repeat(np.arange(classes), _class_sizes(classes, points, imbalance))
+    X = SHAPES[shape](y, classes, noise, np.random.default_rng(seed))
+    return Dataset(X, [chr(ord("A") + label) for label in y.tolist()])

@@ -1,0 +1,126 @@
+"""Basis functions: how a point x becomes the vector φ(x), with φ₀ = 1."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlr_core.arrays import Floats, Ints
+from mlr_core.model.whitening import centre_and_spread
+
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_POWERS = ("", "", "²", "³", "⁴")
+
+
+def subscripted(symbol: str, number: int) -> str:
+    return symbol + str(number).translate(_SUBSCRIPTS)
+
+
+@dataclass(frozen=True, eq=False)
+class Monomials:
+    """φ_m = Π_d z_d ^ powers[m, d], where z = (x − centre) / spread."""
+
+    centre: Floats
+    spread: Floats
+    powers: Ints
+    symbol: str
+
+    def __call__(self, X: Floats) -> Floats:
+        scaled = np.ascontiguousarray(((X - self.centre) / self.spread).T)
+        phi = np.ones((len(self.powers), len(X)))
+        for term, feature in zip(*self.powers.nonzero(), strict=True):
+            phi[term] *= scaled[feature] ** int(self.powers[term, feature])
+        return phi
+
+    @property
+    def names(self) -> list[str]:
+        return [
+            "".join(subscripted(self.symbol, d + 1) + _POWERS[p] for d, p in enumerate(term) if p) or "1"
+            for term in self.powers
+        ]
+
+    def in_data_units(self, weights: Floats) -> Floats:
+        """The weights that give the same activations on unscaled x, by the binomial theorem."""
+        scaled, raw = self.powers[None, :, :], self.powers[:, None, :]
+        ways = np.vectorize(math.comb)(scaled, raw)
+        factors = ways * (-self.centre) ** np.maximum(scaled - raw, 0) / self.spread**scaled
+        converted: Floats = factors.prod(axis=2) @ weights
+        return converted
+
+
+@dataclass(frozen=True, eq=False)
+class Bumps:
+    """φ_m = exp(−½‖z − peaks[m − 1]‖²), where z = (x − centre) / spread."""
+
+    centre: Floats
+    spread: Floats
+    peaks: Floats
+
+    def __call__(self, X: Floats) -> Floats:
+        scaled = (X - self.centre) / self.spread
+        bumps = [np.exp(-0.5 * np.square(scaled - peak).sum(axis=1)) for peak in self.peaks]
+        return np.stack([np.ones(len(X)), *bumps])
+
+    @property
+    def names(self) -> list[str]:
+        return ["1", *(subscripted("g", m + 1) for m in range(len(self.peaks)))]
+
+    def in_data_units(self, weights: Floats) -> Floats:
+        """A bump's height has no units, so its weight is the same in any."""
+        return weights
+
+
+FeatureMap = Monomials | Bumps
+"""A basis laid over one data set. Called on N×D points it returns Φᵀ."""
+
+
+@dataclass(frozen=True)
+class Polynomial:
+    """Every product of the features up to `degree`: 1, x₁, x₂, x₁², x₁x₂, x₂², …"""
+
+    degree: int
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.degree, int | np.integer) or not 1 <= self.degree <= 4:
+            raise ValueError(f"degree must be 1, 2, 3 or 4, not {self.degree!r}.")
+
+    def _size(self, features: int) -> int:
+        return math.comb(features + self.degree, self.degree)
+
+    def _over(self, X: Floats, standardize: bool) -> Monomials:
+        features = X.shape[1]
+        powers = np.array(
+            [
+                [factors.count(feature) for feature in range(features)]
+                for degree in range(self.degree + 1)
+                for factors in itertools.combinations_with_replacement(range(features), degree)
+            ]
+        )
+        if standardize:
+            return Monomials(*centre_and_spread(X.T), powers, "z")
+        return Monomials(np.zeros(features), np.ones(features), powers, "x")
+
+
+@dataclass(frozen=True)
+class GaussianBumps:
+    """`grid` bumps along each feature, spanning the training data, each one grid spacing wide."""
+
+    grid: int = 4
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.grid, int | np.integer) or self.grid < 2:
+            raise ValueError(f"grid must be a whole number of at least 2, not {self.grid!r}.")
+
+    def _size(self, features: int) -> int:
+        return 1 + int(int(self.grid) ** features)
+
+    def _over(self, X: Floats, standardize: bool) -> Bumps:
+        # The grid stretches with the data, so standardising first would change nothing.
+        span = np.ptp(X, axis=0)
+        peaks = np.array(list(itertools.product(range(self.grid), repeat=X.shape[1])), dtype=np.float64)
+        return Bumps(X.min(axis=0), np.where(span > 0, span, 1.0) / (self.grid - 1), peaks)
+
+
+Basis = Polynomial | GaussianBumps
+LINEAR = Polynomial(1)

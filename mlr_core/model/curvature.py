@@ -1,0 +1,80 @@
+"""Using a singular Hessian: its non-zero eigenvalues, and the Newton direction −H⁺∇E."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.model.objective import Evaluation, Objective
+
+# Whitened eigenvalues below this share of the largest are round-off.
+_NULL = 1e-13
+# Below this the reciprocal of an eigenvalue is about to overflow.
+_TINY = 1e-150
+
+
+class Spectrum(NamedTuple):
+    """The non-zero eigenvalues, largest first, and their eigenvectors as M×K directions."""
+
+    values: Floats
+    directions: Floats
+
+    @property
+    def rank(self) -> int:
+        return len(self.values)
+
+    @property
+    def condition(self) -> float | None:
+        """Largest over smallest non-zero eigenvalue; None if the Hessian is zero."""
+        return float(self.values[0]) / float(self.values[-1]) if self.rank else None
+
+
+class NewtonDirection(NamedTuple):
+    change: Floats
+    rank: int
+
+
+def _whitened_eigenpairs(objective: Objective, outputs: Floats) -> tuple[Floats, Floats]:
+    values, vectors = np.linalg.eigh(objective.whitened_hessian(outputs))
+    null = np.searchsorted(values, max(_NULL * values[-1], _TINY))
+    return values[null:], vectors[:, null:]
+
+
+def full_rank(objective: Objective) -> int:
+    """The Hessian's rank as long as no probability has saturated."""
+    size, classes = len(objective.whitening.phi), len(objective.targets)
+    if not objective.loss.gives_probabilities:
+        return classes * size
+    # Softmax ignores a vector added to every class's weights. The penalty notices all of it but the bias.
+    return classes * size - (1 if objective.l2 else size)
+
+
+def newton_direction(objective: Objective, here: Evaluation) -> NewtonDirection:
+    """−H⁺∇E. `np.linalg.solve` would accept the singular H and add an arbitrary shift."""
+    to_weights = objective.whitening.to_weights
+    values, vectors = _whitened_eigenpairs(objective, here.outputs)
+    gradient = here.gradient.T @ to_weights
+    solution = vectors @ (gradient.ravel() @ vectors / values)
+    change = -to_weights @ solution.reshape(gradient.shape).T
+    if objective.loss.gives_probabilities:
+        # The shortest of the equivalent steps moves the biases by nothing on average.
+        change[0] -= change[0].sum() / len(gradient)
+    return NewtonDirection(change, len(values))
+
+
+def spectrum(objective: Objective, outputs: Floats) -> Spectrum:
+    """Eigenvalues of the Hessian in the model's own weights.
+
+    They are the squared singular values of a factor C with H = CCᵀ, which keeps the small ones
+    accurate when the features' scales are far apart.
+    """
+    size, classes = objective.shape
+    values, vectors = _whitened_eigenpairs(objective, outputs)
+    if not len(values):
+        return Spectrum(values, np.zeros((0, size, classes)))
+    by_class = (vectors * np.sqrt(values)).reshape(classes, -1, len(values))
+    factor = (objective.whitening.from_weights.T @ by_class).reshape(classes * size, -1)
+    axes, lengths, _ = np.linalg.svd(factor, full_matrices=False)
+    # Past this ratio even the factor cannot resolve an eigenvalue, and it could come out as zero.
+    lengths = np.maximum(lengths, 1e-50 * lengths[0])
+    return Spectrum(lengths**2, axes.T.reshape(-1, classes, size).mT)

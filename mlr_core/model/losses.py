@@ -1,0 +1,74 @@
+"""The two error functions. Both have the gradient Φᵀ(Y − T); they differ in Y and in curvature."""
+
+from typing import Literal
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.model.softmax import log_softmax, normalised_exponentials, shift, softmax
+
+LossName = Literal["cross_entropy", "squared"]
+
+# Points handled at once in the Hessian: few enough that their products stay in the processor's cache.
+_CHUNK = 2048
+
+
+class CrossEntropy:
+    """E = −Σ_n Σ_k t_nk ln y_nk, with Y = softmax(A)."""
+
+    gives_probabilities = True
+    # No eigenvalue of the softmax Jacobian exceeds ½.
+    curvature_bound = 0.5
+
+    def outputs(self, activations: Floats) -> Floats:
+        return softmax(activations, axis=-2)
+
+    def point_losses(self, activations: Floats, targets: Floats) -> Floats:
+        losses: Floats = -(targets * log_softmax(activations, axis=-2)).sum(axis=-2)
+        return losses
+
+    def total_and_outputs(self, activations: Floats, targets: Floats) -> tuple[Floats, Floats]:
+        shifted = shift(activations, axis=-2)
+        outputs, log_total = normalised_exponentials(shifted, axis=-2)
+        true_class = np.einsum("...kn,kn->...", shifted, targets)
+        return log_total.sum(axis=(-2, -1)) - true_class, outputs
+
+    def hessian(self, phi: Floats, outputs: Floats) -> Floats:
+        """Block (j, k) is Σ_n y_nk (I_kj − y_nj) φ_n φ_nᵀ."""
+        (size, points), classes = phi.shape, len(outputs)
+        products = np.zeros((classes * size, classes * size))
+        for first in range(0, points, _CHUNK):
+            chunk = slice(first, first + _CHUNK)
+            weighted = (outputs[:, None, chunk] * phi[:, chunk]).reshape(classes * size, -1)
+            products -= weighted @ weighted.T
+        # 1 − y_k is the sum of the other probabilities, so a diagonal block is minus the sum of the
+        # others in its row. Subtracting y² from y instead would leave only round-off as y nears 1.
+        blocks, diagonal = products.reshape(classes, size, classes, size), np.arange(classes)
+        blocks[diagonal, :, diagonal] = 0.0
+        blocks[diagonal, :, diagonal] = -blocks.sum(axis=2)
+        return products
+
+
+class SquaredError:
+    """E = ½‖A − T‖². The outputs are the activations themselves, and are not probabilities."""
+
+    gives_probabilities = False
+    curvature_bound = 1.0
+
+    def outputs(self, activations: Floats) -> Floats:
+        return activations
+
+    def point_losses(self, activations: Floats, targets: Floats) -> Floats:
+        losses: Floats = 0.5 * np.square(activations - targets).sum(axis=-2)
+        return losses
+
+    def total_and_outputs(self, activations: Floats, targets: Floats) -> tuple[Floats, Floats]:
+        return self.point_losses(activations, targets).sum(axis=-1), activations
+
+    def hessian(self, phi: Floats, outputs: Floats) -> Floats:
+        """ΦᵀΦ for each class, whatever the weights."""
+        return np.kron(np.eye(len(outputs)), phi @ phi.T).astype(np.float64)
+
+
+Loss = CrossEntropy | SquaredError
+LOSSES: dict[LossName, Loss] = {"cross_entropy": CrossEntropy(), "squared": SquaredError()}

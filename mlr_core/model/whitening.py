@@ -1,0 +1,48 @@
+"""A change of coordinates in which the basis functions are centred, uncorrelated and of size 1.
+
+Newton's step is the same in any coordinates, but round-off is not: with a feature near 100,000 the
+plain Hessian loses ten of its sixteen digits. Whatever inverts or counts eigenvalues works here.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+
+# A combination of unit-size columns this small is a repeated column, up to round-off.
+_REDUNDANT = 1e-9
+
+
+class Whitening(NamedTuple):
+    """R ≤ M new basis functions with weights V, where W = to_weights @ V and V = from_weights @ W."""
+
+    phi: Floats
+    to_weights: Floats
+    from_weights: Floats
+    penalty: Floats
+
+
+def centre_and_spread(rows: Floats) -> tuple[Floats, Floats]:
+    """Each row's mean and standard deviation. A constant row gets its own value, exactly, and 1."""
+    spread = rows.std(axis=1)
+    constant = (rows.min(axis=1) == rows.max(axis=1)) | (spread == 0)
+    return np.where(constant, rows[:, 0], rows.mean(axis=1)), np.where(constant, 1.0, spread)
+
+
+def whiten(phi: Floats, l2: float) -> Whitening:
+    size, points = phi.shape
+    centre, spread = centre_and_spread(phi[1:])
+    centred = phi[1:] - centre[:, None]
+    # The penalty acts like one more point for each weight, so it is whitened along with the data.
+    spread = np.hypot(spread, np.sqrt(l2 / points))
+    padded = np.hstack([centred, np.sqrt(l2) * np.eye(size - 1)]) / (spread[:, None] * np.sqrt(points))
+    _, lengths, axes = np.linalg.svd(np.linalg.qr(padded.T, mode="r"), full_matrices=False)
+    axes, lengths = axes[lengths > _REDUNDANT], lengths[lengths > _REDUNDANT, None]
+    mixing = axes / lengths / spread
+
+    to_weights, from_weights = np.eye(size, len(axes) + 1), np.eye(len(axes) + 1, size)
+    to_weights[0, 1:], to_weights[1:, 1:] = -mixing @ centre, mixing.T
+    from_weights[0, 1:], from_weights[1:, 1:] = centre, axes * lengths * spread
+    penalty = l2 * to_weights[1:].T @ to_weights[1:]
+    return Whitening(np.vstack([phi[:1], mixing @ centred]), to_weights, from_weights, penalty)

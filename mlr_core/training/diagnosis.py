@@ -1,0 +1,75 @@
+"""How a run ended."""
+
+from enum import StrEnum
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.training.loop import History, can_blow_up
+from mlr_core.training.problem import Problem
+from mlr_core.training.solvers import SGD, GradientDescent, Newton, Solver
+
+
+class Status(StrEnum):
+    CONVERGED = "converged"
+    SEPARABLE = "separable"
+    OSCILLATING = "oscillating"
+    DIVERGED = "diverged"
+    MAX_STEPS = "max_steps"
+
+
+def diagnose(problem: Problem, solver: Solver, history: History) -> Status:
+    if _diverged(problem, solver, history):
+        return Status.DIVERGED
+    # The gradient also vanishes while the weights run off to infinity, so this comes before "flat".
+    if problem.separable:
+        return Status.SEPARABLE
+    if history.stop == "flat":
+        return Status.CONVERGED
+    return Status.OSCILLATING if keeps_bouncing(problem, solver, history) else Status.MAX_STEPS
+
+
+def rises(losses: Floats) -> bool:
+    """Does the loss ever go up by more than round-off?"""
+    return bool((np.diff(losses) > 1e-10 * losses[1:] + 1e-14).any())
+
+
+def is_noisy(problem: Problem, solver: Solver) -> bool:
+    return isinstance(solver, SGD) and solver.batch_size < problem.objective.points
+
+
+def _diverged(problem: Problem, solver: Solver, history: History) -> bool:
+    losses = history.losses
+    if history.stop != "out_of_steps" or not can_blow_up(problem.objective, solver):
+        return history.stop == "blew_up"
+    if isinstance(solver, GradientDescent) and not problem.objective.loss.gives_probabilities:
+        # On a quadratic the edge is exact: above it a loss that has begun to rise never stops.
+        return _above_edge(problem, solver) and rises(losses[-3:])
+    if isinstance(solver, Newton):
+        return bool(losses[-1] > max(losses[0], 1e-9) * (1 + 1e-9))
+    return bool(losses[-1] > 100 * max(losses[0], problem.objective.scale * problem.objective.points))
+
+
+def _above_edge(problem: Problem, solver: Solver) -> bool:
+    if isinstance(solver, Newton) or (isinstance(solver, SGD) and solver.decay):
+        return False
+    edge = problem.edge_with(solver.momentum if isinstance(solver, GradientDescent) else 0.0)
+    return edge is not None and solver.learning_rate > edge
+
+
+def keeps_bouncing(problem: Problem, solver: Solver, history: History) -> bool:
+    """Is the run still going back and forth at its end, with no sign of calming down?"""
+    losses, norms = history.losses, history.gradient_norms
+    if len(losses) < 4 or history.stop == "flat" or solver == Newton(damped=True):
+        return False
+    window = max(2, len(losses) // 4)
+    if is_noisy(problem, solver):
+        # Batches always jitter. It counts as bouncing only when it is worse than guessing, and stays so.
+        guessing = problem.objective.evaluate(np.zeros(problem.objective.shape)).loss
+        late, earlier = losses[-window:].mean(), losses[-2 * window : -window].mean()
+        return bool(late > max(guessing, 0.7 * earlier)) and late > 1.2 * losses.min()
+    last_moves = np.diff(history.weights[-3:], axis=0)
+    if not (rises(losses[-window - 1 :]) or np.vdot(last_moves[0], last_moves[1]) < 0):
+        return False
+    calming = norms[-window:].max() < 0.7 * norms[-2 * window : -window].max()
+    return not calming or _above_edge(problem, solver)

@@ -1,0 +1,79 @@
+"""The public ways into training."""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from mlr_core.arrays import Floats
+from mlr_core.data.dataset import Dataset
+from mlr_core.model.basis import Basis
+from mlr_core.model.losses import LossName
+from mlr_core.training.loop import DEFAULT_TOLERANCE, descend
+from mlr_core.training.problem import Problem, RateLimits, Reduction, pose
+from mlr_core.training.run import Leg, Run
+from mlr_core.training.solvers import Newton, Solver
+
+
+def fit(
+    data: Dataset,
+    solver: Solver | None = None,
+    *,
+    l2: float = 0.0,
+    reduction: Reduction = "mean",
+    standardize: bool = False,
+    init: ArrayLike | None = None,
+    max_steps: int = 300,
+    tol: float = DEFAULT_TOLERANCE,
+    basis: Basis | None = None,
+    loss: LossName = "cross_entropy",
+) -> Run:
+    """Train, by default with damped Newton, and keep every step.
+
+    The objective is E + (l2/2)‖W without biases‖²; `reduction="mean"` divides all of it by N.
+    `init` is an M×K array, or None for zeros. The run stops when the gradient of the mean loss, taken
+    on whitened features, is at most `tol`; `tol=0` runs every step.
+    """
+    if not isinstance(solver, Solver | None):
+        raise TypeError(f"solver must be GradientDescent(...), SGD(...) or Newton(...), not {solver!r}.")
+    if not isinstance(max_steps, int | np.integer) or max_steps < 0:
+        raise ValueError(f"max_steps must be a whole number, 0 or more, not {max_steps!r}.")
+    if not tol >= 0:
+        raise ValueError(f"tol must be 0 or more, not {tol!r}.")
+    problem = pose(data, l2=l2, reduction=reduction, standardize=standardize, basis=basis, loss=loss)
+    return train(problem, solver or Newton(), checked_start(problem, init), max_steps, tol)
+
+
+def rate_limits(
+    data: Dataset,
+    *,
+    l2: float = 0.0,
+    reduction: Reduction = "mean",
+    standardize: bool = False,
+    basis: Basis | None = None,
+    loss: LossName = "cross_entropy",
+) -> RateLimits:
+    """The safe rate and the edge for gradient descent without momentum. Options are as in `fit`."""
+    return pose(data, l2=l2, reduction=reduction, standardize=standardize, basis=basis, loss=loss).limits
+
+
+def checked_start(problem: Problem, init: ArrayLike | None) -> Floats:
+    shape = problem.objective.shape
+    start = np.zeros(shape) if init is None else np.array(init, dtype=np.float64)
+    if start.shape != shape or not np.isfinite(start).all():
+        raise ValueError(
+            f"init must hold finite numbers in the shape {shape}: a row for each basis function, the "
+            f"biases first, and a column for each class. It has the shape {start.shape}."
+        )
+    return start
+
+
+def train(
+    problem: Problem, solver: Solver, start: Floats, max_steps: int, tol: float = DEFAULT_TOLERANCE
+) -> Run:
+    history = descend(problem.objective, solver, start, max_steps, tol)
+    return Run(problem, (Leg(solver, 0, history),), history)
+
+
+def resume(run: Run, solver: Solver, max_steps: int) -> Run:
+    """Go on from the end of a run with another solver. Momentum and decay start afresh."""
+    later = descend(run._problem.objective, solver, run.weights[-1], max_steps, DEFAULT_TOLERANCE)
+    return Run(run._problem, (*run._legs, Leg(solver, run.steps, later)), run._history.followed_by(later))

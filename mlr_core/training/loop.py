@@ -1,0 +1,106 @@
+"""The one training loop, and its rules for stopping."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from mlr_core.arrays import Floats, frozen
+from mlr_core.model.objective import Evaluation, Objective
+from mlr_core.training.progress import report
+from mlr_core.training.solvers import Newton, Solver
+from mlr_core.training.step import Move, Step
+
+DEFAULT_TOLERANCE = 1e-8
+# A run that can blow up is stopped once its loss has grown this many times.
+_BLOW_UP = 1e10
+# Any run is stopped before its numbers come near overflow.
+_LARGEST = 1e150
+
+Stop = Literal["flat", "blew_up", "out_of_steps"]
+
+
+@dataclass(frozen=True, eq=False)
+class History:
+    """The arrays have steps + 1 entries, the start first; `moves` and `lengths` have one a step."""
+
+    weights: Floats
+    losses: Floats
+    gradient_norms: Floats
+    moves: tuple[Move, ...]
+    lengths: tuple[float, ...]
+    stop: Stop
+
+    def followed_by(self, later: "History") -> "History":
+        return History(
+            frozen(np.concatenate([self.weights, later.weights[1:]])),
+            frozen(np.concatenate([self.losses, later.losses[1:]])),
+            frozen(np.concatenate([self.gradient_norms, later.gradient_norms[1:]])),
+            self.moves + later.moves,
+            self.lengths + later.lengths,
+            later.stop,
+        )
+
+
+def iterate(objective: Objective, solver: Solver, here: Evaluation) -> Iterator[Step]:
+    """Take steps for as long as the caller wants them."""
+    before = here.weights
+    for index in itertools.count():
+        step = solver._step(objective, here, before, index)
+        yield step
+        before, here = here.weights, step.arrival
+
+
+def can_blow_up(objective: Objective, solver: Solver) -> bool:
+    """Cross-entropy has a bounded gradient: too large a rate bounces, unless the penalty overshoots too."""
+    if isinstance(solver, Newton):
+        return not solver.damped
+    overshoot = solver.learning_rate * objective.l2 * objective.scale
+    return not objective.loss.gives_probabilities or overshoot > 2
+
+
+def loss_ceiling(objective: Objective, solver: Solver, first_loss: float) -> float:
+    if can_blow_up(objective, solver):
+        return min(_BLOW_UP * max(first_loss, objective.scale * objective.points), _LARGEST)
+    return _LARGEST
+
+
+# A step may overflow. The loop checks each one and discards it, so numpy need not warn.
+@np.errstate(all="ignore")
+def descend(
+    objective: Objective, solver: Solver, start: Floats, max_steps: int, tol: float, task: str = "Training"
+) -> History:
+    here = objective.evaluate(start)
+    if not _representable(here):
+        raise ValueError(
+            "The starting weights are so large that the loss overflows. Start from smaller ones."
+        )
+    ceiling = loss_ceiling(objective, solver, float(here.loss))
+    visited = [(here.weights, here.loss, here.gradient)]
+    moves: list[Move] = []
+    lengths: list[float] = []
+    steps = iterate(objective, solver, here)
+    stop: Stop = "out_of_steps"
+    while len(moves) < max_steps and not (tol and objective.steepness(here.gradient) <= tol):
+        report(task, len(moves) / max_steps)
+        step = next(steps)
+        if _representable(step.arrival):
+            here = step.arrival
+            visited.append((here.weights, here.loss, here.gradient))
+            moves.append(step.move)
+            lengths.append(step.length)
+        if here is not step.arrival or here.loss > ceiling:
+            stop = "blew_up"
+            break
+    # With tol = 0 every step is run, and the end is still judged.
+    if stop != "blew_up" and objective.steepness(here.gradient) <= (tol or DEFAULT_TOLERANCE):
+        stop = "flat"
+    weights, losses, gradients = (frozen(np.array(column)) for column in zip(*visited, strict=True))
+    norms = frozen(np.hypot.reduce(gradients.reshape(len(gradients), -1), axis=1))
+    return History(weights, losses, norms, tuple(moves), tuple(lengths), stop)
+
+
+def _representable(point: Evaluation) -> bool:
+    return bool(point.loss < _LARGEST and np.vdot(point.weights, point.weights) < _LARGEST)

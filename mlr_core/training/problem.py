@@ -1,0 +1,112 @@
+"""Data and a model: everything that is known before a solver is chosen."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from mlr_core.arrays import Floats, lazy
+from mlr_core.data.dataset import DataError, Dataset
+from mlr_core.model.basis import LINEAR, Basis, FeatureMap
+from mlr_core.model.curvature import Spectrum, spectrum
+from mlr_core.model.losses import LOSSES, LossName
+from mlr_core.model.objective import Evaluation, Objective
+from mlr_core.model.softmax import one_hot
+from mlr_core.model.whitening import centre_and_spread
+from mlr_core.training.loop import descend
+from mlr_core.training.separability import is_separable
+from mlr_core.training.solvers import Newton
+
+Reduction = Literal["mean", "sum"]
+# Newton's method takes the eigenvalues of a KM×KM matrix at every step.
+MAX_WEIGHTS = 2000
+
+
+class RateLimits(NamedTuple):
+    """Below `safe` every gradient step lowers the loss. Above `edge` a run cannot settle.
+
+    `edge` is None for separable data, which have no optimum to settle on.
+    """
+
+    safe: float
+    edge: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    data: Dataset
+    features: FeatureMap
+    objective: Objective
+
+    @lazy
+    def best(self) -> Evaluation:
+        """The optimum; for separable data, a point whose loss is within about 1e-9 of the infimum."""
+        start = np.zeros(self.objective.shape)
+        history = descend(self.objective, Newton(), start, 60, 1e-10, "Finding the optimum")
+        return self.objective.evaluate(history.weights[-1])
+
+    @lazy
+    def separable(self) -> bool:
+        if self.objective.l2 or not self.objective.loss.gives_probabilities:
+            return False
+        return is_separable(self.objective, self.best)
+
+    @lazy
+    def best_spectrum(self) -> Spectrum:
+        return spectrum(self.objective, self.best.outputs)
+
+    @lazy
+    def limits(self) -> RateLimits:
+        """Each is 2 / curvature: the most there can be anywhere, and the most there is at the optimum."""
+        objective = self.objective
+        bound = objective.loss.curvature_bound * objective.phi @ objective.phi.T
+        anywhere = objective.scale * np.linalg.eigvalsh(bound + np.diagflat(objective.penalty))[-1]
+        edge = None if self.separable or not self.best_spectrum.rank else 2 / self.best_spectrum.values[0]
+        return RateLimits(float(2 / anywhere), None if edge is None else float(edge))
+
+    def edge_with(self, momentum: float) -> float | None:
+        """Momentum β widens the range of stable rates by the factor 1 + β."""
+        return None if self.limits.edge is None else self.limits.edge * (1 + momentum)
+
+    def objective_on(self, rows: Dataset) -> Objective:
+        """The mean loss on other rows, with the training data's scaling and no penalty."""
+        targets = one_hot(rows.y, len(rows.classes))
+        return Objective(self.features(rows.X), targets, self.objective.loss, 0.0, averaged=True)
+
+    def random_weights(self, seed: int) -> Floats:
+        """Weights sized to the features, so that the first boundaries cross the data in any units."""
+        size, classes = self.objective.shape
+        weights = np.random.default_rng(seed).standard_normal((size, classes)) * np.sqrt(3 / size)
+        centre, spread = centre_and_spread(self.objective.phi[1:])
+        weights[1:] /= np.maximum(spread, 1e-30)[:, None]
+        weights[0] -= centre @ weights[1:]
+        return weights
+
+
+def pose(
+    data: Dataset,
+    *,
+    l2: float = 0.0,
+    reduction: Reduction = "mean",
+    standardize: bool = False,
+    basis: Basis | None = None,
+    loss: LossName = "cross_entropy",
+    max_weights: int = MAX_WEIGHTS,
+) -> Problem:
+    if not 0 <= l2 < np.inf:
+        raise ValueError(f"l2 must be 0 or more, not {l2!r}.")
+    if reduction not in ("mean", "sum"):
+        raise ValueError(f'reduction must be "mean" or "sum", not {reduction!r}.')
+    if loss not in LOSSES:
+        raise ValueError(f'loss must be "cross_entropy" or "squared", not {loss!r}.')
+    basis = basis or LINEAR
+    classes, size = len(data.classes), basis._size(data.X.shape[1])
+    if classes * size > max_weights:
+        raise DataError(
+            f"{classes} classes × {size:,} basis functions make {classes * size:,} weights, and the limit "
+            f"is {max_weights:,}. Choose a smaller basis or fewer classes."
+        )
+    features = basis._over(data.X, standardize)
+    targets = one_hot(data.y, classes)
+    objective = Objective(features(data.X), targets, LOSSES[loss], float(l2), reduction == "mean")
+    return Problem(data, features, objective)

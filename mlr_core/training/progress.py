@@ -1,0 +1,22 @@
+"""Long computations say how far they are. A listener may raise an exception to abandon the work."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+Listener = Callable[[str, float], None]
+_listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
+
+
+def report(task: str, share_done: float) -> None:
+    if listener := _listener.get():
+        listener(task, share_done)
+
+
+@contextmanager
+def listening(listener: Listener) -> Iterator[None]:
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
