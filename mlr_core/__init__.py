@@ -2,6 +2,7 @@
 
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.data.generators import generate
+from mlr_core.data.reading import read_dataset
 from mlr_core.metrics import scores
 from mlr_core.model.basis import GaussianBumps, Polynomial
 from mlr_core.training.diagnosis import Status
@@ -22,5 +23,6 @@ __all__ = [
     "fit",
     "generate",
     "rate_limits",
+    "read_dataset",
     "scores",
 ]

@@ -7,8 +7,7 @@ from numpy.random import Generator
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import DataError, Dataset
-
-MAX_CLASSES = 20
+from mlr_core.data.limits import MAX_CLASSES
 
 
 def _polar(radius: Floats | float, angle: Floats) -> Floats:

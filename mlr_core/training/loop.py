@@ -83,11 +83,12 @@ def descend(
     lengths: list[float] = []
     steps = iterate(objective, solver, here)
     stop: Stop = "out_of_steps"
-    while len(moves) < max_steps and not (tol and objective.steepness(here.gradient) <= tol):
+    before = start
+    while len(moves) < max_steps and not (tol and _is_flat(objective, here, before, tol)):
         report(task, len(moves) / max_steps)
         step = next(steps)
         if _representable(step.arrival):
-            here = step.arrival
+            before, here = here.weights, step.arrival
             visited.append((here.weights, here.loss, here.gradient))
             moves.append(step.move)
             lengths.append(step.length)
@@ -95,11 +96,22 @@ def descend(
             stop = "blew_up"
             break
     # With tol = 0 every step is run, and the end is still judged.
-    if stop != "blew_up" and objective.steepness(here.gradient) <= (tol or DEFAULT_TOLERANCE):
+    if stop != "blew_up" and _is_flat(objective, here, before, tol or DEFAULT_TOLERANCE):
         stop = "flat"
     weights, losses, gradients = (frozen(np.array(column)) for column in zip(*visited, strict=True))
     norms = frozen(np.hypot.reduce(gradients.reshape(len(gradients), -1), axis=1))
     return History(weights, losses, norms, tuple(moves), tuple(lengths), stop)
+
+
+def _is_flat(objective: Objective, here: Evaluation, before: Floats, tol: float) -> bool:
+    """The gradient is small, and so is what another step like the last could gain.
+
+    For Newton's method that gain is about the Newton decrement, without the cost of another Hessian.
+    """
+    if objective.steepness(here.gradient) > tol:
+        return False
+    gain = abs(np.vdot(here.gradient, here.weights - before))
+    return bool(gain <= tol * objective.scale * objective.points)
 
 
 def _representable(point: Evaluation) -> bool:

@@ -1,0 +1,23 @@
+"""Two columns from many: a chosen pair, or the first two principal components."""
+
+import numpy as np
+
+from mlr_core.data.dataset import Dataset, labels_of
+
+
+def pair(data: Dataset, first: int, second: int) -> Dataset:
+    names = [data.feature_names[first], data.feature_names[second]]
+    return Dataset(data.X[:, [first, second]], labels_of(data), names, notes=data.notes)
+
+
+def principal_components(data: Dataset) -> Dataset:
+    """Of the standardised features, since otherwise the column with the largest unit would decide."""
+    spread = data.X.std(axis=0)
+    scaled = (data.X - data.X.mean(axis=0)) / np.where(np.ptp(data.X, axis=0) > 0, spread, np.inf)
+    variances, axes = np.linalg.eigh(scaled.T @ scaled)
+    axes = axes[:, :-3:-1]
+    # An axis's sign is arbitrary. Fixing it gives the same picture on every machine.
+    axes *= np.sign(axes[np.abs(axes).round(9).argmax(axis=0), [0, 1]])
+    shares = np.abs(variances[:-3:-1]) / (variances.sum() or 1.0)
+    names = [f"PC{index + 1} ({share:.0%} of variance)" for index, share in enumerate(shares)]
+    return Dataset(scaled @ axes, labels_of(data), names, notes=data.notes)
