@@ -1,0 +1,46 @@
+"""The four views of a run as plotly figures. Only the names in `__all__` are public."""
+
+from typing import TYPE_CHECKING
+
+from mlr_core.model.curvature import spectrum
+from mlr_core.plots import curves, decision, matrices, theme
+from mlr_core.training.run import Run
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+__all__ = ["confusion", "hessian", "loss", "regions"]
+
+
+def regions(run: Run, step: int = -1) -> "Figure":
+    """Decision regions shaded by confidence. With more than two features, the rest are held at their means."""
+    return _finished(decision.still_regions(run._problem, run.weights[step]), "Decision regions", run, step)
+
+
+def loss(run: Run, step: int = -1, *, log: bool = False) -> "Figure":
+    """The loss at every step, with a cursor at `step`."""
+    figure = curves.loss(run, log=log)
+    figure["layout"]["shapes"].append(theme.vertical_mark(range(run.steps + 1)[step], theme.INK, "solid"))
+    return _finished(figure, f"Loss {run.losses[step]:.6g}", run, step)
+
+
+def hessian(run: Run, step: int = -1) -> "Figure":
+    """The Hessian in class blocks, with its rank and condition number."""
+    problem, values = run._problem, run.hessian(step)
+    facts = matrices.describe_spectrum(spectrum(problem.objective, run._at(step).outputs), len(values))
+    figure = matrices.hessian(values, problem.data.classes, problem.features.names)
+    return _finished(figure, f"Hessian: {facts}", run, step)
+
+
+def confusion(run: Run, step: int = -1) -> "Figure":
+    """Counts on the training data, with true classes as rows."""
+    counts = run.confusion(step)
+    figure = matrices.confusion(counts, run._problem.data.classes)
+    return _finished(figure, f"Confusion: {matrices.describe_accuracy(counts)}", run, step)
+
+
+def _finished(figure: theme.Figure, title: str, run: Run, step: int) -> "Figure":
+    from plotly.graph_objects import Figure
+
+    heading = {"text": f"{title} at step {range(run.steps + 1)[step]}", "y": 0.97, "x": 0.02}
+    return Figure(figure).update_layout(template="none", title=heading, margin_t=80)

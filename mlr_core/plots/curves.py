@@ -1,0 +1,148 @@
+"""Losses against steps and against learning rates."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.model.objective import Objective
+from mlr_core.plots import theme
+from mlr_core.plots.theme import Figure
+from mlr_core.training.landscape import Landscape
+from mlr_core.training.run import Run
+from mlr_core.training.solvers import SGD, Newton, Solver
+from mlr_core.training.sweep import Sweep, Verdict
+
+DISTANCE = "Loss − optimum"
+_VERDICT_STYLES = {
+    Verdict.TOO_SLOW: (theme.MUTED, "triangle-down"),
+    Verdict.GOOD: ("#009e73", "circle"),
+    Verdict.OVERSHOOTS: ("#e69f00", "diamond"),
+    Verdict.NEVER_SETTLES: ("#d55e00", "x"),
+}
+
+
+def solver_name(solver: Solver) -> str:
+    if isinstance(solver, Newton):
+        return "Newton" if solver.damped else "Newton, undamped"
+    if isinstance(solver, SGD):
+        return f"SGD η={solver.learning_rate:.3g}, batch {solver.batch_size}"
+    return f"GD η={solver.learning_rate:.3g}" + (f", β={solver.momentum:g}" if solver.momentum else "")
+
+
+def loss_title(objective: Objective) -> str:
+    return ("Mean " if objective.averaged else "Summed ") + (
+        "loss" if objective.loss.gives_probabilities else "sq. error"
+    )
+
+
+def step_axis(last: float, title: str = "Step") -> dict[str, object]:
+    whole_steps = {"dtick": 1} if last <= 8 and title == "Step" else {}
+    return theme.axis(title, range=theme.padded_range([0, max(last, 1)], 0.015), **whole_steps)
+
+
+def loss(run: Run, test_losses: Floats | None = None, log: bool = False) -> Figure:
+    objective, steps = run._problem.objective, np.arange(run.steps + 1)
+    traces = [theme.line(steps, run.losses, "train + penalty" if objective.l2 else "train", theme.BLUE)]
+    if test_losses is not None:
+        name = "test" if objective.averaged else "test, scaled to the training size"
+        traces.append(theme.line(steps, test_losses, name, theme.RED, dash="dash"))
+    values, title = np.concatenate([trace["y"] for trace in traces]), loss_title(objective)
+    height = theme.log_axis(title, values) if log else theme.axis(title, range=[0, 1.06 * values.max() or 1])
+    changes = [
+        theme.vertical_mark(leg.first_step)
+        | {"label": {"text": " " + solver_name(leg.solver), "textposition": "end", "textangle": 0}}
+        for leg in run._legs[1:]
+    ]
+    for index, change in enumerate(changes):
+        change["label"] |= {
+            "xanchor": "left",
+            "yanchor": "top",
+            "text": "<br>" * (index % 3) + change["label"]["text"],
+        }
+    figure = theme.figure(traces, step_axis(run.steps), height, shapes=changes, showlegend=True)
+    figure["layout"]["legend"] |= {"x": 1, "xanchor": "right"}
+    return figure
+
+
+def race(x: Sequence[Floats], distances: Sequence[Floats], x_title: str) -> Figure:
+    """The whole of each run, faintly; the player draws the part already run on top."""
+    traces = [
+        theme.line(across, distance, f"Run {index + 1}", theme.RUN_COLOURS[index], width=1) | {"opacity": 0.3}
+        for index, (across, distance) in enumerate(zip(x, distances, strict=True))
+    ]
+    last = max(float(across[-1]) for across in x)
+    height = theme.log_axis(DISTANCE, np.concatenate(distances))
+    return theme.figure(traces, step_axis(last, x_title), height, showlegend=False)
+
+
+def sweep_losses(sweep: Sweep, least: float, title: str, log: bool) -> Figure:
+    """Axes that hold every rung's curve, with the optimal loss as a floor."""
+    steps = sweep.losses.shape[1] - 1
+    floor = theme.line([0, steps], [least, least], "optimum", theme.MUTED, dash="dot", width=1.5)
+    top = min(float(sweep.losses.max()), 3 * float(sweep.losses[0, 0]))
+    height = theme.log_axis(title, sweep.losses) if log else theme.axis(title, range=[0, 1.05 * top or 1])
+    figure = theme.figure([floor], step_axis(steps), height, showlegend=True)
+    figure["layout"]["legend"] |= {"x": 1, "xanchor": "right"}
+    return figure
+
+
+def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
+    traces = [
+        theme.line(sweep.rates, sweep.distances, "", theme.GRID) | {"showlegend": False, "hoverinfo": "skip"}
+    ]
+    for verdict, (color, symbol) in _VERDICT_STYLES.items():
+        rungs = [rung for rung, given in enumerate(sweep.verdicts) if given == verdict]
+        trace = theme.dots(
+            sweep.rates[rungs], sweep.distances[rungs], verdict, color=color, symbol=symbol, size=8
+        )
+        traces.append(trace | {"hovertemplate": "Rate %{x:.3g} ends %{y:.3g} above the optimum"})
+    labels = [
+        {
+            "text": name,
+            "x": float(np.log10(rate)),
+            "y": 0.08 + 0.17 * index,
+            "yref": "paper",
+            "xanchor": "left" if name == "edge" else "right",
+            "showarrow": False,
+        }
+        for index, (name, rate) in enumerate(marks.items())
+    ]
+    return theme.figure(
+        traces,
+        theme.log_axis("Learning rate", sweep.rates, dtick=1),
+        theme.log_axis(DISTANCE, sweep.distances),
+        shapes=[theme.vertical_mark(rate) for rate in marks.values()],
+        annotations=labels,
+    )
+
+
+def landscape(surface: Landscape, titles: tuple[str, str], centre: str) -> Figure:
+    levels = np.log10(surface.heights)
+    top = float(levels.max())
+    contours = {
+        "type": "contour",
+        "x": surface.across,
+        "y": surface.up,
+        "z": levels,
+        "customdata": surface.heights,
+        "contours": {"start": top - 3, "end": top, "size": 0.25},
+        "colorscale": [[0, "rgba(128,128,128,0)"], [1, "rgba(128,128,128,0)"]],
+        "line": {"color": "rgba(128,128,128,0.6)", "width": 1},
+        "showscale": False,
+        "hovertemplate": "%{customdata:.4~g} above the optimum<extra></extra>",
+    }
+    optimum = theme.dots(
+        [0], [0], centre, symbol="star", size=15, color=theme.GOLD, line={"color": theme.INK, "width": 1}
+    )
+    x, y = (
+        theme.axis(
+            title,
+            range=[float(values[0]), float(values[-1])],
+            showgrid=False,
+            constrain="domain",
+            mirror=True,
+        )
+        for title, values in zip(titles, (surface.across, surface.up), strict=True)
+    )
+    return theme.figure([contours, optimum], x, y | {"scaleanchor": "x"}, showlegend=True)

@@ -1,0 +1,123 @@
+"""Decision regions. The player paints the shading itself; a still figure gets it as traces."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.data.dataset import Dataset
+from mlr_core.plots import theme
+from mlr_core.plots.points import Shown, legend_entry, marker_size, scatter, shown
+from mlr_core.plots.theme import Figure, Trace
+from mlr_core.training.problem import Problem
+
+# The opacity of a class's colour where it leads the runner-up by the whole of 1.
+SHADE = 0.42
+
+
+def outputs_template(classes: Sequence[str], probabilities: bool) -> str:
+    """Hover lines for `customdata` that holds the model's K outputs."""
+    lines = [f"{theme.literal(name)}: %{{customdata[{k}]:.4f}}" for k, name in enumerate(classes)]
+    return "<br>".join(["Probability" if probabilities else "Output (not a probability)", *lines])
+
+
+def regions_frame(points: Shown, probabilities: bool, size: float | None = None) -> Figure:
+    """The points, with hover text ready for the model's outputs."""
+    figure = scatter(points, size)
+    outputs = "<br>" + outputs_template(points.classes, probabilities) + "<extra>"
+    for trace in figure["data"]:
+        if "meta" in trace:
+            trace["hovertemplate"] = trace["hovertemplate"].replace("<extra>", outputs)
+    figure["data"].append(legend_entry("misclassified", **theme.ring(12)))
+    return figure
+
+
+def hover_layer(classes: Sequence[str], probabilities: bool) -> Trace:
+    template = "At %{x:.4~g}, %{y:.4~g}<br>" + outputs_template(classes, probabilities) + "<extra></extra>"
+    return {"type": "heatmap", "opacity": 0, "showscale": False, "hovertemplate": template}
+
+
+def boundaries(problem: Problem, weights: Floats, ranges: list[list[float]], **style: object) -> list[Trace]:
+    """For each class, the contour on which it ties with its best rival."""
+    x, y, activations = _on_grid(problem, weights, ranges, 120)
+    runner_up, best = np.sort(activations, axis=0)[-2:]
+    contour = {
+        "type": "contour",
+        "x": x,
+        "y": y,
+        "contours": {"start": 0, "end": 0, "size": 1, "coloring": "none"},
+        "line": {"color": theme.INK, "width": 1.5, **style},
+        "showlegend": False,
+        "hoverinfo": "skip",
+    }
+    leads = np.where(activations == best, best - runner_up, activations - best)
+    return [
+        contour | {"z": (lead / np.abs(lead).max()).astype(np.float32)} for lead in leads if lead.max() > 0
+    ]
+
+
+def still_regions(problem: Problem, weights: Floats) -> Figure:
+    data, loss = problem.data, problem.objective.loss
+    points = shown(data)
+    outputs = loss.outputs(weights.T @ problem.features(points.X))
+    flat = _flattened(points)
+    figure = regions_frame(flat, loss.gives_probabilities)
+    for trace in figure["data"]:
+        if "meta" in trace:
+            trace["customdata"] = outputs.T[trace.pop("meta")["members"]]
+    wrong = flat.X[outputs.argmax(axis=0) != points.y]
+    rings = theme.dots(wrong[:, 0], wrong[:, 1], "", **theme.ring(marker_size(points) + 6))
+    x, y, activations = _on_grid(problem, weights, flat.ranges, 50)
+    on_grid = np.moveaxis(loss.outputs(activations.swapaxes(0, 1)), 1, 2)
+    hover = hover_layer(data.classes, loss.gives_probabilities)
+    figure["data"][:0] = [
+        _shading(problem, weights, flat.ranges),
+        hover | {"x": x, "y": y, "z": activations.argmax(axis=0), "customdata": on_grid},
+        *boundaries(problem, weights, flat.ranges),
+        rings | {"showlegend": False, "hoverinfo": "skip"},
+    ]
+    notes = [points.note, "other features held at their means" if data.X.shape[1] > 2 else ""]
+    if any(notes):
+        figure["layout"]["xaxis"]["title"]["text"] += f" ({'; '.join(filter(None, notes))})"
+    return figure
+
+
+def _flattened(points: Shown) -> Shown:
+    """Exactly two coordinates: the first two features, or a lone feature against the class."""
+    if points.X.shape[1] == 1:
+        return points._replace(
+            X=np.column_stack([points.X, points.y]),
+            feature_names=[*points.feature_names, "Class number"],
+            ranges=[*points.ranges, [-0.5, len(points.classes) - 0.5]],
+        )
+    return points._replace(
+        X=points.X[:, :2], feature_names=points.feature_names[:2], ranges=points.ranges[:2]
+    )
+
+
+def _grid_points(data: Dataset, x: Floats, y: Floats) -> Floats:
+    X = np.tile(data.X.mean(axis=0), (len(x) * len(y), 1))
+    X[:, :2] = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)[:, : X.shape[1]]
+    return X
+
+
+def _on_grid(
+    problem: Problem, weights: Floats, ranges: list[list[float]], size: int
+) -> tuple[Floats, Floats, Floats]:
+    x, y = (np.linspace(low, high, size) for low, high in ranges)
+    return x, y, (weights.T @ problem.features(_grid_points(problem.data, x, y))).reshape(-1, size, size)
+
+
+def _shading(problem: Problem, weights: Floats, ranges: list[list[float]]) -> Trace:
+    """One heatmap for all classes: class k owns the stretch from k to k + 1 of the colour scale."""
+    x, y, activations = _on_grid(problem, weights, ranges, 200)
+    classes = len(activations)
+    runner_up, best = np.sort(problem.objective.loss.outputs(activations.reshape(classes, -1)), axis=0)[-2:]
+    lead = np.minimum(best - runner_up, 1).reshape(len(y), len(x))
+    scale = []
+    for label in range(classes):
+        red, green, blue = bytes.fromhex(theme.colour(label)[1:])
+        scale += [[(label + end) / classes, f"rgba({red},{green},{blue},{SHADE * end})"] for end in (0, 1)]
+    z = (activations.argmax(axis=0) + 0.001 + 0.998 * lead).astype(np.float32)
+    extent = {"x": x, "y": y, "z": z, "zmin": 0, "zmax": classes}
+    return {"type": "heatmap", "colorscale": scale, "showscale": False, "hoverinfo": "skip", **extent}

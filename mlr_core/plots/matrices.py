@@ -1,0 +1,125 @@
+"""Heatmaps: the Hessian, the confusion matrix and the softmax Jacobian."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mlr_core.arrays import Floats, Ints
+from mlr_core.model.curvature import Spectrum
+from mlr_core.plots import theme
+from mlr_core.plots.theme import Figure, Trace
+
+
+def _heatmap(
+    trace: Trace, cells: Sequence[str], groups: Sequence[str], titles: tuple[str, str], **layout: Any
+) -> Figure:
+    """A square matrix whose `cells` fall into equal `groups`, with one tick for each group."""
+    size = len(cells) // len(groups)
+    # plotly reads "2.5" on a category axis as a position; a zero-width space keeps it a name.
+    cells = [cell + "\u200b" if "." in cell else cell for cell in cells]
+    # Off the cell's exact centre, or hover would show the shortened tick in place of the full name.
+    centres = np.arange(len(groups)) * size + (size - 1) / 2 + 0.001 * len(cells)
+    ticks = {
+        "type": "category",
+        "tickvals": centres.tolist(),
+        "ticktext": [theme.literal(name, 11) for name in groups],
+        "showgrid": False,
+        "showline": False,
+        "ticks": "",
+    }
+    ends = [-0.5, len(cells) - 0.5]
+    return theme.figure(
+        [{"type": "heatmap", "x": cells, "y": cells, **trace}],
+        theme.axis(titles[0], range=ends, **ticks),
+        theme.axis(titles[1], range=ends[::-1], **ticks),
+        **layout,
+    )
+
+
+def _signed(values: Floats, largest: float | None) -> Trace:
+    largest = largest or float(np.abs(values).max()) or 1.0
+    bar = {"thickness": 9, "outlinewidth": 0, "xpad": 4, "ypad": 0, "tickformat": ".2~g", "nticks": 5}
+    return {"z": values, "colorscale": theme.DIVERGING, "zmin": -largest, "zmax": largest, "colorbar": bar}
+
+
+def hessian(
+    values: Floats, classes: Sequence[str], terms: Sequence[str], largest: float | None = None
+) -> Figure:
+    """`largest` fixes the colour scale, so that it can hold still over a run."""
+    cells = [f"{theme.literal(name)}: {term}" for name in classes for term in terms]
+    listed = ", ".join(terms if len(terms) <= 3 else [*terms[:2], "…", terms[-1]])
+    hover = "Row %{y}<br>Column %{x}<br><b>%{z:.7~g}</b><extra></extra>"
+    figure = _heatmap(
+        _signed(values, largest) | {"hovertemplate": hover}, cells, classes, (f"Class × ({listed})", "Class")
+    )
+    figure["layout"]["shapes"] = _block_lines(len(classes), len(terms))
+    return figure
+
+
+def _block_lines(blocks: int, size: int, color: str = theme.MUTED) -> list[dict[str, Any]]:
+    first, last = -0.5, blocks * size - 0.5
+    style = {"type": "line", "line": {"color": color, "width": 1}}
+    return [
+        style | ends
+        for cut in (np.arange(blocks + 1) * size - 0.5).tolist()
+        for ends in (
+            {"x0": cut, "x1": cut, "y0": first, "y1": last},
+            {"x0": first, "x1": last, "y0": cut, "y1": cut},
+        )
+    ]
+
+
+def describe_spectrum(spectrum: Spectrum, size: int) -> str:
+    condition = "" if spectrum.condition is None else f" · condition {spectrum.condition:.3g}"
+    return f"rank {spectrum.rank} of {size}{condition}"
+
+
+def confusion(
+    counts: Ints,
+    classes: Sequence[str],
+    *,
+    true_rows: bool = True,
+    largest: float | None = None,
+    shares: tuple[Floats, Sequence[Sequence[str]]] | None = None,
+) -> Figure:
+    """Every argument has true classes as rows. `shares` are values and texts to show in place of counts."""
+    values, texts = shares or (counts, counts.astype(str))
+    row, column = ("True", "Predicted") if true_rows else ("Predicted", "True")
+
+    def oriented(matrix: Any) -> Any:
+        return np.asarray(matrix) if true_rows else np.asarray(matrix).T
+
+    trace = {
+        "z": oriented(values),
+        "text": oriented(texts).tolist(),
+        "texttemplate": "%{text}",
+        "textfont": {"color": theme.INK, "size": 15},
+        "colorscale": theme.SEQUENTIAL,
+        "zmin": 0,
+        "zmax": largest or float(np.max(values)) or 1,
+        "showscale": False,
+        "hovertemplate": f"{row}: %{{y}}<br>{column}: %{{x}}<br><b>%{{text}}</b><extra></extra>",
+    }
+    cells = [theme.literal(name) for name in classes]
+    return _heatmap(trace, cells, classes, (column, row), shapes=_block_lines(len(classes), 1, theme.GRID))
+
+
+def describe_accuracy(counts: Ints) -> str:
+    right, total = int(counts.trace()), int(counts.sum())
+    return f"accuracy {right / total:.1%} ({right:,} of {total:,})"
+
+
+def with_values(figure: Figure) -> Figure:
+    """Print each cell's value in it, to four decimals."""
+    trace = figure["data"][0]
+    trace["text"] = [[theme.decimals(value) for value in row] for row in trace["z"]]
+    trace |= {"texttemplate": "%{text}", "textfont": {"color": theme.INK, "size": 13}, "showscale": False}
+    return figure
+
+
+def jacobian(values: Floats) -> Figure:
+    names = [str(k + 1) for k in range(len(values))]
+    trace = _signed(values, 0.25) | {"hovertemplate": "∂y%{y} / ∂a%{x} = %{z:.4f}<extra></extra>"}
+    shapes = _block_lines(len(values), 1, theme.GRID)
+    return with_values(_heatmap(trace, names, names, ("Activation j", "Probability k"), shapes=shapes))

@@ -1,0 +1,136 @@
+"""One look for every figure.
+
+Figures are built as plain dictionaries in plotly's schema, because validating `graph_objects`
+takes longer than training does.
+"""
+
+import html
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Figure = dict[str, Any]
+Trace = dict[str, Any]
+
+# The player swaps these two for the page's text and background colours.
+INK = "#20242c"
+PAPER = "#fffffe"
+GRID = "rgba(128,128,128,0.22)"
+MUTED = "#858b96"
+BLUE, RED, GOLD = "#3f83c9", "#e0663c", "#f2c200"
+SEQUENTIAL = [[0, PAPER], [1, BLUE]]
+DIVERGING = [[0, BLUE], [0.5, PAPER], [1, RED]]
+
+# Okabe and Ito's colour-blind-safe set, then Paul Tol's. Past a dozen, the shapes tell classes apart.
+_COLOURS = (  # noqa: SIM905
+    "#0f7fc4 #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #b5a800 #7a5fd0 #a6405f #44bb99 "
+    "#8c8c8c #aa4499 #3d8a2e #ee8866 #5566cc #a3733b #99aa33 #ee3377 #2f8f9d #b79cd9"
+).split()
+_SYMBOLS = (  # noqa: SIM905
+    "circle square triangle-up diamond triangle-down cross x star pentagon hourglass "
+    "bowtie triangle-left triangle-right hexagram diamond-tall diamond-wide star-square "
+    "star-triangle-up hexagon star-triangle-down"
+).split()
+# Runs are not classes, so they get colours and dashes of their own.
+RUN_COLOURS = ("#7a5fd0", "#2f9e9d", "#ee3377", INK)
+RUN_SYMBOLS = ("circle", "square", "diamond", "triangle-up")
+
+
+def colour(label: int) -> str:
+    return _COLOURS[label % len(_COLOURS)]
+
+
+def symbol(label: int) -> str:
+    return _SYMBOLS[label % len(_SYMBOLS)]
+
+
+def literal(text: str, most: int | None = None) -> str:
+    """Users' text, safe from plotly's HTML, its $maths$ and its %{templates}."""
+    if most and len(text) > most:
+        # Names in one file tend to share their beginning or their end, so keep some of both.
+        text = text[: (most - 1) // 2] + "…" + text[-(most // 2) :]
+    return html.escape(text, quote=False).replace("$", "&#36;").replace("%", "&#37;")
+
+
+def axis(title: str, **settings: Any) -> dict[str, Any]:
+    return {
+        "title": {"text": title, "standoff": 6, "font": {"size": 14}},
+        "automargin": True,
+        "zeroline": False,
+        "gridcolor": GRID,
+        "linecolor": GRID,
+        "showline": True,
+        "exponentformat": "e",
+        "minorloglabels": "complete",
+        **settings,
+    }
+
+
+def padded_range(values: ArrayLike, share: float = 0.06) -> list[float]:
+    low, high = float(np.min(values)), float(np.max(values))
+    margin = share * (high - low) if high - low > 1e-12 * abs(high) else 0.1 * abs(high) or 1.0
+    return [low - margin, high + margin]
+
+
+def log_axis(title: str, values: ArrayLike, **settings: Any) -> dict[str, Any]:
+    positive = np.asarray(values)[np.asarray(values) > 0]
+    return axis(title, type="log", range=padded_range(np.log10(positive) if positive.size else 0), **settings)
+
+
+def line(x: ArrayLike, y: ArrayLike, name: str, color: str, **style: Any) -> Trace:
+    return {
+        "type": "scatter",
+        "mode": "lines",
+        "x": x,
+        "y": y,
+        "name": name,
+        "line": {"color": color, "width": 2.5, **style},
+        "hovertemplate": "%{x:.4~g}, %{y:.6~g}<extra>%{fullData.name}</extra>",
+    }
+
+
+def dots(x: ArrayLike, y: ArrayLike, name: str, **marker: Any) -> Trace:
+    return {"type": "scatter", "mode": "markers", "x": x, "y": y, "name": name, "marker": marker}
+
+
+def ring(size: float, color: str = INK, width: float = 1.3) -> dict[str, Any]:
+    return {"symbol": "circle-open", "size": size, "color": color, "line": {"width": width}}
+
+
+def vertical_mark(x: float, color: str = MUTED, dash: str = "dot") -> dict[str, Any]:
+    style = {"color": color, "width": 1.5, "dash": dash}
+    return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style}
+
+
+def figure(traces: list[Trace], x: dict[str, Any], y: dict[str, Any], **layout: Any) -> Figure:
+    legend = {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom", "itemclick": False}
+    return {
+        "data": traces,
+        "layout": {
+            "xaxis": x,
+            "yaxis": y,
+            "font": {"size": 13, "color": INK},
+            "margin": {"l": 10, "r": 12, "t": 8, "b": 10},
+            "paper_bgcolor": PAPER,
+            "plot_bgcolor": PAPER,
+            "hovermode": "closest",
+            "hoverlabel": {"bgcolor": PAPER, "font": {"color": INK}, "namelength": -1},
+            "legend": legend | {"itemdoubleclick": False, "bgcolor": "rgba(0,0,0,0)"},
+            **layout,
+        },
+    }
+
+
+def box(x: float, y: float, color: str, width: float, size: int = 1) -> dict[str, Any]:
+    """An outline around `size` × `size` unit cells, starting with the cell centred on (x, y)."""
+    corners = {"x0": x - 0.5, "x1": x + size - 0.5, "y0": y - 0.5, "y1": y + size - 0.5}
+    return {"type": "rect", "line": {"color": color, "width": width}} | {
+        k: float(v) for k, v in corners.items()
+    }
+
+
+def decimals(value: float) -> str:
+    """Four decimals, as homework has them, and never −0.0000."""
+    text = f"{value:z.4f}" if abs(value) < 1e7 else f"{value:.4e}"
+    return text.replace("-", "−")

@@ -1,0 +1,74 @@
+"""Losses and confusion matrices for many weights at once, such as every step of a run."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from mlr_core.arrays import Floats, Ints
+from mlr_core.model.objective import Objective
+from mlr_core.training.progress import report
+from mlr_core.training.run import Run
+from mlr_core.training.solvers import SGD, Newton, Solver
+
+# Activations held at once. More would only push them out of the processor's cache.
+_ACTIVATIONS = 100_000
+
+
+def in_stacks(objective: Objective, count: int, task: str) -> Iterator[slice]:
+    size = max(1, _ACTIVATIONS // objective.targets.size)
+    for first in range(0, count, size):
+        report(task, first / count)
+        yield slice(first, first + size)
+
+
+def losses_at(objective: Objective, weights: Floats, task: str = "Scoring the steps") -> Floats:
+    stacks = in_stacks(objective, len(weights), task)
+    return np.concatenate([objective.evaluate(weights[stack]).loss for stack in stacks])
+
+
+def confusions_at(objective: Objective, weights: Floats) -> Ints:
+    """One K×K matrix for each W, with true classes as rows."""
+    classes = len(objective.targets)
+    first_cell = classes * objective.targets.argmax(axis=0)
+    counts = []
+    for stack in in_stacks(objective, len(weights), "Scoring the steps"):
+        cells = first_cell + (objective.phi.T @ weights[stack]).argmax(axis=-1)
+        cells += classes**2 * np.arange(len(cells))[:, None]
+        counts.append(np.bincount(cells.ravel(), minlength=len(cells) * classes**2))
+    return np.concatenate(counts).reshape(-1, classes, classes)
+
+
+def distance_to_optimum(objective: Objective, losses: Floats, least: Floats) -> Floats:
+    """Loss minus its minimum, kept above round-off so that it can go on a log axis."""
+    distance: Floats = np.maximum(losses - least, 1e-15 * objective.scale * objective.points)
+    return distance
+
+
+def multiplications(solver: Solver, points: int, weights: int) -> int:
+    """The leading terms of one step's cost: NKM for a gradient, N(KM)² + (KM)³ for Newton."""
+    if isinstance(solver, Newton):
+        return points * weights**2 + weights**3
+    return weights * (min(solver.batch_size, points) if isinstance(solver, SGD) else points)
+
+
+def passes(run: Run) -> Floats:
+    """How many times the solver has read the data by each step."""
+    points, solver = len(run._problem.data), run._legs[0].solver
+    batch = min(solver.batch_size, points) if isinstance(solver, SGD) else points
+    whole, batches = np.divmod(np.arange(run.steps + 1), -(-points // batch))
+    return np.asarray(whole + batches * batch / points)
+
+
+class Finish(NamedTuple):
+    distances: Floats
+    steps_to_tolerance: int | None
+
+
+def finish(run: Run, tolerance: float) -> Finish:
+    """`tolerance` bounds the mean loss's distance from its minimum, from that step to the end."""
+    objective = run._problem.objective
+    distances = distance_to_optimum(objective, run.losses, run._problem.best.loss)
+    outside = np.flatnonzero(distances > tolerance * objective.scale * objective.points)
+    arrival = int(outside.max(initial=-1)) + 1
+    return Finish(distances, arrival if arrival <= run.steps else None)

@@ -1,0 +1,1 @@
+"""The Streamlit app. Nothing in here is public."""

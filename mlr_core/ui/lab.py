@@ -1,0 +1,179 @@
+"""From an Experiment to data, a problem and runs. Each is computed once for its settings."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.data.components import pair, principal_components
+from mlr_core.data.dataset import DataError, Dataset
+from mlr_core.data.generators import SHAPES, generate
+from mlr_core.data.samples import sample
+from mlr_core.data.sampling import split
+from mlr_core.model.basis import LINEAR, Basis, GaussianBumps, Polynomial
+from mlr_core.training.fit import resume, train
+from mlr_core.training.problem import Problem, pose
+from mlr_core.training.run import Run
+from mlr_core.ui.cache import Memory
+from mlr_core.ui.experiment import (
+    OWN_SOURCES,
+    BasisName,
+    DataSettings,
+    Experiment,
+    ProblemSettings,
+    RunSettings,
+    Settings,
+    SolverSettings,
+)
+
+Value = TypeVar("Value")
+
+BASES: dict[BasisName, Basis] = {
+    "linear": LINEAR,
+    "poly2": Polynomial(2),
+    "poly3": Polynomial(3),
+    "poly4": Polynomial(4),
+    "bumps3": GaussianBumps(3),
+    "bumps4": GaussianBumps(4),
+    "bumps5": GaussianBumps(5),
+}
+# One Hessian of this many weights is a sixth of what a run may send to the browser.
+MAX_WEIGHTS = 320
+# In the units of `work`: about a minute on a laptop.
+MAX_WORK = 6e10
+
+
+def work(problem: Problem, steps: int, newton: bool = False) -> float:
+    """Roughly the nanoseconds that so many steps take. An exponential costs about 20 multiplications."""
+    (size, classes), rows = problem.objective.shape, len(problem.data)
+    weights = size * classes
+    return steps * (rows * classes * (size + 20) + newton * (rows * weights**2 / 20 + weights**3))
+
+
+def refuse_if_heavy(total_work: float, what: str) -> None:
+    if total_work > MAX_WORK:
+        raise DataError(
+            f"{what} would be {total_work / MAX_WORK:.2g} times the most work allowed. Reduce the steps, "
+            "the rows, the classes or the basis."
+        )
+
+
+@dataclass(frozen=True)
+class Lab:
+    """`own` holds the visitor's uploaded and drawn data, by source."""
+
+    experiment: Experiment
+    own: Mapping[str, Dataset] = field(default_factory=dict)
+    memory: Memory = field(default_factory=Memory)
+
+    def kept(self, kind: str, scope: type[Settings], compute: Callable[[], Value], *extra: Hashable) -> Value:
+        """`compute()`, which may depend only on the settings in `scope` and on `extra`."""
+        key = (*self.experiment.values_of(scope).values(), *extra)
+        if self.experiment.source in OWN_SOURCES:
+            # Nothing made from a visitor's own data is ever put where another could be given it.
+            return self.memory.recall(kind, (self.own[self.experiment.source]._digest, key), compute, None)
+        return self.memory.recall(kind, key, compute, self._bytes_held)
+
+    def _bytes_held(self, value: Any) -> int:
+        """An upper estimate. Nearly every result keeps its problem alive, so that is counted each time."""
+        if isinstance(value, Dataset):
+            return 32 * len(value) + 2000
+        rows, classes = len(self.data), len(self.data.classes)
+        size = BASES[self.experiment.basis]._size(2)
+        problem = 16 * (rows * (size + classes + 4) + (size * classes) ** 2) + 20_000
+        steps = self.experiment.steps + sum(leg.steps for leg in self.experiment.earlier)
+        runs = 0 if isinstance(value, Problem | tuple) else 4 * steps * (8 * size * classes + 150)
+        return problem + runs + len(getattr(value, "json", ""))
+
+    @property
+    def data(self) -> Dataset:
+        return self.kept("data", DataSettings, self._make_data)
+
+    def _make_data(self) -> Dataset:
+        e = self.experiment
+        if e.source in OWN_SOURCES:
+            return self.own[e.source]
+        if e.source in SHAPES:
+            sizes = {"classes": e.classes, "points": e.points, "seed": e.data_seed}
+            return generate(e.source, noise=e.noise, imbalance=e.imbalance, **sizes)
+        whole = sample(e.source)
+        if whole.X.shape[1] == 2:
+            return whole
+        return principal_components(whole) if e.pca else pair(whole, e.across, e.up)
+
+    def pose(self, data: Dataset) -> Problem:
+        e = self.experiment
+        return pose(
+            data,
+            l2=e.l2,
+            reduction=e.reduction,
+            standardize=e.standardize,
+            basis=BASES[e.basis],
+            loss=e.loss,
+            max_weights=MAX_WEIGHTS,
+        )
+
+    @property
+    def _split(self) -> tuple[Dataset, Dataset | None]:
+        share = self.experiment.test_share
+        return self.kept("split", DataSettings, lambda: split(self.data, share), share)
+
+    @property
+    def training(self) -> Dataset:
+        return self._split[0]
+
+    @property
+    def test(self) -> Dataset | None:
+        return self._split[1]
+
+    @property
+    def problem(self) -> Problem:
+        return self.kept("problem", ProblemSettings, lambda: self.pose(self.training))
+
+    @property
+    def given_weights_fit(self) -> bool:
+        size, classes = self.problem.objective.shape
+        return [len(row) for row in self.experiment.weights] == [classes] * size
+
+    @property
+    def start(self) -> Floats:
+        if self.experiment.start == "random":
+            return self.problem.random_weights(self.experiment.seed)
+        if self.experiment.start == "given" and self.given_weights_fit:
+            return np.array(self.experiment.weights)
+        return np.zeros(self.problem.objective.shape)
+
+    def budget(self, settings: SolverSettings) -> int:
+        return self.experiment.newton_steps if settings.solver == "newton" else self.experiment.steps
+
+    def run_with(self, settings: SolverSettings, steps: int | None = None) -> Run:
+        solver = settings.build_solver(self.experiment.seed)
+        return train(self.problem, solver, self.start, steps or self.budget(settings))
+
+    @property
+    def run(self) -> Run:
+        return self.kept("run", RunSettings, self._make_run)
+
+    @property
+    def _legs(self) -> list[tuple[SolverSettings, int]]:
+        e = self.experiment
+        return [*((leg, leg.steps) for leg in e.earlier), (e, self.budget(e))]
+
+    def refuse_heavy_run(self) -> None:
+        total = sum(work(self.problem, steps, leg.solver == "newton") for leg, steps in self._legs)
+        refuse_if_heavy(total, "This run")
+
+    def _make_run(self) -> Run:
+        self.refuse_heavy_run()
+        first, *later = self._legs
+        run = self.run_with(*first)
+        for settings, steps in later:
+            run = resume(run, settings.build_solver(self.experiment.seed), steps)
+        return run
+
+    @property
+    def step(self) -> int:
+        """Where Train is paused. The setting may lie beyond the end of a run that has since got shorter."""
+        return min(self.experiment.step, self.run.steps)

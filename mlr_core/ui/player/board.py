@@ -1,0 +1,92 @@
+"""A board as the browser gets it: panels, a timeline, and reels of what changes from step to step."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from mlr_core.arrays import Ints
+
+Spec = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Reel:
+    """`compute(steps)` gives named sequences with one frame a step. At most `most` are sent at first."""
+
+    compute: Callable[[Ints], dict[str, Any]]
+    last: int
+    most: int
+
+    @property
+    def is_thinned(self) -> bool:
+        return self.last >= max(self.most, 2)
+
+    def frames(self, step: int | None = None) -> Spec:
+        """One step's frames, or by default an even choice of steps that includes both ends."""
+        if step is None:
+            steps = np.linspace(0, self.last, min(self.last + 1, max(self.most, 2))).round().astype(np.intp)
+        else:
+            steps = np.array([min(step, self.last)])
+        return {name: {"steps": steps, "values": values} for name, values in self.compute(steps).items()}
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    json: str
+    id: str
+    thinned: tuple[Reel, ...]
+
+    def exact(self, step: int) -> str:
+        """The frames of one step, for the reels that left steps out."""
+        return encode({name: frames for reel in self.thinned for name, frames in reel.frames(step).items()})
+
+
+def panel(name: str, kind: str, title: str, *choices: Spec, **extra: Any) -> Spec:
+    """`name` is the panel's area in the grid. Each choice has a `figure`, and a `label` if there are several."""
+    return {"name": name, "kind": kind, "title": title, "choices": choices, **extra}
+
+
+def timeline(last: int, name: str = "Step", marks: Sequence[Spec] = (), **extra: Any) -> Spec:
+    return {"last": last, "name": name, "marks": marks, **extra}
+
+
+def board(
+    panels: Sequence[Spec],
+    *,
+    grid: str | None = None,
+    reels: Sequence[Reel] = (),
+    frames: Spec | None = None,
+    timeline: Spec | None = None,
+    message: str | Sequence[str] = "",
+) -> Board:
+    """`grid` is a CSS grid-template, by default one row. `frames` are those already taken from reels."""
+    if frames is None:
+        frames = {name: value for reel in reels for name, value in reel.frames().items()}
+    grid = grid or f'"{" ".join(panel["name"] for panel in panels)}" 1fr / {" 1fr" * len(panels)}'
+    text = encode(
+        {"panels": panels, "grid": grid, "frames": frames, "timeline": timeline, "message": message}
+    )
+    identity = hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
+    return Board(
+        f'{{"id":"{identity}",{text[1:]}', identity, tuple(reel for reel in reels if reel.is_thinned)
+    )
+
+
+def encode(value: Any) -> str:
+    return json.dumps(value, default=_packed, allow_nan=False, separators=(",", ":"))
+
+
+def _packed(value: Any) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    array = np.asarray(value)
+    if array.dtype.kind in "iu":
+        small = array.min(initial=0) >= 0 and array.max(initial=0) < 2**16
+        array = array if array.dtype == np.uint8 else array.astype("u2" if small else "f8")
+    data = base64.b64encode(array.tobytes()).decode()
+    return {"dtype": array.dtype.str[1:], "bdata": data, "shape": array.shape[:2]}

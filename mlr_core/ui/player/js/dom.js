@@ -1,0 +1,73 @@
+// Small helpers for the page around the plots.
+
+/**
+ * Children are appended as nodes or as plain text, so users' names never become markup.
+ * @param {string} tag @param {Record<string, any>} attributes "on…" keys become listeners
+ * @param {...(Node | string)} children
+ * @returns {HTMLElement}
+ */
+export function element(tag, attributes = {}, ...children) {
+  const node = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else node.setAttribute(name, value);
+  }
+  node.append(...children);
+  return node;
+}
+
+const ICONS = {
+  Play: "M8 5v14l11-7z",
+  Pause: "M6 5h4v14H6zM14 5h4v14h-4z",
+  "Step forward": "M9 5.5 15.5 12 9 18.5l-1.7-1.7 4.8-4.8-4.8-4.8z",
+  "Step back": "M15 5.5 8.5 12l6.5 6.5 1.7-1.7-4.8-4.8 4.8-4.8z",
+  First: "M6 6h2v12H6zM18 6v12l-9-6z",
+  Last: "M16 6h2v12h-2zM6 6v12l9-6z",
+  Enlarge: "M4 4h6v2H6v4H4zM14 4h6v6h-2V6h-4zM4 14h2v4h4v2H4zM18 14h2v6h-6v-2h4z",
+  Shrink: "M8 4h2v6H4V8h4zM14 4h2v4h4v2h-6zM4 14h6v6H8v-4H4zM14 14h6v2h-4v4h-2z",
+};
+
+/** @param {HTMLElement} button @param {keyof ICONS} icon @param {string} label @param {string} hint */
+export function setIcon(button, icon, label = icon, hint = label) {
+  button.innerHTML = `<svg viewBox="0 0 24 24" aria-hidden="true"><path d="${ICONS[icon]}"/></svg>`;
+  button.setAttribute("aria-label", label);
+  button.title = hint;
+}
+
+/** @param {keyof ICONS} icon @param {string} hint @param {() => void} onclick */
+export function iconButton(icon, hint, onclick) {
+  const button = element("button", { type: "button", class: "sl-icon", onclick });
+  setIcon(button, icon, icon, hint);
+  return button;
+}
+
+/** Writing the same text again would still cost a layout. @param {HTMLElement} node @param {string} text */
+export function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+/** Choices of view, such as a log axis, last as long as the tab. An embedded page may have no storage. */
+export const preferences = {
+  /** @param {string} name @returns {string | null} */
+  get(name) {
+    try {
+      return sessionStorage.getItem(`softmax-lab:${name}`);
+    } catch {
+      return null;
+    }
+  },
+  /** @param {string} name @param {string} value */
+  set(name, value) {
+    try {
+      sessionStorage.setItem(`softmax-lab:${name}`, value);
+    } catch {}
+  },
+};
+
+const probe = document.createElement("canvas").getContext("2d");
+
+/** @param {string} colour any opaque CSS colour @returns {number[]} red, green and blue */
+export function channels(colour) {
+  probe.fillStyle = colour;
+  return [1, 3, 5].map((at) => Number.parseInt(probe.fillStyle.slice(at, at + 2), 16));
+}

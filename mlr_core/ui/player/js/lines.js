@@ -1,0 +1,101 @@
+// Curves with parts that follow the step: a cursor, a dot, a growing trail, or one curve out of many.
+
+import { View } from "./view.js";
+
+/**
+ * @typedef {object} Mover
+ * @property {"cursor" | "dot" | "trail" | "choice"} kind
+ * @property {number} [trace] the figure's trace to take x and y from, so that they are sent once
+ * @property {Float64Array} x
+ * @property {any} y one value a step, or for "choice" one curve a step
+ * @property {string} colour
+ * @property {string} [name]
+ * @typedef {{x: ArrayLike<number>, y: ArrayLike<number>, colour: string, width: number, name?: string}} Stroke
+ *   a line of that width, or a dot if the width is 0
+ */
+
+const DOT_RADIUS = 5;
+
+export class LinesView extends View {
+  /** @param {HTMLElement} host */
+  constructor(host) {
+    super(host);
+    // plotly covers the page during a press, so the release is only heard on the document.
+    host.addEventListener("pointerdown", (down) => {
+      if (down.button === 0 && down.target.closest(".draglayer")) {
+        document.addEventListener("pointerup", (up) => this.clicked(down, up), { once: true });
+      }
+    });
+  }
+
+  /** @param {any} spec @param {import("./view.js").Stage} stage */
+  load(spec, stage) {
+    super.load(spec, stage);
+    /** @type {Mover[]} */
+    this.movers = spec.movers.map((mover) => {
+      const { x, y } = spec.figure.data[mover.trace] ?? mover;
+      return { ...mover, x, y };
+    });
+  }
+
+  /** @param {PointerEvent} down @param {PointerEvent} up */
+  clicked(down, up) {
+    const cursor = this.movers.find((mover) => mover.kind === "cursor");
+    const at = this.pointerAt(down);
+    if (!cursor || !at || Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) > 4) return;
+    const distances = Array.from(cursor.x, (x) => Math.abs(this.xaxis.d2p(x) - at[0]));
+    this.stage.seek(distances.indexOf(Math.min(...distances)));
+  }
+
+  /** @param {number} step @returns {Stroke[]} */
+  strokes(step) {
+    const { range, type } = this.spec.figure.layout.yaxis;
+    const fullHeight = type === "log" ? range.map((end) => 10 ** end) : range;
+    return this.movers.flatMap(({ kind, x, y, colour, name }) => {
+      if (kind === "choice") return [{ x, y: y[step], colour, width: 2.5, name }];
+      const at = Math.min(step, x.length - 1);
+      if (kind === "cursor") return [{ x: [x[at], x[at]], y: fullHeight, colour, width: 1.5 }];
+      const dot = { x: [x[at]], y: [y[at]], colour, width: 0 };
+      if (kind === "dot") return [dot];
+      return [{ x: x.subarray(0, at + 1), y: y.subarray(0, at + 1), colour, width: 2, name }, dot];
+    });
+  }
+
+  /** @param {number} step */
+  figure(step) {
+    const moving = this.strokes(step).map(({ x, y, colour, width, name }, index) => ({
+      type: "scatter",
+      uid: `moving${index}`,
+      mode: width ? "lines" : "markers",
+      x,
+      y,
+      name,
+      showlegend: Boolean(name),
+      hoverinfo: name ? "x+y+name" : "skip",
+      line: { color: colour, width, simplify: false },
+      marker: { color: colour, size: 2 * DOT_RADIUS },
+    }));
+    return { data: [...this.spec.figure.data, ...moving], layout: this.spec.figure.layout };
+  }
+
+  /** @param {number} step */
+  paint(step) {
+    const { context, xaxis, yaxis } = this;
+    // A canvas drops a whole path if one point is astronomically far away.
+    const near = (pixel) => Math.max(-1e6, Math.min(1e6, pixel));
+    context.clearRect(0, 0, this.width, this.height);
+    context.lineJoin = "bevel";
+    for (const { x, y, colour, width } of this.strokes(step)) {
+      context.beginPath();
+      context.strokeStyle = context.fillStyle = colour;
+      if (width) {
+        for (let i = 0; i < x.length; i++) context.lineTo(near(xaxis.c2p(x[i])), near(yaxis.c2p(y[i])));
+        context.lineWidth = width;
+        context.stroke();
+      } else {
+        context.arc(xaxis.c2p(x[0]), yaxis.c2p(y[0]), DOT_RADIUS, 0, 2 * Math.PI);
+        context.fill();
+      }
+    }
+  }
+}

@@ -1,0 +1,90 @@
+// A heatmap. If its spec names a reel, the cells follow the step.
+
+import { channels } from "./dom.js";
+import { rowsOf } from "./payload.js";
+import { View } from "./view.js";
+
+// The width of a digit, as a share of the font size.
+const DIGIT = 0.54;
+
+export class MatrixView extends View {
+  /** @param {any} spec @param {import("./view.js").Stage} stage */
+  load(spec, stage) {
+    super.load(spec, stage);
+    this.trace = spec.figure.data[0];
+    this.size = this.trace.x.length;
+    this.stops = this.trace.colorscale.map(([, colour]) => channels(colour));
+    this.cells = new OffscreenCanvas(this.size, this.size).getContext("2d");
+    this.digits = Math.max(String(this.trace.zmax).length * Boolean(spec.reel), 1);
+    for (const text of this.trace.text?.flat() ?? []) this.digits = Math.max(this.digits, text.length);
+  }
+
+  /** Text that would not fit its cell at a readable size is left to hover. */
+  get textSize() {
+    if (!this.trace.texttemplate) return 0;
+    const { size } = this.stage.look;
+    const room = Math.min(this.width / this.size / (this.digits * DIGIT), this.height / this.size);
+    return room < size ? 0 : Math.floor(Math.max(size, Math.min(0.8 * room, size + 4)));
+  }
+
+  /** @param {number} step */
+  figure(step) {
+    const trace = { ...this.trace };
+    if (this.spec.reel) {
+      trace.z = rowsOf(this.stage.reels.at(this.spec.reel, step).value, this.size);
+      if (trace.texttemplate) trace.text = trace.z.map((row) => Array.from(row, String));
+    }
+    this.drawnTextSize = this.textSize;
+    if (this.drawnTextSize) trace.textfont = { ...trace.textfont, size: this.drawnTextSize };
+    else trace.texttemplate = "";
+    return { data: [trace], layout: this.spec.figure.layout };
+  }
+
+  /** Keep every nth tick where all would overlap. @param {any} original */
+  themed(original) {
+    const layout = super.themed(original);
+    const needed = layout.xaxis.tickvals.length * this.stage.look.size;
+    for (const [axis, room] of [
+      [layout.xaxis, this.host.clientWidth - 110],
+      [layout.yaxis, this.host.clientHeight - 55],
+    ]) {
+      const kept = (_, index) => index % Math.ceil(needed / Math.max(room, 1)) === 0;
+      Object.assign(axis, { tickvals: axis.tickvals.filter(kept), ticktext: axis.ticktext.filter(kept) });
+    }
+    return layout;
+  }
+
+  /** @param {number} step */
+  async settle(step) {
+    if (this.textSize === this.drawnTextSize) return;
+    await Plotly.react(this.plot, this.figure(step).data, this.plot.layout);
+  }
+
+  /** @param {number} step */
+  paint(step) {
+    if (!this.spec.reel) return;
+    const { context, size, stops, xaxis, yaxis } = this;
+    const values = this.stage.reels.at(this.spec.reel, step).value;
+    const { zmin, zmax } = this.trace;
+    const image = new ImageData(size, size);
+    for (let cell = 0; cell < values.length; cell++) {
+      const along = Math.max(0, Math.min(1, (values[cell] - zmin) / (zmax - zmin))) * (stops.length - 1);
+      const low = Math.min(Math.floor(along), stops.length - 2);
+      for (let c = 0; c < 3; c++) {
+        image.data[4 * cell + c] = stops[low][c] + (along - low) * (stops[low + 1][c] - stops[low][c]);
+      }
+      image.data[4 * cell + 3] = 255;
+    }
+    this.cells.putImageData(image, 0, 0);
+    const [left, top] = [xaxis.l2p(-0.5), yaxis.l2p(-0.5)];
+    context.imageSmoothingEnabled = false;
+    context.drawImage(this.cells.canvas, left, top, xaxis.l2p(size - 0.5) - left, yaxis.l2p(size - 0.5) - top);
+    if (!this.textSize) return;
+    const { font, ink } = this.stage.look;
+    Object.assign(context, { font: `${this.textSize}px ${font}`, fillStyle: ink });
+    Object.assign(context, { textAlign: "center", textBaseline: "middle" });
+    values.forEach((value, cell) => {
+      context.fillText(value, xaxis.l2p(cell % size), yaxis.l2p(Math.floor(cell / size)));
+    });
+  }
+}

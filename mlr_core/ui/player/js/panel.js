@@ -1,0 +1,95 @@
+// A titled card around one view, with its caption, its choices and its enlarge button.
+
+import { Brush } from "./brush.js";
+import { element, iconButton, preferences, setIcon, setText } from "./dom.js";
+import { LinesView } from "./lines.js";
+import { MatrixView } from "./matrix.js";
+import { RegionsView } from "./regions.js";
+import { View } from "./view.js";
+
+const VIEWS = { figure: View, lines: LinesView, matrix: MatrixView, regions: RegionsView };
+
+export class Panel {
+  /** @param {string} name @param {keyof VIEWS} kind @param {(panel: Panel) => void} onEnlarge */
+  constructor(name, kind, onEnlarge) {
+    Object.assign(this, { name, kind });
+    this.title = element("span", { class: "sl-title" });
+    this.caption = element("span", { class: "sl-caption" });
+    this.switches = element("span", { class: "sl-switches", role: "group" });
+    this.enlarge = iconButton("Enlarge", "Enlarge", () => onEnlarge(this));
+    this.host = element("div", { class: "sl-plot" });
+    const header = element("div", { class: "sl-header" }, this.title, this.caption, this.switches, this.enlarge);
+    this.node = element("section", { class: "sl-panel", "data-view": name }, header, this.host);
+    this.node.style.gridArea = name;
+    this.view = new VIEWS[kind](this.host);
+    this.host.classList.toggle("sl-follows", kind !== "figure");
+    // Regions stay on the canvas at rest too, behind the picture of them, which takes a moment to load.
+    this.view.canvas.classList.toggle("sl-backdrop", kind === "regions");
+  }
+
+  /** @param {any} spec @param {import("./view.js").Stage} stage */
+  load(spec, stage) {
+    Object.assign(this, { spec, stage, ready: false });
+    setText(this.title, spec.title);
+    this.title.style.borderLeft = spec.colour ? `14px solid ${spec.colour}` : "";
+    this.title.style.paddingLeft = spec.colour ? "6px" : "";
+    this.node.setAttribute("aria-label", spec.title);
+    this.switches.setAttribute("aria-label", `${spec.title}: what to show`);
+    const labels = spec.choices.length > 1 ? spec.choices.map((choice) => choice.label) : [];
+    const button = (label) => element("button", { type: "button", onclick: () => this.pick(label) }, label);
+    this.switches.replaceChildren(...labels.map(button));
+    this.choose(preferences.get(this.name));
+    this.setEnlarged(this.node.classList.contains("sl-enlarged"));
+    if (spec.brush) {
+      this.brush ??= new Brush(this.view);
+      this.brush.load(spec.brush);
+    }
+  }
+
+  /** @param {string | null} label */
+  choose(label) {
+    this.choice = this.spec.choices.find((choice) => choice.label === label) ?? this.spec.choices[0];
+    for (const button of this.switches.children) {
+      button.setAttribute("aria-pressed", button.textContent === this.choice.label);
+    }
+    this.ready = false;
+    this.view.load(this.choice, this.stage);
+  }
+
+  /** @param {string} label */
+  pick(label) {
+    preferences.set(this.name, label);
+    this.choose(label);
+    this.stage.redraw();
+  }
+
+  /** @param {boolean} enlarged */
+  setEnlarged(enlarged) {
+    this.node.classList.toggle("sl-enlarged", enlarged);
+    const verb = enlarged ? "Shrink" : "Enlarge";
+    setIcon(this.enlarge, verb, `${verb} ${this.spec.title}`);
+  }
+
+  /** @param {number} step */
+  label(step) {
+    const { caption, note, reel } = this.choice;
+    const standIn = reel ? this.stage.reels.at(reel, step).standIn : null;
+    const parts = [standIn === null ? "" : `showing step ${standIn}`, caption && this.stage.reels.at(caption, step).value, note];
+    setText(this.caption, parts.filter(Boolean).join(" · "));
+  }
+
+  /** @param {number} step */
+  paint(step) {
+    if (!this.ready) return;
+    this.label(step);
+    this.view.paint(step);
+  }
+
+  /** @param {number} step */
+  async rest(step) {
+    this.label(step);
+    await this.view.rest(step);
+    this.ready = this.host.clientWidth > 0 && this.host.clientHeight > 0;
+    this.brush?.repaint();
+  }
+}

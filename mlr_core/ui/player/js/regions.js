@@ -1,0 +1,107 @@
+// Decision regions under the points, with misclassified points ringed and the SGD batch in gold.
+
+import { Probe } from "./model.js";
+import { Shading } from "./shading.js";
+import { View } from "./view.js";
+
+const HOVER_NODES = 56;
+
+export class RegionsView extends View {
+  /** @param {any} spec @param {import("./view.js").Stage} stage */
+  load(spec, stage) {
+    super.load(spec, stage);
+    const classTraces = spec.figure.data.filter((trace) => trace.meta);
+    const count = classTraces.reduce((sum, trace) => sum + trace.x.length, 0);
+    [this.xs, this.ys, this.labels] = [new Float64Array(count), new Float64Array(count), new Uint8Array(count)];
+    for (const { x, y, meta } of classTraces) {
+      meta.members.forEach((member, index) => {
+        [this.xs[member], this.ys[member], this.labels[member]] = [x[index], y[index], meta.label];
+      });
+    }
+    this.points = new Probe(spec.model, this.xs, this.ys, spec.colours.length);
+  }
+
+  /** @param {number} step @returns {Float64Array} */
+  weights(step) {
+    return this.stage.reels.at(this.spec.reel, step).value;
+  }
+
+  /** The marks that go under points. @param {number} step @returns {{members: number[], marker: any}[]} */
+  marks(step) {
+    const { spec, points, labels } = this;
+    points.evaluate(this.weights(step));
+    const bits = spec.batch && this.stage.reels.at(spec.batch, step).value;
+    const [wrong, batch] = [[], []];
+    for (let n = 0; n < labels.length; n++) {
+      if (points.winners[n] !== labels[n]) wrong.push(n);
+      if (bits && bits[n >> 3] & (128 >> (n & 7))) batch.push(n);
+    }
+    return [
+      { members: batch, marker: spec.batchMarker },
+      { members: wrong, marker: spec.wrongMarker },
+    ];
+  }
+
+  /** @param {number} step */
+  figure(step) {
+    const marks = this.marks(step).map(({ members, marker }, index) => ({
+      type: "scatter",
+      uid: `moving${index}`,
+      mode: "markers",
+      x: members.map((n) => this.xs[n]),
+      y: members.map((n) => this.ys[n]),
+      marker,
+      showlegend: false,
+      hoverinfo: "skip",
+    }));
+    const points = this.spec.figure.data.map((trace) =>
+      trace.meta ? { ...trace, customdata: Array.from(trace.meta.members, (n) => this.points.outputs(n)) } : trace,
+    );
+    return { data: [this.hoverLayer(step), ...marks, ...points], layout: this.spec.figure.layout };
+  }
+
+  /** An unseen heatmap of the predicted class, which carries the outputs for hover. @param {number} step */
+  hoverLayer(step) {
+    const { xaxis, yaxis } = this.spec.figure.layout;
+    const [x, y] = (this.zoom ?? [xaxis.range, yaxis.range]).map(([low, high]) =>
+      Array.from({ length: HOVER_NODES }, (_, i) => low + ((high - low) * (i + 0.5)) / HOVER_NODES),
+    );
+    const xs = y.flatMap(() => x);
+    const ys = y.flatMap((height) => x.map(() => height));
+    const probe = new Probe(this.spec.model, xs, ys, this.spec.colours.length);
+    probe.evaluate(this.weights(step));
+    const grid = (read) => y.map((_, row) => x.map((_, column) => read(row * HOVER_NODES + column)));
+    return { ...this.spec.hover, x, y, z: grid((n) => probe.winners[n]), customdata: grid((n) => probe.outputs(n)) };
+  }
+
+  /** The shading goes into the figure as a picture, so that panning and downloads take it along. */
+  async settle(step) {
+    this.shading = new Shading(this);
+    this.pixelXs = this.xs.map((x) => this.xaxis.c2p(x));
+    this.pixelYs = this.ys.map((y) => this.yaxis.c2p(y));
+    this.shading.paint(this.context, this.weights(step));
+    const [[left, right], [bottom, top]] = [this.xaxis.range, this.yaxis.range];
+    const place = { xref: "x", yref: "y", x: left, y: top, sizex: right - left, sizey: top - bottom };
+    const picture = { source: this.canvas.toDataURL(), sizing: "stretch", layer: "below", ...place };
+    await Plotly.relayout(this.plot, { "images[0]": picture });
+  }
+
+  /** @param {number} step */
+  paint(step) {
+    const { context } = this;
+    this.shading.paint(context, this.weights(step));
+    for (const { members, marker } of this.marks(step)) {
+      const hollow = marker.symbol === "circle-open";
+      const radius = marker.size / 2;
+      context.lineWidth = marker.line.width;
+      context.strokeStyle = hollow ? marker.color : marker.line.color;
+      context.fillStyle = marker.color;
+      for (const n of members) {
+        context.beginPath();
+        context.arc(this.pixelXs[n], this.pixelYs[n], radius, 0, 2 * Math.PI);
+        if (!hollow) context.fill();
+        context.stroke();
+      }
+    }
+  }
+}

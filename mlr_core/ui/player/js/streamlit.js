@@ -1,0 +1,65 @@
+// The bridge between Streamlit's components and the boards.
+
+import { Board } from "./board.js";
+import { belongsToControl } from "./transport.js";
+
+/** @type {Map<HTMLElement, {board: Board, key: string, loaded?: string, seek?: number, exact?: string}>} */
+const mounted = new Map();
+/** The latest exact frames for each board, which may arrive before it does. */
+const exactFrames = new Map();
+
+/** Runs on mounting, and again whenever the data or the theme change. @param {any} component */
+export function update(component) {
+  const { parentElement, data } = component;
+  if (data.exact) {
+    exactFrames.set(data.key, data);
+    for (const entry of mounted.values()) applyExact(entry);
+    return;
+  }
+  if (!mounted.has(parentElement)) {
+    const entry = { key: data.key };
+    // The nonce makes a repeated value, such as a second click on one cell, count as a change.
+    entry.board = new Board(parentElement, (name, value) => entry.setState(name, { value, nonce: Math.random() }));
+    mounted.set(parentElement, entry);
+  }
+  const entry = mounted.get(parentElement);
+  const { board } = entry;
+  entry.setState = component.setStateValue;
+  board.root.style.setProperty("--sl-height", data.height);
+  board.root.classList.toggle("sl-presenting", data.presenting);
+  const version = JSON.stringify([data.id, board.look()]);
+  if (version !== entry.loaded) {
+    Object.assign(entry, { loaded: version, exact: undefined });
+    board.load(data.board, data.tokens);
+  }
+  if (data.seek && data.seek.number !== entry.seek) {
+    entry.seek = data.seek.number;
+    board.command(data.seek.step);
+  }
+  applyExact(entry);
+}
+
+function applyExact(entry) {
+  const data = exactFrames.get(entry.key);
+  if (data?.id !== entry.board.spec.id || data.exact === entry.exact) return;
+  entry.exact = data.exact;
+  entry.board.setExact(data.exact);
+}
+
+/** @param {HTMLElement} parentElement */
+export function remove(parentElement) {
+  mounted.get(parentElement)?.board.destroy();
+  mounted.delete(parentElement);
+}
+
+// A presenter's keys that no timeline took press the first of these buttons that is on the page.
+const CLICKER = { PageDown: ["clicker_forward", "lesson_reveal", "lesson_next"], PageUp: ["clicker_back", "lesson_back"] };
+addEventListener("keydown", (event) => {
+  if (!(event.key in CLICKER) || event.repeat || belongsToControl(event)) return;
+  const presenting = document.querySelector(".st-key-leave_presentation");
+  const names = CLICKER[event.key].filter((name) => presenting || name.startsWith("clicker"));
+  const button = names.map((name) => document.querySelector(`.st-key-${name} button:enabled`)).find(Boolean);
+  if (!button) return;
+  event.preventDefault();
+  button.click();
+});

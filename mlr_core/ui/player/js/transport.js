@@ -1,0 +1,158 @@
+// The timeline: buttons, slider, speed and keys. It knows steps, and nothing about what they show.
+
+import { element, iconButton, preferences, setIcon, setText } from "./dom.js";
+
+const SPEEDS = { "¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16 };
+// At 1× a run takes five seconds, within these limits in steps a second.
+const [SECONDS, SLOWEST, FASTEST] = [5, 2, 60];
+
+/**
+ * @typedef {object} Timeline
+ * @property {number} last
+ * @property {string} name of the slider
+ * @property {string[]} [readouts] one for each position, in place of "Step 3 of 300"
+ * @property {{at: number, label: string}[]} marks
+ */
+
+export class Transport {
+  /** @param {(smooth: boolean) => void} onMove `smooth` while more moves are expected at once */
+  constructor(onMove) {
+    this.onMove = onMove;
+    // Kept beyond the end of a short run, so that a longer one returns to it.
+    this.wanted = 0;
+    this.playing = false;
+    this.playButton = iconButton("Play", "Play (Space)", () => this.toggle());
+    this.playButton.classList.add("sl-play");
+    this.slider = element("input", { type: "range", min: 0, step: 1 });
+    this.slider.addEventListener("input", () => this.seek(Number(this.slider.value), true));
+    this.slider.addEventListener("pointerdown", () => this.hold());
+    this.marks = element("div", { class: "sl-marks" });
+    this.readout = element("span", { class: "sl-readout" });
+    const options = Object.keys(SPEEDS).map((label) => element("option", {}, label));
+    this.speed = element("select", { "aria-label": "Speed", title: "Speed of play" }, ...options);
+    this.speed.value = preferences.get("speed") ?? "1×";
+    this.speed.addEventListener("change", () => preferences.set("speed", this.speed.value));
+    this.node = element(
+      "div",
+      { class: "sl-transport" },
+      iconButton("First", "First step (Home)", () => this.seek(0)),
+      iconButton("Step back", "Step back (← or Page Up)", () => this.seek(this.step - 1)),
+      this.playButton,
+      iconButton("Step forward", "Step forward (→ or Page Down)", () => this.seek(this.step + 1)),
+      iconButton("Last", "Last step (End)", () => this.seek(this.last)),
+      element("div", { class: "sl-track" }, this.slider, this.marks),
+      this.readout,
+      this.speed,
+    );
+  }
+
+  get step() {
+    return Math.min(this.wanted, this.last);
+  }
+
+  get last() {
+    return this.timeline?.last ?? 0;
+  }
+
+  get busy() {
+    return this.playing || this.held;
+  }
+
+  /** @param {Timeline} timeline */
+  load(timeline) {
+    this.timeline = timeline;
+    this.slider.max = timeline.last;
+    this.slider.setAttribute("aria-label", timeline.name);
+    const mark = ({ at, label }) => element("span", { style: `left: ${(100 * at) / timeline.last}%` }, label);
+    this.marks.replaceChildren(...timeline.marks.map(mark));
+    this.show();
+  }
+
+  show() {
+    const text = this.timeline.readouts?.[this.step] ?? `Step ${this.step} of ${this.last}`;
+    this.slider.value = this.step;
+    this.slider.setAttribute("aria-valuetext", text);
+    setText(this.readout, text);
+  }
+
+  /** @param {number} step @param {boolean} smooth */
+  seek(step, smooth = false) {
+    this.stop();
+    this.wanted = Math.max(0, Math.min(step, this.last));
+    this.show();
+    this.onMove(smooth);
+  }
+
+  hold() {
+    this.held = true;
+    const released = new AbortController();
+    const release = () => {
+      released.abort();
+      this.held = false;
+      this.onMove(true);
+    };
+    for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, release, { signal: released.signal });
+  }
+
+  toggle() {
+    if (this.playing) return this.seek(this.step, true);
+    if (this.step === this.last) this.wanted = 0;
+    this.playing = true;
+    setIcon(this.playButton, "Pause", "Pause", "Pause (Space)");
+    // Half a step in hand, so that a frame a little early or late still moves by exactly one.
+    let owed = 0.5;
+    let before = null;
+    const tick = (now) => {
+      const pace = Math.max(SLOWEST, Math.min(FASTEST, this.last / SECONDS)) * SPEEDS[this.speed.value];
+      owed += (Math.min(now - (before ?? now), 100) / 1000) * pace;
+      before = now;
+      this.frame = requestAnimationFrame(tick);
+      if (owed < 1) return;
+      this.wanted = Math.min(this.step + Math.floor(owed), this.last);
+      owed %= 1;
+      if (this.step === this.last) this.stop();
+      this.show();
+      this.onMove(true);
+    };
+    this.frame = requestAnimationFrame(tick);
+  }
+
+  stop() {
+    if (!this.playing) return;
+    cancelAnimationFrame(this.frame);
+    this.playing = false;
+    setIcon(this.playButton, "Play", "Play", "Play (Space)");
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    if (event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event, this.slider)) return;
+    const [back, forward] = [this.step - 1, this.step + 1];
+    const steps = { ArrowLeft: back, PageUp: back, ArrowRight: forward, PageDown: forward, Home: 0, End: this.last };
+    // A presenter's third button sends "b" or ".".
+    if ([" ", "b", "."].includes(event.key)) {
+      if (!event.repeat) this.toggle();
+    } else if (event.key in steps) {
+      // Past either end, a presenter's key is left for the lesson.
+      if (event.key.startsWith("Page") && (steps[event.key] < 0 || steps[event.key] > this.last)) return;
+      this.seek(steps[event.key], event.repeat);
+    } else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+}
+
+/** Is the key for whatever has the focus? @param {KeyboardEvent} event @param {HTMLElement} [ownSlider] */
+export function belongsToControl({ target, key }, ownSlider) {
+  if (target === ownSlider || !target.closest) return false;
+  const typing = "textarea, [contenteditable], [role=listbox], [role=dialog], [data-testid=stDataFrame], input:not([type=range], [type=checkbox], [type=radio])";
+  if (target.closest(typing)) return true;
+  if (key.startsWith("Page")) return false;
+  // After a mouse click the focus lingers on a button, but Space should still mean play.
+  if (key === " ") return target.matches("button, summary, select, [type=checkbox]") && usingKeyboard;
+  return Boolean(target.closest("select, [type=range], [role=slider]")) || (usingKeyboard && Boolean(target.closest("[role=radiogroup], [role=tablist]")));
+}
+
+let usingKeyboard = true;
+addEventListener("pointerdown", () => { usingKeyboard = false; }, true);
+addEventListener("keydown", (event) => { usingKeyboard ||= event.key === "Tab"; }, true);

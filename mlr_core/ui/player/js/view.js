@@ -1,0 +1,136 @@
+// Plotly at rest, canvas in motion.
+//
+// A view is a transparent plotly figure above a canvas. At rest the figure holds everything, so hover,
+// zoom and PNG download work. In motion a style rule hides the figure's changing layers, and the canvas
+// paints them in their place. Axes, points and outlines are plotly's throughout.
+
+import { element } from "./dom.js";
+
+const CONFIG = {
+  displaylogo: false,
+  showSendToCloud: false,
+  showTips: false,
+  doubleClick: "reset",
+  modeBarButtons: [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
+  toImageButtonOptions: { scale: 2 },
+};
+
+/**
+ * @typedef {object} Stage what a view needs from its board
+ * @property {import("./payload.js").Reels} reels
+ * @property {import("./payload.js").Look} look
+ * @property {(step: number) => void} seek
+ * @property {(name: string, value: any) => void} send
+ * @property {() => void} redraw
+ */
+
+/** A figure that does not change with the step. The other views extend it. */
+export class View {
+  /** @param {HTMLElement} host */
+  constructor(host) {
+    this.host = host;
+    this.canvas = element("canvas", { "aria-hidden": "true" });
+    this.context = this.canvas.getContext("2d");
+    this.plot = element("div", { class: "sl-figure" });
+    host.append(this.canvas, this.plot);
+  }
+
+  /** @param {any} spec @param {Stage} stage */
+  load(spec, stage) {
+    this.spec = spec;
+    this.stage = stage;
+  }
+
+  /** The figure at a step. @param {number} _step @returns {{data: any[], layout: any}} */
+  figure(_step) {
+    return this.spec.figure;
+  }
+
+  /** Paint what moves. @param {number} _step */
+  paint(_step) {}
+
+  /** Work that needs the figure's final place and size. @param {number} _step */
+  async settle(_step) {}
+
+  /** @param {number} step */
+  async rest(step) {
+    const { clientWidth: width, clientHeight: height } = this.host;
+    if (!width || !height) return;
+    const { xaxis, yaxis } = this.spec.figure.layout;
+    const axes = JSON.stringify([xaxis.range, xaxis.type, yaxis.range, yaxis.type]);
+    // A zoom outlives steps and settings for as long as the axes themselves stay the same.
+    const fresh = axes !== this.axes;
+    this.axes = axes;
+    if (fresh) this.zoom = null;
+    const { data, layout } = this.figure(step);
+    const themed = Object.assign(this.themed(layout), { width, height });
+    if (this.zoom) [themed.xaxis.range, themed.yaxis.range] = structuredClone(this.zoom);
+    const config = { ...CONFIG, displayModeBar: this.spec.tools === false ? false : "hover" };
+    await Plotly[fresh ? "newPlot" : "react"](this.plot, data, themed, config);
+    if (fresh) this.listen();
+    this.fitCanvas();
+    await this.settle(step);
+  }
+
+  /** @param {any} original */
+  themed(original) {
+    const { font, size, ink, paper } = this.stage.look;
+    const layout = structuredClone(original);
+    Object.assign(layout.font, { family: font, size });
+    layout.hoverlabel.font.size = size;
+    for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font.size = size + 1;
+    layout.modebar = { orientation: "v", bgcolor: paper, color: "#858b96", activecolor: ink };
+    layout.plot_bgcolor = "rgba(0,0,0,0)";
+    return layout;
+  }
+
+  listen() {
+    this.plot.on("plotly_relayout", (change) => {
+      if (!Object.keys(change).some((key) => key.includes("axis."))) return;
+      this.zoom = structuredClone([this.xaxis.range, this.yaxis.range]);
+      this.stage.redraw();
+    });
+    this.plot.on("plotly_click", ({ points: [point] }) => {
+      if (!this.spec.clicks) return;
+      const member = point.data.meta?.members[point.pointNumber];
+      if (member !== undefined) this.stage.send("click", [member]);
+      else if (this.spec.clicks === "cell") this.stage.send("click", point.pointNumber);
+    });
+  }
+
+  // plotly has no public way to ask where it put the plotting area.
+  get xaxis() {
+    return this.plot._fullLayout.xaxis;
+  }
+
+  get yaxis() {
+    return this.plot._fullLayout.yaxis;
+  }
+
+  fitCanvas() {
+    const { xaxis, yaxis, canvas } = this;
+    this.width = xaxis._length;
+    this.height = yaxis._length;
+    Object.assign(canvas.style, {
+      left: `${xaxis._offset}px`,
+      top: `${yaxis._offset}px`,
+      width: `${this.width}px`,
+      height: `${this.height}px`,
+    });
+    this.ratio = Math.min(devicePixelRatio, 2);
+    canvas.width = Math.max(1, Math.round(this.width * this.ratio));
+    canvas.height = Math.max(1, Math.round(this.height * this.ratio));
+    this.context.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);
+  }
+
+  /** @param {PointerEvent} event @returns {number[] | null} pixels inside the plotting area */
+  pointerAt(event) {
+    const box = this.canvas.getBoundingClientRect();
+    const [x, y] = [event.clientX - box.left, event.clientY - box.top];
+    return x >= 0 && y >= 0 && x <= box.width && y <= box.height ? [x, y] : null;
+  }
+
+  destroy() {
+    Plotly.purge(this.plot);
+  }
+}

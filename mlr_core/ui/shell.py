@@ -1,0 +1,86 @@
+"""What surrounds every page: navigation, the address bar, notices, progress and lessons."""
+
+import time
+from pathlib import Path
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+from threadpoolctl import threadpool_limits
+
+from mlr_core.data.dataset import DataError
+from mlr_core.training import progress
+from mlr_core.ui import links, session, widgets
+from mlr_core.ui.controls import lesson_bar, sharing
+from mlr_core.ui.experiment import Page
+from mlr_core.ui.player.component import set_address
+
+TITLES: dict[Page, str] = {
+    "train": "Train",
+    "data": "Data",
+    "learning-rate": "Learning rate",
+    "one-step": "One step",
+    "softmax": "Softmax",
+    "evaluate": "Evaluate",
+    "lessons": "Lessons",
+}
+_HERE = Path(__file__).parent
+_STYLE, _PRESENTATION = (
+    (_HERE / name).read_text(encoding="utf-8") for name in ("page.css", "presentation.css")
+)
+# Seconds before a progress bar appears, and between its updates.
+_PATIENCE, _UPDATE = 0.4, 0.15
+
+# Visitors already fill the cores. BLAS threads on top of that only spin against each other.
+threadpool_limits(1, user_api="blas")
+
+
+def run(folder: Path) -> None:
+    """Show the page that the visitor asked for. `folder` holds one script for each."""
+    st.set_page_config("Softmax Lab", "📉", layout="wide")
+    state = session.visitor()
+    pages = {
+        page: st.Page(
+            folder / f"{page.replace('-', '_')}.py", title=title, url_path=page, default=page == "train"
+        )
+        for page, title in TITLES.items()
+    }
+    current = st.navigation(list(pages.values()), position="top")
+    state.page = next(page for page, title in TITLES.items() if title == current.title)
+    destination, state.destination = state.destination, None
+    if destination and destination != state.page:
+        st.switch_page(pages[destination])
+
+    st.html(f"<style>{_STYLE}{_PRESENTATION if state.experiment.present else ''}</style>")
+    set_address(links.to_query(state.experiment), state.page)
+    sharing.toolbar()
+    # These containers are always there, so that the page below keeps its place and is not remounted.
+    bar = st.container(key="progress").empty()
+    with st.container(key="banners"):
+        _notices(state.notices)
+        lesson_bar.show()
+    with st.container(key="page"), progress.listening(_progress_bar(bar)):
+        try:
+            current.run()
+        except DataError as error:
+            widgets.error(error)
+    bar.empty()
+
+
+def _notices(notices: list[str]) -> None:
+    if notices:
+        with st.container(horizontal=True, vertical_alignment="center", key="notices"):
+            st.warning("  \n".join(map(widgets.literal, notices[:5])))
+            st.button("Dismiss", on_click=notices.clear)
+
+
+def _progress_bar(slot: DeltaGenerator) -> progress.Listener:
+    due = time.monotonic() + _PATIENCE
+
+    def update(task: str, share_done: float) -> None:
+        nonlocal due
+        if time.monotonic() > due:
+            due = time.monotonic() + _UPDATE
+            # Streamlit raises from this call once a setting has changed, which abandons the work.
+            slot.progress(min(share_done, 1.0), f"{task}…")
+
+    return update

@@ -1,0 +1,47 @@
+"""One plain sentence on how a run ends, and what to try next."""
+
+from mlr_core.training.diagnosis import Status, is_noisy, keeps_bouncing, rises
+from mlr_core.training.run import Run
+from mlr_core.training.solvers import GradientDescent, Newton
+
+
+def _steps(count: int) -> str:
+    return "1 step" if count == 1 else f"{count:,} steps"
+
+
+def how_it_ends(run: Run) -> str:
+    problem, (solver, _, history) = run._problem, run._legs[-1]
+    after, newton = f"after {_steps(run.steps)}", isinstance(solver, Newton)
+    if run.status == Status.CONVERGED:
+        other = "gradient descent" if newton else "Newton"
+        return f"Converged {after}: these are the best weights, so try {other} to see another way there."
+    if run.status == Status.SEPARABLE:
+        if not newton and keeps_bouncing(problem, solver, history):
+            return "The rate is too large and the data are separable: lower the rate, and add L2 to get an optimum."
+        return (
+            "Separable: a boundary splits at least one class off perfectly, so the weights grow for ever; "
+            "add an L2 penalty under Model."
+        )
+    if run.status in (Status.DIVERGED, Status.OSCILLATING):
+        what = f"Diverged {after}" if run.status == Status.DIVERGED else f"Still oscillating {after}"
+        if newton:
+            return f"{what}: a full Newton step overshoots from here, so turn damping on."
+        edge = problem.edge_with(solver.momentum if isinstance(solver, GradientDescent) else 0.0)
+        below = edge if edge and not isinstance(solver, Newton) and solver.learning_rate > edge else None
+        advice = f"one below the edge, {below:.3g}" if below else "a smaller one"
+        return f"{what}: the learning rate is too large, so try {advice}."
+    return _unfinished(run, after)
+
+
+def _unfinished(run: Run, after: str) -> str:
+    problem, (solver, _, history) = run._problem, run._legs[-1]
+    above = f"{max(run.losses[-1] - problem.best.loss, 0):.2g} above the optimal loss"
+    if isinstance(solver, Newton):
+        return f"Stopped {after}, {above}: allow more steps."
+    if is_noisy(problem, solver):
+        return f"Ends {above} {after}: small batches never quite settle, so try decay or a larger batch."
+    if rises(history.losses):
+        return f"Overshoots, then calms down and ends {above} {after}: try a slightly smaller rate."
+    if solver.learning_rate < problem.limits.safe / 2:
+        return f"Still descending {after}, {above}: try a larger learning rate, or Newton."
+    return f"Still descending {after}, {above}: try more steps, momentum or Newton."
