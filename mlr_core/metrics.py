@@ -174,3 +174,13 @@ def rank(is_positive: Mask, evidence: Floats) -> Ranking | None:
         for kind in (is_positive, ~is_positive)
     )
     return Ranking(np.append(np.inf, -negated), Outcomes(tp, fp, tp[-1] - tp, fp[-1] - fp))
+
+
+def cells_used(score: str, classes: int, label: int | None) -> tuple[Mask, Mask]:
+    """The cells in a score's numerator and in its denominator, for one class or for all together."""
+    if score == "accuracy":
+        return np.eye(classes, dtype=bool), np.ones((classes, classes), dtype=bool)
+    one_point_in_each_cell = outcomes(np.eye(classes**2, dtype=np.intp).reshape((classes,) * 4))
+    which = slice(None) if label is None else [label]
+    top, bottom = (counts[..., which].any(axis=-1) for counts in one_point_in_each_cell.fraction(score))
+    return np.asarray(top), np.asarray(bottom)

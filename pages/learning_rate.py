@@ -1,0 +1,53 @@
+"""Learning rate: sweep many rates, race a few, and see the valley they descend."""
+
+import streamlit as st
+
+from mlr_core.ui import session, widgets
+from mlr_core.ui.boards.race import landscape_board, race_board
+from mlr_core.ui.boards.sweep import sweep_board, sweep_of
+from mlr_core.ui.controls import racers, sidebar
+from mlr_core.ui.experiment import StartSettings
+from mlr_core.ui.player.component import show
+
+tab = widgets.tabs({"sweep": "Sweep", "race": "Race", "landscape": "Landscape"})
+lab = sidebar.settings(solver=False, momentum=tab == "sweep")
+e = lab.experiment
+
+if tab == "sweep":
+    sweep = sweep_of(lab)
+    board = lab.kept("sweep board", StartSettings, lambda: sweep_board(lab), e.momentum)
+    show(
+        board,
+        "sweep",
+        "calc(var(--sl-room) - 3.2rem)",
+        follows="rung",
+        step=sweep.best if e.rung is None else e.rung,
+    )
+
+    def train_at_this_rate() -> None:
+        rung = session.experiment().rung
+        rate = float(f"{sweep.rates[sweep.best if rung is None else rung]:.3g}")
+        session.go_to("train", solver="gd", rate=min(max(rate, 1e-12), 1e6), earlier=(), step=0)
+
+    st.sidebar.button(
+        "Watch this rate on Train",
+        on_click=train_at_this_rate,
+        width="stretch",
+        help="Step through the chosen run.",
+    )
+else:
+    with st.container(horizontal=True, vertical_alignment="center", key="racers"):
+        racers.editors(lab)
+        if tab == "landscape":
+            st.space("stretch")
+            planes = {"curvature": "Stiffest and flattest", "paths": "Along the paths"}
+            widgets.segments(
+                "Plane",
+                planes,
+                widgets.setting("plane"),
+                "Which two directions the plane spans.",
+                label_visibility="collapsed",
+            )
+    build = race_board if tab == "race" else landscape_board
+    board = lab.kept(f"{tab} board", StartSettings, lambda: build(lab), e.racers, e.plane)
+    show(board, tab, "calc(var(--sl-room) - 6.2rem)", follows="race_step")

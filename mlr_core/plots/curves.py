@@ -76,32 +76,36 @@ def race(x: Sequence[Floats], distances: Sequence[Floats], x_title: str) -> Figu
     return theme.figure(traces, step_axis(last, x_title), height, showlegend=False)
 
 
-def sweep_losses(sweep: Sweep, least: float, title: str, log: bool) -> Figure:
-    """Axes that hold every rung's curve, with the optimal loss as a floor."""
+def sweep_losses(sweep: Sweep, least: float, title: str) -> Figure:
+    """Axes for any rung's loss, with the optimal loss as a floor."""
     steps = sweep.losses.shape[1] - 1
     floor = theme.line([0, steps], [least, least], "optimum", theme.MUTED, dash="dot", width=1.5)
-    top = min(float(sweep.losses.max()), 3 * float(sweep.losses[0, 0]))
-    height = theme.log_axis(title, sweep.losses) if log else theme.axis(title, range=[0, 1.05 * top or 1])
-    figure = theme.figure([floor], step_axis(steps), height, showlegend=True)
+    top = min(float(sweep.losses.max()), 2 * float(sweep.losses[0, 0]))
+    figure = theme.figure(
+        [floor], step_axis(steps), theme.axis(title, range=[0, 1.05 * top or 1]), showlegend=True
+    )
     figure["layout"]["legend"] |= {"x": 1, "xanchor": "right"}
     return figure
 
 
+def sweep_convergence(sweep: Sweep) -> Figure:
+    """Axes for any rung's distance from the optimum."""
+    steps = sweep.losses.shape[1] - 1
+    return theme.figure([], step_axis(steps), theme.log_axis(DISTANCE, sweep.distances), showlegend=False)
+
+
 def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
-    traces = [
-        theme.line(sweep.rates, sweep.distances, "", theme.GRID) | {"showlegend": False, "hoverinfo": "skip"}
-    ]
+    ends = sweep.distances[:, -1]
+    traces = [theme.line(sweep.rates, ends, "", theme.GRID) | {"showlegend": False, "hoverinfo": "skip"}]
     for verdict, (color, symbol) in _VERDICT_STYLES.items():
         rungs = [rung for rung, given in enumerate(sweep.verdicts) if given == verdict]
-        trace = theme.dots(
-            sweep.rates[rungs], sweep.distances[rungs], verdict, color=color, symbol=symbol, size=8
-        )
+        trace = theme.dots(sweep.rates[rungs], ends[rungs], verdict, color=color, symbol=symbol, size=8)
         traces.append(trace | {"hovertemplate": "Rate %{x:.3g} ends %{y:.3g} above the optimum"})
     labels = [
         {
             "text": name,
             "x": float(np.log10(rate)),
-            "y": 0.08 + 0.17 * index,
+            "y": 0.25 + 0.17 * index,
             "yref": "paper",
             "xanchor": "left" if name == "edge" else "right",
             "showarrow": False,
@@ -111,7 +115,7 @@ def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
     return theme.figure(
         traces,
         theme.log_axis("Learning rate", sweep.rates, dtick=1),
-        theme.log_axis(DISTANCE, sweep.distances),
+        theme.log_axis(DISTANCE, ends),
         shapes=[theme.vertical_mark(rate) for rate in marks.values()],
         annotations=labels,
     )
@@ -145,4 +149,6 @@ def landscape(surface: Landscape, titles: tuple[str, str], centre: str) -> Figur
         )
         for title, values in zip(titles, (surface.across, surface.up), strict=True)
     )
-    return theme.figure([contours, optimum], x, y | {"scaleanchor": "x"}, showlegend=True)
+    figure = theme.figure([contours, optimum], x, y | {"scaleanchor": "x"}, showlegend=True)
+    figure["layout"]["legend"] |= {"orientation": "v", "x": 1, "y": 1, "yanchor": "top"}
+    return figure

@@ -66,12 +66,15 @@ def scatter(points: Shown, size: float | None = None) -> Figure:
         for name, extent in zip(points.feature_names, points.ranges, strict=True)
     )
     figure = theme.figure(traces, x, y)
-    figure["layout"]["legend"]["itemsizing"] = "constant"
+    legend = figure["layout"]["legend"]
+    legend["itemsizing"] = "constant"
+    # plotly makes every entry as wide as the widest, so the marks' long names get a legend of their own.
+    figure["layout"]["legend2"] = legend | {"yref": "container", "y": 0, "xref": "container"}
     return figure
 
 
 def legend_entry(name: str, **marker: object) -> Trace:
-    return theme.dots([None], [None], name, **marker)
+    return theme.dots([None], [None], name, **marker) | {"legend": "legend2"}
 
 
 def _class_trace(points: Shown, label: int, test: bool, size: float) -> Trace:
@@ -97,45 +100,45 @@ def _class_trace(points: Shown, label: int, test: bool, size: float) -> Trace:
 def highlight(X: Floats, name: str, size: float = 17) -> Trace:
     """Gold discs, to go under chosen points."""
     marker = {"size": size, "color": theme.GOLD, "line": {"color": theme.INK, "width": 1}}
-    return theme.dots(X[:, 0], X[:, 1], name, **marker) | {"hoverinfo": "skip"}
+    return theme.dots(X[:, 0], X[:, 1], name, **marker) | {"hoverinfo": "skip", "legend": "legend2"}
 
 
-def scatter_matrix(data: Dataset, columns: Sequence[int], chosen: tuple[int, int] | None) -> Figure:
-    """Every pair of `columns` in unit cells on one pair of axes, which needs no WebGL."""
-    rows = stratified_rows(data, 6000 // len(columns) ** 2)
-    values = data.X[np.ix_(rows, columns)]
-    inside = 0.84 * (
-        (values - values.min(axis=0)) / np.where(np.ptp(values, axis=0), np.ptp(values, axis=0), 1) - 0.5
-    )
-    across, up = np.nonzero(~np.eye(len(columns), dtype=bool))
-    traces = [
-        theme.dots(
-            (inside[data.y[rows] == label][:, across] + across).ravel(),
-            (-inside[data.y[rows] == label][:, up] + up).ravel(),
-            theme.literal(name, 22),
-            color=theme.colour(label),
-            symbol=theme.symbol(label),
-            size=4,
+def scatter_matrix(data: Dataset, chosen: tuple[int, int] | None) -> tuple[Figure, str]:
+    """Every pair of features in unit cells on one pair of axes, which needs no WebGL. Also a note on sampling."""
+    count = data.X.shape[1]
+    points = shown(data, most=MOST_POINTS // (count * (count - 1)))
+    low, high = np.transpose(points.ranges)
+    inside = (points.X - low) / (high - low) - 0.5
+    across, up = np.nonzero(~np.eye(count, dtype=bool))
+    traces = []
+    for label, name in enumerate(data.classes):
+        own = inside[points.y == label]
+        style = {"color": theme.colour(label), "symbol": theme.symbol(label), "size": 4}
+        dots = theme.dots(
+            (across + own[:, across]).ravel(), (up - own[:, up]).ravel(), theme.literal(name, 22), **style
         )
-        | {"hoverinfo": "skip"}
-        for label, name in enumerate(data.classes)
-    ]
-    cells = {"type": "heatmap", "z": np.zeros((len(columns),) * 2), "opacity": 0, "showscale": False}
+        traces.append(dots | {"hoverinfo": "skip"})
+    hover = "Click for %{x} across and %{y} up<extra></extra>"
+    cells = {
+        "type": "heatmap",
+        "z": np.zeros((count, count)),
+        "opacity": 0,
+        "showscale": False,
+        "hovertemplate": hover,
+    }
+    names = [theme.literal(name, 16) for name in data.feature_names]
     ticks = {
-        "tickvals": list(range(len(columns))),
-        "ticktext": [theme.literal(data.feature_names[column], 14) for column in columns],
+        "tickvals": list(range(count)),
+        "ticktext": names,
         "showgrid": False,
         "fixedrange": True,
+        "ticklabeloverflow": "allow",
     }
-    ends = [-0.5, len(columns) - 0.5]
     outlines = [theme.box(x, y, theme.GRID, 1) for x, y in zip(across, up, strict=True)]
-    if chosen and set(chosen) <= set(columns):
-        outlines.append(theme.box(columns.index(chosen[0]), columns.index(chosen[1]), theme.INK, 3))
-    figure = theme.figure(
-        [cells | {"hovertemplate": "Click for %{x} across, %{y} up<extra></extra>"}, *traces],
-        theme.axis("Across", range=ends, **ticks),
-        theme.axis("Up", range=ends[::-1], **ticks),
-        shapes=outlines,
-    )
+    if chosen:
+        outlines.append(theme.box(*chosen, theme.INK, 3))
+    ends = [-0.52, count - 0.48]
+    x, y = theme.axis("Across", range=ends, **ticks), theme.axis("Up", range=ends[::-1], **ticks)
+    figure = theme.figure([cells, *traces], x, y, shapes=outlines)
     figure["layout"]["legend"]["itemsizing"] = "constant"
-    return figure
+    return figure, points.note

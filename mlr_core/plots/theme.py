@@ -32,9 +32,8 @@ _SYMBOLS = (  # noqa: SIM905
     "bowtie triangle-left triangle-right hexagram diamond-tall diamond-wide star-square "
     "star-triangle-up hexagon star-triangle-down"
 ).split()
-# Runs are not classes, so they get colours and dashes of their own.
+# Runs are not classes, so they get colours of their own.
 RUN_COLOURS = ("#7a5fd0", "#2f9e9d", "#ee3377", INK)
-RUN_SYMBOLS = ("circle", "square", "diamond", "triangle-up")
 
 
 def colour(label: int) -> str:
@@ -43,6 +42,11 @@ def colour(label: int) -> str:
 
 def symbol(label: int) -> str:
     return _SYMBOLS[label % len(_SYMBOLS)]
+
+
+def run_style(index: int) -> dict[str, str]:
+    """The number is printed on the run's moving dot, so colour is not the only way to tell runs apart."""
+    return {"colour": RUN_COLOURS[index], "tag": str(index + 1)}
 
 
 def literal(text: str, most: int | None = None) -> str:
@@ -62,6 +66,7 @@ def axis(title: str, **settings: Any) -> dict[str, Any]:
         "linecolor": GRID,
         "showline": True,
         "exponentformat": "e",
+        "minexponent": 5,
         "minorloglabels": "complete",
         **settings,
     }
@@ -122,12 +127,16 @@ def figure(traces: list[Trace], x: dict[str, Any], y: dict[str, Any], **layout: 
     }
 
 
-def box(x: float, y: float, color: str, width: float, size: int = 1) -> dict[str, Any]:
-    """An outline around `size` × `size` unit cells, starting with the cell centred on (x, y)."""
-    corners = {"x0": x - 0.5, "x1": x + size - 0.5, "y0": y - 0.5, "y1": y + size - 0.5}
-    return {"type": "rect", "line": {"color": color, "width": width}} | {
-        k: float(v) for k, v in corners.items()
-    }
+def box(x: int, y: int, color: str, width: float) -> dict[str, Any]:
+    """An outline around the unit cell centred on (x, y)."""
+    corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
+    return {"type": "rect", "line": {"color": color, "width": width}, **corners}
+
+
+def inner_box(x: int, y: int, dash: str) -> dict[str, Any]:
+    """An outline just inside one cell, so that neighbours do not draw over each other."""
+    corners = {"x0": x - 0.45, "x1": x + 0.45, "y0": y - 0.44, "y1": y + 0.44}
+    return {"type": "rect", "line": {"color": RED, "width": 2.5, "dash": dash}, **corners}
 
 
 def decimals(value: float) -> str:

@@ -61,8 +61,11 @@ class Problem:
         objective = self.objective
         bound = objective.loss.curvature_bound * objective.phi @ objective.phi.T
         anywhere = objective.scale * np.linalg.eigvalsh(bound + np.diagflat(objective.penalty))[-1]
-        edge = None if self.separable or not self.best_spectrum.rank else 2 / self.best_spectrum.values[0]
-        return RateLimits(float(2 / anywhere), None if edge is None else float(edge))
+        if self.separable or not self.best_spectrum.rank:
+            return RateLimits(float(2 / anywhere), None)
+        at_the_optimum = self.best_spectrum.values[0]
+        # For least squares the two are equal, and round-off must not put the safe rate above the edge.
+        return RateLimits(float(2 / max(anywhere, at_the_optimum)), float(2 / at_the_optimum))
 
     def edge_with(self, momentum: float) -> float | None:
         """Momentum β widens the range of stable rates by the factor 1 + β."""

@@ -29,19 +29,22 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """One entry a rate. A run that blew up holds its last values from then on."""
+    """One entry a rate; `losses` and their `distances` from the optimum have a column a step.
+
+    A run that blew up holds its last values from then on.
+    """
 
     rates: Floats
     losses: Floats
-    final_weights: Floats
     distances: Floats
+    final_weights: Floats
     verdicts: tuple[Verdict, ...]
 
     @property
     def best(self) -> int:
-        """The rung that ends nearest the optimum; of several that reach round-off, the middle one."""
-        nearest = np.flatnonzero(self.distances <= 1.0001 * self.distances.min())
-        return int(nearest[len(nearest) // 2])
+        """The rung that ends nearest the optimum; of several that reach round-off, the quickest."""
+        nearest = np.flatnonzero(self.distances[:, -1] <= 1.0001 * self.distances[:, -1].min())
+        return int(nearest[np.log(self.distances[nearest]).sum(axis=1).argmin()])
 
 
 def ladder(problem: Problem, momentum: float = 0.0) -> Floats:
@@ -61,8 +64,8 @@ def sweep(problem: Problem, start: Floats, rates: Floats, steps: int, momentum: 
             weights.append(history.weights[-1].copy())
             verdicts.append(_judge(problem, GradientDescent(rate, momentum), history))
     curves = np.array(losses)
-    distances = distance_to_optimum(problem.objective, curves[:, -1], problem.best.loss)
-    return Sweep(rates, curves, np.array(weights), distances, tuple(verdicts))
+    distances = distance_to_optimum(problem.objective, curves, problem.best.loss)
+    return Sweep(rates, curves, distances, np.array(weights), tuple(verdicts))
 
 
 def _descend_together(
@@ -101,7 +104,15 @@ def _descend_together(
 def _judge(problem: Problem, solver: GradientDescent, history: History) -> Verdict:
     if diagnose(problem, solver, history) == Status.DIVERGED or keeps_bouncing(problem, solver, history):
         return Verdict.NEVER_SETTLES
-    if rises(history.losses):
+    if rises(history.losses) or _doubles_back(history.weights):
         return Verdict.OVERSHOOTS
     first, last = history.losses[[0, -1]] - problem.best.loss
     return Verdict.GOOD if last <= GOOD_SHARE * first or history.stop == "flat" else Verdict.TOO_SLOW
+
+
+def _doubles_back(weights: Floats) -> bool:
+    """Does some step mostly undo the one before, by more than round-off?"""
+    moves = np.diff(weights, axis=0).reshape(len(weights) - 1, weights[0].size)
+    lengths = np.linalg.norm(moves, axis=1)
+    against = (moves[1:] * moves[:-1]).sum(axis=1) < -0.5 * lengths[1:] * lengths[:-1]
+    return bool((against & (lengths[1:] > 1e-6 * lengths.max(initial=0))).any())

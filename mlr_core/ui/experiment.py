@@ -28,7 +28,7 @@ Source = Literal[
 BasisName = Literal["linear", "poly2", "poly3", "poly4", "bumps3", "bumps4", "bumps5"]
 Page = Literal["train", "data", "learning-rate", "one-step", "softmax", "evaluate", "lessons"]
 Tab = Literal[
-    "first", "gallery", "upload", "table", "columns", "draw", "sweep", "race", "landscape",
+    "first", "gallery", "table", "columns", "draw", "sweep", "race", "landscape",
     "forward", "gradient", "curvature", "weights", "sigmoid", "explore", "overflow", "likelihood",
     "matrix", "curves", "history", "typed",
 ]  # fmt: skip
@@ -51,7 +51,7 @@ class Settings(BaseModel):
 
 class SolverSettings(Settings):
     solver: Literal["gd", "sgd", "newton"] = "gd"
-    rate: float = Field(0.05, ge=1e-12, le=1e6)
+    rate: float = Field(0.03, ge=1e-12, le=1e6)
     batch: int = Field(10, ge=1, le=MAX_ROWS)
     momentum: float = Field(0.0, ge=0, le=0.99)
     decay: float = Field(0.0, ge=0, le=1)
@@ -95,7 +95,7 @@ class ProblemSettings(DataSettings):
 
 class StartSettings(ProblemSettings):
     start: Literal["random", "zeros", "given"] = "random"
-    seed: Seed = 1
+    seed: Seed = 8
     weights: Weights = Field((), max_length=26)
     steps: int = Field(300, ge=1, le=MAX_STEPS)
     newton_steps: int = Field(30, ge=1, le=100)
@@ -111,13 +111,14 @@ class Experiment(RunSettings):
     step: Step = 0
     tab: Tab = "first"
     lesson: str = Field("", pattern="^[a-z0-9-]{0,40}$")
+    part: int = Field(0, ge=0, le=9)
     present: bool = False
 
     # Learning rate. No racers means the default four; no rung, the best one.
     rung: int | None = Field(None, ge=0, lt=RUNGS)
     racers: tuple[SolverSettings, ...] = Field((), max_length=MAX_RACERS)
     race_step: Step = 0
-    plane: Plane = "paths"
+    plane: Plane = "curvature"
 
     # One step
     point: int = Field(0, ge=0, lt=MAX_ROWS)
@@ -126,7 +127,7 @@ class Experiment(RunSettings):
     activations: tuple[Annotated[float, Field(ge=-10, le=10)], ...] = Field(
         (2.0, 1.0, -1.0), min_length=2, max_length=6
     )
-    offset: float = Field(0.0, ge=-1000, le=1000)
+    offset: float = Field(0.0, ge=-20, le=20)
     overflow_offset: float = Field(1000.0, ge=-1200, le=1200)
     target: Label = 0
 

@@ -1,5 +1,7 @@
 """One plain sentence on how a run ends, and what to try next."""
 
+import numpy as np
+
 from mlr_core.training.diagnosis import Status, is_noisy, keeps_bouncing, rises
 from mlr_core.training.run import Run
 from mlr_core.training.solvers import GradientDescent, Newton
@@ -39,6 +41,9 @@ def _unfinished(run: Run, after: str) -> str:
     if isinstance(solver, Newton):
         return f"Stopped {after}, {above}: allow more steps."
     if is_noisy(problem, solver):
+        earlier, late = np.array_split(history.losses[len(history.losses) // 2 - 1 :], 2)
+        if len(late) and earlier.mean() - late.mean() > 2 * late.std():
+            return f"Still descending {after}, {above}: try more steps or a larger learning rate."
         return f"Ends {above} {after}: small batches never quite settle, so try decay or a larger batch."
     if rises(history.losses):
         return f"Overshoots, then calms down and ends {above} {after}: try a slightly smaller rate."

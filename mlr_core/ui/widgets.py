@@ -94,3 +94,16 @@ def table(
         f'<div class="sl-table" tabindex="0" role="region" aria-label="{html.escape(name)}">'
         f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
+
+
+def tex(value: float) -> str:
+    """A number for LaTeX, to four decimals."""
+    return rf"\text{{{decimals(value)}}}"
+
+
+def tex_exp(logarithm: float) -> str:
+    """exp(logarithm) for LaTeX, even where it is too small for a float."""
+    power, rest = divmod(logarithm / np.log(10), 1)
+    if power > -4:
+        return tex(float(np.exp(logarithm)))
+    return rf"{10**rest:.3f} \times 10^{{{power:.0f}}}" if power > -1e9 else "0"

@@ -1,5 +1,6 @@
 """The decision-regions panel, for every board that has one."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -47,16 +48,23 @@ def still_regions(
     weights: Floats,
     title: str,
     *,
-    under: tuple[Trace, ...] = (),
+    under: Sequence[Trace] = (),
     note: str = "",
-    clicks: bool = False,
-    **extra: Any,
+    sizes: Floats | None = None,
+    legend: bool = True,
+    **options: Any,
 ) -> Board:
-    """The regions at one W. `under` are more traces, to go beneath the points."""
-    choice = regions_choice(problem, points, "weights")
-    choice["figure"]["data"][:0] = under
-    choice |= {"clicks": "point" if clicks else None, "note": " · ".join(filter(None, [note, points.note]))}
-    return board(
-        [panel("regions", "regions", title, choice, **extra)],
-        reels=[weights_reel("weights", weights[None], 0)],
-    )
+    """The regions at one W. `under` are traces to go beneath the points, and `sizes` has one entry a row.
+
+    `options` are for the player: `clicks`, a `brush`, or the `trueWeights` to report on hover.
+    """
+    choice = regions_choice(problem, points, "weights") | options
+    choice["note"] = " · ".join(filter(None, [note, points.note]))
+    figure = choice["figure"]
+    for trace in figure["data"]:
+        if sizes is not None and "meta" in trace:
+            trace["marker"]["size"] = sizes[points.rows[trace["meta"]["members"]]]
+    figure["data"][:0] = under
+    figure["layout"]["showlegend"] = legend
+    frames = {"weights": {"steps": [0], "values": weights[None]}}
+    return board([panel("regions", "regions", title, choice)], frames=frames)

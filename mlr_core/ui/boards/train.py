@@ -10,6 +10,7 @@ from mlr_core.model.curvature import spectrum
 from mlr_core.model.objective import Objective
 from mlr_core.plots import curves, matrices, theme
 from mlr_core.plots.points import Shown, shown
+from mlr_core.training.diagnosis import Status
 from mlr_core.training.measures import confusions_at, losses_at
 from mlr_core.training.progress import report
 from mlr_core.training.run import Run
@@ -48,9 +49,10 @@ def train_board(run: Run, test: Dataset | None, allowance: int = 1) -> Board:
     regions = regions_choice(problem, points, "weights", batch="batch" if uses_batches else None)
     largest = float(np.abs(frames["hessian"]["values"]).max())
     hessian = matrices.hessian(np.zeros((1, 1)), problem.data.classes, problem.features.names, largest)
+    scales = (True, False) if run.status == Status.DIVERGED else (False, True)
     panels = [
         panel("regions", "regions", "Decision regions", regions),
-        panel("loss", "lines", "Loss", *(_loss_choice(run, test_losses, log) for log in (False, True))),
+        panel("loss", "lines", "Loss", *(_loss_choice(run, test_losses, log) for log in scales)),
         panel("hessian", "matrix", "Hessian", {"figure": hessian, "reel": "hessian", "caption": "spectrum"}),
         panel(
             "confusion",

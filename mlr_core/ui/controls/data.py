@@ -4,7 +4,7 @@ import streamlit as st
 
 from mlr_core.data.generators import SHAPES
 from mlr_core.data.limits import MAX_CLASSES
-from mlr_core.data.samples import sample
+from mlr_core.data.samples import CREDITS, sample
 from mlr_core.ui import session, widgets
 from mlr_core.ui.controls import own_table
 from mlr_core.ui.experiment import Source
@@ -53,19 +53,29 @@ def options() -> None:
     st.slider("Test share", 0.0, 0.5, step=0.05, format="percent", help=held_out, **setting("test_share"))
 
 
-def in_sidebar() -> None:
+def _notes(with_credit: bool) -> tuple[str, ...]:
+    state = session.visitor()
+    source = state.experiment.source
+    if source in state.own:
+        return state.own[source].notes
+    return (CREDITS[source],) if with_credit and source in CREDITS else ()
+
+
+def in_sidebar(in_full: bool = False) -> None:
     state = session.visitor()
     source_menu()
     own_table.uploader()
+    if in_full:
+        own_table.paste_box()
     with st.container():
         if state.upload_error:
             widgets.error(state.upload_error)
+        for note in _notes(in_full):
+            widgets.say(note, "sl-note")
+    with st.container():
         if state.upload and (state.experiment.source == "upload" or state.upload_error):
             with st.expander("Columns", expanded=True):
                 own_table.column_choices(state.upload)
                 own_table.reading_choices(state.upload)
-        if state.experiment.source == "upload":
-            for note in state.own["upload"].notes:
-                widgets.say(note, "sl-note")
-        with st.expander("Data options"):
-            options()
+    with st.expander("Data options", expanded=in_full):
+        options()

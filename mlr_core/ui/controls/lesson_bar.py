@@ -1,1 +1,51 @@
-def show() -> None: ...
+"""The question of the open lesson, above whichever page it uses."""
+
+import streamlit as st
+
+from mlr_core.ui import lessons, session
+from mlr_core.ui.lessons import Part
+
+
+def open_part(part: Part) -> None:
+    state = session.visitor()
+    state.experiment = part.experiment.changed(present=state.experiment.present)
+    state.destination = part.page
+    _reveal(False)
+
+
+def _reveal(shown: bool) -> None:
+    st.session_state.answer_shown = shown
+
+
+def show() -> None:
+    """The buttons' keys tell the player's script what a clicker presses."""
+    e = session.experiment()
+    if not e.lesson or not (found := lessons.around(e)):
+        return
+    before, part, after = found
+    revealed = st.session_state.get("answer_shown", False)
+    with st.container(key="lesson_bar", horizontal=True, vertical_alignment="center"):
+        text = (
+            f"**Answer.** {part.answer}"
+            if revealed
+            else f"**{part.number}\\. {part.title}.** {part.question}"
+        )
+        st.markdown(text, width="stretch")
+        with st.container(horizontal=True, gap="xxsmall", width="content"):
+            if revealed:
+                st.button("Question", "lesson_hide", "Show the question again.", _reveal, (False,))
+            else:
+                st.button("Answer", "lesson_reveal", "Show the answer.", _reveal, (True,), type="primary")
+            st.button(
+                "Back", "lesson_back", "The question before.", open_part, (before,), disabled=not before
+            )
+            st.button("Next", "lesson_next", "The next question.", open_part, (after,), disabled=not after)
+            if not e.present:
+                st.button(
+                    "Close",
+                    "lesson_close",
+                    "Leave the lesson, and keep its settings.",
+                    session.change,
+                    kwargs={"lesson": "", "part": 0},
+                    type="tertiary",
+                )

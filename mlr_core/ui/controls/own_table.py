@@ -47,6 +47,15 @@ def uploader() -> None:
     )
 
 
+def paste_box() -> None:
+    def pasted() -> None:
+        receive("Pasted cells", st.session_state.pasted.encode(errors="replace"))
+
+    with st.expander("Paste cells"), st.form("paste", border=False):
+        st.text_area("Cells copied from a spreadsheet", key="pasted", help="With or without their header.")
+        st.form_submit_button("Use these cells", on_click=pasted, help="Or press Ctrl+Enter.")
+
+
 def choose(**changes: Any) -> None:
     if upload := session.visitor().upload:
         adopt(lambda: replace(upload, **changes))

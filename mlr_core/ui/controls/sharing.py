@@ -1,1 +1,105 @@
-def toolbar() -> None: ...
+"""The toolbar on every page: share, export and present."""
+
+from collections.abc import Callable
+
+import streamlit as st
+
+from mlr_core.data.dataset import DataError
+from mlr_core.data.limits import MAX_MEGABYTES
+from mlr_core.ui import links, session, widgets
+from mlr_core.ui.experiment import OWN_SOURCES
+
+
+def toolbar() -> None:
+    with st.container(key="toolbar", horizontal=True, gap="small"):
+        if session.experiment().present:
+            st.button(
+                "Leave presentation",
+                "leave_presentation",
+                "Or press Escape.",
+                session.change,
+                kwargs={"present": False},
+                type="tertiary",
+            )
+            return
+        popover = st.popover("Share", key="share", on_change="rerun", help="Link, save, open and export.")
+        explained = "Large text and no sidebar. A clicker steps with Page Up and Page Down, and plays with its third button."
+        st.button("Present", on_click=session.change, kwargs={"present": True}, help=explained)
+    if popover.open:
+        with popover:
+            _link()
+            _downloads()
+            _opener()
+
+
+def _link() -> None:
+    st.markdown("**Link** to these settings, this page and this step")
+    st.code(f"{st.context.url or ''}?{links.to_query(session.experiment())}", language=None, wrap_lines=True)
+    if session.experiment().source in OWN_SOURCES:
+        st.warning("A link does not hold uploaded or drawn data. Save the experiment to share them too.")
+
+
+def _downloads() -> None:
+    from mlr_core.ui.exports import history, page, saved, script
+
+    lab, current = session.lab(), session.visitor().page
+    offers: list[tuple[str, str, str, Callable[[], str | bytes]]] = [
+        (
+            "Save experiment",
+            "experiment.json",
+            "Settings and data, to open here again.",
+            lambda: saved.save(lab, current),
+        ),
+        (
+            "Player as HTML",
+            "player.html",
+            "One file that plays offline, for slides or a course site.",
+            lambda: page.player_html(lab.run, lab.test, lab.step),
+        ),
+        (
+            "History as CSV",
+            "history.csv",
+            "Loss, gradient norm, accuracy and weights at each step.",
+            lambda: history.history_csv(lab.run, lab.test),
+        ),
+        (
+            "Python script",
+            "reproduce.py",
+            "This run in plain numpy, compared with scikit-learn.",
+            lambda: script.numpy_script(lab.run),
+        ),
+    ]
+    with st.grid(2, min_column_width=150, gap="small"):
+        for label, name, explained, make in offers:
+            st.download_button(label, make, name, on_click="ignore", help=explained, width="stretch")
+
+
+def _opener() -> None:
+    from mlr_core.ui.exports import saved
+
+    def opened() -> None:
+        state = session.visitor()
+        st.session_state.open_error = ""
+        if not (file := st.session_state.experiment_file):
+            return
+        try:
+            state.experiment, own, state.destination = saved.load(file.getvalue())
+        except DataError as error:
+            st.session_state.open_error = f"{error} Nothing was changed."
+            return
+        state.own |= own
+        state.notices.clear()
+        if "upload" in own:
+            state.upload, state.upload_error = None, ""
+        st.session_state.share = False
+
+    explained = "A file made by Save experiment. It replaces the current settings."
+    st.file_uploader(
+        "Open an experiment",
+        key="experiment_file",
+        on_change=opened,
+        max_upload_size=MAX_MEGABYTES,
+        help=explained,
+    )
+    if st.session_state.experiment_file and st.session_state.get("open_error"):
+        widgets.error(st.session_state.open_error)

@@ -7,7 +7,7 @@ from mlr_core.ui.controls import data, training
 from mlr_core.ui.lab import Lab
 
 
-def settings(*, solver: bool = True, continuing: bool = False) -> Lab:
+def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = False) -> Lab:
     """Draw the settings, and return the lab that they describe.
 
     Every widget is drawn before anything slow starts, so a heavy run can always be changed.
@@ -34,9 +34,9 @@ def settings(*, solver: bool = True, continuing: bool = False) -> Lab:
                 training.exact_rate(
                     widgets.tied("exact_rate", e.rate, lambda rate: session.change(rate=rate))
                 )
-            if not solver or e.solver == "gd":
+            if momentum or (solver and e.solver == "gd"):
                 training.momentum()
-            elif e.solver == "sgd":
+            elif solver and e.solver == "sgd":
                 training.decay()
             training.steps(newton=solver and e.solver == "newton")
             training.start()

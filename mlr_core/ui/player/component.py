@@ -71,6 +71,7 @@ def show(
 
     `listeners` take what the browser sends: `click` or `strokes`.
     """
+    key = f"board_{key}"
     data: dict[str, Any] = {"key": key, "id": content.id, "board": content.json, "tokens": TOKENS}
     data |= {"height": height, "presenting": session.experiment().present}
     if follows:

@@ -80,8 +80,10 @@ export class Board {
 
   /** @param {KeyboardEvent} event */
   key(event) {
-    if (event.key === "Escape") this.enlarge(null);
-    else if (this.spec?.timeline) this.transport.key(event);
+    if (event.key === "Escape" && this.root.querySelector(".sl-enlarged")) {
+      event.stopPropagation();
+      this.enlarge(null);
+    } else if (this.spec?.timeline) this.transport.key(event);
   }
 
   /** @param {string} json frames for the paused step, where the run sent only some */

@@ -6,7 +6,7 @@ import { element } from "./dom.js";
 /**
  * @typedef {object} BrushSpec
  * @property {"point" | "spray" | "erase"} tool
- * @property {number} label
+ * @property {string} label the class of new points
  * @property {string} colour
  * @property {number} radius of the spray and the eraser, as a share of each axis
  * @property {Record<string, number>} confirmed the last stroke that Python has from each brush

@@ -7,14 +7,14 @@ import { View } from "./view.js";
  * @property {"cursor" | "dot" | "trail" | "choice"} kind
  * @property {number} [trace] the figure's trace to take x and y from, so that they are sent once
  * @property {Float64Array} x
- * @property {any} y one value a step, or for "choice" one curve a step
+ * @property {Float64Array} y
+ * @property {string} [reel] for "choice", the frames that hold one curve a step
+ * @property {string} [tag] a character to print on the dot
  * @property {string} colour
  * @property {string} [name]
- * @typedef {{x: ArrayLike<number>, y: ArrayLike<number>, colour: string, width: number, name?: string}} Stroke
+ * @typedef {{x: ArrayLike<number>, y: ArrayLike<number>, colour: string, width: number, name?: string, tag?: string}} Stroke
  *   a line of that width, or a dot if the width is 0
  */
-
-const DOT_RADIUS = 5;
 
 export class LinesView extends View {
   /** @param {HTMLElement} host */
@@ -47,15 +47,20 @@ export class LinesView extends View {
     this.stage.seek(distances.indexOf(Math.min(...distances)));
   }
 
+  /** @param {string | undefined} tag */
+  radius(tag) {
+    return tag ? 0.7 * this.stage.look.size : 5;
+  }
+
   /** @param {number} step @returns {Stroke[]} */
   strokes(step) {
     const { range, type } = this.spec.figure.layout.yaxis;
     const fullHeight = type === "log" ? range.map((end) => 10 ** end) : range;
-    return this.movers.flatMap(({ kind, x, y, colour, name }) => {
-      if (kind === "choice") return [{ x, y: y[step], colour, width: 2.5, name }];
+    return this.movers.flatMap(({ kind, x, y, reel, colour, name, tag }) => {
+      if (kind === "choice") return [{ x, y: this.stage.reels.at(reel, step).value, colour, width: 2.5, name }];
       const at = Math.min(step, x.length - 1);
       if (kind === "cursor") return [{ x: [x[at], x[at]], y: fullHeight, colour, width: 1.5 }];
-      const dot = { x: [x[at]], y: [y[at]], colour, width: 0 };
+      const dot = { x: [x[at]], y: [y[at]], colour, width: 0, tag };
       if (kind === "dot") return [dot];
       return [{ x: x.subarray(0, at + 1), y: y.subarray(0, at + 1), colour, width: 2, name }, dot];
     });
@@ -63,17 +68,19 @@ export class LinesView extends View {
 
   /** @param {number} step */
   figure(step) {
-    const moving = this.strokes(step).map(({ x, y, colour, width, name }, index) => ({
+    const moving = this.strokes(step).map(({ x, y, colour, width, name, tag }, index) => ({
       type: "scatter",
       uid: `moving${index}`,
-      mode: width ? "lines" : "markers",
+      mode: width ? "lines" : "markers+text",
+      text: tag ?? "",
+      textfont: { color: this.stage.look.paper },
       x,
       y,
       name,
       showlegend: Boolean(name),
       hoverinfo: name ? "x+y+name" : "skip",
       line: { color: colour, width, simplify: false },
-      marker: { color: colour, size: 2 * DOT_RADIUS },
+      marker: { color: colour, size: 2 * this.radius(tag) },
     }));
     return { data: [...this.spec.figure.data, ...moving], layout: this.spec.figure.layout };
   }
@@ -85,7 +92,7 @@ export class LinesView extends View {
     const near = (pixel) => Math.max(-1e6, Math.min(1e6, pixel));
     context.clearRect(0, 0, this.width, this.height);
     context.lineJoin = "bevel";
-    for (const { x, y, colour, width } of this.strokes(step)) {
+    for (const { x, y, colour, width, tag } of this.strokes(step)) {
       context.beginPath();
       context.strokeStyle = context.fillStyle = colour;
       if (width) {
@@ -93,8 +100,11 @@ export class LinesView extends View {
         context.lineWidth = width;
         context.stroke();
       } else {
-        context.arc(xaxis.c2p(x[0]), yaxis.c2p(y[0]), DOT_RADIUS, 0, 2 * Math.PI);
+        context.arc(xaxis.c2p(x[0]), yaxis.c2p(y[0]), this.radius(tag), 0, 2 * Math.PI);
         context.fill();
+        const { size, font, paper } = this.stage.look;
+        Object.assign(context, { font: `${size}px ${font}`, fillStyle: paper, textAlign: "center", textBaseline: "middle" });
+        if (tag) context.fillText(tag, xaxis.c2p(x[0]), yaxis.c2p(y[0]));
       }
     }
   }

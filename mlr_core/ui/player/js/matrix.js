@@ -45,7 +45,7 @@ export class MatrixView extends View {
     const layout = super.themed(original);
     const needed = layout.xaxis.tickvals.length * this.stage.look.size;
     for (const [axis, room] of [
-      [layout.xaxis, this.host.clientWidth - 110],
+      [layout.xaxis, this.host.clientWidth - (this.trace.showscale === false ? 70 : 110)],
       [layout.yaxis, this.host.clientHeight - 55],
     ]) {
       const kept = (_, index) => index % Math.ceil(needed / Math.max(room, 1)) === 0;

@@ -5,9 +5,10 @@ import { element, iconButton, preferences, setIcon, setText } from "./dom.js";
 import { LinesView } from "./lines.js";
 import { MatrixView } from "./matrix.js";
 import { RegionsView } from "./regions.js";
+import { TableView } from "./table.js";
 import { View } from "./view.js";
 
-const VIEWS = { figure: View, lines: LinesView, matrix: MatrixView, regions: RegionsView };
+const VIEWS = { figure: View, lines: LinesView, matrix: MatrixView, regions: RegionsView, table: TableView };
 
 export class Panel {
   /** @param {string} name @param {keyof VIEWS} kind @param {(panel: Panel) => void} onEnlarge */
@@ -24,7 +25,7 @@ export class Panel {
     this.view = new VIEWS[kind](this.host);
     this.host.classList.toggle("sl-follows", kind !== "figure");
     // Regions stay on the canvas at rest too, behind the picture of them, which takes a moment to load.
-    this.view.canvas.classList.toggle("sl-backdrop", kind === "regions");
+    this.view.canvas?.classList.toggle("sl-backdrop", kind === "regions");
   }
 
   /** @param {any} spec @param {import("./view.js").Stage} stage */
@@ -40,9 +41,9 @@ export class Panel {
     this.switches.replaceChildren(...labels.map(button));
     this.choose(preferences.get(this.name));
     this.setEnlarged(this.node.classList.contains("sl-enlarged"));
-    if (spec.brush) {
+    if (this.choice.brush) {
       this.brush ??= new Brush(this.view);
-      this.brush.load(spec.brush);
+      this.brush.load(this.choice.brush);
     }
   }
 

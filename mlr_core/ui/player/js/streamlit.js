@@ -53,7 +53,7 @@ export function remove(parentElement) {
 }
 
 // A presenter's keys that no timeline took press the first of these buttons that is on the page.
-const CLICKER = { PageDown: ["clicker_forward", "lesson_reveal", "lesson_next"], PageUp: ["clicker_back", "lesson_back"] };
+const CLICKER = { Escape: ["leave_presentation"], PageDown: ["clicker_forward", "lesson_reveal", "lesson_next"], PageUp: ["clicker_back", "lesson_back"] };
 addEventListener("keydown", (event) => {
   if (!(event.key in CLICKER) || event.repeat || belongsToControl(event)) return;
   const presenting = document.querySelector(".st-key-leave_presentation");

@@ -1,0 +1,90 @@
+"""Small charts for the pages that explain: bars, comparisons and ranking curves."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.plots import theme
+from mlr_core.plots.theme import Figure
+
+_LINE_STYLES = ((theme.BLUE, "solid"), (theme.RED, "dash"), ("#009e73", "dot"), (theme.MUTED, "dashdot"))
+_MOST_VERTICES = 3000
+
+
+def class_bars(values: Floats, title: str, extent: list[float] | None = None) -> Figure:
+    bars = {
+        "type": "bar",
+        "x": np.arange(1, len(values) + 1),
+        "y": values,
+        "marker": {"color": [theme.colour(label) for label in range(len(values))]},
+        "hovertemplate": "Class %{x}: %{y:.6~g}<extra></extra>",
+    }
+    scale = {"range": extent} if extent else {}
+    height = theme.axis(title, zeroline=True, zerolinecolor=theme.MUTED, **scale)
+    return theme.figure([bars], theme.axis("Class k", dtick=1, showgrid=False), height)
+
+
+def eigenvalues(non_zero: Floats, size: int) -> Figure:
+    """On a log axis, with the zeros as crosses along the floor."""
+    floor = non_zero.min() / 10 if len(non_zero) else 1.0
+    values = theme.dots(np.arange(1, len(non_zero) + 1), non_zero, "non-zero", color=theme.BLUE, size=9)
+    zeros = theme.dots(
+        np.arange(len(non_zero), size) + 1,
+        np.full(size - len(non_zero), floor),
+        "zero",
+        color=theme.RED,
+        symbol="x",
+        size=9,
+    )
+    traces = [
+        values | {"hovertemplate": "%{y:.7~g}<extra></extra>"},
+        zeros | {"hovertemplate": "0<extra></extra>"},
+    ]
+    position = theme.axis("Position, largest first", range=[0.5, size + 0.5], dtick=max(1, size // 10))
+    return theme.figure(
+        traces,
+        position,
+        theme.log_axis("Eigenvalue", np.append(non_zero, [floor / 2, floor * 20]), nticks=4),
+        showlegend=True,
+    )
+
+
+def comparison(
+    x: Floats, series: Mapping[str, Floats], titles: tuple[str, str], at: float | None = None
+) -> Figure:
+    """Lines that differ in dash as well as colour, with a mark at `at`."""
+    traces = [
+        theme.line(x, y, name, color, dash=dash)
+        for (name, y), (color, dash) in zip(series.items(), _LINE_STYLES, strict=False)
+    ]
+    across = theme.axis(titles[0], range=theme.padded_range(x, 0.015))
+    height = theme.axis(titles[1], range=theme.padded_range(list(series.values())))
+    marks = [] if at is None else [theme.vertical_mark(at, theme.INK)]
+    return theme.figure(traces, across, height, shapes=marks, showlegend=True)
+
+
+def ranking_curves(
+    curves: Mapping[int, tuple[str, Floats, Floats]],
+    titles: tuple[str, str],
+    focus: int,
+    *,
+    at: int | None = None,
+    staircase: bool = False,
+) -> Figure:
+    """A named curve for each class. The focused one is bold, and has a dot on its vertex `at`."""
+    traces = [] if staircase else [theme.line([0, 1], [0, 1], "chance", theme.MUTED, dash="dot", width=1)]
+    for label, (name, x, y) in sorted(curves.items(), key=lambda item: item[0] == focus):
+        kept = np.linspace(0, len(x) - 1, min(len(x), _MOST_VERTICES)).round().astype(np.intp)
+        style = {"width": 3.5 if label == focus else 1.2, "shape": "vh" if staircase else "linear"}
+        curve = theme.line(x[kept], y[kept], theme.literal(name, 22), theme.colour(label), **style)
+        marker = {"symbol": theme.symbol(label), "size": 9, "maxdisplayed": 5}
+        shaped = {"mode": "lines+markers", "marker": marker, "legendrank": label}
+        traces.append(curve | shaped if len(curves) > 1 else curve)
+        if label == focus and at is not None:
+            dot = theme.dots(
+                [x[at]], [y[at]], "cutoff", size=13, color=theme.GOLD, line={"color": theme.INK, "width": 1.5}
+            )
+            traces.append(dot)
+    x_axis, y_axis = (theme.axis(title, range=[-0.03, 1.04]) for title in titles)
+    return theme.figure(traces, x_axis, y_axis, showlegend=len(curves) > 1)

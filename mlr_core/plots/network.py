@@ -1,0 +1,109 @@
+"""The model as a one-layer network, with one point's numbers on it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.plots import theme
+from mlr_core.plots.theme import Figure, Trace
+
+_INPUTS, _ACTIVATIONS, _OUTPUTS = 0.0, 1.15, 2.0
+# More nodes than this in a column leave no room for their numbers, which hover still gives.
+_LABELLED = 12
+
+
+def network(
+    phi: Floats,
+    weights: Floats,
+    activations: Floats,
+    outputs: Floats,
+    terms: Sequence[str],
+    classes: Sequence[str],
+    probabilities: bool,
+) -> Figure:
+    left, right = (1 - (np.arange(count) + 0.5) / count for count in weights.shape)
+    names = [theme.literal(name, 12) for name in classes]
+    styles = {
+        "color": [theme.colour(k) for k in range(len(names))],
+        "symbol": [theme.symbol(k) for k in range(len(names))],
+    }
+    link = {
+        "type": "scatter",
+        "mode": "lines",
+        "line": {"color": theme.GRID, "width": 2},
+        "hoverinfo": "skip",
+    }
+    traces = [
+        *_edges(weights, left, right),
+        link
+        | {"x": [_ACTIVATIONS, _OUTPUTS, None] * len(right), "y": [y for h in right for y in (h, h, None)]},
+        _weight_labels(weights, left, right, terms, names),
+        _nodes(
+            _INPUTS,
+            left,
+            [f"{t} = {theme.decimals(v)}" for t, v in zip(terms, phi, strict=True)],
+            "middle left",
+            color=theme.MUTED,
+        ),
+        _nodes(
+            _ACTIVATIONS,
+            right,
+            [theme.decimals(a) for a in activations],
+            "top right" if len(right) < 7 else "middle right",
+            **styles,
+        ),
+        _nodes(
+            _OUTPUTS,
+            right,
+            [f"{n}: {theme.decimals(y)}" for n, y in zip(names, outputs, strict=True)],
+            "middle right",
+            **styles,
+        ),
+    ]
+    last = "y = softmax(a)" if probabilities else "y = a (no probability)"
+    headings = [
+        {"text": text, "x": x, "y": 1.09, "showarrow": False}
+        for x, text in (
+            (-0.2, "inputs φ"),
+            (0.55, "weights W"),
+            (_ACTIVATIONS + 0.15, "a = Wᵀφ"),
+            (_OUTPUTS + 0.25, last),
+        )
+    ]
+    hidden = {"visible": False, "fixedrange": True}
+    x, y = theme.axis("", range=[-0.7, 2.85], **hidden), theme.axis("", range=[-0.02, 1.15], **hidden)
+    return theme.figure(traces, x, y, showlegend=False, annotations=headings)
+
+
+def _edges(weights: Floats, left: Floats, right: Floats) -> list[Trace]:
+    """One trace for each sign and thickness. Negative weights are dotted."""
+    thickness = np.ceil(4 * np.abs(weights) / (np.abs(weights).max() or 1))
+    traces = []
+    for level, negative in {*zip(thickness.ravel().tolist(), (weights < 0).ravel().tolist(), strict=True)}:
+        starts, ends = np.nonzero((thickness == level) & ((weights < 0) == negative))
+        color = theme.GRID if not level else theme.BLUE if negative else theme.RED
+        y = [height for m, k in zip(starts, ends, strict=True) for height in (left[m], right[k], None)]
+        style = {"color": color, "width": max(level, 1), "dash": "dot" if negative else "solid"}
+        edge = {"type": "scatter", "mode": "lines", "line": style, "opacity": 0.7, "hoverinfo": "skip"}
+        traces.append(edge | {"x": [_INPUTS, _ACTIVATIONS, None] * len(starts), "y": y})
+    return traces
+
+
+def _weight_labels(
+    weights: Floats, left: Floats, right: Floats, terms: Sequence[str], names: Sequence[str]
+) -> Trace:
+    heights = (0.25 * left[:, None] + 0.75 * right).ravel()
+    texts = [
+        f"{t} → {n}: {theme.decimals(weights[m, k])}"
+        for m, t in enumerate(terms)
+        for k, n in enumerate(names)
+    ]
+    spots = theme.dots(np.full(weights.size, 0.75 * _ACTIVATIONS), heights, "", opacity=0)
+    return spots | {"hovertext": texts, "hoverinfo": "text"}
+
+
+def _nodes(x: float, heights: Floats, texts: list[str], position: str, **marker: object) -> Trace:
+    nodes = theme.dots(np.full(len(heights), x), heights, "", size=min(18, 170 / len(heights)), **marker)
+    mode = "markers+text" if len(heights) <= _LABELLED else "markers"
+    return nodes | {"mode": mode, "text": texts, "textposition": position, "hoverinfo": "text"}

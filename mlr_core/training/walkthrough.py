@@ -1,0 +1,139 @@
+"""One step of a run with every intermediate number, laid out as the textbook has it: a row a point."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from mlr_core.arrays import Floats, Ints, lazy
+from mlr_core.model import binary
+from mlr_core.model.curvature import Spectrum, newton_direction, spectrum
+from mlr_core.model.objective import Evaluation, Objective
+from mlr_core.training.run import Run
+from mlr_core.training.solvers import GradientDescent
+from mlr_core.training.step import Move
+
+
+class Update(NamedTuple):
+    """The step that leaves these weights. `momentum` is β, or 0 on the first step of a leg."""
+
+    move: Move
+    length: float
+    momentum: float
+    change: Floats
+    weights: Floats
+    loss: float
+
+
+@dataclass(frozen=True, eq=False)
+class Walkthrough:
+    run: Run
+    step: int
+
+    @property
+    def objective(self) -> Objective:
+        return self.run._problem.objective
+
+    @lazy
+    def here(self) -> Evaluation:
+        return self.run._at(self.step)
+
+    @property
+    def phi(self) -> Floats:
+        return self.objective.phi.T
+
+    @property
+    def targets(self) -> Floats:
+        return self.objective.targets.T
+
+    @lazy
+    def activations(self) -> Floats:
+        return self.objective.activations(self.here.weights).T
+
+    @property
+    def outputs(self) -> Floats:
+        return self.here.outputs.T
+
+    @lazy
+    def errors(self) -> Floats:
+        return self.outputs - self.targets
+
+    @lazy
+    def point_losses(self) -> Floats:
+        return self.objective.loss.point_losses(self.activations.T, self.objective.targets)
+
+    @property
+    def penalty(self) -> float:
+        return float(0.5 * (self.objective.penalty * self.here.weights**2).sum())
+
+    def contribution(self, point: int) -> Floats:
+        """Error times feature: φ_n (y_n − t_n)ᵀ."""
+        return np.outer(self.phi[point], self.errors[point])
+
+    @lazy
+    def batch(self) -> Ints | None:
+        return self.run._batch(self.step)
+
+    @property
+    def summed_contributions(self) -> Floats:
+        """Over the rows that the step looks at."""
+        rows = slice(None) if self.batch is None else self.batch
+        return self.phi[rows].T @ self.errors[rows]
+
+    @property
+    def gradient_used(self) -> Floats:
+        if self.batch is None:
+            return self.here.gradient
+        return self.objective.on_batch(self.batch).evaluate(self.here.weights).gradient
+
+    @lazy
+    def update(self) -> Update | None:
+        run, step = self.run, self.step
+        if step == run.steps:
+            return None
+        solver, first_step, _ = run._leg(step)
+        momentum = solver.momentum if isinstance(solver, GradientDescent) and step > first_step else 0.0
+        after, history = run.weights[step + 1], run._history
+        change = after - run.weights[step]
+        return Update(
+            history.moves[step], history.lengths[step], momentum, change, after, run.losses[step + 1]
+        )
+
+    @lazy
+    def spectrum(self) -> Spectrum:
+        return spectrum(self.objective, self.here.outputs)
+
+    @lazy
+    def newton(self) -> Floats:
+        return newton_direction(self.objective, self.here).change
+
+    @property
+    @np.errstate(all="ignore")
+    def loss_after_full_newton_step(self) -> float:
+        loss = float(self.objective.evaluate(self.here.weights + self.newton).loss)
+        return loss if np.isfinite(loss) else np.inf
+
+    @property
+    def angle(self) -> float | None:
+        """Degrees between the Newton direction and the steepest way down, if both exist."""
+        lengths = np.hypot.reduce(self.newton, axis=None), np.hypot.reduce(self.here.gradient, axis=None)
+        if not min(lengths) > 1e-14:
+            return None
+        cosine = np.vdot(self.newton / lengths[0], -self.here.gradient / lengths[1])
+        return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
+
+    @property
+    def weights_in_data_units(self) -> Floats:
+        return self.run._problem.features.in_data_units(self.here.weights)
+
+    @property
+    def weights_against_first_class(self) -> Floats:
+        """In the data's units, as statistics packages print them."""
+        weights = self.weights_in_data_units
+        return weights[:, 1:] - weights[:, :1]
+
+    @property
+    def sigmoid_form(self) -> binary.SigmoidForm:
+        return binary.sigmoid_form(
+            self.objective.phi, self.objective.targets[1], binary.difference(self.here.weights)
+        )

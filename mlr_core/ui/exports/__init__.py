@@ -1,0 +1,1 @@
+"""Files to take home. No Streamlit in here."""

@@ -1,0 +1,142 @@
+"""The Data page's tabs for choosing and checking data."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from mlr_core.data.dataset import Dataset, class_counts, labels_of
+from mlr_core.data.samples import sample
+from mlr_core.data.writing import dataset_csv
+from mlr_core.plots.points import scatter, scatter_matrix, shown
+from mlr_core.plots.thumbnails import thumbnail
+from mlr_core.ui import session, widgets
+from mlr_core.ui.controls import own_table
+from mlr_core.ui.controls.data import BUILT_IN, WIDE_SAMPLES
+from mlr_core.ui.experiment import Experiment, Source
+from mlr_core.ui.lab import Lab
+from mlr_core.ui.player.component import chart
+
+_PREVIEW_ROWS, _PREVIEW_COLUMNS, _MATRIX_COLUMNS = 2000, 30, 6
+_TALL = "calc(var(--sl-room) - 8rem)"
+
+
+def preview(lab: Lab) -> None:
+    data, points = lab.data, shown(lab.training, lab.test)
+    chart(scatter(points), "preview", f"{len(data):,} rows", "calc(var(--sl-room) - 15.5rem)", points.note)
+    counts = {"Training": class_counts(lab.training)} | ({"Test": class_counts(lab.test)} if lab.test else {})
+    widgets.table(
+        [*counts.values(), class_counts(data)],
+        [*counts, "All"],
+        data.classes,
+        corner="Class",
+        name="Class counts",
+    )
+    explained = "The two features and the class of every row in use."
+    st.download_button(
+        "Download CSV", lambda: dataset_csv(data), "data.csv", "text/csv", on_click="ignore", help=explained
+    )
+
+
+@cache
+def _thumbnail(source: Source) -> str:
+    return thumbnail(Lab(Experiment(noise=1).with_source(source)).data)
+
+
+def gallery(lab: Lab) -> None:
+    with st.container(key="gallery"), st.grid(3, min_column_width=110, gap="small"):
+        for source, name in BUILT_IN.items():
+            with st.container():
+                st.image(_thumbnail(source), width="stretch", alt=f"Scatter plot of {name}")
+                chosen = source == lab.experiment.source
+                st.button(
+                    name,
+                    type="primary" if chosen else "secondary",
+                    width="stretch",
+                    on_click=session.choose_source,
+                    args=(source,),
+                )
+
+
+def table(lab: Lab) -> None:
+    upload = session.visitor().upload
+    if lab.experiment.source == "upload" and upload and not session.visitor().upload_error:
+        dropped, cells = upload.selection.dropped, upload.table.cells
+        used = [upload.label, upload.across, upload.up]
+        columns = sorted({*used, *cells.columns[:_PREVIEW_COLUMNS]})
+        only_dropped = len(dropped) > 0 and st.toggle(
+            f"Only the {len(dropped):,} dropped", help="Hide the rows in use."
+        )
+        rows = cells.loc[dropped.index] if only_dropped else cells
+        frame = rows.head(_PREVIEW_ROWS)[columns].set_axis([upload.table.names[c] for c in columns], axis=1)
+        # The space keeps this heading apart from the table's own, which are trimmed.
+        frame.insert(0, "Dropped ", ("✗ " + dropped).reindex(frame.index, fill_value=""))
+        frame, total = frame.rename_axis("Line"), len(rows)
+    else:
+        frame, total = _as_frame(lab.data), len(lab.data)
+    st.dataframe(frame, height=520)
+    if total > _PREVIEW_ROWS:
+        st.caption(f"The first {_PREVIEW_ROWS:,} of {total:,} rows.")
+
+
+def _as_frame(data: Dataset) -> pd.DataFrame:
+    across, up = data.feature_names
+    frame = pd.DataFrame(data.X[:_PREVIEW_ROWS], columns=[across, up + " " * (up == across)])
+    frame["class "] = labels_of(data)[:_PREVIEW_ROWS]
+    return frame.set_index(np.arange(1, len(frame) + 1)).rename_axis("Row")
+
+
+def columns(lab: Lab) -> None:
+    e, upload = lab.experiment, session.visitor().upload
+    if e.source in WIDE_SAMPLES:
+        _pair_picker(sample(e.source), [0, 1, 2, 3], (e.across, e.up), e.pca, session.change)
+    elif e.source == "upload" and upload and len(upload.measurements) > 2:
+        offered = upload.measurements
+        if len(offered) > _MATRIX_COLUMNS:
+            names = dict(enumerate(upload.table.names))
+            offered = st.multiselect(
+                "Columns to compare",
+                offered,
+                offered[:5],
+                names.__getitem__,
+                max_selections=_MATRIX_COLUMNS,
+                help="The matrix has room for six.",
+            )
+        if len(offered) < 2:
+            st.info("Choose at least two columns to compare.")
+            return
+        data = session.visitor().memory.recall(
+            "wide", (upload.table, upload.label, upload.decimal, *offered), lambda: upload.some(offered), None
+        )
+        _pair_picker(data, offered, (upload.across, upload.up), upload.pca, own_table.choose)
+    else:
+        st.info("These data have just two features. Choose Iris or the penguins, or upload a wider table.")
+
+
+def _pair_picker(
+    data: Dataset, ids: list[int], pair: tuple[int, int], pca: bool, change: Callable[..., None]
+) -> None:
+    """`ids` says which column of the whole table each of the data's features is."""
+
+    def pick(cell: list[int]) -> None:
+        if cell[0] != cell[1]:
+            change(across=ids[cell[1]], up=ids[cell[0]], pca=False)
+
+    explained = "The two directions in which all the numeric columns, standardised, vary most."
+    st.toggle(
+        "Use the first two principal components",
+        help=explained,
+        **widgets.tied("pca", pca, lambda on: change(pca=on)),
+    )
+    chosen = None if pca or not set(pair) <= set(ids) else (ids.index(pair[0]), ids.index(pair[1]))
+    figure, note = scatter_matrix(data, chosen)
+    chart(
+        figure,
+        "pairs",
+        "Click a pair",
+        "calc(var(--sl-room) - 10rem)" if len(ids) > 4 else _TALL,
+        note,
+        click=pick,
+    )

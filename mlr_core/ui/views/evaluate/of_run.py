@@ -1,0 +1,41 @@
+"""The matrix of the paused step, linked to its points."""
+
+import numpy as np
+import streamlit as st
+
+from mlr_core.data.dataset import Dataset
+from mlr_core.plots.points import highlight, shown
+from mlr_core.ui import session, widgets
+from mlr_core.ui.boards.regions import still_regions
+from mlr_core.ui.lab import Lab
+from mlr_core.ui.player import component
+from mlr_core.ui.views.evaluate.scoring import Scoring
+
+
+def show(lab: Lab, rows: Dataset) -> None:
+    e, names = lab.experiment, rows.classes
+    scoring = Scoring(lab.run.confusion(lab.step, rows), names, e)
+    cell = e.cell if e.cell and max(e.cell) < len(names) else None
+    left, right = st.columns(2)
+    with left:
+        scoring.matrix("calc(var(--sl-room) - 15.5rem)")
+        scoring.explanation()
+    with right:
+        points = shown(rows)
+        under, note = [], "click a cell to find its points"
+        if cell:
+            inside = (points.y == cell[0]) & (lab.run.predict(points.X, lab.step) == cell[1])
+            under = [highlight(points.X[inside], "in the cell")]
+            note = f"{scoring.counts[cell]:,} with true {names[cell[0]]}, predicted {names[cell[1]]}"
+        board = still_regions(
+            lab.problem, points, lab.run.weights[lab.step], "Regions", under=under, note=note
+        )
+        component.show(board, "points", "calc(var(--sl-room) - 22rem)")
+        with st.container(key="score_table"):
+            scoring.table()
+    with st.sidebar:
+        cells = {
+            (t, p): f"True {names[t]}, predicted {names[p]}" for t, p in np.ndindex(scoring.counts.shape)
+        }
+        tie = widgets.tied("cell", cell or (), lambda chosen: session.change(cell=chosen or None))
+        widgets.menu("Highlight a cell", {(): "None", **cells}, tie, "The same as clicking it in the matrix.")

@@ -1,0 +1,157 @@
+"""A confusion matrix with its scores and their arithmetic, whether it comes from a run or was typed."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from mlr_core import metrics
+from mlr_core.arrays import Ints
+from mlr_core.data.writing import to_csv
+from mlr_core.plots import matrices, theme
+from mlr_core.plots.theme import Figure
+from mlr_core.ui import session, widgets
+from mlr_core.ui.experiment import Experiment
+from mlr_core.ui.player.component import chart
+from mlr_core.ui.views.evaluate import arithmetic
+from mlr_core.ui.widgets import setting
+
+
+def display_switches() -> None:
+    explained = "scikit-learn puts the true classes in rows; many lectures put the predictions there."
+    widgets.segments(
+        "Rows are", {"true": "True", "predicted": "Predicted"}, setting("matrix_rows"), explained
+    )
+    shares = {"counts": "Counts", "true": "÷ true", "predicted": "÷ predicted"}
+    widgets.segments(
+        "Cells show", shares, setting("normalise"), "Counts, or shares of each true or predicted class."
+    )
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """`counts` always has the true classes as rows. Only what is shown gets transposed."""
+
+    counts: Ints
+    classes: Sequence[str]
+    e: Experiment
+
+    @property
+    def focus(self) -> int:
+        return min(self.e.focus, len(self.classes) - 1)
+
+    @property
+    def true_rows(self) -> bool:
+        return self.e.matrix_rows == "true"
+
+    def figure(self) -> Figure:
+        shares = None
+        if self.e.normalise != "counts":
+            values, defined = metrics.normalised(self.counts, self.e.normalise)
+            shares = values, np.where(defined, np.char.mod("%.2f", values), "0/0").tolist()
+        return matrices.confusion(self.counts, self.classes, true_rows=self.true_rows, shares=shares)
+
+    def matrix(self, height: str) -> None:
+        """The matrix, with the chosen score's cells outlined. A click chooses a cell."""
+        figure, label = self.figure(), self.focus if self.e.average == "class" else None
+        top, bottom = (
+            m if self.true_rows else m.T for m in metrics.cells_used(self.e.score, len(self.classes), label)
+        )
+        for cells, dash in ((bottom & ~top, "dot"), (top, "solid")):
+            figure["layout"]["shapes"] += [theme.inner_box(x, y, dash) for y, x in np.argwhere(cells)]
+
+        def choose(cell: list[int]) -> None:
+            true, predicted = cell if self.true_rows else cell[::-1]
+            session.change(cell=None if self.e.cell == (true, predicted) else (true, predicted))
+
+        scale = "" if self.e.normalise == "counts" else f"shares of each {self.e.normalise} class · "
+        chart(
+            figure,
+            "confusion",
+            "Confusion",
+            height,
+            f"{scale}solid: numerator · dotted: rest of the denominator",
+            "matrix",
+            click=choose,
+        )
+
+    def explanation(self) -> None:
+        e, row = self.e, st.container(horizontal=True)
+        with row:
+            widgets.segments(
+                "Score",
+                arithmetic.NAMES,
+                setting("score"),
+                "The score to work out.",
+                label_visibility="collapsed",
+            )
+        if e.score != "accuracy":
+            options = {f"{k}": f"Class {name}" for k, name in enumerate(self.classes)}
+            options |= {kind: f"{kind.capitalize()} average" for kind in metrics.AVERAGES}
+
+            def choose(choice: str) -> None:
+                session.change(
+                    **(
+                        {"average": "class", "focus": int(choice)}
+                        if choice.isdigit()
+                        else {"average": choice}
+                    )
+                )
+
+            tie = widgets.tied("score_of", str(self.focus) if e.average == "class" else e.average, choose)
+            with row:
+                widgets.menu(
+                    "Of",
+                    options,
+                    tie,
+                    "One class against the rest, or an average.",
+                    label_visibility="collapsed",
+                )
+        st.latex(arithmetic.formula(self.counts, e.score, e.average, self.focus))
+        widgets.say(arithmetic.meaning(e.score, e.average, self.classes[self.focus]), "sl-note")
+
+    def table(self) -> None:
+        e, frame = self.e, metrics.scores(self.counts, self.classes)
+        cells, reasons = frame.to_numpy(dtype=object), arithmetic.undefined(self.counts, self.classes)
+        for at in reasons:
+            cells[at] = "undefined"
+        row = self.focus if e.average == "class" else len(self.classes) + metrics.AVERAGES.index(e.average)
+        marked = [(row, metrics.SCORES.index(e.score))] if e.score in metrics.SCORES else []
+        names = [*(arithmetic.NAMES[score] for score in metrics.SCORES), "Support"]
+        corner = f"Accuracy {metrics.accuracy(self.counts):.4f}"
+        widgets.table(cells, list(frame.index), names, corner=corner, marked=marked, name="Scores")
+        if reasons:
+            why = "; ".join(list(reasons.values())[:3]) + ("; and so on" if len(reasons) > 3 else "")
+            widgets.say(f"0/0 is undefined, and counts as 0 in the averages: {why}.", "sl-note")
+        with st.container(horizontal=True):
+            scores = to_csv(
+                ["class", *frame.columns],
+                [[name, *line] for name, line in zip(frame.index, cells, strict=True)],
+            )
+            st.download_button(
+                "Scores as CSV",
+                scores,
+                "scores.csv",
+                "text/csv",
+                on_click="ignore",
+                help="This table, in full precision.",
+            )
+            st.download_button(
+                "Matrix as CSV",
+                self._matrix_csv(),
+                "confusion.csv",
+                "text/csv",
+                on_click="ignore",
+                help="The matrix as it is shown.",
+            )
+
+    def _matrix_csv(self) -> bytes:
+        rows, columns = ("true", "predicted") if self.true_rows else ("predicted", "true")
+        scale = "" if self.e.normalise == "counts" else f" (shares of each {self.e.normalise} class)"
+        trace = self.figure()["data"][0]
+        values = np.where(np.array(trace["text"]) == "0/0", "undefined", trace["z"].astype(object))
+        return to_csv(
+            [f"{rows} \\ {columns}{scale}", *self.classes],
+            [[n, *row] for n, row in zip(self.classes, values, strict=True)],
+        )

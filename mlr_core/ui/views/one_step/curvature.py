@@ -1,0 +1,90 @@
+"""The Hessian, and what Newton's method makes of it."""
+
+import streamlit as st
+
+from mlr_core.model.curvature import full_rank
+from mlr_core.plots import explainers, matrices
+from mlr_core.training.step import Move
+from mlr_core.ui import widgets
+from mlr_core.ui.player.component import chart
+from mlr_core.ui.views.one_step.sheet import Sheet
+
+
+def show(sheet: Sheet) -> None:
+    numbers = sheet.numbers
+    hessian = numbers.run.hessian(numbers.step)
+    left, right = st.columns([7, 5])
+    with left:
+        st.markdown(_formula(sheet))
+        figure = matrices.hessian(hessian, sheet.classes, sheet.terms)
+        note = matrices.describe_spectrum(numbers.spectrum, len(hessian))
+        if len(hessian) <= 20:
+            figure = matrices.with_values(figure)
+        chart(
+            figure,
+            "hessian",
+            "Hessian",
+            "calc(var(--sl-room) - 13.5rem)",
+            f"{note} · hover or enlarge for values",
+            "matrix",
+        )
+        widgets.say(_why_zeros(sheet), "sl-note")
+    with right, st.container(key="short_tables"):
+        chart(
+            explainers.eigenvalues(numbers.spectrum.values, len(hessian)),
+            "eigenvalues",
+            "Eigenvalues",
+            "calc(var(--sl-room) - 29.5rem)",
+        )
+        sheet.matrix(
+            r"\nabla E \text{: gradient descent goes against it}", numbers.here.gradient, "Gradient direction"
+        )
+        apart = "" if numbers.angle is None else rf", {numbers.angle:.0f}° away"
+        sheet.matrix(
+            rf"-H^{{+}} \nabla E \text{{: Newton's direction{apart}}}", numbers.newton, "Newton direction"
+        )
+        widgets.say(_damping(sheet), "sl-note")
+
+
+def _formula(sheet: Sheet) -> str:
+    objective = sheet.numbers.objective
+    block = (
+        r"\sum_n y_{nk} (I_{kj} - y_{nj})\, \phi_n \phi_n^\top"
+        if sheet.probabilities
+        else r"I_{kj}\, \Phi^\top \Phi"
+    )
+    extras = [
+        ", plus L2 on the diagonal (biases apart)" * bool(objective.l2),
+        ", divided by $N$" * objective.averaged,
+    ]
+    return f"Block $(j, k)$ is ${block}$" + "".join(extras)
+
+
+def _why_zeros(sheet: Sheet) -> str:
+    objective = sheet.numbers.objective
+    size = objective.shape[0]
+    if not sheet.probabilities:
+        reason = "Least squares has the same Hessian at every W, so one Newton step lands on the optimum."
+    elif objective.l2:
+        reason = (
+            "One eigenvalue is zero: adding a constant to every bias changes neither softmax nor the penalty."
+        )
+    else:
+        reason = f"M = {size} eigenvalues are zero: adding one vector to every class's weights changes no probability."
+    if len(objective.whitening.phi) < size:
+        reason += " More are zero because some basis functions repeat others."
+    if sheet.numbers.spectrum.rank < full_rank(objective):
+        reason += " More have vanished because probabilities have saturated at 0 or 1."
+    return reason
+
+
+def _damping(sheet: Sheet) -> str:
+    update = sheet.numbers.update
+    full = f"A full Newton step takes the loss from {sheet.numbers.here.loss:.6g} to {sheet.numbers.loss_after_full_newton_step:.6g}."
+    if update is None or update.move in (Move.GRADIENT, Move.BATCH):
+        return full
+    if update.move == Move.NEWTON:
+        shortened = f"Damping took {update.length:g} of it, for {update.loss:.6g}."
+        return f"{full} {'It was taken whole.' if update.length == 1 else shortened}"
+    instead = "shrank the weights" if update.move == Move.SHRINK else "took a rescaled gradient step"
+    return f"{full} Damping {instead} instead, for {update.loss:.6g}."
