@@ -31,18 +31,23 @@ def network(
     link = {
         "type": "scatter",
         "mode": "lines",
-        "line": {"color": theme.GRID, "width": 2},
+        "line": {"color": theme.GRID, "width": 1},
         "hoverinfo": "skip",
     }
+    # Every probability depends on every activation, through the shared denominator.
+    pairs = [(a, y) for a in right for y in right if a == y or probabilities]
     traces = [
         *_edges(weights, left, right),
         link
-        | {"x": [_ACTIVATIONS, _OUTPUTS, None] * len(right), "y": [y for h in right for y in (h, h, None)]},
+        | {
+            "x": [_ACTIVATIONS, _OUTPUTS, None] * len(pairs),
+            "y": [y for pair in pairs for y in (*pair, None)],
+        },
         _weight_labels(weights, left, right, terms, names),
         _nodes(
             _INPUTS,
             left,
-            [f"{t} = {theme.decimals(v)}" for t, v in zip(terms, phi, strict=True)],
+            [f"{t} = {theme.decimals(v)}" if t != "1" else t for t, v in zip(terms, phi, strict=True)],
             "middle left",
             color=theme.MUTED,
         ),
@@ -50,7 +55,7 @@ def network(
             _ACTIVATIONS,
             right,
             [theme.decimals(a) for a in activations],
-            "top right" if len(right) < 7 else "middle right",
+            "top center" if len(right) < 7 else "middle right",
             **styles,
         ),
         _nodes(
@@ -61,18 +66,18 @@ def network(
             **styles,
         ),
     ]
-    last = "y = softmax(a)" if probabilities else "y = a (no probability)"
+    last = "y = softmax(a)" if probabilities else "y = a"
     headings = [
         {"text": text, "x": x, "y": 1.09, "showarrow": False}
         for x, text in (
             (-0.2, "inputs φ"),
-            (0.55, "weights W"),
-            (_ACTIVATIONS + 0.15, "a = Wᵀφ"),
-            (_OUTPUTS + 0.25, last),
+            (0.55, "W"),
+            (_ACTIVATIONS + 0.2, "a = Wᵀφ"),
+            (_OUTPUTS + 0.45, last),
         )
     ]
     hidden = {"visible": False, "fixedrange": True}
-    x, y = theme.axis("", range=[-0.7, 2.85], **hidden), theme.axis("", range=[-0.02, 1.15], **hidden)
+    x, y = theme.axis("", range=[-0.95, 3.05], **hidden), theme.axis("", range=[-0.02, 1.15], **hidden)
     return theme.figure(traces, x, y, showlegend=False, annotations=headings)
 
 

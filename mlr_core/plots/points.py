@@ -103,6 +103,12 @@ def highlight(X: Floats, name: str, size: float = 17) -> Trace:
     return theme.dots(X[:, 0], X[:, 1], name, **marker) | {"hoverinfo": "skip", "legend": "legend2"}
 
 
+def pointer(point: Floats, text: str) -> dict[str, object]:
+    """A labelled arrow, which finds a point even in a crowd."""
+    style = {"arrowcolor": theme.INK, "bgcolor": theme.PAPER, "bordercolor": theme.INK, "arrowwidth": 2}
+    return {"x": point[0], "y": point[1], "text": text, "ax": 30, "ay": -34, "standoff": 6, **style}
+
+
 def scatter_matrix(data: Dataset, chosen: tuple[int, int] | None) -> tuple[Figure, str]:
     """Every pair of features in unit cells on one pair of axes, which needs no WebGL. Also a note on sampling."""
     count = data.X.shape[1]

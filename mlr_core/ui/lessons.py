@@ -55,7 +55,7 @@ def all_parts() -> list[Part]:
 
 def around(experiment: Experiment) -> tuple[Part | None, Part, Part | None] | None:
     """The part that the experiment is in, with those before and after it."""
-    parts = all_parts()
+    parts = all_parts() if experiment.lesson else []
     for before, part, after in zip([None, *parts], parts, [*parts[1:], None], strict=False):
         if (part.lesson, part.index_in_lesson) == (experiment.lesson, experiment.part):
             return before, part, after

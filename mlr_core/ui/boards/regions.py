@@ -49,6 +49,7 @@ def still_regions(
     title: str,
     *,
     under: Sequence[Trace] = (),
+    annotations: Sequence[Spec] = (),
     note: str = "",
     sizes: Floats | None = None,
     legend: bool = True,
@@ -65,6 +66,6 @@ def still_regions(
         if sizes is not None and "meta" in trace:
             trace["marker"]["size"] = sizes[points.rows[trace["meta"]["members"]]]
     figure["data"][:0] = under
-    figure["layout"]["showlegend"] = legend
+    figure["layout"] |= {"showlegend": legend, "annotations": annotations}
     frames = {"weights": {"steps": [0], "values": weights[None]}}
     return board([panel("regions", "regions", title, choice)], frames=frames)

@@ -3,6 +3,7 @@
 import streamlit as st
 
 from mlr_core.ui import lessons, session
+from mlr_core.ui.controls import sharing
 from mlr_core.ui.lessons import Part
 
 
@@ -20,18 +21,18 @@ def _reveal(shown: bool) -> None:
 def show() -> None:
     """The buttons' keys tell the player's script what a clicker presses."""
     e = session.experiment()
-    if not e.lesson or not (found := lessons.around(e)):
+    if not (found := lessons.around(e)):
         return
     before, part, after = found
     revealed = st.session_state.get("answer_shown", False)
-    with st.container(key="lesson_bar", horizontal=True, vertical_alignment="center"):
+    with st.container(key="lesson_bar", horizontal=True, wrap=False, vertical_alignment="center"):
         text = (
             f"**Answer.** {part.answer}"
             if revealed
             else f"**{part.number}\\. {part.title}.** {part.question}"
         )
         st.markdown(text, width="stretch")
-        with st.container(horizontal=True, gap="xxsmall", width="content"):
+        with st.container(horizontal=True, gap="xxsmall", width="content", wrap=False):
             if revealed:
                 st.button("Question", "lesson_hide", "Show the question again.", _reveal, (False,))
             else:
@@ -40,7 +41,9 @@ def show() -> None:
                 "Back", "lesson_back", "The question before.", open_part, (before,), disabled=not before
             )
             st.button("Next", "lesson_next", "The next question.", open_part, (after,), disabled=not after)
-            if not e.present:
+            if e.present:
+                sharing.leave_button("Leave")
+            else:
                 st.button(
                     "Close",
                     "lesson_close",

@@ -6,21 +6,24 @@ import streamlit as st
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES
-from mlr_core.ui import links, session, widgets
+from mlr_core.ui import lessons, links, session, widgets
 from mlr_core.ui.experiment import OWN_SOURCES
 
 
+def leave_button(label: str) -> None:
+    explained = "End the presentation (Escape)."
+    st.button(
+        label, "leave_presentation", explained, session.change, kwargs={"present": False}, type="tertiary"
+    )
+
+
 def toolbar() -> None:
+    e = session.experiment()
     with st.container(key="toolbar", horizontal=True, gap="small"):
-        if session.experiment().present:
-            st.button(
-                "Leave presentation",
-                "leave_presentation",
-                "Or press Escape.",
-                session.change,
-                kwargs={"present": False},
-                type="tertiary",
-            )
+        if e.present:
+            # A lesson's bar has the button, which saves a row of the screen.
+            if not lessons.around(e):
+                leave_button("Leave presentation")
             return
         popover = st.popover("Share", key="share", on_change="rerun", help="Link, save, open and export.")
         explained = "Large text and no sidebar. A clicker steps with Page Up and Page Down, and plays with its third button."

@@ -34,6 +34,7 @@ export class Brush {
   /** @param {BrushSpec} spec */
   load(spec) {
     this.spec = spec;
+    Object.assign(this.canvas.dataset, { tool: spec.tool, label: spec.label });
     this.strokes = this.strokes.filter((stroke) => stroke.number > (spec.confirmed[this.id] ?? 0));
   }
 

@@ -77,18 +77,19 @@ class Scoring:
         )
 
     def explanation(self) -> None:
-        e, row = self.e, st.container(horizontal=True)
+        e, row = self.e, st.container(horizontal=True, gap="xsmall")
         with row:
             widgets.segments(
                 "Score",
                 arithmetic.NAMES,
                 setting("score"),
                 "The score to work out.",
+                size="small",
                 label_visibility="collapsed",
             )
         if e.score != "accuracy":
             options = {f"{k}": f"Class {name}" for k, name in enumerate(self.classes)}
-            options |= {kind: f"{kind.capitalize()} average" for kind in metrics.AVERAGES}
+            options |= {kind: kind.capitalize() for kind in metrics.AVERAGES}
 
             def choose(choice: str) -> None:
                 session.change(
@@ -107,6 +108,7 @@ class Scoring:
                     tie,
                     "One class against the rest, or an average.",
                     label_visibility="collapsed",
+                    width=135,
                 )
         st.latex(arithmetic.formula(self.counts, e.score, e.average, self.focus))
         widgets.say(arithmetic.meaning(e.score, e.average, self.classes[self.focus]), "sl-note")

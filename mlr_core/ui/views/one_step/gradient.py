@@ -34,8 +34,8 @@ def show(sheet: Sheet) -> None:
             FULL_HEIGHT, "solid: before the step · dashed: after it" if update else "the last step", *under
         )
     with right, st.container(key="short_tables"):
-        sheet.rows({"Y − T": numbers.errors, "Φ": numbers.phi}, 118)
-        with st.grid(2, min_column_width=240, gap="small"):
+        sheet.rows({"(Y − T)": numbers.errors, "Φ": numbers.phi}, 3)
+        with st.grid(2, min_column_width=220, gap=("xsmall", "medium")):
             with st.container():
                 own = rf"\phi_{{{n + 1}}} (y_{{{n + 1}}} - t_{{{n + 1}}})^\top \text{{: error times feature}}"
                 sheet.matrix(own, numbers.contribution(n), "This point's gradient")

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 import streamlit as st
 
 from mlr_core.arrays import Floats
-from mlr_core.plots.points import highlight, shown
+from mlr_core.plots.points import highlight, pointer, shown
 from mlr_core.plots.theme import Trace
 from mlr_core.training.walkthrough import Walkthrough
 from mlr_core.ui import session, widgets
@@ -59,34 +60,39 @@ class Sheet:
         st.markdown(f"${formula}$")
         widgets.table(values, self.terms, self.classes, name=name)
 
-    def regions(self, height: str, note: str, *under: Trace, sizes: Floats | None = None) -> None:
-        points = shown(self.lab.training)
-        followed = highlight(self.lab.training.X[[self.point]], f"point {self.point + 1}", 22)
+    def regions(self, height: str, note: str, *under: Trace, **style: Any) -> None:
+        training = self.lab.training
+        points, followed = shown(training), highlight(training.X[[self.point]], f"point {self.point + 1}", 22)
+        weights, arrow = self.numbers.here.weights, pointer(training.X[self.point], f"n = {self.point + 1}")
         board = still_regions(
             self.lab.problem,
             points,
-            self.numbers.here.weights,
+            weights,
             "Regions",
             under=(*under, followed),
+            annotations=[arrow],
             note=note,
             clicks="point",
-            sizes=sizes,
+            **style,
         )
         component.show(
             board, "points", height, click=lambda at: session.change(point=int(points.rows[at[0]]))
         )
 
-    def rows(self, blocks: Mapping[str, Floats], height: int) -> None:
+    def rows(self, blocks: Mapping[str, Floats], visible: int) -> None:
         """N×K or N×M matrices side by side, from the followed point on."""
         order = (np.arange(min(len(self.lab.training), _MOST_ROWS)) + self.point) % len(self.lab.training)
         columns = {}
         for symbol, block in blocks.items():
             names = [""] if block.ndim == 1 else self.terms if symbol == "Φ" else self.classes
             for name, values in zip(names, np.atleast_2d(block[order].T), strict=True):
-                columns[f"{symbol}: {name}" if name else symbol] = values
+                columns[f"{symbol}[{name}]" if name else symbol] = values
         formats = {
-            name: st.column_config.NumberColumn(format="%d" if name.startswith("T:") else "%.4f")
+            name: st.column_config.NumberColumn(format="%d" if name.startswith(("T[", "t")) else "%.4f")
             for name in columns
         }
         frame = pd.DataFrame(columns, index=pd.Index(order + 1, name="n"))
-        st.dataframe(frame, height=height, column_config=formats, row_height=26)
+        row_height, header_height = (30, 47) if self.lab.experiment.present else (26, 37)
+        st.dataframe(
+            frame, height=header_height + visible * row_height, column_config=formats, row_height=row_height
+        )

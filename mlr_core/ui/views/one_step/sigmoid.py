@@ -22,7 +22,7 @@ def show(sheet: Sheet) -> None:
         )
     with right, st.container(key="short_tables"):
         st.markdown(r"$y = \sigma(w^\top \phi), \qquad w = w_2 - w_1, \qquad R_{nn} = y_n (1 - y_n)$")
-        sheet.rows({"t": sheet.numbers.targets[:, 1], "y": form.probabilities, "R": form.irls_weights}, 118)
+        sheet.rows({"t": sheet.numbers.targets[:, 1], "y": form.probabilities, "R": form.irls_weights}, 3)
         st.markdown(r"$H = \Phi^\top R\, \Phi$")
         widgets.table(form.hessian, terms, terms, name="Binary Hessian")
         st.markdown(r"$\nabla E = \Phi^\top (y - t), \qquad w_{\text{next}} = w - H^{-1} \nabla E$")

@@ -45,7 +45,10 @@ def _symbols(sheet: Sheet) -> list[str]:
         return ["Each g is a Gaussian bump on a grid over the data. Its height has no units."]
     for index, name in enumerate(sheet.lab.training.feature_names):
         x, z = subscripted("x", index + 1), subscripted("z", index + 1)
-        scaled = f", and {z} = ({x} − {features.centre[index]:.7g}) / {features.spread[index]:.7g}"
+        centre = features.centre[index]
+        scaled = (
+            f", and {z} = ({x} {'+' if centre < 0 else '−'} {abs(centre):.7g}) / {features.spread[index]:.7g}"
+        )
         lines.append(f"{x} is “{name}”{scaled if features.symbol == 'z' else ''}.")
     return lines
 

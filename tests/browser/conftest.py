@@ -1,0 +1,46 @@
+import os
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.harness import BROWSER, App, chromium, serving
+
+expect.set_options(timeout=30_000)
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if BROWSER is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "Browser tests need Chromium or Chrome on PATH."
+        )
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def address(browser):
+    with serving() as (served, _):
+        yield served
+
+
+@pytest.fixture
+def new_app(browser, address):
+    """Opens tabs that share nothing, and holds each to: no script error, no traceback, no other host."""
+    apps = []
+
+    def opened(at=address, **options):
+        apps.append(App(browser, at, **options))
+        return apps[-1]
+
+    yield opened
+    for app in apps:
+        tracebacks = app.page.get_by_test_id("stException").all_inner_texts()
+        app.context.close()
+        assert app.errors + tracebacks == []
+        assert [url for url in app.requests if not url.startswith((app.address, "data:", "blob:"))] == []
+
+
+@pytest.fixture
+def app(new_app):
+    return new_app()

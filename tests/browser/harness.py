@@ -1,0 +1,135 @@
+"""A real server and a real browser, for the browser tests and the benchmarks."""
+
+import shutil
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parents[2]
+BROWSER = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome", "chrome"])), None
+)
+AT_REST = """() => document.querySelector('[data-test-script-state=notRunning] .st-key-page *')
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], .sl-board:not([data-state=resting])')
+    && [...document.querySelectorAll('[class*=st-key-board_]')].every(host => host.querySelector('.sl-board'))"""
+
+
+@contextmanager
+def serving(script=ROOT / "app.py", command=None, folder=ROOT):
+    """Yields the address and the process."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    command = command or [sys.executable, "-m", "streamlit", "run", str(script)]
+    flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    process = subprocess.Popen([*command, *flags], cwd=folder, stdout=subprocess.DEVNULL)
+    try:
+        _wait_for(address := f"http://127.0.0.1:{port}", process)
+        yield address, process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _wait_for(address, process):
+    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    deadline = time.monotonic() + 60
+    while process.poll() is None and time.monotonic() < deadline:
+        try:
+            return direct.open(f"{address}/_stcore/health", timeout=5).close()
+        except OSError:
+            time.sleep(0.02)
+    raise RuntimeError("The server did not start.")
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=BROWSER)
+        yield browser
+        browser.close()
+
+
+class App:
+    """One visitor's tab."""
+
+    def __init__(self, browser, address, **options):
+        self.address = address
+        self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
+        self.context.set_default_timeout(40_000)
+        self.page = self.context.new_page()
+        self.errors, self.requests, self.sent = [], [], []
+        self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.page.on("websocket", lambda link: link.on("framesent", lambda frame: self.sent.append(frame)))
+
+    def open(self, path=""):
+        self.page.goto(f"{self.address}/{path}")
+        return self.rest()
+
+    def rest(self):
+        self.page.wait_for_function(AT_REST)
+        return self
+
+    def until_address_has(self, text):
+        """The address is rewritten by the rerun that a change causes, so this waits for the change."""
+        self.page.wait_for_function(
+            "text => decodeURIComponent(location.href + '&').includes(text)", arg=text
+        )
+        return self.rest()
+
+    def visit(self, title):
+        link = self.page.get_by_role("link", name=title, exact=True)
+        link.click()
+        self.page.locator(f"a[aria-current=page]:has-text('{title}')").wait_for()
+        return self.until_address_has("?v=1")
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def choose(self, menu, option):
+        self.page.get_by_role("combobox", name=menu).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+
+    def upload(self, text, name="table.csv", within=None):
+        content = text.encode() if isinstance(text, str) else text
+        file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        (within or self.page.get_by_test_id("stSidebar")).locator("input[type=file]").set_input_files(file)
+
+    def download(self, name):
+        with self.page.expect_download() as download:
+            self.button(name).click()
+        return Path(download.value.path()).read_bytes()
+
+    @property
+    def board(self):
+        return self.page.locator(".sl-board").first
+
+    def view(self, name):
+        return self.page.locator(f"[data-view={name}]")
+
+    def figure(self, view, expression):
+        """Evaluates `expression` on the view's plotly element, `plot`."""
+        return self.view(view).locator(".sl-figure").evaluate(f"plot => {expression}")
+
+    def on_screen(self, view, x, y):
+        """The window position of a point on a view's axes."""
+        box = self.view(view).locator(".sl-figure").bounding_box()
+        across, down = self.figure(
+            view,
+            f"[[plot._fullLayout.xaxis, {x}], [plot._fullLayout.yaxis, {y}]].map(([a, v]) => a._offset + a.c2p(v))",
+        )
+        return box["x"] + across, box["y"] + down
+
+    def hover_text(self, view, x, y):
+        self.page.mouse.move(0, 0)
+        self.view(view).locator(".hovertext").wait_for(state="detached")
+        self.page.mouse.move(*self.on_screen(view, x, y), steps=3)
+        self.view(view).locator(".hovertext").wait_for()
+        return self.view(view).locator(".hovertext")

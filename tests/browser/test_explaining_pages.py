@@ -1,0 +1,155 @@
+"""Learning rate, One step, Softmax and Evaluate."""
+
+import csv
+import io
+
+import pytest
+from playwright.sync_api import expect
+
+from mlr_core.plots.theme import decimals
+from mlr_core.ui.experiment import Experiment
+from mlr_core.ui.lab import Lab
+
+WORKED = "source=worked&reduction=sum&standardize=false&test_share=0&start=zeros"
+
+
+def cells(app, name):
+    return app.page.get_by_role("region", name=name, exact=True).locator("td")
+
+
+def test_the_sweep_moves_through_all_four_verdicts_and_hands_its_rate_to_train(app):
+    slider = app.open("learning-rate").board.get_by_role("slider", name="Learning rate")
+    expect(app.page.locator(".sl-marks")).to_contain_text("edge 12.4")
+    for rung, verdict in (
+        (0, "Too slow"),
+        (22, "Good"),
+        (31, "Overshoots but settles"),
+        (38, "Never settles"),
+    ):
+        slider.fill(str(rung))
+        expect(app.page.locator(".sl-message")).to_contain_text(verdict)
+    rate = app.until_address_has("rung=38").page.locator(".sl-readout").inner_text().removeprefix("η = ")
+    app.button("Watch this rate on Train").click()
+    expect(app.page.locator(".sl-message")).to_contain_text("Still oscillating")
+    app.until_address_has(f"rate={rate}")
+
+
+def test_a_racer_can_be_changed_and_its_path_advances_on_the_landscape(app):
+    page = app.open("learning-rate?tab=race&race_step=5").page
+    app.button("Run 1").click()
+    page.get_by_role("radio", name="SGD").click()
+    expect(app.view("run0")).to_contain_text("1. SGD")
+    page.keyboard.press("Escape")
+    app.button("Passes").click()
+    expect(app.view("race").locator(".xtitle")).to_have_text("Passes over the data")
+    assert app.figure("race", "[plot.data[0].x[24], plot.data[1].x[24]]") == [1, 24]
+    page.get_by_role("tab", name="Landscape").click()
+    expect(app.view("landscape")).to_contain_text("projection")
+    app.rest().button("Step forward").click()
+    assert app.until_address_has("race_step=6").figure("landscape", "plot.data[2].x.length") == 7
+
+
+def test_the_worked_example_digit_for_digit(app):
+    app.open(f"one-step?{WORKED}&tab=gradient")
+    published = "0.0000 0.0000 0.0000 19.7000 1.2000 −20.9000 −21.4667 −2.2667 23.7333"
+    expect(cells(app, "Gradient")).to_have_text(published.split())
+    app.page.get_by_role("tab", name="Curvature").click()
+    for value in (
+        "3.3333",
+        "18.1333",
+        "16.8889",
+        "135.5022",
+        "50.9067",
+        "131.5378",
+        "−67.7511",
+        "rank 6 of 9",
+    ):
+        expect(app.view("hessian")).to_contain_text(value)
+
+
+def test_one_step_follows_train_and_a_clicked_point(app):
+    lab = Lab(Experiment())
+    app.open().page.get_by_role("slider", name="Step", exact=True).fill("9")
+    app.until_address_has("step=9&").visit("One step")
+    app.page.keyboard.press("PageDown")
+    expect(cells(app, "Weights")).to_have_text([decimals(weight) for weight in lab.run.weights[10].ravel()])
+    row = lab.training.X[:, 0].argmin()
+    app.rest().hover_text("regions", *lab.training.X[row])
+    app.page.mouse.click(*app.on_screen("regions", *lab.training.X[row]))
+    expect(app.view("network")).to_contain_text(
+        f"B: {lab.run.predict_proba(lab.training.X[row], 10)[0, 1]:.4f}"
+    )
+    expect(app.visit("Train").board).to_have_attribute("data-step", "10")
+
+
+def test_pasted_weights_become_the_start(app):
+    box = app.open(f"one-step?{WORKED}&tab=weights").page.get_by_role("textbox", name="Edit or paste W")
+    box.fill("1 2\n3 4")
+    app.button("Start training from these").click()
+    expect(app.page.get_by_test_id("stAlert")).to_contain_text("W is 3 × 3")
+    box.fill("(0.4709, 0.5486, 0.1839), (−2.5932, 6.0889, −2.3215), (3.2777, −1.2836, 0.0483)")
+    app.button("Start training from these").click()
+    expect(app.view("regions")).to_contain_text("loss 404.2327")
+
+
+def test_softmax_ignores_a_constant_and_the_naive_formula_overflows(app):
+    expect(cells(app.open("softmax?offset=7"), "Softmax").nth(6)).to_have_text("0.7054")
+    app.page.get_by_role("slider", name="Activation a₂").press("ArrowRight")
+    expect(cells(app, "Softmax").nth(1)).to_have_text("8.1000")
+    app.page.get_by_role("tab", name="Overflow").click()
+    expect(cells(app, "As printed").nth(2)).to_have_text("nan")
+    expect(cells(app, "Shifted").nth(2)).to_have_text("0.6867")
+
+
+@pytest.mark.parametrize(
+    ("rows", "hover", "first_row"),
+    [
+        ("true", "True: CatPredicted: Fish1", ["4", "1", "1"]),
+        ("predicted", "Predicted: CatTrue: Fish6", ["4", "6", "3"]),
+    ],
+)
+def test_text_hover_and_download_agree_in_both_orientations(app, rows, hover, first_row):
+    app.open(f"evaluate?tab=typed&matrix_rows={rows}")
+    assert app.view("confusion").locator(".heatmap-label text").all_text_contents()[:3] == first_row
+    expect(app.view("confusion").locator(".ytitle")).to_have_text(rows.capitalize())
+    expect(app.hover_text("confusion", 1, 0)).to_have_text(hover)
+    header, first, *_ = csv.reader(io.StringIO(app.download("Matrix as CSV").decode("utf-8-sig")))
+    assert header[0].startswith(f"{rows} \\") and first == ["Cat", *first_row]
+    expect(cells(app, "Scores").first).to_have_text("0.3077")
+
+
+def test_a_typed_matrix_is_checked_and_its_gaps_explained(app):
+    box = app.open("evaluate?tab=typed").page.get_by_role("textbox", name="Counts")
+    box.fill("3 0\n-2 0")
+    app.button("Work out the scores").click()
+    expect(app.page.get_by_test_id("stAlert")).to_contain_text("negative")
+    box.fill("3 0\n2 0")
+    app.page.get_by_role("textbox", name="Class names").fill("=1+1\n<b>x</b>")
+    app.button("Work out the scores").click()
+    expect(app.page.get_by_text("“<b>x</b>” is never predicted")).to_be_visible()
+    saved = app.rest().download("Scores as CSV").decode("utf-8-sig").splitlines()
+    assert saved[1].startswith('"\'=1+1",0.6,1.0') and saved[2].startswith('"<b>x</b>","undefined",0.0')
+
+
+def test_a_clicked_cell_highlights_its_points(app):
+    app.open("evaluate?step=100&matrix_rows=predicted").hover_text("confusion", 2, 0)
+    app.page.mouse.click(*app.on_screen("confusion", 2, 0))
+    count = Lab(Experiment()).run.confusion(100)[2, 0]
+    expect(app.view("regions")).to_contain_text(f"{count} with true C, predicted A")
+    assert (
+        app.rest().figure("regions", "plot.data.find(trace => trace.name === 'in the cell').x.length")
+        == count
+    )
+
+
+def test_the_cutoff_moves_boundary_matrix_and_curves_together(app):
+    app.open("evaluate?tab=curves&classes=2&noise=2.5&imbalance=4&step=300").button(
+        "Best sensitivity + specificity"
+    ).click()
+    app.until_address_has("cutoff=")
+    expect(app.view("regions")).not_to_contain_text("y ≥ 0.5")
+    (tn, fp), (fn, tp) = app.rest().figure("confusion", "plot.data[0].z.map(row => Array.from(row))")
+    assert app.figure("roc", "[plot.data.at(-1).x[0], plot.data.at(-1).y[0]]") == pytest.approx(
+        [fp / (fp + tn), tp / (tp + fn)]
+    )
+    assert app.figure("regions", "plot.data.find(trace => trace.uid === 'moving1').x.length") == fp + fn

@@ -1,0 +1,213 @@
+"""The Train page: stepping, and that the picture is the core's."""
+
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from mlr_core.plots import decision, theme
+from mlr_core.ui.experiment import Experiment
+from mlr_core.ui.lab import Lab
+from mlr_core.ui.links import to_query
+
+CELLS = "plot.data[0].z.map(row => Array.from(row))"
+COUNT_FRAMES = """() => {
+    const request = window.requestAnimationFrame;
+    window.framesAsked = 0;
+    window.requestAnimationFrame = (callback) => { window.framesAsked++; return request(callback); };
+    window.askedDuringTenFrames = async () => {
+        const before = window.framesAsked;
+        for (let frame = 0; frame < 10; frame++) await new Promise(request);
+        return window.framesAsked - before;
+    };
+}"""
+
+
+def at_step(app, step):
+    expect(app.board).to_have_attribute("data-step", str(step))
+
+
+def rgb(colour):
+    return np.array(list(bytes.fromhex(colour[1:])), dtype=float)
+
+
+def past_step(app, step):
+    app.page.wait_for_function(f"document.querySelector('.sl-board').dataset.step > {step}")
+
+
+def test_buttons_keys_slider_and_loss_click_all_step(app):
+    page = app.open().page
+    expect(app.board).to_have_attribute("data-last-step", "300")
+    assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
+    for name, step in (("Step forward", 1), ("Last", 300), ("Step back", 299), ("First", 0)):
+        app.button(name).click()
+        at_step(app, step)
+    for key, step in (("ArrowRight", 1), ("PageDown", 2), ("PageUp", 1), ("ArrowLeft", 0), ("End", 300)):
+        page.keyboard.press(key)
+        at_step(app, step)
+    page.get_by_role("slider", name="Step", exact=True).fill("40")
+    app.until_address_has("step=40&")
+    page.mouse.click(*app.on_screen("loss", 150, 1))
+    page.wait_for_function("Math.abs(document.querySelector('.sl-board').dataset.step - 150) <= 1")
+
+
+def test_play_needs_no_server_and_space_is_left_alone_while_typing(app):
+    page = app.open("?steps=3000").page
+    sent = len(app.sent)
+    page.keyboard.press("Space")
+    past_step(app, 30)
+    assert len(app.sent) == sent
+    app.button("Pause").click()
+    step = app.until_address_has("step=").board.get_attribute("data-step")
+    page.get_by_text("Solver options").click()
+    page.get_by_label("Exact learning rate", exact=True).click()
+    for key in ("ArrowLeft", "Space"):
+        page.keyboard.press(key)
+    expect(app.button("Play")).to_be_visible()
+    expect(page.locator(".sl-readout")).to_have_text(f"Step {step} of 3000")
+
+
+def test_a_changed_setting_keeps_the_step_and_the_plots(app):
+    app.open("?step=120")
+    app.view("regions").evaluate("panel => { panel.original = true; }")
+    app.page.get_by_role("radio", name="Newton").click()
+    at_step(app, Lab(Experiment(solver="newton")).run.steps)
+    expect(app.page.locator(".sl-message")).to_contain_text("Converged")
+    expect(app.page.get_by_role("slider", name="Learning rate")).to_have_count(0)
+    app.page.get_by_role("radio", name="SGD").click()
+    at_step(app, 120)
+    assert app.view("regions").evaluate("panel => panel.original")
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"classes": 5, "basis": "poly3", "standardize": False, "rate": 0.001, "steps": 60},
+        {"source": "rings", "basis": "bumps3", "solver": "sgd", "rate": 3, "steps": 60},
+    ],
+)
+def test_what_is_painted_in_motion_and_at_rest_is_the_cores(app, settings):
+    experiment = Experiment(points=45, **settings)
+    lab, page = Lab(experiment), app.open("?" + to_query(experiment)).page
+    box = page.get_by_role("slider", name="Step", exact=True).bounding_box()
+    page.mouse.move(box["x"] + 0.4 * box["width"], box["y"] + 10)
+    page.mouse.down()
+    past_step(app, 0)
+    step = int(app.board.get_attribute("data-step"))
+    assert app.board.get_attribute("data-state") == "moving"
+    moving = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+    page.mouse.up()
+    app.until_address_has(f"step={step}&")
+    resting = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
+
+    spots = np.random.default_rng(0).uniform(lab.data.X.min(axis=0), lab.data.X.max(axis=0), (40, 2))
+    probabilities = lab.run.predict_proba(spots, step)
+    leads = np.diff(np.sort(probabilities)[:, -2:])
+    colours = np.array([rgb(theme.colour(label)) for label in probabilities.argmax(axis=1)])
+    expected = 255 + decision.SHADE * leads * (colours - 255)
+    pixels = [app.on_screen("regions", *spot) for spot in spots]
+    hessian, confusion = lab.run.hessian(step), lab.run.confusion(step)
+    for picture in (moving, resting):
+        # A few spots fall on a point or a boundary.
+        off = np.abs([picture.getpixel(pixel) for pixel in pixels] - expected).max(axis=1)
+        assert np.mean(off < 6) > 0.75
+    for view, cells in (("hessian", [(0, 0), (0, 1), (1, 4)]), ("confusion", [(0, 0), (0, 1), (1, 0)])):
+        for row, column in cells:
+            pixel = app.on_screen(
+                view, column + 0.3 * (view == "confusion"), row + 0.3 * (view == "confusion")
+            )
+            assert moving.getpixel(pixel) == pytest.approx(resting.getpixel(pixel), abs=4)
+    assert app.figure("hessian", CELLS) == pytest.approx(hessian, rel=1e-5, abs=1e-9)
+    assert app.figure("confusion", CELLS) == confusion.tolist()
+    rings, batch = (app.figure("regions", f"plot.data.find(t => t.uid === 'moving{n}').x") for n in (1, 0))
+    assert sorted(rings) == sorted(lab.data.X[lab.run.predict(lab.data.X, step) != lab.data.y, 0])
+    assert sorted(batch) == (
+        [] if experiment.solver == "gd" else sorted(lab.training.X[lab.run._batch(step), 0])
+    )
+    point = lab.training.X[lab.training.X[:, 0].argmax()]
+    expect(app.hover_text("regions", *point)).to_contain_text(
+        f"B: {lab.run.predict_proba(point, step)[0, 1]:.4f}"
+    )
+
+
+def test_a_large_hessian_says_which_step_it_shows_and_is_exact_on_pause(app):
+    experiment = Experiment(classes=10, basis="poly2", steps=1000)
+    app.open("?" + to_query(experiment)).button("Play").click()
+    expect(app.view("hessian")).to_contain_text("showing step")
+    app.page.get_by_role("slider", name="Step", exact=True).fill("7")
+    app.until_address_has("step=7&")
+    expect(app.view("hessian")).not_to_contain_text("showing step")
+    assert app.rest().figure("hessian", CELLS) == pytest.approx(
+        Lab(experiment).run.hessian(7), rel=1e-5, abs=1e-9
+    )
+
+
+def test_continuing_keeps_the_earlier_part_and_marks_the_change(app):
+    app.open("?step=20").button("Continue from this step").click()
+    app.until_address_has("earlier=").page.get_by_role("radio", name="Newton").click()
+    expect(app.view("loss").locator(".shape-label-text")).to_contain_text("Newton")
+    losses = app.figure("loss", "Array.from(plot.data[0].y)")
+    assert losses[:21] == pytest.approx(Lab(Experiment()).run.losses[:21])
+    assert len(losses) < 32
+
+
+def test_enlarging_resizing_zooming_and_theme_leave_the_canvas_in_place(app):
+    page = app.open("?steps=3000").page
+    app.button("Play").click()
+
+    def aligned():
+        page.wait_for_function("""() => [...document.querySelectorAll('.sl-plot')].every(host => {
+            if (!host.clientWidth) return true;
+            const [a, b] = ['canvas', '.nsewdrag'].map(part => host.querySelector(part).getBoundingClientRect());
+            const fills = Math.abs(host.querySelector('.main-svg').clientWidth - host.clientWidth) < 2;
+            return fills && ['x', 'y', 'width', 'height'].every(side => Math.abs(a[side] - b[side]) < 1.5);
+        })""")
+
+    page.set_viewport_size({"width": 1100, "height": 700})
+    aligned()
+    app.button("Enlarge Decision regions").click()
+    expect(app.view("loss")).to_be_hidden()
+    aligned()
+    app.figure("regions", "void Plotly.relayout(plot, {'xaxis.range': [0, 2], 'yaxis.range': [0, 2]})")
+    page.keyboard.press("Escape")
+    page.get_by_test_id("stMainMenuButton").click()
+    page.get_by_text("Dark", exact=True).click()
+    page.wait_for_function("/^rgb\\(2\\d\\d/.test(document.querySelector('.sl-figure').layout.font.color)")
+    page.keyboard.press("Escape")
+    aligned()
+    assert app.figure("regions", "plot.layout.xaxis.range") == [0, 2]
+    expect(app.button("Pause")).to_be_visible()
+
+
+def test_leaving_or_reloading_during_play_keeps_settings_and_stops_the_timer(app):
+    page = app.open("?steps=3000&rate=0.2").page
+    page.evaluate(COUNT_FRAMES)
+    app.button("Play").click()
+    past_step(app, 10)
+    assert page.evaluate("askedDuringTenFrames()") >= 9
+    app.visit("Lessons")
+    page.wait_for_function(
+        "askedDuringTenFrames().then(count => { window.quiet = count === 0; }) && window.quiet"
+    )
+    expect(page.locator("canvas")).to_have_count(0)
+    app.visit("Train")
+    past_step(app, 10)
+    app.button("Play").click()
+    page.reload()
+    expect(app.board).to_have_attribute(
+        "data-last-step", str(Lab(Experiment(steps=3000, rate=0.2)).run.steps)
+    )
+    app.until_address_has("rate=0.2&")
+
+
+def test_a_heavy_run_shows_progress_spares_others_and_gives_way(app, new_app):
+    app.page.goto(f"{app.address}/?points=200000&steps=3000&classes=4&rate=0.0001")
+    expect(app.page.get_by_test_id("stProgress")).to_contain_text("Training")
+    expect(new_app().open().board).to_have_attribute("data-last-step", "300")
+    expect(app.page.get_by_test_id("stProgress")).to_be_visible()
+    app.choose("Data", "Iris")
+    expect(app.view("regions")).to_contain_text("setosa")
+    expect(app.page.get_by_test_id("stProgress")).to_have_count(0)

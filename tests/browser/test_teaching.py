@@ -1,0 +1,121 @@
+"""Lessons, presenting, links, saved experiments, the exported player and the installed command."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from playwright.sync_api import expect
+
+import mlr_core as mlr
+from mlr_core.ui.exports.page import player_html
+from mlr_core.ui.lessons import all_parts
+from tests.browser.harness import ROOT, serving
+
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll('[data-testid=stMain] *')]
+    .filter(node => node.checkVisibility() && !node.closest('.katex, canvas, style')
+        && [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim()))
+    .map(node => parseFloat(getComputedStyle(node).fontSize)))"""
+EMPTY_CHARTS = """() => [...document.querySelectorAll('.sl-figure')]
+    .filter(plot => !plot.querySelector('.point, .js-line, .hm image')).length"""
+
+
+def test_every_lesson_can_be_presented_with_next(app):
+    page = app.open("lessons").page
+    app.button("1. Softmax and overflow").click()
+    app.until_address_has("lesson=softmax").button("Present").click()
+    app.until_address_has("present=true")
+    for part in all_parts():
+        expect(page.locator(".st-key-lesson_bar")).to_contain_text(part.question)
+        app.until_address_has(f"/{'' if part.page == 'train' else part.page}?")
+        assert page.evaluate(SMALLEST_TEXT) >= 18, part.lesson
+        assert page.evaluate(EMPTY_CHARTS) == 0, part.lesson
+        expect(page.get_by_test_id("stSidebar")).to_be_hidden()
+        if part != all_parts()[-1]:
+            app.button("Next").click()
+
+
+def test_a_clicker_steps_then_reveals_then_moves_on(app):
+    page = app.open("?lesson=least-squares&source=line&loss=squared&solver=newton&present=true").page
+    page.keyboard.press("PageDown")
+    app.until_address_has("step=1&")
+    page.keyboard.press("PageDown")
+    expect(page.locator(".st-key-lesson_bar")).to_contain_text("Answer. 1 step")
+    app.rest().page.keyboard.press("PageDown")
+    expect(app.until_address_has("lesson=basis").board).to_have_attribute("data-step", "0")
+    page.keyboard.press("PageUp")
+    app.until_address_has("lesson=least-squares").page.keyboard.press("Escape")
+    expect(page.get_by_test_id("stSidebar")).to_be_visible()
+
+
+def test_the_address_reproduces_page_and_step_on_a_fresh_server(app, new_app):
+    app.open("?classes=4&l2=-3&colour=red")
+    expect(app.page.get_by_test_id("stAlert")).to_contain_text("l2=-3 is not allowed")
+    assert app.page.evaluate(SMALLEST_TEXT) >= 13
+    app.page.get_by_role("radio", name="SGD").click()
+    app.until_address_has("solver=sgd").page.get_by_role("slider", name="Step", exact=True).fill("33")
+    scores = (
+        app.until_address_has("step=33")
+        .visit("Evaluate")
+        .page.get_by_role("region", name="Scores")
+        .inner_text()
+    )
+    with serving() as (address, _):
+        other = new_app(address).open(app.page.url.removeprefix(app.address + "/"))
+        expect(other.page.get_by_text("Step 33 of 300")).to_be_visible()
+        assert other.page.get_by_role("region", name="Scores").inner_text() == scores
+
+
+def test_saving_and_opening_an_experiment_with_its_data(app, new_app):
+    app.open("?step=5").upload(
+        "u,v,kind\n" + "".join(f"{n % 7}.5,{n % 5},{'pq'[n % 2]}\n" for n in range(20))
+    )
+    app.until_address_has("source=upload").button("Share").click()
+    expect(app.page.get_by_text("A link does not hold uploaded or drawn data")).to_be_visible()
+    saved = app.download("Save experiment")
+    assert app.download("History as CSV").count(b"\n") == 302
+    assert b"import numpy" in app.download("Python script")
+    assert app.download("Player as HTML").startswith(b"<!doctype html>")
+
+    other = new_app().open("softmax")
+    other.button("Share").click()
+    opener = other.page.locator(".st-key-experiment_file")
+    other.upload(json.dumps(json.loads(saved) | {"version": 2}), "newer.json", opener)
+    expect(other.page.get_by_test_id("stAlert")).to_contain_text("newer Softmax Lab")
+    other.upload(saved, "experiment.json", opener)
+    expect(other.view("loss").locator(".sl-caption")).to_have_text(
+        app.view("loss").locator(".sl-caption").inner_text()
+    )
+    expect(other.board).to_have_attribute("data-step", "5")
+
+
+def test_the_exported_player_plays_offline_and_keeps_names_as_text(new_app, tmp_path):
+    name = "</script><img src=x>"
+    blobs = mlr.generate(classes=2)
+    run = mlr.fit(
+        mlr.Dataset(blobs.X, [("a", name)[y] for y in blobs.y]), mlr.GradientDescent(0.01), max_steps=10
+    )
+    (tmp_path / "player.html").write_bytes(player_html(run, None, 3))
+    app = new_app(tmp_path.as_uri(), offline=True)
+    app.page.goto(f"{app.address}/player.html")
+    expect(app.board).to_have_attribute("data-step", "3")
+    app.button("Play").click()
+    expect(app.board).to_have_attribute("data-step", "10")
+    expect(app.view("regions").locator(".legendtext").first).to_have_text(name)
+    expect(app.view("confusion")).to_contain_text(f"({run.confusion().trace()} of 300)")
+
+
+@pytest.mark.skipif(not shutil.which("uv"), reason="Building the wheel needs uv.")
+def test_the_wheel_runs_from_any_folder(new_app, tmp_path, monkeypatch):
+    subprocess.run(["uv", "build", "--wheel", "--quiet", "--out-dir", tmp_path], cwd=ROOT, check=True)
+    zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
+    monkeypatch.setenv("PYTHONPATH", os.fspath(tmp_path / "installed"))
+    launch = "import mlr_core.cli as cli; assert 'installed' in cli.__file__; cli.main()"
+    with serving(command=[sys.executable, "-c", launch], folder=tmp_path) as (address, _):
+        app = new_app(address).open("learning-rate?lesson=rates")
+        expect(app.view("distance")).to_contain_text("edge")
+        # The packaged settings are in force: by default a visitor on localhost is offered Deploy.
+        expect(app.button("Deploy")).to_have_count(0)

@@ -1,0 +1,82 @@
+"""The sweep, the race's measures, the landscape and the walkthrough, against single runs."""
+
+import numpy as np
+import pytest
+
+import mlr_core as mlr
+from mlr_core.data.samples import sample
+from mlr_core.data.typed import parse_matrix
+from mlr_core.model import demonstrations
+from mlr_core.training.landscape import landscape
+from mlr_core.training.measures import confusions_at
+from mlr_core.training.problem import pose
+from mlr_core.training.sweep import Verdict, ladder, sweep
+from mlr_core.training.walkthrough import Walkthrough
+
+BLOBS = mlr.generate()
+
+
+@pytest.mark.parametrize(("momentum", "loss"), [(0, "cross_entropy"), (0.5, "cross_entropy"), (0, "squared")])
+def test_each_rung_is_the_single_run_and_the_edge_divides_the_verdicts(momentum, loss):
+    problem = pose(BLOBS, l2=1, loss=loss)
+    start, rates = problem.random_weights(0), ladder(problem, momentum)
+    result = sweep(problem, start, rates, 300, momentum)
+    for rung in (0, 15, 25):
+        run = mlr.fit(BLOBS, mlr.GradientDescent(rates[rung], momentum), l2=1, loss=loss, init=start, tol=0)
+        assert result.losses[rung] == pytest.approx(run.losses)
+        assert result.final_weights[rung] == pytest.approx(run.weights[-1])
+    share, unsettled = rates / problem.edge_with(momentum), np.array(result.verdicts) == Verdict.NEVER_SETTLES
+    assert unsettled[share > 1].all() and not unsettled[share < 0.6].any()
+    assert result.verdicts[0] == Verdict.TOO_SLOW and share[result.best] < 1
+    assert np.isfinite(result.losses).all() and np.isfinite(result.final_weights).all()
+
+
+def test_separable_data_sweep_without_an_edge():
+    problem = pose(sample("worked"))
+    assert Verdict.TOO_SLOW in sweep(problem, np.zeros((3, 3)), ladder(problem), 50).verdicts
+
+
+def test_the_landscape_curves_as_the_extreme_eigenvalues_say():
+    run = mlr.fit(BLOBS, loss="squared", init=np.ones((3, 3)))
+    surface = landscape(run._problem, [run.weights], "curvature")
+    flattest, *_, stiffest = np.linalg.eigvalsh(run.hessian())
+    bowl = (flattest * surface.across**2 + stiffest * surface.up[:, None] ** 2) / 2
+    assert surface.heights == pytest.approx(bowl, abs=1e-9)
+    assert surface.paths[0][-1] == pytest.approx([0, 0], abs=1e-9)
+
+
+def test_confusions_of_all_steps_at_once():
+    run = mlr.fit(BLOBS, mlr.SGD(0.3), max_steps=150)
+    assert (
+        confusions_at(run._problem.objective, run.weights) == [run.confusion(s) for s in range(151)]
+    ).all()
+
+
+@pytest.mark.parametrize("solver", [mlr.GradientDescent(0.2), mlr.SGD(0.2, 7, decay=0.3), mlr.Newton()])
+def test_the_walkthrough_adds_up_to_the_step_that_was_taken(solver):
+    run = mlr.fit(BLOBS, solver, l2=2, standardize=True, max_steps=4)
+    numbers = Walkthrough(run, 2)
+    assert (numbers.point_losses.sum() + numbers.penalty) / 300 == pytest.approx(run.losses[2])
+    rows = range(300) if numbers.batch is None else numbers.batch
+    assert sum(numbers.contribution(row) for row in rows) == pytest.approx(numbers.summed_contributions)
+    direction = numbers.newton if isinstance(solver, mlr.Newton) else -numbers.gradient_used
+    assert run.weights[2] + numbers.update.length * direction == pytest.approx(run.weights[3])
+    assert np.column_stack([np.ones(300), BLOBS.X]) @ numbers.weights_in_data_units == pytest.approx(
+        numbers.activations
+    )
+
+
+def test_only_cross_entropy_still_pulls_on_a_confidently_wrong_point():
+    values = np.linspace(-10, 10, 2001)
+    entropy, squared = demonstrations.pulls(np.array([0.0, 1.0, -1.0]), 0, values)
+    for pull in (entropy, squared):
+        assert pull.slopes == pytest.approx(np.gradient(pull.losses, values), abs=1e-4)
+    assert (entropy.slopes[0], squared.slopes[0]) == pytest.approx((-1, 0), abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1.5 -2\n3 4", "1.5,-2\n3,4\n", "array([[1.5, −2.],\n [3., 4.]])", "1,5\t-2\n3\t4", "1,5; -2\n\n3; 4"],
+)
+def test_typed_matrices(text):
+    assert parse_matrix(text).tolist() == [[1.5, -2], [3, 4]]

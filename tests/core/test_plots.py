@@ -1,0 +1,36 @@
+"""The public figures, and the examples in the docs."""
+
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import mlr_core as mlr
+from mlr_core import plots
+from mlr_core.data.samples import sample
+
+
+@pytest.mark.parametrize("features", [1, 2, 4])
+def test_figures_show_the_step_for_any_number_of_features(features):
+    iris = sample("iris")
+    run = mlr.fit(mlr.Dataset(iris.X[:, :features], iris.y), l2=1)
+    assert np.array(plots.hessian(run, 2).data[0].z) == pytest.approx(run.hessian(2))
+    assert (np.array(plots.confusion(run, 2).data[0].z) == run.confusion(2)).all()
+    loss = plots.loss(run, -1, log=True)
+    assert (loss.data[0].y == run.losses).all() and loss.layout.shapes[-1].x0 == run.steps
+    shading = plots.regions(run, 2).data[0]
+    corner = np.array([shading.x[-1], shading.y[0], *iris.X.mean(axis=0)[2:]])[:features]
+    assert int(shading.z[0][-1]) == run.predict(corner, 2)[0]
+
+
+def test_the_library_page_runs_without_streamlit(tmp_path):
+    text = (Path(__file__).parents[2] / "docs" / "library.md").read_text(encoding="utf-8")
+    examples = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    code = "\n".join([*examples, "import sys; assert 'streamlit' not in sys.modules"])
+    printed = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+    assert printed.splitlines() == re.findall(r"(?m)^print\(.*\)  # (.*)$", code)
+    for name in (*mlr.__all__, *plots.__all__):
+        assert name in text
