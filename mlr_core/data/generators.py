@@ -25,7 +25,8 @@ def _blobs(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
 
 
 def _stretched(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
-    return _blobs(y, classes, noise, rng) @ np.array([[4.0, 0.5], [0.0, 0.6]])
+    shear: Floats = np.array([[4.0, 0.5], [0.0, 0.6]])
+    return _blobs(y, classes, noise, rng) @ shear
 
 
 def _line(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
@@ -49,7 +50,7 @@ def _checkerboard(y: Ints, classes: int, noise: float, rng: Generator) -> Floats
     square = np.empty(len(y), dtype=np.intp)
     for label in range(classes):
         square[y == label] = rng.choice(np.flatnonzero(owner == label), np.count_nonzero(y == label))
-    inside = np.column_stack([column[square], row[square]]) + rng.random((len(y), 2))
+    inside: Floats = np.column_stack([column[square], row[square]]) + rng.random((len(y), 2))
     return 4 * (inside - side / 2) + _jitter(y, 0.25 * noise, rng)
 
 
@@ -66,7 +67,8 @@ SHAPES: dict[str, Callable[[Ints, int, float, Generator], Floats]] = {
 def _class_sizes(classes: int, points: int, imbalance: float) -> Ints:
     shares = np.geomspace(imbalance, 1, classes)
     ends = np.rint(np.cumsum(shares) / shares.sum() * (points - classes)).astype(np.intp)
-    return 1 + np.diff(ends, prepend=0)
+    sizes: Ints = 1 + np.diff(ends, prepend=0)
+    return sizes
 
 
 def generate(

@@ -22,4 +22,5 @@ def to_grid(numbered_rows: Iterable[tuple[int, Sequence[str]]]) -> pd.DataFrame:
         chunks.append(pd.DataFrame(columns, index=list(chunk), dtype="str"))
     if not chunks:
         return pd.DataFrame()
-    return pd.concat(chunks).astype("str").apply(lambda column: column.str.strip())
+    grid = pd.concat(chunks).astype("str")
+    return pd.DataFrame({column: cells.str.strip() for column, cells in grid.items()})

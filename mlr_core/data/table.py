@@ -54,7 +54,7 @@ class _Survey:
         """A class name comes back in other rows of numbers; a heading or a footnote does not."""
         repeats = np.zeros(len(self.cells), dtype=bool)
         for column in np.flatnonzero(~self.numeric):
-            codes, distinct = pd.factorize(self.cells.iloc[:, column])
+            codes, distinct = pd.factorize(self.cells[int(column)])
             uses = np.bincount(codes[with_numbers], minlength=len(distinct))
             repeats |= self.word[:, column] & (uses[codes] > with_numbers)
         return repeats
@@ -168,7 +168,7 @@ def _refuse_long_rows(rows: pd.DataFrame, names: list[str], filled: Mask) -> Non
     widths = rows.notna().sum(axis=1)
     usual = int(widths.mode().max())
     width = max([usual, *(column + 1 for column, name in enumerate(names) if name)])
-    too_long = rows.index[filled[:, width:].any(axis=1)]
+    too_long = rows.index[np.flatnonzero(filled[:, width:].any(axis=1))]
     if len(too_long):
         raise DataError(
             f"Line {too_long[0]} has {widths[too_long[0]]} cells where the table has {width}. Remove the "

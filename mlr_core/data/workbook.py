@@ -33,7 +33,7 @@ def read_workbook(content: bytes) -> dict[str, pd.DataFrame]:
         OSError,
     ) as error:
         raise DataError(
-            "This is a zip archive or a damaged workbook, and cannot be opened. Save the table as xlsx or CSV."
+            "This is a zip archive or a damaged workbook. Save the table as xlsx or CSV."
         ) from error
 
 
@@ -59,7 +59,7 @@ def _check_extent(sheet: bytes) -> None:
     check_shape(rows - SPARE_ROWS, columns - 1)
     if rows * columns > _MAX_CELLS:
         raise DataError(
-            f"A sheet spans {rows:,} rows by {columns:,} columns, which is too large to unpack. Save it as CSV "
+            f"A sheet spans {rows:,} rows by {columns:,} columns, too large to unpack. Save it as CSV "
             f"(up to {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns)."
         )
 

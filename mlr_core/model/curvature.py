@@ -35,9 +35,9 @@ class NewtonDirection(NamedTuple):
 
 
 def _whitened_eigenpairs(objective: Objective, outputs: Floats) -> tuple[Floats, Floats]:
+    """In rising order, with the eigenvalues that are round-off set to exactly zero."""
     values, vectors = np.linalg.eigh(objective.whitened_hessian(outputs))
-    null = np.searchsorted(values, max(_NULL * values[-1], _TINY))
-    return values[null:], vectors[:, null:]
+    return values * (values > _NULL * values[..., -1:] + _TINY), vectors
 
 
 def full_rank(objective: Objective) -> int:
@@ -53,6 +53,8 @@ def newton_direction(objective: Objective, here: Evaluation) -> NewtonDirection:
     """−H⁺∇E. `np.linalg.solve` would accept the singular H and add an arbitrary shift."""
     to_weights = objective.whitening.to_weights
     values, vectors = _whitened_eigenpairs(objective, here.outputs)
+    null = len(values) - np.count_nonzero(values)
+    values, vectors = values[null:], vectors[:, null:]
     gradient = here.gradient.T @ to_weights
     solution = vectors @ (gradient.ravel() @ vectors / values)
     change = -to_weights @ solution.reshape(gradient.shape).T
@@ -62,19 +64,23 @@ def newton_direction(objective: Objective, here: Evaluation) -> NewtonDirection:
     return NewtonDirection(change, len(values))
 
 
-def spectrum(objective: Objective, outputs: Floats) -> Spectrum:
-    """Eigenvalues of the Hessian in the model's own weights.
+def spectra(objective: Objective, outputs: Floats) -> list[Spectrum]:
+    """Eigenvalues of the Hessian in the model's own weights, for a stack of outputs.
 
     They are the squared singular values of a factor C with H = CCᵀ, which keeps the small ones
     accurate when the features' scales are far apart.
     """
     size, classes = objective.shape
     values, vectors = _whitened_eigenpairs(objective, outputs)
-    if not len(values):
-        return Spectrum(values, np.zeros((0, size, classes)))
-    by_class = (vectors * np.sqrt(values)).reshape(classes, -1, len(values))
-    factor = (objective.whitening.from_weights.T @ by_class).reshape(classes * size, -1)
-    axes, lengths, _ = np.linalg.svd(factor, full_matrices=False)
+    by_class = (vectors * np.sqrt(values)[:, None]).reshape(len(values), classes, -1, values.shape[1])
+    factors = (objective.whitening.from_weights.T @ by_class).reshape(len(values), classes * size, -1)
+    axes, lengths, _ = np.linalg.svd(factors, full_matrices=False)
     # Past this ratio even the factor cannot resolve an eigenvalue, and it could come out as zero.
-    lengths = np.maximum(lengths, 1e-50 * lengths[0])
-    return Spectrum(lengths**2, axes.T.reshape(-1, classes, size).mT)
+    eigenvalues = np.maximum(lengths, 1e-50 * lengths[:, :1]) ** 2
+    directions = axes.mT.reshape(len(values), -1, classes, size).mT
+    ranks = np.count_nonzero(values, axis=1)
+    return [Spectrum(eigenvalues[n, :rank], directions[n, :rank]) for n, rank in enumerate(ranks)]
+
+
+def spectrum(objective: Objective, outputs: Floats) -> Spectrum:
+    return spectra(objective, outputs[None])[0]

@@ -13,6 +13,15 @@ LossName = Literal["cross_entropy", "squared"]
 _CHUNK = 2048
 
 
+def diagonal_blocks(hessian: Floats, size: int) -> Floats:
+    """The K blocks of M×M on the diagonal, as a view to write into."""
+    classes = hessian.shape[-1] // size
+    view: Floats = np.einsum(
+        "...kikj->...kij", hessian.reshape(*hessian.shape[:-2], classes, size, classes, size)
+    )
+    return view
+
+
 class CrossEntropy:
     """E = −Σ_n Σ_k t_nk ln y_nk, with Y = softmax(A)."""
 
@@ -35,17 +44,17 @@ class CrossEntropy:
 
     def hessian(self, phi: Floats, outputs: Floats) -> Floats:
         """Block (j, k) is Σ_n y_nk (I_kj − y_nj) φ_n φ_nᵀ."""
-        (size, points), classes = phi.shape, len(outputs)
-        products = np.zeros((classes * size, classes * size))
+        size, (*stack, classes, points) = len(phi), outputs.shape
+        products = np.zeros((*stack, classes * size, classes * size))
         for first in range(0, points, _CHUNK):
             chunk = slice(first, first + _CHUNK)
-            weighted = (outputs[:, None, chunk] * phi[:, chunk]).reshape(classes * size, -1)
-            products -= weighted @ weighted.T
+            weighted = (outputs[..., None, chunk] * phi[:, chunk]).reshape(*stack, classes * size, -1)
+            products -= weighted @ weighted.mT
         # 1 − y_k is the sum of the other probabilities, so a diagonal block is minus the sum of the
         # others in its row. Subtracting y² from y instead would leave only round-off as y nears 1.
-        blocks, diagonal = products.reshape(classes, size, classes, size), np.arange(classes)
-        blocks[diagonal, :, diagonal] = 0.0
-        blocks[diagonal, :, diagonal] = -blocks.sum(axis=2)
+        diagonal = diagonal_blocks(products, size)
+        diagonal[:] = 0.0
+        diagonal[:] = -products.reshape(*stack, classes, size, classes, size).sum(axis=-2)
         return products
 
 
@@ -67,7 +76,10 @@ class SquaredError:
 
     def hessian(self, phi: Floats, outputs: Floats) -> Floats:
         """ΦᵀΦ for each class, whatever the weights."""
-        return np.kron(np.eye(len(outputs)), phi @ phi.T).astype(np.float64)
+        *stack, classes, _ = outputs.shape
+        hessian = np.zeros((*stack, classes * len(phi), classes * len(phi)))
+        diagonal_blocks(hessian, len(phi))[:] = phi @ phi.T
+        return hessian
 
 
 Loss = CrossEntropy | SquaredError

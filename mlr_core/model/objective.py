@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlr_core.arrays import Floats, Ints, lazy
-from mlr_core.model.losses import Loss
+from mlr_core.model.losses import Loss, diagonal_blocks
 from mlr_core.model.whitening import Whitening, whiten
 
 
@@ -77,9 +77,7 @@ class Objective:
 
     def _with_penalty(self, hessian: Floats, block: Floats) -> Floats:
         if self.l2:
-            classes, size = len(self.targets), len(block)
-            diagonal = np.arange(classes)
-            hessian.reshape(classes, size, classes, size)[diagonal, :, diagonal] += block
+            diagonal_blocks(hessian, len(block))[:] += block
         return self.scale * hessian
 
     def steepness(self, gradient: Floats) -> float:

@@ -13,7 +13,7 @@ __all__ = ["confusion", "hessian", "loss", "regions"]
 
 
 def regions(run: Run, step: int = -1) -> "Figure":
-    """Decision regions shaded by confidence. With more than two features, the rest are held at their means."""
+    """Decision regions shaded by confidence. Features after the second are held at their means."""
     return _finished(decision.still_regions(run._problem, run.weights[step]), "Decision regions", run, step)
 
 

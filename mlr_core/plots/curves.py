@@ -49,17 +49,13 @@ def loss(run: Run, test_losses: Floats | None = None, log: bool = False) -> Figu
         traces.append(theme.line(steps, test_losses, name, theme.RED, dash="dash"))
     values, title = np.concatenate([trace["y"] for trace in traces]), loss_title(objective)
     height = theme.log_axis(title, values) if log else theme.axis(title, range=[0, 1.06 * values.max() or 1])
+    label = {"textposition": "end", "textangle": 0, "xanchor": "left", "yanchor": "top"}
     changes = [
+        # On lines of their own, so that changes close together stay legible.
         theme.vertical_mark(leg.first_step)
-        | {"label": {"text": " " + solver_name(leg.solver), "textposition": "end", "textangle": 0}}
-        for leg in run._legs[1:]
+        | {"label": label | {"text": "<br>" * (n % 3) + f" {solver_name(leg.solver)}"}}
+        for n, leg in enumerate(run._legs[1:])
     ]
-    for index, change in enumerate(changes):
-        change["label"] |= {
-            "xanchor": "left",
-            "yanchor": "top",
-            "text": "<br>" * (index % 3) + change["label"]["text"],
-        }
     figure = theme.figure(traces, step_axis(run.steps), height, shapes=changes, showlegend=True)
     figure["layout"]["legend"] |= {"x": 1, "xanchor": "right"}
     return figure

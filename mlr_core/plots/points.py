@@ -74,7 +74,7 @@ def scatter(points: Shown, size: float | None = None) -> Figure:
 
 
 def legend_entry(name: str, **marker: object) -> Trace:
-    return theme.dots([None], [None], name, **marker) | {"legend": "legend2"}
+    return theme.dots([], [], name, **marker) | {"x": [None], "y": [None], "legend": "legend2"}
 
 
 def _class_trace(points: Shown, label: int, test: bool, size: float) -> Trace:
@@ -110,7 +110,7 @@ def pointer(point: Floats, text: str) -> dict[str, object]:
 
 
 def scatter_matrix(data: Dataset, chosen: tuple[int, int] | None) -> tuple[Figure, str]:
-    """Every pair of features in unit cells on one pair of axes, which needs no WebGL. Also a note on sampling."""
+    """Every pair of features in unit cells on one pair of axes (so no WebGL), and a note on sampling."""
     count = data.X.shape[1]
     points = shown(data, most=MOST_POINTS // (count * (count - 1)))
     low, high = np.transpose(points.ranges)
@@ -140,7 +140,7 @@ def scatter_matrix(data: Dataset, chosen: tuple[int, int] | None) -> tuple[Figur
         "fixedrange": True,
         "ticklabeloverflow": "allow",
     }
-    outlines = [theme.box(x, y, theme.GRID, 1) for x, y in zip(across, up, strict=True)]
+    outlines = [theme.box(int(x), int(y), theme.GRID, 1) for x, y in zip(across, up, strict=True)]
     if chosen:
         outlines.append(theme.box(*chosen, theme.INK, 3))
     ends = [-0.52, count - 0.48]

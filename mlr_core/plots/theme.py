@@ -67,7 +67,6 @@ def axis(title: str, **settings: Any) -> dict[str, Any]:
         "showline": True,
         "exponentformat": "e",
         "minexponent": 5,
-        "minorloglabels": "complete",
         **settings,
     }
 
@@ -80,7 +79,10 @@ def padded_range(values: ArrayLike, share: float = 0.06) -> list[float]:
 
 def log_axis(title: str, values: ArrayLike, **settings: Any) -> dict[str, Any]:
     positive = np.asarray(values)[np.asarray(values) > 0]
-    return axis(title, type="log", range=padded_range(np.log10(positive) if positive.size else 0), **settings)
+    extent = padded_range(np.log10(positive) if positive.size else 0)
+    # With a format of its own, plotly does not shrink the labels between the powers of ten.
+    decades = {"dtick": 1} if 2.2 < extent[1] - extent[0] < 5 else {"nticks": 6}
+    return axis(title, type="log", range=extent, tickformat="~g", **decades | settings)
 
 
 def line(x: ArrayLike, y: ArrayLike, name: str, color: str, **style: Any) -> Trace:

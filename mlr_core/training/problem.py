@@ -79,7 +79,7 @@ class Problem:
     def random_weights(self, seed: int) -> Floats:
         """Weights sized to the features, so that the first boundaries cross the data in any units."""
         size, classes = self.objective.shape
-        weights = np.random.default_rng(seed).standard_normal((size, classes)) * np.sqrt(3 / size)
+        weights: Floats = np.random.default_rng(seed).standard_normal((size, classes)) * np.sqrt(3 / size)
         centre, spread = centre_and_spread(self.objective.phi[1:])
         weights[1:] /= np.maximum(spread, 1e-30)[:, None]
         weights[0] -= centre @ weights[1:]

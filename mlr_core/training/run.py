@@ -92,7 +92,8 @@ class Run:
             raise DataError(
                 f"X has shape {points.shape}. Give finite numbers, N rows by {features} features."
             )
-        return self.weights[step].T @ self._problem.features(points)
+        weights: Floats = self.weights[step]
+        return weights.T @ self._problem.features(points)
 
     def _leg(self, step: int) -> Leg:
         """The leg that takes the step from `step` to `step + 1`."""

@@ -51,10 +51,10 @@ class Settings(BaseModel):
 
 class SolverSettings(Settings):
     solver: Literal["gd", "sgd", "newton"] = "gd"
-    rate: float = Field(0.03, ge=1e-12, le=1e6)
-    batch: int = Field(10, ge=1, le=MAX_ROWS)
-    momentum: float = Field(0.0, ge=0, le=0.99)
-    decay: float = Field(0.0, ge=0, le=1)
+    rate: float = Field(default=0.03, ge=1e-12, le=1e6)
+    batch: int = Field(default=10, ge=1, le=MAX_ROWS)
+    momentum: float = Field(default=0.0, ge=0, le=0.99)
+    decay: float = Field(default=0.0, ge=0, le=1)
     damped: bool = True
 
     def build_solver(self, seed: int) -> Solver:
@@ -73,20 +73,20 @@ class EarlierLeg(SolverSettings):
 
 class DataSettings(Settings):
     source: Source = "blobs"
-    classes: int = Field(3, ge=2, le=MAX_CLASSES)
-    points: int = Field(300, ge=MAX_CLASSES, le=MAX_ROWS)
-    noise: float = Field(1.5, ge=0, le=5)
-    imbalance: float = Field(1.0, ge=1, le=20)
+    classes: int = Field(default=3, ge=2, le=MAX_CLASSES)
+    points: int = Field(default=300, ge=MAX_CLASSES, le=MAX_ROWS)
+    noise: float = Field(default=1.5, ge=0, le=5)
+    imbalance: float = Field(default=1.0, ge=1, le=20)
     data_seed: Seed = 0
     # Which of a sample's four measurements to use.
-    across: int = Field(2, ge=0, le=3)
-    up: int = Field(3, ge=0, le=3)
+    across: int = Field(default=2, ge=0, le=3)
+    up: int = Field(default=3, ge=0, le=3)
     pca: bool = False
 
 
 class ProblemSettings(DataSettings):
-    test_share: float = Field(0.2, ge=0, le=0.5)
-    l2: float = Field(0.0, ge=0, le=1e6)
+    test_share: float = Field(default=0.2, ge=0, le=0.5)
+    l2: float = Field(default=0.0, ge=0, le=1e6)
     standardize: bool = True
     reduction: Reduction = "mean"
     basis: BasisName = "linear"
@@ -96,13 +96,13 @@ class ProblemSettings(DataSettings):
 class StartSettings(ProblemSettings):
     start: Literal["random", "zeros", "given"] = "random"
     seed: Seed = 8
-    weights: Weights = Field((), max_length=26)
-    steps: int = Field(300, ge=1, le=MAX_STEPS)
-    newton_steps: int = Field(30, ge=1, le=100)
+    weights: Weights = Field(default=(), max_length=26)
+    steps: int = Field(default=300, ge=1, le=MAX_STEPS)
+    newton_steps: int = Field(default=30, ge=1, le=100)
 
 
 class RunSettings(StartSettings, SolverSettings):
-    earlier: tuple[EarlierLeg, ...] = Field((), max_length=MAX_LEGS)
+    earlier: tuple[EarlierLeg, ...] = Field(default=(), max_length=MAX_LEGS)
 
 
 class Experiment(RunSettings):
@@ -110,25 +110,25 @@ class Experiment(RunSettings):
 
     step: Step = 0
     tab: Tab = "first"
-    lesson: str = Field("", pattern="^[a-z0-9-]{0,40}$")
-    part: int = Field(0, ge=0, le=9)
+    lesson: str = Field(default="", pattern="^[a-z0-9-]{0,40}$")
+    part: int = Field(default=0, ge=0, le=9)
     present: bool = False
 
     # Learning rate. No racers means the default four; no rung, the best one.
-    rung: int | None = Field(None, ge=0, lt=RUNGS)
-    racers: tuple[SolverSettings, ...] = Field((), max_length=MAX_RACERS)
+    rung: int | None = Field(default=None, ge=0, lt=RUNGS)
+    racers: tuple[SolverSettings, ...] = Field(default=(), max_length=MAX_RACERS)
     race_step: Step = 0
     plane: Plane = "curvature"
 
     # One step
-    point: int = Field(0, ge=0, lt=MAX_ROWS)
+    point: int = Field(default=0, ge=0, lt=MAX_ROWS)
 
     # Softmax
     activations: tuple[Annotated[float, Field(ge=-10, le=10)], ...] = Field(
-        (2.0, 1.0, -1.0), min_length=2, max_length=6
+        default=(2.0, 1.0, -1.0), min_length=2, max_length=6
     )
-    offset: float = Field(0.0, ge=-20, le=20)
-    overflow_offset: float = Field(1000.0, ge=-1200, le=1200)
+    offset: float = Field(default=0.0, ge=-20, le=20)
+    overflow_offset: float = Field(default=1000.0, ge=-1200, le=1200)
     target: Label = 0
 
     # Evaluate. The typed matrix is kept with true classes as rows.
@@ -139,10 +139,10 @@ class Experiment(RunSettings):
     average: Literal["class", "macro", "weighted", "micro"] = "class"
     focus: Label = 0
     cell: tuple[Label, Label] | None = None
-    cutoff: float = Field(0.5, gt=0, lt=1)
-    typed: Counts = Field(((4, 1, 1), (6, 2, 2), (3, 0, 6)), min_length=2, max_length=MAX_CLASSES)
+    cutoff: float = Field(default=0.5, gt=0, lt=1)
+    typed: Counts = Field(default=((4, 1, 1), (6, 2, 2), (3, 0, 6)), min_length=2, max_length=MAX_CLASSES)
     typed_classes: tuple[Annotated[str, Field(max_length=100)], ...] = Field(
-        ("Cat", "Fish", "Hen"), max_length=MAX_CLASSES
+        default=("Cat", "Fish", "Hen"), max_length=MAX_CLASSES
     )
 
     def with_source(self, source: Source) -> "Experiment":

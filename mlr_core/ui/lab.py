@@ -71,10 +71,11 @@ class Lab:
     def kept(self, kind: str, scope: type[Settings], compute: Callable[[], Value], *extra: Hashable) -> Value:
         """`compute()`, which may depend only on the settings in `scope` and on `extra`."""
         key = (*self.experiment.values_of(scope).values(), *extra)
+        size: Callable[[Value], int] | None = self._bytes_held
         if self.experiment.source in OWN_SOURCES:
             # Nothing made from a visitor's own data is ever put where another could be given it.
-            return self.memory.recall(kind, (self.own[self.experiment.source]._digest, key), compute, None)
-        return self.memory.recall(kind, key, compute, self._bytes_held)
+            key, size = (self.own[self.experiment.source]._digest, key), None
+        return self.memory.recall(kind, key, compute, size)
 
     def _bytes_held(self, value: Any) -> int:
         """An upper estimate. Nearly every result keeps its problem alive, so that is counted each time."""

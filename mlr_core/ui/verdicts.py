@@ -19,7 +19,7 @@ def how_it_ends(run: Run) -> str:
         return f"Converged {after}: these are the best weights, so try {other} to see another way there."
     if run.status == Status.SEPARABLE:
         if not newton and keeps_bouncing(problem, solver, history):
-            return "The rate is too large and the data are separable: lower the rate, and add L2 to get an optimum."
+            return "The loss bounces, and the data are separable: lower the rate, and add an L2 penalty."
         return (
             "Separable: a boundary splits at least one class off perfectly, so the weights grow for ever; "
             "add an L2 penalty under Model."

@@ -87,7 +87,9 @@ def table(
 
     head = "".join(f'<th scope="col">{html.escape(column)}</th>' for column in [corner, *columns])
     body = "".join(
-        f'<tr><th scope="row">{html.escape(row)}</th>{"".join(cell(v, (r, c)) for c, v in enumerate(line))}</tr>'
+        f'<tr><th scope="row">{html.escape(row)}</th>'
+        + "".join(cell(value, (r, c)) for c, value in enumerate(line))
+        + "</tr>"
         for r, (row, line) in enumerate(zip(rows, np.asarray(values, dtype=object), strict=True))
     )
     st.html(

@@ -16,8 +16,9 @@ BROWSER = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome", "chrome"])), None
 )
 AT_REST = """() => document.querySelector('[data-test-script-state=notRunning] .st-key-page *')
-    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], .sl-board:not([data-state=resting])')
-    && [...document.querySelectorAll('[class*=st-key-board_]')].every(host => host.querySelector('.sl-board'))"""
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
+    && !document.querySelector('.sl-board:not([data-state=resting])')
+    && [...document.querySelectorAll('[class*=st-key-board_]')].every(n => n.querySelector('.sl-board'))"""
 
 
 @contextmanager
@@ -123,7 +124,8 @@ class App:
         box = self.view(view).locator(".sl-figure").bounding_box()
         across, down = self.figure(
             view,
-            f"[[plot._fullLayout.xaxis, {x}], [plot._fullLayout.yaxis, {y}]].map(([a, v]) => a._offset + a.c2p(v))",
+            f"[[plot._fullLayout.xaxis, {x}], [plot._fullLayout.yaxis, {y}]]"
+            ".map(([a, v]) => a._offset + a.c2p(v))",
         )
         return box["x"] + across, box["y"] + down
 

@@ -98,7 +98,7 @@ def test_softmax_ignores_a_constant_and_the_naive_formula_overflows(app):
     expect(cells(app, "Softmax").nth(1)).to_have_text("8.1000")
     app.page.get_by_role("tab", name="Overflow").click()
     expect(cells(app, "As printed").nth(2)).to_have_text("nan")
-    expect(cells(app, "Shifted").nth(2)).to_have_text("0.6867")
+    expect(cells(app, "Shifted").nth(2)).to_have_text("0.6866")
 
 
 @pytest.mark.parametrize(

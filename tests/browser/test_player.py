@@ -161,7 +161,7 @@ def test_enlarging_resizing_zooming_and_theme_leave_the_canvas_in_place(app):
     def aligned():
         page.wait_for_function("""() => [...document.querySelectorAll('.sl-plot')].every(host => {
             if (!host.clientWidth) return true;
-            const [a, b] = ['canvas', '.nsewdrag'].map(part => host.querySelector(part).getBoundingClientRect());
+            const [a, b] = ['canvas', '.nsewdrag'].map(s => host.querySelector(s).getBoundingClientRect());
             const fills = Math.abs(host.querySelector('.main-svg').clientWidth - host.clientWidth) < 2;
             return fills && ['x', 'y', 'width', 'height'].every(side => Math.abs(a[side] - b[side]) < 1.5);
         })""")
@@ -174,7 +174,7 @@ def test_enlarging_resizing_zooming_and_theme_leave_the_canvas_in_place(app):
     app.figure("regions", "void Plotly.relayout(plot, {'xaxis.range': [0, 2], 'yaxis.range': [0, 2]})")
     page.keyboard.press("Escape")
     page.get_by_test_id("stMainMenuButton").click()
-    page.get_by_text("Dark", exact=True).click()
+    page.get_by_role("menuitemradio", name="Dark").click()
     page.wait_for_function("/^rgb\\(2\\d\\d/.test(document.querySelector('.sl-figure').layout.font.color)")
     page.keyboard.press("Escape")
     aligned()

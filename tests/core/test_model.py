@@ -74,7 +74,7 @@ def test_polynomial_terms_and_their_weights_in_data_units():
     data = sample("iris")
     scaled = pose(data, basis=mlr.Polynomial(3), standardize=True)
     raw_terms = PolynomialFeatures(3).fit_transform(data.X)
-    assert pose(data, basis=mlr.Polynomial(3)).objective.phi.T == pytest.approx(raw_terms)
+    assert pytest.approx(raw_terms) == pose(data, basis=mlr.Polynomial(3)).objective.phi.T
     weights = scaled.random_weights(0)
     assert raw_terms @ scaled.features.in_data_units(weights) == pytest.approx(
         scaled.objective.phi.T @ weights

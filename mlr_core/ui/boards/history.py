@@ -39,7 +39,10 @@ def history_board(run: Run, rows: Dataset) -> Board:
         "accuracy": {"steps": steps, "values": [f"accuracy {share:.1%}" for share in accuracy]},
     }
     still = int(np.flatnonzero(np.abs(accuracy - accuracy[-1]) > 0.01).max(initial=-1)) + 1
-    message = "Accuracy only counts which side of a boundary a point is on; the loss also rewards confidence"
+    message = "Only the loss rewards confidence"
     if still < run.steps:
-        message += f": from step {still} accuracy stays within 1%, while the loss goes from {losses[still]:.4g} to {losses[-1]:.4g}"
+        message += (
+            f": from step {still} accuracy stays within 1%, "
+            f"while the loss goes from {losses[still]:.4g} to {losses[-1]:.4g}"
+        )
     return board(panels, frames=frames, timeline=timeline(run.steps), message=message + ".")

@@ -93,7 +93,7 @@ def race_board(lab: Lab) -> Board:
         grid=f'"{top}" 1fr "{"race " * 6}{"results " * 6}" 1fr / {"1fr " * 12}',
         reels=reels,
         timeline=timeline(max(run.steps for run in runs)),
-        message="On a log axis gradient descent falls in a straight line, while Newton's curve bends down ever faster.",
+        message="On a log axis gradient descent falls in a straight line, while Newton's curve plunges.",
     )
 
 
@@ -126,6 +126,6 @@ def _on_roundness(lab: Lab) -> str:
     other = replace(lab, experiment=e.changed(standardize=not e.standardize)).pose(lab.training)
     here, there = (f"{problem.best_spectrum.condition or 1:,.3g}" for problem in (lab.problem, other))
     return (
-        f"The narrower the valley, the more gradient descent zigzags or crawls: its condition number is {here}, "
+        f"A narrow valley makes gradient descent zigzag or crawl: its condition number is {here}, "
         f"and would be {there} {'without' if e.standardize else 'with'} standardising."
     )

@@ -6,13 +6,12 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import Dataset, class_counts
-from mlr_core.model.curvature import spectrum
+from mlr_core.model.curvature import spectra
 from mlr_core.model.objective import Objective
 from mlr_core.plots import curves, matrices, theme
 from mlr_core.plots.points import Shown, shown
 from mlr_core.training.diagnosis import Status
-from mlr_core.training.measures import confusions_at, losses_at
-from mlr_core.training.progress import report
+from mlr_core.training.measures import confusions_at, in_stacks, losses_at
 from mlr_core.training.run import Run
 from mlr_core.training.solvers import SGD
 from mlr_core.ui.boards.regions import regions_choice, weights_reel
@@ -119,11 +118,10 @@ def _hessian_reel(run: Run, allowance: int) -> Reel:
 
     def compute(steps: Ints) -> dict[str, Any]:
         hessians, captions = np.empty((len(steps), size, size)), []
-        for index, step in enumerate(steps):
-            report("Computing the Hessians", index / len(steps))
-            outputs = run._at(step).outputs
-            hessians[index] = objective.hessian(outputs)
-            captions.append(matrices.describe_spectrum(spectrum(objective, outputs), size))
+        for stack in in_stacks(objective, len(steps), "Computing the Hessians"):
+            outputs = objective.evaluate(run.weights[steps[stack]]).outputs
+            hessians[stack] = objective.hessian(outputs)
+            captions += [matrices.describe_spectrum(found, size) for found in spectra(objective, outputs)]
         fits_single_precision = 1e-30 < np.abs(hessians).max() < 1e30
         return {
             "hessian": hessians.astype(np.float32) if fits_single_precision else hessians,
@@ -131,7 +129,7 @@ def _hessian_reel(run: Run, allowance: int) -> Reel:
         }
 
     # Each frame takes two Hessians and two decompositions.
-    frame_work = 3 * work(run._problem, 1, newton=True) + 3e5
+    frame_work = 3 * work(run._problem, 1, newton=True) + 5e4
     return Reel(
         compute, run.steps, allowance * int(min(_HESSIANS / (4 * size**2 + 40), _REEL_WORK / frame_work))
     )

@@ -27,7 +27,7 @@ _SIZES = (20, 30, 45, 60, 100, 150, 300, 600, 1000, 3000, 5000, 10_000, 30_000, 
 
 def source_menu() -> None:
     state = session.visitor()
-    own = {"upload": "Your table", "drawn": "Your drawing"}
+    own: dict[Source, str] = {"upload": "Your table", "drawn": "Your drawing"}
     options = {**BUILT_IN, **{source: name for source, name in own.items() if source in state.own}}
     tie = widgets.tied("source", state.experiment.source, session.choose_source)
     widgets.menu("Data", options, tie, "Every page uses these data. The Data page shows them all.")

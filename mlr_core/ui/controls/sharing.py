@@ -26,7 +26,7 @@ def toolbar() -> None:
                 leave_button("Leave presentation")
             return
         popover = st.popover("Share", key="share", on_change="rerun", help="Link, save, open and export.")
-        explained = "Large text and no sidebar. A clicker steps with Page Up and Page Down, and plays with its third button."
+        explained = "Large text and no sidebar. A clicker steps, and its third button plays."
         st.button("Present", on_click=session.change, kwargs={"present": True}, help=explained)
     if popover.open:
         with popover:

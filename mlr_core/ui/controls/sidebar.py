@@ -4,6 +4,7 @@ import streamlit as st
 
 from mlr_core.ui import session, widgets
 from mlr_core.ui.controls import data, training
+from mlr_core.ui.experiment import SolverSettings
 from mlr_core.ui.lab import Lab
 
 
@@ -30,16 +31,7 @@ def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = 
         with st.expander("Model"):
             training.model()
         with st.expander("Solver options"):
-            if rungs:
-                training.exact_rate(
-                    widgets.tied("exact_rate", e.rate, lambda rate: session.change(rate=rate))
-                )
-            if momentum or (solver and e.solver == "gd"):
-                training.momentum()
-            elif solver and e.solver == "sgd":
-                training.decay()
-            training.steps(newton=solver and e.solver == "newton")
-            training.start()
+            _solver_options(e if solver else None, momentum)
         with st.container():
             if continuing or (solver and e.earlier):
                 training.continuing()
@@ -51,3 +43,15 @@ def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = 
     if e.start == "given" and not lab.given_weights_fit:
         st.sidebar.warning("The given weights have another shape than this model's, so it starts from zeros.")
     return lab
+
+
+def _solver_options(chosen: SolverSettings | None, momentum: bool) -> None:
+    solver = chosen and chosen.solver
+    if chosen and solver != "newton":
+        training.exact_rate(widgets.tied("exact_rate", chosen.rate, lambda rate: session.change(rate=rate)))
+    if momentum or solver == "gd":
+        training.momentum()
+    if solver == "sgd":
+        training.decay()
+    training.steps(newton=solver == "newton")
+    training.start()

@@ -81,7 +81,7 @@ def _validated(content: bytes) -> _File:
         raise DataError("This is not a whole Softmax Lab experiment. Choose a file made by Save experiment.")
     if heading.version > VERSION:
         raise DataError(
-            f"This experiment has format version {heading.version}, from a newer Softmax Lab. Upgrade to open it."
+            f"This file is version {heading.version}, from a newer Softmax Lab. Upgrade to open it."
         )
     try:
         return _File.model_validate_json(content)

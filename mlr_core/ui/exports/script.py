@@ -94,7 +94,8 @@ for length in {lengths}:
     losses.append(loss(W))
 """
 
-_REPORT = """print(f"{len(losses) - 1} steps, loss {losses[-1]:.10g}, accuracy {((Phi @ W).argmax(axis=1) == y).mean():.4f}")
+_REPORT = """accuracy = ((Phi @ W).argmax(axis=1) == y).mean()
+print(f"{len(losses) - 1} steps, loss {losses[-1]:.10g}, accuracy {accuracy:.4f}")
 print(W)
 """
 
@@ -170,7 +171,7 @@ def _steps(leg: Leg, curvature_bound: float) -> str:
         return (_SGD if isinstance(solver, SGD) else _DESCENT).format(solver=solver, steps=len(history.moves))
     directions = {
         Move.NEWTON: "newton_direction(W)",
-        Move.SCALED_GRADIENT: f"-S @ S.T @ gradient(W) * (N if mean else 1) / {curvature_bound}  # Newton failed here",
+        Move.SCALED_GRADIENT: f"-S @ S.T @ gradient(W) * (N if mean else 1) / {curvature_bound}  # a rescue",
         Move.SHRINK: "-W  # Newton failed here, so damping shrank the weights",
     }
     stretches = itertools.groupby(zip(history.moves, history.lengths, strict=True), key=lambda step: step[0])

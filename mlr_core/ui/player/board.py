@@ -47,7 +47,7 @@ class Board:
 
 
 def panel(name: str, kind: str, title: str, *choices: Spec, **extra: Any) -> Spec:
-    """`name` is the panel's area in the grid. Each choice has a `figure`, and a `label` if there are several."""
+    """`name` is the panel's grid area. Each choice has a `figure`, and a `label` if there are several."""
     return {"name": name, "kind": kind, "title": title, "choices": choices, **extra}
 
 

@@ -27,7 +27,11 @@ export class Board {
     const options = { signal: this.alive.signal, capture: true };
     document.addEventListener("keydown", (event) => this.key(event), options);
     // A press elsewhere may change a setting or the page in mid-play, and Python should know the step.
-    document.addEventListener("pointerdown", (event) => this.root.contains(event.target) || this.report(), options);
+    document.addEventListener(
+      "pointerdown",
+      (event) => this.root.contains(event.target) || this.report(),
+      options,
+    );
   }
 
   /** @param {string} json @param {{ink: string, paper: string}} tokens the colours to swap for the page's */
@@ -51,7 +55,12 @@ export class Board {
   /** @returns {import("./payload.js").Look} */
   look() {
     const { color, backgroundColor, fontFamily, fontSize } = getComputedStyle(this.root);
-    return { ink: color, paper: backgroundColor, font: fontFamily, size: Math.round(Number.parseFloat(fontSize)) };
+    return {
+      ink: color,
+      paper: backgroundColor,
+      font: fontFamily,
+      size: Math.round(Number.parseFloat(fontSize)),
+    };
   }
 
   /** Keep the panels that stay, so that nothing blinks. @param {any[]} specs */
@@ -75,7 +84,8 @@ export class Board {
 
   /** @param {Panel | null} chosen */
   enlarge(chosen) {
-    for (const panel of this.panels) panel.setEnlarged(panel === chosen && !panel.node.matches(".sl-enlarged"));
+    for (const panel of this.panels)
+      panel.setEnlarged(panel === chosen && !panel.node.matches(".sl-enlarged"));
   }
 
   /** @param {KeyboardEvent} event */
@@ -97,7 +107,8 @@ export class Board {
     this.paint();
     if (smooth) this.root.dataset.step = this.transport.step;
     clearTimeout(this.timer);
-    if (!this.transport.busy) this.timer = setTimeout(() => this.redraw(), smooth ? AFTER_SCRUBBING : AFTER_A_STEP);
+    if (!this.transport.busy)
+      this.timer = setTimeout(() => this.redraw(), smooth ? AFTER_SCRUBBING : AFTER_A_STEP);
   }
 
   paint() {

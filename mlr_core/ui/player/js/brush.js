@@ -57,7 +57,8 @@ export class Brush {
     const dabs = this.last ? Math.floor(Math.hypot(here[0] - from[0], here[1] - from[1]) / SPRAY_GAP) : 1;
     if (!dabs) return;
     // A fast hand skips pixels, so fill in the way between two events.
-    for (let dab = 1; dab <= dabs; dab++) this.dab(from.map((start, axis) => start + ((here[axis] - start) * dab) / dabs));
+    for (let dab = 1; dab <= dabs; dab++)
+      this.dab(from.map((start, axis) => start + ((here[axis] - start) * dab) / dabs));
     this.last = here;
     this.repaint();
   }

@@ -57,7 +57,8 @@ export class LinesView extends View {
     const { range, type } = this.spec.figure.layout.yaxis;
     const fullHeight = type === "log" ? range.map((end) => 10 ** end) : range;
     return this.movers.flatMap(({ kind, x, y, reel, colour, name, tag }) => {
-      if (kind === "choice") return [{ x, y: this.stage.reels.at(reel, step).value, colour, width: 2.5, name }];
+      if (kind === "choice")
+        return [{ x, y: this.stage.reels.at(reel, step).value, colour, width: 2.5, name }];
       const at = Math.min(step, x.length - 1);
       if (kind === "cursor") return [{ x: [x[at], x[at]], y: fullHeight, colour, width: 1.5 }];
       const dot = { x: [x[at]], y: [y[at]], colour, width: 0, tag };
@@ -103,7 +104,12 @@ export class LinesView extends View {
         context.arc(xaxis.c2p(x[0]), yaxis.c2p(y[0]), this.radius(tag), 0, 2 * Math.PI);
         context.fill();
         const { size, font, paper } = this.stage.look;
-        Object.assign(context, { font: `${size}px ${font}`, fillStyle: paper, textAlign: "center", textBaseline: "middle" });
+        Object.assign(context, {
+          font: `${size}px ${font}`,
+          fillStyle: paper,
+          textAlign: "center",
+          textBaseline: "middle",
+        });
         if (tag) context.fillText(tag, xaxis.c2p(x[0]), yaxis.c2p(y[0]));
       }
     }

@@ -78,7 +78,13 @@ export class MatrixView extends View {
     this.cells.putImageData(image, 0, 0);
     const [left, top] = [xaxis.l2p(-0.5), yaxis.l2p(-0.5)];
     context.imageSmoothingEnabled = false;
-    context.drawImage(this.cells.canvas, left, top, xaxis.l2p(size - 0.5) - left, yaxis.l2p(size - 0.5) - top);
+    context.drawImage(
+      this.cells.canvas,
+      left,
+      top,
+      xaxis.l2p(size - 0.5) - left,
+      yaxis.l2p(size - 0.5) - top,
+    );
     if (!this.textSize) return;
     const { font, ink } = this.stage.look;
     Object.assign(context, { font: `${this.textSize}px ${font}`, fillStyle: ink });

@@ -19,7 +19,14 @@ export class Panel {
     this.switches = element("span", { class: "sl-switches", role: "group" });
     this.enlarge = iconButton("Enlarge", "Enlarge", () => onEnlarge(this));
     this.host = element("div", { class: "sl-plot" });
-    const header = element("div", { class: "sl-header" }, this.title, this.caption, this.switches, this.enlarge);
+    const header = element(
+      "div",
+      { class: "sl-header" },
+      this.title,
+      this.caption,
+      this.switches,
+      this.enlarge,
+    );
     this.node = element("section", { class: "sl-panel", "data-view": name }, header, this.host);
     this.node.style.gridArea = name;
     this.view = new VIEWS[kind](this.host);
@@ -75,7 +82,11 @@ export class Panel {
   label(step) {
     const { caption, note, reel } = this.choice;
     const standIn = reel ? this.stage.reels.at(reel, step).standIn : null;
-    const parts = [standIn === null ? "" : `showing step ${standIn}`, caption && this.stage.reels.at(caption, step).value, note];
+    const parts = [
+      standIn === null ? "" : `showing step ${standIn}`,
+      caption && this.stage.reels.at(caption, step).value,
+      note,
+    ];
     setText(this.caption, parts.filter(Boolean).join(" · "));
   }
 

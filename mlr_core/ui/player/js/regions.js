@@ -1,5 +1,6 @@
 // Decision regions under the points, with misclassified points ringed and the SGD batch in gold.
 
+import { Marks } from "./marks.js";
 import { Probe } from "./model.js";
 import { Shading } from "./shading.js";
 import { View } from "./view.js";
@@ -12,7 +13,11 @@ export class RegionsView extends View {
     super.load(spec, stage);
     const classTraces = spec.figure.data.filter((trace) => trace.meta);
     const count = classTraces.reduce((sum, trace) => sum + trace.x.length, 0);
-    [this.xs, this.ys, this.labels] = [new Float64Array(count), new Float64Array(count), new Uint8Array(count)];
+    [this.xs, this.ys, this.labels] = [
+      new Float64Array(count),
+      new Float64Array(count),
+      new Uint8Array(count),
+    ];
     for (const { x, y, meta } of classTraces) {
       meta.members.forEach((member, index) => {
         [this.xs[member], this.ys[member], this.labels[member]] = [x[index], y[index], meta.label];
@@ -57,7 +62,9 @@ export class RegionsView extends View {
     // A cutoff moves the boundary, not the probabilities.
     if (this.spec.trueWeights) this.points.evaluate(this.spec.trueWeights);
     const points = this.spec.figure.data.map((trace) =>
-      trace.meta ? { ...trace, customdata: Array.from(trace.meta.members, (n) => this.points.outputs(n)) } : trace,
+      trace.meta
+        ? { ...trace, customdata: Array.from(trace.meta.members, (n) => this.points.outputs(n)) }
+        : trace,
     );
     return { data: [this.hoverLayer(step), ...marks, ...points], layout: this.spec.figure.layout };
   }
@@ -73,14 +80,19 @@ export class RegionsView extends View {
     const probe = new Probe(this.spec.model, xs, ys, this.spec.colours.length);
     probe.evaluate(this.spec.trueWeights ?? this.weights(step));
     const grid = (read) => y.map((_, row) => x.map((_, column) => read(row * HOVER_NODES + column)));
-    return { ...this.spec.hover, x, y, z: grid((n) => probe.winners[n]), customdata: grid((n) => probe.outputs(n)) };
+    return {
+      ...this.spec.hover,
+      x,
+      y,
+      z: grid((n) => probe.winners[n]),
+      customdata: grid((n) => probe.outputs(n)),
+    };
   }
 
   /** The shading goes into the figure as a picture, so that panning and downloads take it along. */
   async settle(step) {
     this.shading = new Shading(this);
-    this.pixelXs = this.xs.map((x) => this.xaxis.c2p(x));
-    this.pixelYs = this.ys.map((y) => this.yaxis.c2p(y));
+    this.painter = new Marks(this, this.xs, this.ys);
     this.shading.paint(this.context, this.weights(step));
     const [[left, right], [bottom, top]] = [this.xaxis.range, this.yaxis.range];
     const place = { xref: "x", yref: "y", x: left, y: top, sizex: right - left, sizey: top - bottom };
@@ -90,20 +102,7 @@ export class RegionsView extends View {
 
   /** @param {number} step */
   paint(step) {
-    const { context } = this;
-    this.shading.paint(context, this.weights(step));
-    for (const { members, marker } of this.marks(step)) {
-      const hollow = marker.symbol === "circle-open";
-      const radius = marker.size / 2;
-      context.lineWidth = marker.line.width;
-      context.strokeStyle = hollow ? marker.color : marker.line.color;
-      context.fillStyle = marker.color;
-      for (const n of members) {
-        context.beginPath();
-        context.arc(this.pixelXs[n], this.pixelYs[n], radius, 0, 2 * Math.PI);
-        if (!hollow) context.fill();
-        context.stroke();
-      }
-    }
+    this.shading.paint(this.context, this.weights(step));
+    for (const { members, marker } of this.marks(step)) this.painter.paint(members, marker);
   }
 }

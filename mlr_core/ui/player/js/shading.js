@@ -15,10 +15,14 @@ export class Shading {
     this.cell = [width / (this.columns - 1), height / (this.rows - 1)];
     const count = this.columns * this.rows;
     const xs = Float64Array.from({ length: count }, (_, n) => xaxis.p2c((n % this.columns) * this.cell[0]));
-    const ys = Float64Array.from({ length: count }, (_, n) => yaxis.p2c(Math.floor(n / this.columns) * this.cell[1]));
+    const ys = Float64Array.from({ length: count }, (_, n) =>
+      yaxis.p2c(Math.floor(n / this.columns) * this.cell[1]),
+    );
     this.probe = new Probe(spec.model, xs, ys, spec.colours.length);
     this.paper = channels(view.stage.look.paper);
-    this.tints = spec.colours.map((colour) => channels(colour).map((c, i) => spec.shade * (c - this.paper[i])));
+    this.tints = spec.colours.map((colour) =>
+      channels(colour).map((c, i) => spec.shade * (c - this.paper[i])),
+    );
     this.ink = view.stage.look.ink;
     this.image = new ImageData(this.columns, this.rows);
     this.small = new OffscreenCanvas(this.columns, this.rows).getContext("2d");
@@ -44,7 +48,9 @@ export class Shading {
       for (let n = row * columns; n < (row + 1) * columns - 1; n++) {
         const here = probe.winners[n];
         const uniform =
-          here === probe.winners[n + 1] && here === probe.winners[n + columns] && here === probe.winners[n + columns + 1];
+          here === probe.winners[n + 1] &&
+          here === probe.winners[n + columns] &&
+          here === probe.winners[n + columns + 1];
         if (!uniform) this.trace(context, [n, n + 1, n + columns + 1, n + columns]);
       }
     }

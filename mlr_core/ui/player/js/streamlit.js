@@ -19,7 +19,9 @@ export function update(component) {
   if (!mounted.has(parentElement)) {
     const entry = { key: data.key };
     // The nonce makes a repeated value, such as a second click on one cell, count as a change.
-    entry.board = new Board(parentElement, (name, value) => entry.setState(name, { value, nonce: Math.random() }));
+    entry.board = new Board(parentElement, (name, value) =>
+      entry.setState(name, { value, nonce: Math.random() }),
+    );
     mounted.set(parentElement, entry);
   }
   const entry = mounted.get(parentElement);
@@ -53,7 +55,11 @@ export function remove(parentElement) {
 }
 
 // A presenter's keys that no timeline took press the first of these buttons that is on the page.
-const CLICKER = { Escape: ["leave_presentation"], PageDown: ["clicker_forward", "lesson_reveal", "lesson_next"], PageUp: ["clicker_back", "lesson_back"] };
+const CLICKER = {
+  Escape: ["leave_presentation"],
+  PageDown: ["clicker_forward", "lesson_reveal", "lesson_next"],
+  PageUp: ["clicker_back", "lesson_back"],
+};
 addEventListener("keydown", (event) => {
   if (!(event.key in CLICKER) || event.repeat || belongsToControl(event)) return;
   const presenting = document.querySelector(".st-key-leave_presentation");

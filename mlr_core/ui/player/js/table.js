@@ -10,7 +10,8 @@ export class TableView {
 
   /** @param {{rows: string[][]}} spec the headings first */
   load({ rows }) {
-    const row = (cells, index) => element("tr", {}, ...cells.map((cell) => element(index ? "td" : "th", {}, cell)));
+    const row = (cells, index) =>
+      element("tr", {}, ...cells.map((cell) => element(index ? "td" : "th", {}, cell)));
     this.host.replaceChildren(element("div", { class: "sl-rows" }, element("table", {}, ...rows.map(row))));
   }
 

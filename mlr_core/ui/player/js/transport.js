@@ -91,7 +91,8 @@ export class Transport {
       this.held = false;
       this.onMove(true);
     };
-    for (const kind of ["pointerup", "pointercancel"]) addEventListener(kind, release, { signal: released.signal });
+    for (const kind of ["pointerup", "pointercancel"])
+      addEventListener(kind, release, { signal: released.signal });
   }
 
   toggle() {
@@ -128,7 +129,14 @@ export class Transport {
   key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event, this.slider)) return;
     const [back, forward] = [this.step - 1, this.step + 1];
-    const steps = { ArrowLeft: back, PageUp: back, ArrowRight: forward, PageDown: forward, Home: 0, End: this.last };
+    const steps = {
+      ArrowLeft: back,
+      PageUp: back,
+      ArrowRight: forward,
+      PageDown: forward,
+      Home: 0,
+      End: this.last,
+    };
     // A presenter's third button sends "b" or ".".
     if ([" ", "b", "."].includes(event.key)) {
       if (!event.repeat) this.toggle();
@@ -145,14 +153,30 @@ export class Transport {
 /** Is the key for whatever has the focus? @param {KeyboardEvent} event @param {HTMLElement} [ownSlider] */
 export function belongsToControl({ target, key }, ownSlider) {
   if (target === ownSlider || !target.closest) return false;
-  const typing = "textarea, [contenteditable], [role=listbox], [role=dialog], [data-testid=stDataFrame], input:not([type=range], [type=checkbox], [type=radio])";
+  const typing =
+    "textarea, [contenteditable], [role=listbox], [role=dialog], [data-testid=stDataFrame], input:not([type=range], [type=checkbox], [type=radio])";
   if (target.closest(typing)) return true;
   if (key.startsWith("Page")) return false;
   // After a mouse click the focus lingers on a button, but Space should still mean play.
   if (key === " ") return target.matches("button, summary, select, [type=checkbox]") && usingKeyboard;
-  return Boolean(target.closest("select, [type=range], [role=slider]")) || (usingKeyboard && Boolean(target.closest("[role=radiogroup], [role=tablist]")));
+  return (
+    Boolean(target.closest("select, [type=range], [role=slider]")) ||
+    (usingKeyboard && Boolean(target.closest("[role=radiogroup], [role=tablist]")))
+  );
 }
 
 let usingKeyboard = true;
-addEventListener("pointerdown", () => { usingKeyboard = false; }, true);
-addEventListener("keydown", (event) => { usingKeyboard ||= event.key === "Tab"; }, true);
+addEventListener(
+  "pointerdown",
+  () => {
+    usingKeyboard = false;
+  },
+  true,
+);
+addEventListener(
+  "keydown",
+  (event) => {
+    usingKeyboard ||= event.key === "Tab";
+  },
+  true,
+);

@@ -43,7 +43,8 @@ def formula(confusion: Ints, score: str, average: str, label: int) -> str:
     """LaTeX. `average` is one of `metrics.AVERAGES`, or "class" for class `label` alone."""
     if score == "accuracy":
         right = _listed([str(count) for count in confusion.diagonal()])
-        return rf"\frac{{\text{{trace}}}}{{N}} = \frac{{{right}}}{{{confusion.sum()}}} = {metrics.accuracy(confusion):.4f}"
+        share = metrics.accuracy(confusion)
+        return rf"\frac{{\text{{trace}}}}{{N}} = \frac{{{right}}}{{{confusion.sum()}}} = {share:.4f}"
     counts = metrics.outcomes(confusion)
     if average in ("macro", "weighted"):
         weights = counts.support if average == "weighted" else np.ones_like(counts.tp)
@@ -74,7 +75,7 @@ def undefined(confusion: Ints, classes: Sequence[str]) -> dict[tuple[int, int], 
     """The reason for each 0/0, by row and column of the table of scores."""
     counts = metrics.outcomes(confusion)
     return {
-        (int(label), column): _WHY_UNDEFINED[score].format(f"“{classes[label]}”")
+        (label, column): _WHY_UNDEFINED[score].format(f"“{classes[label]}”")
         for column, score in enumerate(metrics.SCORES)
-        for label in np.flatnonzero(counts.fraction(score)[1] == 0)
+        for label in np.flatnonzero(counts.fraction(score)[1] == 0).tolist()
     }

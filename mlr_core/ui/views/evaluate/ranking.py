@@ -73,7 +73,7 @@ def _one_against_the_rest(lab: Lab, rows: Dataset, rankings: Rankings) -> None:
         name="Areas",
     )
     widgets.say(
-        "ROC AUC is the chance that a point of the class gets a higher output for it than another point does.",
+        "ROC AUC is the chance that a point of the class scores higher for it than another point does.",
         "sl-note",
     )
 

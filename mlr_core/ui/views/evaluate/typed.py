@@ -1,6 +1,5 @@
 """Type a matrix."""
 
-import numpy as np
 import streamlit as st
 
 from mlr_core.data.dataset import DataError
@@ -20,7 +19,7 @@ def show(e: Experiment) -> None:
         counts = checked_confusion(e.typed)
     except DataError as error:
         widgets.error(f"{error} The example is shown in its place.")
-        counts = np.array(Experiment().typed)
+        counts = checked_confusion(Experiment().typed)
     names = [*e.typed_classes, *(f"Class {k + 1}" for k in range(len(e.typed_classes), len(counts)))][
         : len(counts)
     ]
@@ -37,7 +36,7 @@ def show(e: Experiment) -> None:
 def _editor(scoring: Scoring) -> None:
     state = st.session_state
     current = (
-        format_matrix((scoring.counts if scoring.true_rows else scoring.counts.T) * 1.0),
+        format_matrix((scoring.counts if scoring.true_rows else scoring.counts.T).astype(float)),
         "\n".join(scoring.classes),
     )
     if state.get("typed_shown") != current or "typed_text" not in state:

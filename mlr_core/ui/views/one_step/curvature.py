@@ -70,7 +70,7 @@ def _why_zeros(sheet: Sheet) -> str:
             "One eigenvalue is zero: adding a constant to every bias changes neither softmax nor the penalty."
         )
     else:
-        reason = f"M = {size} eigenvalues are zero: adding one vector to every class's weights changes no probability."
+        reason = f"M = {size} eigenvalues are zero: a vector added to every class changes no probability."
     if len(objective.whitening.phi) < size:
         reason += " More are zero because some basis functions repeat others."
     if sheet.numbers.spectrum.rank < full_rank(objective):
@@ -80,7 +80,8 @@ def _why_zeros(sheet: Sheet) -> str:
 
 def _damping(sheet: Sheet) -> str:
     update = sheet.numbers.update
-    full = f"A full Newton step takes the loss from {sheet.numbers.here.loss:.6g} to {sheet.numbers.loss_after_full_newton_step:.6g}."
+    before, after = sheet.numbers.here.loss, sheet.numbers.loss_after_full_newton_step
+    full = f"A full Newton step takes the loss from {before:.6g} to {after:.6g}."
     if update is None or update.move in (Move.GRADIENT, Move.BATCH):
         return full
     if update.move == Move.NEWTON:

@@ -64,8 +64,8 @@ def _editor(sheet: Sheet) -> None:
             weights = parse_matrix(st.session_state.weights_text)
             if weights.shape != (size, classes):
                 raise DataError(
-                    f"That is {weights.shape[0]} × {weights.shape[1]}, and W is {size} × {classes}. Give a row for "
-                    "each basis function, the biases first, and a column for each class."
+                    f"That is {weights.shape[0]} × {weights.shape[1]}, and W is {size} × {classes}. "
+                    "Give a row for each basis function, the biases first, and a column for each class."
                 )
             if np.abs(weights).max() > 1e15:
                 raise DataError("A weight is beyond ±1e15. Use smaller ones.")

@@ -1,0 +1,76 @@
+"""Thirty visitors on one server on loopback, speaking Streamlit's protocol: `python -m benchmarks.load`.
+
+Each changes the learning rate every five seconds, to a value that nobody has had before, so the
+cache of runs never helps.
+"""
+
+import asyncio
+import random
+import time
+
+import numpy as np
+import psutil
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from websockets.asyncio.client import ClientConnection, connect
+
+from tests.browser.harness import serving
+
+VISITORS, PERIOD, CHANGES = 30, 5.0, 12
+
+
+async def rerun(link: ClientConnection, request: BackMsg) -> str:
+    """Wait for the whole page, check it, and return the id of its box for the exact rate."""
+    await link.send(request.SerializeToString())
+    rate_box, has_player = "", False
+    while not (message := ForwardMsg.FromString(await link.recv())).HasField("script_finished"):
+        element = message.delta.new_element
+        if element.HasField("exception") or element.HasField("alert"):
+            raise RuntimeError(element)
+        has_player |= element.bidi_component.id.endswith("board_player")
+        if element.number_input.id.endswith("exact_rate"):
+            rate_box = element.number_input.id
+    if not has_player:
+        raise RuntimeError("The page came without its player.")
+    return rate_box
+
+
+async def visit(address: str, seed: int, period: float) -> list[float]:
+    rng, waits = random.Random(seed), []
+    stream = address.replace("http", "ws") + "/_stcore/stream"
+    async with connect(stream, subprotocols=["streamlit"], max_size=None, proxy=None) as link:
+        request = BackMsg()
+        request.rerun_script.SetInParent()
+        rate = request.rerun_script.widget_states.widgets.add(id=await rerun(link, request))
+        due = time.perf_counter() + period * (1 + rng.random())
+        for change in range(CHANGES):
+            # Nobody keeps exact time, so the same visitors do not always collide.
+            await asyncio.sleep(due + period * (change + rng.uniform(-0.1, 0.1)) - time.perf_counter())
+            rate.double_value, start = 10 ** rng.uniform(-3, 0), time.perf_counter()
+            await rerun(link, request)
+            waits.append(time.perf_counter() - start)
+    return waits
+
+
+async def main(address: str, server: psutil.Process) -> None:
+    lone = np.median(await visit(address, -1, 1.0))
+    for minute in range(3):
+        room = asyncio.gather(*(visit(address, 100 * minute + seat + 2, PERIOD) for seat in range(VISITORS)))
+        memory, threads = [], []
+        server.cpu_percent()
+        while not room.done():
+            await asyncio.sleep(1)
+            memory.append(server.memory_info().rss / 2**20)
+            threads.append(server.num_threads())
+        middle, slow = np.percentile(room.result(), [50, 95])
+        print(
+            f"Minute {minute + 1}: no errors; alone {lone * 1e3:.0f} ms, median {middle * 1e3:.0f} ms, "
+            f"95% within {slow * 1e3:.0f} ms = {slow / lone:.1f}×; "
+            f"peak {max(memory):.0f} MB, {max(threads)} threads, "
+            f"{server.cpu_percent():.0f}% of a core"
+        )
+
+
+if __name__ == "__main__":
+    with serving() as (served, process):
+        asyncio.run(main(served, psutil.Process(process.pid)))

@@ -1,0 +1,95 @@
+"""Frame rates and the answer to a changed setting, beside the plain design: `python -m benchmarks.player`."""
+
+from statistics import median
+
+from tests.browser.harness import ROOT, App, chromium, serving
+
+# Counts the frames, and those that showed a new step. With `scrub`, it moves the slider on each frame.
+_COUNT = """async (scrub) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const board = document.querySelector('.sl-board'), slider = board.querySelector('input');
+    let [frames, steps, last] = [0, 0, board.dataset.step];
+    const start = await frame();
+    for (let now = start; now - start < 4000; now = await frame()) {
+        if (scrub) {
+            slider.value = (Number(slider.value) + 1) % (Number(slider.max) + 1);
+            slider.dispatchEvent(new Event('input'));
+        }
+        frames++;
+        steps += board.dataset.step !== last;
+        last = board.dataset.step;
+    }
+    return [frames / 4, steps / 4];
+}"""
+# Milliseconds from the next key press until `changed` holds and a frame has been painted.
+_STOPWATCH = """(changed) => { window.lap = new Promise(done => addEventListener('keydown', async (key) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    while (!eval(changed)) await frame();
+    await frame();
+    done(performance.now() - key.timeStamp);
+}, { once: true, capture: true })); }"""
+_SCENES = {
+    "play, default": ("", False),
+    "scrub, default": ("", True),
+    "play, 5,000 points and 10 classes": ("?points=5000&classes=10", False),
+    "play, race of four": ("learning-rate?tab=race", False),
+    "play, race of four with 5,000 points and 10 classes": (
+        "learning-rate?tab=race&points=5000&classes=10",
+        False,
+    ),
+    "play, landscape": ("learning-rate?tab=landscape", False),
+    "drag the rate": ("learning-rate", True),
+}
+
+
+def frame_rates(app: App) -> None:
+    display = app.open().page.evaluate(_COUNT, False)[0]
+    print(f"Display: {display:.0f} frames a second")
+    for name, (path, scrub) in _SCENES.items():
+        app.open(path)
+        if not scrub:
+            app.button("Play").click()
+        messages = len(app.sent)
+        steps = app.page.evaluate(_COUNT, scrub)[1]
+        print(
+            f"{name}: {steps:.0f} steps a second, {steps / display:.2f} of the display, "
+            f"{len(app.sent) - messages} messages sent"
+        )
+
+
+def lap(app: App, slider: str, changed: str) -> float:
+    app.page.evaluate(_STOPWATCH, changed)
+    app.page.get_by_role("slider", name=slider).press("ArrowRight")
+    milliseconds: float = app.page.evaluate("window.lap")
+    app.page.wait_for_timeout(700)
+    return milliseconds
+
+
+def changed_rate(app: App) -> float:
+    app.open("?step=50&rate=0.001")
+    changed = (
+        "(({run, state}) => run !== '%s' && state === 'resting')(document.querySelector('.sl-board').dataset)"
+    )
+    return median(lap(app, "Learning rate", changed % app.board.get_attribute("data-run")) for _ in range(15))
+
+
+def plain_step(app: App) -> float:
+    app.page.goto(app.address)
+    app.page.locator(".gtitle").nth(3).wait_for()
+    changed = (
+        "[...document.querySelectorAll('.gtitle')]"
+        ".filter(title => title.textContent.endsWith('step %d')).length === 4"
+    )
+    return median(lap(app, "Step", changed % step) for step in range(1, 16))
+
+
+if __name__ == "__main__":
+    with chromium() as browser:
+        with serving() as (address, _):
+            frame_rates(app := App(browser, address))
+            ours = changed_rate(app)
+            app.context.close()
+        with serving(ROOT / "benchmarks/peers/plain_design.py") as (address, _):
+            plain = plain_step(App(browser, address))
+    print(f"Plain design: {plain:.0f} ms a step, {1000 / plain:.1f} steps a second")
+    print(f"A changed rate is painted after {ours:.0f} ms, {ours / plain:.2f} of that")
