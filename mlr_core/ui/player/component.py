@@ -72,11 +72,12 @@ def show(
     `listeners` take what the browser sends: `click` or `strokes`.
     """
     key = f"board_{key}"
-    data: dict[str, Any] = {"key": key, "id": content.id, "board": content.json, "tokens": TOKENS}
+    # Flat, because Streamlit imports pandas to inspect a nested value, and the first picture would wait.
+    data: dict[str, Any] = {"key": key, "id": content.id, "board": content.json, **TOKENS}
     data |= {"height": height, "presenting": session.experiment().present}
     if follows:
         step = getattr(session.experiment(), follows) if step is None else step
-        data["seek"] = _seek(key, step)
+        data |= _seek(key, step)
         listeners["step"] = lambda paused: _paused(key, follows, paused)
     callbacks = {f"on_{name}_change": _relay(key, name, listener) for name, listener in listeners.items()}
     _mount(key, data, **callbacks)
@@ -113,6 +114,7 @@ def _seek(key: str, step: int | None) -> dict[str, Any]:
     state = st.session_state
     if key not in state or state.get(f"{key}_known") != step:
         state[f"{key}_known"] = step
-        state[f"{key}_seek"] = {"step": step, "number": state.get(f"{key}_seek", {"number": 0})["number"] + 1}
+        orders = state.get(f"{key}_seek", {"order": 0})["order"]
+        state[f"{key}_seek"] = {"step": step, "order": orders + 1}
     order: dict[str, Any] = state[f"{key}_seek"]
     return order

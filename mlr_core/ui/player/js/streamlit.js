@@ -3,7 +3,7 @@
 import { Board } from "./board.js";
 import { belongsToControl } from "./transport.js";
 
-/** @type {Map<HTMLElement, {board: Board, key: string, loaded?: string, seek?: number, exact?: string}>} */
+/** @type {Map<HTMLElement, {board: Board, key: string, loaded?: string, order?: number, exact?: string}>} */
 const mounted = new Map();
 /** The latest exact frames for each board, which may arrive before it does. */
 const exactFrames = new Map();
@@ -32,11 +32,11 @@ export function update(component) {
   const version = JSON.stringify([data.id, board.look()]);
   if (version !== entry.loaded) {
     Object.assign(entry, { loaded: version, exact: undefined });
-    board.load(data.board, data.tokens);
+    board.load(data.board, data);
   }
-  if (data.seek && data.seek.number !== entry.seek) {
-    entry.seek = data.seek.number;
-    board.command(data.seek.step);
+  if (data.order !== entry.order) {
+    entry.order = data.order;
+    board.command(data.step);
   }
   applyExact(entry);
 }
