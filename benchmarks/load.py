@@ -19,20 +19,19 @@ from tests.browser.harness import serving
 VISITORS, PERIOD, CHANGES = 30, 5.0, 12
 
 
-async def rerun(link: ClientConnection, request: BackMsg) -> str:
-    """Wait for the whole page, check it, and return the id of its box for the exact rate."""
+async def rerun(link: ClientConnection, request: BackMsg) -> list[str]:
+    """Wait for the whole page, check it, and return the ids of its expanders and number boxes."""
     await link.send(request.SerializeToString())
-    rate_box, has_player = "", False
+    ids, has_player = [], False
     while not (message := ForwardMsg.FromString(await link.recv())).HasField("script_finished"):
         element = message.delta.new_element
         if element.HasField("exception") or element.HasField("alert"):
             raise RuntimeError(element)
         has_player |= element.bidi_component.id.endswith("board_player")
-        if element.number_input.id.endswith("exact_rate"):
-            rate_box = element.number_input.id
+        ids += [element.number_input.id, message.delta.add_block.expandable.id]
     if not has_player:
         raise RuntimeError("The page came without its player.")
-    return rate_box
+    return ids
 
 
 async def visit(address: str, seed: int, period: float) -> list[float]:
@@ -41,7 +40,11 @@ async def visit(address: str, seed: int, period: float) -> list[float]:
     async with connect(stream, subprotocols=["streamlit"], max_size=None, proxy=None) as link:
         request = BackMsg()
         request.rerun_script.SetInParent()
-        rate = request.rerun_script.widget_states.widgets.add(id=await rerun(link, request))
+        widgets = request.rerun_script.widget_states.widgets
+        widgets.add(
+            id=next(id for id in await rerun(link, request) if "Solver options" in id), bool_value=True
+        )
+        rate = widgets.add(id=next(id for id in await rerun(link, request) if id.endswith("exact_rate")))
         due = time.perf_counter() + period * (1 + rng.random())
         for change in range(CHANGES):
             # Nobody keeps exact time, so the same visitors do not always collide.

@@ -10,8 +10,7 @@ tab = widgets.tabs({"gallery": "Gallery", "table": "Table", "columns": "Pairs of
 with st.sidebar:
     data.in_sidebar(in_full=True)
     if tab == "draw":
-        with st.expander("Model"):
-            training.model()
+        widgets.folded("Model", training.model)
 
 lab = session.lab()
 if tab == "draw":

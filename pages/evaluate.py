@@ -19,6 +19,7 @@ tab = widgets.tabs(
 )
 
 if tab == "typed":
+    st.sidebar.caption("A typed matrix needs no data and no training, so there is nothing to set here.")
     with st.container(horizontal=True, vertical_alignment="center"):
         scoring.display_switches()
     typed.show(session.experiment())

@@ -106,8 +106,12 @@ def confusion(
 
 
 def describe_accuracy(counts: Ints) -> str:
-    right, total = int(counts.trace()), int(counts.sum())
-    return f"accuracy {right / total:.1%} ({right:,} of {total:,})"
+    return describe_accuracies(counts[None])[0]
+
+
+def describe_accuracies(stack: Ints) -> list[str]:
+    total = int(stack[0].sum())
+    return [f"accuracy {n / total:.1%} ({n:,} of {total:,})" for n in stack.trace(axis1=1, axis2=2).tolist()]
 
 
 def with_values(figure: Figure) -> Figure:

@@ -103,10 +103,12 @@ def highlight(X: Floats, name: str, size: float = 17) -> Trace:
     return theme.dots(X[:, 0], X[:, 1], name, **marker) | {"hoverinfo": "skip", "legend": "legend2"}
 
 
-def pointer(point: Floats, text: str) -> dict[str, object]:
-    """A labelled arrow, which finds a point even in a crowd."""
+def pointer(point: Floats, text: str, ranges: list[list[float]]) -> dict[str, object]:
+    """A labelled arrow, which finds a point even in a crowd. The label lies towards the middle."""
+    right, above = point > np.mean(ranges, axis=1)
     style = {"arrowcolor": theme.INK, "bgcolor": theme.PAPER, "bordercolor": theme.INK, "arrowwidth": 2}
-    return {"x": point[0], "y": point[1], "text": text, "ax": 30, "ay": -34, "standoff": 6, **style}
+    tail = {"ax": -44 if right else 44, "ay": 34 if above else -34}
+    return {"x": point[0], "y": point[1], "text": text, "standoff": 6, **tail, **style}
 
 
 def scatter_matrix(data: Dataset, chosen: tuple[int, int] | None) -> tuple[Figure, str]:

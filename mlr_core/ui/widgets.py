@@ -54,6 +54,14 @@ def tabs(labels: Mapping[Tab, str]) -> Tab:
     return current
 
 
+def folded(label: str, draw: Callable[[], None], expanded: bool = False) -> None:
+    """An expander whose widgets are made only while it is open. Making them all costs more than training."""
+    expander = st.expander(label, expanded, key=f"folded_{label}_{expanded}", on_change="rerun")
+    if expander.open:
+        with expander:
+            draw()
+
+
 def literal(text: str) -> str:
     """Markdown that shows `text` as it is. Escaping alone would still let emoji codes and links through."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))

@@ -80,10 +80,10 @@ def _loss_choice(run: Run, test_losses: Floats | None, log: bool) -> Spec:
 
 def _loss_captions(run: Run, test_losses: Floats | None) -> Reel:
     def compute(steps: Ints) -> dict[str, Any]:
-        captions = [f"train {loss:#.6g}" for loss in run.losses[steps].tolist()]
+        captions = [f"train {loss:#.7g}" for loss in run.losses[steps].tolist()]
         if test_losses is not None:
             captions = [
-                f"{a} · test {b:#.6g}" for a, b in zip(captions, test_losses[steps].tolist(), strict=True)
+                f"{a} · test {b:#.7g}" for a, b in zip(captions, test_losses[steps].tolist(), strict=True)
             ]
         return {"losses": captions}
 
@@ -101,7 +101,7 @@ def _confusion_reel(run: Run, parts: dict[str, Objective], allowance: int) -> Re
         frames: dict[str, Any] = {}
         for name, objective in parts.items():
             frames[name] = confusions_at(objective, run.weights[steps])
-            frames[f"{name} accuracy"] = [matrices.describe_accuracy(counts) for counts in frames[name]]
+            frames[f"{name} accuracy"] = matrices.describe_accuracies(frames[name])
         return frames
 
     count_bytes = 2 if len(run._problem.data) < 2**16 else 8

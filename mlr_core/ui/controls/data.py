@@ -77,5 +77,4 @@ def in_sidebar(in_full: bool = False) -> None:
             with st.expander("Columns", expanded=True):
                 own_table.column_choices(state.upload)
                 own_table.reading_choices(state.upload)
-    with st.expander("Data options", expanded=in_full):
-        options()
+    widgets.folded("Data options", options, expanded=in_full)

@@ -34,13 +34,11 @@ def show() -> None:
         st.markdown(text, width="stretch")
         with st.container(horizontal=True, gap="xxsmall", width="content", wrap=False):
             if revealed:
-                st.button("Question", "lesson_hide", "Show the question again.", _reveal, (False,))
+                st.button("Question", "lesson_hide", on_click=_reveal, args=(False,))
             else:
-                st.button("Answer", "lesson_reveal", "Show the answer.", _reveal, (True,), type="primary")
-            st.button(
-                "Back", "lesson_back", "The question before.", open_part, (before,), disabled=not before
-            )
-            st.button("Next", "lesson_next", "The next question.", open_part, (after,), disabled=not after)
+                st.button("Answer", "lesson_reveal", on_click=_reveal, args=(True,), type="primary")
+            st.button("Back", "lesson_back", on_click=open_part, args=(before,), disabled=not before)
+            st.button("Next", "lesson_next", on_click=open_part, args=(after,), disabled=not after)
             if e.present:
                 sharing.leave_button("Leave")
             else:

@@ -28,10 +28,8 @@ def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = 
             if solver and e.solver == "sgd":
                 training.batch_slider(len(lab.training))
         training.standardise()
-        with st.expander("Model"):
-            training.model()
-        with st.expander("Solver options"):
-            _solver_options(e if solver else None, momentum)
+        widgets.folded("Model", training.model)
+        widgets.folded("Solver options", lambda: _solver_options(e if solver else None, momentum))
         with st.container():
             if continuing or (solver and e.earlier):
                 training.continuing()

@@ -55,9 +55,6 @@ def _class_names(activations: Floats) -> list[str]:
 
 
 def explore(e: Experiment) -> None:
-    with st.sidebar:
-        explained = "The exponentials all grow by one factor, which cancels: no probability changes."
-        st.slider("Add to all", -20.0, 20.0, step=0.5, help=explained, **setting("offset"))
     activations = np.array(e.activations) + e.offset
     stages, point = demonstrations.as_printed(activations), demonstrations.one_point(activations, _label(e))
     bars = (
@@ -71,7 +68,7 @@ def explore(e: Experiment) -> None:
                 explainers.class_bars(values, symbol, extent),
                 title.lower(),
                 title,
-                "calc(var(--sl-room) - 25rem)",
+                "calc(var(--sl-room) - 26rem)",
             )
     left, right = st.columns([4, 3], gap="medium")
     with left:
@@ -84,6 +81,8 @@ def explore(e: Experiment) -> None:
             + "\n"
             rf"From the integer label: $-\ln y_{_label(e) + 1} = {tex(point.loss_from_integer)}$"
         )
+        explained = "The exponentials all grow by one factor, which cancels: no probability changes."
+        st.slider("Add to all activations", -20.0, 20.0, step=0.5, help=explained, **setting("offset"))
     with right:
         st.latex(r"\partial y_k / \partial a_j = y_k (I_{kj} - y_j)")
         chart(

@@ -41,9 +41,10 @@ export function iconButton(icon, hint, onclick) {
   return button;
 }
 
-/** Writing the same text again would still cost a layout. @param {HTMLElement} node @param {string} text */
+/** Changes the text node in place, and only if need be, to spare the page a layout. @param {HTMLElement} node @param {string} text */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (!node.firstChild || !text) node.textContent = text;
+  else if (node.firstChild.data !== text) node.firstChild.data = text;
 }
 
 /** Choices of view, such as a log axis, last as long as the tab. An embedded page may have no storage. */

@@ -103,6 +103,7 @@ export class LinesView extends View {
       } else {
         context.arc(xaxis.c2p(x[0]), yaxis.c2p(y[0]), this.radius(tag), 0, 2 * Math.PI);
         context.fill();
+        if (!tag) continue;
         const { size, font, paper } = this.stage.look;
         Object.assign(context, {
           font: `${size}px ${font}`,
@@ -110,7 +111,7 @@ export class LinesView extends View {
           textAlign: "center",
           textBaseline: "middle",
         });
-        if (tag) context.fillText(tag, xaxis.c2p(x[0]), yaxis.c2p(y[0]));
+        context.fillText(tag, xaxis.c2p(x[0]), yaxis.c2p(y[0]));
       }
     }
   }

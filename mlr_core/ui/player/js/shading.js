@@ -3,8 +3,8 @@
 import { channels } from "./dom.js";
 import { Probe } from "./model.js";
 
-const PIXELS_A_CELL = 6;
-const MOST_CELLS = 110;
+const PIXELS_A_CELL = 7;
+const MOST_CELLS = 84;
 
 export class Shading {
   /** @param {import("./view.js").View} view whose canvas and axes are final */

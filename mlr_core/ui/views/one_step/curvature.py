@@ -13,7 +13,7 @@ from mlr_core.ui.views.one_step.sheet import Sheet
 def show(sheet: Sheet) -> None:
     numbers = sheet.numbers
     hessian = numbers.run.hessian(numbers.step)
-    left, right = st.columns([7, 5])
+    left, right = st.columns([9, 5])
     with left:
         st.markdown(_formula(sheet))
         figure = matrices.hessian(hessian, sheet.classes, sheet.terms)
@@ -24,26 +24,22 @@ def show(sheet: Sheet) -> None:
             figure,
             "hessian",
             "Hessian",
-            "calc(var(--sl-room) - 13.5rem)",
+            "calc(var(--sl-room) - 14.5rem)",
             f"{note} · hover or enlarge for values",
             "matrix",
         )
         widgets.say(_why_zeros(sheet), "sl-note")
+        widgets.say(_damping(sheet), "sl-note")
     with right, st.container(key="short_tables"):
         chart(
             explainers.eigenvalues(numbers.spectrum.values, len(hessian)),
             "eigenvalues",
             "Eigenvalues",
-            "calc(var(--sl-room) - 29.5rem)",
+            "calc(var(--sl-room) - 26rem)",
         )
-        sheet.matrix(
-            r"\nabla E \text{: gradient descent goes against it}", numbers.here.gradient, "Gradient direction"
-        )
-        apart = "" if numbers.angle is None else rf", {numbers.angle:.0f}° away"
-        sheet.matrix(
-            rf"-H^{{+}} \nabla E \text{{: Newton's direction{apart}}}", numbers.newton, "Newton direction"
-        )
-        widgets.say(_damping(sheet), "sl-note")
+        sheet.matrix(r"\nabla E \text{: uphill}", numbers.here.gradient, "Gradient direction")
+        apart = "" if numbers.angle is None else rf", {numbers.angle:.0f}° from downhill"
+        sheet.matrix(rf"-H^{{+}} \nabla E \text{{: Newton{apart}}}", numbers.newton, "Newton direction")
 
 
 def _formula(sheet: Sheet) -> str:

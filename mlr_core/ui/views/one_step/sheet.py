@@ -63,7 +63,10 @@ class Sheet:
     def regions(self, height: str, note: str, *under: Trace, **style: Any) -> None:
         training = self.lab.training
         points, followed = shown(training), highlight(training.X[[self.point]], f"point {self.point + 1}", 22)
-        weights, arrow = self.numbers.here.weights, pointer(training.X[self.point], f"n = {self.point + 1}")
+        weights, arrow = (
+            self.numbers.here.weights,
+            pointer(training.X[self.point], f"n = {self.point + 1}", points.ranges),
+        )
         board = still_regions(
             self.lab.problem,
             points,
@@ -92,7 +95,9 @@ class Sheet:
             for name in columns
         }
         frame = pd.DataFrame(columns, index=pd.Index(order + 1, name="n"))
-        row_height, header_height = (30, 47) if self.lab.experiment.present else (26, 37)
+        row_height, header_height = 26, 37
+        if self.lab.experiment.present:
+            row_height, header_height, visible = 30, 47, visible - 1
         st.dataframe(
             frame, height=header_height + visible * row_height, column_config=formats, row_height=row_height
         )
