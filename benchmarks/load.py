@@ -7,16 +7,19 @@ cache of runs never helps.
 import asyncio
 import random
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import psutil
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from threadpoolctl import threadpool_limits
 from websockets.asyncio.client import ClientConnection, connect
 
+import mlr_core as mlr
 from tests.browser.harness import serving
 
-VISITORS, PERIOD, CHANGES = 30, 5.0, 12
+VISITORS, PERIOD, CHANGES, MINUTES = 30, 5.0, 12, 3
 
 
 async def rerun(link: ClientConnection, request: BackMsg) -> list[str]:
@@ -57,7 +60,7 @@ async def visit(address: str, seed: int, period: float) -> list[float]:
 
 async def main(address: str, server: psutil.Process) -> None:
     lone = np.median(await visit(address, -1, 1.0))
-    for minute in range(3):
+    for minute in range(MINUTES):
         room = asyncio.gather(*(visit(address, 100 * minute + seat + 2, PERIOD) for seat in range(VISITORS)))
         memory, threads = [], []
         server.cpu_percent()
@@ -74,6 +77,18 @@ async def main(address: str, server: psutil.Process) -> None:
         )
 
 
+def blas_threads() -> None:
+    """Eight visitors' Newton fits at once, with BLAS held to one thread as the app has it, and not."""
+    data, seconds = mlr.generate(classes=10, points=5000), {}
+    for limit in (1, None):
+        with threadpool_limits(limit), ThreadPoolExecutor(8) as pool:
+            start = time.perf_counter()
+            list(pool.map(lambda _: mlr.fit(data, l2=1, basis=mlr.Polynomial(2)), range(32)))
+            seconds[limit] = time.perf_counter() - start
+    print(f"BLAS on every core takes {seconds[None] / seconds[1]:.1f}× as long as on one thread")
+
+
 if __name__ == "__main__":
+    blas_threads()
     with serving() as (served, process):
         asyncio.run(main(served, psutil.Process(process.pid)))

@@ -16,9 +16,8 @@ from mlr_core.ui.lab import Lab
 
 _LIMITS = [
     {"points": 200_000, "classes": 20, "basis": "poly4", "steps": 3000},
-    {"points": 200_000, "classes": 20, "basis": "poly4", "steps": 500},
-    {"points": 200_000, "classes": 12, "basis": "bumps5", "solver": "newton", "newton_steps": 50},
-    {"points": 3000, "classes": 20, "basis": "poly4", "solver": "newton", "newton_steps": 100},
+    {"points": 200_000, "classes": 20, "steps": 500},
+    {"points": 30_000, "classes": 20, "basis": "poly4", "solver": "newton", "newton_steps": 100},
 ]
 
 

@@ -12,6 +12,7 @@ import pandas as pd
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.grid import to_grid
+from mlr_core.data.limits import check_shape
 from mlr_core.data.numbers import is_number
 
 _SAMPLE_ROWS = 200
@@ -38,6 +39,8 @@ _SEPARATORS = (
 
 
 def read_delimited(text: str) -> pd.DataFrame:
+    # Blank rows do not count, but a file of millions would take long to prove empty.
+    check_shape(max(text.count("\n"), text.count("\r")) // 10, 0)
     _refuse_other_formats(text[:_SAMPLE_CHARACTERS])
     try:
         separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:_SAMPLE_CHARACTERS], candidate))

@@ -25,10 +25,12 @@ def count_classes(table: Table, column: int) -> int:
 
 def is_continuous(table: Table, column: int) -> bool:
     """Fractions that seldom repeat are measurements, even in a table too short to have many."""
-    cells = table.cells[column]
-    if column not in table.numeric or 2 * cells.nunique() <= len(cells):
-        return False
-    return bool((np.nan_to_num(parse(cells.head(200), "."), posinf=0, neginf=0) % 1 != 0).any())
+    return 2 * table.cells[column].nunique() > len(table.cells) and _has_fractions(table, column)
+
+
+def _has_fractions(table: Table, column: int) -> bool:
+    values = parse(table.cells[column].head(200), ".")
+    return column in table.numeric and bool((values[np.isfinite(values)] % 1 != 0).any())
 
 
 def guess_label(table: Table, features: Sequence[int] = ()) -> int:
@@ -62,9 +64,10 @@ def guess_label(table: Table, features: Sequence[int] = ()) -> int:
             column != last,
         )
 
-    # A text column with one value, or too many, is offered only so that the error can name it.
-    only_text = words if len(words) == 1 and len(table.numeric) <= 2 else []
-    return max([*candidates, *only_text] or words[::-1], key=merit)
+    # Fractions, and numbers that never repeat, are more likely measurements than a text column is. If
+    # that column has one value or too many, the error should say so.
+    likely = [c for c in candidates if counts[c] < len(table.cells) and not _has_fractions(table, c)]
+    return max(likely or words or candidates, key=merit)
 
 
 def measurements(table: Table, label: int) -> list[int]:

@@ -20,6 +20,7 @@ from mlr_core.training.solvers import Newton
 Reduction = Literal["mean", "sum"]
 # Newton's method takes the eigenvalues of a KM×KM matrix at every step.
 MAX_WEIGHTS = 2000
+OPTIMUM_STEPS = 100
 
 
 class RateLimits(NamedTuple):
@@ -40,9 +41,12 @@ class Problem:
 
     @lazy
     def best(self) -> Evaluation:
-        """The optimum; for separable data, a point whose loss is within about 1e-9 of the infimum."""
+        """Where damped Newton ends: the optimum, or for separable data a loss next to the infimum.
+
+        A large basis on nearly separable classes can leave it short of either, unless there is L2.
+        """
         start = np.zeros(self.objective.shape)
-        history = descend(self.objective, Newton(), start, 60, 1e-10, "Finding the optimum")
+        history = descend(self.objective, Newton(), start, OPTIMUM_STEPS, 1e-10, "Finding the optimum")
         return self.objective.evaluate(history.weights[-1])
 
     @lazy

@@ -14,7 +14,7 @@ from mlr_core.data.samples import sample
 from mlr_core.data.sampling import split
 from mlr_core.model.basis import LINEAR, Basis, GaussianBumps, Polynomial
 from mlr_core.training.fit import resume, train
-from mlr_core.training.problem import Problem, pose
+from mlr_core.training.problem import OPTIMUM_STEPS, Problem, pose
 from mlr_core.training.run import Run
 from mlr_core.ui.cache import Memory
 from mlr_core.ui.experiment import (
@@ -52,11 +52,11 @@ def work(problem: Problem, steps: int, newton: bool = False) -> float:
     return steps * (rows * classes * (size + 20) + newton * (rows * weights**2 / 20 + weights**3))
 
 
-def refuse_if_heavy(total_work: float, what: str) -> None:
+def refuse_if_heavy(total_work: float, what: str, reducible: str = "the steps, the rows") -> None:
     if total_work > MAX_WORK:
         raise DataError(
-            f"{what} would be {total_work / MAX_WORK:.2g} times the most work allowed. Reduce the steps, "
-            "the rows, the classes or the basis."
+            f"{what} would be {total_work / MAX_WORK:.2g} times the most work allowed. "
+            f"Reduce {reducible}, the classes or the basis."
         )
 
 
@@ -106,7 +106,7 @@ class Lab:
 
     def pose(self, data: Dataset) -> Problem:
         e = self.experiment
-        return pose(
+        problem = pose(
             data,
             l2=e.l2,
             reduction=e.reduction,
@@ -115,6 +115,9 @@ class Lab:
             loss=e.loss,
             max_weights=MAX_WEIGHTS,
         )
+        # Every page needs the optimum. The check for separable data can take twice as long again.
+        refuse_if_heavy(3 * work(problem, OPTIMUM_STEPS, newton=True), "Finding the optimum", "the rows")
+        return problem
 
     @property
     def _split(self) -> tuple[Dataset, Dataset | None]:

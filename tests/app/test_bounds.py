@@ -36,7 +36,9 @@ def test_so_do_a_race_and_a_sweep(build):
 
 def test_too_much_work_is_refused_with_what_to_reduce():
     with pytest.raises(mlr.DataError, match="Reduce the steps"):
-        Lab(Experiment(points=200_000, classes=20, steps=3000)).refuse_heavy_run()
+        Lab(Experiment(points=200_000, classes=10, steps=3000)).refuse_heavy_run()
+    with pytest.raises(mlr.DataError, match=r"Finding the optimum.*Reduce the rows"):
+        Lab(Experiment(points=200_000, classes=20, basis="poly4", steps=10)).refuse_heavy_run()
     with pytest.raises(mlr.DataError, match="smaller basis or fewer classes"):
         Lab(Experiment(classes=20, basis="bumps5")).refuse_heavy_run()
 

@@ -161,6 +161,7 @@ REFUSALS = {
     "is empty": lambda: " \n",
     "only a header": lambda: HEADER,
     "only one class": lambda: CLEAN.replace("elm", "oak").replace("ash", "oak"),
+    "one class, “oak”": lambda: "".join(f"{n},{n % 3}.5,{n % 4}.5,{n}.25,oak\n" for n in range(30)),
     "continuous": lambda: "a,b,target\n" + "".join(f"{n},{n % 7},{n * 0.37}\n" for n in range(50)),
     "binary": lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)),
     "ARFF.*CSV": lambda: "% trees\n@RELATION trees\n@ATTRIBUTE a NUMERIC\n@DATA\n" + BODY,
