@@ -49,13 +49,15 @@ def loss(run: Run, test_losses: Floats | None = None, log: bool = False) -> Figu
         traces.append(theme.line(steps, test_losses, name, theme.RED, dash="dash"))
     values, title = np.concatenate([trace["y"] for trace in traces]), loss_title(objective)
     height = theme.log_axis(title, values) if log else theme.axis(title, range=[0, 1.06 * values.max() or 1])
-    label = {"textposition": "end", "textangle": 0, "xanchor": "left", "yanchor": "top"}
-    changes = [
-        # On lines of their own, so that changes close together stay legible.
-        theme.vertical_mark(leg.first_step)
-        | {"label": label | {"text": "<br>" * (n % 3) + f" {solver_name(leg.solver)}"}}
-        for n, leg in enumerate(run._legs[1:])
-    ]
+    changes = []
+    for index, leg in enumerate(run._legs[1:]):
+        # On lines of their own and on the roomier side, so that every label stays legible.
+        label = {
+            "text": "<br>" * (index % 3) + f" → {solver_name(leg.solver)} ",
+            "xanchor": "left" if 2 * leg.first_step < run.steps else "right",
+        }
+        place = {"textposition": "end", "textangle": 0, "yanchor": "top"}
+        changes.append(theme.vertical_mark(leg.first_step) | {"label": label | place})
     figure = theme.figure(traces, step_axis(run.steps), height, shapes=changes, showlegend=True)
     figure["layout"]["legend"] |= {"x": 1, "xanchor": "right"}
     return figure
@@ -106,6 +108,7 @@ def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
             "yref": "paper",
             "xanchor": "left" if name == "edge" else "right",
             "showarrow": False,
+            "bgcolor": theme.PAPER,
         }
         for index, (name, rate) in enumerate(marks.items())
     ]

@@ -65,13 +65,13 @@ class Scoring:
             true, predicted = cell if self.true_rows else cell[::-1]
             session.change(cell=None if self.e.cell == (true, predicted) else (true, predicted))
 
-        scale = "" if self.e.normalise == "counts" else f"shares of each {self.e.normalise} class · "
+        scale = "" if self.e.normalise == "counts" else f"÷ {self.e.normalise} · "
         chart(
             figure,
             "confusion",
             "Confusion",
             height,
-            f"{scale}solid: numerator · dotted: rest of the denominator",
+            f"{scale}solid: numerator · dotted: rest of denominator",
             "matrix",
             click=choose,
         )
