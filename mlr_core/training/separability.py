@@ -4,11 +4,15 @@ It has none exactly when the weights can move in a direction that lowers no poin
 rival class and raises at least one. That covers one class split off from the others, too.
 """
 
+import itertools
+
 import numpy as np
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.model.curvature import full_rank, newton_direction
 from mlr_core.model.objective import Evaluation, Objective
+from mlr_core.model.softmax import one_hot
+from mlr_core.model.whitening import whiten
 from mlr_core.training.progress import report
 
 # Margins are measured on whitened features with weights of at most 1.
@@ -24,7 +28,9 @@ def is_separable(objective: Objective, best: Evaluation) -> bool:
         return True
     if _proves_a_minimum(objective, best):
         return False
-    return _has_escape_direction(objective, labels)
+    phi = objective.whitening.phi
+    groups = _tied_groups(phi, labels, overlap=objective.targets @ best.outputs.T)
+    return bool(groups.any()) and _has_escape_direction(phi, groups[labels])
 
 
 def _margins(activations: Floats, labels: Ints) -> Floats:
@@ -44,7 +50,25 @@ def _proves_a_minimum(objective: Objective, best: Evaluation) -> bool:
     return newton.rank == full_rank(objective) and bool(moved < 0.1)
 
 
-def _has_escape_direction(objective: Objective, labels: Ints) -> bool:
+def _tied_groups(phi: Floats, labels: Ints, overlap: Floats) -> Ints:
+    """A group number for each class, such that the groups are separable exactly if the classes are.
+
+    If nothing splits two classes, an escape direction moves them alike on their own points, so they
+    count as one. Many programmes on two classes are far quicker and steadier than one on all.
+    """
+    groups, overlap = np.arange(len(overlap)), overlap + overlap.T
+    for pair in sorted(itertools.combinations(groups, 2), key=lambda pair: -overlap[pair]):
+        first, second = groups[list(pair)]
+        # Skipping a pair is always safe, and classes that the model never confuses are seldom tied.
+        if first == second or overlap[pair] < 1:
+            continue
+        rows = np.isin(groups[labels], (first, second))
+        if not _has_escape_direction(whiten(phi[:, rows], l2=0).phi, groups[labels[rows]]):
+            groups[groups == second] = first
+    return np.unique(groups, return_inverse=True)[1]
+
+
+def _has_escape_direction(phi: Floats, groups: Ints) -> bool:
     """A linear programme: maximise the sum of all margins while none is negative.
 
     Of its N(K − 1) constraints few matter, so each round adds only those most violated.
@@ -52,11 +76,12 @@ def _has_escape_direction(objective: Objective, labels: Ints) -> bool:
     # Importing scipy takes longer than most runs.
     from scipy.optimize import linprog
 
-    phi = objective.whitening.phi
-    size, classes = len(phi), len(objective.targets)
-    gain = (classes * objective.targets - 1) @ phi.T / objective.points
+    names, labels = np.unique(groups, return_inverse=True)
+    size, classes = len(phi), len(names)
+    targets = one_hot(labels, classes)
+    gain = (classes * targets - 1) @ phi.T / len(labels)
     constraints = np.zeros((0, classes * size))
-    enforced = np.zeros(objective.targets.shape, dtype=bool)
+    enforced = np.zeros(targets.shape, dtype=bool)
     direction = np.sign(gain)
     while True:
         margins = _margins(direction @ phi, labels)
@@ -67,11 +92,21 @@ def _has_escape_direction(objective: Objective, labels: Ints) -> bool:
         rivals, points = _worst_of_each_pair(violations, labels, size)
         enforced[rivals, points] = True
         rows = np.zeros((len(points), classes, size))
-        rows[np.arange(len(points)), rivals] = phi[:, points].T
-        rows[np.arange(len(points)), labels[points]] = -phi[:, points].T
+        # A constraint means the same at any length, and the solver is steadiest when all have length 1.
+        normals = (phi[:, points] / np.linalg.norm(phi[:, points], axis=0)).T
+        rows[np.arange(len(points)), rivals] = normals
+        rows[np.arange(len(points)), labels[points]] = -normals
         constraints = np.vstack([constraints, rows.reshape(len(points), -1)])
-        result = linprog(-gain.ravel(), constraints, np.zeros(len(constraints)), bounds=(-1, 1))
-        if result.x is None:
+        result = linprog(
+            -gain.ravel(),
+            constraints,
+            np.zeros(len(constraints)),
+            bounds=(-1, 1),
+            # Presolving only slows these dense programmes. Those that end take under 20 pivots a weight.
+            options={"presolve": False, "maxiter": 50 * gain.size},
+        )
+        if not result.success:
+            # Round-off defeated the solver. Separable is claimed only with a direction that shows it.
             return False
         direction = result.x.reshape(classes, size)
 

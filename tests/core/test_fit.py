@@ -13,6 +13,7 @@ import mlr_core as mlr
 from mlr_core.data.generators import SHAPES
 from mlr_core.data.samples import sample
 from mlr_core.training.fit import resume
+from mlr_core.training.problem import pose
 
 BLOBS = mlr.generate()
 PHI, TARGETS = np.column_stack([np.ones(300), BLOBS.X]), np.eye(3)[BLOBS.y]
@@ -124,6 +125,28 @@ def test_separable_status_matches_a_direct_linear_programme(seed):
 )
 def test_partial_separation_is_reported_by_every_solver(solver):
     assert mlr.fit(sample("iris"), solver).status == "separable"
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_so_does_that_of_points_on_a_small_grid_where_classes_share_lines(seed):
+    rng = np.random.default_rng(seed)
+    labels = np.repeat(np.arange(4), 5)
+    heights = rng.integers(-1, 2, 20) * (labels >= seed % 4)
+    data = mlr.Dataset(np.column_stack([rng.integers(0, 3, 20), heights]), labels)
+    assert mlr.fit(data).status == ("separable" if separable_by_one_whole_programme(data) else "converged")
+
+
+def test_one_far_class_among_many_tangled_ones_is_separable():
+    data = mlr.generate(classes=20, points=4000, noise=2)
+    moved = mlr.Dataset(data.X + 100 * (data.y == 7)[:, None], data.y)
+    assert (mlr.fit(data).status, mlr.fit(moved).status) == ("converged", "separable")
+
+
+def test_separation_is_found_in_a_badly_conditioned_basis():
+    data, basis = mlr.generate(classes=10, points=300, noise=2), mlr.GaussianBumps(4)
+    assert mlr.fit(data, basis=basis).status == "separable"
+    orthonormal = np.linalg.qr(pose(data, basis=basis).objective.phi.T)[0]
+    assert separable_by_one_whole_programme(mlr.Dataset(orthonormal[:, 1:] * np.sqrt(300), data.y))
 
 
 def test_points_shared_on_the_boundary_still_leave_no_optimum():
