@@ -105,7 +105,7 @@ def _has_escape_direction(phi: Floats, groups: Ints) -> bool:
             # Presolving only slows these dense programmes. Those that end take under 20 pivots a weight.
             options={"presolve": False, "maxiter": 50 * gain.size},
         )
-        if not result.success:
+        if result.x is None or not result.success:
             # Round-off defeated the solver. Separable is claimed only with a direction that shows it.
             return False
         direction = result.x.reshape(classes, size)
