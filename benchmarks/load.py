@@ -19,7 +19,7 @@ from websockets.asyncio.client import ClientConnection, connect
 import mlr_core as mlr
 from tests.browser.harness import serving
 
-VISITORS, PERIOD, CHANGES, MINUTES = 30, 5.0, 12, 3
+VISITORS, PERIOD, CHANGES, MINUTES = 30, 5.0, 12, 5
 
 
 async def rerun(link: ClientConnection, request: BackMsg) -> list[str]:
