@@ -64,16 +64,19 @@ async def main(address: str, server: psutil.Process) -> None:
         room = asyncio.gather(*(visit(address, 100 * minute + seat + 2, PERIOD) for seat in range(VISITORS)))
         memory, threads = [], []
         server.cpu_percent()
+        psutil.cpu_times_percent()
         while not room.done():
             await asyncio.sleep(1)
             memory.append(server.memory_info().rss / 2**20)
             threads.append(server.num_threads())
         middle, slow = np.percentile(room.result(), [50, 95])
+        # A virtual machine's host can take the cores away, which slows the room and is not the app's doing.
+        stolen = getattr(psutil.cpu_times_percent(), "steal", 0)
         print(
             f"Minute {minute + 1}: no errors; alone {lone * 1e3:.0f} ms, median {middle * 1e3:.0f} ms, "
             f"95% within {slow * 1e3:.0f} ms = {slow / lone:.1f}×; "
             f"peak {max(memory):.0f} MB, {max(threads)} threads, "
-            f"{server.cpu_percent():.0f}% of a core"
+            f"{server.cpu_percent():.0f}% of a core; the host took {stolen:.0f}% of the machine"
         )
 
 

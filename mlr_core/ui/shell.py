@@ -1,6 +1,7 @@
 """What surrounds every page: navigation, the address bar, notices, progress and lessons."""
 
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
@@ -13,6 +14,7 @@ from mlr_core.ui import links, session, widgets
 from mlr_core.ui.controls import lesson_bar, sharing
 from mlr_core.ui.experiment import Page
 from mlr_core.ui.player.component import set_address
+from mlr_core.ui.turns import taking_turn
 
 TITLES: dict[Page, str] = {
     "train": "Train",
@@ -27,7 +29,7 @@ _HERE = Path(__file__).parent
 _STYLE, _PRESENTATION = (
     (_HERE / name).read_text(encoding="utf-8") for name in ("page.css", "presentation.css")
 )
-# Seconds before a progress bar appears, and between its updates.
+# Seconds after which work counts as long, and between the updates of its progress bar.
 _PATIENCE, _UPDATE = 0.4, 0.15
 
 # Visitors already fill the cores. BLAS threads on top of that only spin against each other.
@@ -36,6 +38,11 @@ threadpool_limits(1, user_api="blas")
 
 def run(folder: Path) -> None:
     """Show the page that the visitor asked for. `folder` holds one script for each."""
+    with taking_turn(_PATIENCE) as give_way:
+        _show(folder, give_way)
+
+
+def _show(folder: Path, give_way: Callable[[], None]) -> None:
     st.set_page_config("Softmax Lab", "📉", layout="wide")
     state = session.visitor()
     pages = {
@@ -58,7 +65,7 @@ def run(folder: Path) -> None:
     with st.container(key="banners"):
         _notices(state.notices)
         lesson_bar.show()
-    with st.container(key="page"), progress.listening(_progress_bar(bar)):
+    with st.container(key="page"), progress.listening(_progress_bar(bar, give_way)):
         try:
             current.run()
         except DataError as error:
@@ -73,13 +80,14 @@ def _notices(notices: list[str]) -> None:
             st.button("Dismiss", on_click=notices.clear)
 
 
-def _progress_bar(slot: DeltaGenerator) -> progress.Listener:
+def _progress_bar(slot: DeltaGenerator, give_way: Callable[[], None]) -> progress.Listener:
     due = time.monotonic() + _PATIENCE
 
     def update(task: str, share_done: float) -> None:
         nonlocal due
         if time.monotonic() > due:
             due = time.monotonic() + _UPDATE
+            give_way()
             # Streamlit raises from this call once a setting has changed, which abandons the work.
             slot.progress(min(share_done, 1.0), f"{task}…")
 
