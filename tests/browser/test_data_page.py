@@ -1,6 +1,7 @@
 import io
 
 import numpy as np
+import openpyxl
 from playwright.sync_api import expect
 
 import mlr_core as mlr
@@ -59,6 +60,22 @@ def test_an_ambiguous_number_is_asked_about_and_one_feature_is_refused(app):
     expect(page.get_by_test_id("stAlert")).to_contain_text("ambiguous")
     page.get_by_role("radio", name="Comma").click()
     assert downloaded(app.until_address_has("source=upload")).X[:, 0].tolist() == [1.25, 2.5, 1.75]
+
+
+def test_the_sheet_menu_switches_between_a_workbooks_tables(app):
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["Measured in spring"])
+    for title, rows in {"Many": 12, "Few": 4}.items():
+        sheet = book.create_sheet(title)
+        sheet.append([f"{title} width", "height", "kind"])
+        for n in range(rows):
+            sheet.append([n + 0.5, n % 3 + 0.25, "ab"[n % 2]])
+    book.save(file)
+    app.open("data").upload(file.getvalue(), "tables.xlsx")
+    expect(app.view("preview").locator(".xtitle")).to_have_text("Many width")
+    app.rest().choose("Sheet", "Few")
+    expect(app.view("preview").locator(".xtitle")).to_have_text("Few width")
+    assert downloaded(app.rest()).X[:, 0].tolist() == [0.5, 1.5, 2.5, 3.5]
 
 
 def test_gallery_scatter_matrix_and_components_choose_the_features(app):
