@@ -6,6 +6,11 @@ from mlr_core.ui import lessons, session
 from mlr_core.ui.controls import sharing
 from mlr_core.ui.lessons import Part
 
+HELP = (
+    "**Answer** shows the answer, and **Question** hides it again. "
+    "**Back** and **Next** load another question with its settings."
+)
+
 
 def open_part(part: Part) -> None:
     state = session.visitor()
@@ -31,7 +36,8 @@ def show() -> None:
             if revealed
             else f"**{part.number}\\. {part.title}.** {part.question}"
         )
-        st.markdown(text, width="stretch")
+        # One help for the buttons: a tooltip on Next would stay open under a presenter's resting pointer.
+        st.markdown(text, width="stretch", help=HELP)
         with st.container(horizontal=True, gap="xxsmall", width="content", wrap=False):
             if revealed:
                 st.button("Question", "lesson_hide", on_click=_reveal, args=(False,))
