@@ -153,3 +153,12 @@ def test_the_cutoff_moves_boundary_matrix_and_curves_together(app):
         [fp / (fp + tn), tp / (tp + fn)]
     )
     assert app.figure("regions", "plot.data.find(trace => trace.uid === 'moving1').x.length") == fp + fn
+
+
+@pytest.mark.parametrize(("classes", "hint"), [(3, "hidden"), (11, "visible")])
+def test_a_table_says_so_while_it_has_more_to_scroll_to(app, classes, hint):
+    table = app.open(f"one-step?classes={classes}").page.get_by_role("region", name="Weights", exact=True)
+    hint_is = "([node, wanted]) => getComputedStyle(node.parentNode, '::before').visibility === wanted"
+    app.page.wait_for_function(hint_is, arg=[table.element_handle(), hint])
+    table.evaluate("node => node.scrollTo(node.scrollWidth, 0)")
+    app.page.wait_for_function(hint_is, arg=[table.element_handle(), "hidden"])

@@ -30,7 +30,7 @@ def show(lab: Lab, rows: Dataset) -> None:
         board = still_regions(
             lab.problem, points, lab.run.weights[lab.step], "Regions", under=under, note=note
         )
-        component.show(board, "points", "calc(var(--sl-room) - 23.3rem)")
+        component.show(board, "points", "calc(var(--sl-room) - 24.6rem)")
         with st.container(key="score_table"):
             scoring.table()
     with st.sidebar:
