@@ -66,8 +66,8 @@ def loss(run: Run, test_losses: Floats | None = None, log: bool = False) -> Figu
 def race(x: Sequence[Floats], distances: Sequence[Floats], x_title: str) -> Figure:
     """The whole of each run, faintly; the player draws the part already run on top."""
     traces = [
-        theme.line(across, distance, f"Run {index + 1}", theme.RUN_COLOURS[index], width=1)
-        | {"opacity": 0.45}
+        theme.line(across, distance, f"Run {index + 1}", theme.RUN_COLOURS[index], width=1.5)
+        | {"opacity": 0.6}
         for index, (across, distance) in enumerate(zip(x, distances, strict=True))
     ]
     last = max(float(across[-1]) for across in x)

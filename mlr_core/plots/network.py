@@ -55,7 +55,7 @@ def network(
             _ACTIVATIONS,
             right,
             [theme.decimals(a) for a in activations],
-            "top center" if len(right) < 7 else "middle right",
+            "middle right",
             **styles,
         ),
         _nodes(
@@ -111,4 +111,6 @@ def _weight_labels(
 def _nodes(x: float, heights: Floats, texts: list[str], position: str, **marker: object) -> Trace:
     nodes = theme.dots(np.full(len(heights), x), heights, "", size=min(18, 170 / len(heights)), **marker)
     mode = "markers+text" if len(heights) <= _LABELLED else "markers"
-    return nodes | {"mode": mode, "text": texts, "textposition": position, "hoverinfo": "text"}
+    # A halo keeps the edges from striking through the digits.
+    labels = {"text": texts, "textposition": position, "textfont": {"shadow": "auto"}}
+    return nodes | labels | {"mode": mode, "hoverinfo": "text"}
