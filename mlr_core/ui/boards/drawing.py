@@ -23,7 +23,7 @@ def drawing_board(lab: Lab, sketch: Sketch, brush: Spec) -> Board:
     if data:
         points = shown(data)
         points = points._replace(y=present[points.y], classes=sketch.classes, ranges=sketch.ranges)
-        note = f"{len(data):,} points, all of them used for the fit"
+        note = f"{len(data):,} points, all used for the fit · add one outlier, and watch the boundaries"
     else:
         rows = np.arange(min(len(sketch.y), MOST_POINTS))
         points = Shown(

@@ -89,10 +89,11 @@ def explore(e: Experiment) -> None:
             matrices.jacobian(point.jacobian),
             "jacobian",
             "Jacobian",
-            "17.5rem",
+            "16.2rem",
             "each row sums to zero",
             "matrix",
         )
+        widgets.say("Raise one activation: the others lose probability.", "sl-note")
 
 
 def overflow(e: Experiment) -> None:

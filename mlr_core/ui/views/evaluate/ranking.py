@@ -79,7 +79,7 @@ def _one_against_the_rest(lab: Lab, rows: Dataset, rankings: Rankings) -> None:
 
 
 def _with_cutoff(lab: Lab, rows: Dataset, ranking: metrics.Ranking, probabilities: Floats) -> None:
-    cutoff, height = lab.experiment.cutoff, "calc((var(--sl-room) - 11.8rem) / 2)"
+    cutoff, height = lab.experiment.cutoff, "calc((var(--sl-room) - 13.6rem) / 2)"
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         explained = "Predict the second class where its probability is at least δ."
         tie = widgets.tied(
@@ -117,3 +117,4 @@ def _with_cutoff(lab: Lab, rows: Dataset, ranking: metrics.Ranking, probabilitie
             "matrix",
         )
     _curves({1: ranking}, rows, 1, height, ranking.index_at(cutoff))
+    widgets.say("Move δ: the boundary, the matrix and the dot on each curve move together.", "sl-note")

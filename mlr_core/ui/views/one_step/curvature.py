@@ -35,7 +35,8 @@ def show(sheet: Sheet) -> None:
             explainers.eigenvalues(numbers.spectrum.values, len(hessian)),
             "eigenvalues",
             "Eigenvalues",
-            "calc(var(--sl-room) - 26rem)",
+            "calc(var(--sl-room) - 25rem)",
+            "zeros are drawn on the floor",
         )
         sheet.matrix(r"\nabla E \text{: uphill}", numbers.here.gradient, "Gradient direction")
         apart = "" if numbers.angle is None else rf", {numbers.angle:.0f}° from downhill"

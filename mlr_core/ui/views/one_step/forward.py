@@ -25,6 +25,7 @@ def show(sheet: Sheet) -> None:
     with right, st.container(key="short_tables"):
         sheet.matrix(r"W, \quad A = \Phi W", numbers.here.weights, "Weights")
         _total(sheet)
+        widgets.say("The largest activation wins. The further y is from t, the larger the loss.", "sl-note")
     blocks = {"Φ": numbers.phi, "T": numbers.targets, "A": numbers.activations, "Y": numbers.outputs}
     sheet.rows(blocks | {"loss": numbers.point_losses}, 5)
 

@@ -30,9 +30,9 @@ def show(sheet: Sheet) -> None:
         )
         if batch is not None:
             under.append(highlight(problem.data.X[batch[:1000]], "batch", 14))
-        sheet.regions(
-            FULL_HEIGHT, "solid: before the step · dashed: after it" if update else "the last step", *under
-        )
+        note = "solid: before the step · dashed: after it" if update else "the last step"
+        sheet.regions(f"calc({FULL_HEIGHT} - 3.2rem)", note, *under)
+        widgets.say("Each point pulls on W by its error, so a well predicted one hardly pulls.", "sl-note")
     with right, st.container(key="short_tables"):
         sheet.rows({"(Y − T)": numbers.errors, "Φ": numbers.phi}, 3)
         with st.grid(2, min_column_width=220, gap=("xsmall", "medium")):
