@@ -9,6 +9,8 @@ from mlr_core.training.walkthrough import Update
 from mlr_core.ui import widgets
 from mlr_core.ui.views.one_step.sheet import FULL_HEIGHT, Sheet
 
+# Both of a boundary's classes trace it. With shorter gaps, their dashes could merge into a solid line.
+_DASH = "4px,12px"
 _DIRECTIONS = {
     Move.GRADIENT: "g",
     Move.BATCH: "g",
@@ -26,7 +28,7 @@ def show(sheet: Sheet) -> None:
         under = (
             []
             if update is None
-            else boundaries(problem, update.weights, shown(problem.data).ranges, dash="dash")
+            else boundaries(problem, update.weights, shown(problem.data).ranges, dash=_DASH)
         )
         if batch is not None:
             under.append(highlight(problem.data.X[batch[:1000]], "batch", 14))
