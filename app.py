@@ -7,12 +7,27 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
+from starlette.requests import Request
+from starlette.responses import RedirectResponse
+from starlette.routing import Route
 
 
 def main() -> None:
     from mlr_core.ui import shell
 
     shell.run(Path(__file__).parent / "pages")
+
+
+def apologise(_: Exception) -> bool:
+    from mlr_core.ui import shell
+
+    shell.apologise()
+    return True
+
+
+def to_train(request: Request) -> RedirectResponse:
+    """Streamlit gives its default page no path of its own."""
+    return RedirectResponse(f"./?{request.url.query}")
 
 
 @asynccontextmanager
@@ -23,4 +38,4 @@ async def warm_up(_: st.App) -> AsyncIterator[None]:
 
 
 # As a plain script, this file would have Streamlit route `pages/` by itself and break deep links.
-app = st.App(main, lifespan=warm_up)
+app = st.App(main, lifespan=warm_up, routes=[Route("/{base:path}train", to_train)], on_script_error=apologise)

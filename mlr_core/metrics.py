@@ -153,14 +153,16 @@ class Ranking(NamedTuple):
         return int(np.count_nonzero(self.cutoffs >= cutoff)) - 1
 
     def best_cutoff(self, goal: Goal) -> float:
-        """A cutoff on probabilities that maximises the goal, midway between two neighbouring ones."""
+        """A cutoff between 0 and 1 that maximises the goal, with as few decimals as will do."""
         score = self.outcomes.score
         merit = score("recall") + score("specificity") if goal == "youden" else score(goal)
-        edges = np.concatenate([[1.0], self.cutoffs[1:], [0.0]])
+        edges = np.concatenate([[1.0], self.cutoffs[1:].clip(0, 1), [0.0]])
         middles = (edges[:-1] + edges[1:]) / 2
         # A probability that has rounded to 0 or 1 leaves no room for a cutoff beyond it.
         reachable = (middles > edges[1:]) & (middles < 1)
-        return float(middles[np.argmax(np.where(reachable, merit, -1.0))])
+        best = np.argmax(np.where(reachable, merit, -1.0))
+        rounded = (float(f"{middles[best]:.{digits}g}") for digits in range(2, 17))
+        return next((cut for cut in rounded if edges[best + 1] < cut < edges[best]), float(middles[best]))
 
 
 def rank(is_positive: Mask, evidence: Floats) -> Ranking | None:

@@ -6,8 +6,8 @@ from mlr_core.ui import session, widgets
 from mlr_core.ui.boards.race import landscape_board, race_board
 from mlr_core.ui.boards.sweep import sweep_board, sweep_of
 from mlr_core.ui.controls import racers, sidebar
-from mlr_core.ui.experiment import StartSettings
 from mlr_core.ui.player.component import show
+from mlr_core.ui.settings import StartSettings
 
 tab = widgets.tabs({"sweep": "Sweep", "race": "Race", "landscape": "Landscape"})
 lab = sidebar.settings(solver=False, momentum=tab == "sweep")
@@ -40,14 +40,7 @@ else:
         racers.editors(lab)
         if tab == "landscape":
             st.space("stretch")
-            planes = {"curvature": "Stiffest and flattest", "paths": "Along the paths"}
-            widgets.segments(
-                "Plane",
-                planes,
-                widgets.setting("plane"),
-                "Which two directions the plane spans.",
-                label_visibility="collapsed",
-            )
+            widgets.control("plane", style={"label_visibility": "collapsed"})
     build = race_board if tab == "race" else landscape_board
     board = lab.kept(f"{tab} board", StartSettings, lambda: build(lab), e.racers, e.plane)
     show(board, tab, "calc(var(--sl-room) - 6.2rem)", follows="race_step")

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats
 from mlr_core.model.softmax import sigmoid
+from mlr_core.model.whitening import whiten
 
 
 class SigmoidForm(NamedTuple):
@@ -16,25 +17,23 @@ class SigmoidForm(NamedTuple):
     irls_weights: Floats
     gradient: Floats
     hessian: Floats
-
-    @property
-    def next_weights(self) -> Floats:
-        """One step of iteratively reweighted least squares: w − (ΦᵀRΦ)⁻¹Φᵀ(y − t)."""
-        return self.weights - np.linalg.lstsq(self.hessian, self.gradient)[0]
+    # One step of iteratively reweighted least squares: w − (ΦᵀRΦ)⁻¹Φᵀ(y − t).
+    next_weights: Floats
 
 
 def difference(weights: Floats) -> Floats:
     return weights[:, 1] - weights[:, 0]
 
 
+def from_difference(weights: Floats) -> Floats:
+    """The smallest M×2 weights with that difference, which are also those that L2 prefers."""
+    return np.column_stack([-weights / 2, weights / 2])
+
+
 def sigmoid_form(phi: Floats, is_second_class: Floats, weights: Floats) -> SigmoidForm:
     y = sigmoid(weights @ phi)
-    r = y * (1 - y)
-    return SigmoidForm(weights, y, r, phi @ (y - is_second_class), (phi * r) @ phi.T)
-
-
-def with_cutoff(weights: Floats, cutoff: float) -> Floats:
-    """M×2 weights whose boundary lies at y = cutoff, for a cutoff strictly between 0 and 1."""
-    moved = weights.copy()
-    moved[0, 1] -= np.log(cutoff) - np.log1p(-cutoff)
-    return moved
+    r, errors = y * sigmoid(-weights @ phi), y - is_second_class
+    # With a year beside a price, the plain Hessian is singular to working precision.
+    whitened, to_weights, *_ = whiten(phi, l2=0)
+    change = to_weights @ np.linalg.lstsq((whitened * r) @ whitened.T, whitened @ errors)[0]
+    return SigmoidForm(weights, y, r, phi @ errors, (phi * r) @ phi.T, weights - change)

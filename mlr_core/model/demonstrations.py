@@ -26,6 +26,12 @@ def as_shifted(activations: Floats) -> Stages:
     return as_printed(shift(activations))
 
 
+def printed_error(activations: Floats) -> float:
+    """How far the printed formula's probabilities are from the true ones, as a share of the largest."""
+    true = as_shifted(activations).probabilities
+    return float(np.abs(as_printed(activations).probabilities - true).max() / true.max())
+
+
 class OnePoint(NamedTuple):
     log_probabilities: Floats
     target: Floats

@@ -56,6 +56,35 @@ def boundaries(problem: Problem, weights: Floats, ranges: list[list[float]], **s
     ]
 
 
+def claimed(problem: Problem, weights: Floats, points: Shown, label: int, cutoff: float) -> Figure:
+    """Where one class's output reaches the cutoff, with the points that this gets wrong ringed."""
+    outputs = problem.objective.loss.outputs
+    x, y, activations = _on_grid(problem, weights, points.ranges, 120)
+    on_grid = outputs(activations.swapaxes(0, 1))[:, label]
+    area = {
+        "type": "contour",
+        "x": x,
+        "y": y,
+        "z": on_grid.clip(-1e6, 1e6).astype(np.float32),
+        # plotly shades where the constraint is broken.
+        "contours": {"type": "constraint", "operation": "<", "value": cutoff},
+        "fillcolor": _tint(label, SHADE / 1.5),
+        "line": {"color": theme.INK, "width": 1.5},
+        "showlegend": False,
+        "hovertemplate": "y = %{z:.4f}<extra></extra>",
+    }
+    said = outputs(weights.T @ problem.features(points.X))[label] >= cutoff
+    wrong = points.X[said != (points.y == label)]
+    rings = theme.dots(wrong[:, 0], wrong[:, 1], "wrong", **theme.ring(marker_size(points) + 4))
+    figure = scatter(points, 0.8 * marker_size(points))
+    figure["data"][:0] = [area, rings | {"hoverinfo": "skip", "legend": "legend2"}]
+    return figure
+
+
+def _tint(label: int, opacity: float) -> str:
+    return "rgba({},{},{},{})".format(*bytes.fromhex(theme.colour(label)[1:]), opacity)
+
+
 def still_regions(problem: Problem, weights: Floats) -> Figure:
     data, loss = problem.data, problem.objective.loss
     points = shown(data)
@@ -114,10 +143,7 @@ def _shading(problem: Problem, weights: Floats, ranges: list[list[float]]) -> Tr
     classes = len(activations)
     runner_up, best = np.sort(problem.objective.loss.outputs(activations.reshape(classes, -1)), axis=0)[-2:]
     lead = np.minimum(best - runner_up, 1).reshape(len(y), len(x))
-    scale = []
-    for label in range(classes):
-        red, green, blue = bytes.fromhex(theme.colour(label)[1:])
-        scale += [[(label + end) / classes, f"rgba({red},{green},{blue},{SHADE * end})"] for end in (0, 1)]
+    scale = [[(k + end) / classes, _tint(k, SHADE * end)] for k in range(classes) for end in (0, 1)]
     z = (activations.argmax(axis=0) + 0.001 + 0.998 * lead).astype(np.float32)
     extent = {"x": x, "y": y, "z": z, "zmin": 0, "zmax": classes}
     return {"type": "heatmap", "colorscale": scale, "showscale": False, "hoverinfo": "skip", **extent}

@@ -85,6 +85,6 @@ def ranking_curves(
             dot = theme.dots(
                 [x[at]], [y[at]], "cutoff", size=13, color=theme.GOLD, line={"color": theme.INK, "width": 1.5}
             )
-            traces.append(dot)
+            traces.append(dot | {"showlegend": False})
     x_axis, y_axis = (theme.axis(title, range=[-0.03, 1.04]) for title in titles)
     return theme.figure(traces, x_axis, y_axis, showlegend=len(curves) > 1)

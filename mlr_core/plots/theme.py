@@ -142,6 +142,8 @@ def inner_box(x: int, y: int, dash: str) -> dict[str, Any]:
 
 
 def decimals(value: float) -> str:
-    """Four decimals, as homework has them, and never −0.0000."""
-    text = f"{value:z.4f}" if abs(value) < 1e7 else f"{value:.4e}"
-    return text.replace("-", "−")
+    """Four decimals, as homework has them, unless that would hide the value or run on."""
+    if value == 0 or 0.001 <= abs(value) < 1e7 or not np.isfinite(value):
+        return f"{value:z.4f}".replace("-", "−")
+    digits, power = f"{value:.{2 if abs(value) < 1 else 4}e}".split("e")
+    return f"{digits}e{int(power)}".replace("-", "−")

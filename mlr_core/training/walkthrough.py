@@ -13,6 +13,8 @@ from mlr_core.training.run import Run
 from mlr_core.training.solvers import GradientDescent
 from mlr_core.training.step import Move
 
+_ROUND_OFF = 1e-13
+
 
 class Update(NamedTuple):
     """The step that leaves these weights. `momentum` is β, or 0 on the first step of a leg."""
@@ -65,6 +67,22 @@ class Walkthrough:
     @property
     def penalty(self) -> float:
         return float(0.5 * (self.objective.penalty * self.here.weights**2).sum())
+
+    def tidy(self, matrix: Floats) -> Floats:
+        """An M×K matrix with exact zeros where terms have cancelled and left only round-off.
+
+        A gradient grows with its feature's size and a weight shrinks with it, so both scales must agree.
+        """
+        sizes = np.abs(self.objective.phi).max(axis=1, keepdims=True).clip(1e-100)
+        scaled = np.abs([matrix * sizes, matrix / sizes])
+        return np.where(
+            (scaled < _ROUND_OFF * scaled.max(axis=(1, 2), keepdims=True)).all(axis=0), 0.0, matrix
+        )
+
+    @staticmethod
+    def tidy_hessian(hessian: Floats) -> Floats:
+        sizes = np.sqrt(np.abs(hessian.diagonal()))
+        return np.where(np.abs(hessian) < _ROUND_OFF * np.outer(sizes, sizes), 0.0, hessian)
 
     def contribution(self, point: int) -> Floats:
         """Error times feature: φ_n (y_n − t_n)ᵀ."""

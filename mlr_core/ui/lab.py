@@ -1,7 +1,7 @@
 """From an Experiment to data, a problem and runs. Each is computed once for its settings."""
 
 from collections.abc import Callable, Hashable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,14 +17,15 @@ from mlr_core.training.fit import resume, train
 from mlr_core.training.problem import OPTIMUM_STEPS, Problem, pose
 from mlr_core.training.run import Run
 from mlr_core.ui.cache import Memory
-from mlr_core.ui.experiment import (
+from mlr_core.ui.declaration import Settings
+from mlr_core.ui.experiment import Experiment
+from mlr_core.ui.settings import (
     OWN_SOURCES,
     BasisName,
     DataSettings,
-    Experiment,
+    EarlierLeg,
     ProblemSettings,
     RunSettings,
-    Settings,
     SolverSettings,
 )
 
@@ -181,3 +182,20 @@ class Lab:
     def step(self) -> int:
         """Where Train is paused. The setting may lie beyond the end of a run that has since got shorter."""
         return min(self.experiment.step, self.run.steps)
+
+    def at_end_unless_chosen(self) -> "Lab":
+        if self.experiment.step or self.experiment.at_start:
+            return self
+        return replace(self, experiment=self.experiment.changed(step=self.run.steps))
+
+    def continuation(self) -> dict[str, Any]:
+        """The changes that freeze the run as it was watched, so that the solver governs only what follows."""
+        e = self.experiment
+        watched = replace(self, experiment=e.changed(**vars(e.watched))) if e.watched else self
+        # A leg can end before its budget does, so the run itself says how long each was.
+        legs = [
+            EarlierLeg(**settings.values_of(SolverSettings), steps=steps)
+            for (settings, _), leg in zip(watched._legs, watched.run._legs, strict=True)
+            if (steps := min(len(leg.history.moves), watched.step - leg.first_step)) > 0
+        ]
+        return {"earlier": legs, "step": watched.step}

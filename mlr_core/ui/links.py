@@ -7,13 +7,15 @@ from urllib.parse import urlencode
 from mlr_core.ui.experiment import Experiment
 
 VERSION = "1"
-_STRUCTURED = {"weights", "earlier", "racers", "activations", "cell", "typed", "typed_classes"}
+_STRUCTURED = {"weights", "earlier", "watched", "racers", "activations", "cell", "typed", "typed_classes"}
 # Streamlit's own.
 _FOREIGN = {"embed", "embed_options"}
 
 
 def to_query(experiment: Experiment) -> str:
     changed = experiment.model_dump(mode="json", exclude_defaults=True)
+    if changed.pop("at_start", False):
+        changed["step"] = experiment.step
     texts = {
         name: value
         if isinstance(value, str)
@@ -36,4 +38,4 @@ def from_query(parameters: Mapping[str, str]) -> tuple[Experiment, list[str]]:
                 notices.append(f"The link's {name}={text[:40]} is not allowed, so the default is used.")
         elif name != "v" and name not in _FOREIGN:
             notices.append(f"The link's “{name[:40]}” is not a setting, and is ignored.")
-    return experiment, notices
+    return experiment.changed(at_start=parameters.get("step") == "0"), notices

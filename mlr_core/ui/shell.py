@@ -10,10 +10,10 @@ from threadpoolctl import threadpool_limits
 
 from mlr_core.data.dataset import DataError
 from mlr_core.training import progress
-from mlr_core.ui import links, session, widgets
+from mlr_core.ui import keeper, markup, session, widgets
 from mlr_core.ui.controls import lesson_bar, sharing
-from mlr_core.ui.experiment import Page
-from mlr_core.ui.player.component import set_address
+from mlr_core.ui.experiment import Experiment, Page
+from mlr_core.ui.player.component import preload
 from mlr_core.ui.turns import taking_turn
 
 TITLES: dict[Page, str] = {
@@ -52,13 +52,21 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
         for page, title in TITLES.items()
     }
     current = st.navigation(list(pages.values()), position="top")
-    state.page = next(page for page, title in TITLES.items() if title == current.title)
+    page = next(page for page, title in TITLES.items() if title == current.title)
+    if page != state.page:
+        widgets.forget()
+    state.page = page
     destination, state.destination = state.destination, None
     if destination and destination != state.page:
         st.switch_page(pages[destination])
 
     st.html(f"<style>{_STYLE}{_PRESENTATION if state.experiment.present else ''}</style>")
-    set_address(links.to_query(state.experiment), state.page)
+    with st.container(key="unseen"):
+        preload()
+        keeper.keep()
+    if state.lacks_data:
+        # The browser is about to say whether it has kept them.
+        return
     sharing.toolbar()
     # These containers are always there, so that the page below keeps its place and is not remounted.
     bar = st.container(key="progress").empty()
@@ -69,14 +77,30 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
         try:
             current.run()
         except DataError as error:
-            widgets.error(error)
+            markup.error(error)
     bar.empty()
+    st.session_state.last_good = state.experiment, state.page
+
+
+def apologise() -> None:
+    """After an unexpected error, which Streamlit has logged."""
+    state = session.visitor()
+    experiment, page = st.session_state.get("last_good", (Experiment(), "train"))
+
+    def go_back() -> None:
+        state.experiment, state.destination = experiment, page
+
+    with st.container(key="trouble"):
+        st.error("Softmax Lab ran into a fault of its own here. Your settings and data are kept.")
+        with st.container(horizontal=True):
+            st.button("Go back to what worked", on_click=go_back, type="primary")
+            st.button("Try again")
 
 
 def _notices(notices: list[str]) -> None:
     if notices:
         with st.container(horizontal=True, vertical_alignment="center", key="notices"):
-            st.warning("  \n".join(map(widgets.literal, notices[:5])))
+            st.warning("  \n".join(map(markup.literal, notices[:5])))
             st.button("Dismiss", on_click=notices.clear)
 
 

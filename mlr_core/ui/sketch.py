@@ -71,10 +71,12 @@ class Drawing:
     """The sketches so far, the current one last."""
 
     sketches: list[Sketch] = field(default_factory=list)
-    # The digest of the data that were in use when the current sketch was made.
-    follows: str = ""
     # For each brush in the browser, the number of its last stroke applied.
     confirmed: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def current(self) -> Sketch | None:
+        return self.sketches[-1] if self.sketches else None
 
     def push(self, sketch: Sketch) -> None:
         self.sketches.append(sketch)

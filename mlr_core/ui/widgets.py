@@ -1,56 +1,129 @@
-"""Streamlit widgets tied to the Experiment, which is the only place where a setting lives."""
+"""From a declared setting to a Streamlit widget that always shows the value in use.
 
-import html
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+Streamlit keeps a value of its own for each widget, and shows the default whenever one mounts afresh.
+So a widget's default is always the setting, and when the setting or the choices are changed by
+anything but the widget itself, it is replaced by a new one under a new key.
+"""
+
+import secrets
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import streamlit as st
-from numpy.typing import ArrayLike
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from mlr_core.plots.theme import decimals
-from mlr_core.ui import session
+from mlr_core.data.dataset import DataError
+from mlr_core.data.limits import MAX_MEGABYTES
+from mlr_core.ui import markup, session
+from mlr_core.ui.declaration import Control, Settings, declared
 from mlr_core.ui.experiment import Tab
 
-
-def tied(key: str, value: Any, on_change: Callable[[Any], None]) -> dict[str, Any]:
-    """The arguments that make a widget show `value` and report a new one."""
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
-    return {"key": key, "on_change": lambda: on_change(st.session_state[key])}
+_SETTING = object()
 
 
-def setting(name: str, value: Any = None) -> dict[str, Any]:
-    """`tied`, for one field of the Experiment. `value` stands in for a field that is out of range here."""
-    shown = getattr(session.experiment(), name) if value is None else value
-    return tied(name, shown, lambda new: session.change(**{name: new}))
+@dataclass
+class _Widget:
+    key: str
+    choices: Any
+    first_value: Any
+    value: Any
 
 
-def segments(label: str, options: Mapping[Any, str], tie: dict[str, Any], help: str, **style: Any) -> None:
-    st.segmented_control(
-        label, list(options), format_func=options.__getitem__, required=True, help=help, **tie, **style
-    )
+def forget() -> None:
+    """A new page has new widgets."""
+    st.session_state.widgets = {}
 
 
-def menu(label: str, options: Mapping[Any, str], tie: dict[str, Any], help: str, **style: Any) -> None:
-    """A drop-down list. Unlike most widgets, it shows its options as plain text."""
-    st.selectbox(label, list(options), format_func=options.__getitem__, help=help, **tie, **style)
+def _bind(
+    name: str, value: Any, on_change: Callable[[Any], None], draw: Callable[..., Any], choices: Any = None
+) -> None:
+    """`draw(first_value, key=, on_change=)` makes the widget, and returns the value that it shows."""
+    widgets: dict[str, _Widget] = st.session_state.setdefault("widgets", {})
+    is_new = name not in widgets or (widgets[name].value, widgets[name].choices) != (value, choices)
+    if is_new:
+        widgets[name] = _Widget(f"{name}-{secrets.token_hex(4)}", choices, value, value)
+    widget = widgets[name]
+
+    def hear() -> None:
+        if widgets[name] is widget:
+            widget.value = st.session_state[widget.key]
+            if widget.value is not None:
+                on_change(widget.value)
+
+    # A second click can cut short the rerun of the first, callback and all.
+    if draw(widget.first_value, key=widget.key, on_change=hear) != value and not is_new:
+        hear()
+        st.rerun()
 
 
-def ladder(label: str, rungs: Iterable[float], tie: dict[str, Any], help: str) -> list[float]:
-    """A slider over chosen values, and the current one even if it lies between them."""
-    options = sorted({*rungs, st.session_state[tie["key"]]})
-    st.select_slider(label, options, format_func="{:,.10g}".format, help=help, **tie)
+def control(
+    name: str,
+    of: Settings | None = None,
+    change: Callable[..., None] = session.change,
+    *,
+    value: Any = _SETTING,
+    key: str = "",
+    style: Mapping[str, Any] | None = None,
+    **overrides: Any,
+) -> list[Any]:
+    """Show the field `name` of the Experiment, or `of` other settings, if it applies. Returns its choices.
+
+    A new value goes to `change(name=new)`. `value` stands in for a setting that is out of range here,
+    `overrides` are parts of the Control that depend on the data, and `style` is for Streamlit.
+    """
+    of = of or session.experiment()
+    shown = replace(declared(type(of), name), **overrides)
+    if not shown.applies(of):
+        return []
+    value = getattr(of, name) if value is _SETTING else value
+    options = list(shown.titles)
+
+    def draw(first_value: Any, **binding: Any) -> Any:
+        if shown.kind == "slider":
+            options[:] = shown.stops(first_value, value)
+        return _widget(shown, options, value, help=shown.help, **binding, **(style or {}))
+
+    choices = (dict(shown.titles), tuple(shown.rungs), shown.most)
+    _bind(key or name, value, lambda new: change(**{name: new}), draw, choices)
     return options
+
+
+def _widget(shown: Control, options: list[Any], value: Any, **common: Any) -> Any:
+    label, title = shown.label, shown.title
+    match shown.kind:
+        case "menu":
+            # Unlike most widgets, a menu shows its options as plain text.
+            return st.selectbox(label, options, options.index(value), title, **common)
+        case "several":
+            return st.multiselect(label, options, value, title, max_selections=shown.most, **common)
+        case "buttons":
+            return st.segmented_control(
+                label, options, default=value, format_func=title, required=True, **common
+            )
+        case "slider":
+            return st.select_slider(label, options, value, title, **common)
+        case "box":
+            kind = type(value)
+            least, most, step = kind(shown.least), kind(shown.most), kind(shown.step)
+            return st.number_input(
+                label, least, most, value, step, "%.10g" if kind is float else "%d", **common
+            )
+        case "switch":
+            return st.toggle(label, value, **common)
 
 
 def tabs(labels: Mapping[Tab, str]) -> Tab:
     """A row of tabs. Only the open one is computed, by the caller, below the row."""
     ids = {label: tab for tab, label in labels.items()}
     current = session.experiment().tab if session.experiment().tab in labels else next(iter(labels))
-    tie = tied(f"tabs_{next(iter(labels))}", labels[current], lambda label: session.change(tab=ids[label]))
-    st.tabs(list(ids), **tie)
+
+    def draw(first_value: str, **binding: Any) -> str:
+        # The default is part of the row's identity, and a new row would lose the keyboard's focus.
+        st.tabs(list(ids), default=first_value, **binding)
+        return str(st.session_state[binding["key"]])
+
+    _bind("tab", labels[current], lambda label: session.change(tab=ids[label]), draw)
     return current
 
 
@@ -62,58 +135,79 @@ def folded(label: str, draw: Callable[[], None], expanded: bool = False) -> None
             draw()
 
 
-def literal(text: str) -> str:
-    """Markdown that shows `text` as it is. Escaping alone would still let emoji codes and links through."""
-    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {' '.join(text.split())} {fence}"
+@dataclass(frozen=True)
+class TextBox:
+    """Shows `standing`, until something else is typed. That stays, through any change, until discarded."""
+
+    name: str
+    standing: str = ""
+
+    @property
+    def _slot(self) -> str:
+        # A lesson must show its own numbers.
+        return f"{self.name} {session.experiment().lesson}"
+
+    @property
+    def is_typed(self) -> bool:
+        return bool(session.visitor().drafts.get(self._slot))
+
+    @property
+    def text(self) -> str:
+        widget = st.session_state.get("widgets", {}).get(self.name)
+        # A click on a button brings the text along, and the two callbacks come in either order.
+        if widget and st.session_state.get(widget.key, widget.value) != widget.value:
+            return str(st.session_state[widget.key])
+        return session.visitor().drafts.get(self._slot) or self.standing
+
+    def keep(self, text: str) -> None:
+        session.visitor().drafts[self._slot] = text
+        session.visitor().faults.pop(self.name, None)
+
+    def discard(self) -> None:
+        self.keep("")
+        # With no widget left to speak for, a callback that is still to come cannot bring the text back.
+        st.session_state.widgets[self.name] = _Widget("", None, None, None)
+
+    def show(self, label: str, help: str, on_enter: Callable[[], None] | None = None, **style: Any) -> None:
+        """With `on_enter` it is a single line, which needs no button."""
+        text = session.visitor().drafts.get(self._slot) or self.standing
+        box = st.text_input if on_enter else st.text_area
+
+        def hear(typed: str) -> None:
+            # A space stands for a box that was emptied on purpose.
+            self.keep(typed or " ")
+            if on_enter:
+                on_enter()
+
+        _bind(self.name, text, hear, lambda _, **binding: box(label, text, help=help, **binding, **style))
 
 
-def error(message: object) -> None:
-    st.error(literal(str(message)))
+def attempt(name: str, action: Callable[[], None], remark: str = "") -> None:
+    """Do what a person asked. If their input is unusable, `fault(name)` will say why."""
+    faults = session.visitor().faults
+    faults.pop(name, None)
+    try:
+        action()
+    except DataError as error:
+        faults[name] = f"{error} {remark}"
 
 
-def say(text: str, style: str = "sl-say") -> None:
-    """A plain sentence that may contain users' text."""
-    st.html(f'<p class="{style}">{html.escape(text)}</p>')
+def fault(name: str) -> None:
+    with st.container():
+        if message := session.visitor().faults.get(name):
+            markup.error(message)
 
 
-def table(
-    values: ArrayLike,
-    rows: Sequence[str],
-    columns: Sequence[str],
-    *,
-    corner: str = "",
-    marked: Iterable[tuple[int, int]] = (),
-    name: str = "",
-) -> None:
-    """A small table of numbers to four decimals, or of text. `marked` cells are highlighted."""
-    lit = set(marked)
+def uploader(name: str, label: str, help: str, receive: Callable[[str, bytes], None]) -> None:
+    """Hands the file over and empties itself, so that it never names a file that is not in use."""
 
-    def cell(value: object, at: tuple[int, int]) -> str:
-        text = decimals(value) if isinstance(value, float) else html.escape(str(value))
-        return f'<td class="sl-marked">{text}</td>' if at in lit else f"<td>{text}</td>"
+    def hear(file: Any) -> None:
+        receive(file.name, file.getvalue())
+        # Streamlit would hold every file until the session ends.
+        context: Any = get_script_run_ctx()
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
-    head = "".join(f'<th scope="col">{html.escape(column)}</th>' for column in [corner, *columns])
-    body = "".join(
-        f'<tr><th scope="row">{html.escape(row)}</th>'
-        + "".join(cell(value, (r, c)) for c, value in enumerate(line))
-        + "</tr>"
-        for r, (row, line) in enumerate(zip(rows, np.asarray(values, dtype=object), strict=True))
-    )
-    st.html(
-        f'<div class="sl-table" tabindex="0" role="region" aria-label="{html.escape(name)}">'
-        f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
-    )
+    def draw(_: None, **binding: Any) -> Any:
+        return st.file_uploader(label, help=help, max_upload_size=MAX_MEGABYTES, **binding)
 
-
-def tex(value: float) -> str:
-    """A number for LaTeX, to four decimals."""
-    return rf"\text{{{decimals(value)}}}"
-
-
-def tex_exp(logarithm: float) -> str:
-    """exp(logarithm) for LaTeX, even where it is too small for a float."""
-    power, rest = divmod(logarithm / np.log(10), 1)
-    if power > -4:
-        return tex(float(np.exp(logarithm)))
-    return rf"{10**rest:.3f} \times 10^{{{power:.0f}}}" if power > -1e9 else "0"
+    _bind(name, None, hear, draw)

@@ -35,7 +35,7 @@ def new_app(browser, address):
 
     yield opened
     for app in apps:
-        tracebacks = app.page.get_by_test_id("stException").all_inner_texts()
+        tracebacks = app.page.locator("[data-testid=stException], .st-key-trouble").all_inner_texts()
         app.context.close()
         assert app.errors + tracebacks == []
         assert [url for url in app.requests if not url.startswith((app.address, "data:", "blob:"))] == []

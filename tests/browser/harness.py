@@ -15,20 +15,45 @@ ROOT = Path(__file__).parents[2]
 BROWSER = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome", "chrome"])), None
 )
-AT_REST = """() => document.querySelector('[data-test-script-state=notRunning] .st-key-page *')
+TABS = {
+    "data": {"gallery": "Gallery", "table": "Table", "columns": "Pairs of columns", "draw": "Draw"},
+    "learning-rate": {"sweep": "Sweep", "race": "Race", "landscape": "Landscape"},
+    "one-step": {
+        "forward": "Forward",
+        "gradient": "Gradient",
+        "curvature": "Curvature",
+        "weights": "Weights",
+        "sigmoid": "Two classes",
+    },
+    "softmax": {
+        "explore": "Probabilities",
+        "overflow": "Overflow",
+        "likelihood": "Why log-likelihood",
+        "sigmoid": "Two classes",
+    },
+    "evaluate": {
+        "matrix": "Matrix and scores",
+        "curves": "ROC and cutoff",
+        "history": "Over the steps",
+        "typed": "Type a matrix",
+    },
+}
+AT_REST = """() =>
+    document.querySelector('[data-test-script-state=notRunning] :is(.st-key-page, .st-key-trouble) *')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
     && !document.querySelector('.sl-board:not([data-state=resting])')
     && [...document.querySelectorAll('[class*=st-key-board_]')].every(n => n.querySelector('.sl-board'))"""
 
 
 @contextmanager
-def serving(script=ROOT / "app.py", command=None, folder=ROOT):
+def serving(script=ROOT / "app.py", command=None, folder=ROOT, port=0, flags=()):
     """Yields the address and the process."""
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
+    if not port:
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            port = probe.getsockname()[1]
     command = command or [sys.executable, "-m", "streamlit", "run", str(script)]
-    flags = [f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
+    flags = [*flags, f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
     process = subprocess.Popen([*command, *flags], cwd=folder, stdout=subprocess.DEVNULL)
     try:
         _wait_for(address := f"http://127.0.0.1:{port}", process)
@@ -91,11 +116,23 @@ class App:
         self.page.locator(f"a[aria-current=page]:has-text('{title}')").wait_for()
         return self.until_address_has("?v=1")
 
+    def tab(self, title):
+        self.page.get_by_role("tab", name=title).click()
+        return self.until_address_has(
+            "tab=" + next(tab for tabs in TABS.values() for tab in tabs if tabs[tab] == title)
+        )
+
+    def type(self, label, text, role="spinbutton"):
+        box = self.page.get_by_role(role, name=label, exact=True)
+        box.fill(text)
+        box.press("Enter")
+        box.blur()
+
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
     def choose(self, menu, option):
-        self.page.get_by_role("combobox", name=menu).click()
+        self.page.get_by_role("combobox", name=menu, exact=True).click()
         self.page.get_by_role("option", name=option, exact=True).click()
 
     def upload(self, text, name="table.csv", within=None):

@@ -5,6 +5,7 @@ import io
 
 import pytest
 from playwright.sync_api import expect
+from sklearn.metrics import confusion_matrix
 
 from mlr_core.plots.theme import decimals
 from mlr_core.ui.experiment import Experiment
@@ -50,10 +51,13 @@ def test_a_racer_can_be_changed_and_its_path_advances_on_the_landscape(app):
 
 
 def test_the_worked_example_digit_for_digit(app):
-    app.open(f"one-step?{WORKED}&tab=gradient")
+    app.open(f"one-step?{WORKED}&tab=gradient").page.get_by_role("radio", name="2 · All points").click()
     published = "0.0000 0.0000 0.0000 19.7000 1.2000 −20.9000 −21.4667 −2.2667 23.7333"
     expect(cells(app, "Gradient")).to_have_text(published.split())
-    app.page.get_by_role("tab", name="Curvature").click()
+    expect(cells(app, "Sum")).to_have_count(0)
+    app.tab("Curvature")
+    expect(app.page.get_by_text("λ = 281.6900, 281.6900, 123.8649")).to_be_visible()
+    expect(app.page.get_by_label("Point n")).to_have_count(0)
     for value in (
         "3.3333",
         "18.1333",
@@ -142,17 +146,57 @@ def test_a_clicked_cell_highlights_its_points(app):
     )
 
 
-def test_the_cutoff_moves_boundary_matrix_and_curves_together(app):
-    app.open("evaluate?tab=curves&classes=2&noise=2.5&imbalance=4&step=300").button(
-        "Best sensitivity + specificity"
-    ).click()
-    app.until_address_has("cutoff=")
-    expect(app.view("regions")).not_to_contain_text("y ≥ 0.5")
-    (tn, fp), (fn, tp) = app.rest().figure("confusion", "plot.data[0].z.map(row => Array.from(row))")
+@pytest.mark.parametrize(("classes", "name"), [(2, "A"), (4, "C")])
+def test_the_cutoff_moves_boundary_matrix_and_curves_together(app, classes, name):
+    app.open(f"?classes={classes}&noise=2.5&imbalance=4").visit("Evaluate").tab("ROC and cutoff")
+    expect(app.page.locator(".sl-readout")).to_have_text("Step 300 of 300")
+    app.choose("Class against the rest", name)
+    app.until_address_has("positive=").button("Best sensitivity + specificity").click()
+    cutoff = float(
+        app.until_address_has("cutoff=")
+        .page.get_by_role("slider", name="Cutoff")
+        .get_attribute("aria-valuetext")
+    )
+    expect(app.view("claimed")).to_contain_text(f"{name} where y ≥ {cutoff}")
+    lab, label = Lab(Experiment(classes=classes, noise=2.5, imbalance=4)), "ABC".index(name)
+    said = lab.run.predict_proba(lab.training.X)[:, label] >= cutoff
+    (tn, fp), (fn, tp) = counts = confusion_matrix(lab.training.y == label, said).tolist()
+    assert app.rest().figure("confusion", "plot.data[0].z.map(row => Array.from(row))") == counts
     assert app.figure("roc", "[plot.data.at(-1).x[0], plot.data.at(-1).y[0]]") == pytest.approx(
         [fp / (fp + tn), tp / (tp + fn)]
     )
-    assert app.figure("regions", "plot.data.find(trace => trace.uid === 'moving1').x.length") == fp + fn
+    expect(app.view("roc")).to_contain_text(
+        f"sensitivity {tp / (tp + fn):.4f} · specificity {tn / (tn + fp):.4f}"
+    )
+    assert app.figure("claimed", "plot.data[1].x.length") == fp + fn
+
+
+def test_evaluate_opens_at_the_end_plays_and_keeps_a_chosen_start(app):
+    scores = app.open().visit("Evaluate").page.get_by_role("region", name="Scores")
+    expect(scores).to_contain_text("Accuracy 0.8417")
+    app.button("First").click()
+    expect(scores).to_contain_text("Accuracy 0.37")
+    app.until_address_has("step=0&").page.reload()
+    expect(app.rest().page.locator(".sl-readout")).to_have_text("Step 0 of 300")
+    app.page.get_by_label("Speed").select_option("¼×")
+    app.button("Play").click()
+    expect(scores).not_to_contain_text("Accuracy 0.37")
+    expect(app.button("Pause")).to_be_visible()
+
+
+def test_two_classes_take_a_single_w_print_small_values_and_say_when_the_run_differs(app):
+    page = app.open("?classes=2&solver=newton&l2=1").visit("One step").tab("Weights").page
+    page.get_by_role("textbox", name="Edit or paste W").fill("np.array([−0.5, 0.000005, 1])")
+    app.button("Start training from these").click()
+    app.until_address_has("start=given").tab("Two classes")
+    assert cells(app, "IRLS step").all_inner_texts()[::4] == ["−0.5000", "5.00e−6", "1.0000"]
+    expect(page.get_by_text("differs, because it has an L2 penalty of 1")).to_be_visible()
+
+
+def test_typed_activations_that_overflow_only_in_their_sum(app):
+    app.open("softmax?overflow_offset=700").tab("Overflow").type("Activations", "9.5, 9, 8", "textbox")
+    expect(app.page.get_by_text("makes every y zero")).to_be_visible()
+    expect(app.page.get_by_role("slider", name="Activation a₂")).to_have_attribute("aria-valuetext", "9")
 
 
 @pytest.mark.parametrize(("classes", "hint"), [(3, "hidden"), (11, "visible")])

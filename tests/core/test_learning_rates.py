@@ -5,7 +5,6 @@ import pytest
 
 import mlr_core as mlr
 from mlr_core.data.samples import sample
-from mlr_core.data.typed import parse_matrix
 from mlr_core.model import demonstrations
 from mlr_core.training.landscape import landscape
 from mlr_core.training.measures import confusions_at
@@ -74,9 +73,23 @@ def test_only_cross_entropy_still_pulls_on_a_confidently_wrong_point():
     assert (entropy.slopes[0], squared.slopes[0]) == pytest.approx((-1, 0), abs=1e-4)
 
 
+def test_a_rate_that_overshoots_and_settles_is_not_called_good():
+    problem = pose(BLOBS)
+    result = sweep(problem, problem.random_weights(8), problem.limits.edge * np.array([0.3, 0.8, 0.9]), 300)
+    assert (np.diff(result.losses) > 1e-9).any(axis=1).tolist() == [False, True, True]
+    assert result.verdicts == (Verdict.GOOD, Verdict.OVERSHOOTS, Verdict.OVERSHOOTS)
+
+
+def test_the_angle_is_between_newtons_step_and_the_way_down():
+    run = mlr.fit(BLOBS, mlr.Newton(damped=False), max_steps=1)
+    step, down = (run.weights[1] - run.weights[0]).ravel(), -run.gradient(0).ravel()
+    cosine = step @ down / np.linalg.norm(step) / np.linalg.norm(down)
+    assert Walkthrough(run, 0).angle == pytest.approx(np.degrees(np.arccos(cosine)))
+    assert Walkthrough(run, 0).angle < 90
+
+
 @pytest.mark.parametrize(
-    "text",
-    ["1.5 -2\n3 4", "1.5,-2\n3,4\n", "array([[1.5, −2.],\n [3., 4.]])", "1,5\t-2\n3\t4", "1,5; -2\n\n3; 4"],
+    ("offset", "works"), [(0, True), (690, True), (700, False), (-700, True), (-740, False)]
 )
-def test_typed_matrices(text):
-    assert parse_matrix(text).tolist() == [[1.5, -2], [3, 4]]
+def test_the_printed_formula_is_judged_by_its_result(offset, works):
+    assert (demonstrations.printed_error(np.array([9.5, 9, 8]) + offset - 8 * (offset < 0)) < 1e-12) == works

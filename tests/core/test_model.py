@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy import special
+from sklearn.linear_model import LinearRegression
 from sklearn.preprocessing import PolynomialFeatures
 
 import mlr_core as mlr
@@ -94,8 +95,13 @@ def test_binary_irls_follows_the_two_class_softmax_run():
         weights = form.next_weights
 
 
-def test_cutoff_moves_the_boundary():
-    data = mlr.generate(classes=2, noise=2)
-    run = mlr.fit(data)
-    moved = run._problem.objective.activations(binary.with_cutoff(run.weights[-1], 0.8))
-    assert (moved.argmax(axis=0) == (run.predict_proba(data.X)[:, 1] >= 0.8)).all()
+def test_binary_irls_is_exact_with_a_year_beside_a_price():
+    rng = np.random.default_rng(0)
+    X, t = (
+        np.column_stack([rng.integers(2000, 2020, 30), rng.integers(1e5, 9e5, 30)]),
+        rng.integers(2, size=30),
+    )
+    # From w = 0 every R is ¼, so the step is a least-squares fit of 4(t − ½).
+    peer = LinearRegression().fit(X / [1, 1e5], 4 * (t - 0.5))
+    form = binary.sigmoid_form(np.vstack([np.ones(30), X.T]), t, np.zeros(3))
+    assert form.next_weights == pytest.approx([peer.intercept_, *peer.coef_ / [1, 1e5]], rel=1e-8)

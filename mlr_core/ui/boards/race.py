@@ -11,9 +11,9 @@ from mlr_core.training.landscape import GRID, landscape
 from mlr_core.training.measures import finish, multiplications, passes
 from mlr_core.training.run import Run
 from mlr_core.ui.boards.regions import regions_choice, weights_reel
-from mlr_core.ui.experiment import SolverSettings, StartSettings
 from mlr_core.ui.lab import Lab, refuse_if_heavy, work
 from mlr_core.ui.player.board import Board, Spec, board, panel, timeline
+from mlr_core.ui.settings import SolverSettings, StartSettings
 
 TOLERANCE = 1e-6
 _WEIGHTS_BYTES = 300_000
@@ -57,13 +57,18 @@ def _distance_panel(runs: list[Run]) -> Spec:
         for index in range(len(runs))
     ]
     choices = [
-        {"label": label, "figure": curves.race(x, distances, title), "movers": trails}
+        {
+            "label": label,
+            "value": label == "Passes",
+            "figure": curves.race(x, distances, title),
+            "movers": trails,
+        }
         for label, title, x in (
             ("Steps", "Step", [np.arange(run.steps + 1.0) for run in runs]),
             ("Passes", "Passes over the data", [passes(run) for run in runs]),
         )
     ]
-    return panel("race", "lines", "Distance from the optimum", *choices)
+    return panel("race", "lines", "Distance from the optimum", *choices, setting="passes")
 
 
 def _results(runs: list[Run]) -> Spec:

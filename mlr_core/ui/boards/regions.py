@@ -57,7 +57,7 @@ def still_regions(
 ) -> Board:
     """The regions at one W. `under` are traces to go beneath the points, and `sizes` has one entry a row.
 
-    `options` are for the player: `clicks`, a `brush`, or the `trueWeights` to report on hover.
+    `options` are for the player: `clicks` or a `brush`.
     """
     choice = regions_choice(problem, points, "weights") | options
     choice["note"] = " · ".join(filter(None, [note, points.note]))

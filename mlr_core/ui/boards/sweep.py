@@ -6,9 +6,9 @@ from mlr_core.plots import curves, theme
 from mlr_core.plots.points import shown
 from mlr_core.training.sweep import RUNGS, Sweep, Verdict, ladder, sweep
 from mlr_core.ui.boards.regions import regions_choice
-from mlr_core.ui.experiment import StartSettings
 from mlr_core.ui.lab import Lab, refuse_if_heavy, work
 from mlr_core.ui.player.board import Board, board, panel, timeline
+from mlr_core.ui.settings import StartSettings
 
 _GRID = '"regions loss" 4fr "regions distance" 5fr / 2fr 3fr'
 _NOTICE = {
@@ -37,9 +37,10 @@ def sweep_board(lab: Lab) -> Board:
     chosen = {"kind": "choice", "x": steps, "colour": theme.BLUE, "name": "this rate"}
     linear = curves.sweep_losses(result, float(problem.best.loss), curves.loss_title(problem.objective))
     losses = [
-        {"label": "Linear", "figure": linear, "movers": [chosen | {"reel": "losses"}]},
+        {"label": "Linear", "value": False, "figure": linear, "movers": [chosen | {"reel": "losses"}]},
         {
             "label": "Log",
+            "value": True,
             "figure": curves.sweep_convergence(result),
             "movers": [chosen | {"reel": "distances"}],
         },
@@ -52,7 +53,7 @@ def sweep_board(lab: Lab) -> Board:
     regions = regions_choice(problem, shown(problem.data, lab.test), "weights")
     panels = [
         panel("regions", "regions", f"Regions after {steps[-1]} steps", regions),
-        panel("loss", "lines", "Loss at this rate", *losses),
+        panel("loss", "lines", "Loss at this rate", *losses, setting="log"),
         panel("distance", "lines", f"Distance from the optimum after {steps[-1]} steps", distances),
     ]
     marks = [

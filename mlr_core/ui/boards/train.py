@@ -48,10 +48,10 @@ def train_board(run: Run, test: Dataset | None, allowance: int = 1) -> Board:
     regions = regions_choice(problem, points, "weights", batch="batch" if uses_batches else None)
     largest = float(np.abs(frames["hessian"]["values"]).max())
     hessian = matrices.hessian(np.zeros((1, 1)), problem.data.classes, problem.features.names, largest)
-    scales = (True, False) if run.status == Status.DIVERGED else (False, True)
+    losses = [_loss_choice(run, test_losses, log) for log in (False, True)]
     panels = [
         panel("regions", "regions", "Decision regions", regions),
-        panel("loss", "lines", "Loss", *(_loss_choice(run, test_losses, log) for log in scales)),
+        panel("loss", "lines", "Loss", *losses, setting="log", unset=run.status == Status.DIVERGED),
         panel("hessian", "matrix", "Hessian", {"figure": hessian, "reel": "hessian", "caption": "spectrum"}),
         panel(
             "confusion",
@@ -62,6 +62,7 @@ def train_board(run: Run, test: Dataset | None, allowance: int = 1) -> Board:
                 for name, rows in (("Train", problem.data), ("Test", test))
                 if rows
             ),
+            setting="rows",
         ),
     ]
     return board(
@@ -75,7 +76,13 @@ def _loss_choice(run: Run, test_losses: Floats | None, log: bool) -> Spec:
     movers += [
         {"kind": "dot", "trace": n, "colour": t["line"]["color"]} for n, t in enumerate(figure["data"])
     ]
-    return {"label": "Log" if log else "Linear", "figure": figure, "movers": movers, "caption": "losses"}
+    return {
+        "label": "Log" if log else "Linear",
+        "value": log,
+        "figure": figure,
+        "movers": movers,
+        "caption": "losses",
+    }
 
 
 def _loss_captions(run: Run, test_losses: Floats | None) -> Reel:
@@ -93,7 +100,13 @@ def _loss_captions(run: Run, test_losses: Floats | None) -> Reel:
 def _confusion_choice(name: str, rows: Dataset) -> Spec:
     empty = np.zeros((len(rows.classes),) * 2, dtype=np.intp)
     figure = matrices.confusion(empty, rows.classes, largest=int(class_counts(rows).max()))
-    return {"label": name, "figure": figure, "reel": name, "caption": f"{name} accuracy"}
+    return {
+        "label": name,
+        "value": name.lower(),
+        "figure": figure,
+        "reel": name,
+        "caption": f"{name} accuracy",
+    }
 
 
 def _confusion_reel(run: Run, parts: dict[str, Objective], allowance: int) -> Reel:

@@ -5,19 +5,24 @@ from typing import Any
 
 import streamlit as st
 
-from mlr_core.ui import session, widgets
+from mlr_core.ui import session
 from mlr_core.ui.boards.race import racers
-from mlr_core.ui.controls import training
-from mlr_core.ui.experiment import MAX_RACERS, SolverSettings
+from mlr_core.ui.controls.training import batch_sizes
+from mlr_core.ui.experiment import MAX_RACERS
 from mlr_core.ui.lab import Lab
+from mlr_core.ui.settings import SolverSettings
+from mlr_core.ui.widgets import control
 
 
 def editors(lab: Lab) -> None:
     """To go in a horizontal container."""
     entries = racers(lab)
+    special: dict[str, dict[str, Any]] = {"rate": {"kind": "box"}, "batch": {"rungs": batch_sizes(lab)}}
     for index, entry in enumerate(entries):
         with st.popover(f"Run {index + 1}", key=f"racer_{index}", help="Change this run's solver."):
-            _editor(lab, index, entry)
+            for name in SolverSettings.model_fields:
+                key = f"racer_{index}_{name}"
+                control(name, entry, partial(_change, index), key=key, **special.get(name, {}))
             others = {"racers": entries[:index] + entries[index + 1 :]}
             st.button(
                 "Remove",
@@ -35,24 +40,6 @@ def editors(lab: Lab) -> None:
         st.button("Reset", on_click=session.change, kwargs={"racers": ()}, help=explained)
 
 
-def _change(index: int, name: str, value: Any) -> None:
+def _change(index: int, **changes: Any) -> None:
     entries = racers(session.lab())
-    session.change(
-        racers=[entry.changed(**{name: value}) if at == index else entry for at, entry in enumerate(entries)]
-    )
-
-
-def _editor(lab: Lab, index: int, entry: SolverSettings) -> None:
-    def tie(name: str) -> dict[str, Any]:
-        return widgets.tied(f"racer_{index}_{name}", getattr(entry, name), partial(_change, index, name))
-
-    training.solver_choice(tie)
-    if entry.solver == "newton":
-        training.damping(tie)
-        return
-    training.exact_rate(tie("rate"), "Learning rate")
-    if entry.solver == "sgd":
-        training.batch_slider(len(lab.training), tie)
-        training.decay(tie)
-    else:
-        training.momentum(tie)
+    session.change(racers=[e.changed(**changes) if at == index else e for at, e in enumerate(entries)])

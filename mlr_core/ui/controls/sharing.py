@@ -4,10 +4,8 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from mlr_core.data.dataset import DataError
-from mlr_core.data.limits import MAX_MEGABYTES
 from mlr_core.ui import lessons, links, session, widgets
-from mlr_core.ui.experiment import OWN_SOURCES
+from mlr_core.ui.settings import OWN_SOURCES
 
 
 def leave_button(label: str) -> None:
@@ -37,7 +35,8 @@ def toolbar() -> None:
 
 def _link() -> None:
     st.markdown("**Link** to these settings, this page and this step")
-    st.code(f"{st.context.url or ''}?{links.to_query(session.experiment())}", language=None, wrap_lines=True)
+    query = links.to_query(session.experiment()) + "&embed=true" * bool(st.context.is_embedded)
+    st.code(f"{st.context.url or ''}?{query}", language=None, wrap_lines=True)
     if session.experiment().source in OWN_SOURCES:
         st.warning("A link does not hold uploaded or drawn data. Save the experiment to share them too.")
 
@@ -80,29 +79,14 @@ def _downloads() -> None:
 def _opener() -> None:
     from mlr_core.ui.exports import saved
 
-    def opened() -> None:
-        state = session.visitor()
-        st.session_state.open_error = ""
-        if not (file := st.session_state.experiment_file):
-            return
-        try:
-            state.experiment, own, state.destination = saved.load(file.getvalue())
-        except DataError as error:
-            st.session_state.open_error = f"{error} Nothing was changed."
-            return
-        state.own |= own
-        state.notices.clear()
-        if "upload" in own:
-            state.upload, state.upload_error = None, ""
+    def open_file(content: bytes) -> None:
+        session.visitor().open(*saved.load(content))
         st.session_state.share = False
 
-    explained = "A file made by Save experiment. It replaces the current settings."
-    st.file_uploader(
+    widgets.uploader(
+        "experiment_file",
         "Open an experiment",
-        key="experiment_file",
-        on_change=opened,
-        max_upload_size=MAX_MEGABYTES,
-        help=explained,
+        "A file made by Save experiment. It replaces the current settings.",
+        lambda _, content: widgets.attempt("experiment", lambda: open_file(content), "Nothing was changed."),
     )
-    if st.session_state.experiment_file and st.session_state.get("open_error"):
-        widgets.error(st.session_state.open_error)
+    widgets.fault("experiment")

@@ -4,8 +4,8 @@ import streamlit as st
 
 from mlr_core.ui import session, widgets
 from mlr_core.ui.controls import data, training
-from mlr_core.ui.experiment import SolverSettings
 from mlr_core.ui.lab import Lab
+from mlr_core.ui.widgets import control
 
 
 def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = False) -> Lab:
@@ -14,42 +14,42 @@ def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = 
     Every widget is drawn before anything slow starts, so a heavy run can always be changed.
     """
     lab = session.lab()
-    e, rungs = lab.experiment, []
+    e = lab.experiment
     with st.sidebar:
         data.in_sidebar()
         with st.container():
+            rungs, ruler = [], None
             if solver:
-                training.solver_choice()
-                if e.solver == "newton":
-                    training.damping()
-                else:
-                    rungs = training.rate_slider()
-            ruler = st.container(key="ruler") if rungs else None
-            if solver and e.solver == "sgd":
-                training.batch_slider(len(lab.training))
-        training.standardise()
+                control("solver", style={"width": "stretch"})
+                control("damped")
+                rungs = control("rate")
+                ruler = st.container(key="ruler") if rungs else None
+                control("batch", rungs=training.batch_sizes(lab))
+        control("standardize")
         widgets.folded("Model", training.model)
-        widgets.folded("Solver options", lambda: _solver_options(e if solver else None, momentum))
-        with st.container():
-            if continuing or (solver and e.earlier):
-                training.continuing()
-    if solver:
-        lab.refuse_heavy_run()
-    if ruler:
-        with ruler:
-            training.rate_marks(lab.problem, e, rungs)
+        widgets.folded("Solver options", lambda: _solver_options(solver, momentum))
+        continuation = st.container()
     if e.start == "given" and not lab.given_weights_fit:
         st.sidebar.warning("The given weights have another shape than this model's, so it starts from zeros.")
+    if solver:
+        with continuation:
+            training.continuing(lab, offered=continuing)
+        lab.refuse_heavy_run()
+        if ruler:
+            with ruler:
+                training.rate_marks(lab.problem, e, rungs)
     return lab
 
 
-def _solver_options(chosen: SolverSettings | None, momentum: bool) -> None:
-    solver = chosen and chosen.solver
-    if chosen and solver != "newton":
-        training.exact_rate(widgets.tied("exact_rate", chosen.rate, lambda rate: session.change(rate=rate)))
-    if momentum or solver == "gd":
-        training.momentum()
-    if solver == "sgd":
-        training.decay()
-    training.steps(newton=solver == "newton")
+def _solver_options(solver: bool, momentum: bool) -> None:
+    e = session.experiment()
+    if solver:
+        control("rate", key="exact_rate", kind="box", label="Exact learning rate")
+        control("decay")
+    else:
+        e = e.changed(solver="gd")
+    if solver or momentum:
+        control("momentum", e)
+    control("steps", e)
+    control("newton_steps", e)
     training.start()

@@ -8,8 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from mlr_core.data.dataset import DataError, Dataset, labels_of
 from mlr_core.data.limits import MAX_CLASSES, MAX_MEGABYTES, MAX_ROWS
-from mlr_core.ui.experiment import OWN_SOURCES, Experiment, Page
+from mlr_core.ui.experiment import Experiment, Page
 from mlr_core.ui.lab import Lab
+from mlr_core.ui.settings import OWN_SOURCES
 
 FORMAT, VERSION = "softmax-lab experiment", 1
 
@@ -56,6 +57,9 @@ def save(lab: Lab, page: Page) -> bytes:
 def load(content: bytes) -> Opened:
     file = _validated(content.removeprefix(b"\xef\xbb\xbf"))
     experiment, data = file.experiment, Dataset(file.data.points, file.data.labels, file.data.feature_names)
+    if "at_start" not in experiment.model_fields_set and file.page == "evaluate":
+        # A file without this setting was saved while Evaluate showed its step, even step 0.
+        experiment = experiment.changed(at_start=experiment.step == 0)
     if len(data.classes) > MAX_CLASSES:
         raise DataError(f"The experiment has {len(data.classes)} classes. Keep it to {MAX_CLASSES}.")
     if experiment.source not in OWN_SOURCES:

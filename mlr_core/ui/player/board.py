@@ -40,6 +40,8 @@ class Board:
     json: str
     id: str
     thinned: tuple[Reel, ...]
+    # The settings that its panels' own buttons change.
+    switches: tuple[str, ...]
 
     def exact(self, step: int) -> str:
         """The frames of one step, for the reels that left steps out."""
@@ -47,7 +49,10 @@ class Board:
 
 
 def panel(name: str, kind: str, title: str, *choices: Spec, **extra: Any) -> Spec:
-    """`name` is the panel's grid area. Each choice has a `figure`, and a `label` if there are several."""
+    """`name` is the panel's grid area. Each choice has a `figure`.
+
+    Several choices each have a `label`, and the `value` that they stand for of the panel's `setting`.
+    """
     return {"name": name, "kind": kind, "title": title, "choices": choices, **extra}
 
 
@@ -72,9 +77,9 @@ def board(
         {"panels": panels, "grid": grid, "frames": frames, "timeline": timeline, "message": message}
     )
     identity = hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
-    return Board(
-        f'{{"id":"{identity}",{text[1:]}', identity, tuple(reel for reel in reels if reel.is_thinned)
-    )
+    thinned = tuple(reel for reel in reels if reel.is_thinned)
+    switches = tuple(panel["setting"] for panel in panels if "setting" in panel)
+    return Board(f'{{"id":"{identity}",{text[1:]}', identity, thinned, switches)
 
 
 def encode(value: Any) -> str:

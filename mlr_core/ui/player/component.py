@@ -1,7 +1,9 @@
 """Showing boards in Streamlit."""
 
+import json
+import secrets
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +12,9 @@ from streamlit.components.v1 import declare_component
 
 from mlr_core.plots.theme import Figure
 from mlr_core.ui import session
+from mlr_core.ui.lab import Lab
 from mlr_core.ui.player.assets import PLOTLY, SCRIPTS, TOKENS
-from mlr_core.ui.player.board import Board, board, panel
+from mlr_core.ui.player.board import Board, board, panel, timeline
 
 _LOADER = """
 const address = (path) => new URL(path, location.href).href;
@@ -25,8 +28,7 @@ window.softmaxLab ??= Promise.all([
 ]).then(([bridge]) => bridge);
 
 export default function (component) {
-  // Streamlit's own way to set the query would add a history entry for every step.
-  if (component.data.query) return void history.replaceState(history.state, "", `?${component.data.query}`);
+  if (!component.data.key) return;
   window.softmaxLab.then((bridge) => bridge.update(component));
   return () => window.softmaxLab.then((bridge) => bridge.remove(component.parentElement));
 }
@@ -53,9 +55,9 @@ def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
     st.session_state.player_component(key=key, data=data, **callbacks)
 
 
-def set_address(query: str, page: str) -> None:
-    """Also starts plotly.js loading, while Python is still training. A new `page` has lost the query."""
-    _mount("address", {"query": query, "page": page})
+def preload() -> None:
+    """Start plotly.js loading, while Python is still training."""
+    _mount("preload", {"key": ""})
 
 
 def show(
@@ -71,21 +73,42 @@ def show(
 
     `listeners` take what the browser sends: `click` or `strokes`.
     """
-    key = f"board_{key}"
+    name, key, e = key, f"board_{key}", session.experiment()
+    owner, _, enlarged = e.enlarged.partition(".")
+    views = {setting: getattr(e, setting) for setting in content.switches}
+    views["enlarged"] = enlarged if owner == name else ""
+    listeners |= {setting: partial(_switched, setting) for setting in content.switches}
+    listeners["enlarged"] = lambda panel: session.change(enlarged=panel and f"{name}.{panel}")
     # Flat, because Streamlit imports pandas to inspect a nested value, and the first picture would wait.
     data: dict[str, Any] = {"key": key, "id": content.id, "board": content.json, **TOKENS}
-    data |= {"height": height, "presenting": session.experiment().present}
+    data |= {
+        "height": height,
+        "presenting": e.present,
+        "views": json.dumps(views),
+        "session": session.token(),
+    }
     if follows:
-        step = getattr(session.experiment(), follows) if step is None else step
-        data |= _seek(key, step)
+        step = getattr(e, follows) if step is None else step
+        data |= _seek(key, step) | {"shown": step}
         listeners["step"] = lambda paused: _paused(key, follows, paused)
-    callbacks = {f"on_{name}_change": _relay(key, name, listener) for name, listener in listeners.items()}
-    _mount(key, data, **callbacks)
+    relays = {event: partial(_relay, key, event, listener) for event, listener in listeners.items()}
+    _mount(key, data, **{f"on_{event}_change": relay for event, relay in relays.items()})
+    # A second click can cut short the rerun of the first, callback and all.
+    if sum(relay() for relay in relays.values()):
+        st.rerun()
     if content.thinned and step is not None:
         exact = session.visitor().memory.recall(
             "exact", (content.id, step), lambda: content.exact(step), None
         )
         _mount(f"exact_{key}", {"key": key, "id": content.id, "exact": exact})
+
+
+def stepper(lab: Lab) -> None:
+    """The timeline alone, for a page that Python draws anew at each step."""
+    # In a presented lesson the clicker turns the lesson's pages instead.
+    clicker = not (lab.experiment.present and lab.experiment.lesson)
+    alone = board([], timeline=timeline(lab.run.steps, live=True, clicker=clicker))
+    show(alone, "stepper", "auto", follows="step", step=lab.step)
 
 
 def chart(
@@ -96,12 +119,18 @@ def chart(
     show(board([panel(key, kind, title, choice)]), key, height, **listeners)
 
 
-def _relay(key: str, name: str, listener: Callable[[Any], None]) -> Callable[[], None]:
-    def relay() -> None:
-        if message := st.session_state[key].get(name):
-            listener(message["value"])
+def _relay(key: str, event: str, listener: Callable[[Any], None]) -> bool:
+    """Pass on the browser's latest message, once. One that was meant for an earlier session is dropped."""
+    message, heard = st.session_state.get(key, {}).get(event), f"{key}_{event}_heard"
+    if not message or message["session"] != session.token() or message == st.session_state.get(heard):
+        return False
+    st.session_state[heard] = message
+    listener(message["value"])
+    return True
 
-    return relay
+
+def _switched(setting: str, value: Any) -> None:
+    session.change(**{setting: value})
 
 
 def _paused(key: str, follows: str, step: int) -> None:
@@ -114,7 +143,6 @@ def _seek(key: str, step: int | None) -> dict[str, Any]:
     state = st.session_state
     if key not in state or state.get(f"{key}_known") != step:
         state[f"{key}_known"] = step
-        orders = state.get(f"{key}_seek", {"order": 0})["order"]
-        state[f"{key}_seek"] = {"step": step, "order": orders + 1}
+        state[f"{key}_seek"] = {"step": step, "order": secrets.token_hex(4)}
     order: dict[str, Any] = state[f"{key}_seek"]
     return order

@@ -1,7 +1,7 @@
 """The Data page's tabs for choosing and checking data."""
 
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -12,14 +12,16 @@ from mlr_core.data.samples import sample
 from mlr_core.data.writing import dataset_csv
 from mlr_core.plots.points import scatter, scatter_matrix, shown
 from mlr_core.plots.thumbnails import thumbnail
-from mlr_core.ui import session, widgets
+from mlr_core.ui import markup, session
 from mlr_core.ui.controls import own_table
-from mlr_core.ui.controls.data import BUILT_IN, WIDE_SAMPLES
-from mlr_core.ui.experiment import Experiment, Source
+from mlr_core.ui.experiment import Experiment
 from mlr_core.ui.lab import Lab
 from mlr_core.ui.player.component import chart
+from mlr_core.ui.settings import BUILT_IN, WIDE_SAMPLES, Source
+from mlr_core.ui.upload import MOST_COMPARED, Reading
+from mlr_core.ui.widgets import control
 
-_PREVIEW_ROWS, _PREVIEW_COLUMNS, _MATRIX_COLUMNS = 2000, 30, 6
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 2000, 30
 _TALL = "calc(var(--sl-room) - 8rem)"
 
 
@@ -27,7 +29,7 @@ def preview(lab: Lab) -> None:
     data, points = lab.data, shown(lab.training, lab.test)
     chart(scatter(points), "preview", f"{len(data):,} rows", "calc(var(--sl-room) - 15.5rem)", points.note)
     counts = {"Training": class_counts(lab.training)} | ({"Test": class_counts(lab.test)} if lab.test else {})
-    widgets.table(
+    markup.table(
         [*counts.values(), class_counts(data)],
         [*counts, "All"],
         data.classes,
@@ -55,21 +57,20 @@ def gallery(lab: Lab) -> None:
                     name,
                     type="primary" if chosen else "secondary",
                     width="stretch",
-                    on_click=session.choose_source,
+                    on_click=session.visitor().choose_source,
                     args=(source,),
                 )
 
 
 def table(lab: Lab) -> None:
     upload = session.visitor().upload
-    if lab.experiment.source == "upload" and upload and not session.visitor().upload_error:
+    if lab.experiment.source == "upload" and upload:
         dropped, cells = upload.selection.dropped, upload.table.cells
-        used = [upload.label, upload.across, upload.up]
+        used = [upload.reading.label, upload.reading.across, upload.reading.up]
         columns = sorted({*used, *cells.columns[:_PREVIEW_COLUMNS]})
-        only_dropped = len(dropped) > 0 and st.toggle(
-            f"Only the {len(dropped):,} dropped", help="Hide the rows in use."
-        )
-        rows = cells.loc[dropped.index] if only_dropped else cells
+        if len(dropped):
+            control("only_dropped", label=f"Only the {len(dropped):,} dropped")
+        rows = cells.loc[dropped.index] if len(dropped) and lab.experiment.only_dropped else cells
         frame = rows.head(_PREVIEW_ROWS)[columns].set_axis([upload.table.names[c] for c in columns], axis=1)
         # The space keeps this heading apart from the table's own, which are trimmed.
         frame.insert(0, "Dropped ", ("✗ " + dropped).reindex(frame.index, fill_value=""))
@@ -91,32 +92,25 @@ def _as_frame(data: Dataset) -> pd.DataFrame:
 def columns(lab: Lab) -> None:
     e, upload = lab.experiment, session.visitor().upload
     if e.source in WIDE_SAMPLES:
-        _pair_picker(sample(e.source), [0, 1, 2, 3], (e.across, e.up), e.pca, session.change)
+        _pair_picker(sample(e.source), [0, 1, 2, 3], e, session.change)
     elif e.source == "upload" and upload and len(upload.measurements) > 2:
-        offered = upload.measurements
-        if len(offered) > _MATRIX_COLUMNS:
-            names = dict(enumerate(upload.table.names))
-            offered = st.multiselect(
-                "Columns to compare",
-                offered,
-                offered[:5],
-                names.__getitem__,
-                max_selections=_MATRIX_COLUMNS,
-                help="The matrix has room for six.",
-            )
+        offered, reading, choose = upload.measurements, upload.reading, partial(own_table.choose, upload)
+        if len(offered) > MOST_COMPARED:
+            titles = {column: upload.table.names[column] for column in offered}
+            offered = offered[:5] if reading.compared is None else reading.compared
+            control("compared", reading, choose, value=offered, titles=titles, most=MOST_COMPARED)
         if len(offered) < 2:
             st.info("Choose at least two columns to compare.")
             return
-        data = session.visitor().memory.recall(
-            "wide", (upload.table, upload.label, upload.decimal, *offered), lambda: upload.some(offered), None
-        )
-        _pair_picker(data, offered, (upload.across, upload.up), upload.pca, own_table.choose)
+        key = (upload.table, reading.label, reading.decimal, *offered)
+        data = session.visitor().memory.recall("wide", key, lambda: upload.some(offered), None)
+        _pair_picker(data, offered, reading, choose)
     else:
         st.info("These data have just two features. Choose Iris or the penguins, or upload a wider table.")
 
 
 def _pair_picker(
-    data: Dataset, ids: list[int], pair: tuple[int, int], pca: bool, change: Callable[..., None]
+    data: Dataset, ids: list[int], of: Experiment | Reading, change: Callable[..., None]
 ) -> None:
     """`ids` says which column of the whole table each of the data's features is."""
 
@@ -124,13 +118,9 @@ def _pair_picker(
         if cell[0] != cell[1]:
             change(across=ids[cell[1]], up=ids[cell[0]], pca=False)
 
-    explained = "The two directions in which all the numeric columns, standardised, vary most."
-    st.toggle(
-        "Use the first two principal components",
-        help=explained,
-        **widgets.tied("pca", pca, lambda on: change(pca=on)),
-    )
-    chosen = None if pca or not set(pair) <= set(ids) else (ids.index(pair[0]), ids.index(pair[1]))
+    control("pca", of, change, key="pca" if isinstance(of, Experiment) else "column_pca")
+    is_marked = not of.pca and {of.across, of.up} <= set(ids)
+    chosen = (ids.index(of.across), ids.index(of.up)) if is_marked else None
     figure, note = scatter_matrix(data, chosen)
     chart(
         figure,

@@ -6,69 +6,72 @@ from typing import Any
 import streamlit as st
 
 from mlr_core.data.limits import MAX_CLASSES
+from mlr_core.data.writing import dataset_csv
 from mlr_core.plots import theme
-from mlr_core.ui import session, widgets
+from mlr_core.ui import markup, session
 from mlr_core.ui.boards.drawing import drawing_board
 from mlr_core.ui.lab import Lab
 from mlr_core.ui.player import component
-from mlr_core.ui.sketch import BRUSH_RADIUS, Drawing, Sketch
+from mlr_core.ui.sketch import BRUSH_RADIUS, Sketch
+from mlr_core.ui.widgets import control
 
 
 def show(lab: Lab) -> None:
-    drawing: Drawing = st.session_state.setdefault("drawing", Drawing())
-    if drawing.follows != lab.data._digest:
-        drawing.push(Sketch.of(lab.data))
-        drawing.follows = lab.data._digest
-    sketch = drawing.sketches[-1]
+    state, e = session.visitor(), lab.experiment
+    drawing = state.drawing
+    # Other data take a drawing's place only when that is asked for, and Undo brings it back.
+    sketch = drawing.current or Sketch.of(lab.data)
+    label, data = min(e.brush, len(sketch.classes) - 1), sketch.dataset()
 
-    def edit(change: Callable[[], None]) -> None:
-        change()
-        if data := drawing.sketches[-1].dataset():
-            session.use_own("drawn", data)
-            drawing.follows = data._digest
+    def edit(change: Callable[..., None], *arguments: Any) -> None:
+        if not drawing.current:
+            drawing.push(sketch)
+        change(*arguments)
+        if drawn := drawing.sketches[-1].dataset():
+            state.use_own("drawn", drawn)
 
     def add_class() -> None:
-        st.session_state.brush_class = sketch.unused_name
-        drawing.push(sketch.with_class(sketch.unused_name))
+        edit(drawing.push, wider := sketch.with_class(sketch.unused_name))
+        session.change(brush=wider.classes.index(sketch.unused_name))
 
     def receive(message: dict[str, Any]) -> None:
-        edit(lambda: drawing.receive(message["brush"], message["strokes"]))
+        edit(drawing.receive, message["brush"], message["strokes"])
 
-    if st.session_state.get("brush_class") not in sketch.classes:
-        st.session_state.brush_class = sketch.classes[0]
-    tools = {"point": "Click", "spray": "Spray", "erase": "Erase"}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        tie = {"key": "brush_tool", "default": "point"}
-        widgets.segments("Tool", tools, tie, "Click adds one point. Drag to spray many, or to erase.")
-        label = st.selectbox(
-            "Class", sketch.classes, key="brush_class", help="The class of new points.", width=200
-        )
+        control("tool")
+        control("brush", value=label, titles=dict(enumerate(sketch.classes)), style={"width": 170})
+        full, fresh = len(sketch.classes) >= MAX_CLASSES, len(drawing.sketches) < 2
+        st.button("New class", on_click=add_class, disabled=full, help="Add a class to draw with.")
         st.button(
-            "New class",
-            on_click=add_class,
-            disabled=len(sketch.classes) >= MAX_CLASSES,
-            help="Add a class to draw with.",
+            "Undo", on_click=edit, args=(drawing.undo,), disabled=fresh, help="Take back the last stroke."
         )
-        st.button(
-            "Undo",
-            on_click=edit,
-            args=(drawing.undo,),
-            disabled=len(drawing.sketches) < 2,
-            help="Take back the last stroke.",
+        blank = (drawing.push, Sketch.blank())
+        st.button("Blank plane", on_click=edit, args=blank, help="Start afresh. Undo brings the points back.")
+        st.download_button(
+            "Download drawing",
+            lambda: dataset_csv(data) if data else b"",
+            "drawing.csv",
+            "text/csv",
+            on_click="ignore",
+            disabled=not data,
+            help="The points as a CSV table, once two classes have some.",
         )
-        st.button(
-            "Blank plane",
-            on_click=drawing.push,
-            args=(Sketch.blank(),),
-            help="Start afresh. Undo brings the points back.",
-        )
+    is_aside = drawing.current and data and e.source != "drawn"
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if is_aside:
+            markup.say("This is your drawing. The other pages use it again once you draw on it.", "sl-note")
+            st.button(
+                "Draw on the chosen data instead",
+                on_click=edit,
+                args=(drawing.push, Sketch.of(lab.data)),
+                help="Undo brings your drawing back.",
+            )
     brush = {
-        "tool": st.session_state.brush_tool,
-        "label": label,
-        "colour": theme.colour(sketch.classes.index(label)),
+        "tool": e.tool,
+        "label": sketch.classes[label],
+        "colour": theme.colour(label),
         "radius": BRUSH_RADIUS,
         "confirmed": drawing.confirmed,
     }
-    component.show(
-        drawing_board(lab, sketch, brush), "canvas", "calc(var(--sl-room) - 8rem)", strokes=receive
-    )
+    height = f"calc(var(--sl-room) - {11.5 if is_aside else 8.5}rem)"
+    component.show(drawing_board(lab, sketch, brush), "canvas", height, strokes=receive)

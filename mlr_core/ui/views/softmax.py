@@ -6,43 +6,51 @@ import numpy as np
 import streamlit as st
 
 from mlr_core.arrays import Floats
+from mlr_core.data.dataset import DataError
+from mlr_core.data.typed import parse_matrix
 from mlr_core.model import demonstrations
 from mlr_core.model.basis import subscripted
 from mlr_core.plots import explainers, matrices
-from mlr_core.ui import session, widgets
-from mlr_core.ui.experiment import Experiment
+from mlr_core.ui import markup, session, widgets
+from mlr_core.ui.experiment import LARGEST_ACTIVATION, MAX_ACTIVATIONS, Experiment
+from mlr_core.ui.markup import tex
 from mlr_core.ui.player.component import chart
-from mlr_core.ui.widgets import setting, tex
+from mlr_core.ui.widgets import control
 
-_SPAN = np.linspace(-10, 10, 201)
+# The printed formula works if no probability is further off than this.
+_FAITHFUL = 1e-12
 
 
 def controls(e: Experiment) -> None:
-    def resize(count: int) -> None:
-        session.change(activations=(*session.experiment().activations, *[0.0] * count)[:count])
+    box = widgets.TextBox("activations", ", ".join(f"{value:.10g}" for value in e.activations))
 
-    def move(index: int, value: float) -> None:
-        values = list(session.experiment().activations)
-        values[index : index + 1] = [value]
+    def use(values: list[float]) -> None:
         session.change(activations=values)
+        box.discard()
+
+    def read() -> None:
+        values = parse_matrix(box.text).ravel()
+        if not 2 <= len(values) <= MAX_ACTIVATIONS or np.abs(values).max() > LARGEST_ACTIVATION:
+            raise DataError(f"Give 2 to {MAX_ACTIVATIONS} numbers, each within ±{LARGEST_ACTIVATION:,}.")
+        use(values.tolist())
+
+    def resize(classes: int) -> None:
+        use([*session.experiment().activations, *[0.0] * classes][:classes])
+
+    def move(index: int, activations: float) -> None:
+        values = session.experiment().activations
+        use([*values[:index], activations, *values[index + 1 :]])
 
     count = len(e.activations)
-    st.slider("Classes", 2, 6, help="The number of activations, K.", **widgets.tied("count", count, resize))
-    widgets.segments(
-        "True class",
-        {k: str(k + 1) for k in range(count)},
-        setting("target", _label(e)),
-        "The class that the point really has.",
-    )
+    explained = "One number for each class. Press Enter to use them."
+    box.show("Activations", explained, on_enter=lambda: widgets.attempt("activations", read))
+    widgets.fault("activations")
+    control("classes", change=resize, value=count, key="count", most=MAX_ACTIVATIONS, applies=lambda _: True)
+    control("target", value=_label(e), titles={k: str(k + 1) for k in range(count)})
     for index, value in enumerate(e.activations):
-        tie = widgets.tied(f"activation_{index}", value, partial(move, index))
-        st.slider(
-            f"Activation {subscripted('a', index + 1)}",
-            -10.0,
-            10.0,
-            step=0.1,
-            help="The class's score before softmax.",
-            **tie,
+        label = f"Activation {subscripted('a', index + 1)}"
+        control(
+            "activations", change=partial(move, index), value=value, key=f"activation_{index}", label=label
         )
 
 
@@ -56,10 +64,13 @@ def _class_names(activations: Floats) -> list[str]:
 
 def explore(e: Experiment) -> None:
     activations = np.array(e.activations) + e.offset
-    stages, point = demonstrations.as_printed(activations), demonstrations.one_point(activations, _label(e))
+    stages, exponential = demonstrations.as_printed(activations), "exp(a)"
+    if not demonstrations.printed_error(activations) < _FAITHFUL:
+        stages, exponential = demonstrations.as_shifted(activations), "exp(a − max a)"
+    point = demonstrations.one_point(activations, _label(e))
     bars = (
         ("Activations", "a", activations, [min(-10, activations.min()), max(10, activations.max())]),
-        ("Exponentials", "exp(a)", stages.exponentials, None),
+        ("Exponentials", exponential, stages.exponentials, None),
         ("Probabilities", "y", stages.probabilities, [0.0, 1.0]),
     )
     for column, (title, symbol, values, extent) in zip(st.columns(3), bars, strict=True):
@@ -74,15 +85,14 @@ def explore(e: Experiment) -> None:
     with left:
         st.latex(r"y_k = \frac{e^{a_k}}{\sum_j e^{a_j}} \qquad \ln y_k = a_k - \ln \sum_j e^{a_j}")
         rows = [activations, stages.exponentials, stages.probabilities, point.log_probabilities, point.target]
-        names = ["a", "exp(a)", "y (softmax)", "ln y (log-softmax)", "t (one-hot target)"]
-        widgets.table(rows, names, _class_names(activations), marked=[(3, _label(e))], name="Softmax")
+        names = ["a", exponential, "y (softmax)", "ln y (log-softmax)", "t (one-hot target)"]
+        markup.table(rows, names, _class_names(activations), marked=[(3, _label(e))], name="Softmax")
         st.markdown(
             rf"Cross-entropy from the one-hot label: $-\sum_k t_k \ln y_k = {tex(point.loss_from_one_hot)}$  "
             + "\n"
             rf"From the integer label: $-\ln y_{_label(e) + 1} = {tex(point.loss_from_integer)}$"
         )
-        explained = "The exponentials all grow by one factor, which cancels: no probability changes."
-        st.slider("Add to all activations", -20.0, 20.0, step=0.5, help=explained, **setting("offset"))
+        control("offset")
     with right:
         st.latex(r"\partial y_k / \partial a_j = y_k (I_{kj} - y_j)")
         chart(
@@ -93,20 +103,11 @@ def explore(e: Experiment) -> None:
             "each row sums to zero",
             "matrix",
         )
-        widgets.say("Raise one activation: the others lose probability.", "sl-note")
+        markup.say("Raise one activation: the others lose probability.", "sl-note")
 
 
 def overflow(e: Experiment) -> None:
-    explained = "A double-precision exponential overflows above 709.8, and rounds to zero below −745."
-    st.slider(
-        "Add to all activations",
-        -1200.0,
-        1200.0,
-        step=10.0,
-        format="%d",
-        help=explained,
-        **setting("overflow_offset"),
-    )
+    control("overflow_offset")
     activations = np.array(e.activations) + e.overflow_offset
     forms = (
         ("As printed", r"y_k = \frac{e^{a_k}}{\sum_j e^{a_j}}", "a", demonstrations.as_printed),
@@ -123,15 +124,24 @@ def overflow(e: Experiment) -> None:
             st.markdown(f"**{title}**")
             st.latex(formula)
             values = np.column_stack([stages.exponents, stages.exponentials, stages.probabilities])
-            widgets.table(values, _class_names(activations), [exponent, "exponential", "y"], name=title)
-            if np.isfinite(stages.probabilities).all():
-                st.success(f"The exponentials sum to {stages.total:.5g}, so the division works.", icon="✔️")
-            else:
-                st.warning(
-                    f"The exponentials sum to {stages.total:g}, so the division gives “not a number”.",
-                    icon="⚠️",
-                )
-    widgets.say("Both are really evaluated here. They are equal on paper, because the common factor cancels.")
+            markup.table(values, _class_names(activations), [exponent, "exponential", "y"], name=title)
+            _judge(stages, demonstrations.printed_error(stages.exponents))
+    markup.say("Both are really evaluated here. They are equal on paper, because the common factor cancels.")
+
+
+def _judge(stages: demonstrations.Stages, error: float) -> None:
+    total = f"The exponentials sum to {stages.total:.5g}"
+    if error < _FAITHFUL:
+        st.success(f"{total}, and the probabilities are right.", icon="✔️")
+    elif np.isnan(error):
+        st.warning(f"{total}, so the division gives “not a number”.", icon="⚠️")
+    elif np.isinf(stages.total):
+        st.warning(f"{total}, though each one fits. Dividing by that makes every y zero.", icon="⚠️")
+    else:
+        st.warning(
+            f"{total}, too small to keep their digits: y is off by up to {error:.2g} of the largest.",
+            icon="⚠️",
+        )
 
 
 def likelihood(e: Experiment) -> None:
@@ -140,7 +150,8 @@ def likelihood(e: Experiment) -> None:
         ("cross-entropy", "squared error on y"),
         f"Activation of the true class, {subscripted('a', label + 1)}",
     )
-    curves = dict(zip(names, demonstrations.pulls(activations, label, _SPAN), strict=True))
+    span = np.linspace(min(activations.min(), activations.max() - 12), activations.max() + 8, 201)
+    curves = dict(zip(names, demonstrations.pulls(activations, label, span), strict=True))
     entropy, squared = (
         pull.slopes[0] for pull in demonstrations.pulls(activations, label, activations[[label]])
     )
@@ -150,7 +161,7 @@ def likelihood(e: Experiment) -> None:
         st.latex(r"E = -\ln y_{\text{true}} \qquad \text{or} \qquad E = \tfrac12 \|y - t\|^2")
         losses = {name: pull.losses for name, pull in curves.items()}
         chart(
-            explainers.comparison(_SPAN, losses, (title, "Loss"), activations[label]),
+            explainers.comparison(span, losses, (title, "Loss"), activations[label]),
             "losses",
             "Loss",
             height,
@@ -159,12 +170,12 @@ def likelihood(e: Experiment) -> None:
         st.latex(rf"y - t = {tex(entropy)} \qquad \text{{or}} \qquad J\,(y - t) = {tex(squared)}")
         slopes = {name: pull.slopes for name, pull in curves.items()}
         chart(
-            explainers.comparison(_SPAN, slopes, (title, "∂E / ∂a"), activations[label]),
+            explainers.comparison(span, slopes, (title, "∂E / ∂a"), activations[label]),
             "slopes",
             "Gradient",
             height,
         )
-    widgets.say(
+    markup.say(
         "On the left the model is confidently wrong. There cross-entropy still pulls at full strength, while "
         "the gradient of squared error passes through the Jacobian J and dies."
     )
@@ -177,12 +188,12 @@ def two_classes(e: Experiment) -> None:
         rf"y_2 = \frac{{e^{{a_2}}}}{{e^{{a_1}} + e^{{a_2}}}} = {tex(by_softmax)} \qquad\qquad "
         rf"\sigma(a_2 - a_1) = \frac{{1}}{{1 + e^{{-({second - first:.4g})}}}} = {tex(by_sigmoid)}"
     )
-    differences = 2 * _SPAN
+    differences = max(20, 1.1 * abs(second - first)) * np.linspace(-1, 1, 401)
     forms = dict(
         zip(("softmax", "sigmoid"), demonstrations.two_class_forms(first, first + differences), strict=True)
     )
     figure = explainers.comparison(differences, forms, ("a₂ − a₁", "Probability of class 2"), second - first)
     chart(figure, "sigmoid", "The first two activations alone", "calc(var(--sl-room) - 11rem)")
-    widgets.say(
+    markup.say(
         "The two curves are one: with two classes, only the difference between the activations matters."
     )

@@ -14,6 +14,8 @@ export class Board {
     this.send = send;
     /** @type {Panel[]} */
     this.panels = [];
+    /** @type {Record<string, any>} */
+    this.views = {};
     this.transport = new Transport((smooth) => this.move(smooth));
     this.grid = element("div", { class: "sl-grid" });
     this.message = element("p", { class: "sl-message" });
@@ -41,7 +43,15 @@ export class Board {
     this.spec = spec;
     this.reels = new Reels(spec.frames);
     const seek = (step) => this.transport.seek(step);
-    const stage = { reels: this.reels, look, seek, send: this.send, redraw: () => this.redraw() };
+    const stage = {
+      reels: this.reels,
+      look,
+      seek,
+      send: this.send,
+      redraw: () => this.redraw(),
+      views: this.views,
+      switch: (setting, value) => this.switch(setting, value),
+    };
     this.root.style.setProperty("--sl-grid", spec.grid);
     this.arrange(spec.panels);
     this.panels.forEach((panel, index) => void panel.load(spec.panels[index], stage));
@@ -68,8 +78,7 @@ export class Board {
     const old = this.panels;
     this.panels = specs.map(
       ({ name, kind }) =>
-        old.find((panel) => panel.name === name && panel.kind === kind) ??
-        new Panel(name, kind, (panel) => this.enlarge(panel)),
+        old.find((panel) => panel.name === name && panel.kind === kind) ?? new Panel(name, kind),
     );
     for (const panel of old.filter((panel) => !this.panels.includes(panel))) {
       this.resizes.unobserve(panel.host);
@@ -82,17 +91,24 @@ export class Board {
     }
   }
 
-  /** @param {Panel | null} chosen */
-  enlarge(chosen) {
-    for (const panel of this.panels)
-      panel.setEnlarged(panel === chosen && !panel.node.matches(".sl-enlarged"));
+  /** @param {Record<string, any>} views */
+  setViews(views) {
+    Object.assign(this.views, views);
+    for (const panel of this.panels) panel.follow(this.views);
+    if (this.spec) this.redraw();
+  }
+
+  /** @param {string} setting @param {any} value */
+  switch(setting, value) {
+    this.setViews({ [setting]: value });
+    this.send(setting, value);
   }
 
   /** @param {KeyboardEvent} event */
   key(event) {
     if (event.key === "Escape" && this.root.querySelector(".sl-enlarged")) {
       event.stopPropagation();
-      this.enlarge(null);
+      this.switch("enlarged", "");
     } else if (this.spec?.timeline) this.transport.key(event);
   }
 
@@ -105,7 +121,8 @@ export class Board {
   /** @param {boolean} smooth */
   move(smooth) {
     this.paint();
-    if (smooth) this.root.dataset.step = this.transport.step;
+    if (this.spec.timeline.live) this.keepUp();
+    else if (smooth) this.root.dataset.step = this.transport.step;
     clearTimeout(this.timer);
     if (!this.transport.busy)
       this.timer = setTimeout(() => this.redraw(), smooth ? AFTER_SCRUBBING : AFTER_A_STEP);
@@ -145,6 +162,11 @@ export class Board {
     if (this.transport.busy || step !== this.transport.step) return this.paint();
     Object.assign(this.root.dataset, { step, state: "resting" });
     this.report();
+  }
+
+  /** Where Python draws each step, ask for the next one only once the last is on the page. */
+  keepUp() {
+    if (this.shown === Math.min(this.reported, this.transport.last)) this.report();
   }
 
   report() {

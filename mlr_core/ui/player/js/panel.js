@@ -1,7 +1,7 @@
 // A titled card around one view, with its caption, its choices and its enlarge button.
 
 import { Brush } from "./brush.js";
-import { element, iconButton, preferences, setIcon, setText } from "./dom.js";
+import { element, iconButton, setIcon, setText } from "./dom.js";
 import { LinesView } from "./lines.js";
 import { MatrixView } from "./matrix.js";
 import { RegionsView } from "./regions.js";
@@ -11,13 +11,15 @@ import { View } from "./view.js";
 const VIEWS = { figure: View, lines: LinesView, matrix: MatrixView, regions: RegionsView, table: TableView };
 
 export class Panel {
-  /** @param {string} name @param {keyof VIEWS} kind @param {(panel: Panel) => void} onEnlarge */
-  constructor(name, kind, onEnlarge) {
+  /** @param {string} name @param {keyof VIEWS} kind */
+  constructor(name, kind) {
     Object.assign(this, { name, kind });
     this.title = element("span", { class: "sl-title" });
     this.caption = element("span", { class: "sl-caption" });
     this.switches = element("span", { class: "sl-switches", role: "group" });
-    this.enlarge = iconButton("Enlarge", "Enlarge", () => onEnlarge(this));
+    this.enlarge = iconButton("Enlarge", "Enlarge", () =>
+      this.stage.switch("enlarged", this.stage.views.enlarged === name ? "" : name),
+    );
     this.host = element("div", { class: "sl-plot" });
     const header = element(
       "div",
@@ -43,39 +45,31 @@ export class Panel {
     this.title.style.paddingLeft = spec.colour ? "6px" : "";
     this.node.setAttribute("aria-label", spec.title);
     this.switches.setAttribute("aria-label", `${spec.title}: what to show`);
-    const labels = spec.choices.length > 1 ? spec.choices.map((choice) => choice.label) : [];
-    const button = (label) => element("button", { type: "button", onclick: () => this.pick(label) }, label);
-    this.switches.replaceChildren(...labels.map(button));
-    this.choose(preferences.get(this.name));
-    this.setEnlarged(this.node.classList.contains("sl-enlarged"));
+    const button = ({ label, value }) =>
+      element("button", { type: "button", onclick: () => stage.switch(spec.setting, value) }, label);
+    this.switches.replaceChildren(...(spec.choices.length > 1 ? spec.choices.map(button) : []));
+    this.choice = null;
+    this.follow(stage.views);
     if (this.choice.brush) {
       this.brush ??= new Brush(this.view);
       this.brush.load(this.choice.brush);
     }
   }
 
-  /** @param {string | null} label */
-  choose(label) {
-    this.choice = this.spec.choices.find((choice) => choice.label === label) ?? this.spec.choices[0];
+  /** Show the choice and the size that these settings ask for. @param {Record<string, any>} views */
+  follow(views) {
+    const { choices, setting, unset, title } = this.spec;
+    const choice = choices.find(({ value }) => value === (views[setting] ?? unset)) ?? choices[0];
     for (const button of this.switches.children) {
-      button.setAttribute("aria-pressed", button.textContent === this.choice.label);
+      button.setAttribute("aria-pressed", button.textContent === choice.label);
     }
-    this.ready = false;
-    this.view.load(this.choice, this.stage);
-  }
-
-  /** @param {string} label */
-  pick(label) {
-    preferences.set(this.name, label);
-    this.choose(label);
-    this.stage.redraw();
-  }
-
-  /** @param {boolean} enlarged */
-  setEnlarged(enlarged) {
-    this.node.classList.toggle("sl-enlarged", enlarged);
-    const verb = enlarged ? "Shrink" : "Enlarge";
-    setIcon(this.enlarge, verb, `${verb} ${this.spec.title}`);
+    const verb = this.node.classList.toggle("sl-enlarged", views.enlarged === this.name)
+      ? "Shrink"
+      : "Enlarge";
+    setIcon(this.enlarge, verb, `${verb} ${title}`);
+    if (choice === this.choice) return;
+    Object.assign(this, { choice, ready: false });
+    this.view.load(choice, this.stage);
   }
 
   /** @param {number} step */

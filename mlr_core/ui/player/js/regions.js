@@ -59,8 +59,6 @@ export class RegionsView extends View {
       showlegend: false,
       hoverinfo: "skip",
     }));
-    // A cutoff moves the boundary, not the probabilities.
-    if (this.spec.trueWeights) this.points.evaluate(this.spec.trueWeights);
     const points = this.spec.figure.data.map((trace) =>
       trace.meta
         ? { ...trace, customdata: Array.from(trace.meta.members, (n) => this.points.outputs(n)) }
@@ -78,7 +76,7 @@ export class RegionsView extends View {
     const xs = y.flatMap(() => x);
     const ys = y.flatMap((height) => x.map(() => height));
     const probe = new Probe(this.spec.model, xs, ys, this.spec.colours.length);
-    probe.evaluate(this.spec.trueWeights ?? this.weights(step));
+    probe.evaluate(this.weights(step));
     const grid = (read) => y.map((_, row) => x.map((_, column) => read(row * HOVER_NODES + column)));
     return {
       ...this.spec.hover,

@@ -1,6 +1,7 @@
 // The timeline: buttons, slider, speed and keys. It knows steps, and nothing about what they show.
 
 import { element, iconButton, preferences, setIcon, setText } from "./dom.js";
+import { belongsToControl } from "./keys.js";
 
 const SPEEDS = { "¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16 };
 // At 1× a run takes five seconds, within these limits in steps a second.
@@ -12,6 +13,8 @@ const [SECONDS, SLOWEST, FASTEST] = [5, 2, 60];
  * @property {string} name of the slider
  * @property {string[]} [readouts] one for each position, in place of "Step 3 of 300"
  * @property {{at: number, label: string}[]} marks
+ * @property {boolean} [live] Python draws each step, so it is told of them during play too
+ * @property {boolean} [clicker] false leaves Page Up and Page Down to the page
  */
 
 export class Transport {
@@ -128,6 +131,7 @@ export class Transport {
   /** @param {KeyboardEvent} event */
   key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event, this.slider)) return;
+    if (event.key.startsWith("Page") && this.timeline.clicker === false) return;
     const [back, forward] = [this.step - 1, this.step + 1];
     const steps = {
       ArrowLeft: back,
@@ -147,36 +151,7 @@ export class Transport {
     } else return;
     event.preventDefault();
     event.stopPropagation();
+    // Or a control that was last used with the mouse would still act when the key comes up.
+    if (event.key === " " && event.target !== this.slider) event.target.blur?.();
   }
 }
-
-/** Is the key for whatever has the focus? @param {KeyboardEvent} event @param {HTMLElement} [ownSlider] */
-export function belongsToControl({ target, key }, ownSlider) {
-  if (target === ownSlider || !target.closest) return false;
-  const typing =
-    "textarea, [contenteditable], [role=listbox], [role=dialog], [data-testid=stDataFrame], input:not([type=range], [type=checkbox], [type=radio])";
-  if (target.closest(typing)) return true;
-  if (key.startsWith("Page")) return false;
-  // After a mouse click the focus lingers on a button, but Space should still mean play.
-  if (key === " ") return target.matches("button, summary, select, [type=checkbox]") && usingKeyboard;
-  return (
-    Boolean(target.closest("select, [type=range], [role=slider]")) ||
-    (usingKeyboard && Boolean(target.closest("[role=radiogroup], [role=tablist]")))
-  );
-}
-
-let usingKeyboard = true;
-addEventListener(
-  "pointerdown",
-  () => {
-    usingKeyboard = false;
-  },
-  true,
-);
-addEventListener(
-  "keydown",
-  (event) => {
-    usingKeyboard ||= event.key === "Tab";
-  },
-  true,
-);

@@ -22,6 +22,8 @@ const CONFIG = {
  * @property {(step: number) => void} seek
  * @property {(name: string, value: any) => void} send
  * @property {() => void} redraw
+ * @property {Record<string, any>} views the settings that the panels' own buttons change
+ * @property {(setting: string, value: any) => void} switch
  */
 
 /** A figure that does not change with the step. The other views extend it. */
@@ -33,6 +35,8 @@ export class View {
     this.context = this.canvas.getContext("2d");
     this.plot = element("div", { class: "sl-figure" });
     host.append(this.canvas, this.plot);
+    // plotly would turn a swipe into a zoom. Unheard, a swipe scrolls the page, and a tap is still a click.
+    host.addEventListener("touchstart", (event) => event.stopPropagation(), { capture: true, passive: true });
   }
 
   /** @param {any} spec @param {Stage} stage */

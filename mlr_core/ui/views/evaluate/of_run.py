@@ -18,7 +18,7 @@ def show(lab: Lab, rows: Dataset) -> None:
     cell = e.cell if e.cell and max(e.cell) < len(names) else None
     left, right = st.columns(2)
     with left:
-        scoring.matrix("calc(var(--sl-room) - 15.5rem)")
+        scoring.matrix("calc(var(--sl-room) - 16rem)")
         scoring.explanation()
     with right:
         points = shown(rows)
@@ -30,12 +30,15 @@ def show(lab: Lab, rows: Dataset) -> None:
         board = still_regions(
             lab.problem, points, lab.run.weights[lab.step], "Regions", under=under, note=note
         )
-        component.show(board, "points", "calc(var(--sl-room) - 24.6rem)")
-        with st.container(key="score_table"):
-            scoring.table()
+        component.show(board, "points", f"calc(var(--sl-room) - {13 + 1.2 * min(len(names) + 3, 8):.1f}rem)")
+        scoring.table()
     with st.sidebar:
         cells = {
             (t, p): f"True {names[t]}, predicted {names[p]}" for t, p in np.ndindex(scoring.counts.shape)
         }
-        tie = widgets.tied("cell", cell or (), lambda chosen: session.change(cell=chosen or None))
-        widgets.menu("Highlight a cell", {(): "None", **cells}, tie, "The same as clicking it in the matrix.")
+        widgets.control(
+            "cell",
+            change=lambda cell: session.change(cell=cell or None),
+            value=cell or (),
+            titles={(): "None", **cells},
+        )

@@ -11,22 +11,11 @@ from mlr_core.arrays import Ints
 from mlr_core.data.writing import to_csv
 from mlr_core.plots import matrices, theme
 from mlr_core.plots.theme import Figure
-from mlr_core.ui import session, widgets
+from mlr_core.ui import markup, session
 from mlr_core.ui.experiment import Experiment
 from mlr_core.ui.player.component import chart
 from mlr_core.ui.views.evaluate import arithmetic
-from mlr_core.ui.widgets import setting
-
-
-def display_switches() -> None:
-    explained = "scikit-learn puts the true classes in rows; many lectures put the predictions there."
-    widgets.segments(
-        "Rows are", {"true": "True", "predicted": "Predicted"}, setting("matrix_rows"), explained
-    )
-    shares = {"counts": "Counts", "true": "÷ true", "predicted": "÷ predicted"}
-    widgets.segments(
-        "Cells show", shares, setting("normalise"), "Counts, or shares of each true or predicted class."
-    )
+from mlr_core.ui.widgets import control
 
 
 @dataclass(frozen=True)
@@ -77,41 +66,21 @@ class Scoring:
         )
 
     def explanation(self) -> None:
-        e, row = self.e, st.container(horizontal=True, gap="xsmall")
-        with row:
-            widgets.segments(
-                "Score",
-                arithmetic.NAMES,
-                setting("score"),
-                "The score to work out.",
-                size="small",
-                label_visibility="collapsed",
-            )
-        if e.score != "accuracy":
-            options = {f"{k}": f"Class {name}" for k, name in enumerate(self.classes)}
-            options |= {kind: kind.capitalize() for kind in metrics.AVERAGES}
+        e, bare = self.e, {"label_visibility": "collapsed"}
 
-            def choose(choice: str) -> None:
-                session.change(
-                    **(
-                        {"average": "class", "focus": int(choice)}
-                        if choice.isdigit()
-                        else {"average": choice}
-                    )
-                )
+        def choose(average: int | str) -> None:
+            of_class = isinstance(average, int)
+            session.change(**{"average": "class", "focus": average} if of_class else {"average": average})
 
-            tie = widgets.tied("score_of", str(self.focus) if e.average == "class" else e.average, choose)
-            with row:
-                widgets.menu(
-                    "Of",
-                    options,
-                    tie,
-                    "One class against the rest, or an average.",
-                    label_visibility="collapsed",
-                    width=135,
-                )
+        with st.container(horizontal=True, gap="xsmall"):
+            control("score", style=bare | {"size": "small"})
+            if e.score != "accuracy":
+                titles: dict[int | str, str] = {k: f"Class {name}" for k, name in enumerate(self.classes)}
+                titles |= {kind: kind.capitalize() for kind in metrics.AVERAGES}
+                value = self.focus if e.average == "class" else e.average
+                control("average", change=choose, value=value, titles=titles, style=bare | {"width": 135})
         st.latex(arithmetic.formula(self.counts, e.score, e.average, self.focus))
-        widgets.say(arithmetic.meaning(e.score, e.average, self.classes[self.focus]), "sl-note")
+        markup.say(arithmetic.meaning(e.score, e.average, self.classes[self.focus]), "sl-note")
 
     def table(self) -> None:
         e, frame = self.e, metrics.scores(self.counts, self.classes)
@@ -122,10 +91,10 @@ class Scoring:
         marked = [(row, metrics.SCORES.index(e.score))] if e.score in metrics.SCORES else []
         names = [*(arithmetic.NAMES[score] for score in metrics.SCORES), "Support"]
         corner = f"Accuracy {metrics.accuracy(self.counts):.4f}"
-        widgets.table(cells, list(frame.index), names, corner=corner, marked=marked, name="Scores")
+        markup.table(cells, list(frame.index), names, corner=corner, marked=marked, name="Scores", visible=8)
         if reasons:
             why = "; ".join(list(reasons.values())[:3]) + ("; and so on" if len(reasons) > 3 else "")
-            widgets.say(f"0/0 is undefined, and counts as 0 in the averages: {why}.", "sl-note")
+            markup.say(f"0/0 is undefined, and counts as 0 in the averages: {why}.", "sl-note")
         with st.container(horizontal=True):
             scores = to_csv(
                 ["class", *frame.columns],

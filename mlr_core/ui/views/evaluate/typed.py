@@ -4,9 +4,9 @@ import streamlit as st
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_CLASSES
-from mlr_core.data.typed import format_matrix, parse_matrix
+from mlr_core.data.typed import format_matrix, parse_counts, parse_names
 from mlr_core.metrics import checked_confusion
-from mlr_core.ui import session, widgets
+from mlr_core.ui import markup, session, widgets
 from mlr_core.ui.experiment import Experiment
 from mlr_core.ui.views.evaluate.scoring import Scoring
 
@@ -18,60 +18,77 @@ def show(e: Experiment) -> None:
     try:
         counts = checked_confusion(e.typed)
     except DataError as error:
-        widgets.error(f"{error} The example is shown in its place.")
+        markup.error(f"{error} The example is shown in its place.")
         counts = checked_confusion(Experiment().typed)
-    names = [*e.typed_classes, *(f"Class {k + 1}" for k in range(len(e.typed_classes), len(counts)))][
-        : len(counts)
-    ]
-    scoring = Scoring(counts, list(dict.fromkeys([*names, *map(str, range(MAX_CLASSES))]))[: len(counts)], e)
+    spare = (f"Class {number}" for number in range(len(e.typed_classes) + 1, 3 * MAX_CLASSES))
+    scoring = Scoring(counts, list(dict.fromkeys([*e.typed_classes, *spare]))[: len(counts)], e)
     with left:
         scoring.matrix(_HEIGHT)
         scoring.explanation()
     with right:
         _editor(scoring)
-        with st.container(key="score_table"):
-            scoring.table()
+        scoring.table()
+
+
+def _read(counts_text: str, names_text: str, rows: str) -> tuple[dict[str, object], list[str]]:
+    """The settings that the two boxes stand for, and what to tell the person about them."""
+    cells, remarks = parse_counts(counts_text)
+    counts = checked_confusion(cells)
+    if len(counts) > MAX_CLASSES:
+        raise DataError(f"The matrix has {len(counts)} classes. Keep it to {MAX_CLASSES}.")
+    names, on_names = parse_names(names_text, len(counts))
+    typed = tuple(map(tuple, (counts if rows == "true" else counts.T).tolist()))
+    return {"typed": typed, "typed_classes": names}, remarks + on_names
+
+
+def set_rows(matrix_rows: str) -> None:
+    """Typed numbers stay where they were typed, and change their meaning. Any others are only turned."""
+    e, box = session.experiment(), widgets.TextBox("counts")
+    session.change(matrix_rows=matrix_rows)
+    try:
+        was_scored = box.is_typed and _read(box.text, "", e.matrix_rows)[0]["typed"] == e.typed
+    except DataError:
+        return
+    if was_scored:
+        session.change(typed=_read(box.text, "", matrix_rows)[0]["typed"])
 
 
 def _editor(scoring: Scoring) -> None:
-    state = st.session_state
-    current = (
-        format_matrix((scoring.counts if scoring.true_rows else scoring.counts.T).astype(float)),
-        "\n".join(scoring.classes),
-    )
-    if state.get("typed_shown") != current or "typed_text" not in state:
-        state.update(typed_shown=current, typed_text=current[0], typed_names=current[1], typed_error="")
+    e, shown = scoring.e, scoring.counts if scoring.true_rows else scoring.counts.T
+    counts = widgets.TextBox("counts", format_matrix(shown.astype(float)))
+    names = widgets.TextBox("names", "\n".join(scoring.classes))
 
     def apply() -> None:
-        try:
-            counts = checked_confusion(parse_matrix(state.typed_text))
-            names = [name.strip()[:100] for name in state.typed_names.splitlines() if name.strip()]
-            if len(counts) > MAX_CLASSES:
-                raise DataError(f"The matrix has {len(counts)} classes. Keep it to {MAX_CLASSES}.")
-            if len(set(names)) < len(names):
-                raise DataError("Two classes have the same name. Give each its own.")
-            session.change(
-                typed=(counts if scoring.true_rows else counts.T).tolist(), typed_classes=names[: len(counts)]
-            )
-            state.typed_error = ""
-        except DataError as error:
-            state.typed_error = f"{error} The scores are still those of the last good matrix."
+        # The names stay as they were written, so that a remark on their number stays true.
+        names.keep(names.text)
+        session.change(**_read(counts.text, names.text, session.experiment().matrix_rows)[0])
 
-    with st.form("typed_form", border=False):
+    with st.container(key="typing_counts"):
         left, right = st.columns([3, 2])
-        label = f"Counts: a line for each {scoring.e.matrix_rows} class"
-        left.text_area(
-            label,
-            key="typed_text",
-            height=200,
-            help="Whole numbers with spaces between them, or cells pasted from a spreadsheet.",
+        with left:
+            explained = "Whole numbers with spaces between them, pasted cells, or [5 1; 2 7]."
+            counts.show(f"Counts: a line for each {e.matrix_rows} class", explained, height=150)
+        with right:
+            names.show("Class names", "In the matrix's order, on lines or between commas.", height=150)
+        st.button(
+            "Work out the scores",
+            on_click=widgets.attempt,
+            args=("counts", apply, "The scores are still those of the last good matrix."),
+            type="primary",
+            help="Or press Ctrl+Enter.",
         )
-        right.text_area(
-            "Class names", key="typed_names", height=200, help="One on each line, in the matrix's order."
-        )
-        st.form_submit_button(
-            "Work out the scores", on_click=apply, type="primary", help="Or press Ctrl+Enter."
-        )
+    widgets.fault("counts")
     with st.container():
-        if state.typed_error:
-            widgets.error(state.typed_error)
+        if (counts.is_typed or names.is_typed) and "counts" not in session.visitor().faults:
+            for remark in _remarks(counts.text, names.text, e):
+                markup.say(remark, "sl-remark")
+
+
+def _remarks(counts_text: str, names_text: str, e: Experiment) -> list[str]:
+    try:
+        settings, remarks = _read(counts_text, names_text, e.matrix_rows)
+        if settings.items() <= vars(e).items():
+            return remarks
+    except DataError:
+        pass
+    return ["The scores are not yet those of what you typed."]

@@ -4,15 +4,16 @@ import streamlit as st
 
 from mlr_core.model.curvature import full_rank
 from mlr_core.plots import explainers, matrices
+from mlr_core.plots.theme import decimals
 from mlr_core.training.step import Move
-from mlr_core.ui import widgets
+from mlr_core.ui import markup
 from mlr_core.ui.player.component import chart
 from mlr_core.ui.views.one_step.sheet import Sheet
 
 
 def show(sheet: Sheet) -> None:
     numbers = sheet.numbers
-    hessian = numbers.run.hessian(numbers.step)
+    hessian = numbers.tidy_hessian(numbers.run.hessian(numbers.step))
     left, right = st.columns([9, 5])
     with left:
         st.markdown(_formula(sheet))
@@ -28,19 +29,26 @@ def show(sheet: Sheet) -> None:
             f"{note} · hover or enlarge for values",
             "matrix",
         )
-        widgets.say(_why_zeros(sheet), "sl-note")
-        widgets.say(_damping(sheet), "sl-note")
-    with right, st.container(key="short_tables"):
+        markup.say(_why_zeros(sheet), "sl-note")
+        markup.say(_damping(sheet), "sl-note")
+    with right:
         chart(
             explainers.eigenvalues(numbers.spectrum.values, len(hessian)),
             "eigenvalues",
             "Eigenvalues",
-            "calc(var(--sl-room) - 25rem)",
+            "calc(var(--sl-room) - 28.5rem)",
             "zeros are drawn on the floor",
         )
+        markup.say(_eigenvalues(sheet, len(hessian)), "sl-note sl-eigenvalues")
         sheet.matrix(r"\nabla E \text{: uphill}", numbers.here.gradient, "Gradient direction")
         apart = "" if numbers.angle is None else rf", {numbers.angle:.0f}° from downhill"
         sheet.matrix(rf"-H^{{+}} \nabla E \text{{: Newton{apart}}}", numbers.newton, "Newton direction")
+
+
+def _eigenvalues(sheet: Sheet, size: int) -> str:
+    values = [decimals(value) for value in sheet.numbers.spectrum.values]
+    zeros = size - len(values)
+    return "λ = " + ", ".join(values + (["0"] * zeros if zeros <= 3 else [f"0 ({zeros} times)"]))
 
 
 def _formula(sheet: Sheet) -> str:

@@ -3,29 +3,29 @@
 import streamlit as st
 
 from mlr_core.plots.network import network
-from mlr_core.ui import widgets
+from mlr_core.plots.theme import decimals
+from mlr_core.ui import markup
+from mlr_core.ui.markup import tex
 from mlr_core.ui.player.component import chart
 from mlr_core.ui.views.one_step.sheet import Sheet
-from mlr_core.ui.widgets import tex
-
-_HEIGHT = "calc(var(--sl-room) - 17.2rem)"
 
 
 def show(sheet: Sheet) -> None:
     numbers, n = sheet.numbers, sheet.point
+    height = f"calc(var(--sl-room) - {8.8 + 1.2 * sheet.visible_rows(5):.1f}rem)"
     left, middle, right = st.columns([6, 8, 5])
     with left:
-        sheet.regions(_HEIGHT, "click a point to follow it", legend=False)
+        sheet.regions(height, "click a point to follow it", legend=False, follow=True)
     with middle:
         layers = (numbers.phi[n], numbers.here.weights, numbers.activations[n], numbers.outputs[n])
         truth = sheet.classes[sheet.lab.training.y[n]]
-        note = f"true class {truth} · loss {numbers.point_losses[n]:z.4f} · dotted: w < 0"
+        note = f"true class {truth} · loss {decimals(numbers.point_losses[n])} · dotted: w < 0"
         figure = network(*layers, sheet.terms, sheet.classes, sheet.probabilities)
-        chart(figure, "network", f"Point {n + 1}", _HEIGHT, note)
-    with right, st.container(key="short_tables"):
+        chart(figure, "network", f"Point {n + 1}", height, note)
+    with right:
         sheet.matrix(r"W, \quad A = \Phi W", numbers.here.weights, "Weights")
         _total(sheet)
-        widgets.say("The largest activation wins. The further y is from t, the larger the loss.", "sl-note")
+        markup.say(f"{sheet.conventions}. The further y is from t, the larger the loss.", "sl-note")
     blocks = {"Φ": numbers.phi, "T": numbers.targets, "A": numbers.activations, "Y": numbers.outputs}
     sheet.rows(blocks | {"loss": numbers.point_losses}, 5)
 
@@ -44,6 +44,6 @@ def _total(sheet: Sheet) -> None:
             f"loss $= {whole}{' / N' if objective.averaged else ''} = {tex(float(numbers.here.loss))}$"
         )
     if sheet.probabilities and not objective.l2:
-        parts.append(rf"likelihood $\prod y_{{nk}}^{{t_{{nk}}}} = {widgets.tex_exp(-total)}$")
+        parts.append(rf"likelihood $\prod y_{{nk}}^{{t_{{nk}}}} = {markup.tex_exp(-total)}$")
     for part in parts:
         st.markdown(part)

@@ -1,13 +1,16 @@
-"""From the errors to the next weights."""
+"""From the errors to the next weights, one calculation at a time."""
 
+import numpy as np
 import streamlit as st
 
+from mlr_core.arrays import Floats
 from mlr_core.plots.decision import boundaries
 from mlr_core.plots.points import highlight, shown
 from mlr_core.training.step import Move
 from mlr_core.training.walkthrough import Update
-from mlr_core.ui import widgets
+from mlr_core.ui import markup
 from mlr_core.ui.views.one_step.sheet import FULL_HEIGHT, Sheet
+from mlr_core.ui.widgets import control
 
 # Both of a boundary's classes trace it. With shorter gaps, their dashes could merge into a solid line.
 _DASH = "4px,12px"
@@ -21,57 +24,83 @@ _DIRECTIONS = {
 
 
 def show(sheet: Sheet) -> None:
-    numbers, n = sheet.numbers, sheet.point
+    numbers, stage = sheet.numbers, sheet.lab.experiment.stage
     update, batch, problem = numbers.update, numbers.batch, sheet.lab.problem
     left, right = st.columns([4, 7])
     with left:
-        under = (
-            []
-            if update is None
-            else boundaries(problem, update.weights, shown(problem.data).ranges, dash=_DASH)
-        )
+        under, note = [], "click a point to follow it" if stage == "point" else ""
+        if update and stage in ("change", "next"):
+            under = boundaries(problem, update.weights, shown(problem.data).ranges, dash=_DASH)
+            note = "solid: before the step · dashed: after it"
         if batch is not None:
             under.append(highlight(problem.data.X[batch[:1000]], "batch", 14))
-        note = "solid: before the step · dashed: after it" if update else "the last step"
-        sheet.regions(f"calc({FULL_HEIGHT} - 3.2rem)", note, *under)
-        widgets.say("Each point pulls on W by its error, so a well predicted one hardly pulls.", "sl-note")
-    with right, st.container(key="short_tables"):
-        sheet.rows({"(Y − T)": numbers.errors, "Φ": numbers.phi}, 3)
-        with st.grid(2, min_column_width=220, gap=("xsmall", "medium")):
-            with st.container():
-                own = rf"\phi_{{{n + 1}}} (y_{{{n + 1}}} - t_{{{n + 1}}})^\top \text{{: error times feature}}"
-                sheet.matrix(own, numbers.contribution(n), "This point's gradient")
-            with st.container():
-                over = r"\Phi^\top (Y - T)" if batch is None else r"\text{the batch's share}"
-                sheet.matrix(
-                    rf"S = \sum_n \phi_n (y_n - t_n)^\top = {over}", numbers.summed_contributions, "Sum"
-                )
-            with st.container():
-                sheet.matrix(_gradient_formula(sheet), numbers.gradient_used, "Gradient")
-            with st.container():
-                sheet.matrix("W", numbers.here.weights, "Weights")
-            if update:
-                with st.container():
-                    sheet.matrix(_change_formula(update), update.change, "Change")
-                with st.container():
-                    sheet.matrix(
-                        rf"W + \Delta W \text{{, with loss }} {widgets.tex(update.loss)}",
-                        update.weights,
-                        "Next weights",
-                    )
-        if update is None:
-            widgets.say("The run ends here, so there is no update. Go back a step to see one.")
+        sheet.regions(FULL_HEIGHT, note, *under, follow=stage == "point")
+    with right:
+        control("stage", style={"label_visibility": "collapsed", "width": "stretch"})
+        if stage == "point":
+            _one_point(sheet)
+        elif stage == "sum":
+            _all_points(sheet)
+        elif update is None:
+            markup.say("The run ends here, so there is no update. Go back a step to see one.")
+        elif stage == "change":
+            _change(sheet, update)
+        else:
+            _next_weights(sheet, update)
 
 
-def _gradient_formula(sheet: Sheet) -> str:
-    objective, batch = sheet.numbers.objective, sheet.numbers.batch
+def _in_order(sheet: Sheet, *tables: tuple[str, Floats, str]) -> None:
+    """What goes in, and under it what comes out."""
+    for formula, values, name in tables:
+        sheet.matrix(formula, values, name)
+
+
+def _one_point(sheet: Sheet) -> None:
+    numbers, n = sheet.numbers, sheet.point
+    markup.say("A point pulls on W by its error times its features, so a well predicted one hardly pulls.")
+    st.markdown(rf"$y_{{{n + 1}}} - t_{{{n + 1}}}$: its error")
+    error = [numbers.outputs[n], numbers.targets[n], numbers.errors[n]]
+    last_row = [(2, k) for k in range(len(sheet.classes))]
+    markup.table(error, ["y", "t", "y − t"], sheet.classes, marked=last_row, name="This point's error")
+    st.markdown(rf"$\phi_{{{n + 1}}} (y_{{{n + 1}}} - t_{{{n + 1}}})^\top$: each feature times each error")
+    products = np.column_stack([numbers.phi[n], numbers.contribution(n)])
+    markup.table(products, sheet.terms, ["φ", *sheet.classes], name="This point's gradient")
+
+
+def _all_points(sheet: Sheet) -> None:
+    numbers = sheet.numbers
+    objective, batch = numbers.objective, numbers.batch
     rows = objective.points if batch is None else len(batch)
+    markup.say(
+        f"The gradient adds up those pulls, over {'all' if batch is None else 'the batch’s'} {rows:,} rows."
+    )
+    summed = r"\sum_n \phi_n (y_n - t_n)^\top" + (r" = \Phi^\top (Y - T)" if batch is None else "")
+    name = r"g = \nabla E" if batch is None else "g"
+    if not objective.l2 and not objective.averaged:
+        _in_order(sheet, (f"{name} = {summed}", numbers.gradient_used, "Gradient"))
+        return
     strength = objective.l2 * rows / objective.points
     total = rf"(S + {strength:.6g}\,W_{{\text{{no biases}}}})" if strength else "S"
-    name = r"g = \nabla E" if batch is None else "g"
-    return f"{name} = {total}" + (f" / {rows}" if objective.averaged else "")
+    _in_order(
+        sheet,
+        (f"S = {summed}", numbers.summed_contributions, "Sum"),
+        (f"{name} = {total}" + f" / {rows}" * objective.averaged, numbers.gradient_used, "Gradient"),
+    )
 
 
-def _change_formula(update: Update) -> str:
+def _change(sheet: Sheet, update: Update) -> None:
+    markup.say("The gradient points uphill, so the change goes against it.")
     carried = rf" + {update.momentum:g}\,\Delta W_{{\text{{before}}}}" if update.momentum else ""
-    return rf"\Delta W = -\text{{{update.length:.6g}}}\,{_DIRECTIONS[update.move]}{carried}"
+    formula = rf"\Delta W = -\text{{{update.length:.6g}}}\,{_DIRECTIONS[update.move]}{carried}"
+    _in_order(sheet, ("g", sheet.numbers.gradient_used, "Gradient"), (formula, update.change, "Change"))
+
+
+def _next_weights(sheet: Sheet, update: Update) -> None:
+    here = sheet.numbers.here
+    markup.say("Adding the change gives the next weights, and moves the boundaries.")
+    _in_order(
+        sheet,
+        (rf"W \text{{, with loss }} {markup.tex(float(here.loss))}", here.weights, "Weights"),
+        (r"\Delta W", update.change, "Change"),
+        (rf"W + \Delta W \text{{, with loss }} {markup.tex(update.loss)}", update.weights, "Next weights"),
+    )

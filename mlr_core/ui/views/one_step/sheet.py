@@ -5,20 +5,19 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from mlr_core.arrays import Floats
 from mlr_core.plots.points import highlight, pointer, shown
 from mlr_core.plots.theme import Trace
 from mlr_core.training.walkthrough import Walkthrough
-from mlr_core.ui import session, widgets
+from mlr_core.ui import markup, session, widgets
 from mlr_core.ui.boards.regions import still_regions
 from mlr_core.ui.lab import Lab
 from mlr_core.ui.player import component
 
-FULL_HEIGHT = "calc(var(--sl-room) - 6.6rem)"
-_MOST_ROWS = 1000
+FULL_HEIGHT = "calc(var(--sl-room) - 6.8rem)"
+_MOST_ROWS = 100
 
 
 @dataclass(frozen=True)
@@ -51,53 +50,56 @@ class Sheet:
         return f"{e.reduction.capitalize()} over {len(self.lab.training):,} rows, {features}{penalty}"
 
     def point_input(self) -> None:
-        tie = widgets.tied("point", self.point + 1, lambda number: session.change(point=number - 1))
-        st.markdown("Point n", width="content", help="The training row to follow. Or click it on the plot.")
-        st.number_input("Point n", 1, len(self.lab.training), width=130, label_visibility="collapsed", **tie)
+        st.markdown("Point n", width="content")
+        widgets.control(
+            "point",
+            change=lambda point: session.change(point=point - 1),
+            value=self.point + 1,
+            least=1,
+            most=len(self.lab.training),
+            style={"width": 130, "label_visibility": "collapsed"},
+        )
 
     def matrix(self, formula: str, values: Floats, name: str) -> None:
         """An M×K matrix under its formula."""
         st.markdown(f"${formula}$")
-        widgets.table(values, self.terms, self.classes, name=name)
+        markup.table(self.numbers.tidy(values), self.terms, self.classes, name=name)
 
-    def regions(self, height: str, note: str, *under: Trace, **style: Any) -> None:
-        training = self.lab.training
-        points, followed = shown(training), highlight(training.X[[self.point]], f"point {self.point + 1}", 22)
-        weights, arrow = (
-            self.numbers.here.weights,
-            pointer(training.X[self.point], f"n = {self.point + 1}", points.ranges),
-        )
-        board = still_regions(
-            self.lab.problem,
-            points,
-            weights,
-            "Regions",
-            under=(*under, followed),
-            annotations=[arrow],
-            note=note,
-            clicks="point",
-            **style,
-        )
+    def regions(self, height: str, note: str, *under: Trace, follow: bool = False, **style: Any) -> None:
+        """With `follow`, the followed point is marked, and a click chooses another."""
+        points, at, name = shown(self.lab.training), self.lab.training.X[self.point], f"n = {self.point + 1}"
+        if follow:
+            under = (*under, highlight(at[None], f"point {self.point + 1}", 22))
+            style |= {"annotations": [pointer(at, name, points.ranges)], "clicks": "point"}
+        weights = self.numbers.here.weights
+        board = still_regions(self.lab.problem, points, weights, "Regions", under=under, note=note, **style)
         component.show(
             board, "points", height, click=lambda at: session.change(point=int(points.rows[at[0]]))
         )
 
-    def rows(self, blocks: Mapping[str, Floats], visible: int) -> None:
-        """N×K or N×M matrices side by side, from the followed point on."""
-        order = (np.arange(min(len(self.lab.training), _MOST_ROWS)) + self.point) % len(self.lab.training)
-        columns = {}
-        for symbol, block in blocks.items():
-            names = [""] if block.ndim == 1 else self.terms if symbol == "Φ" else self.classes
-            for name, values in zip(names, np.atleast_2d(block[order].T), strict=True):
-                columns[f"{symbol}[{name}]" if name else symbol] = values
-        formats = {
-            name: st.column_config.NumberColumn(format="%d" if name.startswith(("T[", "t")) else "%.4f")
-            for name in columns
-        }
-        frame = pd.DataFrame(columns, index=pd.Index(order + 1, name="n"))
-        row_height, header_height = 26, 37
+    def visible_rows(self, usual: int) -> int:
+        """All of a short table's, unless the text is too large for that."""
+        rows = len(self.lab.training)
         if self.lab.experiment.present:
-            row_height, header_height, visible = 30, 47, visible - 1
-        st.dataframe(
-            frame, height=header_height + visible * row_height, column_config=formats, row_height=row_height
+            return min(rows, usual, 10)
+        return rows if rows <= markup.SHORT_TABLE else usual
+
+    def rows(self, blocks: Mapping[str, Floats], usual: int) -> None:
+        """N×K or N×M matrices side by side. A table that scrolls begins at the followed point."""
+        count, visible = len(self.lab.training), self.visible_rows(usual)
+        order = (np.arange(min(count, _MOST_ROWS)) + self.point * (count > visible)) % count
+        names, columns = [], []
+        for symbol, block in blocks.items():
+            labels = [""] if block.ndim == 1 else self.terms if symbol == "Φ" else self.classes
+            names += [f"{symbol}[{label}]" if label else symbol for label in labels]
+            columns += np.atleast_2d(block[order].T).astype(int if symbol in "Tt" else float).tolist()
+        followed = order.tolist().index(self.point)
+        markup.table(
+            list(zip(*columns, strict=True)),
+            [str(row + 1) for row in order],
+            names,
+            corner="n",
+            marked=[(followed, column) for column in range(len(names))],
+            name="Rows",
+            visible=visible,
         )

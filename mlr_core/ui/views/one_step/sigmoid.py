@@ -1,35 +1,63 @@
 """Two classes, in the sigmoid form."""
 
+import numpy as np
 import streamlit as st
 
-from mlr_core.ui import session, widgets
+from mlr_core.model.binary import difference
+from mlr_core.training.step import Move
+from mlr_core.ui import markup, session
 from mlr_core.ui.views.one_step.sheet import FULL_HEIGHT, Sheet
 
 
+def applies(sheet: Sheet) -> bool:
+    return len(sheet.classes) == 2 and sheet.probabilities
+
+
 def show(sheet: Sheet) -> None:
-    if len(sheet.classes) != 2 or not sheet.probabilities:
+    if not applies(sheet):
         st.info("The sigmoid form is for two classes and the cross-entropy loss.")
         two_blobs = {"source": "blobs", "classes": 2, "loss": "cross_entropy"}
         st.button(
             "Use two blobs", on_click=session.change, kwargs=two_blobs, help="Switch to generated data."
         )
         return
-    form, terms = sheet.numbers.sigmoid_form, sheet.terms
-    left, right = st.columns(2)
+    numbers, terms = sheet.numbers, sheet.terms
+    form = numbers.sigmoid_form
+    left, middle, right = st.columns([6, 4, 6])
     with left:
-        sheet.regions(
-            FULL_HEIGHT, "a point's area grows with its weight R", sizes=3 + 30 * form.irls_weights**0.5
-        )
-    with right, st.container(key="short_tables"):
-        st.markdown(r"$y = \sigma(w^\top \phi), \qquad w = w_2 - w_1, \qquad R_{nn} = y_n (1 - y_n)$")
-        sheet.rows({"t": sheet.numbers.targets[:, 1], "y": form.probabilities, "R": form.irls_weights}, 3)
+        sizes = 3 + 30 * form.irls_weights**0.5
+        sheet.regions(FULL_HEIGHT, "a point's area grows with its weight R", sizes=sizes, follow=True)
+    with middle:
+        st.markdown(r"$y = \sigma(w^\top \phi), \quad w = w_2 - w_1$  " "\n" r"$R_{nn} = y_n (1 - y_n)$")
+        sheet.rows({"t": numbers.targets[:, 1], "y": form.probabilities, "R": form.irls_weights}, 15)
+    with right:
         st.markdown(r"$H = \Phi^\top R\, \Phi$")
-        widgets.table(form.hessian, terms, terms, name="Binary Hessian")
-        st.markdown(r"$\nabla E = \Phi^\top (y - t), \qquad w_{\text{next}} = w - H^{-1} \nabla E$")
-        columns = zip(form.weights, form.gradient, form.next_weights, strict=True)
-        widgets.table([*columns], terms, ["w", "∇E", "next w"], name="IRLS step")
-        widgets.say(
+        markup.table(numbers.tidy_hessian(form.hessian), terms, terms, name="Binary Hessian")
+        st.markdown(r"$\nabla E = \Phi^\top (y - t), \quad w_{\text{next}} = w - H^{-1} \nabla E$")
+        columns = {"w": form.weights, "∇E": form.gradient, "next w": form.next_weights}
+        reasons = _differences(sheet)
+        if reasons and numbers.update:
+            columns["the run's"] = difference(numbers.update.weights)
+        values = np.hstack([numbers.tidy(column[:, None]) for column in columns.values()])
+        markup.table(values, terms, list(columns), name="IRLS step")
+        markup.say(
             "This is iteratively reweighted least squares, summed and without L2. Points near the boundary "
-            "weigh most. Undamped Newton on the softmax form gives the same probabilities.",
+            "weigh most.",
             "sl-note",
         )
+        if reasons:
+            markup.say(f"The run's own next w differs, because {' and '.join(reasons)}.", "sl-remark")
+
+
+def _differences(sheet: Sheet) -> list[str]:
+    update, l2 = sheet.numbers.update, sheet.numbers.objective.l2
+    if update is None:
+        return []
+    if update.move in (Move.GRADIENT, Move.BATCH):
+        return ["its solver is not Newton"]
+    reasons = {
+        f"it has an L2 penalty of {l2:g}": l2,
+        f"damping took only {update.length:g} of the step": update.move == Move.NEWTON and update.length != 1,
+        "damping took another direction": update.move != Move.NEWTON,
+    }
+    return [reason for reason, holds in reasons.items() if holds]

@@ -10,9 +10,10 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import mlr_core as mlr
-from mlr_core.ui.experiment import BasisName, Experiment, Source
+from mlr_core.ui.experiment import Experiment
 from mlr_core.ui.player import component
-from mlr_core.ui.session import Visitor
+from mlr_core.ui.settings import BasisName, Source
+from mlr_core.ui.visitor import Visitor
 from tests.browser.harness import ROOT
 
 SCREENS = {
@@ -56,7 +57,7 @@ CHOICES = {
     "step": [0, 1, 3000],
     "plane": ["curvature", "paths"],
     "point": [0, 5000],
-    "activations": [[10, -10], [0, 0, 0, 0, 0, 0], [-10, 10, 10]],
+    "activations": [[10, -10], [0, 0, 0, 0, 0, 0], [-10, 10, 10], [1e4, -1e4, 720]],
     "offset": [-20, 20],
     "target": [0, 19],
     "rows": ["train", "test"],
@@ -66,6 +67,8 @@ CHOICES = {
     "average": ["class", "macro", "weighted", "micro"],
     "focus": [0, 19],
     "cell": [None, [0, 1], [19, 19]],
+    "stage": ["point", "sum", "change", "next"],
+    "positive": [None, 0, 19],
     "cutoff": [1e-9, 0.5, 0.999],
     "typed": [[[0, 0], [0, 5]], [[0, 0], [0, 0]], [[1], [2, 3]], np.eye(20, dtype=int).tolist()],
     "typed_classes": [[], ["a", "a"], ["macro", "Class 3"]],
@@ -87,12 +90,12 @@ def page_script(path):
     import runpy
 
     from mlr_core import DataError
-    from mlr_core.ui import widgets
+    from mlr_core.ui import markup
 
     try:
         runpy.run_path(path)
     except DataError as error:
-        widgets.error(error)
+        markup.error(error)
 
 
 def finite(value):

@@ -1,0 +1,73 @@
+"""Sentences, tables and formulas on a page. Users' text stays text in all of them."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+import streamlit as st
+from numpy.typing import ArrayLike
+
+from mlr_core.plots.theme import decimals
+
+# A table with no more rows than this shows them all.
+SHORT_TABLE = 16
+
+
+def literal(text: str) -> str:
+    """Markdown that shows `text` as it is. Escaping alone would still let emoji codes and links through."""
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {' '.join(text.split())} {fence}"
+
+
+def error(message: object) -> None:
+    st.error(literal(str(message)))
+
+
+def say(text: str, style: str = "sl-say") -> None:
+    """A plain sentence that may contain users' text."""
+    st.html(f'<p class="{style}">{html.escape(text)}</p>')
+
+
+def table(
+    values: ArrayLike,
+    rows: Sequence[str],
+    columns: Sequence[str],
+    *,
+    corner: str = "",
+    marked: Iterable[tuple[int, int]] = (),
+    name: str = "",
+    visible: int = SHORT_TABLE,
+) -> None:
+    """A small table of numbers to four decimals, or of text. `marked` cells are highlighted."""
+    lit = set(marked)
+
+    def cell(value: object, at: tuple[int, int]) -> str:
+        text = decimals(value) if isinstance(value, float) else html.escape(str(value))
+        return f'<td class="sl-marked">{text}</td>' if at in lit else f"<td>{text}</td>"
+
+    head = "".join(f'<th scope="col">{html.escape(column)}</th>' for column in [corner, *columns])
+    body = "".join(
+        f'<tr><th scope="row">{html.escape(row)}</th>'
+        + "".join(cell(value, (r, c)) for c, value in enumerate(line))
+        + "</tr>"
+        for r, (row, line) in enumerate(zip(rows, np.asarray(values, dtype=object), strict=True))
+    )
+    limit = f"--sl-rows: {visible}" if len(rows) > visible else ""
+    st.html(
+        f'<div class="sl-table" style="{limit}" tabindex="0" role="region" aria-label="{html.escape(name)}">'
+        f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
+
+
+def tex(value: float) -> str:
+    """A number for LaTeX, to four decimals."""
+    return rf"\text{{{decimals(value)}}}"
+
+
+def tex_exp(logarithm: float) -> str:
+    """exp(logarithm) for LaTeX, even where it is too small for a float."""
+    power, rest = divmod(logarithm / np.log(10), 1)
+    if power > -4:
+        return tex(float(np.exp(logarithm)))
+    return rf"{10**rest:.3f} \times 10^{{{power:.0f}}}" if power > -1e9 else "0"

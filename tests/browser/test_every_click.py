@@ -1,0 +1,234 @@
+"""Arriving by clicks, and going on after the action: controls stay true, and nothing is lost."""
+
+import io
+import re
+import sys
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import mlr_core as mlr
+from mlr_core.ui.experiment import Experiment
+from mlr_core.ui.lab import Lab
+from mlr_core.ui.shell import TITLES
+from tests.browser.harness import ROOT, serving
+from tests.browser.walk import FILES, Walk
+
+PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
+# Lets a test drop the connection, as a laptop's sleep does.
+SLEEP = """window.WebSocket = class extends WebSocket {
+    constructor(...parts) { super(...parts); window.link = this; }
+};"""
+
+
+@pytest.mark.parametrize("seed", [0, 1])
+def test_random_walk(app, seed):
+    assert len(Walk(app, seed).go(50).seen) > 5
+
+
+def test_two_tables_through_every_page_and_a_reload(app):
+    walk = Walk(app.open(), 0)
+    for name, across in (("trees.csv", "width"), ("reordered.csv", "age")):
+        app.upload(FILES[name], name)
+        expect(app.view("regions").locator(".xtitle")).to_have_text(across)
+        for title in [*TITLES.values()][::-1]:
+            app.visit(title)
+            walk.check()
+    app.page.reload()
+    expect(app.page.get_by_role("combobox", name="Data", exact=True)).to_have_value(
+        "Your table: reordered.csv"
+    )
+    walk.check()
+
+
+def test_each_racer_keeps_its_own_settings(app):
+    app.open().visit("Learning rate").tab("Race").button("Run 1").click()
+    app.page.get_by_role("radio", name="SGD").click()
+    expect(app.view("run0")).to_contain_text("1. SGD")
+    app.rest().page.keyboard.press("Escape")
+    app.button("Run 2").click()
+    expect(app.page.get_by_role("radio", name="Gradient")).to_be_checked()
+    app.type("Learning rate", "2.5")
+    expect(app.view("run1")).to_contain_text("2. GD η=2.5")
+    expect(app.view("run0")).to_contain_text("1. SGD")
+
+
+def make_things(app):
+    """A drawing, a table with a chosen column, a typed matrix, and settings that the first link lacks."""
+    app.visit("Data").tab("Draw").page.mouse.click(*app.on_screen("regions", 0, 0))
+    expect(app.view("regions")).to_contain_text("301 points")
+    app.rest().upload(FILES["trees.csv"], "trees.csv")
+    app.until_address_has("source=upload").choose("Feature up", "age")
+    app.visit("Evaluate").tab("Type a matrix").page.get_by_role("textbox", name="Counts").fill("[9 1; 2 7]")
+    app.button("Work out the scores").click()
+    app.until_address_has("typed=").visit("Train").page.get_by_role("radio", name="Newton").click()
+    app.until_address_has("solver=newton")
+
+
+def find_things(app):
+    app.page.get_by_text("Standardise features").click()
+    app.until_address_has("standardize=false")
+    expect(app.page.get_by_role("radio", name="Newton")).to_be_checked()
+    expect(app.view("regions").locator(".ytitle")).to_have_text("age")
+    app.visit("Evaluate")
+    expect(app.page.get_by_role("textbox", name="Counts")).to_have_value("[9 1; 2 7]")
+    expect(app.page.get_by_role("region", name="Scores")).to_contain_text("Accuracy 0.8421")
+    app.visit("Data").choose("Data", "Your drawing")
+    expect(app.view("preview")).to_contain_text("301 rows")
+
+
+def wait_until_restored(app):
+    before = app.page.evaluate("softmaxLabTab.session")
+    return lambda: app.page.wait_for_function("old => softmaxLabTab.session !== old", arg=before)
+
+
+def test_everything_survives_a_reload(app):
+    make_things(app.open())
+    app.page.reload()
+    find_things(app.rest())
+
+
+def test_everything_survives_a_restart(new_app):
+    with serving() as (address, _):
+        make_things(app := new_app(address).open("?classes=4"))
+        restored = wait_until_restored(app)
+    with serving(port=urlsplit(address).port):
+        restored()
+        find_things(app.rest())
+
+
+def test_everything_survives_a_sleep(new_app):
+    with serving(flags=["--server.disconnectedSessionTTL=0"]) as (address, _):
+        (app := new_app(address)).page.add_init_script(SLEEP)
+        make_things(app.open("?classes=4"))
+        restored = wait_until_restored(app)
+        app.page.evaluate("link.close()")
+        restored()
+        find_things(app.rest())
+
+
+def test_a_table_too_large_to_keep_says_so(app):
+    numbers = np.random.default_rng(0).integers(10**14, size=(9000, 45))
+    rows = (",".join(map(str, row)) + f",{'ab'[n % 2]}\n" for n, row in enumerate(numbers))
+    app.open().upload("".join(rows))
+    expect(app.page.get_by_test_id("stAlert")).to_contain_text("over 2.5 MB compressed")
+    app.page.reload()
+    expect(app.page.get_by_test_id("stAlert")).to_contain_text("upload the file again")
+
+
+def test_typed_text_outlasts_other_controls_and_rows_are_reinterprets_it(app):
+    page = app.open().visit("Evaluate").tab("Type a matrix").page
+    counts, scores = page.get_by_role("textbox", name="Counts"), page.get_by_role("region", name="Scores")
+    counts.fill("1,000 5 1,005\n20 70 90\n1,020 75 1,095")
+    page.get_by_role("radio", name="Recall").click()
+    app.until_address_has("score=recall")
+    expect(page.get_by_text("not yet those of what you typed")).to_be_visible()
+    counts.press("Control+Enter")
+    expect(page.get_by_text("The last row and column are the totals")).to_be_visible()
+    expect(page.get_by_text("There are 3 names for 2 classes")).to_be_visible()
+    expect(scores.locator("td").first).to_have_text("0.9804")
+    page.get_by_role("radio", name="Predicted", exact=True).click()
+    expect(scores.locator("td").first).to_have_text("0.9950")
+    expect(counts).to_have_value(re.compile("^1,000 5"))
+
+    box = app.visit("One step").tab("Weights").page.get_by_role("textbox", name="Edit or paste W")
+    box.fill("1 2 3")
+    app.button("Last").click()
+    expect(
+        app.until_address_has("step=300").page.get_by_role("textbox", name="Edit or paste W")
+    ).to_have_value("1 2 3")
+    app.button("Show this step's W").click()
+    expect(box).not_to_have_value("1 2 3")
+
+
+def test_draw_keeps_a_drawing_and_the_examples_conventions(app):
+    app.open().choose("Data", "15-point example")
+    app.until_address_has("source=worked").visit("Data").tab("Draw")
+    app.page.mouse.click(*app.on_screen("regions", 3, 3))
+    assert "reduction=sum" in app.until_address_has("source=drawn").page.url
+    app.choose("Data", "Iris")
+    expect(app.page.get_by_text("This is your drawing")).to_be_visible()
+    app.page.mouse.click(*app.rest().on_screen("regions", 4, 8))
+    expect(app.view("regions")).to_contain_text("17 points")
+    assert len(mlr.read_dataset(io.BytesIO(app.rest().download("Download drawing")))) == 17
+
+
+def test_lowering_the_rate_and_then_continuing_keeps_the_steps_watched(app):
+    page = app.open().page
+    page.get_by_role("slider", name="Step", exact=True).fill("20")
+    app.until_address_has("step=20&").page.get_by_text("Solver options").click()
+    app.type("Exact learning rate", "0.001")
+    expect(page.get_by_text("keeps the steps you watched with GD η=0.03")).to_be_visible()
+    app.button("Continue from this step").click()
+    expect(app.view("loss").locator(".shape-label-text")).to_contain_text("η=0.001")
+    losses = app.rest().figure("loss", "Array.from(plot.data[0].y)")
+    assert losses[:21] == pytest.approx(Lab(Experiment()).run.losses[:21])
+    app.type("Exact learning rate", "")
+    expect(page.get_by_role("spinbutton", name="Exact learning rate")).to_have_value("0.001")
+    assert "rate=0.001&" in app.rest().page.url
+
+
+def test_links_carry_the_players_switches_and_keep_embed(app, new_app):
+    app.open("train?embed=true&classes=4")
+    for name in ("Log", "Test", "Enlarge Loss"):
+        app.button(name).click()
+    app.until_address_has("enlarged=").until_address_has("rows=test")
+    other = new_app().open(app.page.url.removeprefix(app.address + "/"))
+    assert other.page.url.endswith("&embed=true") and "classes=4" in other.page.url
+    assert other.figure("loss", "plot.layout.yaxis.type") == "log"
+    other.button("Shrink Loss").click()
+    expect(other.view("confusion")).to_contain_text("of 60)")
+
+
+def test_keys_drive_the_player_after_the_mouse_and_the_control_after_tab(app):
+    page = app.open().page
+    page.get_by_role("group", name="Learning rate").click(position={"x": 60, "y": 15})
+    rate = re.search("rate=[^&]*", app.until_address_has("rate=").page.url)[0]
+    page.keyboard.press("End")
+    assert rate in app.until_address_has("step=300").page.url
+    app.choose("Data", "Iris")
+    app.until_address_has("source=iris").page.keyboard.press("ArrowLeft")
+    app.until_address_has("step=299").page.keyboard.press("Space")
+    app.until_address_has("step=300")
+    slider = page.get_by_role("slider", name="Learning rate")
+    for _ in range(30):
+        if not slider.evaluate("node => node === document.activeElement"):
+            page.keyboard.press("Tab")
+    page.keyboard.press("End")
+    app.until_address_has("rate=100").page.keyboard.press("ArrowLeft")
+    assert "step=300" in app.until_address_has("rate=70").page.url
+
+
+def test_on_a_phone_a_swipe_scrolls_and_the_menu_is_on_top(new_app):
+    page = (app := new_app(**PHONE).open()).page
+    x, y = app.on_screen("regions", 0, -4)
+    touch = app.context.new_cdp_session(page)
+    touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+    for up in range(20, 200, 20):
+        touch.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [{"x": x, "y": y - up}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 100")
+    page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
+    page.get_by_test_id("stExpandSidebarButton").click()
+    page.wait_for_function("""() => [...document.querySelectorAll('.st-key-toolbar button')].every(button => {
+        const { x, y } = button.getBoundingClientRect();
+        const top = document.elementFromPoint(x + 9, y + 9);
+        return !button.checkVisibility() || top.closest('[data-testid=stSidebar]');
+    })""")
+
+
+def test_an_unexpected_error_gets_a_sentence_and_a_way_back(new_app):
+    sabotage = (
+        "from mlr_core.ui.views.one_step import curvature; del curvature.show;"
+        "from mlr_core.cli import main; main()"
+    )
+    with serving(command=[sys.executable, "-c", sabotage], folder=ROOT) as (address, _):
+        (app := new_app(address).open()).upload(FILES["trees.csv"], "trees.csv")
+        app.until_address_has("source=upload").visit("One step").tab("Curvature")
+        expect(app.page.locator(".st-key-trouble")).to_contain_text("Your settings and data are kept")
+        expect(app.page.get_by_text("AttributeError")).to_have_count(0)
+        app.button("Go back to what worked").click()
+        expect(app.view("network")).to_contain_text("oak")
+        app.rest()

@@ -1,0 +1,166 @@
+"""What the screen should show, worked out afresh from the address bar and the uploaded files."""
+
+import io
+import re
+from urllib.parse import parse_qsl, urlsplit
+
+import mlr_core as mlr
+from mlr_core.data.samples import sample
+from mlr_core.ui import links
+from mlr_core.ui.boards.race import racers
+from mlr_core.ui.declaration import declared
+from mlr_core.ui.experiment import Experiment
+from mlr_core.ui.lab import Lab
+from mlr_core.ui.settings import SolverSettings
+from tests.browser.harness import TABS
+
+READ_SCREEN = """() => {
+    const text = (selector, root = document) => root.querySelector(selector)?.textContent;
+    const controls = {};
+    const kinds = '[role=combobox], [role=radiogroup], [type=range], [type=number], [role=switch]';
+    for (const input of document.querySelectorAll(kinds)) {
+        const holder = input.closest('[data-testid=stElementContainer]');
+        if (!holder || input.closest('.sl-board') || !holder.checkVisibility()) continue;
+        const name = holder.className.match(/st-key-(\\w+)-[0-9a-f]{8}/)?.[1] ?? `unbound ${input.ariaLabel}`;
+        controls[name] = input.role === 'radiogroup' ? text('[aria-checked=true]', input) ?? null
+            : input.role === 'switch' ? input.checked
+            : input.type === 'range' ? input.ariaValueText
+            : input.type === 'number' ? Number(input.value) : input.value;
+    }
+    return {
+        address: location.href,
+        controls,
+        pressed: [...document.querySelectorAll('.sl-switches [aria-pressed=true]')].map(n => n.textContent),
+        tab: text('[role=tab][aria-selected=true]'),
+        step: text('.sl-readout'),
+        loss: text('[data-view=loss] .sl-caption'),
+        refused: Boolean(document.querySelector('.st-key-table_refusal [data-testid=stAlert]')),
+        trouble: text('.st-key-trouble, [data-testid=stException]'),
+    };
+}"""
+# The table's controls are not in the address. They are true if they give the data that were trained on.
+OF_THE_TABLE = {
+    "sheet", "label", "column_across", "column_up", "header", "decimal", "compared",
+    "column_pca", "column_pca_in_use",
+}  # fmt: skip
+ALIASES = {"exact_rate": "rate", "pca_in_use": "pca"}
+
+
+def untruths(screen, files):
+    """`files` has the content of every upload, by name."""
+    if screen["trouble"]:
+        return [screen["trouble"]]
+    address, controls = urlsplit(screen["address"]), screen["controls"]
+    parameters = dict(parse_qsl(address.query))
+    e, notices = links.from_query(parameters)
+    if notices or "v" not in parameters:
+        return [f"The address is {screen['address']}", *notices]
+    # Beside a refusal, the table's controls are those of the table that is being mended.
+    page, lab = address.path.strip("/"), _lab(e, controls, {} if screen["refused"] else files)
+    wanted = {name: _wanted(name, shown, e, lab) for name, shown in controls.items()}
+    found = [
+        f"{name} shows {controls[name]!r}, not {want!r}"
+        for name, want in wanted.items()
+        if want != controls[name]
+    ]
+    if screen["tab"] and screen["tab"] != TABS[page].get(e.tab, next(iter(TABS[page].values()))):
+        found.append(f"The tab is {screen['tab']}")
+    for labels, on in (
+        (("Linear", "Log"), e.log),
+        (("Train", "Test"), e.rows == "test"),
+        (("Steps", "Passes"), e.passes),
+    ):
+        if on is not None and labels[not on] in screen["pressed"]:
+            found.append(f"{labels[not on]} is pressed")
+    if lab and screen["step"] and page != "learning-rate":
+        lab = lab.at_end_unless_chosen() if page == "evaluate" else lab
+        if screen["step"] != f"Step {lab.step} of {lab.run.steps}":
+            found.append(f"{screen['step']}, not {lab.step} of {lab.run.steps}")
+        if not page and f"{lab.run.losses[lab.step]:#.7g}" not in screen["loss"]:
+            found.append(f"The loss is {screen['loss']}, not {lab.run.losses[lab.step]}")
+    return found
+
+
+def _lab(e, controls, files):
+    """None where the screen does not say which points are in use."""
+    if e.source not in ("upload", "drawn"):
+        return Lab(e)
+    name = controls.get("source", "").removeprefix("Your table: ")
+    if e.source == "drawn" or name not in files or "column_up" not in controls:
+        return None
+    try:
+        data = mlr.read_dataset(
+            io.BytesIO(files[name]),
+            features=[controls["column_across"], controls["column_up"]],
+            label=controls["label"],
+            sheet=controls.get("sheet"),
+            header=None if controls["header"] else False,
+            decimal={"Point": ".", "Comma": ","}.get(controls["decimal"]),
+        )
+    except mlr.DataError:
+        return None
+    return Lab(e, {"upload": data})
+
+
+def _as_shown(owner, name, value, shown):
+    if isinstance(shown, bool | int | float):
+        return float(f"{value:.10g}")
+    return declared(owner, name).title(value)
+
+
+def _wanted(name, shown, e, lab):
+    if name in OF_THE_TABLE:
+        return shown
+    if racer := re.fullmatch(r"racer_(\d)_(\w+)", name):
+        entries = e.racers or (lab and racers(lab))
+        if not entries or int(racer[1]) >= len(entries):
+            return None if entries else shown
+        return _as_shown(SolverSettings, racer[2], getattr(entries[int(racer[1])], racer[2]), shown)
+    if activation := re.fullmatch(r"activation_(\d)", name):
+        return _as_shown(Experiment, "activations", (*e.activations, *[0] * 9)[int(activation[1])], shown)
+    if name in _BY_THE_DATA:
+        return _BY_THE_DATA[name](e, lab, shown) if lab else shown
+    if name == "source" and e.source in ("upload", "drawn"):
+        return (
+            shown if shown.startswith({"upload": "Your table", "drawn": "Your drawing"}[e.source]) else None
+        )
+    if name in ("count", "target"):
+        return str(len(e.activations) if name == "count" else min(e.target + 1, len(e.activations)))
+    # A control that is not known here fails the walk, until it is given its truth.
+    name = ALIASES.get(name, name)
+    return _as_shown(Experiment, name, getattr(e, name), shown)
+
+
+def _average(e, lab, shown):
+    if e.average != "class":
+        return e.average.capitalize()
+    names = e.typed_classes[: len(e.typed)] if e.tab == "typed" else lab.data.classes
+    return shown if e.focus >= len(names) else f"Class {names[e.focus]}"
+
+
+def _cell(e, lab, shown):
+    names = lab.data.classes
+    return (
+        f"True {names[e.cell[0]]}, predicted {names[e.cell[1]]}"
+        if e.cell and max(e.cell) < len(names)
+        else "None"
+    )
+
+
+def _positive(e, lab, shown):
+    rows = lab.test if e.rows == "test" and lab.test else lab.training
+    return rows.classes[e.positive] if e.positive in rows.y else shown
+
+
+_BY_THE_DATA = {
+    "across": lambda e, *_: (
+        sample(e.source).feature_names[e.across] if e.source in ("iris", "penguins") else None
+    ),
+    "up": lambda e, *_: sample(e.source).feature_names[e.up] if e.source in ("iris", "penguins") else None,
+    "point": lambda e, lab, _: min(e.point + 1, len(lab.training)),
+    # The classes of a drawing are not in the address, and the drawing tests follow the brush.
+    "brush": lambda e, lab, shown: shown,
+    "average": _average,
+    "cell": _cell,
+    "positive": _positive,
+}

@@ -1,0 +1,188 @@
+"""A seeded random walk in one tab. For long ones: `python -m tests.browser.walk FIRST_SEED WALKS CLICKS`."""
+
+import contextlib
+import io
+import random
+import sys
+import time
+from collections import Counter
+
+import openpyxl
+from playwright.sync_api import Error as PlaywrightError
+
+from tests.browser import truth
+from tests.browser.harness import App, chromium, serving
+
+
+def _table(*names):
+    columns = {
+        "width": [f"{n % 7}.{n % 4}" for n in range(36)],
+        "height": [str(n * n % 11) for n in range(36)],
+        "age": [str(n % 5 + n // 12) for n in range(36)],
+        "kind": [("ash", "<b>elm</b>", "oak")[n // 12] for n in range(36)],
+        "sick": [("no", "yes")[n % 3 == 0] for n in range(36)],
+    } | {f"m{k}": [str(n * k % 13 / 2) for n in range(35)] + ["NA"] for k in range(2, 8)}
+    return [names, *zip(*(columns[name] for name in names), strict=True)]
+
+
+def _csv(*names):
+    return "".join(",".join(row) + "\n" for row in _table(*names)).encode()
+
+
+def _workbook():
+    book = openpyxl.Workbook()
+    book.active.append(["Measured in spring"])
+    for title, names in {"Trees": ("width", "height", "age", "kind"), "Health": ("sick", "m2", "m3")}.items():
+        sheet = book.create_sheet(title)
+        for row in _table(*names):
+            sheet.append(row)
+    book.save(file := io.BytesIO())
+    return file.getvalue()
+
+
+FILES = {
+    "trees.csv": _csv("width", "height", "age", "kind"),
+    "reordered.csv": _csv("age", "kind", "height", "width"),
+    "wide.csv": _csv("sick", "m2", "m3", "m4", "m5", "m6", "m7", "width", "age"),
+    "sheets.xlsx": _workbook(),
+    "one class.csv": b"a,b,kind\n1,2,x\n3,4,x\n",
+    "empty.csv": b"\n",
+}
+TEXTS = ["5 1\n2 7", "[1 0 0; 0 2 0; 1 1 3]", "0.5, -1, 2", "ash, elm", "1,000 2\n3", "", "1000 1001"]
+KEYS = ["End", "Home", "ArrowRight", "ArrowLeft", "PageDown", "PageUp", "Escape"]
+# Beyond these shares of their sliders, runs take long enough to slow the walk.
+REACH = {"Points": 0.45, "Classes": 0.5, "Steps": 0.65}
+# Action: its weight, and what it is done to.
+TARGETS = {
+    "page": (6, "[data-testid=stHeader] a"),
+    "tab": (6, "[role=tab]"),
+    "choice": (7, "[role=radio], label:has([role=switch])"),
+    "menu": (7, "[role=combobox]"),
+    "slider": (6, "[data-testid=stSlider] [role=group], .sl-track input"),
+    "button": (6, "[data-testid=stButton] button:enabled"),
+    "popover": (2, "[data-testid=stPopoverButton]"),
+    "fold": (4, "summary"),
+    "player": (3, ".sl-board button:not(.sl-play)"),
+    "chart": (2, ".sl-plot"),
+    "number": (3, "[type=number]"),
+    "text": (3, "textarea:not([aria-hidden]), [data-testid=stTextInput] input"),
+    "upload": (2, "[data-testid=stSidebar] [data-testid=stFileUploader]"),
+    "key": (2, "body"),
+    "back": (1, "body"),
+    "reload": (0.5, "body"),
+}
+_POPOVER = "[data-testid=stPopoverBody]"
+
+
+class Walk:
+    def __init__(self, app, seed):
+        self.app, self.page, self.rng = app, app.page, random.Random(seed)
+        self.trail, self.seen = [], Counter()
+
+    def go(self, clicks):
+        self.app.open()
+        self.entries = self._history_index()
+        while len(self.trail) < clicks:
+            self._act()
+            self.check()
+        return self
+
+    def check(self):
+        """A click takes a moment to arrive, so the screen has a while to become true."""
+        deadline, found = time.monotonic() + 30, ["The page never came to rest."]
+        while found and time.monotonic() < deadline and not self.app.errors:
+            with contextlib.suppress(PlaywrightError):
+                screen = self.app.rest().page.evaluate(truth.READ_SCREEN)
+                found = truth.untruths(screen, FILES)
+                self.seen.update(screen["controls"].keys())
+        assert not found + self.app.errors, (found + self.app.errors, self.page.url, self.trail[-12:])
+
+    def _history_index(self):
+        return self.page.evaluate("navigation.currentEntry.index")
+
+    def _act(self):
+        [action] = self.rng.choices(list(TARGETS), [weight for weight, _ in TARGETS.values()])
+        scope = self.page.locator(f"{_POPOVER}:visible")
+        if not scope.count():
+            scope = self.page
+        elif self.rng.random() < 0.1:
+            return self.page.keyboard.press("Escape")
+        targets = scope.locator(TARGETS[action][1]).filter(visible=True)
+        if not (count := targets.count()):
+            return None
+        target = targets.nth(self.rng.randrange(count))
+        # The last click's rerun may still take the target away, as it may from a person.
+        with contextlib.suppress(PlaywrightError):
+            name = target.evaluate("n => n.ariaLabel ?? n.innerText.slice(0, 30)", timeout=1000)
+            detail = getattr(self, f"_{action}", self._click)(target, name)
+            self.trail.append((action, name, detail))
+        if self.page.locator("[role=combobox][aria-expanded=true]").count():
+            self.page.keyboard.press("Escape")
+        return None
+
+    def _click(self, target, _, share=None):
+        box = target.bounding_box(timeout=1000) or {"width": 0, "height": 0}
+        at = share and {"x": share[0] * box["width"], "y": share[1] * box["height"]}
+        target.click(position=at, timeout=2000)
+
+    def _menu(self, target, name):
+        self._click(target, name)
+        options = self.page.get_by_role("option").and_(self.page.locator(":not(option)"))
+        options.first.wait_for(timeout=2000)
+        option = options.nth(self.rng.randrange(options.count()))
+        chosen = option.inner_text(timeout=1000)
+        option.click(timeout=2000)
+        return chosen
+
+    def _slider(self, target, name):
+        share = self.rng.uniform(0.02, REACH.get(name, 0.98))
+        self._click(target, name, (share, 0.5))
+        return share
+
+    def _chart(self, target, name):
+        self._click(target, name, (self.rng.uniform(0.3, 0.8), self.rng.uniform(0.3, 0.7)))
+
+    def _number(self, target, _):
+        self._click(target, _)
+        target.fill(text := self.rng.choice(["", "1", "2", "7"]), timeout=1000)
+        target.press("Enter", timeout=1000)
+        target.blur(timeout=1000)
+        return text
+
+    def _text(self, target, _):
+        target.fill(text := self.rng.choice(TEXTS), timeout=1000)
+        target.blur(timeout=1000)
+        return text
+
+    def _upload(self, target, _):
+        name = self.rng.choice(list(FILES))
+        self.app.upload(FILES[name], name)
+        return name
+
+    def _key(self, *_):
+        self.page.evaluate("document.activeElement.blur()")
+        self.page.keyboard.press(key := self.rng.choice(KEYS))
+        return key
+
+    def _back(self, *_):
+        if self._history_index() > self.entries:
+            self.page.go_back()
+
+    def _reload(self, *_):
+        self.page.reload()
+
+
+if __name__ == "__main__":
+    first, walks, clicks = map(int, sys.argv[1:])
+    with chromium() as browser, serving() as (address, _):
+        for seed in range(first, first + walks):
+            try:
+                walk = Walk(app := App(browser, address), seed).go(clicks)
+                print(
+                    f"Seed {seed}: {clicks} actions, {len(walk.seen)} different controls, all true",
+                    flush=True,
+                )
+            except AssertionError as failure:
+                app.page.screenshot(path=f"walk-{seed}.png")
+                print(f"Seed {seed} failed, see walk-{seed}.png: {failure}", flush=True)
+            app.context.close()
