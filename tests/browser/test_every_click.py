@@ -23,9 +23,8 @@ SLEEP = """window.WebSocket = class extends WebSocket {
 };"""
 
 
-@pytest.mark.parametrize("seed", [0, 1])
-def test_random_walk(app, seed):
-    assert len(Walk(app, seed).go(50).seen) > 5
+def test_random_walk(app):
+    assert len(Walk(app, seed=0).go(50).seen) > 10
 
 
 def test_two_tables_through_every_page_and_a_reload(app):

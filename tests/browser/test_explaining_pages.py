@@ -175,12 +175,12 @@ def test_evaluate_opens_at_the_end_plays_and_keeps_a_chosen_start(app):
     scores = app.open().visit("Evaluate").page.get_by_role("region", name="Scores")
     expect(scores).to_contain_text("Accuracy 0.8417")
     app.button("First").click()
-    expect(scores).to_contain_text("Accuracy 0.37")
+    expect(scores).to_contain_text("Accuracy 0.3667")
     app.until_address_has("step=0&").page.reload()
     expect(app.rest().page.locator(".sl-readout")).to_have_text("Step 0 of 300")
     app.page.get_by_label("Speed").select_option("¼×")
     app.button("Play").click()
-    expect(scores).not_to_contain_text("Accuracy 0.37")
+    expect(scores).not_to_contain_text("Accuracy 0.3667")
     expect(app.button("Pause")).to_be_visible()
 
 

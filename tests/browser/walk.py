@@ -54,7 +54,7 @@ KEYS = ["End", "Home", "ArrowRight", "ArrowLeft", "PageDown", "PageUp", "Escape"
 REACH = {"Points": 0.45, "Classes": 0.5, "Steps": 0.65}
 # Action: its weight, and what it is done to.
 TARGETS = {
-    "page": (6, "[data-testid=stHeader] a"),
+    "page": (6, "[data-testid=stHeader] a[href]"),
     "tab": (6, "[role=tab]"),
     "choice": (7, "[role=radio], label:has([role=switch])"),
     "menu": (7, "[role=combobox]"),
@@ -62,7 +62,7 @@ TARGETS = {
     "button": (6, "[data-testid=stButton] button:enabled"),
     "popover": (2, "[data-testid=stPopoverButton]"),
     "fold": (4, "summary"),
-    "player": (3, ".sl-board button:not(.sl-play)"),
+    "player": (3, ".sl-board button:not(.sl-play, .modebar-btn)"),
     "chart": (2, ".sl-plot"),
     "number": (3, "[type=number]"),
     "text": (3, "textarea:not([aria-hidden]), [data-testid=stTextInput] input"),
@@ -82,9 +82,12 @@ class Walk:
     def go(self, clicks):
         self.app.open()
         self.entries = self._history_index()
-        while len(self.trail) < clicks:
+        idle = 0
+        while (done := len(self.trail)) < clicks:
             self._act()
             self.check()
+            idle = 0 if len(self.trail) > done else idle + 1
+            assert idle < 200, ("Nothing can be clicked.", self.page.url, self.trail[-12:])
         return self
 
     def check(self):
@@ -105,7 +108,7 @@ class Walk:
         scope = self.page.locator(f"{_POPOVER}:visible")
         if not scope.count():
             scope = self.page
-        elif self.rng.random() < 0.1:
+        elif self.rng.random() < 0.06:
             return self.page.keyboard.press("Escape")
         targets = scope.locator(TARGETS[action][1]).filter(visible=True)
         if not (count := targets.count()):

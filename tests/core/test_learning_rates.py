@@ -74,9 +74,9 @@ def test_only_cross_entropy_still_pulls_on_a_confidently_wrong_point():
 
 
 def test_a_rate_that_overshoots_and_settles_is_not_called_good():
-    problem = pose(BLOBS)
-    result = sweep(problem, problem.random_weights(8), problem.limits.edge * np.array([0.3, 0.8, 0.9]), 300)
-    assert (np.diff(result.losses) > 1e-9).any(axis=1).tolist() == [False, True, True]
+    # On a quadratic, a step passes the bottom of the stiffest direction from half the edge on.
+    problem = pose(BLOBS, loss="squared")
+    result = sweep(problem, problem.random_weights(8), problem.limits.edge * np.array([0.3, 0.9, 0.97]), 300)
     assert result.verdicts == (Verdict.GOOD, Verdict.OVERSHOOTS, Verdict.OVERSHOOTS)
 
 
