@@ -8,9 +8,9 @@ from sklearn.linear_model import LogisticRegression
 from threadpoolctl import threadpool_limits
 
 import mlr_core as mlr
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.results import Lab
 from mlr_core.training.sweep import ladder, sweep
-from mlr_core.ui.experiment import Experiment
-from mlr_core.ui.lab import Lab
 
 
 def seconds(work: Callable[[], object], repeats: int) -> float:
@@ -34,7 +34,11 @@ def newton(points: int, classes: int, repeats: int) -> None:
 def rate_sweep() -> None:
     lab = Lab(Experiment())
     problem, start = lab.problem, lab.start
-    rates, phi, targets = ladder(problem), problem.objective.phi.T.copy(), problem.objective.targets.T.copy()
+    rates, phi, targets = (
+        ladder(problem),
+        problem.objective.phi_t.T.copy(),
+        problem.objective.targets_t.T.copy(),
+    )
 
     def textbook() -> list[float]:
         losses = []

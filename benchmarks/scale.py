@@ -9,10 +9,10 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from mlr_core import DataError
+from mlr_core.lab.boards.train import train_board
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.results import Lab
 from mlr_core.training import progress
-from mlr_core.ui.boards.train import train_board
-from mlr_core.ui.experiment import Experiment
-from mlr_core.ui.lab import Lab
 
 _LIMITS = [
     {"points": 200_000, "classes": 20, "basis": "poly4", "steps": 3000},
@@ -26,7 +26,7 @@ def measure(settings: dict[str, Any]) -> str:
     lab, moments = Lab(Experiment(rate=0.001, **settings)), [time.perf_counter()]
     with threadpool_limits(1), progress.listening(lambda *_: moments.append(time.perf_counter())):
         try:
-            outcome = f"sends {len(train_board(lab.run, lab.test).json) / 1e6:.2f} MB"
+            outcome = f"sends {len(train_board(lab).json) / 1e6:.2f} MB"
         except DataError:
             outcome = "refused"
     moments.append(time.perf_counter())

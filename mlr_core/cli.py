@@ -1,13 +1,33 @@
 """The `softmax-lab` command: `streamlit run app.py` from any folder, with Streamlit's flags."""
 
+import os
 import sys
+import tomllib
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 
 def main() -> None:
+    from streamlit import config
+    from streamlit.config_option import ConfigOption
     from streamlit.web.cli import main as streamlit
 
     package = Path(__file__).parent
     # A wheel carries the app inside the package; an editable install has it in the repository's root.
     home = package / "_app" if (package / "_app").is_dir() else package.parent
+    packaged = home / ".streamlit" / "config.toml"
+    # Streamlit lets the file beside the app beat the user's own. The environment beats both.
+    for file in map(Path, reversed(config.get_config_files("config.toml"))):
+        if file.is_file() and not file.samefile(packaged):
+            for key in (own := dict(_options(file))).keys() & dict(_options(packaged)):
+                os.environ.setdefault(ConfigOption(key).env_var, str(own[key]))
     streamlit(["run", str(home / "app.py"), *sys.argv[1:]], prog_name="streamlit")
+
+
+def _options(source: Path | dict[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:
+    table = tomllib.loads(source.read_text(encoding="utf-8")) if isinstance(source, Path) else source
+    for name, value in table.items():
+        yield from (
+            _options(value, f"{section}{name}.") if isinstance(value, dict) else [(section + name, value)]
+        )

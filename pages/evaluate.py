@@ -2,11 +2,10 @@
 
 import streamlit as st
 
+from mlr_core.lab.boards.history import history_board
 from mlr_core.ui import session, widgets
-from mlr_core.ui.boards.history import history_board
+from mlr_core.ui.component import show, stepper
 from mlr_core.ui.controls import sidebar
-from mlr_core.ui.player.component import show, stepper
-from mlr_core.ui.settings import RunSettings
 from mlr_core.ui.views.evaluate import of_run, ranking, typed
 from mlr_core.ui.widgets import control
 
@@ -32,8 +31,6 @@ if tab == "typed":
     typed.show(session.experiment())
 else:
     lab = sidebar.settings().at_end_unless_chosen()
-    on_test = lab.experiment.rows == "test" and lab.test is not None
-    rows = lab.test if on_test and lab.test else lab.training
     with st.container(horizontal=True, vertical_alignment="center", key="timeline"):
         if tab != "history":
             stepper(lab)
@@ -44,9 +41,8 @@ else:
                 display_switches()
 
     if tab == "matrix":
-        of_run.show(lab, rows)
+        of_run.show(lab)
     elif tab == "curves":
-        ranking.show(lab, rows)
+        ranking.show(lab)
     else:
-        board = lab.kept("history board", RunSettings, lambda: history_board(lab.run, rows), on_test)
-        show(board, "history", "calc(var(--sl-room) - 6.2rem)", follows="step", step=lab.step)
+        show(history_board(lab), "history", "calc(var(--sl-room) - 6.2rem)", follows="step", step=lab.step)

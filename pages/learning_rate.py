@@ -2,12 +2,11 @@
 
 import streamlit as st
 
+from mlr_core.lab.boards.race import landscape_board, race_board
+from mlr_core.lab.boards.sweep import sweep_board, sweep_of
 from mlr_core.ui import session, widgets
-from mlr_core.ui.boards.race import landscape_board, race_board
-from mlr_core.ui.boards.sweep import sweep_board, sweep_of
+from mlr_core.ui.component import show
 from mlr_core.ui.controls import racers, sidebar
-from mlr_core.ui.player.component import show
-from mlr_core.ui.settings import StartSettings
 
 tab = widgets.tabs({"sweep": "Sweep", "race": "Race", "landscape": "Landscape"})
 lab = sidebar.settings(solver=False, momentum=tab == "sweep")
@@ -15,9 +14,8 @@ e = lab.experiment
 
 if tab == "sweep":
     sweep = sweep_of(lab)
-    board = lab.kept("sweep board", StartSettings, lambda: sweep_board(lab), e.momentum)
     show(
-        board,
+        sweep_board(lab),
         "sweep",
         "calc(var(--sl-room) - 3.2rem)",
         follows="rung",
@@ -42,5 +40,4 @@ else:
             st.space("stretch")
             widgets.control("plane", style={"label_visibility": "collapsed"})
     build = race_board if tab == "race" else landscape_board
-    board = lab.kept(f"{tab} board", StartSettings, lambda: build(lab), e.racers, e.plane)
-    show(board, tab, "calc(var(--sl-room) - 6.2rem)", follows="race_step")
+    show(build(lab), tab, "calc(var(--sl-room) - 6.2rem)", follows="race_step")

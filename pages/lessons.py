@@ -2,8 +2,8 @@
 
 import streamlit as st
 
+from mlr_core.lab.lessons import all_lessons
 from mlr_core.ui.controls.lesson_bar import open_part
-from mlr_core.ui.lessons import all_lessons
 
 st.markdown(
     "Each lesson opens a page with its settings ready and a question for the class. **Present** enlarges it."

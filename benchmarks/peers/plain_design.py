@@ -3,13 +3,13 @@
 import streamlit as st
 
 from mlr_core import Run, plots
-from mlr_core.ui.experiment import Experiment
-from mlr_core.ui.lab import Lab
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.results import Lab
 
 
 @st.cache_resource
 def default_run() -> Run:
-    return Lab(Experiment()).run
+    return Run(Lab(Experiment()).run)
 
 
 st.set_page_config(layout="wide")

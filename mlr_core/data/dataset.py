@@ -1,7 +1,6 @@
 """Labelled points, checked once and then immutable."""
 
 import copy
-import hashlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from mlr_core.arrays import Floats, Ints, frozen, lazy
+from mlr_core.arrays import Floats, Ints, frozen
 
 # The Hessian of a quartic basis holds eighth powers, which must stay finite.
 LARGEST_VALUE = 1e30
@@ -56,17 +55,10 @@ class Dataset:
     def __repr__(self) -> str:
         return f"Dataset({len(self)} rows, features={self.feature_names}, classes={self.classes})"
 
-    @lazy
-    def _digest(self) -> str:
-        """Equal for equal contents, so that results can be cached by it."""
-        names = repr((self.classes, self.feature_names)).encode()
-        return hashlib.sha256(self.X.tobytes() + self.y.tobytes() + names).hexdigest()
-
 
 def subset(data: Dataset, rows: Ints) -> Dataset:
     """Some rows, under the same classes even if one of them has no row left."""
     part = copy.copy(data)
-    vars(part).pop("_digest", None)
     vars(part).update(X=frozen(data.X[rows]), y=frozen(data.y[rows]))
     return part
 

@@ -28,10 +28,10 @@ class Monomials:
 
     def __call__(self, X: Floats) -> Floats:
         scaled = np.ascontiguousarray(((X - self.centre) / self.spread).T)
-        phi = np.ones((len(self.powers), len(X)))
+        phi_t = np.ones((len(self.powers), len(X)))
         for term, feature in zip(*self.powers.nonzero(), strict=True):
-            phi[term] *= scaled[feature] ** int(self.powers[term, feature])
-        return phi
+            phi_t[term] *= scaled[feature] ** int(self.powers[term, feature])
+        return phi_t
 
     @property
     def names(self) -> list[str]:
@@ -85,22 +85,6 @@ class Polynomial:
         if not isinstance(self.degree, int | np.integer) or not 1 <= self.degree <= 4:
             raise ValueError(f"degree must be 1, 2, 3 or 4, not {self.degree!r}.")
 
-    def _size(self, features: int) -> int:
-        return math.comb(features + self.degree, self.degree)
-
-    def _over(self, X: Floats, standardize: bool) -> Monomials:
-        features = X.shape[1]
-        powers = np.array(
-            [
-                [factors.count(feature) for feature in range(features)]
-                for degree in range(self.degree + 1)
-                for factors in itertools.combinations_with_replacement(range(features), degree)
-            ]
-        )
-        if standardize:
-            return Monomials(*centre_and_spread(X.T), powers, "z")
-        return Monomials(np.zeros(features), np.ones(features), powers, "x")
-
 
 @dataclass(frozen=True)
 class GaussianBumps:
@@ -112,15 +96,26 @@ class GaussianBumps:
         if not isinstance(self.grid, int | np.integer) or self.grid < 2:
             raise ValueError(f"grid must be a whole number of at least 2, not {self.grid!r}.")
 
-    def _size(self, features: int) -> int:
-        return 1 + int(int(self.grid) ** features)
-
-    def _over(self, X: Floats, standardize: bool) -> Bumps:
-        # The grid stretches with the data, so standardising first would change nothing.
-        span = np.ptp(X, axis=0)
-        peaks = np.array(list(itertools.product(range(self.grid), repeat=X.shape[1])), dtype=np.float64)
-        return Bumps(X.min(axis=0), np.where(span > 0, span, 1.0) / (self.grid - 1), peaks)
-
 
 Basis = Polynomial | GaussianBumps
 LINEAR = Polynomial(1)
+
+
+def count_functions(basis: Basis, features: int) -> int:
+    if isinstance(basis, GaussianBumps):
+        return 1 + int(int(basis.grid) ** features)
+    return math.comb(features + basis.degree, basis.degree)
+
+
+def lay_over(basis: Basis, X: Floats, standardize: bool) -> FeatureMap:
+    features = X.shape[1]
+    if isinstance(basis, GaussianBumps):
+        # The grid stretches with the data, so standardising first would change nothing.
+        span = np.ptp(X, axis=0)
+        peaks = np.array(list(itertools.product(range(basis.grid), repeat=features)), dtype=np.float64)
+        return Bumps(X.min(axis=0), np.where(span > 0, span, 1.0) / (basis.grid - 1), peaks)
+    products = (itertools.combinations_with_replacement(range(features), d) for d in range(basis.degree + 1))
+    powers = np.array([[factors.count(d) for d in range(features)] for factors in itertools.chain(*products)])
+    if standardize:
+        return Monomials(*centre_and_spread(X.T), powers, "z")
+    return Monomials(np.zeros(features), np.ones(features), powers, "x")

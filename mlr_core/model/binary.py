@@ -30,10 +30,10 @@ def from_difference(weights: Floats) -> Floats:
     return np.column_stack([-weights / 2, weights / 2])
 
 
-def sigmoid_form(phi: Floats, is_second_class: Floats, weights: Floats) -> SigmoidForm:
-    y = sigmoid(weights @ phi)
-    r, errors = y * sigmoid(-weights @ phi), y - is_second_class
+def sigmoid_form(phi_t: Floats, is_second_class: Floats, weights: Floats) -> SigmoidForm:
+    y = sigmoid(weights @ phi_t)
+    r, errors = y * sigmoid(-weights @ phi_t), y - is_second_class
     # With a year beside a price, the plain Hessian is singular to working precision.
-    whitened, to_weights, *_ = whiten(phi, l2=0)
+    whitened, to_weights, *_ = whiten(phi_t, l2=0)
     change = to_weights @ np.linalg.lstsq((whitened * r) @ whitened.T, whitened @ errors)[0]
-    return SigmoidForm(weights, y, r, phi @ errors, (phi * r) @ phi.T, weights - change)
+    return SigmoidForm(weights, y, r, phi_t @ errors, (phi_t * r) @ phi_t.T, weights - change)

@@ -34,15 +34,15 @@ class NewtonDirection(NamedTuple):
     rank: int
 
 
-def _whitened_eigenpairs(objective: Objective, outputs: Floats) -> tuple[Floats, Floats]:
+def _whitened_eigenpairs(objective: Objective, outputs_t: Floats) -> tuple[Floats, Floats]:
     """In rising order, with the eigenvalues that are round-off set to exactly zero."""
-    values, vectors = np.linalg.eigh(objective.whitened_hessian(outputs))
+    values, vectors = np.linalg.eigh(objective.whitened_hessian(outputs_t))
     return values * (values > _NULL * values[..., -1:] + _TINY), vectors
 
 
 def full_rank(objective: Objective) -> int:
     """The Hessian's rank as long as no probability has saturated."""
-    size, classes = len(objective.whitening.phi), len(objective.targets)
+    size, classes = len(objective.whitening.phi_t), len(objective.targets_t)
     if not objective.loss.gives_probabilities:
         return classes * size
     # Softmax ignores a vector added to every class's weights. The penalty notices all of it but the bias.
@@ -52,7 +52,7 @@ def full_rank(objective: Objective) -> int:
 def newton_direction(objective: Objective, here: Evaluation) -> NewtonDirection:
     """−H⁺∇E. `np.linalg.solve` would accept the singular H and add an arbitrary shift."""
     to_weights = objective.whitening.to_weights
-    values, vectors = _whitened_eigenpairs(objective, here.outputs)
+    values, vectors = _whitened_eigenpairs(objective, here.outputs_t)
     null = len(values) - np.count_nonzero(values)
     values, vectors = values[null:], vectors[:, null:]
     gradient = here.gradient.T @ to_weights
@@ -64,14 +64,14 @@ def newton_direction(objective: Objective, here: Evaluation) -> NewtonDirection:
     return NewtonDirection(change, len(values))
 
 
-def spectra(objective: Objective, outputs: Floats) -> list[Spectrum]:
+def spectra(objective: Objective, outputs_t: Floats) -> list[Spectrum]:
     """Eigenvalues of the Hessian in the model's own weights, for a stack of outputs.
 
     They are the squared singular values of a factor C with H = CCᵀ, which keeps the small ones
     accurate when the features' scales are far apart.
     """
     size, classes = objective.shape
-    values, vectors = _whitened_eigenpairs(objective, outputs)
+    values, vectors = _whitened_eigenpairs(objective, outputs_t)
     by_class = (vectors * np.sqrt(values)[:, None]).reshape(len(values), classes, -1, values.shape[1])
     factors = (objective.whitening.from_weights.T @ by_class).reshape(len(values), classes * size, -1)
     axes, lengths, _ = np.linalg.svd(factors, full_matrices=False)
@@ -82,5 +82,5 @@ def spectra(objective: Objective, outputs: Floats) -> list[Spectrum]:
     return [Spectrum(eigenvalues[n, :rank], directions[n, :rank]) for n, rank in enumerate(ranks)]
 
 
-def spectrum(objective: Objective, outputs: Floats) -> Spectrum:
-    return spectra(objective, outputs[None])[0]
+def spectrum(objective: Objective, outputs_t: Floats) -> Spectrum:
+    return spectra(objective, outputs_t[None])[0]

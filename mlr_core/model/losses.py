@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.model.softmax import log_softmax, normalised_exponentials, shift, softmax
+from mlr_core.model.softmax import log_softmax, shift, softmax, softmax_of_shifted
 
 LossName = Literal["cross_entropy", "squared"]
 
@@ -29,26 +29,26 @@ class CrossEntropy:
     # No eigenvalue of the softmax Jacobian exceeds ½.
     curvature_bound = 0.5
 
-    def outputs(self, activations: Floats) -> Floats:
-        return softmax(activations, axis=-2)
+    def outputs_t(self, activations_t: Floats) -> Floats:
+        return softmax(activations_t, axis=-2)
 
-    def point_losses(self, activations: Floats, targets: Floats) -> Floats:
-        losses: Floats = -(targets * log_softmax(activations, axis=-2)).sum(axis=-2)
+    def point_losses(self, activations_t: Floats, targets_t: Floats) -> Floats:
+        losses: Floats = -(targets_t * log_softmax(activations_t, axis=-2)).sum(axis=-2)
         return losses
 
-    def total_and_outputs(self, activations: Floats, targets: Floats) -> tuple[Floats, Floats]:
-        shifted = shift(activations, axis=-2)
-        outputs, log_total = normalised_exponentials(shifted, axis=-2)
-        true_class = np.einsum("...kn,kn->...", shifted, targets)
-        return log_total.sum(axis=(-2, -1)) - true_class, outputs
+    def total_and_outputs_t(self, activations_t: Floats, targets_t: Floats) -> tuple[Floats, Floats]:
+        shifted = shift(activations_t, axis=-2)
+        outputs_t, log_total = softmax_of_shifted(shifted, axis=-2)
+        true_class = np.einsum("...kn,kn->...", shifted, targets_t)
+        return log_total.sum(axis=(-2, -1)) - true_class, outputs_t
 
-    def hessian(self, phi: Floats, outputs: Floats) -> Floats:
+    def hessian(self, phi_t: Floats, outputs_t: Floats) -> Floats:
         """Block (j, k) is Σ_n y_nk (I_kj − y_nj) φ_n φ_nᵀ."""
-        size, (*stack, classes, points) = len(phi), outputs.shape
+        size, (*stack, classes, points) = len(phi_t), outputs_t.shape
         products = np.zeros((*stack, classes * size, classes * size))
         for first in range(0, points, _CHUNK):
             chunk = slice(first, first + _CHUNK)
-            weighted = (outputs[..., None, chunk] * phi[:, chunk]).reshape(*stack, classes * size, -1)
+            weighted = (outputs_t[..., None, chunk] * phi_t[:, chunk]).reshape(*stack, classes * size, -1)
             products -= weighted @ weighted.mT
         # 1 − y_k is the sum of the other probabilities, so a diagonal block is minus the sum of the
         # others in its row. Subtracting y² from y instead would leave only round-off as y nears 1.
@@ -64,21 +64,21 @@ class SquaredError:
     gives_probabilities = False
     curvature_bound = 1.0
 
-    def outputs(self, activations: Floats) -> Floats:
-        return activations
+    def outputs_t(self, activations_t: Floats) -> Floats:
+        return activations_t
 
-    def point_losses(self, activations: Floats, targets: Floats) -> Floats:
-        losses: Floats = 0.5 * np.square(activations - targets).sum(axis=-2)
+    def point_losses(self, activations_t: Floats, targets_t: Floats) -> Floats:
+        losses: Floats = 0.5 * np.square(activations_t - targets_t).sum(axis=-2)
         return losses
 
-    def total_and_outputs(self, activations: Floats, targets: Floats) -> tuple[Floats, Floats]:
-        return self.point_losses(activations, targets).sum(axis=-1), activations
+    def total_and_outputs_t(self, activations_t: Floats, targets_t: Floats) -> tuple[Floats, Floats]:
+        return self.point_losses(activations_t, targets_t).sum(axis=-1), activations_t
 
-    def hessian(self, phi: Floats, outputs: Floats) -> Floats:
+    def hessian(self, phi_t: Floats, outputs_t: Floats) -> Floats:
         """ΦᵀΦ for each class, whatever the weights."""
-        *stack, classes, _ = outputs.shape
-        hessian = np.zeros((*stack, classes * len(phi), classes * len(phi)))
-        diagonal_blocks(hessian, len(phi))[:] = phi @ phi.T
+        *stack, classes, _ = outputs_t.shape
+        hessian = np.zeros((*stack, classes * len(phi_t), classes * len(phi_t)))
+        diagonal_blocks(hessian, len(phi_t))[:] = phi_t @ phi_t.T
         return hessian
 
 

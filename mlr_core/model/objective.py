@@ -16,27 +16,27 @@ class Evaluation(NamedTuple):
     weights: Floats
     loss: Floats
     gradient: Floats
-    outputs: Floats
+    outputs_t: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Objective:
     """E + (l2/2)‖W without biases‖², all of it divided by N if `averaged`."""
 
-    phi: Floats
-    targets: Floats
+    phi_t: Floats
+    targets_t: Floats
     loss: Loss
     l2: float
     averaged: bool
 
     @property
     def points(self) -> int:
-        return int(self.phi.shape[1])
+        return int(self.phi_t.shape[1])
 
     @property
     def shape(self) -> tuple[int, int]:
         """M and K."""
-        return len(self.phi), len(self.targets)
+        return len(self.phi_t), len(self.targets_t)
 
     @property
     def scale(self) -> float:
@@ -45,35 +45,35 @@ class Objective:
     @lazy
     def penalty(self) -> Floats:
         """The penalty's curvature for each row of W, as a column: none for the biases."""
-        column = np.full((len(self.phi), 1), self.l2)
+        column = np.full((len(self.phi_t), 1), self.l2)
         column[0] = 0.0
         return column
 
     @lazy
     def whitening(self) -> Whitening:
-        return whiten(self.phi, self.l2)
+        return whiten(self.phi_t, self.l2)
 
-    def activations(self, weights: Floats) -> Floats:
-        """A = ΦW"""
-        return weights.mT @ self.phi
+    def activations_t(self, weights: Floats) -> Floats:
+        """Aᵀ = WᵀΦᵀ"""
+        return weights.mT @ self.phi_t
 
     def evaluate(self, weights: Floats) -> Evaluation:
         """The loss and its gradient Φᵀ(Y − T)."""
-        loss, outputs = self.loss.total_and_outputs(self.activations(weights), self.targets)
-        gradient = self.phi @ (outputs - self.targets).mT
+        loss, outputs_t = self.loss.total_and_outputs_t(self.activations_t(weights), self.targets_t)
+        gradient = self.phi_t @ (outputs_t - self.targets_t).mT
         if self.l2:
             pull = self.penalty * weights
             loss = loss + 0.5 * (pull * weights).sum(axis=(-2, -1))
             gradient += pull
-        return Evaluation(weights, self.scale * loss, self.scale * gradient, outputs)
+        return Evaluation(weights, self.scale * loss, self.scale * gradient, outputs_t)
 
-    def hessian(self, outputs: Floats) -> Floats:
+    def hessian(self, outputs_t: Floats) -> Floats:
         """KM×KM, in the order of `W.T.ravel()`."""
-        return self._with_penalty(self.loss.hessian(self.phi, outputs), np.diagflat(self.penalty))
+        return self._with_penalty(self.loss.hessian(self.phi_t, outputs_t), np.diagflat(self.penalty))
 
-    def whitened_hessian(self, outputs: Floats) -> Floats:
+    def whitened_hessian(self, outputs_t: Floats) -> Floats:
         """The Hessian in the coordinates of `whitening`, where round-off does not swamp it."""
-        return self._with_penalty(self.loss.hessian(self.whitening.phi, outputs), self.whitening.penalty)
+        return self._with_penalty(self.loss.hessian(self.whitening.phi_t, outputs_t), self.whitening.penalty)
 
     def _with_penalty(self, hessian: Floats, block: Floats) -> Floats:
         if self.l2:
@@ -87,4 +87,4 @@ class Objective:
     def on_batch(self, rows: Ints) -> "Objective":
         """The part of the objective that belongs to some rows, with their share of the penalty."""
         l2 = self.l2 * len(rows) / self.points
-        return Objective(self.phi[:, rows], self.targets[:, rows], self.loss, l2, self.averaged)
+        return Objective(self.phi_t[:, rows], self.targets_t[:, rows], self.loss, l2, self.averaged)

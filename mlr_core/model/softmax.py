@@ -12,7 +12,7 @@ def shift(activations: Floats, axis: int = -1) -> Floats:
 
 
 @np.errstate(under="ignore")
-def normalised_exponentials(shifted: Floats, axis: int = -1) -> tuple[Floats, Floats]:
+def softmax_of_shifted(shifted: Floats, axis: int = -1) -> tuple[Floats, Floats]:
     """exp(a) / Σ exp(a), and log Σ exp(a), from one pass of exponentials."""
     exponentials = np.exp(shifted)
     total = exponentials.sum(axis=axis, keepdims=True)
@@ -22,13 +22,13 @@ def normalised_exponentials(shifted: Floats, axis: int = -1) -> tuple[Floats, Fl
 
 def softmax(activations: Floats, axis: int = -1) -> Floats:
     """y_k = exp(a_k) / Σ_j exp(a_j)"""
-    return normalised_exponentials(shift(activations, axis), axis)[0]
+    return softmax_of_shifted(shift(activations, axis), axis)[0]
 
 
 def log_softmax(activations: Floats, axis: int = -1) -> Floats:
     """a_k − log Σ_j exp(a_j): finite even where y_k rounds to zero."""
     shifted = shift(activations, axis)
-    return shifted - normalised_exponentials(shifted, axis)[1]
+    return shifted - softmax_of_shifted(shifted, axis)[1]
 
 
 def jacobian(probabilities: Floats) -> Floats:
@@ -36,8 +36,8 @@ def jacobian(probabilities: Floats) -> Floats:
     return np.diag(probabilities) - np.outer(probabilities, probabilities)
 
 
-def one_hot(labels: Ints, classes: int) -> Floats:
-    """The targets as K×N: a 1 in the row of each point's class."""
+def one_hot_t(labels: Ints, classes: int) -> Floats:
+    """Tᵀ: a 1 in the row of each point's class."""
     return np.equal.outer(np.arange(classes), labels).astype(np.float64)
 
 

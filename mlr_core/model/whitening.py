@@ -17,7 +17,7 @@ _REDUNDANT = 1e-9
 class Whitening(NamedTuple):
     """R ≤ M new basis functions with weights V, where W = to_weights @ V and V = from_weights @ W."""
 
-    phi: Floats
+    phi_t: Floats
     to_weights: Floats
     from_weights: Floats
     penalty: Floats
@@ -30,10 +30,10 @@ def centre_and_spread(rows: Floats) -> tuple[Floats, Floats]:
     return np.where(constant, rows[:, 0], rows.mean(axis=1)), np.where(constant, 1.0, spread)
 
 
-def whiten(phi: Floats, l2: float) -> Whitening:
-    size, points = phi.shape
-    centre, spread = centre_and_spread(phi[1:])
-    centred = phi[1:] - centre[:, None]
+def whiten(phi_t: Floats, l2: float) -> Whitening:
+    size, points = phi_t.shape
+    centre, spread = centre_and_spread(phi_t[1:])
+    centred = phi_t[1:] - centre[:, None]
     # The penalty acts like one more point for each weight, so it is whitened along with the data.
     spread = np.hypot(spread, np.sqrt(l2 / points))
     padded = np.hstack([centred, np.sqrt(l2) * np.eye(size - 1)]) / (spread[:, None] * np.sqrt(points))
@@ -45,4 +45,4 @@ def whiten(phi: Floats, l2: float) -> Whitening:
     to_weights[0, 1:], to_weights[1:, 1:] = -mixing @ centre, mixing.T
     from_weights[0, 1:], from_weights[1:, 1:] = centre, axes * lengths * spread
     penalty = l2 * to_weights[1:].T @ to_weights[1:]
-    return Whitening(np.vstack([phi[:1], mixing @ centred]), to_weights, from_weights, penalty)
+    return Whitening(np.vstack([phi_t[:1], mixing @ centred]), to_weights, from_weights, penalty)

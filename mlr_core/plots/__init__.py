@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from mlr_core.model.curvature import spectrum
 from mlr_core.plots import curves, decision, matrices, theme
-from mlr_core.training.run import Run
+from mlr_core.training.run import Run, trajectory_of
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -14,20 +14,24 @@ __all__ = ["confusion", "hessian", "loss", "regions"]
 
 def regions(run: Run, step: int = -1) -> "Figure":
     """Decision regions shaded by confidence. Features after the second are held at their means."""
-    return _finished(decision.still_regions(run._problem, run.weights[step]), "Decision regions", run, step)
+    return _finished(
+        decision.still_regions(trajectory_of(run).problem, run.weights[step]), "Decision regions", run, step
+    )
 
 
 def loss(run: Run, step: int = -1, *, log: bool = False) -> "Figure":
     """The loss at every step, with a cursor at `step`."""
-    figure = curves.loss(run, log=log)
+    figure = curves.loss(trajectory_of(run), log=log)
     figure["layout"]["shapes"].append(theme.vertical_mark(range(run.steps + 1)[step], theme.INK, "solid"))
     return _finished(figure, f"Loss {run.losses[step]:.6g}", run, step)
 
 
 def hessian(run: Run, step: int = -1) -> "Figure":
     """The Hessian in class blocks, with its rank and condition number."""
-    problem, values = run._problem, run.hessian(step)
-    facts = matrices.describe_spectrum(spectrum(problem.objective, run._at(step).outputs), len(values))
+    problem, values = trajectory_of(run).problem, run.hessian(step)
+    facts = matrices.describe_spectrum(
+        spectrum(problem.objective, trajectory_of(run).at(step).outputs_t), len(values)
+    )
     figure = matrices.hessian(values, problem.data.classes, problem.features.names)
     return _finished(figure, f"Hessian: {facts}", run, step)
 
@@ -35,7 +39,7 @@ def hessian(run: Run, step: int = -1) -> "Figure":
 def confusion(run: Run, step: int = -1) -> "Figure":
     """Counts on the training data, with true classes as rows."""
     counts = run.confusion(step)
-    figure = matrices.confusion(counts, run._problem.data.classes)
+    figure = matrices.confusion(counts, trajectory_of(run).problem.data.classes)
     return _finished(figure, f"Confusion: {matrices.describe_accuracy(counts)}", run, step)
 
 

@@ -9,9 +9,8 @@ from mlr_core.model.objective import Objective
 from mlr_core.plots import theme
 from mlr_core.plots.theme import Figure
 from mlr_core.training.landscape import Landscape
-from mlr_core.training.run import Run
-from mlr_core.training.solvers import SGD, Newton, Solver
 from mlr_core.training.sweep import Sweep, Verdict
+from mlr_core.training.trajectory import Trajectory
 
 DISTANCE = "Loss − optimum"
 _VERDICT_STYLES = {
@@ -20,14 +19,6 @@ _VERDICT_STYLES = {
     Verdict.OVERSHOOTS: ("#e69f00", "diamond"),
     Verdict.NEVER_SETTLES: ("#d55e00", "x"),
 }
-
-
-def solver_name(solver: Solver) -> str:
-    if isinstance(solver, Newton):
-        return "Newton" if solver.damped else "Newton, undamped"
-    if isinstance(solver, SGD):
-        return f"SGD η={solver.learning_rate:.3g}, batch {solver.batch_size}"
-    return f"GD η={solver.learning_rate:.3g}" + (f", β={solver.momentum:g}" if solver.momentum else "")
 
 
 def loss_title(objective: Objective) -> str:
@@ -41,8 +32,8 @@ def step_axis(last: float, title: str = "Step") -> dict[str, object]:
     return theme.axis(title, range=theme.padded_range([0, max(last, 1)], 0.015), **whole_steps)
 
 
-def loss(run: Run, test_losses: Floats | None = None, log: bool = False) -> Figure:
-    objective, steps = run._problem.objective, np.arange(run.steps + 1)
+def loss(run: Trajectory, test_losses: Floats | None = None, log: bool = False) -> Figure:
+    objective, steps = run.problem.objective, np.arange(run.steps + 1)
     traces = [theme.line(steps, run.losses, "train + penalty" if objective.l2 else "train", theme.BLUE)]
     if test_losses is not None:
         name = "test" if objective.averaged else "test, scaled to the training size"
@@ -50,10 +41,10 @@ def loss(run: Run, test_losses: Floats | None = None, log: bool = False) -> Figu
     values, title = np.concatenate([trace["y"] for trace in traces]), loss_title(objective)
     height = theme.log_axis(title, values) if log else theme.axis(title, range=[0, 1.06 * values.max() or 1])
     changes = []
-    for index, leg in enumerate(run._legs[1:]):
+    for index, leg in enumerate(run.legs[1:]):
         # On lines of their own and on the roomier side, so that every label stays legible.
         label = {
-            "text": "<br>" * (index % 3) + f" → {solver_name(leg.solver)} ",
+            "text": "<br>" * (index % 3) + f" → {leg.solver.name} ",
             "xanchor": "left" if 2 * leg.first_step < run.steps else "right",
         }
         place = {"textposition": "end", "textangle": 0, "yanchor": "top"}

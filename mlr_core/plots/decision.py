@@ -24,10 +24,10 @@ def outputs_template(classes: Sequence[str], probabilities: bool) -> str:
 def regions_frame(points: Shown, probabilities: bool, size: float | None = None) -> Figure:
     """The points, with hover text ready for the model's outputs."""
     figure = scatter(points, size)
-    outputs = "<br>" + outputs_template(points.classes, probabilities) + "<extra>"
+    lines = "<br>" + outputs_template(points.classes, probabilities) + "<extra>"
     for trace in figure["data"]:
         if "meta" in trace:
-            trace["hovertemplate"] = trace["hovertemplate"].replace("<extra>", outputs)
+            trace["hovertemplate"] = trace["hovertemplate"].replace("<extra>", lines)
     figure["data"].append(legend_entry("misclassified", **theme.ring(12)))
     return figure
 
@@ -39,8 +39,8 @@ def hover_layer(classes: Sequence[str], probabilities: bool) -> Trace:
 
 def boundaries(problem: Problem, weights: Floats, ranges: list[list[float]], **style: object) -> list[Trace]:
     """For each class, the contour on which it ties with its best rival."""
-    x, y, activations = _on_grid(problem, weights, ranges, 120)
-    runner_up, best = np.sort(activations, axis=0)[-2:]
+    x, y, activations_t = _on_grid(problem, weights, ranges, 120)
+    runner_up, best = np.sort(activations_t, axis=0)[-2:]
     contour = {
         "type": "contour",
         "x": x,
@@ -50,7 +50,7 @@ def boundaries(problem: Problem, weights: Floats, ranges: list[list[float]], **s
         "showlegend": False,
         "hoverinfo": "skip",
     }
-    leads = np.where(activations == best, best - runner_up, activations - best)
+    leads = np.where(activations_t == best, best - runner_up, activations_t - best)
     return [
         contour | {"z": (lead / np.abs(lead).max()).astype(np.float32)} for lead in leads if lead.max() > 0
     ]
@@ -58,9 +58,9 @@ def boundaries(problem: Problem, weights: Floats, ranges: list[list[float]], **s
 
 def claimed(problem: Problem, weights: Floats, points: Shown, label: int, cutoff: float) -> Figure:
     """Where one class's output reaches the cutoff, with the points that this gets wrong ringed."""
-    outputs = problem.objective.loss.outputs
-    x, y, activations = _on_grid(problem, weights, points.ranges, 120)
-    on_grid = outputs(activations.swapaxes(0, 1))[:, label]
+    outputs_t = problem.objective.loss.outputs_t
+    x, y, activations_t = _on_grid(problem, weights, points.ranges, 120)
+    on_grid = outputs_t(activations_t.swapaxes(0, 1))[:, label]
     area = {
         "type": "contour",
         "x": x,
@@ -73,7 +73,7 @@ def claimed(problem: Problem, weights: Floats, points: Shown, label: int, cutoff
         "showlegend": False,
         "hovertemplate": "y = %{z:.4f}<extra></extra>",
     }
-    said = outputs(weights.T @ problem.features(points.X))[label] >= cutoff
+    said = outputs_t(weights.T @ problem.features(points.X))[label] >= cutoff
     wrong = points.X[said != (points.y == label)]
     rings = theme.dots(wrong[:, 0], wrong[:, 1], "wrong", **theme.ring(marker_size(points) + 4))
     figure = scatter(points, 0.8 * marker_size(points))
@@ -88,20 +88,20 @@ def _tint(label: int, opacity: float) -> str:
 def still_regions(problem: Problem, weights: Floats) -> Figure:
     data, loss = problem.data, problem.objective.loss
     points = shown(data)
-    outputs = loss.outputs(weights.T @ problem.features(points.X))
+    outputs_t = loss.outputs_t(weights.T @ problem.features(points.X))
     flat = _flattened(points)
     figure = regions_frame(flat, loss.gives_probabilities)
     for trace in figure["data"]:
         if "meta" in trace:
-            trace["customdata"] = outputs.T[trace.pop("meta")["members"]]
-    wrong = flat.X[outputs.argmax(axis=0) != points.y]
+            trace["customdata"] = outputs_t.T[trace.pop("meta")["members"]]
+    wrong = flat.X[outputs_t.argmax(axis=0) != points.y]
     rings = theme.dots(wrong[:, 0], wrong[:, 1], "", **theme.ring(marker_size(points) + 6))
-    x, y, activations = _on_grid(problem, weights, flat.ranges, 50)
-    on_grid = np.moveaxis(loss.outputs(activations.swapaxes(0, 1)), 1, 2)
+    x, y, activations_t = _on_grid(problem, weights, flat.ranges, 50)
+    on_grid = np.moveaxis(loss.outputs_t(activations_t.swapaxes(0, 1)), 1, 2)
     hover = hover_layer(data.classes, loss.gives_probabilities)
     figure["data"][:0] = [
         _shading(problem, weights, flat.ranges),
-        hover | {"x": x, "y": y, "z": activations.argmax(axis=0), "customdata": on_grid},
+        hover | {"x": x, "y": y, "z": activations_t.argmax(axis=0), "customdata": on_grid},
         *boundaries(problem, weights, flat.ranges),
         rings | {"showlegend": False, "hoverinfo": "skip"},
     ]
@@ -139,11 +139,13 @@ def _on_grid(
 
 def _shading(problem: Problem, weights: Floats, ranges: list[list[float]]) -> Trace:
     """One heatmap for all classes: class k owns the stretch from k to k + 1 of the colour scale."""
-    x, y, activations = _on_grid(problem, weights, ranges, 200)
-    classes = len(activations)
-    runner_up, best = np.sort(problem.objective.loss.outputs(activations.reshape(classes, -1)), axis=0)[-2:]
+    x, y, activations_t = _on_grid(problem, weights, ranges, 200)
+    classes = len(activations_t)
+    runner_up, best = np.sort(problem.objective.loss.outputs_t(activations_t.reshape(classes, -1)), axis=0)[
+        -2:
+    ]
     lead = np.minimum(best - runner_up, 1).reshape(len(y), len(x))
     scale = [[(k + end) / classes, _tint(k, SHADE * end)] for k in range(classes) for end in (0, 1)]
-    z = (activations.argmax(axis=0) + 0.001 + 0.998 * lead).astype(np.float32)
+    z = (activations_t.argmax(axis=0) + 0.001 + 0.998 * lead).astype(np.float32)
     extent = {"x": x, "y": y, "z": z, "zmin": 0, "zmax": classes}
     return {"type": "heatmap", "colorscale": scale, "showscale": False, "hoverinfo": "skip", **extent}

@@ -5,7 +5,7 @@ import numpy as np
 from mlr_core.arrays import Floats
 from mlr_core.model.curvature import NewtonDirection, full_rank
 from mlr_core.model.objective import Evaluation, Objective
-from mlr_core.training.step import Move, Step
+from mlr_core.training.solver import Move, Step
 
 # Armijo's rule: a step must deliver this share of the decrease that the slope promises.
 _SUFFICIENT = 1e-4
@@ -15,7 +15,7 @@ _TRUSTED_LENGTH = 1 / 16
 
 
 def damped_step(objective: Objective, here: Evaluation, newton: NewtonDirection) -> Step:
-    step = _backtrack(objective, here, newton.change, Move.NEWTON)
+    step = _backtrack(objective, here, newton.change, Move.OWN)
     if step.length >= _TRUSTED_LENGTH and newton.rank >= full_rank(objective):
         return step
     # Saturated probabilities have no curvature, so the Hessian says nothing about the way back.
@@ -36,16 +36,16 @@ def _backtrack(objective: Objective, here: Evaluation, change: Floats, move: Mov
     for _ in range(_HALVINGS if slope < 0 else 0):
         trial = objective.evaluate(here.weights + length * change)
         if trial.loss <= here.loss + _SUFFICIENT * length * slope:
-            return Step(trial, move, length)
+            return Step(trial, None, move, length)
         round_off = _round_off(objective, here)
         if -length * slope <= round_off:
             # Next to the optimum the loss moves by round-off only, so the gradient must judge.
             flatter = objective.steepness(trial.gradient) < objective.steepness(here.gradient)
             if flatter and trial.loss <= here.loss + round_off:
-                return Step(trial, move, length)
+                return Step(trial, None, move, length)
             break
         length /= 2
-    return Step(here, move, 0.0)
+    return Step(here, None, move, 0.0)
 
 
 def _round_off(objective: Objective, here: Evaluation) -> float:

@@ -5,9 +5,9 @@ from enum import StrEnum
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.training.loop import History, can_blow_up
+from mlr_core.training.loop import History
 from mlr_core.training.problem import Problem
-from mlr_core.training.solvers import SGD, GradientDescent, Newton, Solver
+from mlr_core.training.solver import FirstOrder, Solver
 
 
 class Status(StrEnum):
@@ -35,32 +35,32 @@ def rises(losses: Floats) -> bool:
 
 
 def is_noisy(problem: Problem, solver: Solver) -> bool:
-    return isinstance(solver, SGD) and solver.batch_size < problem.objective.points
+    return solver.rows(len(problem.data)) < len(problem.data)
 
 
 def _diverged(problem: Problem, solver: Solver, history: History) -> bool:
     losses = history.losses
-    if history.stop != "out_of_steps" or not can_blow_up(problem.objective, solver):
+    if history.stop != "out_of_steps" or not solver.can_blow_up(problem.objective):
         return history.stop == "blew_up"
-    if isinstance(solver, GradientDescent) and not problem.objective.loss.gives_probabilities:
+    if not (problem.objective.loss.gives_probabilities or is_noisy(problem, solver)) and problem.edge_for(
+        solver
+    ):
         # On a quadratic the edge is exact: above it a loss that has begun to rise never stops.
         return _above_edge(problem, solver) and rises(losses[-3:])
-    if isinstance(solver, Newton):
+    if solver.uses_hessian:
         return bool(losses[-1] > max(losses[0], 1e-9) * (1 + 1e-9))
     return bool(losses[-1] > 100 * max(losses[0], problem.objective.scale * problem.objective.points))
 
 
 def _above_edge(problem: Problem, solver: Solver) -> bool:
-    if isinstance(solver, Newton) or (isinstance(solver, SGD) and solver.decay):
-        return False
-    edge = problem.edge_with(solver.momentum if isinstance(solver, GradientDescent) else 0.0)
-    return edge is not None and solver.learning_rate > edge
+    return isinstance(solver, FirstOrder) and solver.learning_rate > (problem.edge_for(solver) or np.inf)
 
 
 def keeps_bouncing(problem: Problem, solver: Solver, history: History) -> bool:
     """Is the run still going back and forth at its end, with no sign of calming down?"""
     losses, norms = history.losses, history.gradient_norms
-    if len(losses) < 4 or history.stop == "flat" or solver == Newton(damped=True):
+    always_descends = solver.uses_hessian and not solver.can_blow_up(problem.objective)
+    if len(losses) < 4 or history.stop == "flat" or always_descends:
         return False
     window = max(2, len(losses) // 4)
     if is_noisy(problem, solver):

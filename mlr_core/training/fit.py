@@ -7,10 +7,12 @@ from mlr_core.arrays import Floats
 from mlr_core.data.dataset import Dataset
 from mlr_core.model.basis import Basis
 from mlr_core.model.losses import LossName
-from mlr_core.training.loop import DEFAULT_TOLERANCE, descend
+from mlr_core.training.loop import DEFAULT_TOLERANCE
 from mlr_core.training.problem import Problem, RateLimits, Reduction, pose
-from mlr_core.training.run import Leg, Run
-from mlr_core.training.solvers import Newton, Solver
+from mlr_core.training.run import Run
+from mlr_core.training.solver import Solver
+from mlr_core.training.solvers import Newton
+from mlr_core.training.trajectory import train
 
 
 def fit(
@@ -33,13 +35,13 @@ def fit(
     on whitened features, is at most `tol`; `tol=0` runs every step.
     """
     if not isinstance(solver, Solver | None):
-        raise TypeError(f"solver must be GradientDescent(...), SGD(...) or Newton(...), not {solver!r}.")
+        raise TypeError(f"solver must be one such as GradientDescent(...) or Newton(...), not {solver!r}.")
     if not isinstance(max_steps, int | np.integer) or max_steps < 0:
         raise ValueError(f"max_steps must be a whole number, 0 or more, not {max_steps!r}.")
     if not tol >= 0:
         raise ValueError(f"tol must be 0 or more, not {tol!r}.")
     problem = pose(data, l2=l2, reduction=reduction, standardize=standardize, basis=basis, loss=loss)
-    return train(problem, solver or Newton(), checked_start(problem, init), max_steps, tol)
+    return Run(train(problem, solver or Newton(), checked_start(problem, init), max_steps, tol))
 
 
 def rate_limits(
@@ -64,16 +66,3 @@ def checked_start(problem: Problem, init: ArrayLike | None) -> Floats:
             f"biases first, and a column for each class. It has the shape {start.shape}."
         )
     return start
-
-
-def train(
-    problem: Problem, solver: Solver, start: Floats, max_steps: int, tol: float = DEFAULT_TOLERANCE
-) -> Run:
-    history = descend(problem.objective, solver, start, max_steps, tol)
-    return Run(problem, (Leg(solver, 0, history),), history)
-
-
-def resume(run: Run, solver: Solver, max_steps: int) -> Run:
-    """Go on from the end of a run with another solver. Momentum and decay start afresh."""
-    later = descend(run._problem.objective, solver, run.weights[-1], max_steps, DEFAULT_TOLERANCE)
-    return Run(run._problem, (*run._legs, Leg(solver, run.steps, later)), run._history.followed_by(later))

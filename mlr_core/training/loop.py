@@ -10,8 +10,7 @@ import numpy as np
 from mlr_core.arrays import Floats, frozen
 from mlr_core.model.objective import Evaluation, Objective
 from mlr_core.training.progress import report
-from mlr_core.training.solvers import Newton, Solver
-from mlr_core.training.step import Move, Step
+from mlr_core.training.solver import Solver, Step, Taken
 
 DEFAULT_TOLERANCE = 1e-8
 # A run that can blow up is stopped once its loss has grown this many times.
@@ -24,13 +23,12 @@ Stop = Literal["flat", "blew_up", "out_of_steps"]
 
 @dataclass(frozen=True, eq=False)
 class History:
-    """The arrays have steps + 1 entries, the start first; `moves` and `lengths` have one a step."""
+    """The arrays have steps + 1 entries, the start first; `taken` has one a step."""
 
     weights: Floats
     losses: Floats
     gradient_norms: Floats
-    moves: tuple[Move, ...]
-    lengths: tuple[float, ...]
+    taken: tuple[Taken, ...]
     stop: Stop
 
     def followed_by(self, later: "History") -> "History":
@@ -38,31 +36,22 @@ class History:
             frozen(np.concatenate([self.weights, later.weights[1:]])),
             frozen(np.concatenate([self.losses, later.losses[1:]])),
             frozen(np.concatenate([self.gradient_norms, later.gradient_norms[1:]])),
-            self.moves + later.moves,
-            self.lengths + later.lengths,
+            self.taken + later.taken,
             later.stop,
         )
 
 
-def iterate(objective: Objective, solver: Solver, here: Evaluation) -> Iterator[Step]:
+def iterate(objective: Objective, solver: Solver, here: Evaluation) -> Iterator[tuple[Step, Taken]]:
     """Take steps for as long as the caller wants them."""
-    before = here.weights
-    for index in itertools.count():
-        step = solver._step(objective, here, before, index)
-        yield step
-        before, here = here.weights, step.arrival
-
-
-def can_blow_up(objective: Objective, solver: Solver) -> bool:
-    """Cross-entropy has a bounded gradient: too large a rate bounces, unless the penalty overshoots too."""
-    if isinstance(solver, Newton):
-        return not solver.damped
-    overshoot = solver.learning_rate * objective.l2 * objective.scale
-    return not objective.loss.gives_probabilities or overshoot > 2
+    state = solver.init(here.weights)
+    for count in itertools.count():
+        step = solver.step(objective, here, state, count)
+        yield step, Taken(count, state, step.move, step.length)
+        here, state = step.arrival, step.state
 
 
 def loss_ceiling(objective: Objective, solver: Solver, first_loss: float) -> float:
-    if can_blow_up(objective, solver):
+    if solver.can_blow_up(objective):
         return min(_BLOW_UP * max(first_loss, objective.scale * objective.points), _LARGEST)
     return _LARGEST
 
@@ -79,19 +68,17 @@ def descend(
         )
     ceiling = loss_ceiling(objective, solver, float(here.loss))
     visited = [(here.weights, here.loss, here.gradient)]
-    moves: list[Move] = []
-    lengths: list[float] = []
+    taken: list[Taken] = []
     steps = iterate(objective, solver, here)
     stop: Stop = "out_of_steps"
     before = start
-    while len(moves) < max_steps and not (tol and _is_flat(objective, here, before, tol)):
-        report(task, len(moves) / max_steps)
-        step = next(steps)
+    while len(taken) < max_steps and not (tol and _is_flat(objective, here, before, tol)):
+        report(task, len(taken) / max_steps)
+        step, record = next(steps)
         if _representable(step.arrival):
             before, here = here.weights, step.arrival
             visited.append((here.weights, here.loss, here.gradient))
-            moves.append(step.move)
-            lengths.append(step.length)
+            taken.append(record)
         if here is not step.arrival or here.loss > ceiling:
             stop = "blew_up"
             break
@@ -100,7 +87,7 @@ def descend(
         stop = "flat"
     weights, losses, gradients = (frozen(np.array(column)) for column in zip(*visited, strict=True))
     norms = frozen(np.hypot.reduce(gradients.reshape(len(gradients), -1), axis=1))
-    return History(weights, losses, norms, tuple(moves), tuple(lengths), stop)
+    return History(weights, losses, norms, tuple(taken), stop)
 
 
 def _is_flat(objective: Objective, here: Evaluation, before: Floats, tol: float) -> bool:

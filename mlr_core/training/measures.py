@@ -8,15 +8,14 @@ import numpy as np
 from mlr_core.arrays import Floats, Ints
 from mlr_core.model.objective import Objective
 from mlr_core.training.progress import report
-from mlr_core.training.run import Run
-from mlr_core.training.solvers import SGD, Newton, Solver
+from mlr_core.training.trajectory import Trajectory
 
 # Activations held at once. More would only push them out of the processor's cache.
 _ACTIVATIONS = 100_000
 
 
 def in_stacks(objective: Objective, count: int, task: str) -> Iterator[slice]:
-    size = max(1, _ACTIVATIONS // objective.targets.size)
+    size = max(1, _ACTIVATIONS // objective.targets_t.size)
     for first in range(0, count, size):
         report(task, first / count)
         yield slice(first, first + size)
@@ -29,11 +28,11 @@ def losses_at(objective: Objective, weights: Floats, task: str = "Scoring the st
 
 def confusions_at(objective: Objective, weights: Floats) -> Ints:
     """One K×K matrix for each W, with true classes as rows."""
-    classes = len(objective.targets)
-    first_cell = classes * objective.targets.argmax(axis=0)
+    classes = len(objective.targets_t)
+    first_cell = classes * objective.targets_t.argmax(axis=0)
     counts = []
     for stack in in_stacks(objective, len(weights), "Scoring the steps"):
-        cells = first_cell + (objective.phi.T @ weights[stack]).argmax(axis=-1)
+        cells = first_cell + (objective.phi_t.T @ weights[stack]).argmax(axis=-1)
         cells += classes**2 * np.arange(len(cells))[:, None]
         counts.append(np.bincount(cells.ravel(), minlength=len(cells) * classes**2))
     return np.concatenate(counts).reshape(-1, classes, classes)
@@ -45,17 +44,10 @@ def distance_to_optimum(objective: Objective, losses: Floats, least: Floats) -> 
     return distance
 
 
-def multiplications(solver: Solver, points: int, weights: int) -> int:
-    """The leading terms of one step's cost: NKM for a gradient, N(KM)² + (KM)³ for Newton."""
-    if isinstance(solver, Newton):
-        return points * weights**2 + weights**3
-    return weights * (min(solver.batch_size, points) if isinstance(solver, SGD) else points)
-
-
-def passes(run: Run) -> Floats:
+def passes(run: Trajectory) -> Floats:
     """How many times the solver has read the data by each step."""
-    points, solver = len(run._problem.data), run._legs[0].solver
-    batch = min(solver.batch_size, points) if isinstance(solver, SGD) else points
+    points, solver = len(run.problem.data), run.legs[0].solver
+    batch = solver.rows(points)
     whole, batches = np.divmod(np.arange(run.steps + 1), -(-points // batch))
     return np.asarray(whole + batches * batch / points)
 
@@ -65,10 +57,10 @@ class Finish(NamedTuple):
     steps_to_tolerance: int | None
 
 
-def finish(run: Run, tolerance: float) -> Finish:
+def finish(run: Trajectory, tolerance: float) -> Finish:
     """`tolerance` bounds the mean loss's distance from its minimum, from that step to the end."""
-    objective = run._problem.objective
-    distances = distance_to_optimum(objective, run.losses, run._problem.best.loss)
+    objective = run.problem.objective
+    distances = distance_to_optimum(objective, run.losses, run.problem.best.loss)
     outside = np.flatnonzero(distances > tolerance * objective.scale * objective.points)
     arrival = int(outside.max(initial=-1)) + 1
     return Finish(distances, arrival if arrival <= run.steps else None)

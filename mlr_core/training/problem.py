@@ -7,14 +7,15 @@ import numpy as np
 
 from mlr_core.arrays import Floats, lazy
 from mlr_core.data.dataset import DataError, Dataset
-from mlr_core.model.basis import LINEAR, Basis, FeatureMap
+from mlr_core.model.basis import LINEAR, Basis, FeatureMap, count_functions, lay_over
 from mlr_core.model.curvature import Spectrum, spectrum
 from mlr_core.model.losses import LOSSES, LossName
 from mlr_core.model.objective import Evaluation, Objective
-from mlr_core.model.softmax import one_hot
+from mlr_core.model.softmax import one_hot_t
 from mlr_core.model.whitening import centre_and_spread
 from mlr_core.training.loop import descend
 from mlr_core.training.separability import is_separable
+from mlr_core.training.solver import Solver
 from mlr_core.training.solvers import Newton
 
 Reduction = Literal["mean", "sum"]
@@ -57,13 +58,13 @@ class Problem:
 
     @lazy
     def best_spectrum(self) -> Spectrum:
-        return spectrum(self.objective, self.best.outputs)
+        return spectrum(self.objective, self.best.outputs_t)
 
     @lazy
     def limits(self) -> RateLimits:
         """Each is 2 / curvature: the most there can be anywhere, and the most there is at the optimum."""
         objective = self.objective
-        bound = objective.loss.curvature_bound * objective.phi @ objective.phi.T
+        bound = objective.loss.curvature_bound * objective.phi_t @ objective.phi_t.T
         anywhere = objective.scale * np.linalg.eigvalsh(bound + np.diagflat(objective.penalty))[-1]
         if self.separable or not self.best_spectrum.rank:
             return RateLimits(float(2 / anywhere), None)
@@ -71,20 +72,19 @@ class Problem:
         # For least squares the two are equal, and round-off must not put the safe rate above the edge.
         return RateLimits(float(2 / max(anywhere, at_the_optimum)), float(2 / at_the_optimum))
 
-    def edge_with(self, momentum: float) -> float | None:
-        """Momentum β widens the range of stable rates by the factor 1 + β."""
-        return None if self.limits.edge is None else self.limits.edge * (1 + momentum)
+    def edge_for(self, solver: Solver) -> float | None:
+        return self.limits.edge and solver.edge(self.limits.edge)
 
     def objective_on(self, rows: Dataset) -> Objective:
         """The mean loss on other rows, with the training data's scaling and no penalty."""
-        targets = one_hot(rows.y, len(rows.classes))
-        return Objective(self.features(rows.X), targets, self.objective.loss, 0.0, averaged=True)
+        targets_t = one_hot_t(rows.y, len(rows.classes))
+        return Objective(self.features(rows.X), targets_t, self.objective.loss, 0.0, averaged=True)
 
     def random_weights(self, seed: int) -> Floats:
         """Weights sized to the features, so that the first boundaries cross the data in any units."""
         size, classes = self.objective.shape
         weights: Floats = np.random.default_rng(seed).standard_normal((size, classes)) * np.sqrt(3 / size)
-        centre, spread = centre_and_spread(self.objective.phi[1:])
+        centre, spread = centre_and_spread(self.objective.phi_t[1:])
         weights[1:] /= np.maximum(spread, 1e-30)[:, None]
         weights[0] -= centre @ weights[1:]
         return weights
@@ -107,13 +107,13 @@ def pose(
     if loss not in LOSSES:
         raise ValueError(f'loss must be "cross_entropy" or "squared", not {loss!r}.')
     basis = basis or LINEAR
-    classes, size = len(data.classes), basis._size(data.X.shape[1])
+    classes, size = len(data.classes), count_functions(basis, data.X.shape[1])
     if classes * size > max_weights:
         raise DataError(
             f"{classes} classes × {size:,} basis functions make {classes * size:,} weights, and the limit "
             f"is {max_weights:,}. Choose a smaller basis or fewer classes."
         )
-    features = basis._over(data.X, standardize)
-    targets = one_hot(data.y, classes)
-    objective = Objective(features(data.X), targets, LOSSES[loss], float(l2), reduction == "mean")
+    features = lay_over(basis, data.X, standardize)
+    targets_t = one_hot_t(data.y, classes)
+    objective = Objective(features(data.X), targets_t, LOSSES[loss], float(l2), reduction == "mean")
     return Problem(data, features, objective)

@@ -9,10 +9,11 @@ import itertools
 import numpy as np
 
 from mlr_core.arrays import Floats, Ints
-from mlr_core.model.curvature import full_rank, newton_direction
+from mlr_core.model.curvature import NewtonDirection, full_rank, newton_direction
 from mlr_core.model.objective import Evaluation, Objective
-from mlr_core.model.softmax import one_hot
+from mlr_core.model.softmax import one_hot_t
 from mlr_core.model.whitening import whiten
+from mlr_core.training import programme
 from mlr_core.training.progress import report
 
 # Margins are measured on whitened features with weights of at most 1.
@@ -22,35 +23,39 @@ _RAISED = 1e-5
 
 def is_separable(objective: Objective, best: Evaluation) -> bool:
     """`best` is where Newton's method ended. It usually settles the question at no cost."""
-    labels = objective.targets.argmax(axis=0)
-    margins = _margins(objective.activations(best.weights), labels)
-    if (margins + objective.targets > _RAISED).all():
+    labels = objective.targets_t.argmax(axis=0)
+    margins = _margins(objective.activations_t(best.weights), labels)
+    if (margins + objective.targets_t > _RAISED).all():
         return True
-    if _proves_a_minimum(objective, best):
+    newton = newton_direction(objective, best)
+    if _proves_a_minimum(objective, newton):
         return False
-    phi = objective.whitening.phi
-    groups = _tied_groups(phi, labels, overlap=objective.targets @ best.outputs.T)
-    return bool(groups.any()) and _has_escape_direction(phi, groups[labels])
+    # Where there is no minimum, Newton's method usually ends up heading along a direction that shows it.
+    margins = _margins(objective.activations_t(newton.change), labels)
+    if margins.max() > 0.1 and margins.min() >= _VIOLATED:
+        return True
+    phi_t = objective.whitening.phi_t
+    groups = _tied_groups(phi_t, labels, overlap=objective.targets_t @ best.outputs_t.T)
+    return bool(groups.any()) and _has_escape_direction(phi_t, groups[labels])
 
 
-def _margins(activations: Floats, labels: Ints) -> Floats:
+def _margins(activations_t: Floats, labels: Ints) -> Floats:
     """K×N: by how much each point's own class leads each class."""
-    margins: Floats = activations[labels, np.arange(len(labels))] - activations
+    margins: Floats = activations_t[labels, np.arange(len(labels))] - activations_t
     return margins
 
 
-def _proves_a_minimum(objective: Objective, best: Evaluation) -> bool:
+def _proves_a_minimum(objective: Objective, newton: NewtonDirection) -> bool:
     """A minimum exists if some strictly positive Y makes Φᵀ(Y − T) zero (Stiemke's lemma).
 
     The linear forecast of Y after a Newton step makes it zero. That forecast is y (1 + Δa − ΣyΔa),
     which is positive if the step moves no activation far.
     """
-    newton = newton_direction(objective, best)
-    moved = np.ptp(objective.activations(newton.change), axis=0).max()
+    moved = np.ptp(objective.activations_t(newton.change), axis=0).max()
     return newton.rank == full_rank(objective) and bool(moved < 0.1)
 
 
-def _tied_groups(phi: Floats, labels: Ints, overlap: Floats) -> Ints:
+def _tied_groups(phi_t: Floats, labels: Ints, overlap: Floats) -> Ints:
     """A group number for each class, such that the groups are separable exactly if the classes are.
 
     If nothing splits two classes, an escape direction moves them alike on their own points, so they
@@ -63,28 +68,25 @@ def _tied_groups(phi: Floats, labels: Ints, overlap: Floats) -> Ints:
         if first == second or overlap[pair] < 1:
             continue
         rows = np.isin(groups[labels], (first, second))
-        if not _has_escape_direction(whiten(phi[:, rows], l2=0).phi, groups[labels[rows]]):
+        if not _has_escape_direction(whiten(phi_t[:, rows], l2=0).phi_t, groups[labels[rows]]):
             groups[groups == second] = first
     return np.unique(groups, return_inverse=True)[1]
 
 
-def _has_escape_direction(phi: Floats, groups: Ints) -> bool:
+def _has_escape_direction(phi_t: Floats, groups: Ints) -> bool:
     """A linear programme: maximise the sum of all margins while none is negative.
 
     Of its N(K − 1) constraints few matter, so each round adds only those most violated.
     """
-    # Importing scipy takes longer than most runs.
-    from scipy.optimize import linprog
-
     names, labels = np.unique(groups, return_inverse=True)
-    size, classes = len(phi), len(names)
-    targets = one_hot(labels, classes)
-    gain = (classes * targets - 1) @ phi.T / len(labels)
+    size, classes = len(phi_t), len(names)
+    targets_t = one_hot_t(labels, classes)
+    gain = (classes * targets_t - 1) @ phi_t.T / len(labels)
     constraints = np.zeros((0, classes * size))
-    enforced = np.zeros(targets.shape, dtype=bool)
+    enforced = np.zeros(targets_t.shape, dtype=bool)
     direction = np.sign(gain)
     while True:
-        margins = _margins(direction @ phi, labels)
+        margins = _margins(direction @ phi_t, labels)
         violations = np.where(enforced, 0.0, margins)
         if violations.min() >= _VIOLATED:
             return bool(margins.max() > _RAISED)
@@ -93,22 +95,15 @@ def _has_escape_direction(phi: Floats, groups: Ints) -> bool:
         enforced[rivals, points] = True
         rows = np.zeros((len(points), classes, size))
         # A constraint means the same at any length, and the solver is steadiest when all have length 1.
-        normals = (phi[:, points] / np.linalg.norm(phi[:, points], axis=0)).T
+        normals = (phi_t[:, points] / np.linalg.norm(phi_t[:, points], axis=0)).T
         rows[np.arange(len(points)), rivals] = normals
         rows[np.arange(len(points)), labels[points]] = -normals
         constraints = np.vstack([constraints, rows.reshape(len(points), -1)])
-        result = linprog(
-            -gain.ravel(),
-            constraints,
-            np.zeros(len(constraints)),
-            bounds=(-1, 1),
-            # Presolving only slows these dense programmes. Those that end take under 20 pivots a weight.
-            options={"presolve": False, "maxiter": 50 * gain.size},
-        )
-        if result.x is None or not result.success:
-            # Round-off defeated the solver. Separable is claimed only with a direction that shows it.
+        solution = programme.maximise(gain.ravel(), constraints)
+        if solution is None:
+            # Separable is claimed only with a direction that shows it.
             return False
-        direction = result.x.reshape(classes, size)
+        direction = solution.reshape(classes, size)
 
 
 def _worst_of_each_pair(violations: Floats, labels: Ints, count: int) -> tuple[Ints, Ints]:

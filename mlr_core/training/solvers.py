@@ -1,89 +1,103 @@
-"""A solver is frozen settings and a pure step from one set of weights to the next."""
+"""The solvers. A new one is a class here, and its settings in `lab/settings.py`."""
 
 from dataclasses import dataclass
-from functools import lru_cache
 
 import numpy as np
 
-from mlr_core.arrays import Floats, Ints, frozen
+from mlr_core.arrays import Floats
 from mlr_core.model.curvature import newton_direction
 from mlr_core.model.objective import Evaluation, Objective
 from mlr_core.training.damping import damped_step
-from mlr_core.training.step import Move, Step
-
-
-def _check_rate(learning_rate: float | Floats) -> None:
-    if not np.all(np.isfinite(learning_rate) & (np.asarray(learning_rate) > 0)):
-        raise ValueError(f"learning_rate must be a positive number, not {learning_rate!r}.")
+from mlr_core.training.solver import FirstOrder, Move, Solver, Step, Taken
 
 
 @dataclass(frozen=True)
-class GradientDescent:
+class GradientDescent(FirstOrder):
     """W ← W − η∇E + β(W − W_before), where β is the momentum."""
 
     learning_rate: float = 0.1
     momentum: float = 0.0
+    title = "Gradient"
 
     def __post_init__(self) -> None:
-        _check_rate(self.learning_rate)
+        super().__post_init__()
         if not 0 <= self.momentum < 1:
             raise ValueError(f"momentum must be at least 0 and below 1, not {self.momentum!r}.")
 
-    def _step(self, objective: Objective, here: Evaluation, before: Floats, index: int) -> Step:
-        weights = here.weights - self.learning_rate * here.gradient
+    def init(self, weights: Floats) -> Floats:
+        return weights
+
+    def update(self, W: Floats, g: Floats, before: Floats, t: int) -> tuple[Floats, Floats]:
+        W_next = W - self.learning_rate * g
         if self.momentum:
-            weights += self.momentum * (here.weights - before)
-        return Step(objective.evaluate(weights), Move.GRADIENT, self.learning_rate)
+            W_next += self.momentum * (W - before)
+        return W_next, W
 
+    @property
+    def name(self) -> str:
+        return f"GD η={self.learning_rate:.3g}" + (f", β={self.momentum:g}" if self.momentum else "")
 
-@lru_cache(maxsize=8)
-def _shuffled(seed: int, epoch: int, points: int) -> Ints:
-    return frozen(np.random.default_rng([seed, epoch]).permutation(points))
+    def formula(self, taken: Taken) -> str:
+        carried = rf" + {self.momentum:g}\,\Delta W_{{\text{{before}}}}" if self.momentum else ""
+        return rf"-\text{{{self.learning_rate:.6g}}}\,g{carried}"
+
+    def terms(self, weights: Floats, gradient: Floats, taken: Taken) -> dict[str, Floats]:
+        return {r"\Delta W_{\text{before}}": weights - taken.state} if self.momentum else {}
+
+    def edge(self, plain_edge: float) -> float:
+        return plain_edge * (1 + self.momentum)
 
 
 @dataclass(frozen=True)
-class SGD:
-    """Gradient descent on one batch a step, at the rate η / (1 + decay × step).
-
-    Each pass over the data takes the rows in a new seeded order; its last batch may be smaller.
-    """
+class SGD(FirstOrder):
+    """Gradient descent on one batch a step, at the rate η / (1 + decay × step)."""
 
     learning_rate: float = 0.1
     batch_size: int = 1
     seed: int = 0
     decay: float = 0.0
+    title = "SGD"
 
     def __post_init__(self) -> None:
-        _check_rate(self.learning_rate)
-        for name, least in (("batch_size", 1), ("seed", 0)):
-            value = getattr(self, name)
-            if not isinstance(value, int | np.integer) or value < least:
-                raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+        super().__post_init__()
         if not 0 <= self.decay < np.inf:
             raise ValueError(f"decay must be 0 or more, not {self.decay!r}.")
 
-    def _batch(self, index: int, points: int) -> Ints:
-        epoch, position = divmod(index, -(-points // self.batch_size))
-        first = position * self.batch_size
-        return _shuffled(self.seed, epoch, points)[first : first + self.batch_size]
+    def update(self, W: Floats, g: Floats, state: None, t: int) -> tuple[Floats, None]:
+        return W - self.learning_rate / (1 + self.decay * t) * g, state
 
-    def _step(self, objective: Objective, here: Evaluation, before: Floats, index: int) -> Step:
-        gradient = objective.on_batch(self._batch(index, objective.points)).evaluate(here.weights).gradient
-        rate = self.learning_rate / (1 + self.decay * index)
-        return Step(objective.evaluate(here.weights - rate * gradient), Move.BATCH, rate)
+    @property
+    def name(self) -> str:
+        return f"SGD η={self.learning_rate:.3g}, batch {self.batch_size}"
+
+    def formula(self, taken: Taken) -> str:
+        return rf"-\text{{{self.learning_rate / (1 + self.decay * taken.count):.6g}}}\,g"
+
+    def edge(self, plain_edge: float) -> float | None:
+        return None if self.decay else plain_edge
 
 
 @dataclass(frozen=True)
-class Newton:
+class Newton(Solver):
     """W ← W − H⁺∇E, also called IRLS. If `damped`, the step is shortened until the loss falls."""
 
     damped: bool = True
+    title = "Newton"
+    uses_hessian = True
 
-    def _step(self, objective: Objective, here: Evaluation, before: Floats, index: int) -> Step:
+    def step(self, objective: Objective, here: Evaluation, state: None, count: int) -> Step:
         direction = newton_direction(objective, here)
         if self.damped:
             return damped_step(objective, here, direction)
-        return Step(objective.evaluate(here.weights + direction.change), Move.NEWTON, 1.0)
+        return Step(objective.evaluate(here.weights + direction.change))
 
+    @property
+    def name(self) -> str:
+        return "Newton" if self.damped else "Newton, undamped"
 
-Solver = GradientDescent | SGD | Newton
+    def formula(self, taken: Taken) -> str:
+        direction = {Move.OWN: "H^{+} g", Move.SCALED_GRADIENT: r"H_{\max}^{+}\, g", Move.SHRINK: "W"}
+        return rf"-\text{{{taken.length:.6g}}}\,{direction[taken.move]}"
+
+    def can_blow_up(self, objective: Objective) -> bool:
+        return not self.damped

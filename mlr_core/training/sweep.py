@@ -50,7 +50,7 @@ class Sweep:
 def ladder(problem: Problem, momentum: float = 0.0) -> Floats:
     """From far below the safe rate to well past the edge, with no rung on the edge itself."""
     safe = problem.limits.safe
-    top = 4 * (problem.edge_with(momentum) or 25 * safe)
+    top = 4 * (problem.edge_for(GradientDescent(momentum=momentum)) or 25 * safe)
     return np.geomspace(safe / 200, top, RUNGS)
 
 
@@ -75,7 +75,7 @@ def _descend_together(
     # The update rule broadcasts, so a column of rates moves a stack of weights.
     solver = GradientDescent(cast(float, rates[:, None, None]), momentum)
     here = objective.evaluate(np.tile(start, (len(rates), 1, 1)))
-    arrivals = (step.arrival for step in itertools.islice(iterate(objective, solver, here), steps))
+    arrivals = (step.arrival for step, _ in itertools.islice(iterate(objective, solver, here), steps))
     weights = np.empty((len(rates), steps + 1, *start.shape))
     losses, norms = np.empty((2, len(rates), steps + 1))
     for index, point in enumerate(itertools.chain([here], arrivals)):
@@ -91,8 +91,7 @@ def _descend_together(
             weights[rung, kept],
             losses[rung, kept],
             np.sqrt(norms[rung, kept]),
-            moves=(),
-            lengths=(),
+            taken=(),
             stop="blew_up" if beyond.any() else "out_of_steps",
         )
         if not beyond.any() and objective.steepness(point.gradient[rung]) <= DEFAULT_TOLERANCE:

@@ -9,19 +9,18 @@ from mlr_core.arrays import Floats, Ints, lazy
 from mlr_core.model import binary
 from mlr_core.model.curvature import Spectrum, newton_direction, spectrum
 from mlr_core.model.objective import Evaluation, Objective
-from mlr_core.training.run import Run
-from mlr_core.training.solvers import GradientDescent
-from mlr_core.training.step import Move
+from mlr_core.training.solver import Solver, Taken
+from mlr_core.training.trajectory import Trajectory
 
 _ROUND_OFF = 1e-13
 
 
 class Update(NamedTuple):
-    """The step that leaves these weights. `momentum` is β, or 0 on the first step of a leg."""
+    """The step that leaves these weights. `terms` come between the gradient and the change."""
 
-    move: Move
-    length: float
-    momentum: float
+    solver: Solver
+    taken: Taken
+    terms: dict[str, Floats]
     change: Floats
     weights: Floats
     loss: float
@@ -29,32 +28,32 @@ class Update(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Walkthrough:
-    run: Run
+    run: Trajectory
     step: int
 
     @property
     def objective(self) -> Objective:
-        return self.run._problem.objective
+        return self.run.problem.objective
 
     @lazy
     def here(self) -> Evaluation:
-        return self.run._at(self.step)
+        return self.run.at(self.step)
 
     @property
     def phi(self) -> Floats:
-        return self.objective.phi.T
+        return self.objective.phi_t.T
 
     @property
     def targets(self) -> Floats:
-        return self.objective.targets.T
+        return self.objective.targets_t.T
 
     @lazy
     def activations(self) -> Floats:
-        return self.objective.activations(self.here.weights).T
+        return self.objective.activations_t(self.here.weights).T
 
     @property
     def outputs(self) -> Floats:
-        return self.here.outputs.T
+        return self.here.outputs_t.T
 
     @lazy
     def errors(self) -> Floats:
@@ -62,7 +61,7 @@ class Walkthrough:
 
     @lazy
     def point_losses(self) -> Floats:
-        return self.objective.loss.point_losses(self.activations.T, self.objective.targets)
+        return self.objective.loss.point_losses(self.activations.T, self.objective.targets_t)
 
     @property
     def penalty(self) -> float:
@@ -73,7 +72,7 @@ class Walkthrough:
 
         A gradient grows with its feature's size and a weight shrinks with it, so both scales must agree.
         """
-        sizes = np.abs(self.objective.phi).max(axis=1, keepdims=True).clip(1e-100)
+        sizes = np.abs(self.objective.phi_t).max(axis=1, keepdims=True).clip(1e-100)
         scaled = np.abs([matrix * sizes, matrix / sizes])
         return np.where(
             (scaled < _ROUND_OFF * scaled.max(axis=(1, 2), keepdims=True)).all(axis=0), 0.0, matrix
@@ -90,7 +89,7 @@ class Walkthrough:
 
     @lazy
     def batch(self) -> Ints | None:
-        return self.run._batch(self.step)
+        return self.run.batch(self.step)
 
     @property
     def summed_contributions(self) -> Floats:
@@ -109,17 +108,17 @@ class Walkthrough:
         run, step = self.run, self.step
         if step == run.steps:
             return None
-        solver, first_step, _ = run._leg(step)
-        momentum = solver.momentum if isinstance(solver, GradientDescent) and step > first_step else 0.0
-        after, history = run.weights[step + 1], run._history
-        change = after - run.weights[step]
-        return Update(
-            history.moves[step], history.lengths[step], momentum, change, after, run.losses[step + 1]
+        solver, taken, (before, after) = (
+            run.leg(step).solver,
+            run.history.taken[step],
+            run.weights[step : step + 2],
         )
+        terms = solver.terms(before, self.gradient_used, taken)
+        return Update(solver, taken, terms, after - before, after, run.losses[step + 1])
 
     @lazy
     def spectrum(self) -> Spectrum:
-        return spectrum(self.objective, self.here.outputs)
+        return spectrum(self.objective, self.here.outputs_t)
 
     @lazy
     def newton(self) -> Floats:
@@ -142,7 +141,7 @@ class Walkthrough:
 
     @property
     def weights_in_data_units(self) -> Floats:
-        return self.run._problem.features.in_data_units(self.here.weights)
+        return self.run.problem.features.in_data_units(self.here.weights)
 
     @property
     def weights_against_first_class(self) -> Floats:
@@ -153,5 +152,5 @@ class Walkthrough:
     @property
     def sigmoid_form(self) -> binary.SigmoidForm:
         return binary.sigmoid_form(
-            self.objective.phi, self.objective.targets[1], binary.difference(self.here.weights)
+            self.objective.phi_t, self.objective.targets_t[1], binary.difference(self.here.weights)
         )

@@ -1,1 +1,1 @@
-"""The Streamlit app. Nothing in here is public."""
+"""The Streamlit host. It lays out what the lab gives it, and passes events back."""

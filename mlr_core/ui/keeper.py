@@ -7,7 +7,8 @@ from urllib.parse import parse_qsl
 
 import streamlit as st
 
-from mlr_core.ui import keeping, links, session
+from mlr_core.lab import keeping, links
+from mlr_core.ui import session
 
 _SCRIPT = (Path(__file__).parent / "js" / "keeper.js").read_text(encoding="utf-8")
 

@@ -5,9 +5,9 @@ from typing import Any
 
 import streamlit as st
 
-from mlr_core.ui.experiment import Experiment, Page
-from mlr_core.ui.lab import Lab
-from mlr_core.ui.visitor import Visitor
+from mlr_core.lab.experiment import Experiment, Page
+from mlr_core.lab.results import Lab
+from mlr_core.lab.visitor import Visitor
 
 
 def visitor() -> Visitor:

@@ -6,15 +6,14 @@ from pathlib import Path
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from threadpoolctl import threadpool_limits
 
 from mlr_core.data.dataset import DataError
+from mlr_core.lab.experiment import Experiment, Page
 from mlr_core.training import progress
 from mlr_core.ui import keeper, markup, session, widgets
+from mlr_core.ui.component import preload
 from mlr_core.ui.controls import lesson_bar, sharing
-from mlr_core.ui.experiment import Experiment, Page
-from mlr_core.ui.player.component import preload
-from mlr_core.ui.turns import taking_turn
+from mlr_core.ui.turns import on_one_thread, taking_turn
 
 TITLES: dict[Page, str] = {
     "train": "Train",
@@ -32,14 +31,11 @@ _STYLE, _PRESENTATION = (
 # Seconds after which work counts as long, and between the updates of its progress bar.
 _PATIENCE, _UPDATE = 0.4, 0.15
 
-# Visitors already fill the cores. BLAS threads on top of that only spin against each other.
-threadpool_limits(1, user_api="blas")
-
 
 def run(folder: Path) -> None:
     """Show the page that the visitor asked for. `folder` holds one script for each."""
     with taking_turn(_PATIENCE) as give_way:
-        _show(folder, give_way)
+        on_one_thread(lambda: _show(folder, give_way))()
 
 
 def _show(folder: Path, give_way: Callable[[], None]) -> None:

@@ -15,9 +15,9 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES
+from mlr_core.lab.declaration import Control, Settings, declared
+from mlr_core.lab.experiment import Tab
 from mlr_core.ui import markup, session
-from mlr_core.ui.declaration import Control, Settings, declared
-from mlr_core.ui.experiment import Tab
 
 _SETTING = object()
 

@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 import mlr_core as mlr
-from mlr_core.ui.experiment import Experiment
-from mlr_core.ui.lab import Lab
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.results import Lab
 from mlr_core.ui.shell import TITLES
 from tests.browser.harness import ROOT, serving
 from tests.browser.walk import FILES, Walk

@@ -7,9 +7,10 @@ import pytest
 from playwright.sync_api import expect
 from sklearn.metrics import confusion_matrix
 
+import mlr_core as mlr
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.results import Lab
 from mlr_core.plots.theme import decimals
-from mlr_core.ui.experiment import Experiment
-from mlr_core.ui.lab import Lab
 
 WORKED = "source=worked&reduction=sum&standardize=false&test_share=0&start=zeros"
 
@@ -58,6 +59,8 @@ def test_the_worked_example_digit_for_digit(app):
     app.tab("Curvature")
     expect(app.page.get_by_text("λ = 281.6900, 281.6900, 123.8649")).to_be_visible()
     expect(app.page.get_by_label("Point n")).to_have_count(0)
+    app.button("Code").click()
+    expect(app.page.get_by_test_id("stCode")).to_contain_text("def hessian(W: Matrix, Phi: Matrix)")
     for value in (
         "3.3333",
         "18.1333",
@@ -81,7 +84,7 @@ def test_one_step_follows_train_and_a_clicked_point(app):
     app.rest().hover_text("regions", *lab.training.X[row])
     app.page.mouse.click(*app.on_screen("regions", *lab.training.X[row]))
     expect(app.view("network")).to_contain_text(
-        f"B: {lab.run.predict_proba(lab.training.X[row], 10)[0, 1]:.4f}"
+        f"B: {mlr.Run(lab.run).predict_proba(lab.training.X[row], 10)[0, 1]:.4f}"
     )
     expect(app.visit("Train").board).to_have_attribute("data-step", "10")
 
@@ -159,7 +162,7 @@ def test_the_cutoff_moves_boundary_matrix_and_curves_together(app, classes, name
     )
     expect(app.view("claimed")).to_contain_text(f"{name} where y ≥ {cutoff}")
     lab, label = Lab(Experiment(classes=classes, noise=2.5, imbalance=4)), "ABC".index(name)
-    said = lab.run.predict_proba(lab.training.X)[:, label] >= cutoff
+    said = mlr.Run(lab.run).predict_proba(lab.training.X)[:, label] >= cutoff
     (tn, fp), (fn, tp) = counts = confusion_matrix(lab.training.y == label, said).tolist()
     assert app.rest().figure("confusion", "plot.data[0].z.map(row => Array.from(row))") == counts
     assert app.figure("roc", "[plot.data.at(-1).x[0], plot.data.at(-1).y[0]]") == pytest.approx(

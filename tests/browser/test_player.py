@@ -7,10 +7,11 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+import mlr_core as mlr
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.links import to_query
+from mlr_core.lab.results import Lab
 from mlr_core.plots import decision, theme
-from mlr_core.ui.experiment import Experiment
-from mlr_core.ui.lab import Lab
-from mlr_core.ui.links import to_query
 
 CELLS = "plot.data[0].z.map(row => Array.from(row))"
 COUNT_FRAMES = """() => {
@@ -104,7 +105,7 @@ def test_what_is_painted_in_motion_and_at_rest_is_the_cores(app, settings):
     resting = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
 
     spots = np.random.default_rng(0).uniform(lab.data.X.min(axis=0), lab.data.X.max(axis=0), (40, 2))
-    probabilities = lab.run.predict_proba(spots, step)
+    probabilities = mlr.Run(lab.run).predict_proba(spots, step)
     leads = np.diff(np.sort(probabilities)[:, -2:])
     colours = np.array([rgb(theme.colour(label)) for label in probabilities.argmax(axis=1)])
     expected = 255 + decision.SHADE * leads * (colours - 255)
@@ -123,13 +124,13 @@ def test_what_is_painted_in_motion_and_at_rest_is_the_cores(app, settings):
     assert app.figure("hessian", CELLS) == pytest.approx(hessian, rel=1e-5, abs=1e-9)
     assert app.figure("confusion", CELLS) == confusion.tolist()
     rings, batch = (app.figure("regions", f"plot.data.find(t => t.uid === 'moving{n}').x") for n in (1, 0))
-    assert sorted(rings) == sorted(lab.data.X[lab.run.predict(lab.data.X, step) != lab.data.y, 0])
+    assert sorted(rings) == sorted(lab.data.X[mlr.Run(lab.run).predict(lab.data.X, step) != lab.data.y, 0])
     assert sorted(batch) == (
-        [] if experiment.solver == "gd" else sorted(lab.training.X[lab.run._batch(step), 0])
+        [] if experiment.solver == "gd" else sorted(lab.training.X[lab.run.batch(step), 0])
     )
     point = lab.training.X[lab.training.X[:, 0].argmax()]
     expect(app.hover_text("regions", *point)).to_contain_text(
-        f"B: {lab.run.predict_proba(point, step)[0, 1]:.4f}"
+        f"B: {mlr.Run(lab.run).predict_proba(point, step)[0, 1]:.4f}"
     )
 
 

@@ -11,8 +11,12 @@ import pytest
 from playwright.sync_api import expect
 
 import mlr_core as mlr
-from mlr_core.ui.exports.page import player_html
-from mlr_core.ui.lessons import all_parts
+from mlr_core.lab.boards.train import train_board
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.exports import player_html
+from mlr_core.lab.lessons import all_parts
+from mlr_core.lab.results import Lab
+from mlr_core.player.page import standalone
 from tests.browser.harness import ROOT, serving
 
 SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll('[data-testid=stMain] *')]
@@ -95,17 +99,32 @@ def test_saving_and_opening_an_experiment_with_its_data(app, new_app):
 def test_the_exported_player_plays_offline_and_keeps_names_as_text(new_app, tmp_path):
     name = "</script><img src=x>"
     blobs = mlr.generate(classes=2)
-    run = mlr.fit(
-        mlr.Dataset(blobs.X, [("a", name)[y] for y in blobs.y]), mlr.GradientDescent(0.01), max_steps=10
-    )
-    (tmp_path / "player.html").write_bytes(player_html(run, None, 3))
+    own = {"upload": mlr.Dataset(blobs.X, [("a", name)[y] for y in blobs.y])}
+    lab = Lab(Experiment(source="upload", test_share=0, steps=10, step=3), own)
+    (tmp_path / "player.html").write_bytes(player_html(lab))
     app = new_app(tmp_path.as_uri(), offline=True)
     app.page.goto(f"{app.address}/player.html")
     expect(app.board).to_have_attribute("data-step", "3")
     app.button("Play").click()
     expect(app.board).to_have_attribute("data-step", "10")
     expect(app.view("regions").locator(".legendtext").first).to_have_text(name)
-    expect(app.view("confusion")).to_contain_text(f"({run.confusion().trace()} of 300)")
+    expect(app.view("confusion")).to_contain_text(f"({lab.run.confusion().trace()} of 300)")
+
+
+def test_two_players_in_one_document_take_keys_only_once_they_are_chosen(new_app, tmp_path):
+    page = standalone(train_board(Lab(Experiment(steps=10))), 0, {}).decode()
+    script = page[page.index("const board") : page.index("</script>\n</body>")].replace(", true);", ");")
+    page = page[: page.index("const board")] + f"{{{script}}}{{{script}}}</script>"
+    (tmp_path / "two.html").write_text(page, encoding="utf-8")
+    app = new_app(tmp_path.as_uri())
+    app.page.goto(f"{app.address}/two.html")
+    expect(readouts := app.page.locator(".sl-readout")).to_have_count(2)
+    app.page.keyboard.press("ArrowRight")
+    for chosen, presses in ((1, 1), (0, 2)):
+        readouts.nth(chosen).click()
+        for _ in range(presses):
+            app.page.keyboard.press("ArrowRight")
+    expect(readouts).to_have_text(["Step 2 of 10", "Step 1 of 10"])
 
 
 @pytest.mark.skipif(not shutil.which("uv"), reason="Building the wheel needs uv.")
@@ -113,9 +132,13 @@ def test_the_wheel_runs_from_any_folder(new_app, tmp_path, monkeypatch):
     subprocess.run(["uv", "build", "--wheel", "--quiet", "--out-dir", tmp_path], cwd=ROOT, check=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
     monkeypatch.setenv("PYTHONPATH", os.fspath(tmp_path / "installed"))
+    (tmp_path / ".streamlit").mkdir()
+    (tmp_path / ".streamlit" / "config.toml").write_text('[theme.light]\nprimaryColor = "#aa0000"')
     launch = "import mlr_core.cli as cli; assert 'installed' in cli.__file__; cli.main()"
     with serving(command=[sys.executable, "-c", launch], folder=tmp_path) as (address, _):
         app = new_app(address).open("learning-rate?lesson=rates")
         expect(app.view("distance")).to_contain_text("edge")
         # The packaged settings are in force: by default a visitor on localhost is offered Deploy.
         expect(app.button("Deploy")).to_have_count(0)
+        # The user's own beat them.
+        expect(app.button("Play")).to_have_css("background-color", "rgb(170, 0, 0)")

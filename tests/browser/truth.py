@@ -6,12 +6,12 @@ from urllib.parse import parse_qsl, urlsplit
 
 import mlr_core as mlr
 from mlr_core.data.samples import sample
-from mlr_core.ui import links
-from mlr_core.ui.boards.race import racers
-from mlr_core.ui.declaration import declared
-from mlr_core.ui.experiment import Experiment
-from mlr_core.ui.lab import Lab
-from mlr_core.ui.settings import SolverSettings
+from mlr_core.lab import links
+from mlr_core.lab.boards.race import racers
+from mlr_core.lab.declaration import declared
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.results import Lab
+from mlr_core.lab.settings import SolverSettings
 from tests.browser.harness import TABS
 
 READ_SCREEN = """() => {

@@ -12,8 +12,8 @@ from sklearn.linear_model import LogisticRegression
 import mlr_core as mlr
 from mlr_core.data.generators import SHAPES
 from mlr_core.data.samples import sample
-from mlr_core.training.fit import resume
 from mlr_core.training.problem import pose
+from mlr_core.training.run import trajectory_of
 
 BLOBS = mlr.generate()
 PHI, TARGETS = np.column_stack([np.ones(300), BLOBS.X]), np.eye(3)[BLOBS.y]
@@ -62,8 +62,8 @@ def test_sgd_on_one_full_batch_is_gradient_descent(reduction):
 
 def test_sgd_visits_each_row_once_a_pass_at_a_decaying_rate():
     run = mlr.fit(BLOBS, mlr.SGD(0.1, batch_size=64, seed=3, decay=0.5), max_steps=10)
-    assert sorted(np.concatenate([run._batch(step) for step in range(5)])) == list(range(300))
-    rows = run._batch(4)
+    assert sorted(np.concatenate([trajectory_of(run).batch(step) for step in range(5)])) == list(range(300))
+    rows = trajectory_of(run).batch(4)
     gradient = PHI[rows].T @ (run.predict_proba(BLOBS.X[rows], 4) - TARGETS[rows]) / 44
     assert run.weights[5] == pytest.approx(run.weights[4] - 0.1 / 3 * gradient)
 
@@ -145,7 +145,7 @@ def test_one_far_class_among_many_tangled_ones_is_separable():
 def test_separation_is_found_in_a_badly_conditioned_basis():
     data, basis = mlr.generate(classes=10, points=300, noise=2), mlr.GaussianBumps(4)
     assert mlr.fit(data, basis=basis).status == "separable"
-    orthonormal = np.linalg.qr(pose(data, basis=basis).objective.phi.T)[0]
+    orthonormal = np.linalg.qr(pose(data, basis=basis).objective.phi_t.T)[0]
     assert separable_by_one_whole_programme(mlr.Dataset(orthonormal[:, 1:] * np.sqrt(300), data.y))
 
 
@@ -217,7 +217,7 @@ def test_stopping_rules():
 
 def test_resuming_keeps_the_earlier_part():
     first = mlr.fit(BLOBS, mlr.GradientDescent(0.01), max_steps=7)
-    whole = resume(first, mlr.Newton(), 20)
+    whole = trajectory_of(first).resumed(mlr.Newton(), 20)
     assert (whole.losses[:8] == first.losses).all()
     assert whole.weights[7:] == pytest.approx(mlr.fit(BLOBS, init=first.weights[-1]).weights)
 

@@ -9,6 +9,7 @@ from mlr_core.model import demonstrations
 from mlr_core.training.landscape import landscape
 from mlr_core.training.measures import confusions_at
 from mlr_core.training.problem import pose
+from mlr_core.training.run import trajectory_of
 from mlr_core.training.sweep import Verdict, ladder, sweep
 from mlr_core.training.walkthrough import Walkthrough
 
@@ -24,7 +25,10 @@ def test_each_rung_is_the_single_run_and_the_edge_divides_the_verdicts(momentum,
         run = mlr.fit(BLOBS, mlr.GradientDescent(rates[rung], momentum), l2=1, loss=loss, init=start, tol=0)
         assert result.losses[rung] == pytest.approx(run.losses)
         assert result.final_weights[rung] == pytest.approx(run.weights[-1])
-    share, unsettled = rates / problem.edge_with(momentum), np.array(result.verdicts) == Verdict.NEVER_SETTLES
+    share, unsettled = (
+        rates / problem.edge_for(mlr.GradientDescent(momentum=momentum)),
+        np.array(result.verdicts) == Verdict.NEVER_SETTLES,
+    )
     assert unsettled[share > 1].all() and not unsettled[share < 0.6].any()
     assert result.verdicts[0] == Verdict.TOO_SLOW and share[result.best] < 1
     assert np.isfinite(result.losses).all() and np.isfinite(result.final_weights).all()
@@ -37,7 +41,7 @@ def test_separable_data_sweep_without_an_edge():
 
 def test_the_landscape_curves_as_the_extreme_eigenvalues_say():
     run = mlr.fit(BLOBS, loss="squared", init=np.ones((3, 3)))
-    surface = landscape(run._problem, [run.weights], "curvature")
+    surface = landscape(trajectory_of(run).problem, [run.weights], "curvature")
     flattest, *_, stiffest = np.linalg.eigvalsh(run.hessian())
     bowl = (flattest * surface.across**2 + stiffest * surface.up[:, None] ** 2) / 2
     assert surface.heights == pytest.approx(bowl, abs=1e-9)
@@ -47,19 +51,25 @@ def test_the_landscape_curves_as_the_extreme_eigenvalues_say():
 def test_confusions_of_all_steps_at_once():
     run = mlr.fit(BLOBS, mlr.SGD(0.3), max_steps=150)
     assert (
-        confusions_at(run._problem.objective, run.weights) == [run.confusion(s) for s in range(151)]
+        confusions_at(trajectory_of(run).problem.objective, run.weights)
+        == [run.confusion(s) for s in range(151)]
     ).all()
 
 
 @pytest.mark.parametrize("solver", [mlr.GradientDescent(0.2), mlr.SGD(0.2, 7, decay=0.3), mlr.Newton()])
 def test_the_walkthrough_adds_up_to_the_step_that_was_taken(solver):
     run = mlr.fit(BLOBS, solver, l2=2, standardize=True, max_steps=4)
-    numbers = Walkthrough(run, 2)
+    numbers = Walkthrough(trajectory_of(run), 2)
     assert (numbers.point_losses.sum() + numbers.penalty) / 300 == pytest.approx(run.losses[2])
     rows = range(300) if numbers.batch is None else numbers.batch
     assert sum(numbers.contribution(row) for row in rows) == pytest.approx(numbers.summed_contributions)
     direction = numbers.newton if isinstance(solver, mlr.Newton) else -numbers.gradient_used
-    assert run.weights[2] + numbers.update.length * direction == pytest.approx(run.weights[3])
+    length = (
+        0.2 / (1 + 2 * getattr(solver, "decay", 0))
+        if not solver.uses_hessian
+        else numbers.update.taken.length
+    )
+    assert run.weights[2] + length * direction == pytest.approx(run.weights[3])
     assert np.column_stack([np.ones(300), BLOBS.X]) @ numbers.weights_in_data_units == pytest.approx(
         numbers.activations
     )
@@ -84,8 +94,8 @@ def test_the_angle_is_between_newtons_step_and_the_way_down():
     run = mlr.fit(BLOBS, mlr.Newton(damped=False), max_steps=1)
     step, down = (run.weights[1] - run.weights[0]).ravel(), -run.gradient(0).ravel()
     cosine = step @ down / np.linalg.norm(step) / np.linalg.norm(down)
-    assert Walkthrough(run, 0).angle == pytest.approx(np.degrees(np.arccos(cosine)))
-    assert Walkthrough(run, 0).angle < 90
+    assert Walkthrough(trajectory_of(run), 0).angle == pytest.approx(np.degrees(np.arccos(cosine)))
+    assert Walkthrough(trajectory_of(run), 0).angle < 90
 
 
 @pytest.mark.parametrize(

@@ -46,10 +46,10 @@ def test_gradient_and_hessian_match_finite_differences(loss, basis, l2, reductio
         return objective.evaluate(flat.reshape(4, -1).T)
 
     flat = weights.T.ravel()
-    hessian = objective.hessian(at(flat).outputs)
+    hessian = objective.hessian(at(flat).outputs_t)
     assert at(flat).gradient.T.ravel() == pytest.approx(differences(lambda w: at(w).loss, flat), abs=1e-5)
     assert hessian == pytest.approx(differences(lambda w: at(w).gradient.T.ravel(), flat), abs=1e-5)
-    eigenvalues, found = np.linalg.eigvalsh(hessian)[::-1], spectrum(objective, at(flat).outputs)
+    eigenvalues, found = np.linalg.eigvalsh(hessian)[::-1], spectrum(objective, at(flat).outputs_t)
     assert eigenvalues == pytest.approx(np.pad(found.values, (0, len(flat) - found.rank)), abs=1e-9)
 
 
@@ -75,10 +75,10 @@ def test_polynomial_terms_and_their_weights_in_data_units():
     data = sample("iris")
     scaled = pose(data, basis=mlr.Polynomial(3), standardize=True)
     raw_terms = PolynomialFeatures(3).fit_transform(data.X)
-    assert pytest.approx(raw_terms) == pose(data, basis=mlr.Polynomial(3)).objective.phi.T
+    assert pytest.approx(raw_terms) == pose(data, basis=mlr.Polynomial(3)).objective.phi_t.T
     weights = scaled.random_weights(0)
     assert raw_terms @ scaled.features.in_data_units(weights) == pytest.approx(
-        scaled.objective.phi.T @ weights
+        scaled.objective.phi_t.T @ weights
     )
     names = pose(mlr.generate(), basis=mlr.Polynomial(2)).features.names
     assert names == ["1", "x₁", "x₂", "x₁²", "x₁x₂", "x₂²"]

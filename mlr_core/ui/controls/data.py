@@ -3,9 +3,9 @@
 import streamlit as st
 
 from mlr_core.data.samples import CREDITS, sample
+from mlr_core.lab.settings import BUILT_IN, WIDE_SAMPLES, Source
 from mlr_core.ui import keeper, markup, session, widgets
 from mlr_core.ui.controls import own_table
-from mlr_core.ui.settings import BUILT_IN, WIDE_SAMPLES, Source
 from mlr_core.ui.widgets import control
 
 

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from mlr_core.ui import lessons, session
+from mlr_core.lab import lessons
+from mlr_core.lab.lessons import Part
+from mlr_core.ui import session
 from mlr_core.ui.controls import sharing
-from mlr_core.ui.lessons import Part
 
 HELP = (
     "**Answer** shows the answer, and **Question** hides it again. "

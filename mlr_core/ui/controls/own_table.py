@@ -10,12 +10,12 @@ from mlr_core.ui import markup, session, widgets
 from mlr_core.ui.widgets import control
 
 if TYPE_CHECKING:
-    from mlr_core.ui.upload import Upload
+    from mlr_core.lab.upload import Upload
 
 
 def receive(name: str, content: bytes) -> None:
     # The reader needs pandas, which the first picture should not wait for.
-    from mlr_core.ui.upload import open_upload
+    from mlr_core.lab.upload import open_upload
 
     session.visitor().adopt(lambda: open_upload(name, content))
 

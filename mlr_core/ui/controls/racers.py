@@ -5,12 +5,12 @@ from typing import Any
 
 import streamlit as st
 
+from mlr_core.lab.boards.race import racers
+from mlr_core.lab.experiment import MAX_RACERS
+from mlr_core.lab.results import Lab
+from mlr_core.lab.settings import SolverSettings
 from mlr_core.ui import session
-from mlr_core.ui.boards.race import racers
 from mlr_core.ui.controls.training import batch_sizes
-from mlr_core.ui.experiment import MAX_RACERS
-from mlr_core.ui.lab import Lab
-from mlr_core.ui.settings import SolverSettings
 from mlr_core.ui.widgets import control
 
 

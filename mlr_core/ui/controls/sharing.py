@@ -1,11 +1,11 @@
 """The toolbar on every page: share, export and present."""
 
-from collections.abc import Callable
-
 import streamlit as st
 
-from mlr_core.ui import lessons, links, session, widgets
-from mlr_core.ui.settings import OWN_SOURCES
+from mlr_core.lab import lessons, links
+from mlr_core.lab.settings import OWN_SOURCES
+from mlr_core.ui import session, widgets
+from mlr_core.ui.turns import on_one_thread
 
 
 def leave_button(label: str) -> None:
@@ -42,42 +42,16 @@ def _link() -> None:
 
 
 def _downloads() -> None:
-    from mlr_core.ui.exports import history, page, saved, script
+    from mlr_core.lab.exports import offers
 
-    lab, current = session.lab(), session.visitor().page
-    offers: list[tuple[str, str, str, Callable[[], str | bytes]]] = [
-        (
-            "Save experiment",
-            "experiment.json",
-            "Settings and data, to open here again.",
-            lambda: saved.save(lab, current),
-        ),
-        (
-            "Player as HTML",
-            "player.html",
-            "One file that plays offline, for slides or a course site.",
-            lambda: page.player_html(lab.run, lab.test, lab.step),
-        ),
-        (
-            "History as CSV",
-            "history.csv",
-            "Loss, gradient norm, accuracy and weights at each step.",
-            lambda: history.history_csv(lab.run, lab.test),
-        ),
-        (
-            "Python script",
-            "reproduce.py",
-            "This run in plain numpy, compared with scikit-learn.",
-            lambda: script.numpy_script(lab.run),
-        ),
-    ]
     with st.grid(2, min_column_width=150, gap="small"):
-        for label, name, explained, make in offers:
+        for label, name, explained, make in offers(session.lab(), session.visitor().page):
+            make = on_one_thread(make)
             st.download_button(label, make, name, on_click="ignore", help=explained, width="stretch")
 
 
 def _opener() -> None:
-    from mlr_core.ui.exports import saved
+    from mlr_core.lab.exports import saved
 
     def open_file(content: bytes) -> None:
         session.visitor().open(*saved.load(content))

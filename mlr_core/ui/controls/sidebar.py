@@ -2,9 +2,9 @@
 
 import streamlit as st
 
+from mlr_core.lab.results import Lab
 from mlr_core.ui import session, widgets
 from mlr_core.ui.controls import data, training
-from mlr_core.ui.lab import Lab
 from mlr_core.ui.widgets import control
 
 

@@ -5,19 +5,18 @@ import html
 import numpy as np
 import streamlit as st
 
-from mlr_core.plots.curves import solver_name
+from mlr_core.lab.declaration import declared
+from mlr_core.lab.results import Lab
+from mlr_core.lab.settings import MAX_LEGS, RunSettings, SolverSettings
 from mlr_core.training.problem import Problem
 from mlr_core.ui import markup, session
-from mlr_core.ui.declaration import declared
-from mlr_core.ui.lab import Lab
-from mlr_core.ui.settings import MAX_LEGS, RunSettings, SolverSettings
 from mlr_core.ui.widgets import control
 
 
 def rate_marks(problem: Problem, settings: SolverSettings, rungs: list[float]) -> None:
     """A ruler to go under the rate slider."""
-    momentum = settings.momentum if settings.solver == "gd" else 0.0
-    safe, edge = problem.limits.safe, problem.edge_with(momentum)
+    solver, (safe, plain_edge) = settings.build_solver(), problem.limits
+    edge = problem.edge_for(solver)
 
     def share(rate: float) -> float:
         return float(np.interp(np.log(rate), np.log(rungs), np.linspace(0, 100, len(rungs))))
@@ -28,9 +27,9 @@ def rate_marks(problem: Problem, settings: SolverSettings, rungs: list[float]) -
     )
     legend = "".join(f'<span class="sl-{name}">{name} {rate:.3g}</span>' for name, rate in marks.items())
     remarks = [
-        "No edge: separable data have no optimum to settle on." if edge is None else "",
-        "The edge allows for momentum; the safe rate does not." if momentum else "",
-        "Both are for full batches." if settings.solver == "sgd" and edge else "",
+        "No edge: separable data have no optimum to settle on." if plain_edge is None else "",
+        "The edge allows for momentum; the safe rate does not." if edge and edge != plain_edge else "",
+        "Both are for full batches." if edge and solver.rows(len(problem.data)) < len(problem.data) else "",
     ]
     st.html(f'<div class="sl-ruler"><div>{ticks}</div>{legend} {html.escape(" ".join(remarks))}</div>')
 
@@ -66,7 +65,7 @@ def continuing(lab: Lab, offered: bool) -> None:
             width="stretch",
         )
     if offered and e.watched:
-        before, after = (solver_name(settings.build_solver(e.seed)) for settings in (e.watched, e))
+        before, after = (settings.build_solver(e.seed).name for settings in (e.watched, e))
         markup.say(f"That keeps the steps you watched with {before}, and goes on with {after}.", "sl-note")
     if e.earlier:
         st.caption(f"The solver settings apply from step {sum(leg.steps for leg in e.earlier)} on.")

@@ -10,15 +10,15 @@ import streamlit as st
 from mlr_core.data.dataset import Dataset, class_counts, labels_of
 from mlr_core.data.samples import sample
 from mlr_core.data.writing import dataset_csv
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.results import Lab
+from mlr_core.lab.settings import BUILT_IN, WIDE_SAMPLES, Source
+from mlr_core.lab.upload import MOST_COMPARED, Reading
 from mlr_core.plots.points import scatter, scatter_matrix, shown
 from mlr_core.plots.thumbnails import thumbnail
 from mlr_core.ui import markup, session
+from mlr_core.ui.component import chart
 from mlr_core.ui.controls import own_table
-from mlr_core.ui.experiment import Experiment
-from mlr_core.ui.lab import Lab
-from mlr_core.ui.player.component import chart
-from mlr_core.ui.settings import BUILT_IN, WIDE_SAMPLES, Source
-from mlr_core.ui.upload import MOST_COMPARED, Reading
 from mlr_core.ui.widgets import control
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 2000, 30

@@ -7,12 +7,11 @@ import streamlit as st
 
 from mlr_core.data.limits import MAX_CLASSES
 from mlr_core.data.writing import dataset_csv
+from mlr_core.lab.boards.drawing import drawing_board
+from mlr_core.lab.results import Lab
+from mlr_core.lab.sketch import BRUSH_RADIUS, Sketch
 from mlr_core.plots import theme
-from mlr_core.ui import markup, session
-from mlr_core.ui.boards.drawing import drawing_board
-from mlr_core.ui.lab import Lab
-from mlr_core.ui.player import component
-from mlr_core.ui.sketch import BRUSH_RADIUS, Sketch
+from mlr_core.ui import component, markup, session
 from mlr_core.ui.widgets import control
 
 

@@ -8,13 +8,13 @@ import streamlit as st
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import DataError
 from mlr_core.data.typed import parse_matrix
+from mlr_core.lab.experiment import LARGEST_ACTIVATION, MAX_ACTIVATIONS, Experiment
 from mlr_core.model import demonstrations
 from mlr_core.model.basis import subscripted
 from mlr_core.plots import explainers, matrices
 from mlr_core.ui import markup, session, widgets
-from mlr_core.ui.experiment import LARGEST_ACTIVATION, MAX_ACTIVATIONS, Experiment
+from mlr_core.ui.component import chart
 from mlr_core.ui.markup import tex
-from mlr_core.ui.player.component import chart
 from mlr_core.ui.widgets import control
 
 # The printed formula works if no probability is further off than this.

@@ -3,17 +3,15 @@
 import numpy as np
 import streamlit as st
 
-from mlr_core.data.dataset import Dataset
+from mlr_core.lab.boards.regions import still_regions
+from mlr_core.lab.results import Lab
 from mlr_core.plots.points import highlight, shown
-from mlr_core.ui import session, widgets
-from mlr_core.ui.boards.regions import still_regions
-from mlr_core.ui.lab import Lab
-from mlr_core.ui.player import component
+from mlr_core.ui import component, session, widgets
 from mlr_core.ui.views.evaluate.scoring import Scoring
 
 
-def show(lab: Lab, rows: Dataset) -> None:
-    e, names = lab.experiment, rows.classes
+def show(lab: Lab) -> None:
+    e, rows, names = lab.experiment, lab.scored, lab.data.classes
     scoring = Scoring(lab.run.confusion(lab.step, rows), names, e)
     cell = e.cell if e.cell and max(e.cell) < len(names) else None
     left, right = st.columns(2)
@@ -24,7 +22,9 @@ def show(lab: Lab, rows: Dataset) -> None:
         points = shown(rows)
         under, note = [], "click a cell to find its points"
         if cell:
-            inside = (points.y == cell[0]) & (lab.run.predict(points.X, lab.step) == cell[1])
+            inside = (points.y == cell[0]) & (
+                lab.run.activations_t(points.X, lab.step).argmax(axis=0) == cell[1]
+            )
             under = [highlight(points.X[inside], "in the cell")]
             note = f"{scoring.counts[cell]:,} with true {names[cell[0]]}, predicted {names[cell[1]]}"
         board = still_regions(

@@ -3,11 +3,9 @@
 import streamlit as st
 
 from mlr_core import metrics
-from mlr_core.data.dataset import Dataset
-from mlr_core.ui import markup, session
-from mlr_core.ui.boards.cutoff import cutoff_board
-from mlr_core.ui.lab import Lab
-from mlr_core.ui.player import component
+from mlr_core.lab.boards.cutoff import cutoff_board, rankings_of
+from mlr_core.lab.results import Lab
+from mlr_core.ui import component, markup, session
 from mlr_core.ui.widgets import control
 
 _GOALS: dict[metrics.Goal, str] = {
@@ -17,16 +15,8 @@ _GOALS: dict[metrics.Goal, str] = {
 }
 
 
-def show(lab: Lab, rows: Dataset) -> None:
-    e, weights = lab.experiment, lab.run.weights[lab.step]
-    outputs = lab.problem.objective_on(rows).evaluate(weights).outputs
-    rankings = {k: r for k in range(len(outputs)) if (r := metrics.rank(rows.y == k, outputs[k])) is not None}
-    if not rankings:
-        st.info("These rows are all of one class, so there is nothing to rank. Raise the test share.")
-        return
-    usual = 1 if len(outputs) == 2 else e.focus
-    positive = next(label for label in (e.positive, usual, *rankings) if label in rankings)
-    assert positive is not None
+def show(lab: Lab) -> None:
+    (rankings, positive), rows = rankings_of(lab), lab.scored
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         titles = {label: rows.classes[label] for label in rankings}
         control("positive", value=positive, titles=titles, style={"width": 190})
@@ -36,8 +26,7 @@ def show(lab: Lab, rows: Dataset) -> None:
                 best = {"cutoff": rankings[positive].best_cutoff(goal)}
                 explained = "Set the δ that maximises it on these rows."
                 st.button(label, on_click=session.change, kwargs=best, help=explained)
-    board = cutoff_board(lab.problem, weights, rows, rankings, positive, e.cutoff, e.matrix_rows == "true")
-    component.show(board, "cutoff", "calc(var(--sl-room) - 16.6rem)")
+    component.show(cutoff_board(lab), "cutoff", "calc(var(--sl-room) - 16.6rem)")
     areas = [
         (rankings[k].roc_auc, rankings[k].average_precision) if k in rankings else ("undefined: no rows",) * 2
         for k in range(len(rows.classes))

@@ -9,12 +9,12 @@ import streamlit as st
 from mlr_core import metrics
 from mlr_core.arrays import Ints
 from mlr_core.data.writing import to_csv
+from mlr_core.lab import arithmetic
+from mlr_core.lab.experiment import Experiment
 from mlr_core.plots import matrices, theme
 from mlr_core.plots.theme import Figure
 from mlr_core.ui import markup, session
-from mlr_core.ui.experiment import Experiment
-from mlr_core.ui.player.component import chart
-from mlr_core.ui.views.evaluate import arithmetic
+from mlr_core.ui.component import chart
 from mlr_core.ui.widgets import control
 
 

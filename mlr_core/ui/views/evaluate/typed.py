@@ -5,9 +5,9 @@ import streamlit as st
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_CLASSES
 from mlr_core.data.typed import format_matrix, parse_counts, parse_names
+from mlr_core.lab.experiment import Experiment
 from mlr_core.metrics import checked_confusion
 from mlr_core.ui import markup, session, widgets
-from mlr_core.ui.experiment import Experiment
 from mlr_core.ui.views.evaluate.scoring import Scoring
 
 _HEIGHT = "calc(var(--sl-room) - 16.5rem)"

@@ -5,9 +5,9 @@ import streamlit as st
 from mlr_core.model.curvature import full_rank
 from mlr_core.plots import explainers, matrices
 from mlr_core.plots.theme import decimals
-from mlr_core.training.step import Move
+from mlr_core.training.solver import Move
 from mlr_core.ui import markup
-from mlr_core.ui.player.component import chart
+from mlr_core.ui.component import chart
 from mlr_core.ui.views.one_step.sheet import Sheet
 
 
@@ -76,7 +76,7 @@ def _why_zeros(sheet: Sheet) -> str:
         )
     else:
         reason = f"M = {size} eigenvalues are zero: a vector added to every class changes no probability."
-    if len(objective.whitening.phi) < size:
+    if len(objective.whitening.phi_t) < size:
         reason += " More are zero because some basis functions repeat others."
     if sheet.numbers.spectrum.rank < full_rank(objective):
         reason += " More have vanished because probabilities have saturated at 0 or 1."
@@ -87,10 +87,10 @@ def _damping(sheet: Sheet) -> str:
     update = sheet.numbers.update
     before, after = sheet.numbers.here.loss, sheet.numbers.loss_after_full_newton_step
     full = f"A full Newton step takes the loss from {before:.6g} to {after:.6g}."
-    if update is None or update.move in (Move.GRADIENT, Move.BATCH):
+    if update is None or not update.solver.uses_hessian:
         return full
-    if update.move == Move.NEWTON:
-        shortened = f"Damping took {update.length:g} of it, for {update.loss:.6g}."
-        return f"{full} {'It was taken whole.' if update.length == 1 else shortened}"
-    instead = "shrank the weights" if update.move == Move.SHRINK else "took a rescaled gradient step"
+    if update.taken.move == Move.OWN:
+        shortened = f"Damping took {update.taken.length:g} of it, for {update.loss:.6g}."
+        return f"{full} {'It was taken whole.' if update.taken.length == 1 else shortened}"
+    instead = "shrank the weights" if update.taken.move == Move.SHRINK else "took a rescaled gradient step"
     return f"{full} Damping {instead} instead, for {update.loss:.6g}."

@@ -5,8 +5,8 @@ import streamlit as st
 from mlr_core.plots.network import network
 from mlr_core.plots.theme import decimals
 from mlr_core.ui import markup
+from mlr_core.ui.component import chart
 from mlr_core.ui.markup import tex
-from mlr_core.ui.player.component import chart
 from mlr_core.ui.views.one_step.sheet import Sheet
 
 

@@ -6,7 +6,6 @@ import streamlit as st
 from mlr_core.arrays import Floats
 from mlr_core.plots.decision import boundaries
 from mlr_core.plots.points import highlight, shown
-from mlr_core.training.step import Move
 from mlr_core.training.walkthrough import Update
 from mlr_core.ui import markup
 from mlr_core.ui.views.one_step.sheet import FULL_HEIGHT, Sheet
@@ -14,13 +13,6 @@ from mlr_core.ui.widgets import control
 
 # Both of a boundary's classes trace it. With shorter gaps, their dashes could merge into a solid line.
 _DASH = "4px,12px"
-_DIRECTIONS = {
-    Move.GRADIENT: "g",
-    Move.BATCH: "g",
-    Move.NEWTON: r"\,H^{+} g",
-    Move.SCALED_GRADIENT: r"\,H_{\max}^{+}\, g",
-    Move.SHRINK: r"\,W",
-}
 
 
 def show(sheet: Sheet) -> None:
@@ -90,9 +82,12 @@ def _all_points(sheet: Sheet) -> None:
 
 def _change(sheet: Sheet, update: Update) -> None:
     markup.say("The gradient points uphill, so the change goes against it.")
-    carried = rf" + {update.momentum:g}\,\Delta W_{{\text{{before}}}}" if update.momentum else ""
-    formula = rf"\Delta W = -\text{{{update.length:.6g}}}\,{_DIRECTIONS[update.move]}{carried}"
-    _in_order(sheet, ("g", sheet.numbers.gradient_used, "Gradient"), (formula, update.change, "Change"))
+    _in_order(
+        sheet,
+        ("g", sheet.numbers.gradient_used, "Gradient"),
+        *((formula, values, "Term") for formula, values in update.terms.items()),
+        (rf"\Delta W = {update.solver.formula(update.taken)}", update.change, "Change"),
+    )
 
 
 def _next_weights(sheet: Sheet, update: Update) -> None:

@@ -8,13 +8,12 @@ import numpy as np
 import streamlit as st
 
 from mlr_core.arrays import Floats
+from mlr_core.lab.boards.regions import still_regions
+from mlr_core.lab.results import Lab
 from mlr_core.plots.points import highlight, pointer, shown
 from mlr_core.plots.theme import Trace
 from mlr_core.training.walkthrough import Walkthrough
-from mlr_core.ui import markup, session, widgets
-from mlr_core.ui.boards.regions import still_regions
-from mlr_core.ui.lab import Lab
-from mlr_core.ui.player import component
+from mlr_core.ui import component, markup, session, widgets
 
 FULL_HEIGHT = "calc(var(--sl-room) - 6.8rem)"
 _MOST_ROWS = 100

@@ -4,7 +4,7 @@ import numpy as np
 import streamlit as st
 
 from mlr_core.model.binary import difference
-from mlr_core.training.step import Move
+from mlr_core.training.solver import Move
 from mlr_core.ui import markup, session
 from mlr_core.ui.views.one_step.sheet import FULL_HEIGHT, Sheet
 
@@ -53,11 +53,12 @@ def _differences(sheet: Sheet) -> list[str]:
     update, l2 = sheet.numbers.update, sheet.numbers.objective.l2
     if update is None:
         return []
-    if update.move in (Move.GRADIENT, Move.BATCH):
+    if not update.solver.uses_hessian:
         return ["its solver is not Newton"]
+    _, _, move, length = update.taken
     reasons = {
         f"it has an L2 penalty of {l2:g}": l2,
-        f"damping took only {update.length:g} of the step": update.move == Move.NEWTON and update.length != 1,
-        "damping took another direction": update.move != Move.NEWTON,
+        f"damping took only {length:g} of the step": move == Move.OWN and length != 1,
+        "damping took another direction": move != Move.OWN,
     }
     return [reason for reason, holds in reasons.items() if holds]

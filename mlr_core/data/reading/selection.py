@@ -1,0 +1,94 @@
+"""Chosen columns of a table as a Dataset, with an account of every row left out."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from mlr_core.arrays import Floats
+from mlr_core.data.dataset import LARGEST_VALUE, DataError, Dataset
+from mlr_core.data.limits import MAX_CLASSES
+from mlr_core.data.reading import numbers
+from mlr_core.data.reading.guessing import count_classes, is_continuous
+from mlr_core.data.reading.labels import class_names
+from mlr_core.data.reading.numbers import MISSING, Decimal
+from mlr_core.data.reading.table import Table, describe_lines
+
+
+class Selection(NamedTuple):
+    """`dropped` gives the reason for each dropped row, by line number."""
+
+    data: Dataset
+    dropped: "pd.Series[str]"
+
+
+def select(table: Table, features: Sequence[int], label: int, decimal: Decimal | None = None) -> Selection:
+    _check_columns(table, features, label)
+    name_of, label_notes = class_names(table.cells[label])
+    labels = table.cells[label].map(name_of)
+    X = np.column_stack([_values(table, column, decimal) for column in features])
+
+    reasons = pd.Series("", index=table.cells.index, dtype=object)
+    reasons[labels.isna()] = f"“{table.names[label]}” is missing"
+    for column, values in zip(features, X.T, strict=True):
+        name = table.names[column]
+        reasons[~np.isfinite(values)] = f"“{name}” is not a finite number"
+        reasons[table.cells[column].isin(MISSING)] = f"“{name}” is missing"
+    kept, dropped = np.asarray(reasons == ""), reasons[reasons != ""]
+    if not kept.any():
+        raise DataError(
+            f"No row is complete: on line {dropped.index[0]}, {dropped.iloc[0]}. Choose other columns."
+        )
+    if len(huge := table.cells.index[kept & (np.abs(X) > LARGEST_VALUE).any(axis=1)]):
+        raise DataError(f"Line {huge[0]} holds a number beyond ±{LARGEST_VALUE:g}. Rescale that column.")
+    drop_notes = [
+        f"Dropped {len(rows):,} {'row' if len(rows) == 1 else 'rows'} where {reason}: "
+        f"{describe_lines(list(rows.index))}."
+        for reason, rows in dropped.groupby(dropped)
+    ]
+    names = [table.names[column] for column in features]
+    notes = [*table.notes, *drop_notes, *label_notes]
+    return Selection(Dataset(X[kept], labels[kept], names, notes=notes), dropped)
+
+
+def _check_columns(table: Table, features: Sequence[int], label: int) -> None:
+    if len(table.cells) == 1:
+        raise DataError("There is only one row, so only one class. Give rows of at least two classes.")
+    classes = count_classes(table, label)
+    if classes > MAX_CLASSES or is_continuous(table, label):
+        kind = "a continuous column, with" if label in table.numeric else "a column with"
+        raise DataError(
+            f"The label “{table.names[label]}” is {kind} {classes:,} different values. Choose a column that "
+            f"names at most {MAX_CLASSES} classes."
+        )
+    if label in features:
+        raise DataError(f"“{table.names[label]}” cannot be both the label and a feature. Choose another.")
+    if not features:
+        raise DataError("There is no numeric column besides the label. Add features, as plain numbers.")
+    for column in features:
+        if not numbers.are_numbers(table.cells[column]).any():
+            raise DataError(
+                f"“{table.names[column]}” holds no numbers (line {table.cells.index[0]} has "
+                f"“{table.cells[column].iloc[0][:40]}”). Choose a numeric column as the feature."
+            )
+
+
+def _values(table: Table, column: int, decimal: Decimal | None) -> Floats:
+    cells = table.cells[column]
+    doubtful = cells[numbers.two_readings(cells)]
+    if decimal or doubtful.empty:
+        return numbers.parse(cells, decimal or ".")
+    marks = numbers.decimal_marks(cells) or set().union(
+        *(numbers.decimal_marks(table.cells[other]) for other in table.numeric)
+    )
+    # With no comma anywhere, 1.234 means what it says.
+    if marks <= {"."} and (marks or not doubtful.str.contains(",").any()):
+        return numbers.parse(cells, ".")
+    if marks == {","} and not doubtful.str.contains(".", regex=False).any():
+        return numbers.parse(cells, ",")
+    cell = doubtful.iloc[0]
+    raise DataError(
+        f"“{cell}” in “{table.names[column]}” (line {doubtful.index[0]}) is ambiguous: its "
+        f"{'comma' if ',' in cell else 'point'} could mark decimals or thousands. Choose the decimal mark."
+    )

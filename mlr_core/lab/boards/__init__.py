@@ -1,0 +1,1 @@
+"""What the player shows: one builder for each kind of board."""

@@ -1,0 +1,133 @@
+"""Up to four runs from one start: side by side, and as paths on the loss landscape."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from mlr_core.lab.boards.regions import regions_choice, weights_reel
+from mlr_core.lab.budgets import refuse_if_heavy, work
+from mlr_core.lab.results import Lab, kept
+from mlr_core.lab.settings import SolverSettings, StartSettings
+from mlr_core.metrics import accuracy
+from mlr_core.player.board import Board, Spec, board, panel, timeline
+from mlr_core.plots import curves, theme
+from mlr_core.plots.points import MOST_POINTS, marker_size, shown
+from mlr_core.training.landscape import GRID, landscape
+from mlr_core.training.measures import finish, passes
+from mlr_core.training.trajectory import Trajectory
+
+TOLERANCE = 1e-6
+_WEIGHTS_BYTES = 300_000
+_AXES = {
+    "curvature": ("Flattest direction", "Stiffest direction"),
+    "paths": ("Paths' main direction", "Paths' second direction"),
+}
+
+
+def racers(lab: Lab) -> tuple[SolverSettings, ...]:
+    """The chosen ones, or else too small, about right, too large and Newton."""
+    if lab.experiment.racers:
+        return lab.experiment.racers
+    safe, edge = lab.problem.limits
+    rates = (safe / 50, min(safe, 0.7 * edge) if edge else safe, 1.5 * edge if edge else 30 * safe)
+    rounded = (float(f"{np.clip(rate, 1e-12, 1e6):.2g}") for rate in rates)
+    return (*(SolverSettings(rate=rate) for rate in rounded), SolverSettings(solver="newton"))
+
+
+@kept(StartSettings, "racers")
+def runs_of(lab: Lab) -> list[Trajectory]:
+    entries = racers(lab)
+    refuse_if_heavy(sum(work(lab.problem, lab.budget(e), e.uses_hessian) for e in entries), "The race")
+    return [lab.run_with(entry) for entry in entries]
+
+
+def _names(runs: list[Trajectory]) -> list[str]:
+    return [f"{number}. {run.legs[0].solver.name}" for number, run in enumerate(runs, start=1)]
+
+
+def _distance_panel(runs: list[Trajectory]) -> Spec:
+    distances = [finish(run, TOLERANCE).distances for run in runs]
+    trails = [
+        {"kind": "trail", "trace": index, "name": str(index + 1), **theme.run_style(index)}
+        for index in range(len(runs))
+    ]
+    choices = [
+        {
+            "label": label,
+            "value": label == "Passes",
+            "figure": curves.race(x, distances, title),
+            "movers": trails,
+        }
+        for label, title, x in (
+            ("Steps", "Step", [np.arange(run.steps + 1.0) for run in runs]),
+            ("Passes", "Passes over the data", [passes(run) for run in runs]),
+        )
+    ]
+    return panel("race", "lines", "Distance from the optimum", *choices, setting="passes")
+
+
+def _results(runs: list[Trajectory]) -> Spec:
+    rows = [["Run", f"Steps to within {TOLERANCE:g}", "Final loss", "Accuracy", "Multiplications a step"]]
+    for name, run in zip(_names(runs), runs, strict=True):
+        arrival = finish(run, TOLERANCE).steps_to_tolerance
+        cost = run.legs[0].solver.cost(len(run.problem.data), run.weights[0].size)
+        reached = "not reached" if arrival is None else str(arrival)
+        rows.append(
+            [name, reached, f"{run.losses[-1]:.5g}", f"{accuracy(run.confusion()):.1%}", f"≈ {cost:,}"]
+        )
+    return panel("results", "table", "At the end", {"rows": rows})
+
+
+@kept(StartSettings, "racers")
+def race_board(lab: Lab) -> Board:
+    runs = runs_of(lab)
+    points = shown(lab.problem.data, most=MOST_POINTS // len(runs))
+    panels, reels = [], []
+    for index, (name, run) in enumerate(zip(_names(runs), runs, strict=True)):
+        choice = regions_choice(lab.problem, points, f"run{index}", size=max(3, 0.55 * marker_size(points)))
+        choice["figure"]["layout"]["showlegend"] = False
+        panels.append(panel(f"run{index}", "regions", name, choice, colour=theme.run_style(index)["colour"]))
+        reels.append(weights_reel(f"run{index}", run.weights, _WEIGHTS_BYTES))
+    top = " ".join(f"run{index}" for index in range(len(runs)) for _ in range(12 // len(runs)))
+    return board(
+        [*panels, _distance_panel(runs), _results(runs)],
+        grid=f'"{top}" 1fr "{"race " * 6}{"results " * 6}" 1fr / {"1fr " * 12}',
+        reels=reels,
+        timeline=timeline(max(run.steps for run in runs)),
+        message="On a log axis gradient descent falls in a straight line, while Newton's curve plunges.",
+    )
+
+
+@kept(StartSettings, "racers", "plane")
+def landscape_board(lab: Lab) -> Board:
+    problem, runs, e = lab.problem, runs_of(lab), lab.experiment
+    refuse_if_heavy(work(problem, GRID**2), "The landscape")
+    surface = landscape(problem, [run.weights for run in runs], e.plane)
+    trails = [
+        {"kind": "trail", "x": path[:, 0], "y": path[:, 1], "name": name, **theme.run_style(index)}
+        for index, (name, path) in enumerate(zip(_names(runs), surface.paths, strict=True))
+    ]
+    centre = "far along the valley" if problem.separable else "optimum"
+    choice = {
+        "figure": curves.landscape(surface, _AXES[e.plane], centre),
+        "movers": trails,
+        "note": f"a projection of {problem.best.weights.size} weights onto a plane",
+    }
+    return board(
+        [panel("landscape", "lines", "Loss landscape", choice), _distance_panel(runs)],
+        grid='"landscape race" 1fr / 7fr 4fr',
+        timeline=timeline(max(run.steps for run in runs)),
+        message=_on_roundness(lab),
+    )
+
+
+def _on_roundness(lab: Lab) -> str:
+    if lab.problem.separable:
+        return "These data are separable, so the valley has no bottom: add an L2 penalty to give it one."
+    e = lab.experiment
+    other = replace(lab, experiment=e.changed(standardize=not e.standardize)).pose(lab.training)
+    here, there = (f"{problem.best_spectrum.condition or 1:,.3g}" for problem in (lab.problem, other))
+    return (
+        f"A narrow valley makes gradient descent zigzag or crawl: its condition number is {here}, "
+        f"and would be {there} {'without' if e.standardize else 'with'} standardising."
+    )

@@ -1,0 +1,78 @@
+"""A ladder of learning rates on the player's timeline: one position a rate."""
+
+import numpy as np
+
+from mlr_core.lab.boards.regions import regions_choice
+from mlr_core.lab.budgets import refuse_if_heavy, work
+from mlr_core.lab.results import Lab, kept
+from mlr_core.lab.settings import StartSettings
+from mlr_core.player.board import Board, board, panel, timeline
+from mlr_core.plots import curves, theme
+from mlr_core.plots.points import shown
+from mlr_core.training.sweep import RUNGS, Sweep, Verdict, ladder, sweep
+
+_GRID = '"regions loss" 4fr "regions distance" 5fr / 2fr 3fr'
+_NOTICE = {
+    Verdict.TOO_SLOW: "every step helps, but the steps run out before the optimum; drag to the right.",
+    Verdict.GOOD: "the loss falls at every step and ends near the optimum; drag on to find the edge.",
+    Verdict.OVERSHOOTS: "steps jump past the bottom and come back, yet the bouncing dies down.",
+    Verdict.NEVER_SETTLES: "each step jumps across the valley, so more steps will not help.",
+}
+
+
+@kept(StartSettings, "momentum")
+def sweep_of(lab: Lab) -> Sweep:
+    e = lab.experiment
+    refuse_if_heavy(RUNGS * work(lab.problem, e.steps), f"{RUNGS} runs")
+    return sweep(lab.problem, lab.start, ladder(lab.problem, e.momentum), e.steps, e.momentum)
+
+
+@kept(StartSettings, "momentum")
+def sweep_board(lab: Lab) -> Board:
+    problem, result, momentum = lab.problem, sweep_of(lab), lab.experiment.momentum
+    edge = problem.edge_for(lab.experiment.changed(solver="gd").build_solver())
+    limits = {"safe": problem.limits.safe} | ({"edge": edge} if edge else {})
+    steps = np.arange(result.losses.shape[1])
+    chosen = {"kind": "choice", "x": steps, "colour": theme.BLUE, "name": "this rate"}
+    linear = curves.sweep_losses(result, float(problem.best.loss), curves.loss_title(problem.objective))
+    losses = [
+        {"label": "Linear", "value": False, "figure": linear, "movers": [chosen | {"reel": "losses"}]},
+        {
+            "label": "Log",
+            "value": True,
+            "figure": curves.sweep_convergence(result),
+            "movers": [chosen | {"reel": "distances"}],
+        },
+    ]
+    distances = {
+        "figure": curves.sweep_distances(result, {"best": result.rates[result.best], **limits}),
+        "movers": [{"kind": "cursor", "trace": 0, "colour": theme.INK}],
+        "note": "the safe rate ignores momentum" if momentum else "",
+    }
+    regions = regions_choice(problem, shown(problem.data, lab.test), "weights")
+    panels = [
+        panel("regions", "regions", f"Regions after {steps[-1]} steps", regions),
+        panel("loss", "lines", "Loss at this rate", *losses, setting="log"),
+        panel("distance", "lines", f"Distance from the optimum after {steps[-1]} steps", distances),
+    ]
+    marks = [
+        {"at": np.interp(np.log(rate), np.log(result.rates), np.arange(RUNGS)), "label": f"{name} {rate:.3g}"}
+        for name, rate in limits.items()
+    ]
+    no_edge = "" if edge else " These data are separable: with no optimum to settle on, there is no edge."
+    every_rung = np.arange(RUNGS)
+    return board(
+        panels,
+        grid=_GRID,
+        frames={
+            "weights": {"steps": every_rung, "values": result.final_weights},
+            **{
+                name: {"steps": every_rung, "values": np.minimum(values, 1e30).astype(np.float32)}
+                for name, values in (("losses", result.losses), ("distances", result.distances))
+            },
+        },
+        timeline=timeline(
+            RUNGS - 1, "Learning rate", marks, readouts=[f"η = {rate:.3g}" for rate in result.rates]
+        ),
+        message=[f"{verdict.capitalize()}: {_NOTICE[verdict]}{no_edge}" for verdict in result.verdicts],
+    )

@@ -1,0 +1,45 @@
+"""Files to take home."""
+
+from collections.abc import Callable
+
+from mlr_core.lab.boards.train import four_views
+from mlr_core.lab.experiment import Page
+from mlr_core.lab.exports import history, saved, script
+from mlr_core.lab.results import Lab
+from mlr_core.player.page import standalone
+
+
+def player_html(lab: Lab) -> bytes:
+    # With no server to ask for exact frames, the file carries many times what the app sends at once.
+    board = four_views(lab.run, lab.test, allowance=12)
+    return standalone(board, lab.step, {name: getattr(lab.experiment, name) for name in board.switches})
+
+
+def offers(lab: Lab, page: Page) -> list[tuple[str, str, str, Callable[[], str | bytes]]]:
+    """Each file's title, name, purpose and maker."""
+    return [
+        (
+            "Save experiment",
+            "experiment.json",
+            "Settings and data, to open here again.",
+            lambda: saved.save(lab, page),
+        ),
+        (
+            "Player as HTML",
+            "player.html",
+            "One file that plays offline, for slides or a course site.",
+            lambda: player_html(lab),
+        ),
+        (
+            "History as CSV",
+            "history.csv",
+            "Loss, gradient norm, accuracy and weights at each step.",
+            lambda: history.history_csv(lab.run, lab.test),
+        ),
+        (
+            "Python script",
+            "reproduce.py",
+            "This run in plain numpy, compared with scikit-learn.",
+            lambda: script.numpy_script(lab.run),
+        ),
+    ]

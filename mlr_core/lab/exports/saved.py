@@ -1,0 +1,97 @@
+"""An experiment and its data as one JSON file. docs/data.md describes the format."""
+
+import json
+from typing import Literal, NamedTuple
+
+import numpy as np
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from mlr_core.data.dataset import DataError, Dataset, labels_of
+from mlr_core.data.limits import MAX_CLASSES, MAX_MEGABYTES, MAX_ROWS
+from mlr_core.lab.experiment import Experiment, Page
+from mlr_core.lab.results import Lab
+from mlr_core.lab.settings import OWN_SOURCES
+
+FORMAT, VERSION = "softmax-lab experiment", 1
+
+
+class _Data(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    feature_names: tuple[str, str]
+    points: list[tuple[float, float]] = Field(max_length=MAX_ROWS)
+    labels: list[str] = Field(max_length=MAX_ROWS)
+
+
+class _File(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+    format: str
+    version: Literal[1]
+    page: Page
+    experiment: Experiment
+    data: _Data
+
+
+class _Heading(BaseModel):
+    format: str
+    version: int
+
+
+class Opened(NamedTuple):
+    experiment: Experiment
+    own: dict[str, Dataset]
+    page: Page
+
+
+def save(lab: Lab, page: Page) -> bytes:
+    data = lab.data
+    content = {
+        "format": FORMAT,
+        "version": VERSION,
+        "page": page,
+        "experiment": lab.experiment.model_dump(mode="json"),
+        "data": {"feature_names": data.feature_names, "points": data.X.tolist(), "labels": labels_of(data)},
+    }
+    return json.dumps(content, ensure_ascii=False).encode()
+
+
+def load(content: bytes) -> Opened:
+    file = _validated(content.removeprefix(b"\xef\xbb\xbf"))
+    experiment, data = file.experiment, Dataset(file.data.points, file.data.labels, file.data.feature_names)
+    if "at_start" not in experiment.model_fields_set and file.page == "evaluate":
+        # A file without this setting was saved while Evaluate showed its step, even step 0.
+        experiment = experiment.changed(at_start=experiment.step == 0)
+    if len(data.classes) > MAX_CLASSES:
+        raise DataError(f"The experiment has {len(data.classes)} classes. Keep it to {MAX_CLASSES}.")
+    if experiment.source not in OWN_SOURCES:
+        if _same(data, Lab(experiment).data):
+            return Opened(experiment, {}, file.page)
+        # Another numpy may draw other random numbers. The saved points are the ones that count.
+        experiment = experiment.changed(source="upload")
+    return Opened(experiment, {experiment.source: data}, file.page)
+
+
+def _same(saved: Dataset, made: Dataset) -> bool:
+    return labels_of(saved) == labels_of(made) and np.allclose(saved.X, made.X, rtol=1e-12, atol=1e-12)
+
+
+def _validated(content: bytes) -> _File:
+    if len(content) > MAX_MEGABYTES * 2**20:
+        raise DataError(f"The file is larger than {MAX_MEGABYTES} MB. Choose one made by Save experiment.")
+    try:
+        heading = _Heading.model_validate_json(content)
+    except ValidationError:
+        heading = None
+    if heading is None or heading.format != FORMAT:
+        raise DataError("This is not a whole Softmax Lab experiment. Choose a file made by Save experiment.")
+    if heading.version > VERSION:
+        raise DataError(
+            f"This file is version {heading.version}, from a newer Softmax Lab. Upgrade to open it."
+        )
+    try:
+        return _File.model_validate_json(content)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        place = ".".join(map(str, fault["loc"]))[:80]
+        raise DataError(
+            f"The experiment is damaged at {place}: {fault['msg']}. Correct it, or save it again."
+        ) from error

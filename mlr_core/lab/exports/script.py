@@ -1,0 +1,75 @@
+"""A run as a Python script, made of this package's own source. Users' names appear only as literals."""
+
+import inspect
+import itertools
+import textwrap
+from dataclasses import asdict
+from typing import Any
+
+from mlr_core import textbook
+from mlr_core.lab.exports import plain
+from mlr_core.model.basis import Bumps
+from mlr_core.training.problem import Problem
+from mlr_core.training.solver import FirstOrder, Move, shuffled
+from mlr_core.training.trajectory import Leg, Trajectory
+
+_DIRECTIONS = {Move.OWN: "E.newton(W)", Move.SCALED_GRADIENT: "E.rescue(W)", Move.SHRINK: "-W"}
+
+
+def numpy_script(run: Trajectory) -> str:
+    problem, data, objective = run.problem, run.problem.data, run.problem.objective
+    options = (
+        f"l2={objective.l2!r}, mean={objective.averaged}, squared={not objective.loss.gives_probabilities}"
+    )
+    lines = [
+        inspect.getsource(textbook),
+        "\n# A run of Softmax Lab, with its training rows and its starting weights.\n",
+        "from dataclasses import dataclass\nfrom functools import lru_cache",
+        "from types import SimpleNamespace\nfrom typing import Any\n",
+        "Floats = Ints = Matrix\n\n",
+        inspect.getsource(plain.Objective),
+        f"\nfeature_names = {list(data.feature_names)!a}\nclasses = {list(data.classes)!a}",
+        f"X = np.array({data.X.tolist()})\ny = np.array({data.y.tolist()})",
+        f"W = np.array({run.weights[0].tolist()})\n",
+        _basis(problem),
+        f"E = Objective(Phi, np.eye(len(classes))[y], {options})\nlosses = [E.value(W)]\n",
+        *(line for leg in run.legs for line in _steps(leg, len(data))),
+        "accuracy = ((Phi @ W).argmax(axis=1) == y).mean()",
+        'print(f"{len(losses) - 1} steps, loss {losses[-1]:.10g}, accuracy {accuracy:.4f}")\nprint(W)',
+        "# The data are separable, so there is no optimum for scikit-learn to find."
+        if problem.separable
+        else "E.compare_with_scikit_learn()",
+    ]
+    return "\n".join(lines) + "\n"
+
+
+def _basis(problem: Problem) -> str:
+    features = problem.features
+    if isinstance(features, Bumps):
+        terms = f"[np.exp(-((U - peak) ** 2).sum(axis=1) / 2) for peak in {features.peaks.tolist()}]"
+        terms = f"[np.ones(len(X))] + {terms}"
+    else:
+        terms = f"[(U**power).prod(axis=1) for power in {features.powers.tolist()}]"
+    return (
+        f"U = (X - {features.centre.tolist()}) / {features.spread.tolist()}\nPhi = np.column_stack({terms})"
+    )
+
+
+def _steps(leg: Leg, points: int) -> list[str]:
+    solver: Any = leg.solver
+    if not isinstance(leg.solver, FirstOrder):
+        return [
+            "# The share of each step that was taken. Damping halves it until the loss falls.\n"
+            f"for length in {[taken.length for taken in stretch]}:\n"
+            f"    W = W + length * {_DIRECTIONS[move]}\n    losses.append(E.value(W))\n"
+            for move, stretch in itertools.groupby(leg.history.taken, key=lambda taken: taken.move)
+        ]
+    picks = solver.batch(0, points) is not None
+    methods = [solver.init, solver.update, *[shuffled, solver.batch] * picks]
+    return [
+        *(textwrap.dedent(inspect.getsource(method)) for method in methods),
+        f"solver = SimpleNamespace(**{asdict(solver) | {'seed': solver.seed}})  # {solver.name}\nstate = init(solver, W)",
+        f"for t in range({len(leg.history.taken)}):",
+        f"    W, state = update(solver, W, E.slope(W{', batch(solver, t, len(y))' * picks}), state, t)",
+        "    losses.append(E.value(W))\n",
+    ]

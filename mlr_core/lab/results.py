@@ -1,0 +1,190 @@
+"""From an Experiment to data, a problem and runs. Each is computed once for its settings."""
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.data.components import pair, principal_components
+from mlr_core.data.dataset import Dataset
+from mlr_core.data.generators import SHAPES, generate
+from mlr_core.data.samples import sample
+from mlr_core.data.sampling import split
+from mlr_core.lab.budgets import MAX_WEIGHTS, refuse_if_heavy, work
+from mlr_core.lab.cache import Memory
+from mlr_core.lab.declaration import Settings
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.settings import (
+    OWN_SOURCES,
+    DataSettings,
+    EarlierLeg,
+    ProblemSettings,
+    RunSettings,
+    SolverSettings,
+)
+from mlr_core.model.basis import LINEAR, Basis, GaussianBumps, Polynomial, count_functions
+from mlr_core.training.problem import OPTIMUM_STEPS, Problem, pose
+from mlr_core.training.trajectory import Trajectory, train
+
+Value = TypeVar("Value")
+
+BASES: dict[str, Basis] = {"linear": LINEAR}
+BASES |= {f"poly{n}": Polynomial(n) for n in (2, 3, 4)} | {f"bumps{n}": GaussianBumps(n) for n in (3, 4, 5)}
+
+
+@dataclass(frozen=True)
+class Lab:
+    """`own` holds the visitor's uploaded and drawn data, by source."""
+
+    experiment: Experiment
+    own: Mapping[str, Dataset] = field(default_factory=dict)
+    memory: Memory = field(default_factory=Memory)
+
+    def kept(self, kind: str, scope: type[Settings], compute: Callable[[], Value], *extra: Hashable) -> Value:
+        """`compute()`, which may depend only on the settings in `scope` and on `extra`."""
+        key = (*self.experiment.values_of(scope).values(), *extra)
+        size: Callable[[Value], int] | None = self._bytes_held
+        if self.experiment.source in OWN_SOURCES:
+            # Nothing made from a visitor's own data is ever put where another could be given it.
+            key, size = (self.own[self.experiment.source], key), None
+        return self.memory.recall(kind, key, compute, size)
+
+    def _bytes_held(self, value: Any) -> int:
+        """An upper estimate. Nearly every result keeps its problem alive, so that is counted each time."""
+        if isinstance(value, Dataset):
+            return 32 * len(value) + 2000
+        rows, classes = len(self.data), len(self.data.classes)
+        size = count_functions(BASES[self.experiment.basis], 2)
+        problem = 16 * (rows * (size + classes + 4) + (size * classes) ** 2) + 20_000
+        steps = self.experiment.steps + sum(leg.steps for leg in self.experiment.earlier)
+        runs = 0 if isinstance(value, Problem | tuple) else 4 * steps * (24 * size * classes + 300)
+        return problem + runs + len(getattr(value, "json", ""))
+
+    @property
+    def data(self) -> Dataset:
+        return self.kept("data", DataSettings, self._make_data)
+
+    def _make_data(self) -> Dataset:
+        e = self.experiment
+        if e.source in OWN_SOURCES:
+            return self.own[e.source]
+        if e.source in SHAPES:
+            sizes = {"classes": e.classes, "points": e.points, "seed": e.data_seed}
+            return generate(e.source, noise=e.noise, imbalance=e.imbalance, **sizes)
+        whole = sample(e.source)
+        if whole.X.shape[1] == 2:
+            return whole
+        return principal_components(whole) if e.pca else pair(whole, e.across, e.up)
+
+    def pose(self, data: Dataset) -> Problem:
+        e = self.experiment
+        problem = pose(
+            data,
+            l2=e.l2,
+            reduction=e.reduction,
+            standardize=e.standardize,
+            basis=BASES[e.basis],
+            loss=e.loss,
+            max_weights=MAX_WEIGHTS,
+        )
+        # Every page needs the optimum. The check for separable data can take twice as long again.
+        refuse_if_heavy(3 * work(problem, OPTIMUM_STEPS, hessians=True), "Finding the optimum", "the rows")
+        return problem
+
+    @property
+    def _split(self) -> tuple[Dataset, Dataset | None]:
+        share = self.experiment.test_share
+        return self.kept("split", DataSettings, lambda: split(self.data, share), share)
+
+    @property
+    def training(self) -> Dataset:
+        return self._split[0]
+
+    @property
+    def test(self) -> Dataset | None:
+        return self._split[1]
+
+    @property
+    def scored(self) -> Dataset:
+        """The rows that Evaluate looks at."""
+        return (self.experiment.rows == "test" and self.test) or self.training
+
+    @property
+    def problem(self) -> Problem:
+        return self.kept("problem", ProblemSettings, lambda: self.pose(self.training))
+
+    @property
+    def given_weights_fit(self) -> bool:
+        size, classes = self.problem.objective.shape
+        return [len(row) for row in self.experiment.weights] == [classes] * size
+
+    @property
+    def start(self) -> Floats:
+        if self.experiment.start == "random":
+            return self.problem.random_weights(self.experiment.seed)
+        if self.experiment.start == "given" and self.given_weights_fit:
+            return np.array(self.experiment.weights)
+        return np.zeros(self.problem.objective.shape)
+
+    def budget(self, settings: SolverSettings) -> int:
+        return self.experiment.newton_steps if settings.uses_hessian else self.experiment.steps
+
+    def run_with(self, settings: SolverSettings, steps: int | None = None) -> Trajectory:
+        solver = settings.build_solver(self.experiment.seed)
+        return train(self.problem, solver, self.start, steps or self.budget(settings))
+
+    @property
+    def run(self) -> Trajectory:
+        return self.kept("run", RunSettings, self._make_run)
+
+    @property
+    def legs(self) -> list[tuple[SolverSettings, int]]:
+        e = self.experiment
+        return [*((leg, leg.steps) for leg in e.earlier), (e, self.budget(e))]
+
+    def refuse_heavy_run(self) -> None:
+        total = sum(work(self.problem, steps, leg.uses_hessian) for leg, steps in self.legs)
+        refuse_if_heavy(total, "This run")
+
+    def _make_run(self) -> Trajectory:
+        self.refuse_heavy_run()
+        first, *later = self.legs
+        run = self.run_with(*first)
+        for settings, steps in later:
+            run = run.resumed(settings.build_solver(self.experiment.seed), steps)
+        return run
+
+    @property
+    def step(self) -> int:
+        """Where Train is paused. The setting may lie beyond the end of a run that has since got shorter."""
+        return min(self.experiment.step, self.run.steps)
+
+    def at_end_unless_chosen(self) -> "Lab":
+        if self.experiment.step or self.experiment.at_start:
+            return self
+        return replace(self, experiment=self.experiment.changed(step=self.run.steps))
+
+    def continuation(self) -> dict[str, Any]:
+        """The changes that freeze the run as it was watched, so that the solver governs only what follows."""
+        e = self.experiment
+        watched = replace(self, experiment=e.changed(**vars(e.watched))) if e.watched else self
+        # A leg can end before its budget does, so the run itself says how long each was.
+        legs = [
+            EarlierLeg(**settings.values_of(SolverSettings), steps=steps)
+            for (settings, _), leg in zip(watched.legs, watched.run.legs, strict=True)
+            if (steps := min(len(leg.history.taken), watched.step - leg.first_step)) > 0
+        ]
+        return {"earlier": legs, "step": watched.step}
+
+
+def kept(scope: type[Settings], *also: str) -> Callable[[Callable[[Lab], Value]], Callable[[Lab], Value]]:
+    """Remember a function of a lab that depends only on the settings in `scope`, and those named."""
+
+    def remembering(compute: Callable[[Lab], Value]) -> Callable[[Lab], Value]:
+        return lambda lab: lab.kept(
+            compute.__name__, scope, lambda: compute(lab), *(getattr(lab.experiment, name) for name in also)
+        )
+
+    return remembering

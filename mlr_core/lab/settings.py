@@ -1,0 +1,313 @@
+"""The settings that a run depends on.
+
+Each class adds those that one more stage of the computation needs, so it is also that stage's cache
+key. Names, values and defaults are stored in links: see docs/architecture.md before changing any.
+"""
+
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Annotated, Any, Literal
+
+from pydantic import AfterValidator, Field
+
+from mlr_core.data.generators import SHAPES
+from mlr_core.data.limits import MAX_CLASSES, MAX_ROWS
+from mlr_core.lab.declaration import Control, Settings, ladder
+from mlr_core.model.losses import LossName
+from mlr_core.training.problem import Reduction
+from mlr_core.training.solver import Solver
+from mlr_core.training.solvers import SGD, GradientDescent, Newton
+
+MAX_STEPS = 3000
+MAX_LEGS = 9
+OWN_SOURCES = ("upload", "drawn")
+WIDE_SAMPLES = ("iris", "penguins")
+
+Source = Literal[
+    "blobs", "stretched", "line", "rings", "spirals", "checkerboard",
+    "worked", "iris", "penguins", "upload", "drawn",
+]  # fmt: skip
+BUILT_IN: dict[Source, str] = {
+    "blobs": "Blobs",
+    "stretched": "Stretched blobs",
+    "line": "Blobs on a line",
+    "rings": "Rings",
+    "spirals": "Spirals",
+    "checkerboard": "Checkerboard",
+    "worked": "15-point example",
+    "iris": "Iris",
+    "penguins": "Palmer penguins",
+}
+BasisName = Literal["linear", "poly2", "poly3", "poly4", "bumps3", "bumps4", "bumps5"]
+Seed = Annotated[int, Field(ge=0, le=9999)]
+Weights = tuple[Annotated[tuple[Annotated[float, Field(ge=-1e15, le=1e15)], ...], Field(max_length=20)], ...]
+
+SOLVERS: dict[str, Any] = {"gd": GradientDescent, "sgd": SGD, "newton": Newton}
+# A solver's argument comes from the setting of the same name, or else from this one.
+_SETTING_OF = {"learning_rate": "rate", "batch_size": "batch"}
+
+
+def _known(solver: str) -> str:
+    if solver not in SOLVERS:
+        raise ValueError(f"choose one of {', '.join(SOLVERS)}")
+    return solver
+
+
+def _arguments(solver: str) -> dict[str, str]:
+    return {_SETTING_OF.get(field.name, field.name): field.name for field in fields(SOLVERS[solver])}
+
+
+def _taken(setting: str) -> Callable[["SolverSettings"], bool]:
+    return lambda settings: setting in _arguments(settings.solver)
+
+
+class SolverSettings(Settings):
+    solver: Annotated[
+        str,
+        AfterValidator(_known),
+        Control(
+            "buttons",
+            "Solver",
+            "Gradient descent steps downhill on all the rows, and SGD on a few at a time. Newton (IRLS) "
+            "also uses the curvature, and needs no learning rate.",
+            {name: solver.title for name, solver in SOLVERS.items()},
+        ),
+    ] = "gd"
+    rate: Annotated[
+        float,
+        Field(ge=1e-12, le=1e6),
+        Control(
+            "slider",
+            "Learning rate",
+            "η, the length of a step for each unit of slope. Below the safe rate every full gradient step "
+            "lowers the loss; above the edge a run cannot settle.",
+            rungs=ladder((1, 1.5, 2, 3, 4, 5, 7), range(-5, 2)),
+            step=0.01,
+            applies=_taken("rate"),
+        ),
+    ] = 0.03
+    batch: Annotated[
+        int,
+        Field(ge=1, le=MAX_ROWS),
+        Control(
+            "slider",
+            "Batch size",
+            "The rows that each step looks at. They are shown in gold.",
+            rungs=(1, 2, 3, 5, 10, 20, 32, 50, 100, 200, 500, 1000, 5000, 20_000, 100_000),
+            applies=_taken("batch"),
+        ),
+    ] = 10
+    momentum: Annotated[
+        float,
+        Field(ge=0, le=0.99),
+        Control(
+            "slider",
+            "Momentum",
+            "β: the share of the previous step that is added to this one. It cures zigzag.",
+            step=0.01,
+            applies=_taken("momentum"),
+        ),
+    ] = 0.0
+    decay: Annotated[
+        float,
+        Field(ge=0, le=1),
+        Control(
+            "slider",
+            "Decay",
+            "The rate at step t is η / (1 + decay × t). It lowers the noise floor.",
+            rungs=(0.0, *ladder((1, 3), range(-3, 0))),
+            applies=_taken("decay"),
+        ),
+    ] = 0.0
+    damped: Annotated[
+        bool,
+        Control(
+            "switch",
+            "Damped",
+            "Shorten a Newton step until the loss really falls.",
+            applies=_taken("damped"),
+        ),
+    ] = True
+
+    @property
+    def uses_hessian(self) -> bool:
+        return bool(SOLVERS[self.solver].uses_hessian)
+
+    def build_solver(self, seed: int = 0) -> Solver:
+        values = vars(self) | {"seed": seed}
+        solver: Solver = SOLVERS[self.solver](**{a: values[s] for s, a in _arguments(self.solver).items()})
+        return solver
+
+
+class EarlierLeg(SolverSettings):
+    """A part of the run that was frozen by "Continue from this step"."""
+
+    steps: int = Field(ge=1, le=MAX_STEPS)
+
+
+def _generated(s: "DataSettings") -> bool:
+    return s.source in SHAPES
+
+
+def _paired(s: "DataSettings") -> bool:
+    return s.source in WIDE_SAMPLES and not s.pca
+
+
+ACROSS = Control("menu", "Feature across", "The horizontal axis.", applies=_paired)
+UP = Control("menu", "Feature up", "The vertical axis.", applies=_paired)
+COMPONENTS = Control(
+    "switch",
+    "Use the first two principal components",
+    "The two directions in which all the numeric columns, standardised, vary most.",
+)
+
+
+class DataSettings(Settings):
+    source: Annotated[
+        Source, Control("menu", "Data", "Every page uses these data. The Data page shows them all.", BUILT_IN)
+    ] = "blobs"
+    classes: Annotated[
+        int,
+        Field(ge=2, le=MAX_CLASSES),
+        Control("slider", "Classes", "The number of classes, K.", applies=_generated),
+    ] = 3
+    points: Annotated[
+        int,
+        Field(ge=MAX_CLASSES, le=MAX_ROWS),
+        Control(
+            "slider",
+            "Points",
+            "The number of rows, in all classes together.",
+            rungs=(20, 30, 45, 60, 100, 150, 300, 600, 1000, 3000, 5000, 10_000, 30_000, 100_000, 200_000),
+            applies=_generated,
+        ),
+    ] = 300
+    noise: Annotated[
+        float,
+        Field(ge=0, le=5),
+        Control("slider", "Noise", "More noise makes the classes overlap.", step=0.1, applies=_generated),
+    ] = 1.5
+    imbalance: Annotated[
+        float,
+        Field(ge=1, le=20),
+        Control(
+            "slider",
+            "Imbalance",
+            "How many times larger the first class is than the last.",
+            step=0.5,
+            applies=_generated,
+        ),
+    ] = 1.0
+    data_seed: Annotated[
+        Seed, Control("box", "Data seed", "Another seed draws other points.", applies=_generated)
+    ] = 0
+    # Which of a sample's four measurements to use.
+    across: Annotated[int, Field(ge=0, le=3), ACROSS] = 2
+    up: Annotated[int, Field(ge=0, le=3), UP] = 3
+    pca: Annotated[bool, COMPONENTS] = False
+
+
+class ProblemSettings(DataSettings):
+    test_share: Annotated[
+        float,
+        Field(ge=0, le=0.5),
+        Control(
+            "slider",
+            "Test share",
+            "The share of each class that is kept out of training, to test on.",
+            step=0.05,
+            form="{:.0%}",
+        ),
+    ] = 0.2
+    l2: Annotated[
+        float,
+        Field(ge=0, le=1e6),
+        Control(
+            "slider",
+            "L2 penalty",
+            "Adds (L2/2)‖W‖² to the summed loss. Biases go free.",
+            rungs=(0.0, *ladder((1, 3), range(-3, 3))),
+        ),
+    ] = 0.0
+    standardize: Annotated[
+        bool,
+        Control(
+            "switch",
+            "Standardise features",
+            "Train on z = (x − mean) / standard deviation. The axes stay in the data's units.",
+        ),
+    ] = True
+    reduction: Annotated[
+        Reduction,
+        Control(
+            "buttons",
+            "Over the rows",
+            "The sum has N times the gradient of the mean, so it needs an N times smaller rate.",
+            {"mean": "Mean", "sum": "Sum"},
+        ),
+    ] = "mean"
+    basis: Annotated[
+        BasisName,
+        Control(
+            "menu",
+            "Basis functions",
+            "More functions can bend the boundaries, and over-fit.",
+            {"linear": "Linear"}
+            | {f"poly{degree}": f"Polynomial, degree {degree}" for degree in (2, 3, 4)}
+            | {f"bumps{grid}": f"Gaussian bumps, {grid} × {grid}" for grid in (3, 4, 5)},
+        ),
+    ] = "linear"
+    loss: Annotated[
+        LossName,
+        Control(
+            "buttons",
+            "Loss",
+            "Least squares fits the one-hot targets without a softmax.",
+            {"cross_entropy": "Cross-entropy", "squared": "Squared"},
+        ),
+    ] = "cross_entropy"
+
+
+_MOST_STEPS = "The most steps to take. A run that converges stops sooner."
+
+
+class StartSettings(ProblemSettings):
+    start: Annotated[
+        Literal["random", "zeros", "given"],
+        Control(
+            "buttons",
+            "Start",
+            "The first weights. One step lets you type your own.",
+            {"random": "Random", "zeros": "Zeros", "given": "Given"},
+        ),
+    ] = "random"
+    seed: Annotated[
+        Seed, Control("box", "Seed", "Decides the random start and the order of the batches.")
+    ] = 8
+    weights: Weights = Field(default=(), max_length=26)
+    steps: Annotated[
+        int,
+        Field(ge=1, le=MAX_STEPS),
+        Control(
+            "slider",
+            "Steps",
+            _MOST_STEPS,
+            rungs=(10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 3000),
+            applies=lambda s: not s.uses_hessian,
+        ),
+    ] = 300
+    newton_steps: Annotated[
+        int,
+        Field(ge=1, le=100),
+        Control(
+            "slider",
+            "Steps",
+            _MOST_STEPS,
+            rungs=(1, 2, 3, 5, 10, 20, 30, 50, 100),
+            applies=lambda s: s.uses_hessian,
+        ),
+    ] = 30
+
+
+class RunSettings(StartSettings, SolverSettings):
+    earlier: tuple[EarlierLeg, ...] = Field(default=(), max_length=MAX_LEGS)

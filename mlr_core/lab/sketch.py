@@ -1,0 +1,95 @@
+"""Points drawn by hand, with undo."""
+
+import string
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from mlr_core.arrays import Floats, Ints
+from mlr_core.data.dataset import Dataset, in_class_order
+from mlr_core.data.limits import MAX_ROWS
+from mlr_core.plots.theme import padded_range
+
+# Of the spray and the eraser, as a share of each axis.
+BRUSH_RADIUS = 0.04
+_MOST_UNDO_STEPS, _MOST_UNDO_ROWS = 200, 2_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """Unlike a Dataset, a sketch may be empty or have classes without points."""
+
+    X: Floats
+    y: Ints
+    classes: tuple[str, ...]
+    feature_names: tuple[str, ...]
+    ranges: list[list[float]]
+
+    @classmethod
+    def blank(cls) -> "Sketch":
+        return cls(np.empty((0, 2)), np.empty(0, np.intp), ("A", "B", "C"), ("x1", "x2"), [[-6, 6], [-6, 6]])
+
+    @classmethod
+    def of(cls, data: Dataset) -> "Sketch":
+        """With a wide margin, to leave room for an outlier."""
+        return cls(
+            data.X, data.y, data.classes, data.feature_names, [padded_range(x, 0.25) for x in data.X.T]
+        )
+
+    @property
+    def unused_name(self) -> str:
+        return next(name for name in string.ascii_uppercase if name not in map(str.upper, self.classes))
+
+    def with_class(self, name: str) -> "Sketch":
+        classes = tuple(in_class_order(list({*self.classes, name})))
+        return replace(
+            self, classes=classes, y=np.array([classes.index(old) for old in self.classes])[self.y]
+        )
+
+    def after(self, tool: str, label: str, shares: Floats) -> "Sketch":
+        """`shares` are positions from 0 to 1 along the axes."""
+        low, high = np.transpose(self.ranges)
+        if tool == "erase":
+            own, kept = (self.X - low) / (high - low), np.ones(len(self.y), dtype=bool)
+            for dab in shares:
+                kept &= np.hypot(*(own - dab).T) > BRUSH_RADIUS
+            return replace(self, X=self.X[kept], y=self.y[kept])
+        sketch, added = self.with_class(label), (low + shares * (high - low))[: MAX_ROWS - len(self.y)]
+        y = np.append(sketch.y, np.full(len(added), sketch.classes.index(label)))
+        return replace(sketch, X=np.vstack([self.X, added]), y=y)
+
+    def dataset(self) -> Dataset | None:
+        """None until two classes have points."""
+        if len(np.unique(self.y)) < 2:
+            return None
+        return Dataset(self.X, np.array(self.classes, dtype=object)[self.y], self.feature_names)
+
+
+@dataclass
+class Drawing:
+    """The sketches so far, the current one last."""
+
+    sketches: list[Sketch] = field(default_factory=list)
+    # For each brush in the browser, the number of its last stroke applied.
+    confirmed: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def current(self) -> Sketch | None:
+        return self.sketches[-1] if self.sketches else None
+
+    def push(self, sketch: Sketch) -> None:
+        self.sketches.append(sketch)
+        del self.sketches[: -min(_MOST_UNDO_STEPS, _MOST_UNDO_ROWS // max(len(sketch.y), 1))]
+
+    def undo(self) -> None:
+        if len(self.sketches) > 1:
+            self.sketches.pop()
+
+    def receive(self, brush: str, strokes: list[dict[str, Any]]) -> None:
+        """The browser resends strokes until they are confirmed, so some may be known already."""
+        for stroke in strokes:
+            if stroke["number"] > self.confirmed.get(brush, 0):
+                shares = np.reshape(stroke["points"], (-1, 2)).astype(np.float64)
+                self.push(self.sketches[-1].after(stroke["tool"], stroke["label"], shares))
+                self.confirmed[brush] = stroke["number"]

@@ -1,0 +1,90 @@
+"""What one person has in one tab: settings, data of their own, and text that they are still typing."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+from mlr_core.data.dataset import DataError, Dataset
+from mlr_core.lab import links
+from mlr_core.lab.cache import Memory
+from mlr_core.lab.experiment import Experiment, Page
+from mlr_core.lab.results import Lab
+from mlr_core.lab.settings import OWN_SOURCES, Source
+from mlr_core.lab.sketch import Drawing, Sketch
+
+if TYPE_CHECKING:
+    from mlr_core.lab.upload import Upload
+
+
+@dataclass
+class Visitor:
+    experiment: Experiment = field(default_factory=Experiment)
+    # Shown at the top of the page until dismissed.
+    notices: list[str] = field(default_factory=list)
+    own: dict[str, Dataset] = field(default_factory=dict)
+    # The table behind `own["upload"]`, and a newer one whose choices give no data yet.
+    upload: "Upload | None" = None
+    attempt: "Upload | None" = None
+    drawing: Drawing = field(default_factory=Drawing)
+    # Typed text, and what is wrong with it or with a file, by the name of its box.
+    drafts: dict[str, str] = field(default_factory=dict)
+    faults: dict[str, str] = field(default_factory=dict)
+    memory: Memory = field(default_factory=Memory)
+    page: Page = "train"
+    # A callback cannot change the page, so it leaves this for the host.
+    destination: Page | None = None
+
+    @property
+    def lab(self) -> Lab:
+        return Lab(self.experiment, dict(self.own), self.memory)
+
+    @property
+    def lacks_data(self) -> bool:
+        return self.experiment.source in OWN_SOURCES and self.experiment.source not in self.own
+
+    def follow(self, parameters: Mapping[str, str]) -> None:
+        self.experiment, self.notices = links.from_query(parameters)
+
+    def open(self, experiment: Experiment, own: dict[str, Dataset], page: Page) -> None:
+        """Go over to a saved experiment."""
+        self.experiment, self.destination, self.notices, self.faults = experiment, page, [], {}
+        self.own |= own
+        self.drafts = dict.fromkeys(self.drafts, "")
+        self.attempt = None
+        if "upload" in own:
+            self.upload = None
+        if "drawn" in own:
+            self.drawing.push(Sketch.of(own["drawn"]))
+
+    def do_without_own_data(self) -> None:
+        self.notices.append(
+            "This link was made with uploaded or drawn data, which a link does not hold. Its settings are "
+            "shown on generated data: upload the file again, or open the saved experiment."
+        )
+        self.change(source="blobs")
+
+    def change(self, **changes: Any) -> None:
+        self.experiment = self.experiment.adjusted(**changes)
+
+    def choose_source(self, source: Source) -> None:
+        self.experiment = self.experiment.with_source(source)
+        self.drop_attempt()
+
+    def use_own(self, source: Source, data: Dataset) -> None:
+        self.own[source] = data
+        self.choose_source(source)
+        self.change(watched=None)
+
+    def adopt(self, read: "Callable[[], Upload]") -> None:
+        """Use a table. Whatever goes wrong, the data in use stay."""
+        self.drop_attempt()
+        try:
+            upload = self.attempt = read()
+            self.use_own("upload", upload.selection.data)
+            self.upload = upload
+        except DataError as error:
+            self.faults["table"] = f"{error} The earlier data are still in use."
+
+    def drop_attempt(self) -> None:
+        self.attempt = None
+        self.faults.pop("table", None)

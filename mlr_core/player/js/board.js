@@ -1,0 +1,197 @@
+// Panels on a grid, all showing the step of one timeline.
+
+import { element, setText } from "./dom.js";
+import { Panel } from "./panel.js";
+import { decode, Reels } from "./payload.js";
+import { Transport } from "./transport.js";
+
+// How long after the last move the plotly figures catch up, in milliseconds.
+const [AFTER_A_STEP, AFTER_SCRUBBING] = [60, 220];
+
+export class Board {
+  /**
+   * @param {HTMLElement} parent @param {(name: string, value: any) => void} send a message to Python
+   * @param {boolean} ownsPage it takes the keys without being clicked first, unless another timeline was
+   */
+  constructor(parent, send, ownsPage = false) {
+    Object.assign(this, { send, ownsPage });
+    /** @type {Panel[]} */
+    this.panels = [];
+    /** @type {Record<string, any>} */
+    this.views = {};
+    this.transport = new Transport((smooth) => this.move(smooth));
+    this.grid = element("div", { class: "sl-grid" });
+    this.message = element("p", { class: "sl-message" });
+    this.root = element("div", { class: "sl-board" }, this.grid, this.message);
+    parent.append(this.root);
+    this.queue = Promise.resolve();
+    this.resizes = new ResizeObserver(() => {
+      if (this.sizes() !== this.drawnSizes) this.redraw();
+    });
+    this.alive = new AbortController();
+    const options = { signal: this.alive.signal, capture: true };
+    document.addEventListener("keydown", (event) => this.key(event), options);
+    const engage = ({ target }) => this.root.toggleAttribute("data-engaged", this.root.contains(target));
+    document.addEventListener("focusin", engage, options);
+    // A press elsewhere may change a setting or the page in mid-play, and Python should know the step.
+    document.addEventListener("pointerdown", (event) => engage(event) || this.report(), options);
+  }
+
+  /** @param {string} json @param {{ink: string, paper: string}} tokens the colours to swap for the page's */
+  load(json, tokens) {
+    const look = this.look();
+    const spec = decode(json, { [tokens.ink]: look.ink, [tokens.paper]: look.paper });
+    this.spec = spec;
+    this.reels = new Reels(spec.frames);
+    const seek = (step) => this.transport.seek(step);
+    const stage = {
+      reels: this.reels,
+      look,
+      seek,
+      send: this.send,
+      redraw: () => this.redraw(),
+      views: this.views,
+      switch: (setting, value) => this.switch(setting, value),
+    };
+    this.root.style.setProperty("--sl-grid", spec.grid);
+    this.arrange(spec.panels);
+    this.panels.forEach((panel, index) => void panel.load(spec.panels[index], stage));
+    if (spec.timeline) {
+      if (!this.transport.node.isConnected) this.root.prepend(this.transport.node);
+      this.transport.load(spec.timeline);
+    }
+    this.redraw();
+  }
+
+  /** @returns {import("./payload.js").Look} */
+  look() {
+    const { color, backgroundColor, fontFamily, fontSize } = getComputedStyle(this.root);
+    return {
+      ink: color,
+      paper: backgroundColor,
+      font: fontFamily,
+      size: Math.round(Number.parseFloat(fontSize)),
+    };
+  }
+
+  /** Keep the panels that stay, so that nothing blinks. @param {any[]} specs */
+  arrange(specs) {
+    const old = this.panels;
+    this.panels = specs.map(
+      ({ name, kind }) =>
+        old.find((panel) => panel.name === name && panel.kind === kind) ?? new Panel(name, kind),
+    );
+    for (const panel of old.filter((panel) => !this.panels.includes(panel))) {
+      this.resizes.unobserve(panel.host);
+      panel.view.destroy();
+      panel.node.remove();
+    }
+    for (const panel of this.panels.filter((panel) => !old.includes(panel))) {
+      this.grid.append(panel.node);
+      this.resizes.observe(panel.host);
+    }
+  }
+
+  /** @param {Record<string, any>} views */
+  setViews(views) {
+    Object.assign(this.views, views);
+    for (const panel of this.panels) panel.follow(this.views);
+    if (this.spec) this.redraw();
+  }
+
+  /** @param {string} setting @param {any} value */
+  switch(setting, value) {
+    this.setViews({ [setting]: value });
+    this.send(setting, value);
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    const isUnclaimed = this.ownsPage && !document.querySelector("[data-engaged] .sl-transport");
+    if (!isUnclaimed && !this.root.hasAttribute("data-engaged")) return;
+    if (event.key === "Escape" && this.root.querySelector(".sl-enlarged")) {
+      event.stopPropagation();
+      this.switch("enlarged", "");
+    } else if (this.spec?.timeline) this.transport.key(event);
+  }
+
+  /** @param {string} json frames for the paused step, where the run sent only some */
+  setExact(json) {
+    this.reels.exact = decode(json);
+    if (!this.transport.busy) this.redraw();
+  }
+
+  /** @param {boolean} smooth */
+  move(smooth) {
+    this.paint();
+    if (this.spec.timeline.live) this.keepUp();
+    else if (smooth) this.root.dataset.step = this.transport.step;
+    clearTimeout(this.timer);
+    if (!this.transport.busy)
+      this.timer = setTimeout(() => this.redraw(), smooth ? AFTER_SCRUBBING : AFTER_A_STEP);
+  }
+
+  paint() {
+    if (this.root.dataset.state !== "moving") this.root.dataset.state = "moving";
+    for (const panel of this.panels) panel.paint(this.transport.step);
+    this.say();
+  }
+
+  say() {
+    const { message } = this.spec;
+    setText(this.message, Array.isArray(message) ? message[this.transport.step] : message);
+  }
+
+  sizes() {
+    return this.panels.map(({ host }) => `${host.clientWidth}×${host.clientHeight}`).join();
+  }
+
+  /** Bring the plotly figures up to date. Requests that come while one is waiting are merged. */
+  redraw() {
+    if (this.waiting) return;
+    this.waiting = true;
+    this.queue = this.queue.then(() => this.rest()).catch(reportError);
+  }
+
+  async rest() {
+    this.waiting = false;
+    if (this.alive.signal.aborted) return;
+    const { step, last } = this.transport;
+    this.say();
+    for (const panel of this.panels) panel.label(step);
+    this.drawnSizes = this.sizes();
+    for (const panel of this.panels) await panel.rest(step);
+    Object.assign(this.root.dataset, { lastStep: last, run: this.spec.id });
+    if (this.transport.busy || step !== this.transport.step) return this.paint();
+    Object.assign(this.root.dataset, { step, state: "resting" });
+    this.report();
+  }
+
+  /** Where Python draws each step, ask for the next one only once the last is on the page. */
+  keepUp() {
+    if (this.shown === Math.min(this.reported, this.transport.last)) this.report();
+  }
+
+  report() {
+    if (!this.spec?.timeline || this.transport.wanted === this.reported) return;
+    this.reported = this.transport.wanted;
+    this.send("step", this.reported);
+  }
+
+  /** Go where Python says, without telling it back. @param {number} step */
+  command(step) {
+    this.transport.stop();
+    this.transport.wanted = this.reported = step;
+    if (this.spec?.timeline) this.transport.show();
+    this.redraw();
+  }
+
+  destroy() {
+    this.alive.abort();
+    this.transport.stop();
+    clearTimeout(this.timer);
+    this.resizes.disconnect();
+    for (const panel of this.panels) panel.view.destroy();
+    this.root.remove();
+  }
+}

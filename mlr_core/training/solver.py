@@ -1,0 +1,124 @@
+"""What a solver is: frozen settings, a pure step that carries state, and what can be asked about it."""
+
+from abc import ABC, abstractmethod
+from enum import StrEnum
+from functools import lru_cache
+from typing import Any, ClassVar, NamedTuple
+
+import numpy as np
+
+from mlr_core.arrays import Floats, Ints
+from mlr_core.model.objective import Evaluation, Objective
+
+
+class Move(StrEnum):
+    """The direction that a step followed. Only damping makes the last two."""
+
+    OWN = "own"
+    SCALED_GRADIENT = "scaled_gradient"
+    SHRINK = "shrink"
+
+
+class Step(NamedTuple):
+    """Where a step arrived, the state for the next one, and the share of a full `move` that it took."""
+
+    arrival: Evaluation
+    state: Any = None
+    move: Move = Move.OWN
+    length: float = 1.0
+
+
+class Taken(NamedTuple):
+    """What a run remembers of a step: its count under this solver, and the state that it began with."""
+
+    count: int  # type: ignore[assignment]
+    state: Any
+    move: Move
+    length: float
+
+
+class Solver(ABC):
+    title: ClassVar[str]
+    uses_hessian: ClassVar[bool] = False
+
+    def init(self, weights: Floats) -> Any:
+        """The state that the first step begins with."""
+        return None
+
+    @abstractmethod
+    def step(self, objective: Objective, here: Evaluation, state: Any, count: int) -> Step: ...
+
+    @property
+    @abstractmethod
+    def name(self) -> str:
+        """With its settings, for a legend."""
+
+    @abstractmethod
+    def formula(self, taken: Taken) -> str:
+        """ΔW in LaTeX, from the gradient g and the `terms`."""
+
+    def terms(self, weights: Floats, gradient: Floats, taken: Taken) -> dict[str, Floats]:
+        """The matrices between g and ΔW, by their LaTeX."""
+        return {}
+
+    def batch(self, count: int, points: int) -> Ints | None:
+        """The rows that a step looks at, if it picks any."""
+        return None
+
+    def rows(self, points: int) -> int:
+        batch = self.batch(0, points)
+        return points if batch is None else len(batch)
+
+    def cost(self, points: int, weights: int) -> int:
+        """The leading terms of a step's multiplications."""
+        return points * weights**2 + weights**3 if self.uses_hessian else self.rows(points) * weights
+
+    def edge(self, plain_edge: float) -> float | None:
+        """The rate above which it cannot settle, given that of plain gradient descent."""
+        return None
+
+    def can_blow_up(self, objective: Objective) -> bool:
+        return False
+
+
+@lru_cache(maxsize=8)
+def shuffled(seed: int, epoch: int, points: int) -> Ints:
+    return np.random.default_rng([seed, epoch]).permutation(points)
+
+
+class FirstOrder(Solver):
+    """A solver that needs only the gradient. Its `update` is exported as it stands, so it is plain numpy."""
+
+    learning_rate: float
+    batch_size: int | None = None
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if not np.all(np.isfinite(self.learning_rate) & (np.asarray(self.learning_rate) > 0)):
+            raise ValueError(f"learning_rate must be a positive number, not {self.learning_rate!r}.")
+        for name, value, least in (("batch_size", self.batch_size, 1), ("seed", self.seed, 0)):
+            if value is not None and (not isinstance(value, int | np.integer) or value < least):
+                raise ValueError(f"{name} must be a whole number of at least {least}, not {value!r}.")
+
+    def batch(self, count: int, points: int) -> Ints | None:
+        """Each pass over the data takes the rows in a new seeded order; its last batch may be smaller."""
+        if self.batch_size is None:
+            return None
+        epoch, position = divmod(count, -(-points // self.batch_size))
+        return shuffled(self.seed, epoch, points)[position * self.batch_size :][: self.batch_size]
+
+    @abstractmethod
+    def update(self, W: Floats, g: Floats, state: Any, t: int) -> tuple[Floats, Any]:
+        """The next weights and state, after `t` earlier steps."""
+
+    def step(self, objective: Objective, here: Evaluation, state: Any, count: int) -> Step:
+        rows = self.batch(count, objective.points)
+        seen = here if rows is None else objective.on_batch(rows).evaluate(here.weights)
+        weights, state = self.update(here.weights, seen.gradient, state, count)
+        return Step(objective.evaluate(weights), state)
+
+    def can_blow_up(self, objective: Objective) -> bool:
+        """Cross-entropy has a bounded gradient: too large a rate bounces, unless the penalty overshoots."""
+        return (
+            not objective.loss.gives_probabilities or self.learning_rate * objective.l2 * objective.scale > 2
+        )

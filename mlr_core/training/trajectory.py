@@ -1,0 +1,82 @@
+"""A finished run as the rest of the package sees it: an immutable value. Stepping through it is indexing."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from mlr_core.arrays import Floats, Ints, lazy
+from mlr_core.data.dataset import Dataset
+from mlr_core.metrics import confusion_matrix
+from mlr_core.model.objective import Evaluation
+from mlr_core.training.diagnosis import Status, diagnose
+from mlr_core.training.loop import DEFAULT_TOLERANCE, History, descend
+from mlr_core.training.problem import Problem
+from mlr_core.training.solver import Solver
+
+
+class Leg(NamedTuple):
+    """A stretch of a run under one solver."""
+
+    solver: Solver
+    first_step: int
+    history: History
+
+
+@dataclass(frozen=True, eq=False)
+class Trajectory:
+    problem: Problem
+    legs: tuple[Leg, ...]
+    history: History
+
+    @property
+    def weights(self) -> Floats:
+        return self.history.weights
+
+    @property
+    def losses(self) -> Floats:
+        return self.history.losses
+
+    @property
+    def steps(self) -> int:
+        return len(self.losses) - 1
+
+    @lazy
+    def status(self) -> Status:
+        """Decided on first use, because telling separable data apart can take a linear programme."""
+        return diagnose(self.problem, self.legs[-1].solver, self.legs[-1].history)
+
+    def at(self, step: int) -> Evaluation:
+        return self.problem.objective.evaluate(self.weights[step])
+
+    def hessian(self, step: int) -> Floats:
+        return self.problem.objective.hessian(self.at(step).outputs_t)
+
+    def activations_t(self, X: Floats, step: int) -> Floats:
+        weights: Floats = self.weights[step]
+        return weights.T @ self.problem.features(X)
+
+    def confusion(self, step: int = -1, rows: Dataset | None = None) -> Ints:
+        """`rows` have the classes of the training data."""
+        rows = rows or self.problem.data
+        return confusion_matrix(rows.y, self.activations_t(rows.X, step).argmax(axis=0), len(rows.classes))
+
+    def leg(self, step: int) -> Leg:
+        """The leg that takes the step from `step` to `step + 1`."""
+        return next(leg for leg in reversed(self.legs) if leg.first_step <= step)
+
+    def batch(self, step: int) -> Ints | None:
+        """The rows that the step leaving `step` looks at, if it picks any."""
+        solver, first_step, _ = self.leg(step)
+        return None if step == self.steps else solver.batch(step - first_step, len(self.problem.data))
+
+    def resumed(self, solver: Solver, max_steps: int) -> "Trajectory":
+        """Go on from the end with another solver, whose state starts afresh."""
+        later = descend(self.problem.objective, solver, self.weights[-1], max_steps, DEFAULT_TOLERANCE)
+        legs = (*self.legs, Leg(solver, self.steps, later))
+        return Trajectory(self.problem, legs, self.history.followed_by(later))
+
+
+def train(
+    problem: Problem, solver: Solver, start: Floats, max_steps: int, tol: float = DEFAULT_TOLERANCE
+) -> Trajectory:
+    history = descend(problem.objective, solver, start, max_steps, tol)
+    return Trajectory(problem, (Leg(solver, 0, history),), history)

@@ -1,0 +1,153 @@
+"""Showing boards in Streamlit."""
+
+import json
+import secrets
+from collections.abc import Callable
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+from streamlit.components.v1 import declare_component
+
+from mlr_core.lab.results import Lab
+from mlr_core.player.assets import PLOTLY, SCRIPTS, TOKENS
+from mlr_core.player.board import Board, board, panel, timeline
+from mlr_core.plots.theme import Figure
+from mlr_core.ui import session
+
+_LOADER = """
+const address = (path) => new URL(path, location.href).href;
+const load = (tag, source) =>
+  new Promise((onload, onerror) =>
+    document.head.append(Object.assign(document.createElement(tag), source, { onload, onerror })));
+window.softmaxLab ??= Promise.all([
+  ...["%(host)s/bridge.js", "%(host)s/clicker.js", "%(scripts)s/board.js", "%(scripts)s/keys.js"]
+    .map((path) => import(address(path))),
+  load("script", { src: address("%(plotly)s/plotly.min.js") }),
+  load("link", { rel: "stylesheet", href: address("%(scripts)s/player.css") }),
+]).then(([bridge, clicker, { Board }, keys]) => {
+  clicker.listen(keys.belongsToControl);
+  return { ...bridge, Board };
+});
+
+export default function (component) {
+  if (!component.data.key) return;
+  window.softmaxLab.then((bridge) => bridge.update(component, bridge.Board));
+  return () => window.softmaxLab.then((bridge) => bridge.remove(component.parentElement));
+}
+"""
+
+
+@cache
+def _stamp(folder: Path) -> str:
+    """Browsers cache these files, so a changed one must get a new address."""
+    return f"{max(int(file.stat().st_mtime) for file in folder.iterdir()):x}"
+
+
+def _serve(name: str, folder: Path) -> str:
+    # A declared component is never mounted here: declaring it is what makes Streamlit serve its folder.
+    return "component/" + declare_component(f"{name}_{_stamp(folder)}", path=folder).name
+
+
+def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
+    if "player_component" not in st.session_state:
+        folders = {"scripts": SCRIPTS, "plotly": PLOTLY.parent, "host": Path(__file__).parent / "js"}
+        loader = _LOADER % {name: _serve(name, folder) for name, folder in folders.items()}
+        st.session_state.player_component = st.components.v2.component(
+            "softmax_lab", js=loader, isolate_styles=False
+        )
+    st.session_state.player_component(key=key, data=data, **callbacks)
+
+
+def preload() -> None:
+    """Start plotly.js loading, while Python is still training."""
+    _mount("preload", {"key": ""})
+
+
+def show(
+    content: Board,
+    key: str,
+    height: str,
+    *,
+    follows: str | None = None,
+    step: int | None = None,
+    **listeners: Callable[[Any], None],
+) -> None:
+    """`height` is a CSS length. The timeline is tied to the Experiment's field `follows`, now at `step`.
+
+    `listeners` take what the browser sends: `click` or `strokes`.
+    """
+    name, key, e = key, f"board_{key}", session.experiment()
+    owner, _, enlarged = e.enlarged.partition(".")
+    views = {setting: getattr(e, setting) for setting in content.switches}
+    views["enlarged"] = enlarged if owner == name else ""
+    listeners |= {setting: partial(_switched, setting) for setting in content.switches}
+    listeners["enlarged"] = lambda panel: session.change(enlarged=panel and f"{name}.{panel}")
+    # Flat, because Streamlit imports pandas to inspect a nested value, and the first picture would wait.
+    data: dict[str, Any] = {"key": key, "id": content.id, "board": content.json, **TOKENS}
+    data |= {
+        "height": height,
+        "presenting": e.present,
+        "views": json.dumps(views),
+        "session": session.token(),
+    }
+    if follows:
+        step = getattr(e, follows) if step is None else step
+        data |= _seek(key, step) | {"shown": step}
+        listeners["step"] = lambda paused: _paused(key, follows, paused)
+    relays = {event: partial(_relay, key, event, listener) for event, listener in listeners.items()}
+    _mount(key, data, **{f"on_{event}_change": relay for event, relay in relays.items()})
+    # A second click can cut short the rerun of the first, callback and all.
+    if sum(relay() for relay in relays.values()):
+        st.rerun()
+    if content.thinned and step is not None:
+        exact = session.visitor().memory.recall(
+            "exact", (content.id, step), lambda: content.exact(step), None
+        )
+        _mount(f"exact_{key}", {"key": key, "id": content.id, "exact": exact})
+
+
+def stepper(lab: Lab) -> None:
+    """The timeline alone, for a page that Python draws anew at each step."""
+    # In a presented lesson the clicker turns the lesson's pages instead.
+    clicker = not (lab.experiment.present and lab.experiment.lesson)
+    alone = board([], timeline=timeline(lab.run.steps, live=True, clicker=clicker))
+    show(alone, "stepper", "auto", follows="step", step=lab.step)
+
+
+def chart(
+    figure: Figure, key: str, title: str, height: str, note: str = "", kind: str = "figure", **listeners: Any
+) -> None:
+    """One figure in a panel of its own."""
+    choice = {"figure": figure, "note": note, "clicks": "cell" if listeners else None, "tools": not listeners}
+    show(board([panel(key, kind, title, choice)]), key, height, **listeners)
+
+
+def _relay(key: str, event: str, listener: Callable[[Any], None]) -> bool:
+    """Pass on the browser's latest message, once. One that was meant for an earlier session is dropped."""
+    message, heard = st.session_state.get(key, {}).get(event), f"{key}_{event}_heard"
+    if not message or message["session"] != session.token() or message == st.session_state.get(heard):
+        return False
+    st.session_state[heard] = message
+    listener(message["value"])
+    return True
+
+
+def _switched(setting: str, value: Any) -> None:
+    session.change(**{setting: value})
+
+
+def _paused(key: str, follows: str, step: int) -> None:
+    session.change(**{follows: step})
+    st.session_state[f"{key}_known"] = step
+
+
+def _seek(key: str, step: int | None) -> dict[str, Any]:
+    """The latest order to go to a step. A step that came from the browser is not echoed back to it."""
+    state = st.session_state
+    if key not in state or state.get(f"{key}_known") != step:
+        state[f"{key}_known"] = step
+        state[f"{key}_seek"] = {"step": step, "order": secrets.token_hex(4)}
+    order: dict[str, Any] = state[f"{key}_seek"]
+    return order

@@ -1,1 +1,0 @@
-"""Files to take home. No Streamlit in here."""

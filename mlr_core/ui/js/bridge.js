@@ -1,0 +1,59 @@
+// The bridge between Streamlit's components and the boards.
+
+/** @type {Map<HTMLElement, {board: any, key: string, loaded?: string, order?: string, exact?: string}>} */
+const mounted = new Map();
+/** The latest exact frames for each board, which may arrive before it does. */
+const exactFrames = new Map();
+
+/** Runs on mounting, and again whenever the data or the theme change. @param {any} component @param {any} Board the player's class */
+export function update(component, Board) {
+  const { parentElement, data } = component;
+  if (data.exact) {
+    exactFrames.set(data.key, data);
+    for (const entry of mounted.values()) applyExact(entry);
+    return;
+  }
+  if (!mounted.has(parentElement)) {
+    const entry = { key: data.key };
+    // The nonce makes a repeated value, such as a second click on one cell, count as a change.
+    const send = (name, value) =>
+      entry.setState(name, { value, session: entry.session, nonce: Math.random() });
+    entry.board = new Board(parentElement, send, true);
+    mounted.set(parentElement, entry);
+  }
+  const entry = mounted.get(parentElement);
+  const { board } = entry;
+  Object.assign(entry, { setState: component.setStateValue, session: data.session });
+  board.root.style.setProperty("--sl-height", data.height);
+  board.root.classList.toggle("sl-presenting", data.presenting);
+  // Only what Python has changed: it may not have heard of the latest click yet.
+  const [before, views] = [entry.views ?? {}, JSON.parse(data.views)];
+  const changed = Object.entries(views).filter(([setting, value]) => before[setting] !== value);
+  entry.views = views;
+  if (changed.length) board.setViews(Object.fromEntries(changed));
+  const version = JSON.stringify([data.id, board.look()]);
+  if (version !== entry.loaded) {
+    Object.assign(entry, { loaded: version, exact: undefined });
+    board.load(data.board, data);
+  }
+  if (data.order !== entry.order) {
+    entry.order = data.order;
+    board.command(data.step);
+  }
+  board.shown = data.shown;
+  if (board.spec.timeline?.live) board.keepUp();
+  applyExact(entry);
+}
+
+function applyExact(entry) {
+  const data = exactFrames.get(entry.key);
+  if (data?.id !== entry.board.spec.id || data.exact === entry.exact) return;
+  entry.exact = data.exact;
+  entry.board.setExact(data.exact);
+}
+
+/** @param {HTMLElement} parentElement */
+export function remove(parentElement) {
+  mounted.get(parentElement)?.board.destroy();
+  mounted.delete(parentElement);
+}

@@ -1,0 +1,27 @@
+// Keys that press one of Streamlit's buttons.
+
+// A presenter's keys that no timeline took press the first of these that is on the page.
+const CLICKER = {
+  Escape: ["leave_presentation"],
+  PageDown: ["lesson_reveal", "lesson_next"],
+  PageUp: ["lesson_back"],
+};
+
+/** @param {(event: KeyboardEvent) => boolean} belongsToControl */
+export function listen(belongsToControl) {
+  addEventListener("keydown", (event) => {
+    if (!(event.key in CLICKER) || event.repeat || belongsToControl(event)) return;
+    if (!document.querySelector(".st-key-leave_presentation")) return;
+    event.preventDefault();
+    const buttons = CLICKER[event.key].map((name) =>
+      document.querySelector(`.st-key-${name} button:enabled`),
+    );
+    buttons.find(Boolean)?.click();
+  });
+  // Ctrl+Enter in a text box presses its button, once Streamlit has taken the text.
+  const submit = ({ key, ctrlKey, metaKey, target }) => {
+    const group = key === "Enter" && (ctrlKey || metaKey) && target.closest?.("[class*=st-key-typing_]");
+    if (group) setTimeout(() => group.querySelector("[data-testid=stButton] button").click(), 50);
+  };
+  addEventListener("keydown", submit, true);
+}

@@ -1,0 +1,101 @@
+"""Links and saved experiments: old ones open whole, and damaged ones are explained."""
+
+import json
+from pathlib import Path
+from urllib.parse import parse_qsl, urlsplit
+
+import numpy as np
+import pytest
+
+import mlr_core as mlr
+from mlr_core.lab import links
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.exports import saved
+from mlr_core.lab.lessons import all_parts
+from mlr_core.lab.results import Lab
+
+FIXTURES = Path(__file__).parent / "fixtures"
+FILE = (FIXTURES / "experiment-v1.json").read_bytes()
+LINK = json.loads((FIXTURES / "link-v1.json").read_text(encoding="utf-8"))
+
+
+def opened(query):
+    return links.from_query(dict(parse_qsl(query)))
+
+
+def test_a_version_1_link_opens_whole():
+    experiment, notices = opened(urlsplit(LINK["link"]).query)
+    assert notices == []
+    assert experiment.model_dump(mode="json").items() >= LINK["settings"].items()
+    assert Lab(experiment).run.losses[experiment.step] == pytest.approx(LINK["loss_at_step"])
+
+
+def test_the_defaults_that_version_1_links_leave_out_never_change():
+    assert opened("v=1")[0].model_dump(mode="json").items() >= LINK["defaults"].items()
+
+
+def test_a_version_1_file_opens_whole():
+    experiment, own, page = saved.load(FILE)
+    assert experiment.model_dump(mode="json").items() >= json.loads(FILE)["experiment"].items()
+    assert (page, own["upload"].classes, len(own["upload"])) == ("evaluate", ("elm", "дуб"), 6)
+    assert Lab(experiment, own).run.losses[-1] == pytest.approx(LINK["loss_of_file"])
+
+
+def test_every_lesson_survives_a_link_and_a_file():
+    for part in all_parts():
+        assert opened(links.to_query(part.experiment)) == (part.experiment, [])
+        assert saved.load(saved.save(Lab(part.experiment), part.page)) == (part.experiment, {}, part.page)
+
+
+def test_saved_points_win_over_a_generator_that_has_changed():
+    content = json.loads(saved.save(Lab(Experiment()), "train"))
+    content["data"]["points"][0] = [7, 7]
+    experiment, own, _ = saved.load(json.dumps(content).encode())
+    assert Lab(experiment, own).data.X[0].tolist() == [7, 7]
+
+
+def test_bad_parameters_fall_back_one_by_one():
+    experiment, notices = opened("v=9&classes=99&rate=nan&solver=Newton&racers=[&step=4&what=1")
+    assert (experiment, len(notices)) == (Experiment(step=4), 6)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"version": 2}, "newer"),
+        ({"format": "other"}, "not a whole"),
+        ({"experiment": {"rate": -1}}, "experiment.rate"),
+        (
+            {"data": {"feature_names": ["a", "b"], "points": [[1, 2]], "labels": ["a", "b"]}},
+            "one label a row",
+        ),
+    ],
+)
+def test_bad_files_are_explained(change, message):
+    with pytest.raises(mlr.DataError, match=message):
+        saved.load(json.dumps(json.loads(FILE) | change).encode())
+
+
+def damaged(content, rng):
+    content = bytearray(content)
+    for _ in range(rng.integers(1, 4)):
+        at = rng.integers(len(content))
+        content[at : at + rng.integers(4)] = rng.choice(
+            list(b'0199-e.,:"[]{}&=%a\xff'), rng.integers(4)
+        ).tolist()
+    return bytes(content)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_damaged_links_and_files_give_an_experiment_or_a_clear_error(seed):
+    rng, refused = np.random.default_rng(seed), 0
+    for _ in range(150):
+        experiment, _ = opened(damaged(urlsplit(LINK["link"]).query.encode(), rng).decode("latin-1"))
+        assert opened(links.to_query(experiment)) == (experiment, [])
+        try:
+            experiment, own, _ = saved.load(damaged(FILE, rng))
+        except mlr.DataError:
+            refused += 1
+        else:
+            assert np.isfinite(Lab(experiment, own).data.X).all()
+    assert 0 < refused < 150

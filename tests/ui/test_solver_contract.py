@@ -1,0 +1,73 @@
+"""Every solver goes through every page and export. So does a stranger, which nothing else knows."""
+
+from dataclasses import dataclass
+from urllib.parse import parse_qsl
+
+import numpy as np
+import pytest
+
+from mlr_core.lab import links
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.exports import offers, saved
+from mlr_core.lab.results import Lab
+from mlr_core.lab.settings import SOLVERS, SolverSettings
+from mlr_core.plots.theme import decimals
+from mlr_core.training.solver import FirstOrder
+from mlr_core.ui import widgets
+from tests.ui.screens import SCREENS, shown
+
+
+@dataclass(frozen=True)
+class AdaGrad(FirstOrder):
+    learning_rate: float
+    batch_size: int
+    title = "AdaGrad"
+    name = "AdaGrad"
+
+    def init(self, weights):
+        return np.zeros_like(weights)
+
+    def update(self, W, g, squares, t):
+        squares = squares + g**2
+        return W - self.learning_rate * g / np.sqrt(squares + 1e-8), squares
+
+    def formula(self, taken):
+        return r"-\eta\,g / \sqrt{G}"
+
+
+@pytest.fixture(params=[*SOLVERS, "adagrad"])
+def experiment(request, monkeypatch):
+    if request.param == "adagrad":
+        monkeypatch.setitem(SOLVERS, "adagrad", AdaGrad)
+        monkeypatch.setitem(widgets.declared(Experiment, "solver").titles, "adagrad", "AdaGrad")
+    solver = SolverSettings(solver=request.param, rate=0.2, batch=7, momentum=0.5, decay=0.1)
+    return Experiment(**vars(solver), racers=[solver], points=45, l2=1, steps=12, step=2, stage="change")
+
+
+def test_every_page(experiment, monkeypatch):
+    pages = {(page, tab): shown(page, experiment.changed(tab=tab), {}, monkeypatch) for page, tab in SCREENS}
+    run = Lab(experiment).run
+    solver, taken = run.legs[0].solver, run.history.taken[2]
+    assert solver.name.split()[0] in pages["learning-rate", "race"]
+    assert solver.formula(taken) in pages["one-step", "gradient"]
+    for change in (run.weights[3] - run.weights[2]).ravel():
+        assert f">{decimals(change)}<" in pages["one-step", "gradient"]
+
+
+def test_every_export(experiment):
+    lab = Lab(experiment)
+    files = {name: make() for _, name, _, make in offers(lab, "train")}
+    exec(files["reproduce.py"], script := {})
+    assert script["losses"] == pytest.approx(lab.run.losses, rel=1e-9)
+    assert saved.load(files["experiment.json"]).experiment == experiment
+    assert files["history.csv"].count(b"\n") == lab.run.steps + 2
+    assert f"{lab.run.losses[-1]:#.7g}".encode() in files["player.html"]
+    assert links.from_query(dict(parse_qsl(links.to_query(experiment)))) == (experiment, [])
+
+
+def test_a_step_is_pure(experiment):
+    run = Lab(experiment).run
+    for step in (3, 0, 3):
+        taken = run.history.taken[step]
+        again = run.legs[0].solver.step(run.problem.objective, run.at(step), taken.state, taken.count)
+        assert (again.arrival.weights == run.weights[step + 1]).all()
