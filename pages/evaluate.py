@@ -21,7 +21,8 @@ tab = widgets.tabs(
 
 def display_switches() -> None:
     control("matrix_rows", change=typed.set_rows)
-    control("normalise")
+    if tab != "curves":
+        control("normalise")
 
 
 if tab == "typed":
@@ -36,7 +37,7 @@ else:
             stepper(lab)
         if lab.test:
             control("rows", style={"label_visibility": "collapsed"})
-        if tab == "matrix":
+        if tab != "history":
             with st.popover("Display", help="Which axis is which, and counts or shares."):
                 display_switches()
 

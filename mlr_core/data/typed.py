@@ -1,6 +1,8 @@
 """Small matrices and lists that someone typed or pasted."""
 
+import itertools
 import re
+from typing import NamedTuple
 
 import numpy as np
 
@@ -16,7 +18,7 @@ _WRAPPING = re.compile(r"^\s*\w+\s*=|(\w+\.)?(array|matrix|tensor)\b|,\s*dtype\s
 
 def parse_matrix(text: str) -> Floats:
     """A row a line, or rows in brackets or between semicolons, as programs and lecture notes print them."""
-    rows = _rows(text)
+    rows = _equal(_rows(text))
     with_comma = [cell for row in rows for cell in row if "," in cell]
     if not with_comma or any("." in cell for row in rows for cell in row):
         return _numbers(rows, decimal_comma=False)
@@ -25,9 +27,24 @@ def parse_matrix(text: str) -> Floats:
     return _numbers(rows, decimal_comma=True)
 
 
-def parse_counts(text: str) -> tuple[Floats, list[str]]:
-    """A confusion matrix without its totals, and remarks on how it was read."""
-    rows = _rows(text)
+class Counts(NamedTuple):
+    """A confusion matrix without its totals, the names beside it if it had any, and remarks on its reading."""
+
+    counts: Floats
+    labels: list[str]
+    remarks: list[str]
+
+
+def parse_counts(text: str) -> Counts:
+    rows, labels = _rows(text), []
+    words = [list(itertools.takewhile(lambda cell: cell[:1].isalpha(), row)) for row in rows]
+    if len(rows) > 1 and words[0] == rows[0]:
+        heading, rows, words = words[0], rows[1:], words[1:]
+        labels = heading if len(heading) == len(rows) else []
+    if all(words):
+        labels = [" ".join(label) for label in words]
+        rows = [row[len(label) :] for row, label in zip(rows, words, strict=True)]
+    rows = _equal(rows)
     for cell in (cell for row in rows for cell in row if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", cell)):
         raise DataError(
             f"The point in “{cell}” could mark decimals or thousands. Write the count without it."
@@ -37,9 +54,10 @@ def parse_counts(text: str) -> tuple[Floats, list[str]]:
     row = height >= width and height > 2 and np.array_equal(counts[:-1].sum(axis=0), counts[-1])
     column = width >= height and width > 2 and np.array_equal(counts[:, :-1].sum(axis=1), counts[:, -1])
     if not (row or column) or height - row != width - column:
-        return counts, []
+        return Counts(counts, labels, [])
     which = "row and column are" if row and column else "row is" if row else "column is"
-    return counts[: height - row, : width - column], [f"The last {which} the totals, and not a class."]
+    remark = f"The last {which} the totals, and not a class."
+    return Counts(counts[: height - row, : width - column], labels[: height - row], [remark])
 
 
 def parse_names(text: str, classes: int) -> tuple[tuple[str, ...], list[str]]:
@@ -66,7 +84,12 @@ def _rows(text: str) -> list[list[str]]:
     if not lines:
         raise DataError("There are no numbers. Type one row on each line.")
     # Where anything else parts the numbers, a comma between digits is inside one.
-    rows = [re.split(r"\s*[;,]\s+|\s*;|\s+,?" if re.search(r"[\s;]", line) else ",", line) for line in lines]
+    return [re.split(r"\s*[;,]\s+|\s*;|\s+,?" if re.search(r"[\s;]", line) else ",", line) for line in lines]
+
+
+def _equal(rows: list[list[str]]) -> list[list[str]]:
+    if not rows[0]:
+        raise DataError("There are no numbers. Type one row on each line.")
     for number, row in enumerate(rows, start=1):
         if any(re.fullmatch("0[0-9][0-9]", cell) for cell in row[1:]):
             raise DataError(f"The commas in row {number} could part numbers or mark thousands. Use spaces.")
@@ -81,7 +104,7 @@ def _numbers(rows: list[list[str]], decimal_comma: bool) -> Floats:
     def value(cell: str, row: int) -> float:
         plain = cell.replace(",", "." if decimal_comma else "" if _THOUSANDS.fullmatch(cell) else ",")
         if not _NUMBER.fullmatch(plain):
-            raise DataError(f"“{cell[:20]}” in row {row} is not a number. Write numbers like 3 or -0.25.")
+            raise DataError(f"“{cell[:20]}” in row {row} is not a number. Write the numbers alone.")
         return float(plain)
 
     return np.array([[value(cell, number) for cell in row] for number, row in enumerate(rows, start=1)])

@@ -109,7 +109,7 @@ class Experiment(RunSettings):
         Field(ge=-1200, le=1200),
         Control(
             "slider",
-            "Add to all activations",
+            "Push all activations by",
             "A double-precision exponential overflows above 709.8. It loses digits below −708, and rounds "
             "to zero below −745.",
             step=10,
@@ -193,7 +193,8 @@ class Experiment(RunSettings):
         """Choose data. The worked example comes with the conventions that its figures are printed in."""
         if source == self.source:
             return self
-        changes: dict[str, Any] = {"source": source, "cell": None, **_SAMPLE_PAIRS.get(source, {})}
+        changes: dict[str, Any] = {"source": source, "cell": None, "earlier": ()}
+        changes |= _SAMPLE_PAIRS.get(source, {})
         if source == "worked":
             changes |= _WORKED_CONVENTIONS
         elif self.source == "worked" and source != "drawn":

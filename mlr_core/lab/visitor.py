@@ -73,7 +73,7 @@ class Visitor:
     def use_own(self, source: Source, data: Dataset) -> None:
         self.own[source] = data
         self.choose_source(source)
-        self.change(watched=None)
+        self.change(earlier=())
 
     def adopt(self, read: "Callable[[], Upload]") -> None:
         """Use a table. Whatever goes wrong, the data in use stay."""

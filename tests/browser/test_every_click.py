@@ -132,6 +132,15 @@ def test_typed_text_outlasts_other_controls_and_rows_are_reinterprets_it(app):
     expect(scores.locator("td").first).to_have_text("0.9950")
     expect(counts).to_have_value(re.compile("^1,000 5"))
 
+    app.tab("Matrix and scores").button("Display").click()
+    page.get_by_role("radio", name="True", exact=True).click()
+    page.wait_for_function("!location.search.includes('matrix_rows')")
+    app.rest().page.keyboard.press("Escape")
+    expect(app.tab("Type a matrix").page.get_by_role("textbox", name="Counts")).to_have_value(
+        "1000   20\n5   70"
+    )
+    expect(scores.locator("td").first).to_have_text("0.9950")
+
     box = app.visit("One step").tab("Weights").page.get_by_role("textbox", name="Edit or paste W")
     box.fill("1 2 3")
     app.button("Last").click()
@@ -216,6 +225,8 @@ def test_on_a_phone_a_swipe_scrolls_and_the_menu_is_on_top(new_app):
         const top = document.elementFromPoint(x + 9, y + 9);
         return !button.checkVisibility() || top.closest('[data-testid=stSidebar]');
     })""")
+    page.get_by_role("link", name="Softmax").click()
+    expect(page.get_by_test_id("stSidebar")).to_have_attribute("aria-expanded", "false")
 
 
 def test_an_unexpected_error_gets_a_sentence_and_a_way_back(new_app):

@@ -86,7 +86,7 @@ def test_saving_and_opening_an_experiment_with_its_data(app, new_app):
 
     other = new_app().open("softmax")
     other.button("Share").click()
-    opener = other.page.locator(".st-key-experiment_file")
+    opener = other.page.locator("[class*=st-key-experiment_file]")
     other.upload(json.dumps(json.loads(saved) | {"version": 2}), "newer.json", opener)
     expect(other.page.get_by_test_id("stAlert")).to_contain_text("newer Softmax Lab")
     other.upload(saved, "experiment.json", opener)

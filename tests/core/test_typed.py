@@ -39,8 +39,22 @@ def test_weights(text):
     ],
 )
 def test_counts(text, totals):
-    counts, remarks = parse_counts(text)
+    counts, _, remarks = parse_counts(text)
     assert (counts.tolist(), "totals" in " ".join(remarks)) == ([[1000, 5], [20, 300]], totals)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "yes no\nyes 50 10\nno 5 35",
+        "yes no\n50 10\n5 35",
+        "yes 50 10\nno 5 35",
+        "\tyes\tno\tTotal\nyes\t50\t10\t60\nno\t5\t35\t40\nTotal\t55\t45\t100",
+    ],
+)
+def test_names_around_the_counts_are_taken(text):
+    counts, labels, _ = parse_counts(text)
+    assert (counts.tolist(), labels) == ([[50, 10], [5, 35]], ["yes", "no"])
 
 
 def test_a_last_class_that_only_looks_like_totals_on_one_side_stays():

@@ -77,6 +77,12 @@ def test_continuing_after_a_leg_that_now_ends_early():
     assert newton < 25 and sum(continue_at(visitor, 30, rate=0.1)) == visitor.lab.step
 
 
+def test_other_data_start_a_run_of_their_own():
+    continue_at(visitor := Visitor(), 20, rate=0.5)
+    visitor.choose_source("worked")
+    assert [leg.solver for leg in visitor.lab.run.legs] == [mlr.GradientDescent(0.002)]
+
+
 def test_going_back_to_the_watched_rate_or_changing_the_data_forgets_it():
     paused = Experiment(step=9).adjusted(rate=1).adjusted(rate=2)
     assert paused.watched.rate == 0.03

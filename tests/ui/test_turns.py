@@ -1,10 +1,10 @@
 """Reruns take turns, and none can hold up the others."""
 
+import importlib
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import streamlit as st
-from threadpoolctl import threadpool_limits
 
 from mlr_core.ui import shell, turns
 
@@ -36,7 +36,9 @@ def test_only_long_work_gives_up_its_turn(monkeypatch, patience, kept):
 
 
 def test_the_blas_limit_is_set_in_the_thread_that_works():
-    threadpool_limits(2)
+    # scikit-learn brings OpenMP, which keeps a limit for each thread as MKL does.
+    importlib.import_module("sklearn.linear_model")
+    turns._pools.cache_clear()
     with ThreadPoolExecutor(1) as other:
-        pools = other.submit(turns.on_one_thread(lambda: turns._pools().info())).result()
-    assert {pool["num_threads"] for pool in pools} == {1}
+        pools = other.submit(turns.on_one_thread(lambda: turns._pools().select(user_api="openmp").info()))
+    assert {pool["num_threads"] for pool in pools.result()} == {1}

@@ -29,7 +29,7 @@ def cutoff_board(lab: Lab) -> Board:
     at = ranking.index_at(cutoff)
     here = metrics.Outcomes(*(counts[at] for counts in ranking.outcomes))
     counts = np.array([[here.tn, here.fp], [here.fn, here.tp]])
-    rest = rows.classes[1 - positive] if len(rows.classes) == 2 else f"not {name}"
+    rest = rows.classes[1 - positive] if len(rows.classes) == 2 else "the rest"
 
     def printed(*scores: tuple[str, str]) -> str:
         return " · ".join(
@@ -58,8 +58,8 @@ def cutoff_board(lab: Lab) -> Board:
         "note": printed(("precision", "precision")),
     }
     panels = [
-        panel("claimed", "figure", "Regions", claimed),
         panel("roc", "figure", "ROC", roc_choice),
+        panel("claimed", "figure", "Regions", claimed),
         panel("confusion", "matrix", "Confusion", confusion),
         panel("pr", "figure", "Precision-recall", steps),
     ]

@@ -65,10 +65,11 @@ def _steps(leg: Leg, points: int) -> list[str]:
             for move, stretch in itertools.groupby(leg.history.taken, key=lambda taken: taken.move)
         ]
     picks = solver.batch(0, points) is not None
+    settings = asdict(solver) | {"seed": solver.seed}
     methods = [solver.init, solver.update, *[shuffled, solver.batch] * picks]
     return [
         *(textwrap.dedent(inspect.getsource(method)) for method in methods),
-        f"solver = SimpleNamespace(**{asdict(solver) | {'seed': solver.seed}})  # {solver.name}\nstate = init(solver, W)",
+        f"solver = SimpleNamespace(**{settings})  # {solver.name}\nstate = init(solver, W)",
         f"for t in range({len(leg.history.taken)}):",
         f"    W, state = update(solver, W, E.slope(W{', batch(solver, t, len(y))' * picks}), state, t)",
         "    losses.append(E.value(W))\n",

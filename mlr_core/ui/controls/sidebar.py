@@ -25,10 +25,10 @@ def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = 
                 rungs = control("rate")
                 ruler = st.container(key="ruler") if rungs else None
                 control("batch", rungs=training.batch_sizes(lab))
+        continuation = st.container()
         control("standardize")
         widgets.folded("Model", training.model)
         widgets.folded("Solver options", lambda: _solver_options(solver, momentum))
-        continuation = st.container()
     if e.start == "given" and not lab.given_weights_fit:
         st.sidebar.warning("The given weights have another shape than this model's, so it starts from zeros.")
     if solver:

@@ -66,7 +66,8 @@ def continuing(lab: Lab, offered: bool) -> None:
         )
     if offered and e.watched:
         before, after = (settings.build_solver(e.seed).name for settings in (e.watched, e))
-        markup.say(f"That keeps the steps you watched with {before}, and goes on with {after}.", "sl-note")
+        markup.say(f"That keeps the steps you watched with {before}, and goes on with {after}.", "sl-remark")
     if e.earlier:
-        st.caption(f"The solver settings apply from step {sum(leg.steps for leg in e.earlier)} on.")
+        legs = ", then ".join(f"{leg.steps:,} steps of {leg.build_solver().name}" for leg in e.earlier)
+        markup.say(f"The run begins with {legs}. The settings above apply after that.", "sl-remark")
         st.button("Use them from the start", on_click=session.change, kwargs={"earlier": ()}, width="stretch")

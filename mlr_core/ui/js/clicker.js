@@ -1,4 +1,4 @@
-// Keys that press one of Streamlit's buttons.
+// Keys and taps that press one of Streamlit's buttons.
 
 // A presenter's keys that no timeline took press the first of these that is on the page.
 const CLICKER = {
@@ -24,4 +24,9 @@ export function listen(belongsToControl) {
     if (group) setTimeout(() => group.querySelector("[data-testid=stButton] button").click(), 50);
   };
   addEventListener("keydown", submit, true);
+  // On a phone the menu is in the sidebar, which would stay over the page that was chosen.
+  addEventListener("click", ({ target }) => {
+    if (target.closest?.("[data-testid=stSidebarNavLink]"))
+      document.querySelector("[data-testid=stSidebarCollapseButton] button")?.click();
+  });
 }

@@ -30,8 +30,10 @@ def show(lab: Lab) -> None:
             state.use_own("drawn", drawn)
 
     def add_class() -> None:
-        edit(drawing.push, wider := sketch.with_class(sketch.unused_name))
-        session.change(brush=wider.classes.index(sketch.unused_name))
+        empty = (name for k, name in enumerate(sketch.classes) if k != label and k not in sketch.y)
+        name = next(empty, sketch.unused_name)
+        edit(drawing.push, wider := sketch.with_class(name))
+        session.change(brush=wider.classes.index(name))
 
     def receive(message: dict[str, Any]) -> None:
         edit(drawing.receive, message["brush"], message["strokes"])

@@ -33,6 +33,9 @@ def controls(e: Experiment) -> None:
         if not 2 <= len(values) <= MAX_ACTIVATIONS or np.abs(values).max() > LARGEST_ACTIVATION:
             raise DataError(f"Give 2 to {MAX_ACTIVATIONS} numbers, each within ±{LARGEST_ACTIVATION:,}.")
         use(values.tolist())
+        if np.abs(values).max() > 100:
+            # These were typed to overflow by themselves.
+            session.change(overflow_offset=0)
 
     def resize(classes: int) -> None:
         use([*session.experiment().activations, *[0.0] * classes][:classes])

@@ -14,7 +14,7 @@ _HEIGHT = "calc(var(--sl-room) - 16.5rem)"
 
 
 def show(e: Experiment) -> None:
-    left, right = st.columns(2)
+    left, right = st.container(key="input_first").columns(2)
     try:
         counts = checked_confusion(e.typed)
     except DataError as error:
@@ -32,25 +32,27 @@ def show(e: Experiment) -> None:
 
 def _read(counts_text: str, names_text: str, rows: str) -> tuple[dict[str, object], list[str]]:
     """The settings that the two boxes stand for, and what to tell the person about them."""
-    cells, remarks = parse_counts(counts_text)
+    cells, labels, remarks = parse_counts(counts_text)
     counts = checked_confusion(cells)
     if len(counts) > MAX_CLASSES:
         raise DataError(f"The matrix has {len(counts)} classes. Keep it to {MAX_CLASSES}.")
-    names, on_names = parse_names(names_text, len(counts))
+    names, on_names = parse_names("\n".join(labels) or names_text, len(counts))
     typed = tuple(map(tuple, (counts if rows == "true" else counts.T).tolist()))
     return {"typed": typed, "typed_classes": names}, remarks + on_names
 
 
 def set_rows(matrix_rows: str) -> None:
-    """Typed numbers stay where they were typed, and change their meaning. Any others are only turned."""
+    """Beside the box, typed numbers stay where they are and change their meaning. Otherwise they are turned."""
     e, box = session.experiment(), widgets.TextBox("counts")
     session.change(matrix_rows=matrix_rows)
     try:
         was_scored = box.is_typed and _read(box.text, "", e.matrix_rows)[0]["typed"] == e.typed
     except DataError:
         return
-    if was_scored:
+    if was_scored and e.tab == "typed":
         session.change(typed=_read(box.text, "", matrix_rows)[0]["typed"])
+    elif was_scored:
+        box.keep(format_matrix(parse_counts(box.text).counts.T))
 
 
 def _editor(scoring: Scoring) -> None:
@@ -60,7 +62,7 @@ def _editor(scoring: Scoring) -> None:
 
     def apply() -> None:
         # The names stay as they were written, so that a remark on their number stays true.
-        names.keep(names.text)
+        names.keep("\n".join(parse_counts(counts.text).labels) or names.text)
         session.change(**_read(counts.text, names.text, session.experiment().matrix_rows)[0])
 
     with st.container(key="typing_counts"):

@@ -47,7 +47,12 @@ def _symbols(sheet: Sheet) -> list[str]:
         scaled = (
             f", and {z} = ({x} {'+' if centre < 0 else '−'} {abs(centre):.7g}) / {features.spread[index]:.7g}"
         )
-        lines.append(f"{x} is “{name}”{scaled if features.symbol == 'z' else ''}.")
+        meaning = (
+            f"the feature “{name}”"
+            if name != f"x{index + 1}"
+            else f"the {('first', 'second')[index]} feature"
+        )
+        lines.append(f"{x} is {meaning}{scaled if features.symbol == 'z' else ''}.")
     return lines
 
 
@@ -77,6 +82,11 @@ def _editor(sheet: Sheet) -> None:
             st.button(
                 "Start training from these", on_click=widgets.attempt, args=("weights", start), help=explained
             )
+            if not box.is_typed and sheet.lab.given_weights_fit and sheet.lab.experiment.start != "given":
+                again = {"start": "given", "step": 0, "earlier": ()}
+                st.button(
+                    "Use my earlier W", on_click=session.change, kwargs=again, help="The one last typed."
+                )
             if box.is_typed:
                 st.button("Show this step's W", on_click=box.discard, help="Discard what you typed.")
     widgets.fault("weights")
