@@ -7,16 +7,19 @@ from mlr_core.metrics import scores
 from mlr_core.model.basis import GaussianBumps, Polynomial
 from mlr_core.training.diagnosis import Status
 from mlr_core.training.fit import fit, rate_limits
+from mlr_core.training.pace import Pace
 from mlr_core.training.run import Run
-from mlr_core.training.solvers import SGD, GradientDescent, Newton
+from mlr_core.training.solvers import SGD, Adam, GradientDescent, Newton
 
 __all__ = [
     "SGD",
+    "Adam",
     "DataError",
     "Dataset",
     "GaussianBumps",
     "GradientDescent",
     "Newton",
+    "Pace",
     "Polynomial",
     "Run",
     "Status",

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from mlr_core.lab.boards.race import landscape_board, race_board
-from mlr_core.lab.boards.sweep import sweep_board, sweep_of
+from mlr_core.lab.boards.sweep import sweep_board, sweep_of, watching
 from mlr_core.ui import session, widgets
 from mlr_core.ui.component import show
 from mlr_core.ui.controls import racers, sidebar
@@ -21,15 +21,9 @@ if tab == "sweep":
         follows="rung",
         step=sweep.best if e.rung is None else e.rung,
     )
-
-    def train_at_this_rate() -> None:
-        rung = session.experiment().rung
-        rate = float(f"{sweep.rates[sweep.best if rung is None else rung]:.3g}")
-        session.go_to("train", solver="gd", rate=min(max(rate, 1e-12), 1e6), earlier=(), step=0)
-
     st.sidebar.button(
         "Watch this rate on Train",
-        on_click=train_at_this_rate,
+        on_click=lambda: session.go_to("train", **watching(session.lab())),
         width="stretch",
         help="Step through the chosen run.",
     )

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlr_core.arrays import Floats, Ints, frozen
+from mlr_core.data.outliers import wild_notes
 
 # The Hessian of a quartic basis holds eighth powers, which must stay finite.
 LARGEST_VALUE = 1e30
@@ -23,7 +24,7 @@ class Dataset:
     """N points with D features, each in one of K classes.
 
     `X` is N×D and `y` holds positions 0..K−1 in `classes`, which sort numbers by value and text
-    naturally. `notes` says what a reader skipped, dropped or merged on the way.
+    naturally. `notes` says what a reader skipped, dropped or merged on the way, and points out a wild value.
     """
 
     X: Floats
@@ -47,6 +48,7 @@ class Dataset:
         names = tuple(str(name) for name in feature_names)
         if len(names) != points.shape[1]:
             raise DataError(f"There are {len(names)} names for {points.shape[1]} features. Give one each.")
+        notes = notes or wild_notes(points, names, "Row", range(len(points)))
         vars(self).update(X=points, y=y, classes=classes, feature_names=names, notes=tuple(notes))
 
     def __len__(self) -> int:

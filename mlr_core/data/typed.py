@@ -28,7 +28,7 @@ def parse_matrix(text: str) -> Floats:
 
 
 class Counts(NamedTuple):
-    """A confusion matrix without its totals, the names beside it if it had any, and remarks on its reading."""
+    """A confusion matrix without its totals, the names beside it if it had any, and remarks on it."""
 
     counts: Floats
     labels: list[str]

@@ -1,7 +1,7 @@
 """Remembering results, within fixed bounds."""
 
 import threading
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from typing import Any, TypeVar
 
 from cachetools import LRUCache
@@ -16,8 +16,12 @@ _lock = threading.Lock()
 class Memory:
     """One visitor's latest result of each kind, in front of a cache that all visitors share."""
 
-    def __init__(self) -> None:
-        self._latest: dict[str, tuple[Hashable, Any]] = {}
+    def __init__(self, latest: Mapping[str, tuple[Hashable, Any]] | None = None) -> None:
+        self._latest = dict(latest or {})
+
+    def fork(self) -> "Memory":
+        """For a side calculation, which should not push this visitor's results out."""
+        return Memory(self._latest)
 
     def recall(
         self, kind: str, key: Hashable, compute: Callable[[], Value], size: Callable[[Value], int] | None

@@ -38,6 +38,7 @@ class Experiment(RunSettings):
     # The player's own switches. With no `log` chosen, a run that diverges gets a log axis.
     log: bool | None = None
     passes: bool = False
+    detail: Literal["hessian", "edge"] = "hessian"
     enlarged: str = Field(default="", pattern="^[a-z0-9.]{0,40}$")
 
     # Data

@@ -144,9 +144,15 @@ class Lab:
         e = self.experiment
         return [*((leg, leg.steps) for leg in e.earlier), (e, self.budget(e))]
 
+    @property
+    def work(self) -> float:
+        return sum(work(self.problem, steps, leg.uses_hessian) for leg, steps in self.legs)
+
     def refuse_heavy_run(self) -> None:
-        total = sum(work(self.problem, steps, leg.uses_hessian) for leg, steps in self.legs)
-        refuse_if_heavy(total, "This run")
+        refuse_if_heavy(self.work, "This run")
+
+    def trying(self, **changes: Any) -> "Lab":
+        return Lab(self.experiment.changed(**changes), self.own, self.memory.fork())
 
     def _make_run(self) -> Trajectory:
         self.refuse_heavy_run()
@@ -169,7 +175,7 @@ class Lab:
     def continuation(self) -> dict[str, Any]:
         """The changes that freeze the run as it was watched, so that the solver governs only what follows."""
         e = self.experiment
-        watched = replace(self, experiment=e.changed(**vars(e.watched))) if e.watched else self
+        watched = self.trying(**vars(e.watched)) if e.watched else self
         # A leg can end before its budget does, so the run itself says how long each was.
         legs = [
             EarlierLeg(**settings.values_of(SolverSettings), steps=steps)

@@ -16,7 +16,7 @@ from mlr_core.lab.declaration import Control, Settings, ladder
 from mlr_core.model.losses import LossName
 from mlr_core.training.problem import Reduction
 from mlr_core.training.solver import Solver
-from mlr_core.training.solvers import SGD, GradientDescent, Newton
+from mlr_core.training.solvers import SGD, Adam, GradientDescent, Newton
 
 MAX_STEPS = 3000
 MAX_LEGS = 9
@@ -42,7 +42,7 @@ BasisName = Literal["linear", "poly2", "poly3", "poly4", "bumps3", "bumps4", "bu
 Seed = Annotated[int, Field(ge=0, le=9999)]
 Weights = tuple[Annotated[tuple[Annotated[float, Field(ge=-1e15, le=1e15)], ...], Field(max_length=20)], ...]
 
-SOLVERS: dict[str, Any] = {"gd": GradientDescent, "sgd": SGD, "newton": Newton}
+SOLVERS: dict[str, Any] = {"gd": GradientDescent, "sgd": SGD, "adam": Adam, "newton": Newton}
 # A solver's argument comes from the setting of the same name, or else from this one.
 _SETTING_OF = {"learning_rate": "rate", "batch_size": "batch"}
 
@@ -68,8 +68,9 @@ class SolverSettings(Settings):
         Control(
             "buttons",
             "Solver",
-            "Gradient descent steps downhill on all the rows, and SGD on a few at a time. Newton (IRLS) "
-            "also uses the curvature, and needs no learning rate.",
+            "Gradient descent steps downhill on all the rows, and SGD on a few at a time. Adam scales "
+            "each weight's step by its recent gradients. Newton (IRLS) also uses "
+            "the curvature, and needs no learning rate.",
             {name: solver.title for name, solver in SOLVERS.items()},
         ),
     ] = "gd"
@@ -86,6 +87,15 @@ class SolverSettings(Settings):
             applies=_taken("rate"),
         ),
     ] = 0.03
+    in_batches: Annotated[
+        bool,
+        Control(
+            "switch",
+            "Mini-batches",
+            "Look at a few rows in each step, in place of all.",
+            applies=lambda s: _taken("batch")(s) and SOLVERS[s.solver].batch_size is None,
+        ),
+    ] = False
     batch: Annotated[
         int,
         Field(ge=1, le=MAX_ROWS),
@@ -94,7 +104,7 @@ class SolverSettings(Settings):
             "Batch size",
             "The rows that each step looks at. They are shown in gold.",
             rungs=(1, 2, 3, 5, 10, 20, 32, 50, 100, 200, 500, 1000, 5000, 20_000, 100_000),
-            applies=_taken("batch"),
+            applies=lambda s: s.takes_batches,
         ),
     ] = 10
     momentum: Annotated[
@@ -119,6 +129,22 @@ class SolverSettings(Settings):
             applies=_taken("decay"),
         ),
     ] = 0.0
+    beta1: Annotated[
+        float,
+        Field(ge=0, le=0.99),
+        Control("slider", "β₁", "How long the mean gradient remembers.", step=0.01, applies=_taken("beta1")),
+    ] = 0.9
+    beta2: Annotated[
+        float,
+        Field(ge=0, le=0.9999),
+        Control(
+            "slider",
+            "β₂",
+            "How long the gradient's usual size remembers.",
+            rungs=(0.0, 0.5, 0.9, 0.95, 0.99, 0.999, 0.9999),
+            applies=_taken("beta2"),
+        ),
+    ] = 0.999
     damped: Annotated[
         bool,
         Control(
@@ -133,9 +159,14 @@ class SolverSettings(Settings):
     def uses_hessian(self) -> bool:
         return bool(SOLVERS[self.solver].uses_hessian)
 
+    @property
+    def takes_batches(self) -> bool:
+        return _taken("batch")(self) and (self.in_batches or SOLVERS[self.solver].batch_size is not None)
+
     def build_solver(self, seed: int = 0) -> Solver:
-        values = vars(self) | {"seed": seed}
-        solver: Solver = SOLVERS[self.solver](**{a: values[s] for s, a in _arguments(self.solver).items()})
+        values = vars(self) | {"seed": seed, "batch": self.batch if self.takes_batches else None}
+        arguments = {name: values[s] for s, name in _arguments(self.solver).items() if s in values}
+        solver: Solver = SOLVERS[self.solver](**arguments)
         return solver
 
 

@@ -1,52 +1,103 @@
-"""One plain sentence on how a run ends, and what to try next."""
+"""Plain sentences on a run: what its curve did, the one change that would help, and what the data allow."""
 
-import numpy as np
+from collections.abc import Sequence
 
-from mlr_core.training.diagnosis import Status, is_noisy, keeps_bouncing, rises
+from mlr_core.data.outliers import wild_cells
+from mlr_core.lab.advice import advise
+from mlr_core.lab.results import Lab
+from mlr_core.training.diagnosis import above_edge, is_noisy
+from mlr_core.training.measures import TOLERANCE, finish
+from mlr_core.training.pace import Conduct, Pace, lowest_local_edge
+from mlr_core.training.problem import Problem
 from mlr_core.training.solver import FirstOrder
 from mlr_core.training.trajectory import Trajectory
 
 
-def _steps(count: int) -> str:
-    return "1 step" if count == 1 else f"{count:,} steps"
+def _times(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
-def how_it_ends(run: Trajectory) -> str:
+def _goal(problem: Problem) -> str:
+    if not problem.best_is_certain:
+        return "the lowest loss found"
+    return "its limit" if problem.separable else "the optimum"
+
+
+def what_it_did(problem: Problem, found: Conduct, steps: int, noisy: bool = False) -> str:
+    """With no full stop."""
+    gap = f"{found.gap:,.0f}" if 10 <= found.gap < 1e7 else f"{found.gap:.2g}"
+    ends = f"{gap} above {_goal(problem)}"
+    after, rose = f"after {_times(steps, 'step')}", f"rose {_times(found.rises, 'time')}"
+    if found.arrived and found.gap < 1e-9 * problem.guessing_loss:
+        ends = f"at {_goal(problem)}"
+    match found.pace:
+        case Pace.DIVERGED:
+            return f"Diverged: the loss blew up, and is {ends} {after}"
+        case Pace.BOUNCES:
+            how = f"the loss {rose}" if found.rises else "the run jumps to and fro"
+            how += ", less and less" * (found.is_calming and not noisy)
+            return f"Bounces: {how}, and is still unsteady {after}, about {ends}"
+        case Pace.OVERSHOOTS:
+            how = (
+                f"the loss {rose} but calms down" if found.rises else "the weights zigzag but the loss falls"
+            )
+            return f"Overshoots: {how}, and is {ends} {after}"
+        case Pace.GOOD:
+            how = "jitters with the batches" if noisy and found.rises else "never rises"
+            return f"Good: the loss {how}, and is {ends} {after}"
+    return f"Slow: the loss {'has hardly moved, and ' * found.is_flat}is still {ends} {after}"
+
+
+def _why(run: Trajectory) -> str:
+    """Where the rate stands against the edges, for a run that is unsteady."""
     problem, (solver, _, history) = run.problem, run.legs[-1]
-    after, newton = f"after {_steps(run.steps)}", solver.uses_hessian
-    if run.status == Status.CONVERGED:
-        other = "gradient descent" if newton else "Newton"
-        return f"Converged {after}: these are the best weights, so try {other} to see another way there."
-    if run.status == Status.SEPARABLE:
-        if not newton and keeps_bouncing(problem, solver, history):
-            return "The loss bounces, and the data are separable: lower the rate, and add an L2 penalty."
-        return (
-            "Separable: a boundary splits at least one class off perfectly, so the weights grow for ever; "
-            "add an L2 penalty under Model."
+    if (
+        run.conduct.pace in (Pace.SLOW, Pace.GOOD)
+        or run.conduct.arrived
+        or not isinstance(solver, FirstOrder)
+    ):
+        return ""
+    edge = problem.edge_for(solver)
+    if above_edge(problem, solver):
+        return f"The rate is above the edge, {edge:.3g}."
+    local = lowest_local_edge(problem, solver, history.weights)
+    if not local or solver.learning_rate <= local:
+        return ""
+    below = f"below the edge at the optimum, {edge:.3g}, but " if edge else ""
+    return f"The rate is {below}above the local edge: at some steps only {local:.2g} is stable."
+
+
+def on_the_run(lab: Lab) -> str:
+    run, problem, advice = lab.run, lab.problem, advise(lab)
+    noisy, last = is_noisy(problem, run.legs[-1].solver), run.legs[-1]
+    did = what_it_did(problem, run.conduct, run.steps, noisy)
+    sentences = [f"From step {last.first_step} on — {did}." if last.first_step else f"{did}.", _why(run)]
+    if advice:
+        sentences.append(f"Try {advice.text}.")
+    elif problem.separable:
+        sentences.append(
+            "The data are separable, so the weights grow for ever: an L2 penalty would stop them."
         )
-    if run.status in (Status.DIVERGED, Status.OSCILLATING):
-        what = f"Diverged {after}" if run.status == Status.DIVERGED else f"Still oscillating {after}"
-        if not isinstance(solver, FirstOrder):
-            return f"{what}: a full Newton step overshoots from here, so turn damping on."
-        edge = problem.edge_for(solver)
-        below = edge if edge and solver.learning_rate > edge else None
-        advice = f"one below the edge, {below:.3g}" if below else "a smaller one"
-        return f"{what}: the learning rate is too large, so try {advice}."
-    return _unfinished(run, after)
+    if wild_cells(problem.data.X).any():
+        sentences.append("One value is far from all the rest: see the note under Data.")
+    return " ".join(filter(None, sentences))
 
 
-def _unfinished(run: Trajectory, after: str) -> str:
-    problem, (solver, _, history) = run.problem, run.legs[-1]
-    above = f"{max(run.losses[-1] - problem.best.loss, 0):.2g} above the optimal loss"
-    if not isinstance(solver, FirstOrder):
-        return f"Stopped {after}, {above}: allow more steps."
-    if is_noisy(problem, solver):
-        earlier, late = np.array_split(history.losses[len(history.losses) // 2 - 1 :], 2)
-        if len(late) and earlier.mean() - late.mean() > 2 * late.std():
-            return f"Still descending {after}, {above}: try more steps or a larger learning rate."
-        return f"Ends {above} {after}: small batches never quite settle, so try decay or a larger batch."
-    if rises(history.losses):
-        return f"Overshoots, then calms down and ends {above} {after}: try a slightly smaller rate."
-    if not solver.edge(1) or solver.learning_rate < problem.limits.safe / 2:
-        return f"Still descending {after}, {above}: try a larger learning rate, or Newton."
-    return f"Still descending {after}, {above}: try more steps, momentum or Newton."
+def on_the_race(runs: Sequence[Trajectory]) -> str:
+    arrivals = {
+        n: steps for n, run in enumerate(runs, 1) if (steps := finish(run).steps_to_tolerance) is not None
+    }
+    goal = f"within {TOLERANCE:g} of {_goal(runs[0].problem).replace('its', 'the')}"
+    if arrivals:
+        first = min(arrivals, key=arrivals.__getitem__)
+        lead = f"Run {first} is {'first ' * (len(runs) > 1)}{goal}, in {_times(arrivals[first], 'step')}."
+    else:
+        first = 1 + min(range(len(runs)), key=lambda index: runs[index].conduct.gap)
+        lead = f"No run gets {goal}" + (f"; run {first} ends nearest." if len(runs) > 1 else ".")
+    verbs = {Pace.SLOW: "is slow", Pace.GOOD: "falls steadily"}
+    others = [
+        f"{number} {verbs.get(run.conduct.pace, run.conduct.pace)}"
+        for number, run in enumerate(runs, start=1)
+        if number != first or not arrivals
+    ]
+    return f"{lead} Run {', run '.join(others)}." if others else lead

@@ -11,6 +11,8 @@ from mlr_core.model.objective import Evaluation, Objective
 _NULL = 1e-13
 # Below this the reciprocal of an eigenvalue is about to overflow.
 _TINY = 1e-150
+# Up to this many weights, a whole Hessian costs less than that many products with it.
+_SMALL, _LANCZOS_STEPS = 40, 20
 
 
 class Spectrum(NamedTuple):
@@ -84,3 +86,31 @@ def spectra(objective: Objective, outputs_t: Floats) -> list[Spectrum]:
 
 def spectrum(objective: Objective, outputs_t: Floats) -> Spectrum:
     return spectra(objective, outputs_t[None])[0]
+
+
+def local_edges(objective: Objective, weights: Floats) -> Floats:
+    """2/λmax(H) at each of a stack of weights: the largest rate that is stable there."""
+    outputs_t = objective.evaluate(weights).outputs_t
+    if weights[0].size <= _SMALL:
+        largest = np.linalg.eigvalsh(objective.hessian(outputs_t))[:, -1]
+    else:
+        largest = _largest_by_lanczos(objective, outputs_t)
+    return np.asarray(2 / np.maximum(largest, _TINY))
+
+
+def _largest_by_lanczos(objective: Objective, outputs_t: Floats) -> Floats:
+    """H within the few directions v, Hv, H²v, … has nearly the same largest eigenvalue as all of H."""
+    shape, size = (len(outputs_t), *objective.shape), objective.shape[0] * objective.shape[1]
+    basis, images = np.zeros((2, len(outputs_t), _LANCZOS_STEPS, size))
+    vector = np.tile(np.sin(np.arange(1.0, size + 1) ** 2), (len(outputs_t), 1))[:, None]
+    for step in range(_LANCZOS_STEPS):
+        length = np.linalg.norm(vector, axis=-1, keepdims=True)
+        # Twice, because the first pass leaves round-off along the earlier directions.
+        for _ in range(2):
+            vector -= vector @ basis.mT @ basis
+        left = np.linalg.norm(vector, axis=-1, keepdims=True)
+        basis[:, [step]] = vector / np.where(left > 1e-10 * length, left, np.inf)
+        images[:, step] = objective.hessian_times(outputs_t, basis[:, step].reshape(shape)).reshape(-1, size)
+        vector = images[:, [step]]
+    largest: Floats = np.linalg.eigvalsh(basis @ images.mT)[:, -1]
+    return largest

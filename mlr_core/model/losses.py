@@ -42,6 +42,12 @@ class CrossEntropy:
         true_class = np.einsum("...kn,kn->...", shifted, targets_t)
         return log_total.sum(axis=(-2, -1)) - true_class, outputs_t
 
+    def outputs_change(self, outputs_t: Floats, activations_change: Floats) -> Floats:
+        """The softmax Jacobian times a small change in Aᵀ."""
+        moved = outputs_t * activations_change
+        change: Floats = moved - outputs_t * moved.sum(axis=-2, keepdims=True)
+        return change
+
     def hessian(self, phi_t: Floats, outputs_t: Floats) -> Floats:
         """Block (j, k) is Σ_n y_nk (I_kj − y_nj) φ_n φ_nᵀ."""
         size, (*stack, classes, points) = len(phi_t), outputs_t.shape
@@ -73,6 +79,9 @@ class SquaredError:
 
     def total_and_outputs_t(self, activations_t: Floats, targets_t: Floats) -> tuple[Floats, Floats]:
         return self.point_losses(activations_t, targets_t).sum(axis=-1), activations_t
+
+    def outputs_change(self, outputs_t: Floats, activations_change: Floats) -> Floats:
+        return activations_change
 
     def hessian(self, phi_t: Floats, outputs_t: Floats) -> Floats:
         """ΦᵀΦ for each class, whatever the weights."""

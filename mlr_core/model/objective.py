@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlr_core.arrays import Floats, Ints, lazy
+from mlr_core.arrays import Floats, Ints, Mask, lazy
 from mlr_core.model.losses import Loss, diagonal_blocks
 from mlr_core.model.whitening import Whitening, whiten
 
@@ -28,6 +28,8 @@ class Objective:
     loss: Loss
     l2: float
     averaged: bool
+    # The points with no wild value, if any has one.
+    usual: Mask | None = None
 
     @property
     def points(self) -> int:
@@ -51,7 +53,7 @@ class Objective:
 
     @lazy
     def whitening(self) -> Whitening:
-        return whiten(self.phi_t, self.l2)
+        return whiten(self.phi_t, self.l2, self.usual)
 
     def activations_t(self, weights: Floats) -> Floats:
         """Aᵀ = WᵀΦᵀ"""
@@ -62,14 +64,22 @@ class Objective:
         loss, outputs_t = self.loss.total_and_outputs_t(self.activations_t(weights), self.targets_t)
         gradient = self.phi_t @ (outputs_t - self.targets_t).mT
         if self.l2:
-            pull = self.penalty * weights
-            loss = loss + 0.5 * (pull * weights).sum(axis=(-2, -1))
-            gradient += pull
+            loss = loss + self.summed_penalty(weights)
+            gradient += self.penalty * weights
         return Evaluation(weights, self.scale * loss, self.scale * gradient, outputs_t)
+
+    def summed_penalty(self, weights: Floats) -> Floats:
+        penalty: Floats = 0.5 * (self.penalty * weights * weights).sum(axis=(-2, -1))
+        return penalty
 
     def hessian(self, outputs_t: Floats) -> Floats:
         """KM×KM, in the order of `W.T.ravel()`."""
         return self._with_penalty(self.loss.hessian(self.phi_t, outputs_t), np.diagflat(self.penalty))
+
+    def hessian_times(self, outputs_t: Floats, direction: Floats) -> Floats:
+        """H v as M×K, at the cost of a gradient."""
+        change_t = self.loss.outputs_change(outputs_t, self.activations_t(direction))
+        return self.scale * (self.phi_t @ change_t.mT + self.penalty * direction)
 
     def whitened_hessian(self, outputs_t: Floats) -> Floats:
         """The Hessian in the coordinates of `whitening`, where round-off does not swamp it."""

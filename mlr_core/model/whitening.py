@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlr_core.arrays import Floats
+from mlr_core.arrays import Floats, Mask
 
 # A combination of unit-size columns this small is a repeated column, up to round-off.
 _REDUNDANT = 1e-9
@@ -30,7 +30,14 @@ def centre_and_spread(rows: Floats) -> tuple[Floats, Floats]:
     return np.where(constant, rows[:, 0], rows.mean(axis=1)), np.where(constant, 1.0, spread)
 
 
-def whiten(phi_t: Floats, l2: float) -> Whitening:
+def whiten(phi_t: Floats, l2: float, usual: Mask | None = None) -> Whitening:
+    """Only the `usual` points set the coordinates: a wild one would squeeze all the others into round-off."""
+    if usual is not None:
+        whole, bulk = whiten(phi_t, l2), whiten(phi_t[:, usual], l2)
+        if len(bulk.phi_t) < len(whole.phi_t):
+            return whole
+        centred = phi_t[1:] - bulk.from_weights[0, 1:, None]
+        return bulk._replace(phi_t=np.vstack([phi_t[:1], bulk.to_weights[1:, 1:].T @ centred]))
     size, points = phi_t.shape
     centre, spread = centre_and_spread(phi_t[1:])
     centred = phi_t[1:] - centre[:, None]

@@ -4,20 +4,23 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 
-from mlr_core.arrays import Floats
+from mlr_core.arrays import Floats, Ints
 from mlr_core.model.objective import Objective
 from mlr_core.plots import theme
 from mlr_core.plots.theme import Figure
 from mlr_core.training.landscape import Landscape
-from mlr_core.training.sweep import Sweep, Verdict
+from mlr_core.training.pace import Pace, rose
+from mlr_core.training.solver import FirstOrder
+from mlr_core.training.sweep import Sweep
 from mlr_core.training.trajectory import Trajectory
 
-DISTANCE = "Loss − optimum"
-_VERDICT_STYLES = {
-    Verdict.TOO_SLOW: (theme.MUTED, "triangle-down"),
-    Verdict.GOOD: ("#009e73", "circle"),
-    Verdict.OVERSHOOTS: ("#e69f00", "diamond"),
-    Verdict.NEVER_SETTLES: ("#d55e00", "x"),
+DISTANCE = "Loss − limit"
+_PACE_STYLES = {
+    Pace.SLOW: (theme.MUTED, "triangle-down"),
+    Pace.GOOD: ("#009e73", "circle"),
+    Pace.OVERSHOOTS: ("#e69f00", "diamond"),
+    Pace.BOUNCES: ("#d55e00", "x"),
+    Pace.DIVERGED: (theme.INK, "triangle-up"),
 }
 
 
@@ -54,11 +57,43 @@ def loss(run: Trajectory, test_losses: Floats | None = None, log: bool = False) 
     return figure
 
 
+def local_edge(run: Trajectory, steps: Ints, plain_edges: Floats) -> Figure:
+    """The largest stable rate at some of the steps, against the rate in use."""
+    solvers = [run.leg(step).solver for step in steps.tolist()]
+    pairs = [
+        (edge, solver.learning_rate) if edge and isinstance(solver, FirstOrder) else (None, None)
+        for solver, plain in zip(solvers, plain_edges, strict=True)
+        for edge in [solver.edge(float(plain))]
+    ]
+    edges, rates = np.array(pairs, dtype=np.float64).T
+    # Where probabilities saturate the edge soars, and would flatten the part that matters.
+    edges = np.minimum(edges, 1000 * max(np.nanmax(rates), np.nanmin(edges)))
+    shown = ~np.isnan(edges)
+    rising = shown & np.append(rose(run.problem, run.losses), False)[steps]
+    traces = [
+        theme.line(steps[shown], edges[shown], "local edge", theme.RED, width=1.5),
+        theme.line(steps[shown], rates[shown], "rate", theme.BLUE, dash="dash", shape="hv", width=2),
+        theme.dots(
+            steps[rising], rates[rising], "loss rises", color=theme.INK, size=7, symbol="line-ns-open"
+        ),
+    ]
+    height = theme.log_axis("Learning rate", np.outer([0.7, 1.4], [*edges[shown], *rates[shown]]))
+    labels = [
+        {"text": name, "x": steps[shown][-1], "y": np.log10(values[shown][-1]), "font": {"color": colour}}
+        | {"showarrow": False, "xanchor": "right", "yanchor": "bottom" if is_above else "top"}
+        for name, values, colour, is_above in (
+            ("local edge", edges, theme.RED, edges[shown][-1] >= rates[shown][-1]),
+            ("rate", rates, theme.BLUE, edges[shown][-1] < rates[shown][-1]),
+        )
+    ]
+    traces[0]["showlegend"] = traces[1]["showlegend"] = False
+    return theme.figure(traces, step_axis(run.steps), height, annotations=labels, showlegend=True)
+
+
 def race(x: Sequence[Floats], distances: Sequence[Floats], x_title: str) -> Figure:
     """The whole of each run, faintly; the player draws the part already run on top."""
     traces = [
-        theme.line(across, distance, f"Run {index + 1}", theme.RUN_COLOURS[index], width=1.5)
-        | {"opacity": 0.6}
+        theme.line(across, distance, f"Run {index + 1}", theme.RUN_COLOURS[index], width=1) | {"opacity": 0.5}
         for index, (across, distance) in enumerate(zip(x, distances, strict=True))
     ]
     last = max(float(across[-1]) for across in x)
@@ -69,7 +104,7 @@ def race(x: Sequence[Floats], distances: Sequence[Floats], x_title: str) -> Figu
 def sweep_losses(sweep: Sweep, least: float, title: str) -> Figure:
     """Axes for any rung's loss, with the optimal loss as a floor."""
     steps = sweep.losses.shape[1] - 1
-    floor = theme.line([0, steps], [least, least], "optimum", theme.MUTED, dash="dot", width=1.5)
+    floor = theme.line([0, steps], [least, least], "limit", theme.MUTED, dash="dot", width=1.5)
     top = min(float(sweep.losses.max()), 2 * float(sweep.losses[0, 0]))
     figure = theme.figure(
         [floor], step_axis(steps), theme.axis(title, range=[0, 1.05 * top or 1]), showlegend=True
@@ -85,12 +120,12 @@ def sweep_convergence(sweep: Sweep) -> Figure:
 
 
 def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
-    ends = sweep.distances[:, -1]
+    ends = np.maximum([found.gap for found in sweep.conducts], sweep.distances.min())
     traces = [theme.line(sweep.rates, ends, "", theme.GRID) | {"showlegend": False, "hoverinfo": "skip"}]
-    for verdict, (color, symbol) in _VERDICT_STYLES.items():
-        rungs = [rung for rung, given in enumerate(sweep.verdicts) if given == verdict]
-        trace = theme.dots(sweep.rates[rungs], ends[rungs], verdict, color=color, symbol=symbol, size=8)
-        traces.append(trace | {"hovertemplate": "Rate %{x:.3g} ends %{y:.3g} above the optimum"})
+    for pace, (color, symbol) in _PACE_STYLES.items():
+        rungs = [rung for rung, found in enumerate(sweep.conducts) if found.pace == pace]
+        trace = theme.dots(sweep.rates[rungs], ends[rungs], pace, color=color, symbol=symbol, size=8)
+        traces.append(trace | {"hovertemplate": "Rate %{x:.3g} ends %{y:.3g} above the limit"})
     labels = [
         {
             "text": name,

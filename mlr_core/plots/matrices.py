@@ -43,15 +43,12 @@ def _signed(values: Floats, largest: float | None) -> Trace:
     return {"z": values, "colorscale": theme.DIVERGING, "zmin": -largest, "zmax": largest, "colorbar": bar}
 
 
-def hessian(
-    values: Floats, classes: Sequence[str], terms: Sequence[str], largest: float | None = None
-) -> Figure:
-    """`largest` fixes the colour scale, so that it can hold still over a run."""
+def hessian(values: Floats, classes: Sequence[str], terms: Sequence[str]) -> Figure:
     cells = [f"{theme.literal(name)}: {term}" for name in classes for term in terms]
     listed = ", ".join(terms if len(terms) <= 3 else [*terms[:2], "…", terms[-1]])
     hover = "Row %{y}<br>Column %{x}<br><b>%{z:.7~g}</b><extra></extra>"
     figure = _heatmap(
-        _signed(values, largest) | {"hovertemplate": hover}, cells, classes, (f"Class × ({listed})", "Class")
+        _signed(values, None) | {"hovertemplate": hover}, cells, classes, (f"Class × ({listed})", "Class")
     )
     figure["layout"]["shapes"] = _block_lines(len(classes), len(terms))
     return figure
@@ -71,7 +68,7 @@ def _block_lines(blocks: int, size: int, color: str = theme.MUTED) -> list[dict[
 
 
 def describe_spectrum(spectrum: Spectrum, size: int) -> str:
-    condition = "" if spectrum.condition is None else f" · condition {spectrum.condition:.3g}"
+    condition = "" if spectrum.condition is None else f" · cond. {spectrum.condition:.3g}"
     return f"rank {spectrum.rank} of {size}{condition}"
 
 

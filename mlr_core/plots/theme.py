@@ -44,9 +44,15 @@ def symbol(label: int) -> str:
     return _SYMBOLS[label % len(_SYMBOLS)]
 
 
-def run_style(index: int) -> dict[str, str]:
-    """The number is printed on the run's moving dot, so colour is not the only way to tell runs apart."""
-    return {"colour": RUN_COLOURS[index], "tag": str(index + 1)}
+def run_style(index: int) -> dict[str, Any]:
+    """Each run is thinner and more broken than the one before, so that it shows on top of that one."""
+    dashes = ([], [12, 6], [4, 6], [])[index]
+    return {
+        "colour": RUN_COLOURS[index],
+        "tag": str(index + 1),
+        "dashes": dashes,
+        "width": (5, 3.5, 2.5, 1.5)[index],
+    }
 
 
 def literal(text: str, most: int | None = None) -> str:

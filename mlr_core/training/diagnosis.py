@@ -1,4 +1,4 @@
-"""How a run ended."""
+"""How a run ended, with what the data allow coming first. `pace.py` judges the run alone."""
 
 from enum import StrEnum
 
@@ -19,17 +19,17 @@ class Status(StrEnum):
 
 
 def diagnose(problem: Problem, solver: Solver, history: History) -> Status:
-    if _diverged(problem, solver, history):
+    if diverged(problem, solver, history):
         return Status.DIVERGED
     # The gradient also vanishes while the weights run off to infinity, so this comes before "flat".
     if problem.separable:
         return Status.SEPARABLE
     if history.stop == "flat":
         return Status.CONVERGED
-    return Status.OSCILLATING if keeps_bouncing(problem, solver, history) else Status.MAX_STEPS
+    return Status.OSCILLATING if _keeps_bouncing(problem, solver, history) else Status.MAX_STEPS
 
 
-def rises(losses: Floats) -> bool:
+def _rises(losses: Floats) -> bool:
     """Does the loss ever go up by more than round-off?"""
     return bool((np.diff(losses) > 1e-10 * losses[1:] + 1e-14).any())
 
@@ -38,7 +38,7 @@ def is_noisy(problem: Problem, solver: Solver) -> bool:
     return solver.rows(len(problem.data)) < len(problem.data)
 
 
-def _diverged(problem: Problem, solver: Solver, history: History) -> bool:
+def diverged(problem: Problem, solver: Solver, history: History) -> bool:
     losses = history.losses
     if history.stop != "out_of_steps" or not solver.can_blow_up(problem.objective):
         return history.stop == "blew_up"
@@ -46,17 +46,17 @@ def _diverged(problem: Problem, solver: Solver, history: History) -> bool:
         solver
     ):
         # On a quadratic the edge is exact: above it a loss that has begun to rise never stops.
-        return _above_edge(problem, solver) and rises(losses[-3:])
+        return above_edge(problem, solver) and _rises(losses[-3:])
     if solver.uses_hessian:
         return bool(losses[-1] > max(losses[0], 1e-9) * (1 + 1e-9))
     return bool(losses[-1] > 100 * max(losses[0], problem.objective.scale * problem.objective.points))
 
 
-def _above_edge(problem: Problem, solver: Solver) -> bool:
+def above_edge(problem: Problem, solver: Solver) -> bool:
     return isinstance(solver, FirstOrder) and solver.learning_rate > (problem.edge_for(solver) or np.inf)
 
 
-def keeps_bouncing(problem: Problem, solver: Solver, history: History) -> bool:
+def _keeps_bouncing(problem: Problem, solver: Solver, history: History) -> bool:
     """Is the run still going back and forth at its end, with no sign of calming down?"""
     losses, norms = history.losses, history.gradient_norms
     always_descends = solver.uses_hessian and not solver.can_blow_up(problem.objective)
@@ -65,11 +65,10 @@ def keeps_bouncing(problem: Problem, solver: Solver, history: History) -> bool:
     window = max(2, len(losses) // 4)
     if is_noisy(problem, solver):
         # Batches always jitter. It counts as bouncing only when it is worse than guessing, and stays so.
-        guessing = problem.objective.evaluate(np.zeros(problem.objective.shape)).loss
         late, earlier = losses[-window:].mean(), losses[-2 * window : -window].mean()
-        return bool(late > max(guessing, 0.7 * earlier)) and late > 1.2 * losses.min()
+        return bool(late > max(problem.guessing_loss, 0.7 * earlier)) and late > 1.2 * losses.min()
     last_moves = np.diff(history.weights[-3:], axis=0)
-    if not (rises(losses[-window - 1 :]) or np.vdot(last_moves[0], last_moves[1]) < 0):
+    if not (_rises(losses[-window - 1 :]) or np.vdot(last_moves[0], last_moves[1]) < 0):
         return False
     calming = norms[-window:].max() < 0.7 * norms[-2 * window : -window].max()
-    return not calming or _above_edge(problem, solver)
+    return not calming or above_edge(problem, solver)

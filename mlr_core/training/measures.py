@@ -12,6 +12,8 @@ from mlr_core.training.trajectory import Trajectory
 
 # Activations held at once. More would only push them out of the processor's cache.
 _ACTIVATIONS = 100_000
+# A race is finished once the mean loss stays this near its limit.
+TOLERANCE = 1e-6
 
 
 def in_stacks(objective: Objective, count: int, task: str) -> Iterator[slice]:
@@ -57,10 +59,9 @@ class Finish(NamedTuple):
     steps_to_tolerance: int | None
 
 
-def finish(run: Trajectory, tolerance: float) -> Finish:
-    """`tolerance` bounds the mean loss's distance from its minimum, from that step to the end."""
+def finish(run: Trajectory) -> Finish:
     objective = run.problem.objective
     distances = distance_to_optimum(objective, run.losses, run.problem.best.loss)
-    outside = np.flatnonzero(distances > tolerance * objective.scale * objective.points)
+    outside = np.flatnonzero(distances > TOLERANCE * objective.scale * objective.points)
     arrival = int(outside.max(initial=-1)) + 1
     return Finish(distances, arrival if arrival <= run.steps else None)

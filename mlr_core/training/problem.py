@@ -7,6 +7,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats, lazy
 from mlr_core.data.dataset import DataError, Dataset
+from mlr_core.data.outliers import wild_cells
 from mlr_core.model.basis import LINEAR, Basis, FeatureMap, count_functions, lay_over
 from mlr_core.model.curvature import Spectrum, spectrum
 from mlr_core.model.losses import LOSSES, LossName
@@ -40,6 +41,10 @@ class Problem:
     features: FeatureMap
     objective: Objective
 
+    @property
+    def best_is_certain(self) -> bool:
+        return self.objective.steepness(self.best.gradient) < 1e-6
+
     @lazy
     def best(self) -> Evaluation:
         """Where damped Newton ends: the optimum, or for separable data a loss next to the infimum.
@@ -61,16 +66,23 @@ class Problem:
         return spectrum(self.objective, self.best.outputs_t)
 
     @lazy
-    def limits(self) -> RateLimits:
-        """Each is 2 / curvature: the most there can be anywhere, and the most there is at the optimum."""
+    def guessing_loss(self) -> float:
+        return float(self.objective.evaluate(np.zeros(self.objective.shape)).loss)
+
+    @lazy
+    def safe_rate(self) -> float:
+        """2 / the most curvature there can be anywhere."""
         objective = self.objective
         bound = objective.loss.curvature_bound * objective.phi_t @ objective.phi_t.T
-        anywhere = objective.scale * np.linalg.eigvalsh(bound + np.diagflat(objective.penalty))[-1]
+        return float(2 / (objective.scale * np.linalg.eigvalsh(bound + np.diagflat(objective.penalty))[-1]))
+
+    @lazy
+    def limits(self) -> RateLimits:
         if self.separable or not self.best_spectrum.rank:
-            return RateLimits(float(2 / anywhere), None)
-        at_the_optimum = self.best_spectrum.values[0]
+            return RateLimits(self.safe_rate, None)
+        edge = float(2 / self.best_spectrum.values[0])
         # For least squares the two are equal, and round-off must not put the safe rate above the edge.
-        return RateLimits(float(2 / max(anywhere, at_the_optimum)), float(2 / at_the_optimum))
+        return RateLimits(min(self.safe_rate, edge), edge)
 
     def edge_for(self, solver: Solver) -> float | None:
         return self.limits.edge and solver.edge(self.limits.edge)
@@ -115,5 +127,7 @@ def pose(
         )
     features = lay_over(basis, data.X, standardize)
     targets_t = one_hot_t(data.y, classes)
-    objective = Objective(features(data.X), targets_t, LOSSES[loss], float(l2), reduction == "mean")
+    wild = np.asarray(wild_cells(data.X).any(axis=1))
+    usual = ~wild if 0 < wild.mean() < 0.5 else None
+    objective = Objective(features(data.X), targets_t, LOSSES[loss], float(l2), reduction == "mean", usual)
     return Problem(data, features, objective)

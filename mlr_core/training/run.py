@@ -9,6 +9,7 @@ from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.metrics import confusion_matrix
 from mlr_core.training.diagnosis import Status
+from mlr_core.training.pace import Pace
 from mlr_core.training.trajectory import Trajectory
 
 
@@ -35,6 +36,11 @@ class Run:
     @property
     def status(self) -> Status:
         return self._trajectory.status
+
+    @property
+    def pace(self) -> Pace:
+        """What this run did, whatever the data allow."""
+        return self._trajectory.conduct.pace
 
     def gradient(self, step: int = -1) -> Floats:
         """M×K, of the whole objective."""

@@ -8,7 +8,7 @@ import itertools
 
 import numpy as np
 
-from mlr_core.arrays import Floats, Ints
+from mlr_core.arrays import Floats, Ints, Mask
 from mlr_core.model.curvature import NewtonDirection, full_rank, newton_direction
 from mlr_core.model.objective import Evaluation, Objective
 from mlr_core.model.softmax import one_hot_t
@@ -31,12 +31,18 @@ def is_separable(objective: Objective, best: Evaluation) -> bool:
     if _proves_a_minimum(objective, newton):
         return False
     # Where there is no minimum, Newton's method usually ends up heading along a direction that shows it.
-    margins = _margins(objective.activations_t(newton.change), labels)
+    phi_t = objective.whitening.phi_t
+    margins = _margins(objective.activations_t(newton.change), labels) / _excess(phi_t)
     if margins.max() > 0.1 and margins.min() >= _VIOLATED:
         return True
-    phi_t = objective.whitening.phi_t
-    groups = _tied_groups(phi_t, labels, overlap=objective.targets_t @ best.outputs_t.T)
+    groups = _tied_groups(phi_t, labels, objective.targets_t @ best.outputs_t.T, objective.usual)
     return bool(groups.any()) and _has_escape_direction(phi_t, groups[labels])
+
+
+def _excess(phi_t: Floats) -> Floats:
+    """What to divide each point by. That changes no margin's sign, and no wild point dwarfs the rest."""
+    excess: Floats = np.maximum(np.abs(phi_t).max(axis=0) / 10, 1)
+    return excess
 
 
 def _margins(activations_t: Floats, labels: Ints) -> Floats:
@@ -55,7 +61,7 @@ def _proves_a_minimum(objective: Objective, newton: NewtonDirection) -> bool:
     return newton.rank == full_rank(objective) and bool(moved < 0.1)
 
 
-def _tied_groups(phi_t: Floats, labels: Ints, overlap: Floats) -> Ints:
+def _tied_groups(phi_t: Floats, labels: Ints, overlap: Floats, usual: Mask | None) -> Ints:
     """A group number for each class, such that the groups are separable exactly if the classes are.
 
     If nothing splits two classes, an escape direction moves them alike on their own points, so they
@@ -68,7 +74,10 @@ def _tied_groups(phi_t: Floats, labels: Ints, overlap: Floats) -> Ints:
         if first == second or overlap[pair] < 1:
             continue
         rows = np.isin(groups[labels], (first, second))
-        if not _has_escape_direction(whiten(phi_t[:, rows], l2=0).phi_t, groups[labels[rows]]):
+        own = whiten(
+            phi_t[:, rows], l2=0, usual=None if usual is None or not usual[rows].any() else usual[rows]
+        )
+        if not _has_escape_direction(own.phi_t, groups[labels[rows]]):
             groups[groups == second] = first
     return np.unique(groups, return_inverse=True)[1]
 
@@ -79,7 +88,7 @@ def _has_escape_direction(phi_t: Floats, groups: Ints) -> bool:
     Of its N(K − 1) constraints few matter, so each round adds only those most violated.
     """
     names, labels = np.unique(groups, return_inverse=True)
-    size, classes = len(phi_t), len(names)
+    size, classes, phi_t = len(phi_t), len(names), phi_t / _excess(phi_t)
     targets_t = one_hot_t(labels, classes)
     gain = (classes * targets_t - 1) @ phi_t.T / len(labels)
     constraints = np.zeros((0, classes * size))

@@ -1,6 +1,7 @@
 """The solvers. A new one is a class here, and its settings in `lab/settings.py`."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -35,7 +36,7 @@ class GradientDescent(FirstOrder):
 
     @property
     def name(self) -> str:
-        return f"GD η={self.learning_rate:.3g}" + (f", β={self.momentum:g}" if self.momentum else "")
+        return f"GD η={self.learning_rate:.10g}" + (f", β={self.momentum:.10g}" if self.momentum else "")
 
     def formula(self, taken: Taken) -> str:
         carried = rf" + {self.momentum:g}\,\Delta W_{{\text{{before}}}}" if self.momentum else ""
@@ -68,13 +69,72 @@ class SGD(FirstOrder):
 
     @property
     def name(self) -> str:
-        return f"SGD η={self.learning_rate:.3g}, batch {self.batch_size}"
+        return (
+            f"SGD η={self.learning_rate:.10g}, batch {self.batch_size}"
+            + f", decay {self.decay:.10g}" * bool(self.decay)
+        )
 
     def formula(self, taken: Taken) -> str:
         return rf"-\text{{{self.learning_rate / (1 + self.decay * taken.count):.6g}}}\,g"
 
     def edge(self, plain_edge: float) -> float | None:
         return None if self.decay else plain_edge
+
+
+@dataclass(frozen=True)
+class Adam(FirstOrder):
+    """Kingma and Ba's Algorithm 1: each weight moves by its mean gradient over that gradient's usual size."""
+
+    learning_rate: float = 0.01
+    beta1: float = 0.9
+    beta2: float = 0.999
+    epsilon: float = 1e-8
+    batch_size: int | None = None
+    seed: int = 0
+    title = "Adam"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name in ("beta1", "beta2"):
+            if not 0 <= getattr(self, name) < 1:
+                raise ValueError(f"{name} must be at least 0 and below 1, not {getattr(self, name)!r}.")
+        if not 0 < self.epsilon < np.inf:
+            raise ValueError(f"epsilon must be a positive number, not {self.epsilon!r}.")
+
+    def init(self, weights: Floats) -> tuple[Floats, Floats]:
+        return np.zeros_like(weights), np.zeros_like(weights)
+
+    def update(self, W: Floats, g: Floats, state: tuple[Floats, Floats], t: int) -> tuple[Floats, Any]:
+        m = self.beta1 * state[0] + (1 - self.beta1) * g
+        v = self.beta2 * state[1] + (1 - self.beta2) * g**2
+        # Both averages began at zero, which makes the early ones too small.
+        m_hat, v_hat = m / (1 - self.beta1 ** (t + 1)), v / (1 - self.beta2 ** (t + 1))
+        return W - self.learning_rate * m_hat / (np.sqrt(v_hat) + self.epsilon), (m, v)
+
+    @property
+    def name(self) -> str:
+        unusual = {"β₁=": self.beta1 != 0.9, "β₂=": self.beta2 != 0.999, "batch ": self.batch_size}
+        values = zip(unusual.items(), (self.beta1, self.beta2, self.batch_size), strict=True)
+        return f"Adam η={self.learning_rate:.10g}" + "".join(
+            f", {n}{v:.10g}" for (n, shown), v in values if shown
+        )
+
+    def formula(self, taken: Taken) -> str:
+        t = taken.count + 1
+        m_hat, v_hat = f"m / (1 - {self.beta1:g}^{{{t}}})", f"v / (1 - {self.beta2:g}^{{{t}}})"
+        size = rf"\big(\sqrt{{{v_hat}}} + \text{{{self.epsilon:g}}}\big)"
+        return rf"-\text{{{self.learning_rate:.6g}}}\,\big({m_hat}\big) \big/ {size}"
+
+    def terms(self, weights: Floats, gradient: Floats, taken: Taken) -> dict[str, Floats]:
+        m, v = self.update(weights, gradient, taken.state, taken.count)[1]
+        return {
+            rf"m = {self.beta1:g}\,m_{{\text{{before}}}} + {1 - self.beta1:g}\,g": m,
+            rf"v = {self.beta2:g}\,v_{{\text{{before}}}} + {1 - self.beta2:g}\,g^2": v,
+        }
+
+    def can_blow_up(self, objective: Objective) -> bool:
+        """A step's length does not grow with the gradient."""
+        return False
 
 
 @dataclass(frozen=True)

@@ -2,29 +2,21 @@
 
 import itertools
 from dataclasses import dataclass, replace
-from enum import StrEnum
 from typing import cast
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import ArrayLike
 
 from mlr_core.arrays import Floats
-from mlr_core.training.diagnosis import Status, diagnose, keeps_bouncing, rises
 from mlr_core.training.loop import DEFAULT_TOLERANCE, History, iterate, loss_ceiling
 from mlr_core.training.measures import distance_to_optimum, in_stacks
+from mlr_core.training.pace import Conduct, Pace, conduct
 from mlr_core.training.problem import Problem
 from mlr_core.training.progress import report
 from mlr_core.training.solvers import GradientDescent
 
 RUNGS = 40
-# A rate is good if it closes all but this share of the way to the optimal loss.
-GOOD_SHARE = 1e-3
-
-
-class Verdict(StrEnum):
-    TOO_SLOW = "too slow"
-    GOOD = "good"
-    OVERSHOOTS = "overshoots but settles"
-    NEVER_SETTLES = "never settles"
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,34 +30,44 @@ class Sweep:
     losses: Floats
     distances: Floats
     final_weights: Floats
-    verdicts: tuple[Verdict, ...]
+    conducts: tuple[Conduct, ...]
 
     @property
     def best(self) -> int:
-        """The rung that ends nearest the optimum; of several that reach round-off, the quickest."""
-        nearest = np.flatnonzero(self.distances[:, -1] <= 1.0001 * self.distances[:, -1].min())
-        return int(nearest[np.log(self.distances[nearest]).sum(axis=1).argmin()])
+        """The steady rung whose worse neighbour does best, so that a lucky end counts for nothing.
+
+        Of several that reach round-off, it is the quickest.
+        """
+
+        def with_neighbours(values: ArrayLike) -> Floats:
+            worst: Floats = sliding_window_view(np.pad(values, 1, mode="edge"), 3).max(axis=1)
+            return worst
+
+        is_unsteady = [found.pace in (Pace.BOUNCES, Pace.DIVERGED) for found in self.conducts]
+        ends = with_neighbours([max(found.gap, 1e-12 * self.losses[0, 0]) for found in self.conducts])
+        times = with_neighbours(np.log(self.distances).sum(axis=1))
+        return int(np.lexsort((times, ends, with_neighbours(is_unsteady)))[0])
 
 
 def ladder(problem: Problem, momentum: float = 0.0) -> Floats:
-    """From far below the safe rate to well past the edge, with no rung on the edge itself."""
+    """From far below the safe rate to well past the edge. Each rate is just what three digits say."""
     safe = problem.limits.safe
     top = 4 * (problem.edge_for(GradientDescent(momentum=momentum)) or 25 * safe)
-    return np.geomspace(safe / 200, top, RUNGS)
+    return np.array([float(f"{rate:.3g}") for rate in np.geomspace(safe / 200, top, RUNGS)])
 
 
 @np.errstate(all="ignore")
 def sweep(problem: Problem, start: Floats, rates: Floats, steps: int, momentum: float = 0.0) -> Sweep:
-    losses, weights, verdicts = [], [], []
+    losses, weights, conducts = [], [], []
     for stack in in_stacks(problem.objective, len(rates), "Trying the rates"):
         histories = _descend_together(problem, start, rates, stack, steps, momentum)
         for rate, history in zip(rates[stack], histories, strict=True):
             losses.append(np.pad(history.losses, (0, steps + 1 - len(history.losses)), mode="edge"))
             weights.append(history.weights[-1].copy())
-            verdicts.append(_judge(problem, GradientDescent(rate, momentum), history))
+            conducts.append(conduct(problem, GradientDescent(rate, momentum), history))
     curves = np.array(losses)
     distances = distance_to_optimum(problem.objective, curves, problem.best.loss)
-    return Sweep(rates, curves, distances, np.array(weights), tuple(verdicts))
+    return Sweep(rates, curves, distances, np.array(weights), tuple(conducts))
 
 
 def _descend_together(
@@ -98,20 +100,3 @@ def _descend_together(
             history = replace(history, stop="flat")
         histories.append(history)
     return histories
-
-
-def _judge(problem: Problem, solver: GradientDescent, history: History) -> Verdict:
-    if diagnose(problem, solver, history) == Status.DIVERGED or keeps_bouncing(problem, solver, history):
-        return Verdict.NEVER_SETTLES
-    if rises(history.losses) or _doubles_back(history.weights):
-        return Verdict.OVERSHOOTS
-    first, last = history.losses[[0, -1]] - problem.best.loss
-    return Verdict.GOOD if last <= GOOD_SHARE * first or history.stop == "flat" else Verdict.TOO_SLOW
-
-
-def _doubles_back(weights: Floats) -> bool:
-    """Does some step mostly undo the one before, by more than round-off?"""
-    moves = np.diff(weights, axis=0).reshape(len(weights) - 1, weights[0].size)
-    lengths = np.linalg.norm(moves, axis=1)
-    against = (moves[1:] * moves[:-1]).sum(axis=1) < -0.5 * lengths[1:] * lengths[:-1]
-    return bool((against & (lengths[1:] > 1e-6 * lengths.max(initial=0))).any())

@@ -9,6 +9,7 @@ from mlr_core.metrics import confusion_matrix
 from mlr_core.model.objective import Evaluation
 from mlr_core.training.diagnosis import Status, diagnose
 from mlr_core.training.loop import DEFAULT_TOLERANCE, History, descend
+from mlr_core.training.pace import Conduct, conduct
 from mlr_core.training.problem import Problem
 from mlr_core.training.solver import Solver
 
@@ -43,6 +44,10 @@ class Trajectory:
     def status(self) -> Status:
         """Decided on first use, because telling separable data apart can take a linear programme."""
         return diagnose(self.problem, self.legs[-1].solver, self.legs[-1].history)
+
+    @lazy
+    def conduct(self) -> Conduct:
+        return conduct(self.problem, self.legs[-1].solver, self.legs[-1].history)
 
     def at(self, step: int) -> Evaluation:
         return self.problem.objective.evaluate(self.weights[step])

@@ -65,7 +65,7 @@ class Walkthrough:
 
     @property
     def penalty(self) -> float:
-        return float(0.5 * (self.objective.penalty * self.here.weights**2).sum())
+        return float(self.objective.summed_penalty(self.here.weights))
 
     def tidy(self, matrix: Floats) -> Floats:
         """An M×K matrix with exact zeros where terms have cancelled and left only round-off.

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 from sklearn.metrics import confusion_matrix
 
 import mlr_core as mlr
+from mlr_core.lab.boards.race import runs_of
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.results import Lab
 from mlr_core.plots.theme import decimals
@@ -23,16 +24,16 @@ def test_the_sweep_moves_through_all_four_verdicts_and_hands_its_rate_to_train(a
     slider = app.open("learning-rate").board.get_by_role("slider", name="Learning rate")
     expect(app.page.locator(".sl-marks")).to_contain_text("edge 12.4")
     for rung, verdict in (
-        (0, "Too slow"),
+        (0, "Slow"),
         (22, "Good"),
-        (31, "Overshoots but settles"),
-        (38, "Never settles"),
+        (32, "Overshoots"),
+        (38, "Bounces"),
     ):
         slider.fill(str(rung))
         expect(app.page.locator(".sl-message")).to_contain_text(verdict)
     rate = app.until_address_has("rung=38").page.locator(".sl-readout").inner_text().removeprefix("η = ")
     app.button("Watch this rate on Train").click()
-    expect(app.page.locator(".sl-message")).to_contain_text("Still oscillating")
+    expect(app.page.locator(".sl-message")).to_contain_text("The rate is above the edge, 12.4")
     app.until_address_has(f"rate={rate}")
 
 
@@ -49,6 +50,30 @@ def test_a_racer_can_be_changed_and_its_path_advances_on_the_landscape(app):
     expect(app.view("landscape")).to_contain_text("projection")
     app.rest().button("Step forward").click()
     assert app.until_address_has("race_step=6").figure("landscape", "plot.data[2].x.length") == 7
+
+
+def test_the_local_edge_is_a_click_away_and_adam_has_its_own_arithmetic(app):
+    app.open("?source=iris&standardize=false&rate=0.3&start=zeros&test_share=0").button("Edge").click()
+    expect(app.view("hessian")).to_contain_text("loss rises")
+    edges, rises = app.until_address_has("detail=edge").figure(
+        "hessian", "[Array.from(plot.data[0].y), plot.data[2].x.length]"
+    )
+    assert min(edges) < 0.3 < max(edges) and rises == 151
+    app.page.get_by_role("radio", name="Adam").click()
+    expect(app.view("hessian")).to_contain_text("rank 6 of 9")
+    app.visit("One step").tab("Gradient").page.get_by_role("radio", name="3 · Change").click()
+    expect(cells(app, "Term")).to_have_count(18)
+    expect(cells(app, "Change").last).to_have_text("0.3000")
+
+
+def test_all_four_results_fit_when_presented_at_720_lines(new_app):
+    app = new_app(viewport={"width": 1280, "height": 720}).open(
+        "learning-rate?tab=race&present=true&race_step=3"
+    )
+    assert app.page.locator(".sl-rows").evaluate(
+        "n => n.scrollHeight <= n.clientHeight && n.scrollWidth <= n.clientWidth"
+    )
+    expect(app.view("run0")).to_contain_text(f"loss {runs_of(Lab(Experiment()))[0].losses[3]:#.6g}")
 
 
 def test_the_worked_example_digit_for_digit(app):

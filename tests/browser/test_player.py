@@ -75,7 +75,7 @@ def test_a_changed_setting_keeps_the_step_and_the_plots(app):
     app.view("regions").evaluate("panel => { panel.original = true; }")
     app.page.get_by_role("radio", name="Newton").click()
     at_step(app, Lab(Experiment(solver="newton")).run.steps)
-    expect(app.page.locator(".sl-message")).to_contain_text("Converged")
+    expect(app.page.locator(".sl-message")).to_contain_text("at the optimum")
     expect(app.page.get_by_role("slider", name="Learning rate")).to_have_count(0)
     app.page.get_by_role("radio", name="SGD").click()
     at_step(app, 120)

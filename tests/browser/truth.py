@@ -69,6 +69,7 @@ def untruths(screen, files):
         (("Linear", "Log"), e.log),
         (("Train", "Test"), e.rows == "test"),
         (("Steps", "Passes"), e.passes),
+        (("Matrix", "Edge"), e.detail == "edge"),
     ):
         if on is not None and labels[not on] in screen["pressed"]:
             found.append(f"{labels[not on]} is pressed")

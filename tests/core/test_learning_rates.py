@@ -10,10 +10,14 @@ from mlr_core.training.landscape import landscape
 from mlr_core.training.measures import confusions_at
 from mlr_core.training.problem import pose
 from mlr_core.training.run import trajectory_of
-from mlr_core.training.sweep import Verdict, ladder, sweep
+from mlr_core.training.sweep import ladder, sweep
 from mlr_core.training.walkthrough import Walkthrough
 
 BLOBS = mlr.generate()
+
+
+def paces(result):
+    return [found.pace for found in result.conducts]
 
 
 @pytest.mark.parametrize(("momentum", "loss"), [(0, "cross_entropy"), (0.5, "cross_entropy"), (0, "squared")])
@@ -27,16 +31,16 @@ def test_each_rung_is_the_single_run_and_the_edge_divides_the_verdicts(momentum,
         assert result.final_weights[rung] == pytest.approx(run.weights[-1])
     share, unsettled = (
         rates / problem.edge_for(mlr.GradientDescent(momentum=momentum)),
-        np.array(result.verdicts) == Verdict.NEVER_SETTLES,
+        np.isin(paces(result), ["bounces", "diverged"]),
     )
     assert unsettled[share > 1].all() and not unsettled[share < 0.6].any()
-    assert result.verdicts[0] == Verdict.TOO_SLOW and share[result.best] < 1
+    assert paces(result)[0] == "slow" and share[result.best] < 1
     assert np.isfinite(result.losses).all() and np.isfinite(result.final_weights).all()
 
 
 def test_separable_data_sweep_without_an_edge():
     problem = pose(sample("worked"))
-    assert Verdict.TOO_SLOW in sweep(problem, np.zeros((3, 3)), ladder(problem), 50).verdicts
+    assert {"slow", "good"} <= set(paces(sweep(problem, np.zeros((3, 3)), ladder(problem), 300)))
 
 
 def test_the_landscape_curves_as_the_extreme_eigenvalues_say():
@@ -87,7 +91,7 @@ def test_a_rate_that_overshoots_and_settles_is_not_called_good():
     # On a quadratic, a step passes the bottom of the stiffest direction from half the edge on.
     problem = pose(BLOBS, loss="squared")
     result = sweep(problem, problem.random_weights(8), problem.limits.edge * np.array([0.3, 0.9, 0.97]), 300)
-    assert result.verdicts == (Verdict.GOOD, Verdict.OVERSHOOTS, Verdict.OVERSHOOTS)
+    assert paces(result) == ["good", "overshoots", "overshoots"]
 
 
 def test_the_angle_is_between_newtons_step_and_the_way_down():

@@ -6,7 +6,7 @@ import pytest
 import mlr_core as mlr
 from mlr_core import metrics
 from mlr_core.data.samples import sample
-from mlr_core.lab.boards.race import TOLERANCE, runs_of
+from mlr_core.lab.boards.race import runs_of
 from mlr_core.lab.lessons import all_lessons, all_parts
 from mlr_core.lab.results import Lab
 from mlr_core.model import demonstrations
@@ -45,10 +45,8 @@ MEASURES = {
     "edge": lambda lab: lab.problem.limits.edge,
     "optimum": lambda lab: lab.problem.best.loss,
     "condition": lambda lab: lab.problem.best_spectrum.condition,
-    "arrival": lambda lab: finish(lab.run, TOLERANCE).steps_to_tolerance,
-    "arrivals": lambda lab: sum(
-        finish(run, TOLERANCE).steps_to_tolerance is not None for run in runs_of(lab)
-    ),
+    "arrival": lambda lab: finish(lab.run).steps_to_tolerance,
+    "arrivals": lambda lab: sum(finish(run).steps_to_tolerance is not None for run in runs_of(lab)),
     "newton_cost": lambda lab: (
         mlr.Newton().cost(len(lab.training), lab.start.size)
         / mlr.GradientDescent().cost(len(lab.training), lab.start.size)

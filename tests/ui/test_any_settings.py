@@ -30,6 +30,8 @@ CHOICES = {
     "rate": [1e-12, 0.03, 3, 1e6],
     "batch": [1, 7, 200_000],
     "momentum": [0, 0.99],
+    "in_batches": [False, True],
+    "beta2": [0, 0.9999],
     "decay": [0, 1],
     "damped": [False, True],
     "steps": [1, 3, 40],

@@ -9,6 +9,7 @@ import pandas as pd
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import LARGEST_VALUE, DataError, Dataset
 from mlr_core.data.limits import MAX_CLASSES
+from mlr_core.data.outliers import wild_notes
 from mlr_core.data.reading import numbers
 from mlr_core.data.reading.guessing import count_classes, is_continuous
 from mlr_core.data.reading.labels import class_names
@@ -48,7 +49,12 @@ def select(table: Table, features: Sequence[int], label: int, decimal: Decimal |
         for reason, rows in dropped.groupby(dropped)
     ]
     names = [table.names[column] for column in features]
-    notes = [*table.notes, *drop_notes, *label_notes]
+    notes = [
+        *table.notes,
+        *drop_notes,
+        *label_notes,
+        *wild_notes(X[kept], names, "Line", list(labels.index[kept])),
+    ]
     return Selection(Dataset(X[kept], labels[kept], names, notes=notes), dropped)
 
 

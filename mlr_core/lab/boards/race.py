@@ -1,22 +1,23 @@
 """Up to four runs from one start: side by side, and as paths on the loss landscape."""
 
-from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
+from mlr_core.arrays import Ints
 from mlr_core.lab.boards.regions import regions_choice, weights_reel
 from mlr_core.lab.budgets import refuse_if_heavy, work
 from mlr_core.lab.results import Lab, kept
 from mlr_core.lab.settings import SolverSettings, StartSettings
+from mlr_core.lab.verdicts import on_the_race
 from mlr_core.metrics import accuracy
-from mlr_core.player.board import Board, Spec, board, panel, timeline
+from mlr_core.player.board import Board, Reel, Spec, board, panel, timeline
 from mlr_core.plots import curves, theme
 from mlr_core.plots.points import MOST_POINTS, marker_size, shown
 from mlr_core.training.landscape import GRID, landscape
-from mlr_core.training.measures import finish, passes
+from mlr_core.training.measures import TOLERANCE, finish, passes
 from mlr_core.training.trajectory import Trajectory
 
-TOLERANCE = 1e-6
 _WEIGHTS_BYTES = 300_000
 _AXES = {
     "curvature": ("Flattest direction", "Stiffest direction"),
@@ -46,7 +47,7 @@ def _names(runs: list[Trajectory]) -> list[str]:
 
 
 def _distance_panel(runs: list[Trajectory]) -> Spec:
-    distances = [finish(run, TOLERANCE).distances for run in runs]
+    distances = [finish(run).distances for run in runs]
     trails = [
         {"kind": "trail", "trace": index, "name": str(index + 1), **theme.run_style(index)}
         for index in range(len(runs))
@@ -63,19 +64,30 @@ def _distance_panel(runs: list[Trajectory]) -> Spec:
             ("Passes", "Passes over the data", [passes(run) for run in runs]),
         )
     ]
-    return panel("race", "lines", "Distance from the optimum", *choices, setting="passes")
+    return panel("race", "lines", "Loss above its limit", *choices, setting="passes")
 
 
 def _results(runs: list[Trajectory]) -> Spec:
-    rows = [["Run", f"Steps to within {TOLERANCE:g}", "Final loss", "Accuracy", "Multiplications a step"]]
+    rows = [["Run", "Pace", f"Steps to {TOLERANCE:g}", "Loss", "Accuracy", "Cost"]]
     for name, run in zip(_names(runs), runs, strict=True):
-        arrival = finish(run, TOLERANCE).steps_to_tolerance
+        arrival = finish(run).steps_to_tolerance
         cost = run.legs[0].solver.cost(len(run.problem.data), run.weights[0].size)
-        reached = "not reached" if arrival is None else str(arrival)
+        reached = "–" if arrival is None else str(arrival)
         rows.append(
-            [name, reached, f"{run.losses[-1]:.5g}", f"{accuracy(run.confusion()):.1%}", f"≈ {cost:,}"]
+            [
+                name,
+                run.conduct.pace,
+                reached,
+                f"{run.losses[-1]:.5g}",
+                f"{accuracy(run.confusion()):.1%}",
+                f"{cost:,}",
+            ]
         )
-    return panel("results", "table", "At the end", {"rows": rows})
+    return panel("results", "table", "At the end", {"rows": rows, "note": "cost: multiplications a step"})
+
+
+def _losses(name: str, run: Trajectory, steps: Ints) -> Spec:
+    return {name: [f"loss {loss:#.6g}" for loss in run.losses[steps].tolist()]}
 
 
 @kept(StartSettings, "racers")
@@ -86,15 +98,17 @@ def race_board(lab: Lab) -> Board:
     for index, (name, run) in enumerate(zip(_names(runs), runs, strict=True)):
         choice = regions_choice(lab.problem, points, f"run{index}", size=max(3, 0.55 * marker_size(points)))
         choice["figure"]["layout"]["showlegend"] = False
+        choice["caption"] = f"loss{index}"
+        reels.append(Reel(partial(_losses, f"loss{index}", run), run.steps, run.steps + 1))
         panels.append(panel(f"run{index}", "regions", name, choice, colour=theme.run_style(index)["colour"]))
         reels.append(weights_reel(f"run{index}", run.weights, _WEIGHTS_BYTES))
     top = " ".join(f"run{index}" for index in range(len(runs)) for _ in range(12 // len(runs)))
     return board(
         [*panels, _distance_panel(runs), _results(runs)],
-        grid=f'"{top}" 1fr "{"race " * 6}{"results " * 6}" 1fr / {"1fr " * 12}',
+        grid=f'"{top}" 1fr "{"race " * 5}{"results " * 7}" 1fr / {"1fr " * 12}',
         reels=reels,
         timeline=timeline(max(run.steps for run in runs)),
-        message="On a log axis gradient descent falls in a straight line, while Newton's curve plunges.",
+        message=on_the_race(runs),
     )
 
 
@@ -125,7 +139,7 @@ def _on_roundness(lab: Lab) -> str:
     if lab.problem.separable:
         return "These data are separable, so the valley has no bottom: add an L2 penalty to give it one."
     e = lab.experiment
-    other = replace(lab, experiment=e.changed(standardize=not e.standardize)).pose(lab.training)
+    other = lab.trying(standardize=not e.standardize).problem
     here, there = (f"{problem.best_spectrum.condition or 1:,.3g}" for problem in (lab.problem, other))
     return (
         f"A narrow valley makes gradient descent zigzag or crawl: its condition number is {here}, "

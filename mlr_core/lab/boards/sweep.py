@@ -4,20 +4,16 @@ import numpy as np
 
 from mlr_core.lab.boards.regions import regions_choice
 from mlr_core.lab.budgets import refuse_if_heavy, work
+from mlr_core.lab.declaration import declared
 from mlr_core.lab.results import Lab, kept
-from mlr_core.lab.settings import StartSettings
+from mlr_core.lab.settings import RunSettings, StartSettings
+from mlr_core.lab.verdicts import what_it_did
 from mlr_core.player.board import Board, board, panel, timeline
 from mlr_core.plots import curves, theme
 from mlr_core.plots.points import shown
-from mlr_core.training.sweep import RUNGS, Sweep, Verdict, ladder, sweep
+from mlr_core.training.sweep import RUNGS, Sweep, ladder, sweep
 
 _GRID = '"regions loss" 4fr "regions distance" 5fr / 2fr 3fr'
-_NOTICE = {
-    Verdict.TOO_SLOW: "every step helps, but the steps run out before the optimum; drag to the right.",
-    Verdict.GOOD: "the loss falls at every step and ends near the optimum; drag on to find the edge.",
-    Verdict.OVERSHOOTS: "steps jump past the bottom and come back, yet the bouncing dies down.",
-    Verdict.NEVER_SETTLES: "each step jumps across the valley, so more steps will not help.",
-}
 
 
 @kept(StartSettings, "momentum")
@@ -29,7 +25,7 @@ def sweep_of(lab: Lab) -> Sweep:
 
 @kept(StartSettings, "momentum")
 def sweep_board(lab: Lab) -> Board:
-    problem, result, momentum = lab.problem, sweep_of(lab), lab.experiment.momentum
+    problem, result = lab.problem, sweep_of(lab)
     edge = problem.edge_for(lab.experiment.changed(solver="gd").build_solver())
     limits = {"safe": problem.limits.safe} | ({"edge": edge} if edge else {})
     steps = np.arange(result.losses.shape[1])
@@ -47,19 +43,23 @@ def sweep_board(lab: Lab) -> Board:
     distances = {
         "figure": curves.sweep_distances(result, {"best": result.rates[result.best], **limits}),
         "movers": [{"kind": "cursor", "trace": 0, "colour": theme.INK}],
-        "note": "the safe rate ignores momentum" if momentum else "",
+        "note": "below safe every plain step helps" + " · above edge no run settles" * bool(edge),
     }
     regions = regions_choice(problem, shown(problem.data, lab.test), "weights")
     panels = [
         panel("regions", "regions", f"Regions after {steps[-1]} steps", regions),
         panel("loss", "lines", "Loss at this rate", *losses, setting="log"),
-        panel("distance", "lines", f"Distance from the optimum after {steps[-1]} steps", distances),
+        panel("distance", "lines", "How near each rate ends", distances),
     ]
     marks = [
         {"at": np.interp(np.log(rate), np.log(result.rates), np.arange(RUNGS)), "label": f"{name} {rate:.3g}"}
         for name, rate in limits.items()
     ]
-    no_edge = "" if edge else " These data are separable: with no optimum to settle on, there is no edge."
+    best = result.rates[result.best]
+    hints = [
+        f"Drag to the {'right' if rate < best else 'left'}: {best:.3g} does best." for rate in result.rates
+    ]
+    hints[result.best] = "This rate does best, counting its neighbours too."
     every_rung = np.arange(RUNGS)
     return board(
         panels,
@@ -74,5 +74,15 @@ def sweep_board(lab: Lab) -> Board:
         timeline=timeline(
             RUNGS - 1, "Learning rate", marks, readouts=[f"η = {rate:.3g}" for rate in result.rates]
         ),
-        message=[f"{verdict.capitalize()}: {_NOTICE[verdict]}{no_edge}" for verdict in result.verdicts],
+        message=[
+            f"{what_it_did(problem, found, lab.experiment.steps)}. {hint}"
+            for found, hint in zip(result.conducts, hints, strict=True)
+        ],
     )
+
+
+def watching(lab: Lab) -> dict[str, object]:
+    """The changes that make Train show the sweep's chosen run."""
+    result, rung, bounds = sweep_of(lab), lab.experiment.rung, declared(RunSettings, "rate")
+    rate = np.clip(result.rates[result.best if rung is None else rung], bounds.least, bounds.most)
+    return {"solver": "gd", "rate": float(rate), "earlier": (), "step": 0}

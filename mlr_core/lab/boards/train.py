@@ -10,7 +10,7 @@ from mlr_core.lab.boards.regions import regions_choice, weights_reel
 from mlr_core.lab.budgets import work
 from mlr_core.lab.results import Lab, kept
 from mlr_core.lab.settings import RunSettings
-from mlr_core.lab.verdicts import how_it_ends
+from mlr_core.lab.verdicts import on_the_run
 from mlr_core.model.curvature import spectra
 from mlr_core.model.objective import Objective
 from mlr_core.player.board import Board, Reel, Spec, board, panel, timeline
@@ -30,12 +30,12 @@ _MOST_CAPTIONS = 3001
 
 @kept(RunSettings)
 def train_board(lab: Lab) -> Board:
-    return four_views(lab.run, lab.test)
+    return four_views(lab)
 
 
-def four_views(run: Trajectory, test: Dataset | None, allowance: int = 1) -> Board:
+def four_views(lab: Lab, allowance: int = 1) -> Board:
     """`allowance` multiplies the budgets, for an export that cannot fetch exact frames later."""
-    problem = run.problem
+    run, test, problem = lab.run, lab.test, lab.problem
     points = shown(problem.data, test)
     parts = {"Train": problem.objective} | ({"Test": problem.objective_on(test)} if test else {})
     test_losses = None
@@ -52,13 +52,11 @@ def four_views(run: Trajectory, test: Dataset | None, allowance: int = 1) -> Boa
     frames = {name: value for reel in reels for name, value in reel.frames().items()}
 
     regions = regions_choice(problem, points, "weights", batch="batch" if uses_batches else None)
-    largest = float(np.abs(frames["hessian"]["values"]).max())
-    hessian = matrices.hessian(np.zeros((1, 1)), problem.data.classes, problem.features.names, largest)
     losses = [_loss_choice(run, test_losses, log) for log in (False, True)]
     panels = [
         panel("regions", "regions", "Decision regions", regions),
         panel("loss", "lines", "Loss", *losses, setting="log", unset=run.status == Status.DIVERGED),
-        panel("hessian", "matrix", "Hessian", {"figure": hessian, "reel": "hessian", "caption": "spectrum"}),
+        panel("hessian", "matrix", "Hessian", *_details(run, frames), setting="detail"),
         panel(
             "confusion",
             "matrix",
@@ -72,8 +70,40 @@ def four_views(run: Trajectory, test: Dataset | None, allowance: int = 1) -> Boa
         ),
     ]
     return board(
-        panels, grid=_GRID, reels=reels, frames=frames, timeline=timeline(run.steps), message=how_it_ends(run)
+        panels, grid=_GRID, reels=reels, frames=frames, timeline=timeline(run.steps), message=on_the_run(lab)
     )
+
+
+def _details(run: Trajectory, frames: Spec) -> list[Spec]:
+    figure = matrices.hessian(np.zeros((1, 1)), run.problem.data.classes, run.problem.features.names)
+    # The player scales the colours to each step, and fades them as the Hessian falls from its peak.
+    figure["data"][0]["colorbar"] |= {"ticktext": ["−", "0", "+"]}
+    peak = float(np.abs(frames["hessian"]["values"]).max())
+    choices = [
+        {
+            "label": "Matrix",
+            "value": "hessian",
+            "figure": figure,
+            "reel": "hessian",
+            "caption": "spectrum",
+            "peak": peak,
+        }
+    ]
+    if any(run.leg(step).solver.edge(1.0) for step in frames["edge"]["steps"].tolist()):
+        edge = curves.local_edge(run, frames["edge"]["steps"], frames["edge"]["values"])
+        cursor = {"kind": "cursor", "x": np.arange(run.steps + 1.0), "colour": theme.INK}
+        note = "the largest rate that is stable there, 2 / λmax"
+        choices.append(
+            {
+                "label": "Edge",
+                "value": "edge",
+                "kind": "lines",
+                "figure": edge,
+                "movers": [cursor],
+                "note": note,
+            }
+        )
+    return choices
 
 
 def _loss_choice(run: Trajectory, test_losses: Floats | None, log: bool) -> Spec:
@@ -92,8 +122,17 @@ def _loss_choice(run: Trajectory, test_losses: Floats | None, log: bool) -> Spec
 
 
 def _loss_captions(run: Trajectory, test_losses: Floats | None) -> Reel:
+    objective = run.problem.objective
+
     def compute(steps: Ints) -> dict[str, Any]:
-        captions = [f"train {loss:#.7g}" for loss in run.losses[steps].tolist()]
+        totals = run.losses[steps].tolist()
+        captions = [f"train {total:#.7g}" for total in totals]
+        if objective.l2:
+            penalties = objective.scale * objective.summed_penalty(run.weights[steps])
+            captions = [
+                f"train {total - penalty:#.6g} + L2 {penalty:.3g} = {total:#.7g}"
+                for total, penalty in zip(totals, penalties.tolist(), strict=True)
+            ]
         if test_losses is not None:
             captions = [
                 f"{a} · test {b:#.7g}" for a, b in zip(captions, test_losses[steps].tolist(), strict=True)
@@ -136,15 +175,20 @@ def _hessian_reel(run: Trajectory, allowance: int) -> Reel:
     objective, size = run.problem.objective, run.weights[0].size
 
     def compute(steps: Ints) -> dict[str, Any]:
-        hessians, captions = np.empty((len(steps), size, size)), []
+        hessians, found = np.empty((len(steps), size, size)), []
         for stack in in_stacks(objective, len(steps), "Computing the Hessians"):
             outputs_t = objective.evaluate(run.weights[steps[stack]]).outputs_t
             hessians[stack] = objective.hessian(outputs_t)
-            captions += [matrices.describe_spectrum(found, size) for found in spectra(objective, outputs_t)]
-        fits_single_precision = 1e-30 < np.abs(hessians).max() < 1e30
+            found += spectra(objective, outputs_t)
+        largest = np.abs(hessians).max(axis=(1, 2))
+        fits_single_precision = largest.max() < 1e30 and (largest[largest > 0] > 1e-30).all()
         return {
             "hessian": hessians.astype(np.float32) if fits_single_precision else hessians,
-            "spectrum": captions,
+            "spectrum": [
+                f"max {top:.2g} · {matrices.describe_spectrum(spectrum, size)}"
+                for top, spectrum in zip(largest, found, strict=True)
+            ],
+            "edge": 2 / np.array([spectrum.values.max(initial=1e-150) for spectrum in found]),
         }
 
     # Each frame takes two Hessians and two decompositions.

@@ -54,6 +54,8 @@ export class Board {
       switch: (setting, value) => this.switch(setting, value),
     };
     this.root.style.setProperty("--sl-grid", spec.grid);
+    // A message that changes with the step must not resize the panels as it does.
+    this.message.style.minHeight = Array.isArray(spec.message) ? "2.6em" : "";
     this.arrange(spec.panels);
     this.panels.forEach((panel, index) => void panel.load(spec.panels[index], stage));
     if (spec.timeline) {

@@ -12,7 +12,9 @@ import { View } from "./view.js";
  * @property {string} [tag] a character to print on the dot
  * @property {string} colour
  * @property {string} [name]
- * @typedef {{x: ArrayLike<number>, y: ArrayLike<number>, colour: string, width: number, name?: string, tag?: string}} Stroke
+ * @property {number} [width] of a trail
+ * @property {number[]} [dashes] the lengths of its dashes and gaps, in pixels
+ * @typedef {{x: ArrayLike<number>, y: ArrayLike<number>, colour: string, width: number, dashes?: number[], name?: string, tag?: string}} Stroke
  *   a line of that width, or a dot if the width is 0
  */
 
@@ -21,11 +23,12 @@ export class LinesView extends View {
   constructor(host) {
     super(host);
     // plotly covers the page during a press, so the release is only heard on the document.
-    host.addEventListener("pointerdown", (down) => {
+    const pressed = (down) => {
       if (down.button === 0 && down.target.closest(".draglayer")) {
         document.addEventListener("pointerup", (up) => this.clicked(down, up), { once: true });
       }
-    });
+    };
+    host.addEventListener("pointerdown", pressed, { signal: this.alive.signal });
   }
 
   /** @param {any} spec @param {import("./view.js").Stage} stage */
@@ -56,20 +59,20 @@ export class LinesView extends View {
   strokes(step) {
     const { range, type } = this.spec.figure.layout.yaxis;
     const fullHeight = type === "log" ? range.map((end) => 10 ** end) : range;
-    return this.movers.flatMap(({ kind, x, y, reel, colour, name, tag }) => {
+    return this.movers.flatMap(({ kind, x, y, reel, colour, name, tag, width = 2, dashes }) => {
       if (kind === "choice")
         return [{ x, y: this.stage.reels.at(reel, step).value, colour, width: 2.5, name }];
       const at = Math.min(step, x.length - 1);
       if (kind === "cursor") return [{ x: [x[at], x[at]], y: fullHeight, colour, width: 1.5 }];
       const dot = { x: [x[at]], y: [y[at]], colour, width: 0, tag };
       if (kind === "dot") return [dot];
-      return [{ x: x.subarray(0, at + 1), y: y.subarray(0, at + 1), colour, width: 2, name }, dot];
+      return [{ x: x.subarray(0, at + 1), y: y.subarray(0, at + 1), colour, width, dashes, name }, dot];
     });
   }
 
   /** @param {number} step */
   figure(step) {
-    const moving = this.strokes(step).map(({ x, y, colour, width, name, tag }, index) => ({
+    const moving = this.strokes(step).map(({ x, y, colour, width, dashes, name, tag }, index) => ({
       type: "scatter",
       uid: `moving${index}`,
       mode: width ? "lines" : "markers+text",
@@ -80,7 +83,12 @@ export class LinesView extends View {
       name,
       showlegend: Boolean(name),
       hoverinfo: name ? "x+y+name" : "skip",
-      line: { color: colour, width, simplify: false },
+      line: {
+        color: colour,
+        width,
+        simplify: false,
+        dash: dashes?.map((dash) => `${dash}px`).join() || "solid",
+      },
       marker: { color: colour, size: 2 * this.radius(tag) },
     }));
     return { data: [...this.spec.figure.data, ...moving], layout: this.spec.figure.layout };
@@ -93,12 +101,13 @@ export class LinesView extends View {
     const near = (pixel) => Math.max(-1e6, Math.min(1e6, pixel));
     context.clearRect(0, 0, this.width, this.height);
     context.lineJoin = "bevel";
-    for (const { x, y, colour, width, tag } of this.strokes(step)) {
+    for (const { x, y, colour, width, dashes, tag } of this.strokes(step)) {
       context.beginPath();
       context.strokeStyle = context.fillStyle = colour;
       if (width) {
         for (let i = 0; i < x.length; i++) context.lineTo(near(xaxis.c2p(x[i])), near(yaxis.c2p(y[i])));
         context.lineWidth = width;
+        context.setLineDash(dashes ?? []);
         context.stroke();
       } else {
         context.arc(xaxis.c2p(x[0]), yaxis.c2p(y[0]), this.radius(tag), 0, 2 * Math.PI);

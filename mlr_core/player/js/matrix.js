@@ -27,11 +27,28 @@ export class MatrixView extends View {
     return room < size ? 0 : Math.floor(Math.max(size, Math.min(0.8 * room, size + 4)));
   }
 
+  /**
+   * With a `peak`, a step's colours are scaled to its own largest cell, so that they stay readable. That
+   * cell fades from full colour to 40% as it falls to a thousandth of the peak, so that shrinking shows.
+   * @param {ArrayLike<number>} values @returns {{zmin: number, zmax: number}}
+   */
+  limits(values) {
+    if (this.spec.peak === undefined) return { zmin: this.trace.zmin, zmax: this.trace.zmax };
+    const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    const strength = Math.max(0.4, Math.min(1, 1 + 0.2 * Math.log10(largest / this.spec.peak)));
+    const end = largest ? largest / strength : 1;
+    return { zmin: -end, zmax: end };
+  }
+
   /** @param {number} step */
   figure(step) {
     const trace = { ...this.trace };
     if (this.spec.reel) {
-      trace.z = rowsOf(this.stage.reels.at(this.spec.reel, step).value, this.size);
+      const values = this.stage.reels.at(this.spec.reel, step).value;
+      Object.assign(trace, this.limits(values), { z: rowsOf(values, this.size) });
+      if (this.spec.peak !== undefined) {
+        trace.colorbar = { ...trace.colorbar, tickvals: [0.9 * trace.zmin, 0, 0.9 * trace.zmax] };
+      }
       if (trace.texttemplate) trace.text = trace.z.map((row) => Array.from(row, String));
     }
     this.drawnTextSize = this.textSize;
@@ -65,7 +82,7 @@ export class MatrixView extends View {
     if (!this.spec.reel) return;
     const { context, size, stops, xaxis, yaxis } = this;
     const values = this.stage.reels.at(this.spec.reel, step).value;
-    const { zmin, zmax } = this.trace;
+    const { zmin, zmax } = this.limits(values);
     const image = new ImageData(size, size);
     for (let cell = 0; cell < values.length; cell++) {
       const along = Math.max(0, Math.min(1, (values[cell] - zmin) / (zmax - zmin))) * (stops.length - 1);

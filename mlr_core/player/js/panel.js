@@ -31,6 +31,13 @@ export class Panel {
     );
     this.node = element("section", { class: "sl-panel", "data-view": name }, header, this.host);
     this.node.style.gridArea = name;
+  }
+
+  /** @param {keyof VIEWS} kind */
+  useView(kind) {
+    if (this.view?.constructor === VIEWS[kind]) return;
+    this.view?.destroy();
+    this.host.replaceChildren();
     this.view = new VIEWS[kind](this.host);
     this.host.classList.toggle("sl-follows", kind !== "figure");
     // Regions stay on the canvas at rest too, behind the picture of them, which takes a moment to load.
@@ -41,6 +48,7 @@ export class Panel {
   load(spec, stage) {
     Object.assign(this, { spec, stage, ready: false });
     setText(this.title, spec.title);
+    this.title.title = spec.title;
     this.title.style.borderLeft = spec.colour ? `14px solid ${spec.colour}` : "";
     this.title.style.paddingLeft = spec.colour ? "6px" : "";
     this.node.setAttribute("aria-label", spec.title);
@@ -69,6 +77,7 @@ export class Panel {
     setIcon(this.enlarge, verb, `${verb} ${title}`);
     if (choice === this.choice) return;
     Object.assign(this, { choice, ready: false });
+    this.useView(choice.kind ?? this.kind);
     this.view.load(choice, this.stage);
   }
 
@@ -94,8 +103,9 @@ export class Panel {
   /** @param {number} step */
   async rest(step) {
     this.label(step);
+    const { choice } = this;
     await this.view.rest(step);
-    this.ready = this.host.clientWidth > 0 && this.host.clientHeight > 0;
+    this.ready = choice === this.choice && this.host.clientWidth > 0 && this.host.clientHeight > 0;
     this.brush?.repaint();
   }
 }

@@ -35,8 +35,10 @@ export class View {
     this.context = this.canvas.getContext("2d");
     this.plot = element("div", { class: "sl-figure" });
     host.append(this.canvas, this.plot);
+    this.alive = new AbortController();
     // plotly would turn a swipe into a zoom. Unheard, a swipe scrolls the page, and a tap is still a click.
-    host.addEventListener("touchstart", (event) => event.stopPropagation(), { capture: true, passive: true });
+    const options = { capture: true, passive: true, signal: this.alive.signal };
+    host.addEventListener("touchstart", (event) => event.stopPropagation(), options);
   }
 
   /** @param {any} spec @param {Stage} stage */
@@ -71,6 +73,7 @@ export class View {
     if (this.zoom) [themed.xaxis.range, themed.yaxis.range] = structuredClone(this.zoom);
     const config = { ...CONFIG, displayModeBar: this.spec.tools === false ? false : "hover" };
     await Plotly[fresh ? "newPlot" : "react"](this.plot, data, themed, config);
+    if (this.alive.signal.aborted) return;
     if (fresh) this.listen();
     this.fitCanvas();
     await this.settle(step);
@@ -135,6 +138,7 @@ export class View {
   }
 
   destroy() {
+    this.alive.abort();
     Plotly.purge(this.plot);
   }
 }

@@ -20,10 +20,11 @@ def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = 
         with st.container():
             rungs, ruler = [], None
             if solver:
-                control("solver", style={"width": "stretch"})
+                control("solver", style={"width": "stretch", "wrap": False})
                 control("damped")
-                rungs = control("rate")
+                rungs = control("rate", rungs=training.rates(lab))
                 ruler = st.container(key="ruler") if rungs else None
+                control("in_batches")
                 control("batch", rungs=training.batch_sizes(lab))
         continuation = st.container()
         control("standardize")
@@ -45,7 +46,8 @@ def _solver_options(solver: bool, momentum: bool) -> None:
     e = session.experiment()
     if solver:
         control("rate", key="exact_rate", kind="box", label="Exact learning rate")
-        control("decay")
+        for name in ("decay", "beta1", "beta2"):
+            control(name)
     else:
         e = e.changed(solver="gd")
     if solver or momentum:

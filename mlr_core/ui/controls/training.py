@@ -1,10 +1,12 @@
 """The solver, the model and the start."""
 
-import html
+from collections.abc import Iterable
 
 import numpy as np
 import streamlit as st
 
+from mlr_core.data.dataset import DataError
+from mlr_core.lab.advice import RATES
 from mlr_core.lab.declaration import declared
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import MAX_LEGS, RunSettings, SolverSettings
@@ -13,25 +15,34 @@ from mlr_core.ui import markup, session
 from mlr_core.ui.widgets import control
 
 
+def rates(lab: Lab) -> Iterable[float]:
+    """The usual ones, and smaller or larger ones where the data's units call for them."""
+    usual = list(declared(RunSettings, "rate").rungs)
+    try:
+        safe = lab.problem.safe_rate
+    except DataError:
+        return usual
+    return [rate for rate in RATES if min(usual[0], safe / 30) <= rate <= max(usual[-1], 3 * safe)]
+
+
 def rate_marks(problem: Problem, settings: SolverSettings, rungs: list[float]) -> None:
     """A ruler to go under the rate slider."""
     solver, (safe, plain_edge) = settings.build_solver(), problem.limits
-    edge = problem.edge_for(solver)
-
-    def share(rate: float) -> float:
-        return float(np.interp(np.log(rate), np.log(rungs), np.linspace(0, 100, len(rungs))))
-
-    marks = {"safe": safe} if edge is None else {"safe": safe, "edge": edge}
-    ticks = "".join(
-        f'<i class="sl-{name}" style="left:{share(rate):.1f}%"></i>' for name, rate in marks.items()
-    )
-    legend = "".join(f'<span class="sl-{name}">{name} {rate:.3g}</span>' for name, rate in marks.items())
-    remarks = [
-        "No edge: separable data have no optimum to settle on." if plain_edge is None else "",
-        "The edge allows for momentum; the safe rate does not." if edge and edge != plain_edge else "",
-        "Both are for full batches." if edge and solver.rows(len(problem.data)) < len(problem.data) else "",
-    ]
-    st.html(f'<div class="sl-ruler"><div>{ticks}</div>{legend} {html.escape(" ".join(remarks))}</div>')
+    if not declared(RunSettings, "decay").applies(settings) and not solver.edge(1.0):
+        st.html('<div class="sl-ruler"><div></div>About the most that a weight moves in a step.</div>')
+        return
+    edge, is_plain = problem.edge_for(solver), solver.edge(1.0) == 1 and not settings.takes_batches
+    marks = {"safe": (safe, "below it, every step helps" if is_plain else "for plain gradient steps")}
+    if edge:
+        marks["edge"] = edge, "above it, no run settles"
+    ticks = lines = ""
+    for name, (rate, meaning) in marks.items():
+        share = np.interp(np.log(rate), np.log(rungs), np.linspace(0, 100, len(rungs)))
+        ticks += f'<i class="sl-{name}" style="left:{share:.1f}%"></i>'
+        lines += f'<span class="sl-{name}">{name} {rate:.3g}</span>: {meaning}<br>'
+    if plain_edge is None:
+        lines += "The data are separable, so the edge moves with the run: see Hessian › Edge on Train."
+    st.html(f'<div class="sl-ruler"><div>{ticks}</div>{lines}</div>')
 
 
 def batch_sizes(lab: Lab) -> list[float]:

@@ -42,7 +42,7 @@ def _read(counts_text: str, names_text: str, rows: str) -> tuple[dict[str, objec
 
 
 def set_rows(matrix_rows: str) -> None:
-    """Beside the box, typed numbers stay where they are and change their meaning. Otherwise they are turned."""
+    """Beside their box, typed numbers stay put and change their meaning. Otherwise they are turned."""
     e, box = session.experiment(), widgets.TextBox("counts")
     session.change(matrix_rows=matrix_rows)
     try:

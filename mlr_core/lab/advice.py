@@ -1,0 +1,98 @@
+"""The one change that would help a run. Where that is quick, it is tried before it is offered."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from mlr_core.data.dataset import DataError
+from mlr_core.lab.declaration import declared, ladder
+from mlr_core.lab.results import Lab
+from mlr_core.lab.settings import MAX_STEPS, RunSettings
+from mlr_core.training.diagnosis import is_noisy
+from mlr_core.training.pace import Pace, lowest_local_edge
+
+RATES = ladder((1, 1.5, 2, 3, 4, 5, 7), range(-12, 6))
+# In the units of `work`. A heavier run gets the first change that comes into question, untried.
+_TRIAL_WORK = 1e8
+
+
+class Advice(NamedTuple):
+    """`text` completes "Try …". `is_sure` if theory vouches for it."""
+
+    text: str
+    changes: dict[str, Any]
+    is_sure: bool = False
+
+
+def advise(lab: Lab) -> Advice | None:
+    """None for a run that has arrived."""
+    if lab.run.conduct.arrived:
+        return None
+    untried = lab.work > _TRIAL_WORK
+    offers = (offer for offer in _offers(lab) if not offer.changes.items() <= vars(lab.experiment).items())
+    return next((offer for offer in offers if offer.is_sure or untried or _helps(lab, offer)), None)
+
+
+def _helps(lab: Lab, offer: Advice) -> bool:
+    try:
+        before, after = lab.run.conduct, lab.trying(**offer.changes).run.conduct
+    except DataError:
+        return False
+    if after.pace in (Pace.BOUNCES, Pace.DIVERGED):
+        return False
+    return after.gap < before.gap * (1 if before.pace in (Pace.BOUNCES, Pace.DIVERGED) else 0.8)
+
+
+def _offers(lab: Lab) -> Iterator[Advice]:
+    e, pace = lab.experiment, lab.run.conduct.pace
+    if e.uses_hessian:
+        yield Advice("turning damping on", {"damped": True})
+        yield Advice("100 steps", {"newton_steps": 100})
+        return
+    if pace == Pace.SLOW:
+        yield from _faster(lab)
+    elif pace != Pace.GOOD:
+        yield from _calmer(lab)
+    if not e.basis.startswith("bumps"):
+        yield Advice("standardising the features", {"standardize": True})
+    if _applies(lab, "momentum") and not e.momentum:
+        yield Advice("a momentum of 0.9", {"momentum": 0.9})
+    if pace == Pace.OVERSHOOTS:
+        yield from _faster(lab)
+    steps = 1000 if e.steps < 500 else MAX_STEPS
+    yield Advice(f"{steps:,} steps", {"steps": steps})
+    yield Advice("Newton" if e.damped else "damped Newton", {"solver": "newton", "damped": True})
+
+
+def _applies(lab: Lab, setting: str) -> bool:
+    return declared(RunSettings, setting).applies(lab.experiment)
+
+
+def _rate(lab: Lab, most: float, is_sure: bool = False) -> Advice:
+    """The round rate at or below `most`, which the slider has."""
+    rate = max((rate for rate in RATES if rate <= 1.0001 * most), default=RATES[0])
+    which = "larger" if rate > lab.experiment.rate else "smaller"
+    return Advice(f"a {which} learning rate, {rate:g}", {"rate": rate}, is_sure)
+
+
+def _faster(lab: Lab) -> Iterator[Advice]:
+    e, solver = lab.experiment, lab.run.legs[-1].solver
+    # Up to half the safe rate no step passes the bottom, so a longer one gets further.
+    if solver.edge(1.0) and (half := lab.problem.safe_rate / 2) > 3 * e.rate:
+        is_plain = solver.edge(1.0) == 1 and not is_noisy(lab.problem, solver)
+        yield _rate(lab, half, is_sure=is_plain and lab.run.conduct.pace == Pace.SLOW)
+    yield from (_rate(lab, factor * e.rate) for factor in (10, 3))
+
+
+def _calmer(lab: Lab) -> Iterator[Advice]:
+    e, (solver, _, history) = lab.experiment, lab.run.legs[-1]
+    if _applies(lab, "momentum") and e.momentum > 0.5 and e.rate < lab.problem.safe_rate:
+        # Without momentum this rate would lower the loss at every step.
+        less = 0.9 if e.momentum > 0.9 else 0.5
+        yield Advice(f"less momentum, {less}", {"momentum": less})
+    if edge := lowest_local_edge(lab.problem, solver, history.weights):
+        limits = (0.8 * edge, lab.problem.safe_rate / 2)
+        yield from (_rate(lab, most) for most in limits if most < e.rate)
+    yield from (_rate(lab, e.rate / factor) for factor in (3, 10, 100, 10_000))
+    if is_noisy(lab.problem, solver):
+        batch = min(max(10 * e.batch, 100), len(lab.training))
+        yield Advice(f"batches of {batch:,}", {"batch": batch})
