@@ -111,6 +111,6 @@ def _largest_by_lanczos(objective: Objective, outputs_t: Floats) -> Floats:
         left = np.linalg.norm(vector, axis=-1, keepdims=True)
         basis[:, [step]] = vector / np.where(left > 1e-10 * length, left, np.inf)
         images[:, step] = objective.hessian_times(outputs_t, basis[:, step].reshape(shape)).reshape(-1, size)
-        vector = images[:, [step]]
+        vector[:] = images[:, [step]]
     largest: Floats = np.linalg.eigvalsh(basis @ images.mT)[:, -1]
     return largest

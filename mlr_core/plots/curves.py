@@ -71,7 +71,10 @@ def local_edge(run: Trajectory, steps: Ints, plain_edges: Floats) -> Figure:
     shown = ~np.isnan(edges)
     rising = shown & np.append(rose(run.problem, run.losses), False)[steps]
     traces = [
-        theme.line(steps[shown], edges[shown], "local edge", theme.RED, width=1.5),
+        # Dots, because in a bouncing run it alternates, and a line would fill the whole band.
+        theme.dots(
+            steps[shown], edges[shown], "local edge", color=theme.RED, size=3 if len(steps) > 60 else 6
+        ),
         theme.line(steps[shown], rates[shown], "rate", theme.BLUE, dash="dash", shape="hv", width=2),
         theme.dots(
             steps[rising], rates[rising], "loss rises", color=theme.INK, size=7, symbol="line-ns-open"
@@ -80,7 +83,8 @@ def local_edge(run: Trajectory, steps: Ints, plain_edges: Floats) -> Figure:
     height = theme.log_axis("Learning rate", np.outer([0.7, 1.4], [*edges[shown], *rates[shown]]))
     labels = [
         {"text": name, "x": steps[shown][-1], "y": np.log10(values[shown][-1]), "font": {"color": colour}}
-        | {"showarrow": False, "xanchor": "right", "yanchor": "bottom" if is_above else "top"}
+        | {"showarrow": False, "bgcolor": theme.PAPER, "yshift": 8 if is_above else -8}
+        | {"xanchor": "right", "yanchor": "bottom" if is_above else "top"}
         for name, values, colour, is_above in (
             ("local edge", edges, theme.RED, edges[shown][-1] >= rates[shown][-1]),
             ("rate", rates, theme.BLUE, edges[shown][-1] < rates[shown][-1]),

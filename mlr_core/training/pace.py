@@ -62,9 +62,9 @@ def conduct(problem: Problem, solver: Solver, history: History) -> Conduct:
             is_lost = gap > gaps[0] and up[late].any()
             return Pace.GOOD if arrived else Pace.BOUNCES if is_held_up or is_lost else Pace.SLOW
         zigzags = isinstance(solver, FirstOrder) and _zigzags(history.weights)
-        if history.stop != "flat" and gap > 1e-6 * way and (up[late].any() or zigzags):
-            if not is_calming or (up[-3:].any() and not arrived):
-                return Pace.BOUNCES
+        is_unsteady = history.stop != "flat" and gap > 1e-6 * way and (up[late].any() or zigzags)
+        if is_unsteady and (not is_calming or (up[-3:].any() and not arrived)):
+            return Pace.BOUNCES
         if up.any() or zigzags:
             return Pace.OVERSHOOTS
         is_brisk = not arrived and gap < way / 2 and _share_of_edge(problem, solver, history) > _BRISK
