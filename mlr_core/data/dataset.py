@@ -25,6 +25,7 @@ class Dataset:
 
     `X` is N×D and `y` holds positions 0..K−1 in `classes`, which sort numbers by value and text
     naturally. `notes` says what a reader skipped, dropped or merged on the way, and points out a wild value.
+    `label_name` is the column that the labels were read from, if any.
     """
 
     X: Floats
@@ -32,6 +33,7 @@ class Dataset:
     classes: tuple[str, ...]
     feature_names: tuple[str, ...]
     notes: tuple[str, ...]
+    label_name: str | None
 
     def __init__(
         self,
@@ -49,7 +51,9 @@ class Dataset:
         if len(names) != points.shape[1]:
             raise DataError(f"There are {len(names)} names for {points.shape[1]} features. Give one each.")
         notes = notes or wild_notes(points, names, "Row", range(len(points)))
-        vars(self).update(X=points, y=y, classes=classes, feature_names=names, notes=tuple(notes))
+        vars(self).update(
+            X=points, y=y, classes=classes, feature_names=names, notes=tuple(notes), label_name=None
+        )
 
     def __len__(self) -> int:
         return len(self.y)
@@ -63,6 +67,12 @@ def subset(data: Dataset, rows: Ints) -> Dataset:
     part = copy.copy(data)
     vars(part).update(X=frozen(data.X[rows]), y=frozen(data.y[rows]))
     return part
+
+
+def with_notes(data: Dataset, notes: Sequence[str], label_name: str | None = None) -> Dataset:
+    noted = copy.copy(data)
+    vars(noted).update(notes=tuple(notes), label_name=label_name or data.label_name)
+    return noted
 
 
 def labels_of(data: Dataset) -> list[str]:

@@ -7,7 +7,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict
 
-Kind = Literal["menu", "several", "buttons", "slider", "box", "switch"]
+Kind = Literal["menu", "several", "toggles", "buttons", "slider", "box", "switch"]
 
 
 @dataclass(frozen=True, eq=False)

@@ -64,7 +64,7 @@ def _restore(visitor: Visitor, name: str, facts: Any, content: bytes) -> None:
         from mlr_core.lab.upload import Reading, open_upload
 
         upload = open_upload(facts["name"], content, Reading(**facts["reading"]))
-        visitor.own["upload"], visitor.upload = upload.selection.data, upload
+        visitor.own["upload"], visitor.upload = upload.data, upload
     else:
         visitor.own["upload"] = Dataset(**facts)
 

@@ -6,109 +6,153 @@ from typing import Annotated, Any, Literal
 from mlr_core.arrays import lazy
 from mlr_core.data.components import principal_components
 from mlr_core.data.dataset import DataError, Dataset
-from mlr_core.data.reading.guessing import guess_label, measurements
-from mlr_core.data.reading.selection import Selection, select
+from mlr_core.data.limits import MAX_CLASSES
+from mlr_core.data.reading.guessing import count_classes, label_columns, measurements
+from mlr_core.data.reading.interpretation import Choices, Interpretation, interpret
+from mlr_core.data.reading.labels import class_names
+from mlr_core.data.reading.selection import select
 from mlr_core.data.reading.sheets import Sheets, read_sheets
-from mlr_core.data.reading.table import Table, find_table
 from mlr_core.lab.declaration import Control, Settings
-from mlr_core.lab.settings import ACROSS, COMPONENTS, UP
+from mlr_core.lab.settings import COMPONENTS
 
 MOST_COMPARED = 6
+_ENCODINGS = {
+    "": "UTF-8 or Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "koi8-r": "Cyrillic (KOI8)",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "gb18030": "Chinese (GBK)",
+    "cp950": "Chinese (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "euc-jp": "Japanese (EUC)",
+    "cp949": "Korean",
+    "mac-roman": "Old Mac",
+    "cp850": "DOS",
+    "utf-16-le": "UTF-16",
+}
 
 
 class Reading(Settings):
-    sheet: Annotated[str, Control("menu", "Sheet", "The sheet with the table.")]
+    """In the order in which they matter: changing one forgets those after it. None means a guess."""
+
+    encoding: Annotated[
+        str, Control("menu", "Encoding", "If names look wrong, choose the file's script.", _ENCODINGS)
+    ] = ""
+    sheet: Annotated[str | None, Control("menu", "Sheet", "The sheet with the table.")] = None
     header: Annotated[
-        bool,
-        Control(
-            "switch",
-            "First row is a header",
-            "Turn this off if the table's first row is a point like the others.",
-        ),
-    ]
-    label: Annotated[int, Control("menu", "Label", "The column that names each row's class.")]
-    across: Annotated[int, replace(ACROSS, applies=lambda reading: not reading.pca)]
-    up: Annotated[int, replace(UP, applies=lambda reading: not reading.pca)]
+        int | None,
+        Control("menu", "Header row", "The line that names the columns. Those above it are skipped."),
+    ] = None
+    label: Annotated[int | None, Control("menu", "Label", "The column that names each row's class.")] = None
+    left_out: Annotated[
+        list[str],
+        Control("toggles", "Classes in use", "Click a class to leave its rows out, or to bring them back."),
+    ] = []  # noqa: RUF012 - pydantic copies it
+    features: Annotated[
+        list[int] | None, Control("several", "Features", "The columns to learn from. The first goes across.")
+    ] = None
+    pca: Annotated[bool, COMPONENTS] = False
+    compared: Annotated[
+        list[int] | None, Control("several", "Columns to compare", "The matrix has room for six.")
+    ] = None
     decimal: Annotated[
         Literal["auto", ".", ","],
         Control(
-            "buttons",
+            "menu",
             "Decimal mark",
             "Needed only where a number such as 1,234 could be read in two ways.",
             {"auto": "Auto", ".": "Point", ",": "Comma"},
         ),
     ] = "auto"
-    pca: Annotated[bool, COMPONENTS] = False
-    compared: Annotated[
-        list[int] | None, Control("several", "Columns to compare", "The matrix has room for six.")
-    ] = None
+    merge: Annotated[
+        bool,
+        Control(
+            "switch", "Merge spellings", "Count “Oak” and “oak ” as one class, where that looks like a slip."
+        ),
+    ] = True
 
 
 @dataclass(frozen=True, eq=False)
 class Upload:
+    """A file that is not even text in this encoding has the reason in place of its `sheets`."""
+
     name: str
     content: bytes
-    sheets: Sheets
-    table: Table
+    sheets: Sheets | DataError
     reading: Reading
+    found: Interpretation
 
     @lazy
     def measurements(self) -> list[int]:
-        return measurements(self.table, self.reading.label)
+        table, label = self.found.table, self.found.label
+        return measurements(table, label) if table and label is not None else []
 
     @lazy
-    def selection(self) -> Selection:
-        """The two features in use. Raises a DataError if these choices give no data."""
-        if self.reading.pca:
-            wide = self._select(self.measurements)
-            return wide._replace(data=principal_components(wide.data))
-        return self._select([self.reading.across, self.reading.up])
+    def classes(self) -> dict[str, int]:
+        """Each class's rows, left out or not. Empty if there are far too many to list."""
+        table, label = self.found.table, self.found.label
+        if table is None or label is None or count_classes(table, label) > 2 * MAX_CLASSES:
+            return {}
+        counts = table.cells[label].map(class_names(table.cells[label], self.reading.merge)[0]).value_counts()
+        return {str(name): count for name, count in sorted(counts.items())}
+
+    @lazy
+    def data(self) -> Dataset:
+        """Raises a DataError if these choices give none."""
+        data = principal_components(self.some(self.measurements)) if self.reading.pca else self.found.data
+        if data.X.shape[1] != 2:
+            raise DataError("The app needs two numeric features besides the label. Choose two.")
+        return data
 
     def some(self, columns: list[int]) -> Dataset:
-        return self._select(columns).data
-
-    def _select(self, columns: list[int]) -> Selection:
-        decimal = self.reading.decimal
-        return select(self.table, columns, self.reading.label, None if decimal == "auto" else decimal)
+        if self.found.table is None or self.found.label is None:
+            return self.found.data
+        choices = _choices(self.reading)
+        options = choices.decimal, choices.merge_spellings, choices.left_out
+        return select(self.found.table, columns, self.found.label, *options).data
 
     def changed(self, **changes: Any) -> "Upload":
-        now = self.reading
+        now, found = self.reading, self.found
+        if "encoding" in changes:
+            return open_upload(self.name, self.content, Reading(**changes, decimal=now.decimal))
         if changes.keys() & {"sheet", "header"}:
-            table = _table(self.sheets, sheet := changes.get("sheet", now.sheet), changes.get("header"))
-            return replace(self, table=table, reading=_guessed(table, sheet).changed(decimal=now.decimal))
-        if (label := changes.get("label")) is not None:
-            # A feature that becomes the label gives way to the next measurement.
-            wanted = dict.fromkeys([now.across, now.up, *_features(self.table, label)])
-            across, up = [column for column in wanted if column != label][:2]
-            changes |= {"across": across, "up": up, "compared": None}
-        return replace(self, reading=now.changed(**changes))
+            reading = Reading(**{"sheet": found.sheet, **changes}, encoding=now.encoding, decimal=now.decimal)
+            return replace(self, reading=reading, found=_interpret(self.sheets, reading, None))
+        # What is on the screen stays, though it was only a guess.
+        shown = {"sheet": found.sheet or None, "label": found.label}
+        if found.table and "label" in changes:
+            stays = not set(found.features) & {*label_columns(found.table, changes["label"])}
+            shown |= {"features": now.features if stays else None, "left_out": [], "compared": None}  # type: ignore[dict-item]
+        if "features" in changes:
+            changes = {"pca": False, **changes}
+        reading = now.changed(**shown | changes)
+        return replace(self, reading=reading, found=_interpret(self.sheets, reading, found))
+
+
+def _choices(reading: Reading) -> Choices:
+    decimal = None if reading.decimal == "auto" else reading.decimal
+    r = reading
+    return Choices(r.sheet or None, None, r.header, r.label, r.features, decimal, r.merge, r.left_out)
+
+
+def _interpret(sheets: Sheets | DataError, reading: Reading, known: Interpretation | None) -> Interpretation:
+    if isinstance(sheets, DataError):
+        return Interpretation("", fault=sheets)
+    return interpret(sheets, _choices(reading), known)
 
 
 def open_upload(name: str, content: bytes, reading: Reading | None = None) -> Upload:
-    sheets = read_sheets(content)
-    sheet = reading.sheet if reading else sheets.choose(None)
-    table = _table(sheets, sheet, None)
-    if reading and reading.header != table.has_header:
-        table = _table(sheets, sheet, reading.header)
-    return Upload(name, content, sheets, table, reading or _guessed(table, sheet))
-
-
-def _table(sheets: Sheets, sheet: str, header: bool | None) -> Table:
-    table = find_table(sheets.grids[sheet], header)
-    return replace(table, notes=sheets.notes + table.notes)
-
-
-def _guessed(table: Table, sheet: str) -> Reading:
-    across, up = _features(table, label := guess_label(table))
-    return Reading(sheet=sheet, header=table.has_header, label=label, across=across, up=up)
-
-
-def _features(table: Table, label: int) -> tuple[int, int]:
-    columns = measurements(table, label)
-    if len(columns) < 2:
-        found = f"only “{table.names[columns[0]]}”" if columns else "none"
-        raise DataError(
-            f"The app needs two numeric features besides the label “{table.names[label]}”, and the table has "
-            f"{found}. Add a numeric column, or fit it with the mlr_core library."
-        )
-    return columns[0], columns[1]
+    reading = reading or Reading()
+    sheets: Sheets | DataError
+    try:
+        sheets = read_sheets(content, reading.encoding or None)
+    except DataError as fault:
+        sheets = fault.with_traceback(None)
+    return Upload(name, content, sheets, reading, _interpret(sheets, reading, None))

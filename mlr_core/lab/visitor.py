@@ -1,6 +1,6 @@
 """What one person has in one tab: settings, data of their own, and text that they are still typing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +25,7 @@ class Visitor:
     # The table behind `own["upload"]`, and a newer one whose choices give no data yet.
     upload: "Upload | None" = None
     attempt: "Upload | None" = None
+    is_reviewing: bool = False
     drawing: Drawing = field(default_factory=Drawing)
     # Typed text, and what is wrong with it or with a file, by the name of its box.
     drafts: dict[str, str] = field(default_factory=dict)
@@ -50,7 +51,7 @@ class Visitor:
         self.experiment, self.destination, self.notices, self.faults = experiment, page, [], {}
         self.own |= own
         self.drafts = dict.fromkeys(self.drafts, "")
-        self.attempt = None
+        self.end_review()
         if "upload" in own:
             self.upload = None
         if "drawn" in own:
@@ -68,23 +69,36 @@ class Visitor:
 
     def choose_source(self, source: Source) -> None:
         self.experiment = self.experiment.with_source(source)
-        self.drop_attempt()
+        self.end_review()
 
     def use_own(self, source: Source, data: Dataset) -> None:
         self.own[source] = data
         self.choose_source(source)
         self.change(earlier=())
 
-    def adopt(self, read: "Callable[[], Upload]") -> None:
-        """Use a table. Whatever goes wrong, the data in use stay."""
-        self.drop_attempt()
+    def receive(self, name: str, content: bytes) -> None:
+        """A file from the uploader: a table, or a saved experiment."""
+        # The reader needs pandas, which the first picture should not wait for.
+        from mlr_core.lab.exports import saved
+        from mlr_core.lab.upload import open_upload
+
+        if not (content.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") and saved.FORMAT.encode() in content):
+            self.adopt(open_upload(name, content))
+            return
         try:
-            upload = self.attempt = read()
-            self.use_own("upload", upload.selection.data)
+            self.open(*saved.load(content))
+        except DataError as error:
+            self.notices.append(f"{error} Nothing was changed.")
+
+    def adopt(self, upload: "Upload") -> None:
+        """Use a table, and show how it was read. Whatever goes wrong, the data in use stay."""
+        try:
+            self.use_own("upload", upload.data)
             self.upload = upload
         except DataError as error:
-            self.faults["table"] = f"{error} The earlier data are still in use."
+            self.attempt, self.faults["table"] = upload, f"{error} The earlier data are still in use."
+        self.is_reviewing = True
 
-    def drop_attempt(self) -> None:
-        self.attempt = None
+    def end_review(self) -> None:
+        self.attempt, self.is_reviewing = None, False
         self.faults.pop("table", None)

@@ -112,5 +112,4 @@ def _largest_by_lanczos(objective: Objective, outputs_t: Floats) -> Floats:
         basis[:, [step]] = vector / np.where(left > 1e-10 * length, left, np.inf)
         images[:, step] = objective.hessian_times(outputs_t, basis[:, step].reshape(shape)).reshape(-1, size)
         vector[:] = images[:, [step]]
-    largest: Floats = np.linalg.eigvalsh(basis @ images.mT)[:, -1]
-    return largest
+    return np.asarray(np.linalg.eigvalsh(basis @ images.mT)[:, -1], dtype=np.float64)

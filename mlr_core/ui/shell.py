@@ -51,6 +51,7 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
     page = next(page for page, title in TITLES.items() if title == current.title)
     if page != state.page:
         widgets.forget()
+        state.end_review()
     state.page = page
     destination, state.destination = state.destination, None
     if destination and destination != state.page:
@@ -69,6 +70,11 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
     with st.container(key="banners"):
         _notices(state.notices)
         lesson_bar.show()
+        if state.is_reviewing and not state.experiment.present and (upload := state.attempt or state.upload):
+            # It needs pandas, which the first picture should not wait for.
+            from mlr_core.ui.views import review
+
+            review.show(upload)
     with st.container(key="page"), progress.listening(_progress_bar(bar, give_way)):
         try:
             current.run()

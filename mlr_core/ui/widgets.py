@@ -96,7 +96,14 @@ def _widget(shown: Control, options: list[Any], value: Any, **common: Any) -> An
             # Unlike most widgets, a menu shows its options as plain text.
             return st.selectbox(label, options, options.index(value), title, **common)
         case "several":
-            return st.multiselect(label, options, value, title, max_selections=shown.most, **common)
+            return st.multiselect(
+                label, options, value, title, max_selections=shown.most, select_all=False, **common
+            )
+        case "toggles":
+            chosen = st.pills(
+                label, options, selection_mode="multi", default=value, format_func=title, **common
+            )
+            return chosen if set(chosen) != set(value) else value
         case "buttons":
             return st.segmented_control(
                 label, options, default=value, format_func=title, required=True, **common

@@ -9,7 +9,7 @@ import urllib.request
 from contextlib import contextmanager
 from pathlib import Path
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
 BROWSER = next(
@@ -134,6 +134,22 @@ class App:
     def choose(self, menu, option):
         self.page.get_by_role("combobox", name=menu, exact=True).click()
         self.page.get_by_role("option", name=option, exact=True).click()
+
+    def pick(self, menu, *options):
+        """Empty a menu of several, and choose these."""
+        holder = self.page.get_by_test_id("stMultiSelect").filter(
+            has=self.page.get_by_role("combobox", name=menu)
+        )
+        holder.get_by_role("button", name="Clear all").click()
+        for count, option in enumerate(options):
+            expect(
+                self.rest().page.locator(holder_tags := "[data-testid=stMultiSelect] [data-tag]")
+            ).to_have_count(count)
+            holder.get_by_role("combobox").fill(option)
+            self.page.get_by_role("option", name=option, exact=True).click()
+        expect(self.page.locator(holder_tags)).to_have_count(len(options))
+        self.page.keyboard.press("Escape")
+        return self.rest()
 
     def upload(self, text, name="table.csv", within=None):
         content = text.encode() if isinstance(text, str) else text

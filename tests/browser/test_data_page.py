@@ -6,6 +6,9 @@ from playwright.sync_api import expect
 
 import mlr_core as mlr
 from mlr_core.data.dataset import class_counts
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.exports import saved
+from mlr_core.lab.results import Lab
 
 NAMES = ["<b>x</b>", "$a$", ":red[x]", "=1+1"]
 TABLE = "Id;*w* :smile:;<i>h</i>;age;kind\n" + "".join(
@@ -58,8 +61,36 @@ def test_an_ambiguous_number_is_asked_about_and_one_feature_is_refused(app):
     expect(page.get_by_test_id("stAlert")).to_contain_text("needs two numeric features")
     app.upload("a;b;kind\n1,250;3;x\n2,500;4;y\n1,750;5;x\n")
     expect(page.get_by_test_id("stAlert")).to_contain_text("ambiguous")
-    page.get_by_role("radio", name="Comma").click()
+    expect(page.get_by_role("region", name="First rows")).to_contain_text("1,250")
+    app.rest().choose("Decimal mark", "Comma")
+    expect(page.get_by_test_id("stAlert")).to_have_count(0)
     assert downloaded(app.until_address_has("source=upload")).X[:, 0].tolist() == [1.25, 2.5, 1.75]
+
+
+def test_the_review_marks_its_guesses_and_each_can_be_changed(app):
+    rows = "".join(f"{n % 7}.5,{n % 5}.5,{'甲乙'[n % 2]},{'ppq'[n % 3]}\n" for n in range(12))
+    page = app.open().page
+    app.upload(f"标题\n宽,高,类,kind\n{rows}9,9,甲,Σ\n".encode("gbk"))
+    app.until_address_has("source=upload").choose("Encoding", "Chinese (GBK)")
+    preview = page.get_by_role("region", name="First rows")
+    expect(preview.locator(".sl-header-row .sl-feature")).to_have_text(["宽", "高"])
+    expect(preview.locator(".sl-header-row .sl-label")).to_have_text("kind")
+    expect(page.get_by_text("Only one or two rows have the class “Σ”")).to_be_visible()
+    app.rest().page.get_by_role("button", name="Σ").click()
+    expect(app.view("regions").locator(".legend .legendtext")).to_have_text(["p", "q"])
+    app.rest().choose("Label", "宽")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("The earlier data are still in use")
+    expect(app.view("regions").locator(".legend .legendtext")).to_have_text(["p", "q"])
+    app.rest().choose("Label", "类")
+    expect(page.get_by_test_id("stAlert")).to_have_count(0)
+    app.rest().choose("Header row", "None")
+    expect(app.view("regions").locator(".xtitle")).to_have_text("Column 1")
+    app.rest().button("Done").click()
+    expect(preview).to_have_count(0)
+    page.get_by_role("button", name="Columns and classes").click()
+    expect(preview).to_be_visible()
+    app.rest().upload(saved.save(Lab(Experiment(classes=5)), "evaluate"), "experiment.json")
+    app.until_address_has("/evaluate?v=1&classes=5")
 
 
 def test_the_sheet_menu_switches_between_a_workbooks_tables(app):

@@ -59,7 +59,7 @@ def make_things(app):
     app.visit("Data").tab("Draw").page.mouse.click(*app.on_screen("regions", 0, 0))
     expect(app.view("regions")).to_contain_text("301 points")
     app.rest().upload(FILES["trees.csv"], "trees.csv")
-    app.until_address_has("source=upload").choose("Feature up", "age")
+    app.until_address_has("source=upload").pick("Features", "width", "age")
     app.visit("Evaluate").tab("Type a matrix").page.get_by_role("textbox", name="Counts").fill("[9 1; 2 7]")
     app.button("Work out the scores").click()
     app.until_address_has("typed=").visit("Train").page.get_by_role("radio", name="Newton").click()

@@ -17,12 +17,17 @@ from tests.browser.harness import TABS
 READ_SCREEN = """() => {
     const text = (selector, root = document) => root.querySelector(selector)?.textContent;
     const controls = {};
-    const kinds = '[role=combobox], [role=radiogroup], [type=range], [type=number], [role=switch]';
+    const kinds = `[role=combobox], [role=radiogroup], [type=range], [type=number], [role=switch],
+        [aria-pressed]`;
     for (const input of document.querySelectorAll(kinds)) {
         const holder = input.closest('[data-testid=stElementContainer]');
         if (!holder || input.closest('.sl-board') || !holder.checkVisibility()) continue;
         const name = holder.className.match(/st-key-(\\w+)-[0-9a-f]{8}/)?.[1] ?? `unbound ${input.ariaLabel}`;
-        controls[name] = input.role === 'radiogroup' ? text('[aria-checked=true]', input) ?? null
+        const all = (selector) => [...holder.querySelectorAll(selector)];
+        controls[name] = input.ariaPressed
+            ? Object.fromEntries(all('[aria-pressed]').map(n => [n.textContent, n.ariaPressed === 'true']))
+            : all('[data-testid=stMultiSelect]').length ? all('[data-tag]').map(n => n.textContent)
+            : input.role === 'radiogroup' ? text('[aria-checked=true]', input) ?? null
             : input.role === 'switch' ? input.checked
             : input.type === 'range' ? input.ariaValueText
             : input.type === 'number' ? Number(input.value) : input.value;
@@ -39,10 +44,8 @@ READ_SCREEN = """() => {
     };
 }"""
 # The table's controls are not in the address. They are true if they give the data that were trained on.
-OF_THE_TABLE = {
-    "sheet", "label", "column_across", "column_up", "header", "decimal", "compared",
-    "column_pca", "column_pca_in_use",
-}  # fmt: skip
+OF_THE_TABLE = {"encoding", "sheet", "header", "label", "features", "decimal", "merge", "compared"}
+OF_THE_TABLE |= {"left_out", "column_pca", "column_pca_in_use"}
 ALIASES = {"exact_rate": "rate", "pca_in_use": "pca"}
 
 
@@ -87,15 +90,15 @@ def _lab(e, controls, files):
     if e.source not in ("upload", "drawn"):
         return Lab(e)
     name = controls.get("source", "").removeprefix("Your table: ")
-    if e.source == "drawn" or name not in files or "column_up" not in controls:
+    is_plain = controls.get("header") == "Line 1" and "column_pca_in_use" not in controls
+    if e.source == "drawn" or name not in files or not is_plain or not all(controls["left_out"].values()):
         return None
     try:
         data = mlr.read_dataset(
             io.BytesIO(files[name]),
-            features=[controls["column_across"], controls["column_up"]],
+            features=controls["features"],
             label=controls["label"],
             sheet=controls.get("sheet"),
-            header=None if controls["header"] else False,
             decimal={"Point": ".", "Comma": ","}.get(controls["decimal"]),
         )
     except mlr.DataError:

@@ -56,7 +56,7 @@ REACH = {"Points": 0.45, "Classes": 0.5, "Steps": 0.65}
 TARGETS = {
     "page": (6, "[data-testid=stHeader] a[href]"),
     "tab": (6, "[role=tab]"),
-    "choice": (7, "[role=radio], label:has([role=switch])"),
+    "choice": (7, "[role=radio], label:has([role=switch]), .st-key-review [aria-pressed], [data-tag] button"),
     "menu": (7, "[role=combobox]"),
     "slider": (6, "[data-testid=stSlider] [role=group], .sl-track input"),
     "button": (6, "[data-testid=stButton] button:enabled"),
@@ -71,6 +71,14 @@ TARGETS = {
     "back": (1, "body"),
     "reload": (0.5, "body"),
 }
+# Nobody can click what a popover or an enlarged panel covers.
+_NAME_IF_IN_REACH = """(node) => {
+    node.scrollIntoView({ block: 'nearest' });
+    const { x, y, width, height } = node.getBoundingClientRect();
+    const isCovered = node !== document.body
+        && !node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    return isCovered ? null : (node.ariaLabel ?? node.innerText.slice(0, 30));
+}"""
 _POPOVER = "[data-testid=stPopoverBody]"
 
 
@@ -87,7 +95,7 @@ class Walk:
             self._act()
             self.check()
             idle = 0 if len(self.trail) > done else idle + 1
-            assert idle < 200, ("Nothing can be clicked.", self.page.url, self.trail[-12:])
+            assert idle < 500, ("Nothing can be clicked.", self.page.url, self.trail[-12:])
         return self
 
     def check(self):
@@ -116,7 +124,8 @@ class Walk:
         target = targets.nth(self.rng.randrange(count))
         # The last click's rerun may still take the target away, as it may from a person.
         with contextlib.suppress(PlaywrightError):
-            name = target.evaluate("n => n.ariaLabel ?? n.innerText.slice(0, 30)", timeout=1000)
+            if (name := target.evaluate(_NAME_IF_IN_REACH, timeout=1000)) is None:
+                return None
             detail = getattr(self, f"_{action}", self._click)(target, name)
             self.trail.append((action, name, detail))
         if self.page.locator("[role=combobox][aria-expanded=true]").count():

@@ -91,7 +91,7 @@ def test_going_back_to_the_watched_rate_or_changing_the_data_forgets_it():
 
 def test_what_the_browser_keeps_comes_back_whole_and_damage_is_said():
     before, after = Visitor(drafts={"counts ": "1 2"}), Visitor()
-    before.adopt(lambda: open_upload("t.csv", b"a,b,c,kind\n1,2,3,x\n4,6,5,y\n7,9,9,x\n").changed(up=2))
+    before.adopt(open_upload("t.csv", b"a,b,c,kind\n1,2,3,x\n4,6,5,y\n7,9,9,x\n").changed(features=[0, 2]))
     before.drawing.push(Sketch.blank().after("point", "B", np.array([[0.5, 0.25]])))
     keeping.restore(after, parts := keeping.packed_parts(before))
     assert (after.upload.reading, after.drafts) == (before.upload.reading, before.drafts)

@@ -44,14 +44,12 @@ def read_delimited(text: str) -> pd.DataFrame:
     _refuse_other_formats(text[:_SAMPLE_CHARACTERS])
     try:
         separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:_SAMPLE_CHARACTERS], candidate))
-        grid = to_grid(_checked(_rows(text, separator)))
+        rows = _checked(_rows(text, separator))
+        return to_grid(rows, separator=separator.character, padded=bool(separator.runs))
     except csv.Error as error:
         raise DataError(
             f"The text cannot be split into cells ({error}). Look for an unclosed quote."
         ) from error
-    if separator.runs:
-        _refuse_gaps(grid)
-    return grid
 
 
 def _rows(text: str, separator: Separator) -> Iterator[tuple[int, list[str]]]:
@@ -87,21 +85,8 @@ def _fit(sample: str, separator: Separator) -> float:
     return count * (0.01 + sum(map(is_number, cells)) / len(cells))
 
 
-def _refuse_gaps(grid: pd.DataFrame) -> None:
-    """Between columns aligned by padding, an empty cell leaves no trace of which one it was."""
-    widths = grid.notna().sum(axis=1)
-    usual = widths.mode().max()
-    for line, row in grid[widths.between(2, usual - 1)].iterrows():
-        if 2 * sum(map(is_number, row.dropna())) >= row.count() and line != grid.index[0]:
-            raise DataError(
-                f"Line {line} has {row.count()} cells where the others have {usual}, and spaces do not "
-                "show which is missing. Write NA in the gap, or save the table as CSV."
-            )
-
-
 def _refuse_other_formats(sample: str) -> None:
     for pattern, kind in (
-        (r"(?im)^@(relation|attribute)\s", "an ARFF file"),
         (r"(?m)(^[-+]?[0-9.]+([ \t]+[0-9]+:[-+0-9.eE]+)+\s*$\s*){2}", "a LIBSVM file"),
         (r"\A\s*(\[\s*[\[{]|\{\s*\")", "a JSON file"),
         (r"(?i)\A\s*<(\?xml|!doctype|html|svg)", "an HTML or XML file"),

@@ -11,8 +11,11 @@ from mlr_core.data.limits import SPARE_ROWS, check_shape
 _CHUNK = 2_000
 
 
-def to_grid(numbered_rows: Iterable[tuple[int, Sequence[str]]]) -> pd.DataFrame:
-    """Trimmed cells indexed by line number, without empty rows. Cells that a short row lacks are NA."""
+def to_grid(numbered_rows: Iterable[tuple[int, Sequence[str]]], **origin: object) -> pd.DataFrame:
+    """Trimmed cells indexed by line number, without empty rows. Cells that a short row lacks are NA.
+
+    `origin` goes into the grid's `attrs`: its `separator`, if it is `padded`, or if its numbers were `typed`.
+    """
     rows = ((line, row) for line, row in numbered_rows if any(map(str.strip, row)))
     chunks, count = [], 0
     while chunk := dict(itertools.islice(rows, _CHUNK)):
@@ -22,5 +25,21 @@ def to_grid(numbered_rows: Iterable[tuple[int, Sequence[str]]]) -> pd.DataFrame:
         chunks.append(pd.DataFrame(columns, index=list(chunk), dtype="string"))
     if not chunks:
         return pd.DataFrame()
-    grid = pd.concat(chunks).astype("string")
-    return pd.DataFrame({column: cells.str.strip() for column, cells in grid.items()})
+    grid = pd.DataFrame(
+        {column: _plain(cells) for column, cells in pd.concat(chunks).astype("string").items()}
+    )
+    grid.attrs.update(origin.items())
+    return grid
+
+
+def _plain(cells: "pd.Series[str]") -> "pd.Series[str]":
+    """Without single quotes around a cell, and with a spreadsheet's error, in any language, as a gap."""
+    cells = cells.str.strip()
+    if cells.str.startswith(("'", "#")).any():
+        cells = cells.str.replace(r"^'(.*)'$", r"\1", regex=True)
+        cells = cells.str.replace(r"^#[^\sa-z#]{3,}[!?]$", "#N/A", regex=True)
+    return cells
+
+
+def cell_text(cell: object) -> str:
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)

@@ -1,4 +1,4 @@
-"""Which column is the label, and which two are the features."""
+"""Which column is the label, and which are the features, each with a note that says so."""
 
 import re
 from collections.abc import Sequence
@@ -7,20 +7,26 @@ import numpy as np
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_CLASSES
-from mlr_core.data.reading.labels import spellings
+from mlr_core.data.reading.labels import class_names
 from mlr_core.data.reading.numbers import MISSING, parse
-from mlr_core.data.reading.table import LABEL_NAMES, Table
+from mlr_core.data.reading.survey import LABEL_NAMES
+from mlr_core.data.reading.table import Table
+from mlr_core.data.reading.wording import quoted
 
 _ID_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|index|idx|nr|no\.?|#)|row(names?)?|case|obs|unnamed: 0)|.*[a-z]I[dD]"
+    r"(?i:(.*[\W_])?(id|index|idx|nr|no\.?|#)"
+    r"|row([\W_]?(names?|num(ber)?))?|case|obs|unnamed: 0)|.*[a-z]I[dD]"
 )
+# In order of preference. The first three are taken at their word, so that their faults are reported.
+_LABEL_HEADINGS = ("class", "label", "target", "response", "outcome", "y")
+_COUNT_NAME = re.compile(r"(?i)freq(uency|uencies)?|counts?|n")
 
 
 def count_classes(table: Table, column: int) -> int:
     cells = table.cells[column]
     distinct = cells.nunique()
     # Merging spellings is slow, and cannot rescue a column with this many values.
-    return distinct if distinct > 20 * MAX_CLASSES else len(spellings(cells))
+    return distinct if distinct > 20 * MAX_CLASSES else len(set(class_names(cells)[0].values()))
 
 
 def is_continuous(table: Table, column: int) -> bool:
@@ -33,49 +39,110 @@ def _has_fractions(table: Table, column: int) -> bool:
     return column in table.numeric and bool((values[np.isfinite(values)] % 1 != 0).any())
 
 
-def guess_label(table: Table, features: Sequence[int] = ()) -> int:
-    columns = [column for column in range(len(table.names)) if column not in features]
-    # A column that says it is the label is taken at its word, so that its faults are reported.
-    for known in LABEL_NAMES[:3]:
-        heading = re.compile(rf"(?i){known}(es|s| \([0-9]+\))?")
-        if named := [column for column in columns if heading.fullmatch(table.names[column])]:
-            return named[-1]
+def guess_label(table: Table, features: Sequence[int] = ()) -> tuple[int, str]:
+    columns = [column for column in range(len(table.places)) if column not in features]
     counts = {column: count_classes(table, column) for column in columns if not _is_id(table, column)}
-    candidates = [
-        c for c, count in counts.items() if 2 <= count <= MAX_CLASSES and not is_continuous(table, c)
+    candidates = [c for c, n in counts.items() if 2 <= n <= MAX_CLASSES and not is_continuous(table, c)]
+    # Fractions, and numbers that never repeat, are more likely measurements than a text column is.
+    likely = [c for c in candidates if counts[c] < len(table.cells) and not _has_fractions(table, c)]
+    named = [
+        column
+        for known in _LABEL_HEADINGS
+        for column in reversed(columns)
+        if re.fullmatch(rf"(?i){known}(es|s| \([0-9]+\))?", table.names[column])
+        and not _is_height(table, column)
     ]
+    insisting = [column for column in named if table.names[column].casefold().startswith(_LABEL_HEADINGS[:3])]
+    plain = [
+        c for c in named if c in likely or (c in insisting and (c in candidates or c not in table.numeric))
+    ]
+    label = next(iter([c for c in columns if table.roles[c] == "label"] + plain), None)
+    if label is None:
+        label = _by_looks(table, counts, candidates, likely, insisting)
+        if label in table.one_hot:
+            label = len(table.places)
+    repeating = [
+        c for c in likely if 2 * counts[c] <= len(table.cells) and c not in label_columns(table, label)
+    ]
+    rivals = [table.names[c] for c in repeating]
+    note = f"Guessed the label: “{table.names[label]}”." + f" It could also be {quoted(rivals)}." * bool(
+        rivals
+    )
+    measured = [table.names[c] for c in named if c != label and c not in candidates]
+    return label, note + f" {quoted(measured)} has too many different values to be one." * bool(measured)
+
+
+def _is_height(table: Table, column: int) -> bool:
+    """A y beside an x is a coordinate, unless it is the last column."""
+    names = [name.casefold() for name in table.names[: len(table.places)]]
+    return names[column] == "y" and "x" in names and column != len(names) - 1
+
+
+def _by_looks(
+    table: Table, counts: dict[int, int], candidates: list[int], likely: list[int], insisting: list[int]
+) -> int:
     words = [column for column in counts if column not in table.numeric and counts[column]]
-    if not candidates and not words:
+    if not candidates and not words and not insisting:
         raise DataError(
             f"No column looks like a class label: none has 2 to {MAX_CLASSES} repeating values, and a "
             "continuous column cannot be one. Add a column that names each row's class."
         )
-    first, last = min(counts), max(counts)
+    first, last = min(counts, default=0), max(counts, default=0)
 
     def merit(column: int) -> tuple[bool, ...]:
-        name = table.names[column].casefold()
+        is_last = column == last and column in candidates and counts[column] <= 10
         return (
             counts[column] < len(table.cells),
-            any(word in LABEL_NAMES for word in re.split(r"[\W_]", name)),
-            column in words and (counts[column] > 1 or column in (first, last)),
+            any(word in LABEL_NAMES for word in re.split(r"[\W_]", table.names[column].casefold())),
+            column in words and (column in (0, last) or (column == first and table.names[0] == "Column 1")),
+            is_last,
+            column in words and counts[column] > 1,
             column in candidates,
-            column == last and counts[column] <= 10,
             column in (first, last),
             column != last,
         )
 
-    # Fractions, and numbers that never repeat, are more likely measurements than a text column is. If
-    # that column has one value or too many, the error should say so.
-    likely = [c for c in candidates if counts[c] < len(table.cells) and not _has_fractions(table, c)]
-    return max(likely or words or candidates, key=merit)
+    # If a text column has one value or too many, the error should say so.
+    best = max(likely or words or candidates, key=merit, default=None)
+    # Beside a measured “target”, whole numbers in the middle of the table are only a feature.
+    return insisting[0] if best is None or (insisting and best in table.numeric and best != last) else best
+
+
+def label_columns(table: Table, label: int) -> tuple[int, ...]:
+    return table.one_hot if label == len(table.places) else (label,)
 
 
 def measurements(table: Table, label: int) -> list[int]:
     """The numeric columns worth plotting. Row numbers and constants only make up a pair."""
-    numeric = [column for column in table.numeric if column != label]
-    useful = [c for c in numeric if not _is_id(table, c) and _varies(table, c)]
+    numeric = [column for column in table.numeric if column not in label_columns(table, label)]
+    useful = [c for c in numeric if not table.roles[c] and not _is_id(table, c) and _varies(table, c)]
     spare = sorted(set(numeric) - set(useful), key=lambda column: (_is_id(table, column), -column))
     return sorted(useful + spare[: max(0, 2 - len(useful))])
+
+
+def guess_features(table: Table, label: int, most: int | None) -> tuple[list[int], str]:
+    chosen = measurements(table, label)[:most]
+    others = [c for c in range(len(table.places)) if c not in (*chosen, *label_columns(table, label))]
+    note = f"Guessed the features: {quoted([table.names[c] for c in chosen]) or 'none'}."
+    if others:
+        note += f" Left out {len(others):,} more: {quoted([table.names[c] for c in others])}."
+    for column in (c for c in others if c not in table.numeric and not _is_id(table, c)):
+        cells = table.cells[column].head(200)
+        if (with_unit := cells.str.fullmatch(r"[$€£¥]? ?[-+]?[0-9][0-9.,]* ?[^0-9]{0,8}")).mean() > 0.5:
+            note += (
+                f" “{table.names[column]}” has cells such as “{cells[with_unit].iloc[0]}”, not plain numbers."
+            )
+    return chosen, note
+
+
+def on_counts(table: Table, label: int) -> list[str]:
+    return [
+        f"“{table.names[column]}” may count how often its row occurs, but each row is used once."
+        for column in table.numeric
+        if column != label
+        and _COUNT_NAME.fullmatch(table.names[column])
+        and not _has_fractions(table, column)
+    ]
 
 
 def _varies(table: Table, column: int) -> bool:
@@ -84,11 +151,11 @@ def _varies(table: Table, column: int) -> bool:
 
 
 def _is_id(table: Table, column: int) -> bool:
-    if table.has_header and _ID_NAME.fullmatch(table.names[column]):
+    if table.header_lines and _ID_NAME.fullmatch(table.names[column]):
         return True
     cells = table.cells[column]
     if column or len(cells) < 4 or not cells.str.fullmatch("[0-9]{1,15}").all():
         return False
     steps = np.diff(cells.to_numpy(dtype=np.int64))
-    unnamed = table.has_header and table.names[0] == "Column 1" and cells.is_unique
+    unnamed = table.header_lines and table.names[0] == "Column 1" and cells.is_unique
     return bool(unnamed or (steps == 1).all())

@@ -2,11 +2,12 @@
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import pandas as pd
 
 from mlr_core.data.reading.numbers import MISSING
+from mlr_core.data.reading.wording import quoted
 from mlr_core.data.writing import unguarded
 
 
@@ -21,25 +22,34 @@ def _identity(name: str) -> str:
     return plain[1:] if re.fullmatch(r"\+[0-9.]+", plain) else plain
 
 
-def spellings(cells: "pd.Series[str]") -> list[list[str]]:
-    """The cells of each class, the commonest spelling first."""
-    groups = defaultdict(list)
-    for cell in map(str, cells.value_counts().index):
-        if cell not in MISSING:
-            groups[_identity(_tidy(cell))].append(cell)
-    return list(groups.values())
+def _case_may_matter(group: Counter[str]) -> bool:
+    """As in AA, Aa and aa: a short code or odd capitals, and more than a stray row or two of each."""
+    if len({name.casefold() for name in group}) == len(group):
+        return False
+    is_code = any(len(n) <= 2 or n not in (n.lower(), n.upper(), n.title(), n.capitalize()) for n in group)
+    others = group.total() - max(group.values())
+    return is_code and others >= 2 and 5 * others >= group.total()
 
 
-def class_names(cells: "pd.Series[str]") -> tuple[dict[str, str], list[str]]:
+def class_names(cells: "pd.Series[str]", merge: bool = True) -> tuple[dict[str, str], list[str]]:
     """Each cell's class, and notes on what was merged or looks like a slip."""
-    name_of, notes = {}, []
-    for group in spellings(cells):
-        name = _tidy(group[0])
-        name_of.update(dict.fromkeys(group, name))
-        if others := [f"“{cell}”" for cell in group[1:]]:
+    counts = {str(cell): count for cell, count in cells.value_counts().items() if cell not in MISSING}
+    groups: dict[str, Counter[str]] = defaultdict(Counter)
+    for cell, count in counts.items():
+        groups[_identity(_tidy(cell))][_tidy(cell)] += count
+    varied = [group for group in groups.values() if len(group) > 1]
+    merged, notes = dict[str, str](), []
+    for group in varied:
+        commonest, *others = (name for name, _ in group.most_common())
+        # Where several classes come in two spellings, as M, m, F and f do, the typing is to blame.
+        if merge and not (_case_may_matter(group) and len(varied) == 1):
+            merged |= dict.fromkeys(others, commonest)
+            notes.append(f"Merged {quoted(others)} into “{commonest}”: they differ only in case or spacing.")
+        elif merge:
             notes.append(
-                f"Merged {', '.join(others[:5])} into “{name}”: they differ only in case or spacing."
+                f"{quoted([commonest, *others])} differ only in case, and are kept as separate classes."
             )
+    name_of = {cell: merged.get(_tidy(cell), _tidy(cell)) for cell in counts}
     names = set(name_of.values())
     notes += [
         f"“{name}” and “{name[:-1]}” are kept as two classes. Remove the full stop if they are one."

@@ -11,7 +11,7 @@ from mlr_core.arrays import Floats, Mask
 Decimal = Literal[".", ","]
 
 # Case matters: "Na" may be sodium, and "None" is a fair name for a class.
-MISSING = frozenset({"", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "?"})
+MISSING = frozenset({"", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "?", "."})
 
 _SPACERS = " \u00a0\u202f'’"
 

@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 
 from mlr_core.arrays import Floats
-from mlr_core.data.dataset import LARGEST_VALUE, DataError, Dataset
+from mlr_core.data.dataset import LARGEST_VALUE, DataError, Dataset, class_counts, with_notes
 from mlr_core.data.limits import MAX_CLASSES
 from mlr_core.data.outliers import wild_notes
 from mlr_core.data.reading import numbers
-from mlr_core.data.reading.guessing import count_classes, is_continuous
+from mlr_core.data.reading.guessing import count_classes, is_continuous, label_columns
 from mlr_core.data.reading.labels import class_names
 from mlr_core.data.reading.numbers import MISSING, Decimal
-from mlr_core.data.reading.table import Table, describe_lines
+from mlr_core.data.reading.table import Table
+from mlr_core.data.reading.wording import count_rows, describe_lines, quoted
 
 
 class Selection(NamedTuple):
@@ -24,11 +25,20 @@ class Selection(NamedTuple):
     dropped: "pd.Series[str]"
 
 
-def select(table: Table, features: Sequence[int], label: int, decimal: Decimal | None = None) -> Selection:
-    _check_columns(table, features, label)
-    name_of, label_notes = class_names(table.cells[label])
+def select(
+    table: Table,
+    features: Sequence[int],
+    label: int,
+    decimal: Decimal | None = None,
+    merge_spellings: bool = True,
+    left_out: Sequence[str] = (),
+) -> Selection:
+    _check_columns(table, features, label, len(left_out))
+    name_of, notes = class_names(table.cells[label], merge_spellings)
+    if len(set(name_of.values()) - set(left_out)) > MAX_CLASSES:
+        raise DataError(f"Unmerged, the spellings make more than {MAX_CLASSES} classes. Merge them.")
     labels = table.cells[label].map(name_of)
-    X = np.column_stack([_values(table, column, decimal) for column in features])
+    X = np.column_stack([_values(table, column, decimal, notes) for column in features])
 
     reasons = pd.Series("", index=table.cells.index, dtype=object)
     reasons[labels.isna()] = f"“{table.names[label]}” is missing"
@@ -36,6 +46,7 @@ def select(table: Table, features: Sequence[int], label: int, decimal: Decimal |
         name = table.names[column]
         reasons[~np.isfinite(values)] = f"“{name}” is not a finite number"
         reasons[table.cells[column].isin(MISSING)] = f"“{name}” is missing"
+    reasons[labels.isin(left_out)] = "the class is left out"
     kept, dropped = np.asarray(reasons == ""), reasons[reasons != ""]
     if not kept.any():
         raise DataError(
@@ -44,31 +55,38 @@ def select(table: Table, features: Sequence[int], label: int, decimal: Decimal |
     if len(huge := table.cells.index[kept & (np.abs(X) > LARGEST_VALUE).any(axis=1)]):
         raise DataError(f"Line {huge[0]} holds a number beyond ±{LARGEST_VALUE:g}. Rescale that column.")
     drop_notes = [
-        f"Dropped {len(rows):,} {'row' if len(rows) == 1 else 'rows'} where {reason}: "
-        f"{describe_lines(list(rows.index))}."
+        f"Dropped {count_rows(len(rows))} where {reason}: {describe_lines(list(rows.index))}."
         for reason, rows in dropped.groupby(dropped)
     ]
     names = [table.names[column] for column in features]
-    notes = [
-        *table.notes,
-        *drop_notes,
-        *label_notes,
-        *wild_notes(X[kept], names, "Line", list(labels.index[kept])),
+    data = Dataset(X[kept], labels[kept], names)
+    wild = wild_notes(data.X, names, "Line", list(labels.index[kept]))
+    return Selection(
+        with_notes(data, [*drop_notes, *notes, *_on_rare(data), *wild], table.names[label]), dropped
+    )
+
+
+def _on_rare(data: Dataset) -> list[str]:
+    """Totals, means and gap marks all show up as rare classes, in any language."""
+    counts = class_counts(data)
+    rare = [
+        name for name, n in zip(data.classes, counts, strict=True) if n <= 2 and counts.max() >= max(3, 2 * n)
     ]
-    return Selection(Dataset(X[kept], labels[kept], names, notes=notes), dropped)
+    advice = "If that is a total, a mean or a gap mark, leave it out."
+    return [f"Only one or two rows have the class {quoted(rare, 20)}. {advice}"] if rare else []
 
 
-def _check_columns(table: Table, features: Sequence[int], label: int) -> None:
+def _check_columns(table: Table, features: Sequence[int], label: int, left_out: int) -> None:
     if len(table.cells) == 1:
         raise DataError("There is only one row, so only one class. Give rows of at least two classes.")
     classes = count_classes(table, label)
-    if classes > MAX_CLASSES or is_continuous(table, label):
+    if classes - left_out > MAX_CLASSES or is_continuous(table, label):
         kind = "a continuous column, with" if label in table.numeric else "a column with"
         raise DataError(
             f"The label “{table.names[label]}” is {kind} {classes:,} different values. Choose a column that "
             f"names at most {MAX_CLASSES} classes."
         )
-    if label in features:
+    if set(features) & {label, *label_columns(table, label)}:
         raise DataError(f"“{table.names[label]}” cannot be both the label and a feature. Choose another.")
     if not features:
         raise DataError("There is no numeric column besides the label. Add features, as plain numbers.")
@@ -80,7 +98,7 @@ def _check_columns(table: Table, features: Sequence[int], label: int) -> None:
             )
 
 
-def _values(table: Table, column: int, decimal: Decimal | None) -> Floats:
+def _values(table: Table, column: int, decimal: Decimal | None, notes: list[str]) -> Floats:
     cells = table.cells[column]
     doubtful = cells[numbers.two_readings(cells)]
     if decimal or doubtful.empty:
@@ -90,7 +108,15 @@ def _values(table: Table, column: int, decimal: Decimal | None) -> Floats:
     )
     # With no comma anywhere, 1.234 means what it says.
     if marks <= {"."} and (marks or not doubtful.str.contains(",").any()):
-        return numbers.parse(cells, ".")
+        separator = "" if marks else table.origin.get("separator", "")
+        # Decimal commas go with semicolons, and beside 901 a 1.026 is then hardly about one.
+        has_hundreds = cells.str.fullmatch("[1-9][0-9][0-9]").any()
+        if not (separator == ";" and has_hundreds):
+            if separator and (separator == ";" or has_hundreds):
+                notes.append(
+                    f"The point in “{doubtful.iloc[0]}” was read as a decimal mark, not as thousands."
+                )
+            return numbers.parse(cells, ".")
     if marks == {","} and not doubtful.str.contains(".", regex=False).any():
         return numbers.parse(cells, ",")
     cell = doubtful.iloc[0]

@@ -3,28 +3,32 @@
 import re
 from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 from bs4.dammit import UnicodeDammit
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES
+from mlr_core.data.reading.arff import read_arff
 from mlr_core.data.reading.delimited import read_delimited
 from mlr_core.data.reading.numbers import are_numbers
-from mlr_core.data.reading.workbook import read_workbook
+from mlr_core.data.reading.workbook import is_workbook, read_workbook
 
 MAX_BYTES = MAX_MEGABYTES * 2**20
 _BINARY = re.compile(r"[\x01-\x08\x0e-\x19\x1b]|\x00[^\x00]?\x00|^%PDF-")
 
 
 class Sheets(NamedTuple):
-    grids: dict[str, pd.DataFrame]
+    """A sheet that cannot be read has the reason in place of its grid."""
+
+    grids: dict[str, pd.DataFrame | DataError]
+    hidden: frozenset[str] = frozenset()
     notes: tuple[str, ...] = ()
 
-    def choose(self, sheet: str | int | None) -> str:
-        """The sheet with that name or position; by default the one with the most numbers."""
+    def named(self, sheet: str | int | None) -> str:
         names = list(self.grids)
         if sheet is None:
-            return max(names, key=lambda name: _count_numbers(self.grids[name]) if len(names) > 1 else 0)
+            return names[0]
         if names == [""]:
             raise DataError("This file is text, so it has no sheets. Leave the sheet out.")
         if isinstance(sheet, int) and 0 <= sheet < len(names):
@@ -33,28 +37,52 @@ class Sheets(NamedTuple):
             raise DataError(f"There is no sheet {sheet!r}. Choose one of: {', '.join(names)}.")
         return str(sheet)
 
+    def likeliest_first(self) -> list[str]:
+        """The visible sheets, by how many numbers they have."""
+        visible = [name for name in self.grids if name not in self.hidden] or list(self.grids)
+        return sorted(visible, key=lambda name: -_count_numbers(self.grids[name]))
 
-def _count_numbers(grid: pd.DataFrame) -> int:
-    return sum(int(are_numbers(grid[column]).sum()) for column in grid)
+
+def _count_numbers(grid: pd.DataFrame | DataError) -> float:
+    # A refused sheet was too large, and says more about a failure than a page of prose would.
+    return (
+        np.inf if isinstance(grid, DataError) else sum(int(are_numbers(grid[c].dropna()).sum()) for c in grid)
+    )
 
 
-def read_sheets(content: bytes) -> Sheets:
+def read_sheets(content: bytes, encoding: str | None = None) -> Sheets:
     if len(content) > MAX_BYTES:
         raise DataError(f"The file is larger than {MAX_MEGABYTES} MB. Keep fewer rows or columns.")
-    sheets = Sheets(read_workbook(content)) if content.startswith(b"PK\x03\x04") else _read_text(content)
-    if all(grid.empty for grid in sheets.grids.values()):
+    sheets = Sheets(*read_workbook(content)) if is_workbook(content) else _read_text(content, encoding)
+    if all(isinstance(grid, pd.DataFrame) and grid.empty for grid in sheets.grids.values()):
         raise DataError("The file is empty. Choose one with a row for each point.")
     return sheets
 
 
-def _read_text(content: bytes) -> Sheets:
-    # A byte-order mark decides, then these in order. Statistical guessing misreads valid UTF-8 tables,
-    # which have too few letters to judge by.
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"])
-    text, encoding = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+def _read_text(content: bytes, encoding: str | None) -> Sheets:
+    text, notes = _decoded(content, encoding)
     if _BINARY.search(text[:2000]):
         raise DataError(
             "This is a picture or another binary file, not a table. Save it as CSV UTF-8 or xlsx."
         )
-    note = f"The text was read as {encoding}. If names look wrong, save the file as CSV UTF-8."
-    return Sheets({"": read_delimited(text)}, () if encoding.startswith("utf") else (note,))
+    is_arff = re.search(r"(?im)^\s*@attribute\s", text[:100_000])
+    return Sheets({"": read_arff(text) if is_arff else read_delimited(text)}, notes=notes)
+
+
+def _decoded(content: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
+    if encoding:
+        try:
+            return content.decode(encoding).removeprefix("\ufeff"), ()
+        except LookupError as error:
+            raise DataError(
+                f"There is no encoding “{encoding}”. Try gbk, big5, shift_jis or cp1251."
+            ) from error
+        except UnicodeDecodeError as error:
+            line = content.count(b"\n", 0, error.start) + 1
+            raise DataError(f"Line {line} is not {encoding} text. Choose another encoding.") from error
+    # A byte-order mark decides, then these in order. Statistical guessing misreads tables, which have
+    # too few letters to judge by.
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"])
+    used = decoded.original_encoding or "utf-8"
+    note = f"The text was read as {used}. If names look wrong, choose its encoding."
+    return decoded.unicode_markup or "", () if used.startswith("utf") else (note,)

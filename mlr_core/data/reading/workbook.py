@@ -1,73 +1,114 @@
-"""The sheets of an xlsx workbook as grids of cells."""
+"""The sheets of a workbook as grids of cells."""
 
 import io
-import re
+import struct
 import zipfile
 import zlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from xml.etree.ElementTree import ParseError
+from xml.parsers.expat import ExpatError
 
 import pandas as pd
-from python_calamine import CalamineError, CalamineWorkbook
+import xlrd
+from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
 from mlr_core.data.dataset import DataError
-from mlr_core.data.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_MEGABYTES, SPARE_ROWS, check_shape
-from mlr_core.data.reading.grid import to_grid
+from mlr_core.data.reading import extents
+from mlr_core.data.reading.extents import Merge
+from mlr_core.data.reading.grid import cell_text, to_grid
 
-# The reader lays out the whole rectangle around a sheet's cells, so one far-off cell can cost gigabytes.
-_MAX_CELLS = 20_000_000
+Grids = dict[str, pd.DataFrame | DataError]
+_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_DAMAGE = (
+    *(CalamineError, xlrd.XLRDError, xlrd.compdoc.CompDocError, ParseError, ExpatError, zipfile.BadZipFile),
+    *(zlib.error, struct.error, EOFError, RuntimeError, ValueError, LookupError, OSError, AssertionError),
+)
 
 
-def read_workbook(content: bytes) -> dict[str, pd.DataFrame]:
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((_ZIP, _OLE))
+
+
+def read_workbook(content: bytes) -> tuple[Grids, frozenset[str]]:
+    """Every sheet, and the names of the hidden ones."""
     try:
-        _check_size(content)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        return {name: _grid(workbook, name) for name in workbook.sheet_names}
+        return _read_zipped(content) if content.startswith(_ZIP) else _read_xls(content)
     except DataError:
         raise
-    except (
-        CalamineError,
-        zipfile.BadZipFile,
-        zlib.error,
-        EOFError,
-        RuntimeError,
-        ValueError,
-        OSError,
-    ) as error:
+    except _DAMAGE as error:
         raise DataError(
-            "This is a zip archive or a damaged workbook. Save the table as xlsx or CSV."
+            "This is another document, or a locked or damaged workbook. Save the table as xlsx or CSV."
         ) from error
 
 
-def _check_size(content: bytes) -> None:
-    with zipfile.ZipFile(io.BytesIO(content)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_MEGABYTES * 2**20:
-            raise DataError(
-                f"The workbook unpacks to more than {MAX_UNPACKED_MEGABYTES} MB. Save just the table as CSV."
-            )
-        for name in archive.namelist():
-            if "worksheets/" in name and name.endswith(".xml"):
-                _check_extent(archive.read(name))
+def _read_zipped(content: bytes) -> tuple[Grids, frozenset[str]]:
+    safe = extents.survey(content)
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(safe.content))
+
+    def read(name: str) -> pd.DataFrame:
+        if name in safe.refused:
+            raise safe.refused[name]
+        sheet = workbook.get_sheet_by_name(name)
+        if not sheet.start:
+            return pd.DataFrame()
+        merges = [(top, bottom, left) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()]
+        # These rows begin at the sheet's first line, but at its first column in use.
+        rows = ([""] * sheet.start[1] + row for row in sheet.iter_rows())
+        return _grid(rows, merges + safe.merges.get(name, []))
+
+    hidden = (sheet.name for sheet in workbook.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible)
+    return {name: _or_refusal(name, partial(read, name)) for name in workbook.sheet_names}, frozenset(hidden)
 
 
-def _check_extent(sheet: bytes) -> None:
-    # Only cells with content: `<c r="B7" …>`, not the `<c … />` of a merely formatted one.
-    addresses = re.findall(rb'<c r="([A-Z]+)([0-9]+)"[^>/]*>', sheet[-(2**20) :])
-    letters = set(re.findall(rb'<c r="([A-Z]{2,3})[0-9]+"[^>/]*>', sheet))
-    columns = max(
-        (sum((c - 64) * 26**i for i, c in enumerate(reversed(name))) for name in letters), default=26
+def _read_xls(content: bytes) -> tuple[Grids, frozenset[str]]:
+    """calamine would lay out every sheet's whole rectangle at once: half a gigabyte for one far cell."""
+    book = xlrd.open_workbook(
+        file_contents=content, logfile=io.StringIO(), formatting_info=True, ragged_rows=True
     )
-    rows = int(addresses[-1][1]) if addresses else 0
-    check_shape(rows - SPARE_ROWS, columns - 1)
-    if rows * columns > _MAX_CELLS:
-        raise DataError(
-            f"A sheet spans {rows:,} rows by {columns:,} columns, too large to unpack. Save it as CSV "
-            f"(up to {MAX_ROWS:,} rows and {MAX_COLUMNS:,} columns)."
+
+    def value(cell: xlrd.sheet.Cell) -> object:
+        if cell.ctype == xlrd.XL_CELL_DATE and 0 <= float(cell.value) < 2e6:
+            return xlrd.xldate_as_datetime(float(cell.value), book.datemode)
+        return {xlrd.XL_CELL_ERROR: "", xlrd.XL_CELL_BOOLEAN: bool(cell.value)}.get(cell.ctype, cell.value)
+
+    def read(sheet: xlrd.sheet.Sheet) -> pd.DataFrame:
+        rows = (
+            [*map(value, sheet.row(n))] if any(v != "" for v in sheet.row_values(n)) else []
+            for n in range(sheet.nrows)
         )
+        return _grid(rows, [(top, end - 1, left) for top, end, left, _ in sheet.merged_cells], sheet.ncols)
+
+    grids = {sheet.name: _or_refusal(sheet.name, partial(read, sheet)) for sheet in book.sheets()}
+    return grids, frozenset(sheet.name for sheet in book.sheets() if sheet.visibility)
 
 
-def _grid(workbook: CalamineWorkbook, name: str) -> pd.DataFrame:
-    rows = workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
-    return to_grid(enumerate(([_text(cell) for cell in row] for row in rows), start=1))
+def _or_refusal(name: str, read: Callable[[], pd.DataFrame]) -> pd.DataFrame | DataError:
+    try:
+        return read()
+    except DataError as error:
+        return DataError(f"Sheet “{name}” is not read. {error}")
 
 
-def _text(cell: object) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+def _grid(rows: Iterable[Sequence[object]], merges: list[Merge], width: int = 0) -> pd.DataFrame:
+    return to_grid(_filled(rows, merges, width), typed=True)
+
+
+def _filled(
+    rows: Iterable[Sequence[object]], merges: list[Merge], width: int
+) -> Iterator[tuple[int, list[str]]]:
+    """A cell that is merged down a column holds for each of its rows."""
+    starting = defaultdict(list)
+    for top, bottom, column in merges:
+        starting[top].append((bottom, column))
+    held: dict[int, tuple[int, str]] = {}
+    for line, row in enumerate(rows):
+        if row.count("") == len(row):
+            continue
+        cells = [cell_text(cell) for cell in row] + [""] * (width - len(row))
+        held = {column: run for column, run in held.items() if run[0] >= line}
+        held |= {column: (bottom, cells[column]) for bottom, column in starting[line] if column < len(cells)}
+        for column, (_, text) in held.items():
+            cells[column] = cells[column] or text
+        yield line + 1, cells

@@ -32,6 +32,11 @@ def options() -> None:
 def _notes(with_credit: bool) -> tuple[str, ...]:
     state = session.visitor()
     source = state.experiment.source
+    if source == "upload" and state.upload:
+        # The review has them all. A wild value spoils every picture, so that one stays in sight.
+        return tuple(
+            note for note in state.upload.found.remarks if "far from" in note and not state.is_reviewing
+        )
     if source in state.own:
         return state.own[source].notes
     return (CREDITS[source],) if with_credit and source in CREDITS else ()
@@ -44,7 +49,6 @@ def in_sidebar(in_full: bool = False) -> None:
     if in_full:
         own_table.paste_box()
     with st.container():
-        own_table.refusal()
         if warning := keeper.warning(
             {"upload": "table", "drawn": "drawing"}.get(state.experiment.source, "")
         ):
@@ -52,6 +56,6 @@ def in_sidebar(in_full: bool = False) -> None:
         for note in _notes(in_full):
             markup.say(note, "sl-note")
     with st.container():
-        if upload := state.attempt or (state.experiment.source == "upload" and state.upload):
-            widgets.folded("Columns", lambda: own_table.choices(upload), expanded=True)
+        if state.experiment.source == "upload" and state.upload:
+            own_table.summary(state.upload)
     widgets.folded("Data options", options, expanded=in_full)

@@ -1,35 +1,26 @@
-"""Bringing in a table, and choosing its columns."""
+"""Bringing in a table, and opening its review."""
 
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from mlr_core.data.limits import MAX_ROWS
-from mlr_core.ui import markup, session, widgets
-from mlr_core.ui.widgets import control
+from mlr_core.ui import session, widgets
 
 if TYPE_CHECKING:
     from mlr_core.lab.upload import Upload
 
 
-def receive(name: str, content: bytes) -> None:
-    # The reader needs pandas, which the first picture should not wait for.
-    from mlr_core.lab.upload import open_upload
-
-    session.visitor().adopt(lambda: open_upload(name, content))
-
-
 def uploader() -> None:
-    explained = f"CSV, other delimited text or xlsx, with a row for each point. Up to {MAX_ROWS:,} rows."
-    widgets.uploader("table_file", "Upload a table", explained, receive)
+    explained = f"CSV, other text, ARFF, xlsx, xls or ods, of up to {MAX_ROWS:,} rows. Or a saved experiment."
+    widgets.uploader("table_file", "Upload a table", explained, session.visitor().receive)
 
 
 def paste_box() -> None:
     box = widgets.TextBox("pasted")
 
     def use() -> None:
-        receive("pasted cells", box.text.encode(errors="replace"))
+        session.visitor().receive("pasted cells", box.text.encode(errors="replace"))
         if "table" not in session.visitor().faults:
             box.discard()
 
@@ -38,28 +29,23 @@ def paste_box() -> None:
         st.button("Use these cells", on_click=use, help="Or press Ctrl+Enter.")
 
 
-def refusal() -> None:
+def choose(upload: "Upload", quietly: bool = False, **changes: Any) -> None:
+    """`quietly` leaves a closed review closed, unless the choice is unusable."""
     state = session.visitor()
-    if fault := state.faults.get("table"):
-        with st.container(key="table_refusal"):
-            markup.error(fault)
-            st.button("Keep the earlier data", on_click=state.drop_attempt, width="stretch")
+    was_open = state.is_reviewing
+    state.adopt(upload.changed(**changes))
+    state.is_reviewing = was_open or not quietly or bool(state.attempt)
 
 
-def choose(upload: "Upload", **changes: Any) -> None:
-    session.visitor().adopt(lambda: upload.changed(**changes))
+def summary(upload: "Upload") -> None:
+    """For the sidebar, once the review is closed."""
+    state = session.visitor()
 
+    def review() -> None:
+        state.end_review()
+        state.is_reviewing = True
 
-def choices(upload: "Upload") -> None:
-    reading, change = upload.reading, partial(choose, upload)
-    names = dict(enumerate(upload.table.names))
-    numeric = {column: names[column] for column in upload.table.numeric if column != reading.label}
-    if len(upload.sheets.grids) > 1:
-        control("sheet", reading, change, titles={name: name for name in upload.sheets.grids})
-    control("label", reading, change, titles=names)
-    for name in ("across", "up"):
-        control(name, reading, change, key=f"column_{name}", titles=numeric)
-    if reading.pca:
-        control("pca", reading, change, key="column_pca_in_use")
-    control("header", reading, change)
-    control("decimal", reading, change)
+    if not state.is_reviewing or state.attempt:
+        notes = len(upload.found.remarks)
+        label = "Columns and classes" + f" ({notes} note{'s' * (notes > 1)})" * bool(notes)
+        st.button(label, on_click=review, width="stretch", help="See and change how your table was read.")

@@ -64,14 +64,14 @@ def gallery(lab: Lab) -> None:
 
 def table(lab: Lab) -> None:
     upload = session.visitor().upload
-    if lab.experiment.source == "upload" and upload:
-        dropped, cells = upload.selection.dropped, upload.table.cells
-        used = [upload.reading.label, upload.reading.across, upload.reading.up]
+    if lab.experiment.source == "upload" and upload and (found := upload.found).table and found.selection:
+        dropped, cells = found.selection.dropped, found.table.cells
+        used = [found.label or 0, *found.features]
         columns = sorted({*used, *cells.columns[:_PREVIEW_COLUMNS]})
         if len(dropped):
             control("only_dropped", label=f"Only the {len(dropped):,} dropped")
         rows = cells.loc[dropped.index] if len(dropped) and lab.experiment.only_dropped else cells
-        frame = rows.head(_PREVIEW_ROWS)[columns].set_axis([upload.table.names[c] for c in columns], axis=1)
+        frame = rows.head(_PREVIEW_ROWS)[columns].set_axis([found.table.names[c] for c in columns], axis=1)
         # The space keeps this heading apart from the table's own, which are trimmed.
         frame.insert(0, "Dropped ", ("✗ " + dropped).reindex(frame.index, fill_value=""))
         frame, total = frame.rename_axis("Line"), len(rows)
@@ -92,35 +92,50 @@ def _as_frame(data: Dataset) -> pd.DataFrame:
 def columns(lab: Lab) -> None:
     e, upload = lab.experiment, session.visitor().upload
     if e.source in WIDE_SAMPLES:
-        _pair_picker(sample(e.source), [0, 1, 2, 3], e, session.change)
-    elif e.source == "upload" and upload and len(upload.measurements) > 2:
-        offered, reading, choose = upload.measurements, upload.reading, partial(own_table.choose, upload)
+        _pair_picker(sample(e.source), [0, 1, 2, 3], [e.across, e.up], e, _use_pair, session.change)
+    elif e.source == "upload" and upload and (read := upload.found.table) and len(upload.measurements) > 2:
+        offered, reading, choose = (
+            upload.measurements,
+            upload.reading,
+            partial(own_table.choose, upload, quietly=True),
+        )
         if len(offered) > MOST_COMPARED:
-            titles = {column: upload.table.names[column] for column in offered}
+            titles = {column: read.names[column] for column in offered}
             offered = offered[:5] if reading.compared is None else reading.compared
             control("compared", reading, choose, value=offered, titles=titles, most=MOST_COMPARED)
         if len(offered) < 2:
             st.info("Choose at least two columns to compare.")
             return
-        key = (upload.table, reading.label, reading.decimal, *offered)
+        key = (upload, *offered)
         data = session.visitor().memory.recall("wide", key, lambda: upload.some(offered), None)
-        _pair_picker(data, offered, reading, choose)
+        _pair_picker(
+            data, offered, upload.found.features, reading, lambda pair: choose(features=pair), choose
+        )
     else:
         st.info("These data have just two features. Choose Iris or the penguins, or upload a wider table.")
 
 
+def _use_pair(pair: list[int]) -> None:
+    session.change(across=pair[0], up=pair[1], pca=False)
+
+
 def _pair_picker(
-    data: Dataset, ids: list[int], of: Experiment | Reading, change: Callable[..., None]
+    data: Dataset,
+    ids: list[int],
+    pair: list[int],
+    of: Experiment | Reading,
+    use: Callable[[list[int]], None],
+    change: Callable[..., None],
 ) -> None:
     """`ids` says which column of the whole table each of the data's features is."""
 
     def pick(cell: list[int]) -> None:
         if cell[0] != cell[1]:
-            change(across=ids[cell[1]], up=ids[cell[0]], pca=False)
+            use([ids[cell[1]], ids[cell[0]]])
 
     control("pca", of, change, key="pca" if isinstance(of, Experiment) else "column_pca")
-    is_marked = not of.pca and {of.across, of.up} <= set(ids)
-    chosen = (ids.index(of.across), ids.index(of.up)) if is_marked else None
+    is_marked = not of.pca and len(pair) == 2 and set(pair) <= set(ids)
+    chosen = (ids.index(pair[0]), ids.index(pair[1])) if is_marked else None
     figure, note = scatter_matrix(data, chosen)
     chart(
         figure,

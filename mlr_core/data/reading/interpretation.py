@@ -1,0 +1,112 @@
+"""A file's sheets and a person's choices, to data. The rest is guessed, and each guess is named."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import pandas as pd
+
+from mlr_core.data.dataset import DataError, Dataset, with_notes
+from mlr_core.data.reading import guessing
+from mlr_core.data.reading.numbers import Decimal
+from mlr_core.data.reading.selection import Selection, select
+from mlr_core.data.reading.sheets import Sheets
+from mlr_core.data.reading.table import Table, find_table
+from mlr_core.data.reading.wording import describe_lines, quoted
+
+
+class Choices(NamedTuple):
+    """None means a guess. `header_line` names the header's line in the file, or with 0 says there is none."""
+
+    sheet: str | int | None = None
+    header: bool | None = None
+    header_line: int | None = None
+    label: str | int | None = None
+    features: Sequence[str | int] | None = None
+    decimal: Decimal | None = None
+    merge_spellings: bool = True
+    left_out: Sequence[str] = ()
+
+
+@dataclass
+class Interpretation:
+    """As far as the reading got. If that is not to a `selection`, `fault` says why."""
+
+    sheet: str
+    grid: pd.DataFrame | None = None
+    table: Table | None = None
+    label: int | None = None
+    features: list[int] = field(default_factory=list)
+    guesses: list[str] = field(default_factory=list)
+    remarks: list[str] = field(default_factory=list)
+    selection: Selection | None = None
+    fault: DataError | None = None
+
+    @property
+    def data(self) -> Dataset:
+        if self.selection is None:
+            raise self.fault or DataError("There are no data.")
+        return with_notes(self.selection.data, [*self.remarks, *self.guesses])
+
+
+def interpret(sheets: Sheets, choices: Choices, known: Interpretation | None = None) -> Interpretation:
+    """`known` has this sheet and header already, which spares finding the table again."""
+    if choices.sheet is not None or len(sheets.grids) == 1:
+        return _of_sheet(sheets, sheets.named(choices.sheet), choices, known)
+    tries = (_of_sheet(sheets, name, choices, None) for name in sheets.likeliest_first())
+    first = next(tries)
+    found = first if first.selection else next((other for other in tries if other.selection), first)
+    others = [name for name in sheets.grids if name != found.sheet]
+    found.guesses.insert(0, f"Guessed the sheet: “{found.sheet}”. There is also {quoted(others)}.")
+    found.remarks += [str(sheets.grids[name]) for name in others if isinstance(sheets.grids[name], DataError)]
+    return found
+
+
+def _of_sheet(sheets: Sheets, sheet: str, choices: Choices, known: Interpretation | None) -> Interpretation:
+    found = Interpretation(sheet, remarks=list(sheets.notes))
+    try:
+        if isinstance(grid := sheets.grids[sheet], DataError):
+            raise grid
+        found.grid = grid
+        table = found.table = (known and known.table) or find_table(grid, choices.header, choices.header_line)
+        if choices.header is None and choices.header_line is None:
+            lines = describe_lines(table.header_lines) if table.header_lines else "there is none"
+            found.guesses.append(f"Guessed the header: {lines}.")
+        found.remarks += table.notes
+        _choose_columns(found, table, choices)
+        assert found.label is not None
+        found.selection = select(
+            table, found.features, found.label, choices.decimal, choices.merge_spellings, choices.left_out
+        )
+        found.remarks += found.selection.data.notes
+    except DataError as fault:
+        # Its traceback would keep every frame of the reader alive.
+        found.fault = fault.with_traceback(None)
+    return found
+
+
+def _choose_columns(found: Interpretation, table: Table, choices: Choices) -> None:
+    found.features = [_position(table, feature) for feature in choices.features or ()]
+    if choices.label is None:
+        found.label, note = guessing.guess_label(table, found.features)
+        found.guesses.append(note)
+    else:
+        found.label = _position(table, choices.label)
+    if choices.features is None:
+        found.features, note = guessing.guess_features(table, found.label, 2)
+        found.guesses.append(note)
+    found.remarks += guessing.on_counts(table, found.label)
+
+
+def _position(table: Table, column: str | int) -> int:
+    names, width = table.names, len(table.places)
+    if not isinstance(column, str):
+        if not -width <= column < len(names):
+            raise DataError(f"There is no column {column}. Choose from 0 to {width - 1}.")
+        return int(column) + width * (column < 0)
+    if column in names:
+        return names.index(column)
+    alike = [at for at, name in enumerate(names) if name.casefold() == " ".join(column.casefold().split())]
+    if len(alike) != 1:
+        raise DataError(f"There is no column “{column}”. Choose one of: {', '.join(names[:30])}.")
+    return alike[0]

@@ -1,0 +1,108 @@
+"""How a table was read, above the open page: its first rows, what was guessed, and menus to change it."""
+
+import html
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from mlr_core.data.dataset import DataError
+from mlr_core.data.reading.guessing import label_columns
+from mlr_core.data.reading.workbook import is_workbook
+from mlr_core.lab.upload import Upload
+from mlr_core.ui import markup, session
+from mlr_core.ui.controls.own_table import choose
+from mlr_core.ui.widgets import control
+
+_ROWS, _COLUMNS, _HEADER_CHOICES = 4, 40, 40
+
+
+def show(upload: Upload) -> None:
+    state = session.visitor()
+    with st.container(key="review", border=True, gap="xsmall"):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            fault = state.faults.get("table")
+            outcome = "" if fault else f": {len(upload.data):,} rows in {len(upload.data.classes)} classes"
+            markup.say(f"“{upload.name}”{outcome}", "sl-heading")
+            st.space("stretch")
+            st.button("Keep the earlier data" if fault else "Done", on_click=state.end_review, type="primary")
+        with st.container(key="table_refusal"):
+            if fault:
+                markup.error(fault)
+        _menus(upload)
+        if upload.found.grid is not None and not upload.found.grid.empty:
+            _preview(upload, upload.found.grid)
+        _classes(upload)
+        for remark in upload.found.remarks:
+            markup.say(remark, "sl-remark")
+        markup.say(" ".join(upload.found.guesses), "sl-note")
+
+
+def _menus(upload: Upload) -> None:
+    found, table = upload.found, upload.found.table
+    menu = partial(control, of=upload.reading, change=partial(choose, upload))
+    with st.container(horizontal=True, gap="xsmall"):
+        if not is_workbook(upload.content):
+            menu("encoding", style={"width": 170})
+        elif not isinstance(upload.sheets, DataError):
+            titles = {
+                name: name + " (hidden)" * (name in upload.sheets.hidden) for name in upload.sheets.grids
+            }
+            menu("sheet", value=found.sheet, titles=titles, style={"width": 170})
+        if found.grid is None or found.grid.empty:
+            return
+        line = table.header_lines[0] if table and table.header_lines else upload.reading.header or 0
+        lines = sorted({*found.grid.index[:_HEADER_CHOICES], line} - {0})
+        menu("header", value=line, titles={0: "None"} | {n: f"Line {n}" for n in lines}, style={"width": 120})
+        if table:
+            names = dict(enumerate(table.names))
+            unchosen = {-1: "Choose…"} if found.label is None else {}
+            label = -1 if found.label is None else found.label
+            menu("label", value=label, titles=unchosen | names, style={"width": 170})
+            taken = label_columns(table, label)
+            offered = {c: names[c] for c in range(len(table.places)) if c not in taken or c in found.features}
+            menu("features", value=found.features, titles=offered, style={"width": "stretch"})
+        menu("decimal", style={"width": 125})
+
+
+def _classes(upload: Upload) -> None:
+    reading, classes = upload.reading, upload.classes
+
+    def keep(left_out: list[str]) -> None:
+        choose(upload, left_out=[name for name in classes if name not in left_out])
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if classes:
+            titles = {name: f"{markup.literal(name[:40])} {rows:,}" for name, rows in classes.items()}
+            in_use = [name for name in classes if name not in reading.left_out]
+            control("left_out", reading, keep, value=in_use, titles=titles)
+        if not reading.merge or any(remark.startswith("Merged") for remark in upload.found.remarks):
+            control("merge", reading, partial(choose, upload))
+        if reading.pca:
+            control("pca", reading, partial(choose, upload), key="column_pca_in_use")
+
+
+def _preview(upload: Upload, grid: pd.DataFrame) -> None:
+    """The file from just above its header, with the header, the label and the features marked."""
+    found, table, roles = upload.found, upload.found.table, dict[int, str]()
+    header = table.header_lines if table else ()
+    if table:
+        roles = {table.places[c]: "feature" for c in found.features if c < len(table.places)}
+        if found.label is not None:
+            roles |= {table.places[column]: "label" for column in label_columns(table, found.label)}
+    first_row = grid.index.tolist().index(table.cells.index[0]) if table else 1
+    rows = grid.iloc[max(first_row - 3, 0) : first_row + _ROWS].fillna("")
+    if table and header and header[-1] in rows.index:
+        # The reader may have moved a name past a comment sign or an unnamed first column.
+        rows.loc[header[-1], list(table.places)] = table.names[: len(table.places)]
+    columns = sorted({*range(min(grid.shape[1], _COLUMNS)), *roles})
+    body = ""
+    for line, cells in rows.iterrows():
+        kind = "header" if line in header else "skipped" if table and line not in table.cells.index else ""
+        texts = (f'<td class="sl-{roles.get(c, "")}">{html.escape(cells[c][:40])}</td>' for c in columns)
+        body += f'<tr class="sl-{kind}-row"><th scope="row">{line} {kind}</th>{"".join(texts)}</tr>'
+    marks = "".join(f'<th class="sl-{roles.get(c, "")}">{roles.get(c, "")}</th>' for c in columns)
+    st.html(
+        '<div class="sl-table sl-preview" tabindex="0" role="region" aria-label="First rows">'
+        f"<table><thead><tr><th>Line</th>{marks}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
