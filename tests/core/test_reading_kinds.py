@@ -123,6 +123,8 @@ KINDS = {
     "Orange's prefixes": (text([["C#girth", "C#height", "cD#tree"], *ROWS[1:]], "\t"), "label: “tree”"),
     "a dot for a gap": (text([*ROWS, [1, 2, "."], ROWS[1]][:-1]), "“tree” is missing: line 14"),
     "error cells": (text([*ROWS[:5], [1, 2, "#WERT!"], ["#DIV/0!", 2, "ash"], *ROWS[5:]]), "missing: line 6"),
+    "full-width digits": (text(ROWS).replace("3", "３"), "“tree”"),
+    "a dash for no unit": (text([ROWS[0], "---", *ROWS[1:]]), "header: lines 1, 2"),
     "single quotes": (text([[f"'{c}'" if isinstance(c, str) else c for c in row] for row in ROWS]), "“tree”"),
     "row names": (text(with_column("row.names", range(3, 39, 3), 0)), "Left out 1 more: “row.names”"),
     "counts": (text(with_column("Freq", range(20, 56, 3), 2)), "“Freq” may count"),

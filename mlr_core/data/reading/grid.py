@@ -9,6 +9,7 @@ from mlr_core.data.limits import SPARE_ROWS, check_shape
 
 # Rows turned into compact columns at a time: Python strings take ten times the file's size.
 _CHUNK = 2_000
+_WIDE_DIGITS = str.maketrans("０１２３４５６７８９．－", "0123456789.-")
 
 
 def to_grid(numbered_rows: Iterable[tuple[int, Sequence[str]]], **origin: object) -> pd.DataFrame:
@@ -33,8 +34,10 @@ def to_grid(numbered_rows: Iterable[tuple[int, Sequence[str]]], **origin: object
 
 
 def _plain(cells: "pd.Series[str]") -> "pd.Series[str]":
-    """Without single quotes around a cell, and with a spreadsheet's error, in any language, as a gap."""
+    """Plain digits, no single quotes around a cell, and a spreadsheet's error in any language as a gap."""
     cells = cells.str.strip()
+    if cells.str.contains("[０-９]").any():
+        cells = cells.str.translate(_WIDE_DIGITS)
     if cells.str.startswith(("'", "#")).any():
         cells = cells.str.replace(r"^'(.*)'$", r"\1", regex=True)
         cells = cells.str.replace(r"^#[^\sa-z#]{3,}[!?]$", "#N/A", regex=True)

@@ -128,7 +128,7 @@ def guess_features(table: Table, label: int, most: int | None) -> tuple[list[int
         note += f" Left out {len(others):,} more: {quoted([table.names[c] for c in others])}."
     for column in (c for c in others if c not in table.numeric and not _is_id(table, c)):
         cells = table.cells[column].head(200)
-        if (with_unit := cells.str.fullmatch(r"[$€£¥]? ?[-+]?[0-9][0-9.,]* ?[^0-9]{0,8}")).mean() > 0.5:
+        if (with_unit := cells.str.fullmatch(r"[($€£¥]? ?[-+]?[0-9][0-9.,]* ?[^0-9]{0,8}")).mean() > 0.5:
             note += (
                 f" “{table.names[column]}” has cells such as “{cells[with_unit].iloc[0]}”, not plain numbers."
             )

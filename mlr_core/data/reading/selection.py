@@ -112,7 +112,7 @@ def _values(table: Table, column: int, decimal: Decimal | None, notes: list[str]
         # Decimal commas go with semicolons, and beside 901 a 1.026 is then hardly about one.
         has_hundreds = cells.str.fullmatch("[1-9][0-9][0-9]").any()
         if not (separator == ";" and has_hundreds):
-            if separator and (separator == ";" or has_hundreds):
+            if separator:
                 notes.append(
                     f"The point in “{doubtful.iloc[0]}” was read as a decimal mark, not as thousands."
                 )

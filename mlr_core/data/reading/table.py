@@ -57,7 +57,8 @@ def find_table(grid: pd.DataFrame, header: bool | None = None, header_line: int 
 
     body, filled = survey.cells.iloc[first:end], survey.filled[first:end]
     # A heading that is merged down both rows of a header stands in each.
-    names = [" ".join(" ".join(dict.fromkeys(survey.cells[c].iloc[headings])).split()) for c in survey.cells]
+    joined = (" ".join(dict.fromkeys(survey.cells[c].iloc[headings])) for c in survey.cells)
+    names = [" ".join(name.removesuffix(" -").split()) for name in joined]
     skipped = {
         "above the table": grid.index[: min([*headings, first])],
         "of types and roles": grid.index[type_rows],
