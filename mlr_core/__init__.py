@@ -3,6 +3,8 @@
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.data.generators import generate
 from mlr_core.data.reading import read_dataset
+from mlr_core.data.samples import sample
+from mlr_core.data.sampling import split
 from mlr_core.metrics import scores
 from mlr_core.model.basis import GaussianBumps, Polynomial
 from mlr_core.training.diagnosis import Status
@@ -27,5 +29,7 @@ __all__ = [
     "generate",
     "rate_limits",
     "read_dataset",
+    "sample",
     "scores",
+    "split",
 ]

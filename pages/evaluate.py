@@ -6,7 +6,7 @@ from mlr_core.lab.boards.history import history_board
 from mlr_core.ui import session, widgets
 from mlr_core.ui.component import show, stepper
 from mlr_core.ui.controls import sidebar
-from mlr_core.ui.views.evaluate import of_run, ranking, typed
+from mlr_core.ui.views.evaluate import coefficients, of_run, ranking, typed
 from mlr_core.ui.widgets import control
 
 tab = widgets.tabs(
@@ -14,6 +14,8 @@ tab = widgets.tabs(
         "matrix": "Matrix and scores",
         "curves": "ROC and cutoff",
         "history": "Over the steps",
+        "coefficients": "Coefficients",
+        "predict": "Predict",
         "typed": "Type a matrix",
     }
 )
@@ -35,9 +37,9 @@ else:
     with st.container(horizontal=True, vertical_alignment="center", key="timeline"):
         if tab != "history":
             stepper(lab)
-        if lab.test:
+        if lab.test and tab not in ("coefficients", "predict"):
             control("rows", style={"label_visibility": "collapsed"})
-        if tab != "history":
+        if tab in ("matrix", "curves"):
             with st.popover("Display", help="Which axis is which, and counts or shares."):
                 display_switches()
 
@@ -45,5 +47,9 @@ else:
         of_run.show(lab)
     elif tab == "curves":
         ranking.show(lab)
+    elif tab == "coefficients":
+        coefficients.show(lab)
+    elif tab == "predict":
+        coefficients.predict(lab)
     else:
         show(history_board(lab), "history", "calc(var(--sl-room) - 6.2rem)", follows="step", step=lab.step)

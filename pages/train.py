@@ -1,8 +1,10 @@
 """Train: one timeline, four linked views."""
 
-from mlr_core.lab.boards.train import train_board
-from mlr_core.ui.component import show
+from mlr_core.lab.boards.train import train_board, verdict
+from mlr_core.ui.component import follow_with, show
 from mlr_core.ui.controls import sidebar
 
 lab = sidebar.settings(continuing=True)
-show(train_board(lab), "player", "var(--sl-room)", follows="step")
+show(board := train_board(lab), "player", "var(--sl-room)", follows="step")
+if not lab.has_quick_optimum:
+    follow_with(verdict(lab), board, "player")

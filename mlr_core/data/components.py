@@ -1,13 +1,13 @@
-"""Two columns from many: a chosen pair, or the first two principal components."""
+"""Few columns from many: chosen ones, or the first two principal components."""
 
 import numpy as np
 
 from mlr_core.data.dataset import Dataset, labels_of
 
 
-def pair(data: Dataset, first: int, second: int) -> Dataset:
-    names = [data.feature_names[first], data.feature_names[second]]
-    return Dataset(data.X[:, [first, second]], labels_of(data), names, notes=data.notes)
+def columns(data: Dataset, *chosen: int) -> Dataset:
+    names = [data.feature_names[column] for column in chosen]
+    return Dataset(data.X[:, list(chosen)], labels_of(data), names, notes=data.notes)
 
 
 def principal_components(data: Dataset) -> Dataset:

@@ -3,8 +3,13 @@
 from mlr_core.data.dataset import DataError
 from mlr_core.training.problem import Problem
 
+MAX_WEIGHTS = 1100
 # One Hessian of this many weights is a sixth of what a run may send to the browser.
-MAX_WEIGHTS = 320
+MOST_DRAWN_WEIGHTS = 320
+# Rows × features. Saved as an experiment, more would be too large to open again.
+MAX_VALUES = 2_000_000
+# For each reel, so that a large run is not held up for frames that flash by.
+REEL_WORK = 3e8
 # In the units of `work`: about a minute on a laptop.
 MAX_WORK = 6e10
 
@@ -13,12 +18,13 @@ def work(problem: Problem, steps: int, hessians: bool = False) -> float:
     """Roughly the nanoseconds that so many steps take. An exponential costs about 20 multiplications."""
     (size, classes), rows = problem.objective.shape, len(problem.data)
     weights = size * classes
-    return steps * (rows * classes * (size + 20) + hessians * (rows * weights**2 / 20 + weights**3))
+    return steps * (rows * classes * (size + 20) + hessians * (rows * weights**2 / 25 + weights**3 / 8))
 
 
 def refuse_if_heavy(total_work: float, what: str, reducible: str = "the steps, the rows") -> None:
     if total_work > MAX_WORK:
+        excess = "a little over" if total_work < 1.5 * MAX_WORK else f"{total_work / MAX_WORK:,.0f} times"
         raise DataError(
-            f"{what} would be {total_work / MAX_WORK:.2g} times the most work allowed. "
-            f"Reduce {reducible}, the classes or the basis."
+            f"{what} would be {excess} the most work allowed. "
+            f"Reduce {reducible}, the features, the classes or the basis."
         )

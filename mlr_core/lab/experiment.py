@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field
 
 from mlr_core.data.limits import MAX_CLASSES, MAX_ROWS
+from mlr_core.lab.budgets import MAX_WEIGHTS
 from mlr_core.lab.declaration import Control
 from mlr_core.lab.settings import MAX_STEPS, RunSettings, SolverSettings, Source, StartSettings
 from mlr_core.training.landscape import Plane
@@ -17,7 +18,7 @@ Page = Literal["train", "data", "learning-rate", "one-step", "softmax", "evaluat
 Tab = Literal[
     "first", "gallery", "table", "columns", "draw", "sweep", "race", "landscape",
     "forward", "gradient", "curvature", "weights", "sigmoid", "explore", "overflow", "likelihood",
-    "matrix", "curves", "history", "typed",
+    "matrix", "curves", "history", "typed", "coefficients", "predict",
 ]  # fmt: skip
 Step = Annotated[int, Field(ge=0, le=10 * MAX_STEPS)]
 Label = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
@@ -38,7 +39,7 @@ class Experiment(RunSettings):
     # The player's own switches. With no `log` chosen, a run that diverges gets a log axis.
     log: bool | None = None
     passes: bool = False
-    detail: Literal["hessian", "edge"] = "hessian"
+    detail: Literal["hessian", "edge", "weights"] = "hessian"
     enlarged: str = Field(default="", pattern="^[a-z0-9.]{0,40}$")
 
     # Data
@@ -173,6 +174,14 @@ class Experiment(RunSettings):
             rungs=tuple(percent / 100 for percent in range(1, 100)),
         ),
     ] = 0.5
+    baseline: Annotated[
+        Label, Control("menu", "Baseline class", "Each other class's odds are taken against this one.")
+    ] = 0
+    coefficient: Annotated[
+        int,
+        Field(ge=0, le=MAX_WEIGHTS),
+        Control("menu", "In words", "The coefficient to put into a sentence."),
+    ] = 1
     typed: Counts = Field(default=((4, 1, 1), (6, 2, 2), (3, 0, 6)), min_length=2, max_length=MAX_CLASSES)
     typed_classes: tuple[Annotated[str, Field(max_length=100)], ...] = Field(
         default=("Cat", "Fish", "Hen"), max_length=MAX_CLASSES
@@ -191,23 +200,21 @@ class Experiment(RunSettings):
         return self.changed(**changes)
 
     def with_source(self, source: Source) -> "Experiment":
-        """Choose data. The worked example comes with the conventions that its figures are printed in."""
+        """Choose data. Some come with the conventions that suit them, which go again with them."""
         if source == self.source:
             return self
-        changes: dict[str, Any] = {"source": source, "cell": None, "earlier": ()}
+        changes: dict[str, Any] = {"source": source, "cell": None, "earlier": (), "features": ()}
         changes |= _SAMPLE_PAIRS.get(source, {})
-        if source == "worked":
-            changes |= _WORKED_CONVENTIONS
-        elif self.source == "worked" and source != "drawn":
-            changes |= {name: Experiment.model_fields[name].default for name in _WORKED_CONVENTIONS}
-        return self.adjusted(**changes)
+        if (self.source, source) != ("worked", "drawn"):
+            changes |= {
+                name: Experiment.model_fields[name].default for name in _CONVENTIONS.get(self.source, {})
+            }
+        return self.adjusted(**changes | _CONVENTIONS.get(source, {}))
 
 
-_WORKED_CONVENTIONS = {
-    "reduction": "sum",
-    "standardize": False,
-    "test_share": 0,
-    "start": "zeros",
-    "rate": 0.002,
+_CONVENTIONS: dict[str, dict[str, Any]] = {
+    "worked": {"reduction": "sum", "standardize": False, "test_share": 0, "start": "zeros", "rate": 0.002},
+    # Standardising would magnify the nearly blank pixels at the rim, where a drawn digit often strays.
+    "digits": {"standardize": False, "l2": 1, "rate": 1, "basis": "linear"},
 }
 _SAMPLE_PAIRS = {"iris": {"across": 2, "up": 3}, "penguins": {"across": 0, "up": 2}}

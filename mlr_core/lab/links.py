@@ -7,7 +7,8 @@ from urllib.parse import urlencode
 from mlr_core.lab.experiment import Experiment
 
 VERSION = "1"
-_STRUCTURED = {"weights", "earlier", "watched", "racers", "activations", "cell", "typed", "typed_classes"}
+_STRUCTURED = {"features", "weights", "earlier", "watched", "racers", "activations", "cell"}
+_STRUCTURED |= {"typed", "typed_classes"}
 # Streamlit's own.
 _FOREIGN = {"embed", "embed_options"}
 

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.data.components import pair, principal_components
+from mlr_core.data.components import columns, principal_components
 from mlr_core.data.dataset import Dataset
 from mlr_core.data.generators import SHAPES, generate
 from mlr_core.data.samples import sample
@@ -18,6 +18,7 @@ from mlr_core.lab.declaration import Settings
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.settings import (
     OWN_SOURCES,
+    WIDE_SAMPLES,
     DataSettings,
     EarlierLeg,
     ProblemSettings,
@@ -31,7 +32,7 @@ from mlr_core.training.trajectory import Trajectory, train
 Value = TypeVar("Value")
 
 BASES: dict[str, Basis] = {"linear": LINEAR}
-BASES |= {f"poly{n}": Polynomial(n) for n in (2, 3, 4)} | {f"bumps{n}": GaussianBumps(n) for n in (3, 4, 5)}
+BASES |= {f"poly{n}": Polynomial(n) for n in range(2, 7)} | {f"bumps{n}": GaussianBumps(n) for n in (3, 4, 5)}
 
 
 @dataclass(frozen=True)
@@ -54,9 +55,9 @@ class Lab:
     def _bytes_held(self, value: Any) -> int:
         """An upper estimate. Nearly every result keeps its problem alive, so that is counted each time."""
         if isinstance(value, Dataset):
-            return 32 * len(value) + 2000
+            return value.X.nbytes + value.y.nbytes + 2000
         rows, classes = len(self.data), len(self.data.classes)
-        size = count_functions(BASES[self.experiment.basis], 2)
+        size = count_functions(BASES[self.experiment.basis], self.data.X.shape[1])
         problem = 16 * (rows * (size + classes + 4) + (size * classes) ** 2) + 20_000
         steps = self.experiment.steps + sum(leg.steps for leg in self.experiment.earlier)
         runs = 0 if isinstance(value, Problem | tuple) else 4 * steps * (24 * size * classes + 300)
@@ -74,9 +75,9 @@ class Lab:
             sizes = {"classes": e.classes, "points": e.points, "seed": e.data_seed}
             return generate(e.source, noise=e.noise, imbalance=e.imbalance, **sizes)
         whole = sample(e.source)
-        if whole.X.shape[1] == 2:
+        if e.source not in WIDE_SAMPLES:
             return whole
-        return principal_components(whole) if e.pca else pair(whole, e.across, e.up)
+        return principal_components(whole) if e.pca else columns(whole, *e.measurements)
 
     def pose(self, data: Dataset) -> Problem:
         e = self.experiment
@@ -89,8 +90,8 @@ class Lab:
             loss=e.loss,
             max_weights=MAX_WEIGHTS,
         )
-        # Every page needs the optimum. The check for separable data can take twice as long again.
-        refuse_if_heavy(3 * work(problem, OPTIMUM_STEPS, hessians=True), "Finding the optimum", "the rows")
+        # Every page needs the optimum, if only for its verdict.
+        refuse_if_heavy(work(problem, OPTIMUM_STEPS, hessians=True), "Finding the optimum", "the rows")
         return problem
 
     @property
@@ -105,6 +106,15 @@ class Lab:
     @property
     def test(self) -> Dataset | None:
         return self._split[1]
+
+    @property
+    def has_images(self) -> bool:
+        return self.experiment.source == "digits"
+
+    @property
+    def has_quick_optimum(self) -> bool:
+        """If not, a page shows its picture first, and what depends on the optimum when that is ready."""
+        return work(self.problem, 10, hessians=True) < 1e8
 
     @property
     def scored(self) -> Dataset:
@@ -123,7 +133,7 @@ class Lab:
     @property
     def start(self) -> Floats:
         if self.experiment.start == "random":
-            return self.problem.random_weights(self.experiment.seed)
+            return self.problem.random_weights(self.experiment.seed, alike=self.has_images)
         if self.experiment.start == "given" and self.given_weights_fit:
             return np.array(self.experiment.weights)
         return np.zeros(self.problem.objective.shape)

@@ -12,6 +12,7 @@ from pydantic import AfterValidator, Field
 
 from mlr_core.data.generators import SHAPES
 from mlr_core.data.limits import MAX_CLASSES, MAX_ROWS
+from mlr_core.lab.budgets import MAX_WEIGHTS
 from mlr_core.lab.declaration import Control, Settings, ladder
 from mlr_core.model.losses import LossName
 from mlr_core.training.problem import Reduction
@@ -25,7 +26,7 @@ WIDE_SAMPLES = ("iris", "penguins")
 
 Source = Literal[
     "blobs", "stretched", "line", "rings", "spirals", "checkerboard",
-    "worked", "iris", "penguins", "upload", "drawn",
+    "worked", "iris", "penguins", "digits", "upload", "drawn",
 ]  # fmt: skip
 BUILT_IN: dict[Source, str] = {
     "blobs": "Blobs",
@@ -37,8 +38,10 @@ BUILT_IN: dict[Source, str] = {
     "worked": "15-point example",
     "iris": "Iris",
     "penguins": "Palmer penguins",
+    "digits": "Handwritten digits",
 }
-BasisName = Literal["linear", "poly2", "poly3", "poly4", "bumps3", "bumps4", "bumps5"]
+BasisName = Literal["linear", "poly2", "poly3", "poly4", "poly5", "poly6", "bumps3", "bumps4", "bumps5"]
+Measurement = Annotated[int, Field(ge=0, le=3)]
 Seed = Annotated[int, Field(ge=0, le=9999)]
 Weights = tuple[Annotated[tuple[Annotated[float, Field(ge=-1e15, le=1e15)], ...], Field(max_length=20)], ...]
 
@@ -180,12 +183,6 @@ def _generated(s: "DataSettings") -> bool:
     return s.source in SHAPES
 
 
-def _paired(s: "DataSettings") -> bool:
-    return s.source in WIDE_SAMPLES and not s.pca
-
-
-ACROSS = Control("menu", "Feature across", "The horizontal axis.", applies=_paired)
-UP = Control("menu", "Feature up", "The vertical axis.", applies=_paired)
 COMPONENTS = Control(
     "switch",
     "Use the first two principal components",
@@ -232,10 +229,24 @@ class DataSettings(Settings):
     data_seed: Annotated[
         Seed, Control("box", "Data seed", "Another seed draws other points.", applies=_generated)
     ] = 0
-    # Which of a sample's four measurements to use.
-    across: Annotated[int, Field(ge=0, le=3), ACROSS] = 2
-    up: Annotated[int, Field(ge=0, le=3), UP] = 3
+    # Which of a sample's four measurements to use: these, or with none the pair `across` and `up`.
+    features: Annotated[
+        tuple[Measurement, ...],
+        Field(max_length=4),
+        Control(
+            "several",
+            "Features",
+            "The measurements to learn from: one, two or more.",
+            applies=lambda s: s.source in WIDE_SAMPLES and not s.pca,
+        ),
+    ] = ()
+    across: Measurement = 2
+    up: Measurement = 3
     pca: Annotated[bool, COMPONENTS] = False
+
+    @property
+    def measurements(self) -> list[int]:
+        return list(self.features or (self.across, self.up))
 
 
 class ProblemSettings(DataSettings):
@@ -258,6 +269,7 @@ class ProblemSettings(DataSettings):
             "L2 penalty",
             "Adds (L2/2)‖W‖² to the summed loss. Biases go free.",
             rungs=(0.0, *ladder((1, 3), range(-3, 3))),
+            step=0.1,
         ),
     ] = 0.0
     standardize: Annotated[
@@ -284,7 +296,7 @@ class ProblemSettings(DataSettings):
             "Basis functions",
             "More functions can bend the boundaries, and over-fit.",
             {"linear": "Linear"}
-            | {f"poly{degree}": f"Polynomial, degree {degree}" for degree in (2, 3, 4)}
+            | {f"poly{degree}": f"Polynomial, degree {degree}" for degree in range(2, 7)}
             | {f"bumps{grid}": f"Gaussian bumps, {grid} × {grid}" for grid in (3, 4, 5)},
         ),
     ] = "linear"
@@ -315,7 +327,7 @@ class StartSettings(ProblemSettings):
     seed: Annotated[
         Seed, Control("box", "Seed", "Decides the random start and the order of the batches.")
     ] = 8
-    weights: Weights = Field(default=(), max_length=26)
+    weights: Weights = Field(default=(), max_length=MAX_WEIGHTS // 2)
     steps: Annotated[
         int,
         Field(ge=1, le=MAX_STEPS),

@@ -32,7 +32,9 @@ class Sketch:
 
     @classmethod
     def of(cls, data: Dataset) -> "Sketch":
-        """With a wide margin, to leave room for an outlier."""
+        """With a wide margin, to leave room for an outlier. Only two features can be drawn on."""
+        if data.X.shape[1] != 2:
+            return cls.blank()
         return cls(
             data.X, data.y, data.classes, data.feature_names, [padded_range(x, 0.25) for x in data.X.T]
         )

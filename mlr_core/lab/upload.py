@@ -12,6 +12,7 @@ from mlr_core.data.reading.interpretation import Choices, Interpretation, interp
 from mlr_core.data.reading.labels import class_names
 from mlr_core.data.reading.selection import select
 from mlr_core.data.reading.sheets import Sheets, read_sheets
+from mlr_core.lab.budgets import MAX_VALUES
 from mlr_core.lab.declaration import Control, Settings
 from mlr_core.lab.settings import COMPONENTS
 
@@ -56,7 +57,10 @@ class Reading(Settings):
         Control("toggles", "Classes in use", "Click a class to leave its rows out, or to bring them back."),
     ] = []  # noqa: RUF012 - pydantic copies it
     features: Annotated[
-        list[int] | None, Control("several", "Features", "The columns to learn from. The first goes across.")
+        list[int] | None,
+        Control(
+            "several", "Features", "The columns to learn from: one, two or many. Text becomes 0/1 columns."
+        ),
     ] = None
     pca: Annotated[bool, COMPONENTS] = False
     compared: Annotated[
@@ -106,9 +110,13 @@ class Upload:
     @lazy
     def data(self) -> Dataset:
         """Raises a DataError if these choices give none."""
-        data = principal_components(self.some(self.measurements)) if self.reading.pca else self.found.data
-        if data.X.shape[1] != 2:
-            raise DataError("The app needs two numeric features besides the label. Choose two.")
+        data = (
+            principal_components(self.some(self.measurements))
+            if self.reading.pca and len(self.measurements) > 1
+            else self.found.data
+        )
+        if data.X.size > MAX_VALUES:
+            raise DataError(f"Rows × features may be up to {MAX_VALUES:,}. Choose fewer features.")
         return data
 
     def some(self, columns: list[int]) -> Dataset:

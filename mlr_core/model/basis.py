@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +11,8 @@ from mlr_core.arrays import Floats, Ints
 from mlr_core.model.whitening import centre_and_spread
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_POWERS = ("", "", "²", "³", "⁴")
+_POWERS = ("", "", "²", "³", "⁴", "⁵", "⁶")
+_BINOMIALS = np.array([[math.comb(n, k) for k in range(7)] for n in range(7)])
 
 
 def subscripted(symbol: str, number: int) -> str:
@@ -40,10 +42,17 @@ class Monomials:
             for term in self.powers
         ]
 
+    def titles(self, features: Sequence[str]) -> list[str]:
+        """The terms of `in_data_units`, in the features' own names."""
+        return [
+            " × ".join(name + _POWERS[p] for name, p in zip(features, term, strict=True) if p) or "intercept"
+            for term in self.powers
+        ]
+
     def in_data_units(self, weights: Floats) -> Floats:
         """The weights that give the same activations on unscaled x, by the binomial theorem."""
         scaled, raw = self.powers[None, :, :], self.powers[:, None, :]
-        ways = np.vectorize(math.comb)(scaled, raw)
+        ways = _BINOMIALS[scaled, raw]
         factors = ways * (-self.centre) ** np.maximum(scaled - raw, 0) / self.spread**scaled
         converted: Floats = factors.prod(axis=2) @ weights
         return converted
@@ -66,6 +75,9 @@ class Bumps:
     def names(self) -> list[str]:
         return ["1", *(subscripted("g", m + 1) for m in range(len(self.peaks)))]
 
+    def titles(self, features: Sequence[str]) -> list[str]:
+        return ["intercept", *(f"bump {m + 1}" for m in range(len(self.peaks)))]
+
     def in_data_units(self, weights: Floats) -> Floats:
         """A bump's height has no units, so its weight is the same in any."""
         return weights
@@ -82,8 +94,8 @@ class Polynomial:
     degree: int
 
     def __post_init__(self) -> None:
-        if not isinstance(self.degree, int | np.integer) or not 1 <= self.degree <= 4:
-            raise ValueError(f"degree must be 1, 2, 3 or 4, not {self.degree!r}.")
+        if not isinstance(self.degree, int | np.integer) or not 1 <= self.degree <= 6:
+            raise ValueError(f"degree must be a whole number from 1 to 6, not {self.degree!r}.")
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,8 @@ from typing import TYPE_CHECKING
 
 from mlr_core.model.curvature import spectrum
 from mlr_core.plots import curves, decision, matrices, theme
+from mlr_core.plots.points import shown
+from mlr_core.plots.projection import projection_for
 from mlr_core.training.run import Run, trajectory_of
 
 if TYPE_CHECKING:
@@ -13,9 +15,15 @@ __all__ = ["confusion", "hessian", "loss", "regions"]
 
 
 def regions(run: Run, step: int = -1) -> "Figure":
-    """Decision regions shaded by confidence. Features after the second are held at their means."""
+    """Decision regions for two features, probability curves for one, and for more the points' activations."""
+    problem, weights = trajectory_of(run).problem, run.weights[step]
+    points, flat = shown(problem.data), projection_for(problem)
+    figure = flat.still(points, weights) if flat else decision.still_regions(problem, points, weights)
+    for trace in figure["data"]:
+        trace.pop("meta", None)
+    notes = "; ".join(filter(None, [flat.note if flat else "", points.note]))
     return _finished(
-        decision.still_regions(trajectory_of(run).problem, run.weights[step]), "Decision regions", run, step
+        figure, (flat.title if flat else "Decision regions") + f" ({notes})" * bool(notes), run, step
     )
 
 

@@ -66,6 +66,8 @@ def local_edge(run: Trajectory, steps: Ints, plain_edges: Floats) -> Figure:
         for edge in [solver.edge(float(plain))]
     ]
     edges, rates = np.array(pairs, dtype=np.float64).T
+    if np.isnan(edges).all():
+        return theme.figure([], step_axis(run.steps), theme.log_axis("Learning rate", [1.0]))
     # Where probabilities saturate the edge soars, and would flatten the part that matters.
     edges = np.minimum(edges, 1000 * max(np.nanmax(rates), np.nanmin(edges)))
     shown = ~np.isnan(edges)

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.data.dataset import Dataset
 from mlr_core.plots import theme
-from mlr_core.plots.points import Shown, legend_entry, marker_size, scatter, shown
+from mlr_core.plots.points import Shown, in_lanes, legend_entry, marker_size, scatter
 from mlr_core.plots.theme import Figure, Trace
 from mlr_core.training.problem import Problem
 
@@ -23,12 +22,16 @@ def outputs_template(classes: Sequence[str], probabilities: bool) -> str:
 
 def regions_frame(points: Shown, probabilities: bool, size: float | None = None) -> Figure:
     """The points, with hover text ready for the model's outputs."""
-    figure = scatter(points, size)
-    lines = "<br>" + outputs_template(points.classes, probabilities) + "<extra>"
+    figure = with_outputs(scatter(points, size), points.classes, probabilities)
+    figure["data"].append(legend_entry("misclassified", **theme.ring(12)))
+    return figure
+
+
+def with_outputs(figure: Figure, classes: Sequence[str], probabilities: bool) -> Figure:
+    lines = "<br>" + outputs_template(classes, probabilities) + "<extra>"
     for trace in figure["data"]:
         if "meta" in trace:
             trace["hovertemplate"] = trace["hovertemplate"].replace("<extra>", lines)
-    figure["data"].append(legend_entry("misclassified", **theme.ring(12)))
     return figure
 
 
@@ -58,83 +61,71 @@ def boundaries(problem: Problem, weights: Floats, ranges: list[list[float]], **s
 
 def claimed(problem: Problem, weights: Floats, points: Shown, label: int, cutoff: float) -> Figure:
     """Where one class's output reaches the cutoff, with the points that this gets wrong ringed."""
+    own = problem.objective.loss.outputs_t(weights.T @ problem.features(points.X))[label]
+    if points.X.shape[1] == 2:
+        figure = scatter(points, 0.8 * marker_size(points))
+        area = _claimed_area(problem, weights, points, label, cutoff)
+    else:
+        figure, points = in_lanes(points, own, f"y for {points.classes[label]}")
+        area = theme.line([cutoff, cutoff], points.ranges[1], "δ", theme.INK, width=1.5) | {
+            "showlegend": False
+        }
+    wrong = points.X[(own >= cutoff) != (points.y == label)]
+    rings = theme.dots(wrong[:, 0], wrong[:, 1], "wrong", **theme.ring(marker_size(points) + 4))
+    figure["data"][:0] = [area, rings | {"hoverinfo": "skip", "legend": "legend2"}]
+    return figure
+
+
+def _claimed_area(problem: Problem, weights: Floats, points: Shown, label: int, cutoff: float) -> Trace:
     outputs_t = problem.objective.loss.outputs_t
     x, y, activations_t = _on_grid(problem, weights, points.ranges, 120)
     on_grid = outputs_t(activations_t.swapaxes(0, 1))[:, label]
-    area = {
+    return {
         "type": "contour",
         "x": x,
         "y": y,
         "z": on_grid.clip(-1e6, 1e6).astype(np.float32),
         # plotly shades where the constraint is broken.
         "contours": {"type": "constraint", "operation": "<", "value": cutoff},
-        "fillcolor": _tint(label, SHADE / 1.5),
+        "fillcolor": theme.tint(label, SHADE / 1.5),
         "line": {"color": theme.INK, "width": 1.5},
         "showlegend": False,
         "hovertemplate": "y = %{z:.4f}<extra></extra>",
     }
-    said = outputs_t(weights.T @ problem.features(points.X))[label] >= cutoff
-    wrong = points.X[said != (points.y == label)]
-    rings = theme.dots(wrong[:, 0], wrong[:, 1], "wrong", **theme.ring(marker_size(points) + 4))
-    figure = scatter(points, 0.8 * marker_size(points))
-    figure["data"][:0] = [area, rings | {"hoverinfo": "skip", "legend": "legend2"}]
-    return figure
 
 
-def _tint(label: int, opacity: float) -> str:
-    return "rgba({},{},{},{})".format(*bytes.fromhex(theme.colour(label)[1:]), opacity)
-
-
-def still_regions(problem: Problem, weights: Floats) -> Figure:
+def still_regions(problem: Problem, points: Shown, weights: Floats) -> Figure:
     data, loss = problem.data, problem.objective.loss
-    points = shown(data)
     outputs_t = loss.outputs_t(weights.T @ problem.features(points.X))
-    flat = _flattened(points)
-    figure = regions_frame(flat, loss.gives_probabilities)
+    figure = regions_frame(points, loss.gives_probabilities)
     for trace in figure["data"]:
         if "meta" in trace:
-            trace["customdata"] = outputs_t.T[trace.pop("meta")["members"]]
-    wrong = flat.X[outputs_t.argmax(axis=0) != points.y]
+            trace["customdata"] = outputs_t.T[trace["meta"]["members"]]
+    wrong = points.X[outputs_t.argmax(axis=0) != points.y]
     rings = theme.dots(wrong[:, 0], wrong[:, 1], "", **theme.ring(marker_size(points) + 6))
-    x, y, activations_t = _on_grid(problem, weights, flat.ranges, 50)
+    x, y, activations_t = _on_grid(problem, weights, points.ranges, 50)
     on_grid = np.moveaxis(loss.outputs_t(activations_t.swapaxes(0, 1)), 1, 2)
     hover = hover_layer(data.classes, loss.gives_probabilities)
     figure["data"][:0] = [
-        _shading(problem, weights, flat.ranges),
+        _shading(problem, weights, points.ranges),
         hover | {"x": x, "y": y, "z": activations_t.argmax(axis=0), "customdata": on_grid},
-        *boundaries(problem, weights, flat.ranges),
+        *boundaries(problem, weights, points.ranges),
         rings | {"showlegend": False, "hoverinfo": "skip"},
     ]
-    notes = [points.note, "other features held at their means" if data.X.shape[1] > 2 else ""]
-    if any(notes):
-        figure["layout"]["xaxis"]["title"]["text"] += f" ({'; '.join(filter(None, notes))})"
     return figure
-
-
-def _flattened(points: Shown) -> Shown:
-    """Exactly two coordinates: the first two features, or a lone feature against the class."""
-    if points.X.shape[1] == 1:
-        return points._replace(
-            X=np.column_stack([points.X, points.y]),
-            feature_names=[*points.feature_names, "Class number"],
-            ranges=[*points.ranges, [-0.5, len(points.classes) - 0.5]],
-        )
-    return points._replace(
-        X=points.X[:, :2], feature_names=points.feature_names[:2], ranges=points.ranges[:2]
-    )
-
-
-def _grid_points(data: Dataset, x: Floats, y: Floats) -> Floats:
-    X = np.tile(data.X.mean(axis=0), (len(x) * len(y), 1))
-    X[:, :2] = np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2)[:, : X.shape[1]]
-    return X
 
 
 def _on_grid(
     problem: Problem, weights: Floats, ranges: list[list[float]], size: int
 ) -> tuple[Floats, Floats, Floats]:
     x, y = (np.linspace(low, high, size) for low, high in ranges)
-    return x, y, (weights.T @ problem.features(_grid_points(problem.data, x, y))).reshape(-1, size, size)
+    return (
+        x,
+        y,
+        (weights.T @ problem.features(np.stack(np.meshgrid(x, y), axis=-1).reshape(-1, 2))).reshape(
+            -1, size, size
+        ),
+    )
 
 
 def _shading(problem: Problem, weights: Floats, ranges: list[list[float]]) -> Trace:
@@ -145,7 +136,7 @@ def _shading(problem: Problem, weights: Floats, ranges: list[list[float]]) -> Tr
         -2:
     ]
     lead = np.minimum(best - runner_up, 1).reshape(len(y), len(x))
-    scale = [[(k + end) / classes, _tint(k, SHADE * end)] for k in range(classes) for end in (0, 1)]
+    scale = [[(k + end) / classes, theme.tint(k, SHADE * end)] for k in range(classes) for end in (0, 1)]
     z = (activations_t.argmax(axis=0) + 0.001 + 0.998 * lead).astype(np.float32)
     extent = {"x": x, "y": y, "z": z, "zmin": 0, "zmax": classes}
     return {"type": "heatmap", "colorscale": scale, "showscale": False, "hoverinfo": "skip", **extent}

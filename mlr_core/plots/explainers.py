@@ -1,6 +1,6 @@
 """Small charts for the pages that explain: bars, comparisons and ranking curves."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -12,7 +12,9 @@ _LINE_STYLES = ((theme.BLUE, "solid"), (theme.RED, "dash"), ("#009e73", "dot"), 
 _MOST_VERTICES = 3000
 
 
-def class_bars(values: Floats, title: str, extent: list[float] | None = None) -> Figure:
+def class_bars(
+    values: Floats, title: str, extent: list[float] | None = None, names: Sequence[str] = ()
+) -> Figure:
     bars = {
         "type": "bar",
         "x": np.arange(1, len(values) + 1),
@@ -22,7 +24,12 @@ def class_bars(values: Floats, title: str, extent: list[float] | None = None) ->
     }
     scale = {"range": extent} if extent else {}
     height = theme.axis(title, zeroline=True, zerolinecolor=theme.MUTED, **scale)
-    return theme.figure([bars], theme.axis("Class k", dtick=1, showgrid=False), height)
+    ticks = {
+        "tickvals": list(range(1, len(names) + 1)),
+        "ticktext": [theme.literal(name, 11) for name in names],
+    }
+    across = theme.axis("Class", **ticks) if names else theme.axis("Class k", dtick=1)
+    return theme.figure([bars], across | {"showgrid": False}, height)
 
 
 def eigenvalues(non_zero: Floats, size: int) -> Figure:

@@ -44,13 +44,27 @@ def _signed(values: Floats, largest: float | None) -> Trace:
 
 
 def hessian(values: Floats, classes: Sequence[str], terms: Sequence[str]) -> Figure:
-    cells = [f"{theme.literal(name)}: {term}" for name in classes for term in terms]
+    """With no `terms`, each block is one cell."""
+    cells = [f"{theme.literal(name)}: {term}" for name in classes for term in terms or ["block"]]
     listed = ", ".join(terms if len(terms) <= 3 else [*terms[:2], "…", terms[-1]])
     hover = "Row %{y}<br>Column %{x}<br><b>%{z:.7~g}</b><extra></extra>"
     figure = _heatmap(
-        _signed(values, None) | {"hovertemplate": hover}, cells, classes, (f"Class × ({listed})", "Class")
+        _signed(values, None) | {"hovertemplate": hover},
+        cells,
+        classes,
+        (f"Class × ({listed})" if terms else "Class", "Class"),
     )
-    figure["layout"]["shapes"] = _block_lines(len(classes), len(terms))
+    figure["layout"]["shapes"] = _block_lines(len(classes), len(terms) or 1)
+    return figure
+
+
+def weights(classes: Sequence[str], terms: Sequence[str]) -> Figure:
+    """Axes for an M×K matrix, which the player fills in."""
+    trace = _signed(np.zeros((1, 1)), 1) | {"hovertemplate": "%{y} → %{x}<br><b>%{z:.5~g}</b><extra></extra>"}
+    figure = _heatmap(trace, [theme.literal(name) for name in classes], classes, ("Class", ""))
+    rows = _heatmap(trace, terms, terms, ("", "Basis function"))
+    figure["layout"]["yaxis"] = rows["layout"]["yaxis"]
+    figure["data"][0] |= {"y": list(terms), "texttemplate": "%{text}", "textfont": {"color": theme.INK}}
     return figure
 
 

@@ -73,6 +73,27 @@ def scatter(points: Shown, size: float | None = None) -> Figure:
     return figure
 
 
+def lanes(X: Floats, y: Ints) -> Floats:
+    """Each point's class, plus a jitter that follows from the point, so that it is the same in every plot."""
+    jitter: Floats = y + 0.7 * (np.abs(np.sin(X @ np.arange(1, X.shape[1] + 1)) * 9973) % 1 - 0.5)
+    return jitter
+
+
+def in_lanes(points: Shown, values: Floats, title: str) -> tuple[Figure, Shown]:
+    """One number for each point, with a lane for each class."""
+    ranges = [theme.padded_range(values), [-0.6, len(points.classes) - 0.4]]
+    placed = points._replace(
+        X=np.column_stack([values, lanes(points.X, points.y)]),
+        feature_names=(title, "True class"),
+        ranges=ranges,
+    )
+    figure = scatter(placed)
+    names = [theme.literal(name, 11) for name in points.classes]
+    figure["layout"]["yaxis"] |= {"tickvals": list(range(len(names))), "ticktext": names}
+    figure["layout"]["showlegend"] = False
+    return figure, placed
+
+
 def legend_entry(name: str, **marker: object) -> Trace:
     return theme.dots([], [], name, **marker) | {"x": [None], "y": [None], "legend": "legend2"}
 

@@ -40,6 +40,10 @@ def colour(label: int) -> str:
     return _COLOURS[label % len(_COLOURS)]
 
 
+def tint(label: int, opacity: float) -> str:
+    return "rgba({},{},{},{})".format(*bytes.fromhex(colour(label)[1:]), opacity)
+
+
 def symbol(label: int) -> str:
     return _SYMBOLS[label % len(_SYMBOLS)]
 

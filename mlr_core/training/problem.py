@@ -78,9 +78,9 @@ class Problem:
 
     @lazy
     def limits(self) -> RateLimits:
-        if self.separable or not self.best_spectrum.rank:
+        if self.separable:
             return RateLimits(self.safe_rate, None)
-        edge = float(2 / self.best_spectrum.values[0])
+        edge = float(2 / np.linalg.eigvalsh(self.objective.hessian(self.best.outputs_t))[-1].clip(1e-300))
         # For least squares the two are equal, and round-off must not put the safe rate above the edge.
         return RateLimits(min(self.safe_rate, edge), edge)
 
@@ -92,12 +92,15 @@ class Problem:
         targets_t = one_hot_t(rows.y, len(rows.classes))
         return Objective(self.features(rows.X), targets_t, self.objective.loss, 0.0, averaged=True)
 
-    def random_weights(self, seed: int) -> Floats:
-        """Weights sized to the features, so that the first boundaries cross the data in any units."""
+    def random_weights(self, seed: int, alike: bool = False) -> Floats:
+        """Weights sized to the features, so that the first boundaries cross the data in any units.
+
+        Features that are `alike`, such as pixels, all get one size.
+        """
         size, classes = self.objective.shape
         weights: Floats = np.random.default_rng(seed).standard_normal((size, classes)) * np.sqrt(3 / size)
         centre, spread = centre_and_spread(self.objective.phi_t[1:])
-        weights[1:] /= np.maximum(spread, 1e-30)[:, None]
+        weights[1:] /= 1.5 if alike else np.maximum(spread, 1e-30)[:, None]
         weights[0] -= centre @ weights[1:]
         return weights
 
@@ -121,13 +124,18 @@ def pose(
     basis = basis or LINEAR
     classes, size = len(data.classes), count_functions(basis, data.X.shape[1])
     if classes * size > max_weights:
+        count = f"{size:,}" if size < 1e9 else "billions of"
         raise DataError(
-            f"{classes} classes × {size:,} basis functions make {classes * size:,} weights, and the limit "
-            f"is {max_weights:,}. Choose a smaller basis or fewer classes."
+            f"{classes} classes × {count} basis functions make more than "
+            f"the {max_weights:,} weights allowed. Choose fewer features, a smaller basis or fewer classes."
         )
     features = lay_over(basis, data.X, standardize)
     targets_t = one_hot_t(data.y, classes)
     wild = np.asarray(wild_cells(data.X).any(axis=1))
     usual = ~wild if 0 < wild.mean() < 0.5 else None
-    objective = Objective(features(data.X), targets_t, LOSSES[loss], float(l2), reduction == "mean", usual)
+    with np.errstate(over="ignore", invalid="ignore"):
+        phi_t = features(data.X)
+    if not np.abs(phi_t).max() < 1e125:
+        raise DataError("Powers of such large features overflow. Standardise them, or lower the degree.")
+    objective = Objective(phi_t, targets_t, LOSSES[loss], float(l2), reduction == "mean", usual)
     return Problem(data, features, objective)

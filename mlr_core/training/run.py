@@ -1,6 +1,8 @@
 """The public face of a Trajectory. Whatever is here must keep working in later releases."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,9 +10,13 @@ from numpy.typing import ArrayLike
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.metrics import confusion_matrix
+from mlr_core.training.coefficients import coefficients, standard_errors
 from mlr_core.training.diagnosis import Status
 from mlr_core.training.pace import Pace
 from mlr_core.training.trajectory import Trajectory
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -70,6 +76,27 @@ class Run:
         if not loss.gives_probabilities:
             raise ValueError("Least squares gives no probabilities. Use predict, or the cross-entropy loss.")
         return loss.outputs_t(self._activations_t(X, step)).T
+
+    def coefficients(self, step: int = -1, baseline: str | None = None) -> "pd.DataFrame":
+        """In the data's units: a row for each term, and a column for each class but the baseline."""
+        return self._against(baseline, coefficients, step)
+
+    def standard_errors(self, baseline: str | None = None) -> "pd.DataFrame":
+        """Of the last step's `coefficients`. Where they would not hold, a DataError says why."""
+        return self._against(baseline, standard_errors, -1)
+
+    def _against(
+        self, baseline: str | None, compute: Callable[[Trajectory, int, int], Floats], step: int
+    ) -> "pd.DataFrame":
+        import pandas as pd
+
+        problem = self._trajectory.problem
+        classes = problem.data.classes
+        if (name := classes[0] if baseline is None else str(baseline)) not in classes:
+            raise DataError(f"There is no class “{name}”. Choose one of: {', '.join(classes)}.")
+        values = compute(self._trajectory, step, classes.index(name))
+        terms = problem.features.titles(problem.data.feature_names)
+        return pd.DataFrame(values, index=terms, columns=[other for other in classes if other != name])
 
     def __repr__(self) -> str:
         return f"Run({self.steps} steps, final loss {self.losses[-1]:.6g})"

@@ -105,7 +105,12 @@ def show(
         exact = session.visitor().memory.recall(
             "exact", (content.id, step), lambda: content.exact(step), None
         )
-        _mount(f"exact_{key}", {"key": key, "id": content.id, "exact": exact})
+        _mount(f"after_{key}", {"key": key, "id": content.id, "exact": exact})
+
+
+def follow_with(message: str, content: Board, key: str) -> None:
+    """Give a board that is already on the page its message."""
+    _mount(f"after_board_{key}_message", {"key": f"board_{key}", "id": content.id, "message": message})
 
 
 def stepper(lab: Lab) -> None:

@@ -1,6 +1,7 @@
 """This tab's Visitor, which outlives reruns and page changes."""
 
 import secrets
+from collections.abc import Callable
 from typing import Any
 
 import streamlit as st
@@ -33,6 +34,11 @@ def lab() -> Lab:
 
 def change(**changes: Any) -> None:
     visitor().change(**changes)
+
+
+def afterwards(work: Callable[[], None]) -> None:
+    """Put slow work off until the page has its picture."""
+    st.session_state.setdefault("afterwards", []).append(work)
 
 
 def go_to(page: Page, **changes: Any) -> None:

@@ -77,7 +77,10 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
             review.show(upload)
     with st.container(key="page"), progress.listening(_progress_bar(bar, give_way)):
         try:
+            st.session_state.afterwards = []
             current.run()
+            for work in st.session_state.afterwards:
+                work()
         except DataError as error:
             markup.error(error)
     bar.empty()

@@ -97,7 +97,13 @@ def _widget(shown: Control, options: list[Any], value: Any, **common: Any) -> An
             return st.selectbox(label, options, options.index(value), title, **common)
         case "several":
             return st.multiselect(
-                label, options, value, title, max_selections=shown.most, select_all=False, **common
+                label,
+                options,
+                value,
+                title,
+                max_selections=shown.most,
+                select_all=shown.most is None,
+                **common,
             )
         case "toggles":
             chosen = st.pills(

@@ -35,6 +35,8 @@ TABS = {
         "matrix": "Matrix and scores",
         "curves": "ROC and cutoff",
         "history": "Over the steps",
+        "coefficients": "Coefficients",
+        "predict": "Predict",
         "typed": "Type a matrix",
     },
 }

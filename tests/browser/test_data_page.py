@@ -55,16 +55,17 @@ def test_pasted_cells_with_labels_1_2_10_give_three_equal_cells(app):
     assert abs(np.diff(centres, 2)[0]) < 1.5
 
 
-def test_an_ambiguous_number_is_asked_about_and_one_feature_is_refused(app):
+def test_an_ambiguous_number_is_asked_about_and_one_feature_gets_curves(app):
     page = app.open("data").page
     app.upload("x kind\n1.5 a\n2.5 b\n3.5 a\n")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("needs two numeric features")
+    expect(app.view("preview").locator(".ytitle")).to_have_text("True class")
+    app.rest()
     app.upload("a;b;kind\n1,250;3;x\n2,500;4;y\n1,750;5;x\n")
     expect(page.get_by_test_id("stAlert")).to_contain_text("ambiguous")
     expect(page.get_by_role("region", name="First rows")).to_contain_text("1,250")
     app.rest().choose("Decimal mark", "Comma")
     expect(page.get_by_test_id("stAlert")).to_have_count(0)
-    assert downloaded(app.until_address_has("source=upload")).X[:, 0].tolist() == [1.25, 2.5, 1.75]
+    assert downloaded(app.rest()).X[:, 0].tolist() == [1.25, 2.5, 1.75]
 
 
 def test_the_review_marks_its_guesses_and_each_can_be_changed(app):

@@ -10,6 +10,7 @@ from mlr_core.lab import links
 from mlr_core.lab.boards.race import racers
 from mlr_core.lab.declaration import declared
 from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.interpreting import coefficient_table
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import SolverSettings
 from tests.browser.harness import TABS
@@ -46,7 +47,7 @@ READ_SCREEN = """() => {
 # The table's controls are not in the address. They are true if they give the data that were trained on.
 OF_THE_TABLE = {"encoding", "sheet", "header", "label", "features", "decimal", "merge", "compared"}
 OF_THE_TABLE |= {"left_out", "column_pca", "column_pca_in_use"}
-ALIASES = {"exact_rate": "rate", "pca_in_use": "pca"}
+ALIASES = {"exact_rate": "rate", "pca_in_use": "pca", "exact_l2": "l2"}
 
 
 def untruths(screen, files):
@@ -72,7 +73,7 @@ def untruths(screen, files):
         (("Linear", "Log"), e.log),
         (("Train", "Test"), e.rows == "test"),
         (("Steps", "Passes"), e.passes),
-        (("Matrix", "Edge"), e.detail == "edge"),
+        (("H", "W"), None if e.detail == "edge" else e.detail == "weights"),
     ):
         if on is not None and labels[not on] in screen["pressed"]:
             found.append(f"{labels[not on]} is pressed")
@@ -91,7 +92,7 @@ def _lab(e, controls, files):
         return Lab(e)
     name = controls.get("source", "").removeprefix("Your table: ")
     is_plain = controls.get("header") == "Line 1" and "column_pca_in_use" not in controls
-    if e.source == "drawn" or name not in files or not is_plain or not all(controls["left_out"].values()):
+    if e.source == "drawn" or name not in files or not is_plain or not all(controls.get("left_out", {0: 0}).values()):
         return None
     try:
         data = mlr.read_dataset(
@@ -113,6 +114,8 @@ def _as_shown(owner, name, value, shown):
 
 
 def _wanted(name, shown, e, lab):
+    if name == "measurements" and e.source in ("iris", "penguins"):
+        return [sample(e.source).feature_names[column] for column in e.measurements]
     if name in OF_THE_TABLE:
         return shown
     if racer := re.fullmatch(r"racer_(\d)_(\w+)", name):
@@ -157,10 +160,8 @@ def _positive(e, lab, shown):
 
 
 _BY_THE_DATA = {
-    "across": lambda e, *_: (
-        sample(e.source).feature_names[e.across] if e.source in ("iris", "penguins") else None
-    ),
-    "up": lambda e, *_: sample(e.source).feature_names[e.up] if e.source in ("iris", "penguins") else None,
+    "baseline": lambda e, lab, _: lab.data.classes[e.baseline if e.baseline < len(lab.data.classes) else 0],
+    "coefficient": lambda e, lab, _: (names := coefficient_table(lab).names)[min(e.coefficient, len(names) - 1)],
     "point": lambda e, lab, _: min(e.point + 1, len(lab.training)),
     # The classes of a drawing are not in the address, and the drawing tests follow the brush.
     "brush": lambda e, lab, shown: shown,

@@ -235,7 +235,7 @@ def test_runs_are_immutable():
     [
         (lambda: mlr.GradientDescent(0), "learning_rate"),
         (lambda: mlr.SGD(batch_size=0), "batch_size"),
-        (lambda: mlr.Polynomial(5), "degree"),
+        (lambda: mlr.Polynomial(7), "degree"),
         (lambda: mlr.fit(BLOBS, l2=-1), "l2"),
         (lambda: mlr.fit(BLOBS, init=np.zeros((2, 3))), "shape"),
         (lambda: mlr.fit(BLOBS, basis=mlr.GaussianBumps(40)), "smaller basis"),

@@ -6,14 +6,14 @@ from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
 import mlr_core as mlr
 from mlr_core import textbook
-from mlr_core.data.components import pair
+from mlr_core.data.components import columns
 from mlr_core.data.samples import sample
 from mlr_core.model.curvature import local_edges
 from mlr_core.training.problem import pose
 from mlr_core.training.run import trajectory_of
 from mlr_core.training.sweep import ladder, sweep
 
-BLOBS, PETALS = mlr.generate(), pair(sample("iris"), 2, 3)
+BLOBS, PETALS = mlr.generate(), columns(sample("iris"), 2, 3)
 
 
 @pytest.mark.parametrize(

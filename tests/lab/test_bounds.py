@@ -40,7 +40,7 @@ def test_too_much_work_is_refused_with_what_to_reduce():
     with pytest.raises(mlr.DataError, match=r"Finding the optimum.*Reduce the rows"):
         Lab(Experiment(points=200_000, classes=20, basis="poly4", steps=10)).refuse_heavy_run()
     with pytest.raises(mlr.DataError, match="smaller basis or fewer classes"):
-        Lab(Experiment(classes=20, basis="bumps5")).refuse_heavy_run()
+        Lab(Experiment(classes=20, source="digits", basis="poly2")).refuse_heavy_run()
 
 
 def test_a_listener_can_abandon_a_run():

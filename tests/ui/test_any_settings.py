@@ -16,6 +16,10 @@ CHOICES = {
     "points": [20, 45, 100],
     "noise": [0, 0.3, 1.5, 5],
     "imbalance": [1, 20],
+    "features": [[], [1], [0, 1, 2, 3], [3, 0, 1]],
+    "baseline": [0, 19],
+    "coefficient": [0, 1, 1000],
+    "detail": ["hessian", "edge"],
     "across": [0, 3],
     "pca": [False, True],
     "test_share": [0, 0.2, 0.5],
@@ -71,7 +75,8 @@ def awkward_data(rng):
     labels = rng.integers(rng.choice([2, 3, 12]), size=24)
     labels[0] = 99
     rows = rng.choice([2, 24, 24])
-    return mlr.Dataset(X[:rows], labels[:rows], ["x", "x"])
+    X = X[:rows, [[0, 1], [0, 1], [0], [0, 1, 1, 0, 1]][rng.integers(4)]]
+    return mlr.Dataset(X, labels[:rows], ["x"] * X.shape[1])
 
 
 @pytest.mark.parametrize("seed", range(12))

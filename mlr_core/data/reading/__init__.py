@@ -16,13 +16,17 @@ def read_dataset(
     sheet: str | int | None = None,
     header: bool | None = None,
     decimal: Literal[".", ","] | None = None,
+    max_features: int | None = 2,
     encoding: str | None = None,
     merge_spellings: bool = True,
 ) -> Dataset:
     """Read delimited text, ARFF or a workbook (xlsx, xls, ods) from a path or a binary file.
 
     Columns and sheets are given by name or by 0-based position. Whatever is omitted is guessed, the
-    features as the first two measurements. The result's `notes` name each guess, and list what was
+    features as the first `max_features` measurements, or all of them for None. A text column that is named
+    as a feature becomes 0/1 columns, with its first level left out.
+
+    The result's `notes` name each guess, and list what was
     skipped, dropped or merged.
     """
     # These need pandas, which takes longer to import than the rest of the core.
@@ -31,8 +35,10 @@ def read_dataset(
 
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
+    if max_features is not None and (not isinstance(max_features, int) or max_features < 1):
+        raise ValueError(f"max_features must be None or at least 1, not {max_features!r}.")
     columns = [features] if isinstance(features, str | int) else features
-    choices = Choices(sheet, header, None, label, columns, decimal, merge_spellings)
+    choices = Choices(sheet, header, None, label, columns, decimal, merge_spellings, (), max_features)
     return interpret(read_sheets(_content(source, MAX_BYTES + 1), encoding), choices).data
 
 

@@ -26,6 +26,7 @@ class Choices(NamedTuple):
     decimal: Decimal | None = None
     merge_spellings: bool = True
     left_out: Sequence[str] = ()
+    max_features: int | None = 2
 
 
 @dataclass
@@ -93,7 +94,7 @@ def _choose_columns(found: Interpretation, table: Table, choices: Choices) -> No
     else:
         found.label = _position(table, choices.label)
     if choices.features is None:
-        found.features, note = guessing.guess_features(table, found.label, 2)
+        found.features, note = guessing.guess_features(table, found.label, choices.max_features)
         found.guesses.append(note)
     found.remarks += guessing.on_counts(table, found.label)
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from mlr_core.arrays import Floats
-from mlr_core.data.dataset import LARGEST_VALUE, DataError, Dataset, class_counts, with_notes
+from mlr_core.arrays import Floats, Mask
+from mlr_core.data.dataset import LARGEST_VALUE, DataError, Dataset, class_counts, in_class_order, with_notes
 from mlr_core.data.limits import MAX_CLASSES
 from mlr_core.data.outliers import wild_notes
 from mlr_core.data.reading import numbers
@@ -38,32 +38,63 @@ def select(
     if len(set(name_of.values()) - set(left_out)) > MAX_CLASSES:
         raise DataError(f"Unmerged, the spellings make more than {MAX_CLASSES} classes. Merge them.")
     labels = table.cells[label].map(name_of)
-    X = np.column_stack([_values(table, column, decimal, notes) for column in features])
-
     reasons = pd.Series("", index=table.cells.index, dtype=object)
     reasons[labels.isna()] = f"“{table.names[label]}” is missing"
-    for column, values in zip(features, X.T, strict=True):
-        name = table.names[column]
-        reasons[~np.isfinite(values)] = f"“{name}” is not a finite number"
-        reasons[table.cells[column].isin(MISSING)] = f"“{name}” is missing"
+    is_text = {column: _is_text(table, column) for column in features}
+    values = {column: _values(table, column, decimal, notes) for column in features if not is_text[column]}
+    for column in features:
+        if column in values:
+            reasons[~np.isfinite(values[column])] = f"“{table.names[column]}” is not a finite number"
+        reasons[table.cells[column].isin(MISSING)] = f"“{table.names[column]}” is missing"
     reasons[labels.isin(left_out)] = "the class is left out"
     kept, dropped = np.asarray(reasons == ""), reasons[reasons != ""]
     if not kept.any():
         raise DataError(
             f"No row is complete: on line {dropped.index[0]}, {dropped.iloc[0]}. Choose other columns."
         )
-    if len(huge := table.cells.index[kept & (np.abs(X) > LARGEST_VALUE).any(axis=1)]):
+    parts = [
+        _indicators(table, column, kept, notes)
+        if is_text[column]
+        else {table.names[column]: values[column][kept]}
+        for column in features
+    ]
+    names, X = (
+        [name for part in parts for name in part],
+        np.column_stack([x for part in parts for x in part.values()]),
+    )
+    if len(huge := table.cells.index[kept][np.flatnonzero((np.abs(X) > LARGEST_VALUE).any(axis=1))]):
         raise DataError(f"Line {huge[0]} holds a number beyond ±{LARGEST_VALUE:g}. Rescale that column.")
     drop_notes = [
         f"Dropped {count_rows(len(rows))} where {reason}: {describe_lines(list(rows.index))}."
         for reason, rows in dropped.groupby(dropped)
     ]
-    names = [table.names[column] for column in features]
-    data = Dataset(X[kept], labels[kept], names)
+    data = Dataset(X, labels[kept], names)
     wild = wild_notes(data.X, names, "Line", list(labels.index[kept]))
     return Selection(
         with_notes(data, [*drop_notes, *notes, *_on_rare(data), *wild], table.names[label]), dropped
     )
+
+
+def _is_text(table: Table, column: int) -> bool:
+    if column in table.numeric:
+        return False
+    distinct = table.cells[column].drop_duplicates()
+    return bool(2 * numbers.are_numbers(distinct).sum() < (~distinct.isin(MISSING)).sum())
+
+
+def _indicators(table: Table, column: int, kept: Mask, notes: list[str]) -> dict[str, Floats]:
+    """A 0/1 column for each level but the first, which the intercept stands for."""
+    name, cells = table.names[column], table.cells[column][kept]
+    name_of, merges = class_names(cells) if cells.nunique() <= 20 * MAX_CLASSES else ({}, [])
+    levels = in_class_order(list(set(name_of.values())))
+    if not 2 <= len(levels) <= MAX_CLASSES:
+        raise DataError(
+            f"“{name}” holds no numbers (line {cells.index[0]} has “{cells.iloc[0][:40]}”), and not 2 to "
+            f"{MAX_CLASSES} different words either. Choose another feature."
+        )
+    notes += [*merges, f"“{name}” is text, so it became 0/1 columns that compare with “{levels[0]}”."]
+    named = cells.map(name_of).to_numpy(dtype=object)
+    return {f"{name}={level}": (named == level).astype(np.float64) for level in levels[1:]}
 
 
 def _on_rare(data: Dataset) -> list[str]:
@@ -89,13 +120,9 @@ def _check_columns(table: Table, features: Sequence[int], label: int, left_out: 
     if set(features) & {label, *label_columns(table, label)}:
         raise DataError(f"“{table.names[label]}” cannot be both the label and a feature. Choose another.")
     if not features:
-        raise DataError("There is no numeric column besides the label. Add features, as plain numbers.")
-    for column in features:
-        if not numbers.are_numbers(table.cells[column]).any():
-            raise DataError(
-                f"“{table.names[column]}” holds no numbers (line {table.cells.index[0]} has "
-                f"“{table.cells[column].iloc[0][:40]}”). Choose a numeric column as the feature."
-            )
+        raise DataError(
+            "There is no feature: no numeric column besides the label is in use. Choose or add one."
+        )
 
 
 def _values(table: Table, column: int, decimal: Decimal | None, notes: list[str]) -> Floats:

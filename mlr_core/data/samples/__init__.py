@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mlr_core.data.dataset import Dataset
+from mlr_core.data.dataset import DataError, Dataset
 
 CREDITS = {
     "worked": "The 15-point example from Sargur Srihari's lecture “Multiclass Logistic Regression” "
@@ -13,6 +13,8 @@ CREDITS = {
     "iris": "Iris: R. A. Fisher (1936), measured by Edgar Anderson.",
     "penguins": "Palmer penguins: Horst, Hill and Gorman (2020), from Kristen Gorman and the Palmer Station "
     "LTER; CC0. Two of the 344 birds were not measured and are left out.",
+    "digits": "Optical Recognition of Handwritten Digits: E. Alpaydin and C. Kaynak (1998), UCI Machine "
+    "Learning Repository; CC BY 4.0. The 1,797 images of its test set, with the pixels scaled to 0..1.",
 }
 
 _WORKED_POINTS = [
@@ -24,7 +26,13 @@ _WORKED_POINTS = [
 
 @cache
 def sample(name: str) -> Dataset:
-    """One of `CREDITS`, with all its measurements."""
+    """Data with every feature: "iris", "penguins", "digits" or "worked"."""
+    if name not in CREDITS:
+        raise DataError(f"There is no sample {name!r}. Choose one of: {', '.join(CREDITS)}.")
+    if name == "digits":
+        counts = np.loadtxt(Path(__file__).with_name("digits.csv.gz"), dtype=np.intp, delimiter=",")
+        pixels = [f"pixel {row + 1},{column + 1}" for row, column in np.ndindex(8, 8)]
+        return Dataset(counts[:, :-1] / 16, counts[:, -1], pixels)
     if name == "worked":
         return Dataset(np.concatenate(_WORKED_POINTS), np.repeat(["C1", "C2", "C3"], 5))
     table = np.loadtxt(Path(__file__).with_name(f"{name}.csv"), dtype=str, delimiter=",")

@@ -5,7 +5,8 @@ from functools import partial
 import numpy as np
 
 from mlr_core.arrays import Ints
-from mlr_core.lab.boards.regions import regions_choice, weights_reel
+from mlr_core.lab.boards import digits
+from mlr_core.lab.boards.regions import points_for, regions_choice, weights_reel
 from mlr_core.lab.budgets import refuse_if_heavy, work
 from mlr_core.lab.results import Lab, kept
 from mlr_core.lab.settings import SolverSettings, StartSettings
@@ -13,7 +14,7 @@ from mlr_core.lab.verdicts import on_the_race
 from mlr_core.metrics import accuracy
 from mlr_core.player.board import Board, Reel, Spec, board, panel, timeline
 from mlr_core.plots import curves, theme
-from mlr_core.plots.points import MOST_POINTS, marker_size, shown
+from mlr_core.plots.points import marker_size
 from mlr_core.training.landscape import GRID, landscape
 from mlr_core.training.measures import TOLERANCE, finish, passes
 from mlr_core.training.trajectory import Trajectory
@@ -93,12 +94,16 @@ def _losses(name: str, run: Trajectory, steps: Ints) -> Spec:
 @kept(StartSettings, "racers")
 def race_board(lab: Lab) -> Board:
     runs = runs_of(lab)
-    points = shown(lab.problem.data, most=MOST_POINTS // len(runs))
+    points = points_for(lab.problem, panels=len(runs))
     panels, reels = [], []
     for index, (name, run) in enumerate(zip(_names(runs), runs, strict=True)):
-        choice = regions_choice(lab.problem, points, f"run{index}", size=max(3, 0.55 * marker_size(points)))
+        choice = regions_choice(
+            lab.problem, points, f"run{index}", run.weights, size=max(3, 0.55 * marker_size(points))
+        )
+        if lab.has_images:
+            choice = digits.weight_images(lab.problem, f"run{index}")
         choice["figure"]["layout"]["showlegend"] = False
-        choice["caption"] = f"loss{index}"
+        choice |= {"caption": f"loss{index}", "note": points.note * (not lab.has_images)}
         reels.append(Reel(partial(_losses, f"loss{index}", run), run.steps, run.steps + 1))
         panels.append(panel(f"run{index}", "regions", name, choice, colour=theme.run_style(index)["colour"]))
         reels.append(weights_reel(f"run{index}", run.weights, _WEIGHTS_BYTES))

@@ -5,40 +5,92 @@ from typing import Any
 
 import numpy as np
 
-from mlr_core.arrays import Floats
+from mlr_core.arrays import Floats, Ints
+from mlr_core.data.dataset import Dataset
 from mlr_core.player.board import Board, Reel, Spec, board, panel
 from mlr_core.plots import decision, theme
-from mlr_core.plots.points import Shown, highlight, legend_entry, marker_size
+from mlr_core.plots.points import MOST_POINTS, Shown, highlight, legend_entry, marker_size, shown
+from mlr_core.plots.projection import Projection, projection_for
 from mlr_core.plots.theme import Trace
 from mlr_core.training.problem import Problem
 
+_PHI_BYTES = 560_000
 
-def weights_reel(name: str, weights: Floats, budget: int) -> Reel:
-    """In full precision: with features near 100,000 the bias must cancel most of the other terms."""
-    return Reel(lambda steps: {name: weights[steps]}, len(weights) - 1, budget // weights[0].nbytes)
+
+def weights_reel(name: str, weights: Floats, budget: int, single: bool = False) -> Reel:
+    """Unless `single`, in full precision: with features near 100,000 the bias cancels the other terms."""
+    values = weights.clip(-1e30, 1e30).astype(np.float32) if single else weights
+    return Reel(lambda steps: {name: values[steps]}, len(weights) - 1, budget // values[0].nbytes)
+
+
+def points_for(problem: Problem, test: Dataset | None = None, panels: int = 1) -> Shown:
+    """Without two features, every point's φ goes to the browser, and every point moves."""
+    is_flat = problem.data.X.shape[1] == 2
+    most = MOST_POINTS if is_flat else min(1200, _PHI_BYTES // (8 * problem.objective.shape[0]))
+    return shown(problem.data, test, most // panels)
+
+
+def title_for(problem: Problem, usual: str = "Regions") -> str:
+    return flat.title if (flat := projection_for(problem)) else usual
+
+
+def locate(problem: Problem, X: Floats, y: Ints, weights: Floats) -> Floats:
+    """Where some points are drawn."""
+    return flat.places(X, y, weights) if (flat := projection_for(problem)) else X
 
 
 def regions_choice(
-    problem: Problem, points: Shown, reel: str, *, batch: str | None = None, size: float | None = None
+    problem: Problem,
+    points: Shown,
+    reel: str,
+    weights: Floats,
+    *,
+    batch: str | None = None,
+    size: float | None = None,
 ) -> Spec:
-    """`reel` and `batch` name the frames that hold the weights and the SGD batch."""
+    """`reel` names the frames that hold the stack of `weights`, and `batch` those with the batches."""
     probabilities, size = problem.objective.loss.gives_probabilities, size or marker_size(points)
-    figure = decision.regions_frame(points, probabilities, size)
     gold = highlight(np.empty((0, 2)), "", size + 10)["marker"]
-    if batch:
-        figure["data"].append(legend_entry("next batch", **gold))
-    model = {name: value for name, value in vars(problem.features).items() if isinstance(value, np.ndarray)}
-    return {
-        "figure": figure,
-        "model": model | {"probabilities": probabilities},
+    choice = {
         "reel": reel,
         "batch": batch,
         "batchMarker": gold,
         "wrongMarker": theme.ring(1.5 * size + 3, width=min(1.2, size / 6)),
-        "hover": decision.hover_layer(points.classes, probabilities),
         "colours": [theme.colour(label) for label in range(len(points.classes))],
-        "shade": decision.SHADE,
-        "note": points.note,
+    }
+    if flat := projection_for(problem):
+        reach = weights[np.linspace(0, len(weights) - 1, 12).astype(np.intp)]
+        figure = flat.frame(flat.placed(points, weights[0], reach), size)
+        decision.with_outputs(figure, points.classes, probabilities)
+        choice |= _projected(flat, points) | {"model": {"probabilities": probabilities}}
+    else:
+        figure = decision.regions_frame(points, probabilities, size)
+        model = {
+            name: value for name, value in vars(problem.features).items() if isinstance(value, np.ndarray)
+        }
+        choice |= {
+            "model": model | {"probabilities": probabilities},
+            "shade": decision.SHADE,
+            "note": points.note,
+        }
+        choice["hover"] = decision.hover_layer(points.classes, probabilities)
+    if batch:
+        figure["data"].append(legend_entry("next batch", **gold))
+    return choice | {"figure": figure}
+
+
+def _projected(flat: Projection, points: Shown) -> Spec:
+    features, grid = flat.problem.features, flat.grid(points)
+    return {
+        "kind": "projection",
+        "phi": features(points.X).T,
+        "labels": points.y,
+        "matrix": flat.matrix,
+        "ofOutputs": flat.of_outputs,
+        "offsets": flat.offsets(points.X, points.y),
+        "grid": grid,
+        "gridPhi": features(grid[:, None]).T if len(grid) else [],
+        "note": " · ".join(filter(None, [flat.note, points.note])),
     }
 
 
@@ -59,13 +111,20 @@ def still_regions(
 
     `options` are for the player: `clicks` or a `brush`.
     """
-    choice = regions_choice(problem, points, "weights") | options
-    choice["note"] = " · ".join(filter(None, [note, points.note]))
+    flat = projection_for(problem)
+    if flat:
+        choice: Spec = {"kind": "figure", "figure": flat.still(points, weights)} | options
+    else:
+        choice = regions_choice(problem, points, "weights", weights[None]) | options
+    choice["note"] = " · ".join(filter(None, [note, flat.note if flat else "", points.note]))
     figure = choice["figure"]
     for trace in figure["data"]:
         if sizes is not None and "meta" in trace:
             trace["marker"]["size"] = sizes[points.rows[trace["meta"]["members"]]]
     figure["data"][:0] = under
-    figure["layout"] |= {"showlegend": legend, "annotations": annotations}
+    figure["layout"] |= {
+        "showlegend": legend,
+        "annotations": [*figure["layout"].get("annotations", ()), *annotations],
+    }
     frames = {"weights": {"steps": [0], "values": weights[None]}}
-    return board([panel("regions", "regions", title, choice)], frames=frames)
+    return board([panel("regions", "regions", title_for(problem, title), choice)], frames=frames)

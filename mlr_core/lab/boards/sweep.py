@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from mlr_core.lab.boards.regions import regions_choice
+from mlr_core.lab.boards import digits
+from mlr_core.lab.boards.regions import points_for, regions_choice, title_for
 from mlr_core.lab.budgets import refuse_if_heavy, work
 from mlr_core.lab.declaration import declared
 from mlr_core.lab.results import Lab, kept
@@ -10,7 +11,6 @@ from mlr_core.lab.settings import RunSettings, StartSettings
 from mlr_core.lab.verdicts import what_it_did
 from mlr_core.player.board import Board, board, panel, timeline
 from mlr_core.plots import curves, theme
-from mlr_core.plots.points import shown
 from mlr_core.training.sweep import RUNGS, Sweep, ladder, sweep
 
 _GRID = '"regions loss" 4fr "regions distance" 5fr / 2fr 3fr'
@@ -45,9 +45,17 @@ def sweep_board(lab: Lab) -> Board:
         "movers": [{"kind": "cursor", "trace": 0, "colour": theme.INK}],
         "note": "below safe every plain step helps" + " · above edge no run settles" * bool(edge),
     }
-    regions = regions_choice(problem, shown(problem.data, lab.test), "weights")
+    if lab.has_images:
+        title, regions = "Weights", digits.weight_images(problem, "weights", across=3)
+    else:
+        # The rates that bounce would stretch the axes far beyond the ones that matter.
+        steady = result.final_weights[: result.best + 1]
+        title, regions = (
+            title_for(problem),
+            regions_choice(problem, points_for(problem, lab.test), "weights", steady),
+        )
     panels = [
-        panel("regions", "regions", f"Regions after {steps[-1]} steps", regions),
+        panel("regions", "regions", f"{title} after {steps[-1]} steps", regions),
         panel("loss", "lines", "Loss at this rate", *losses, setting="log"),
         panel("distance", "lines", "How near each rate ends", distances),
     ]

@@ -6,104 +6,78 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import Dataset, class_counts
-from mlr_core.lab.boards.regions import regions_choice, weights_reel
-from mlr_core.lab.budgets import work
+from mlr_core.lab.boards import digits, hessian
+from mlr_core.lab.boards.regions import points_for, regions_choice, title_for, weights_reel
+from mlr_core.lab.budgets import REEL_WORK, work
 from mlr_core.lab.results import Lab, kept
 from mlr_core.lab.settings import RunSettings
 from mlr_core.lab.verdicts import on_the_run
-from mlr_core.model.curvature import spectra
 from mlr_core.model.objective import Objective
 from mlr_core.player.board import Board, Reel, Spec, board, panel, timeline
 from mlr_core.plots import curves, matrices, theme
-from mlr_core.plots.points import Shown, shown
-from mlr_core.training.diagnosis import Status
-from mlr_core.training.measures import confusions_at, in_stacks, losses_at
+from mlr_core.plots.points import Shown
+from mlr_core.training.diagnosis import diverged
+from mlr_core.training.measures import confusions_at, losses_at
 from mlr_core.training.trajectory import Trajectory
 
 _GRID = '"regions loss loss" 4fr "regions hessian confusion" 5fr / 1.9fr 1.1fr 1fr'
+_DIGITS_GRID = '"regions loss loss" 4fr "pad hessian confusion" 5fr / 1.75fr 1.05fr 1.2fr'
 # Bytes for each reel. With base64, the points and the loss curves, a run stays under 3 MB.
-_WEIGHTS, _HESSIANS, _CONFUSIONS, _BATCHES = 600_000, 500_000, 150_000, 100_000
-# Work for each reel, so that a large run is not held up for frames that flash by.
-_REEL_WORK = 3e8
+_WEIGHTS, _IMAGES, _CONFUSIONS, _BATCHES = 600_000, 800_000, 150_000, 100_000
 _MOST_CAPTIONS = 3001
 
 
-@kept(RunSettings)
 def train_board(lab: Lab) -> Board:
-    return four_views(lab)
+    """Where the optimum is slow to find, it has no message yet: that is `verdict`."""
+    wants_edge = lab.experiment.detail == "edge" and hessian.is_large(lab.run)
+    return lab.kept("train board", RunSettings, lambda: four_views(lab, lab.has_quick_optimum), wants_edge)
 
 
-def four_views(lab: Lab, allowance: int = 1) -> Board:
+verdict = kept(RunSettings)(on_the_run)
+
+
+def four_views(lab: Lab, with_verdict: bool = True, allowance: int = 1) -> Board:
     """`allowance` multiplies the budgets, for an export that cannot fetch exact frames later."""
     run, test, problem = lab.run, lab.test, lab.problem
-    points = shown(problem.data, test)
+    rows = {"Train": problem.data} | ({"Test": test} if test else {})
     parts = {"Train": problem.objective} | ({"Test": problem.objective_on(test)} if test else {})
     test_losses = None
     if test:
         test_losses = losses_at(parts["Test"], run.weights) * problem.objective.scale * len(problem.data)
-    uses_batches = any(run.batch(leg.first_step) is not None for leg in run.legs)
     reels = [
-        weights_reel("weights", run.weights, allowance * _WEIGHTS),
-        _hessian_reel(run, allowance),
+        weights_reel(
+            "weights", run.weights, allowance * (_IMAGES if lab.has_images else _WEIGHTS), lab.has_images
+        ),
+        hessian.hessian_reel(run, allowance),
         _confusion_reel(run, parts, allowance),
         _loss_captions(run, test_losses),
-        *([_batch_reel(run, points, allowance)] if uses_batches else []),
     ]
+    confusions = [_confusion_choice(name, own) for name, own in rows.items()]
+    if lab.has_images:
+        pad = digits.pad(problem, {name.lower(): own for name, own in rows.items()})
+        pictures = [
+            panel("regions", "matrix", digits.TITLE, digits.weight_images(problem, "weights")),
+            panel("pad", "pad", "Draw a digit", pad),
+        ]
+        confusions = [choice | {"tells": "pad", "tools": False} for choice in confusions]
+    else:
+        points = points_for(problem, test)
+        batch = "batch" if any(run.batch(leg.first_step) is not None for leg in run.legs) else None
+        reels += [_batch_reel(run, points, allowance)] if batch else []
+        regions = regions_choice(problem, points, "weights", run.weights, batch=batch)
+        pictures = [panel("regions", "regions", title_for(problem, "Decision regions"), regions)]
     frames = {name: value for reel in reels for name, value in reel.frames().items()}
-
-    regions = regions_choice(problem, points, "weights", batch="batch" if uses_batches else None)
     losses = [_loss_choice(run, test_losses, log) for log in (False, True)]
+    details = hessian.details(run, frames, lab.experiment.detail == "edge" or allowance > 1)
+    solver, _, history = run.legs[-1]
     panels = [
-        panel("regions", "regions", "Decision regions", regions),
-        panel("loss", "lines", "Loss", *losses, setting="log", unset=run.status == Status.DIVERGED),
-        panel("hessian", "matrix", "Hessian", *_details(run, frames), setting="detail"),
-        panel(
-            "confusion",
-            "matrix",
-            "Confusion",
-            *(
-                _confusion_choice(name, rows)
-                for name, rows in (("Train", problem.data), ("Test", test))
-                if rows
-            ),
-            setting="rows",
-        ),
+        *pictures,
+        panel("loss", "lines", "Loss", *losses, setting="log", unset=diverged(problem, solver, history)),
+        panel("hessian", "matrix", "Hessian", *details, setting="detail"),
+        panel("confusion", "matrix", "Confusion", *confusions, setting="rows"),
     ]
-    return board(
-        panels, grid=_GRID, reels=reels, frames=frames, timeline=timeline(run.steps), message=on_the_run(lab)
-    )
-
-
-def _details(run: Trajectory, frames: Spec) -> list[Spec]:
-    figure = matrices.hessian(np.zeros((1, 1)), run.problem.data.classes, run.problem.features.names)
-    # The player scales the colours to each step, and fades them as the Hessian falls from its peak.
-    figure["data"][0]["colorbar"] |= {"ticktext": ["−", "0", "+"]}
-    peak = float(np.abs(frames["hessian"]["values"]).max())
-    choices = [
-        {
-            "label": "Matrix",
-            "value": "hessian",
-            "figure": figure,
-            "reel": "hessian",
-            "caption": "spectrum",
-            "peak": peak,
-        }
-    ]
-    if any(run.leg(step).solver.edge(1.0) for step in frames["edge"]["steps"].tolist()):
-        edge = curves.local_edge(run, frames["edge"]["steps"], frames["edge"]["values"])
-        cursor = {"kind": "cursor", "x": np.arange(run.steps + 1.0), "colour": theme.INK}
-        note = "the largest rate that is stable there, 2 / λmax"
-        choices.append(
-            {
-                "label": "Edge",
-                "value": "edge",
-                "kind": "lines",
-                "figure": edge,
-                "movers": [cursor],
-                "note": note,
-            }
-        )
-    return choices
+    grid, message = _DIGITS_GRID if lab.has_images else _GRID, verdict(lab) if with_verdict else "…"
+    return board(panels, grid=grid, reels=reels, frames=frames, timeline=timeline(run.steps), message=message)
 
 
 def _loss_choice(run: Trajectory, test_losses: Floats | None, log: bool) -> Spec:
@@ -167,34 +141,7 @@ def _confusion_reel(run: Trajectory, parts: dict[str, Objective], allowance: int
     return Reel(
         compute,
         run.steps,
-        allowance * int(min(_CONFUSIONS / frame_bytes, _REEL_WORK / work(run.problem, 1))),
-    )
-
-
-def _hessian_reel(run: Trajectory, allowance: int) -> Reel:
-    objective, size = run.problem.objective, run.weights[0].size
-
-    def compute(steps: Ints) -> dict[str, Any]:
-        hessians, found = np.empty((len(steps), size, size)), []
-        for stack in in_stacks(objective, len(steps), "Computing the Hessians"):
-            outputs_t = objective.evaluate(run.weights[steps[stack]]).outputs_t
-            hessians[stack] = objective.hessian(outputs_t)
-            found += spectra(objective, outputs_t)
-        largest = np.abs(hessians).max(axis=(1, 2))
-        fits_single_precision = largest.max() < 1e30 and (largest[largest > 0] > 1e-30).all()
-        return {
-            "hessian": hessians.astype(np.float32) if fits_single_precision else hessians,
-            "spectrum": [
-                f"max {top:.2g} · {matrices.describe_spectrum(spectrum, size)}"
-                for top, spectrum in zip(largest, found, strict=True)
-            ],
-            "edge": 2 / np.array([spectrum.values.max(initial=1e-150) for spectrum in found]),
-        }
-
-    # Each frame takes two Hessians and two decompositions.
-    frame_work = 3 * work(run.problem, 1, hessians=True) + 5e4
-    return Reel(
-        compute, run.steps, allowance * int(min(_HESSIANS / (4 * size**2 + 40), _REEL_WORK / frame_work))
+        allowance * int(min(_CONFUSIONS / frame_bytes, REEL_WORK / work(run.problem, 1))),
     )
 
 

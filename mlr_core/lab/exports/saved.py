@@ -17,8 +17,8 @@ FORMAT, VERSION = "softmax-lab experiment", 1
 
 class _Data(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-    feature_names: tuple[str, str]
-    points: list[tuple[float, float]] = Field(max_length=MAX_ROWS)
+    feature_names: list[str]
+    points: list[list[float]] = Field(max_length=MAX_ROWS)
     labels: list[str] = Field(max_length=MAX_ROWS)
 
 
@@ -71,7 +71,11 @@ def load(content: bytes) -> Opened:
 
 
 def _same(saved: Dataset, made: Dataset) -> bool:
-    return labels_of(saved) == labels_of(made) and np.allclose(saved.X, made.X, rtol=1e-12, atol=1e-12)
+    return (
+        labels_of(saved) == labels_of(made)
+        and saved.X.shape == made.X.shape
+        and np.allclose(saved.X, made.X, rtol=1e-12, atol=1e-12)
+    )
 
 
 def _validated(content: bytes) -> _File:

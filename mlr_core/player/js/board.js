@@ -51,6 +51,7 @@ export class Board {
       send: this.send,
       redraw: () => this.redraw(),
       views: this.views,
+      tell: (name, news) => this.panels.find((panel) => panel.name === name).view.hear(news),
       switch: (setting, value) => this.switch(setting, value),
     };
     this.root.style.setProperty("--sl-grid", spec.grid);
@@ -121,6 +122,12 @@ export class Board {
   setExact(json) {
     this.reels.exact = decode(json);
     if (!this.transport.busy) this.redraw();
+  }
+
+  /** @param {string} message one that was not ready with the rest */
+  setMessage(message) {
+    this.spec.message = message;
+    this.say();
   }
 
   /** @param {boolean} smooth */

@@ -12,18 +12,35 @@ export class MatrixView extends View {
   load(spec, stage) {
     super.load(spec, stage);
     this.trace = spec.figure.data[0];
-    this.size = this.trace.x.length;
+    [this.rows, this.columns] = spec.cells
+      ? [spec.cells.length, spec.cells[0].length]
+      : [this.trace.y.length, this.trace.x.length];
+    this.places = spec.cells?.flatMap((row) => [...row]);
     this.stops = this.trace.colorscale.map(([, colour]) => channels(colour));
-    this.cells = new OffscreenCanvas(this.size, this.size).getContext("2d");
+    this.cells = new OffscreenCanvas(this.columns, this.rows).getContext("2d");
     this.digits = Math.max(String(this.trace.zmax).length * Boolean(spec.reel), 1);
+    if (spec.peak !== undefined) this.digits = 6;
     for (const text of this.trace.text?.flat() ?? []) this.digits = Math.max(this.digits, text.length);
+  }
+
+  /** Row by row. `spec.cells` picks them from the frame, with −1 for a gap. @param {number} step */
+  values(step) {
+    const frame = this.stage.reels.at(this.spec.reel, step).value;
+    return this.places ? Float64Array.from(this.places, (place) => frame[place] ?? Number.NaN) : frame;
+  }
+
+  /** @param {number} value */
+  text(value) {
+    if (this.spec.peak === undefined) return String(value);
+    const size = Math.abs(value);
+    return size && (size < 0.005 || size >= 100) ? value.toExponential(0) : value.toFixed(2);
   }
 
   /** Text that would not fit its cell at a readable size is left to hover. */
   get textSize() {
     if (!this.trace.texttemplate) return 0;
     const { size } = this.stage.look;
-    const room = Math.min(this.width / this.size / (this.digits * DIGIT), this.height / this.size);
+    const room = Math.min(this.width / this.columns / (this.digits * DIGIT), this.height / this.rows);
     return room < size ? 0 : Math.floor(Math.max(size, Math.min(0.8 * room, size + 4)));
   }
 
@@ -34,7 +51,7 @@ export class MatrixView extends View {
    */
   limits(values) {
     if (this.spec.peak === undefined) return { zmin: this.trace.zmin, zmax: this.trace.zmax };
-    const largest = values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+    const largest = values.reduce((most, value) => Math.max(most, Math.abs(value) || 0), 0);
     const strength = Math.max(0.4, Math.min(1, 1 + 0.2 * Math.log10(largest / this.spec.peak)));
     const end = largest ? largest / strength : 1;
     return { zmin: -end, zmax: end };
@@ -44,12 +61,12 @@ export class MatrixView extends View {
   figure(step) {
     const trace = { ...this.trace };
     if (this.spec.reel) {
-      const values = this.stage.reels.at(this.spec.reel, step).value;
-      Object.assign(trace, this.limits(values), { z: rowsOf(values, this.size) });
-      if (this.spec.peak !== undefined) {
+      const values = this.values(step);
+      Object.assign(trace, this.limits(values), { z: rowsOf(values, this.rows) });
+      if (this.spec.peak !== undefined && trace.colorbar) {
         trace.colorbar = { ...trace.colorbar, tickvals: [0.9 * trace.zmin, 0, 0.9 * trace.zmax] };
       }
-      if (trace.texttemplate) trace.text = trace.z.map((row) => Array.from(row, String));
+      if (trace.texttemplate) trace.text = trace.z.map((row) => Array.from(row, (value) => this.text(value)));
     }
     this.drawnTextSize = this.textSize;
     if (this.drawnTextSize) trace.textfont = { ...trace.textfont, size: this.drawnTextSize };
@@ -60,11 +77,12 @@ export class MatrixView extends View {
   /** Keep every nth tick where all would overlap. @param {any} original */
   themed(original) {
     const layout = super.themed(original);
-    const needed = layout.xaxis.tickvals.length * this.stage.look.size;
+    if (this.places) return layout;
     for (const [axis, room] of [
       [layout.xaxis, this.host.clientWidth - (this.trace.showscale === false ? 70 : 110)],
       [layout.yaxis, this.host.clientHeight - 55],
     ]) {
+      const needed = axis.tickvals.length * this.stage.look.size;
       const kept = (_, index) => index % Math.ceil(needed / Math.max(room, 1)) === 0;
       Object.assign(axis, { tickvals: axis.tickvals.filter(kept), ticktext: axis.ticktext.filter(kept) });
     }
@@ -80,11 +98,12 @@ export class MatrixView extends View {
   /** @param {number} step */
   paint(step) {
     if (!this.spec.reel) return;
-    const { context, size, stops, xaxis, yaxis } = this;
-    const values = this.stage.reels.at(this.spec.reel, step).value;
+    const { context, rows, columns, stops, xaxis, yaxis } = this;
+    const values = this.values(step);
     const { zmin, zmax } = this.limits(values);
-    const image = new ImageData(size, size);
+    const image = new ImageData(columns, rows);
     for (let cell = 0; cell < values.length; cell++) {
+      if (Number.isNaN(values[cell])) continue;
       const along = Math.max(0, Math.min(1, (values[cell] - zmin) / (zmax - zmin))) * (stops.length - 1);
       const low = Math.min(Math.floor(along), stops.length - 2);
       for (let c = 0; c < 3; c++) {
@@ -99,15 +118,15 @@ export class MatrixView extends View {
       this.cells.canvas,
       left,
       top,
-      xaxis.l2p(size - 0.5) - left,
-      yaxis.l2p(size - 0.5) - top,
+      xaxis.l2p(columns - 0.5) - left,
+      yaxis.l2p(rows - 0.5) - top,
     );
     if (!this.textSize) return;
     const { font, ink } = this.stage.look;
     Object.assign(context, { font: `${this.textSize}px ${font}`, fillStyle: ink });
     Object.assign(context, { textAlign: "center", textBaseline: "middle" });
     values.forEach((value, cell) => {
-      context.fillText(value, xaxis.l2p(cell % size), yaxis.l2p(Math.floor(cell / size)));
+      context.fillText(this.text(value), xaxis.l2p(cell % columns), yaxis.l2p(Math.floor(cell / columns)));
     });
   }
 }

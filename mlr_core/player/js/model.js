@@ -1,5 +1,7 @@
 // The only mathematics in the browser: φᵀW and its softmax, for painting. The core does the training.
 
+import { rowsOf } from "./payload.js";
+
 /**
  * @typedef {object} Model
  * @property {Float64Array} centre
@@ -9,7 +11,7 @@
  * @property {boolean} probabilities false for least squares
  */
 
-/** φ for each point, one after another. @param {Model} model @returns {Float64Array} */
+/** φ for each point of a plane. @param {Model} model @returns {Float64Array[]} */
 export function basis({ centre, spread, powers, peaks }, xs, ys) {
   const size = powers ? powers.length : peaks.length + 1;
   const phi = new Float64Array(xs.length * size);
@@ -23,16 +25,18 @@ export function basis({ centre, spread, powers, peaks }, xs, ys) {
         : Math.exp(-0.5 * ((u - peaks[m - 1][0]) ** 2 + (v - peaks[m - 1][1]) ** 2));
     }
   }
-  return phi;
+  return rowsOf(phi, xs.length);
 }
 
 /** Activations and predictions at fixed points, in buffers that every frame reuses. */
 export class Probe {
-  /** @param {Model} model @param {ArrayLike<number>} xs @param {ArrayLike<number>} ys @param {number} classes */
-  constructor(model, xs, ys, classes) {
-    Object.assign(this, { model, classes, count: xs.length, phi: basis(model, xs, ys) });
-    this.activations = new Float64Array(xs.length * classes);
-    this.winners = new Uint8Array(xs.length);
+  /** @param {Model} model @param {ArrayLike<number>[]} rows φ for each point @param {number} classes */
+  constructor(model, rows, classes) {
+    const size = rows[0]?.length ?? 0;
+    Object.assign(this, { model, classes, count: rows.length, phi: new Float64Array(rows.length * size) });
+    rows.forEach((row, n) => void this.phi.set(row, n * size));
+    this.activations = new Float64Array(rows.length * classes);
+    this.winners = new Uint8Array(rows.length);
   }
 
   /** @param {Float64Array} weights M×K, row by row */
@@ -53,9 +57,14 @@ export class Probe {
     }
   }
 
+  /** @param {number} n @returns {Float64Array} */
+  activationsOf(n) {
+    return this.activations.subarray(n * this.classes, (n + 1) * this.classes);
+  }
+
   /** @param {number} n @returns {number[]} */
   outputs(n) {
-    const own = Array.from(this.activations.subarray(n * this.classes, (n + 1) * this.classes));
+    const own = Array.from(this.activationsOf(n));
     if (!this.model.probabilities) return own;
     const exponentials = own.map((activation) => Math.exp(activation - own[this.winners[n]]));
     const total = exponentials.reduce((sum, value) => sum + value);

@@ -4,11 +4,21 @@ import { Brush } from "./brush.js";
 import { element, iconButton, setIcon, setText } from "./dom.js";
 import { LinesView } from "./lines.js";
 import { MatrixView } from "./matrix.js";
+import { PadView } from "./pad.js";
+import { ProjectionView } from "./projection.js";
 import { RegionsView } from "./regions.js";
 import { TableView } from "./table.js";
 import { View } from "./view.js";
 
-const VIEWS = { figure: View, lines: LinesView, matrix: MatrixView, regions: RegionsView, table: TableView };
+const VIEWS = {
+  figure: View,
+  lines: LinesView,
+  matrix: MatrixView,
+  pad: PadView,
+  projection: ProjectionView,
+  regions: RegionsView,
+  table: TableView,
+};
 
 export class Panel {
   /** @param {string} name @param {keyof VIEWS} kind */
@@ -37,6 +47,7 @@ export class Panel {
   useView(kind) {
     if (this.view?.constructor === VIEWS[kind]) return;
     this.view?.destroy();
+    this.brush = null;
     this.host.replaceChildren();
     this.view = new VIEWS[kind](this.host);
     this.host.classList.toggle("sl-follows", kind !== "figure");
@@ -47,14 +58,17 @@ export class Panel {
   /** @param {any} spec @param {import("./view.js").Stage} stage */
   load(spec, stage) {
     Object.assign(this, { spec, stage, ready: false });
-    setText(this.title, spec.title);
     this.title.title = spec.title;
     this.title.style.borderLeft = spec.colour ? `14px solid ${spec.colour}` : "";
     this.title.style.paddingLeft = spec.colour ? "6px" : "";
     this.node.setAttribute("aria-label", spec.title);
     this.switches.setAttribute("aria-label", `${spec.title}: what to show`);
-    const button = ({ label, value }) =>
-      element("button", { type: "button", onclick: () => stage.switch(spec.setting, value) }, label);
+    const button = ({ label, value, title }) =>
+      element(
+        "button",
+        { type: "button", onclick: () => stage.switch(spec.setting, value), title: title ?? spec.title },
+        label,
+      );
     this.switches.replaceChildren(...(spec.choices.length > 1 ? spec.choices.map(button) : []));
     this.choice = null;
     this.follow(stage.views);
@@ -77,6 +91,7 @@ export class Panel {
     setIcon(this.enlarge, verb, `${verb} ${title}`);
     if (choice === this.choice) return;
     Object.assign(this, { choice, ready: false });
+    setText(this.title, choice.title ?? title);
     this.useView(choice.kind ?? this.kind);
     this.view.load(choice, this.stage);
   }

@@ -1,7 +1,7 @@
 // Decision regions under the points, with misclassified points ringed and the SGD batch in gold.
 
 import { Marks } from "./marks.js";
-import { Probe } from "./model.js";
+import { basis, Probe } from "./model.js";
 import { Shading } from "./shading.js";
 import { View } from "./view.js";
 
@@ -23,7 +23,7 @@ export class RegionsView extends View {
         [this.xs[member], this.ys[member], this.labels[member]] = [x[index], y[index], meta.label];
       });
     }
-    this.points = new Probe(spec.model, this.xs, this.ys, spec.colours.length);
+    this.points = new Probe(spec.model, basis(spec.model, this.xs, this.ys), spec.colours.length);
   }
 
   /** @param {number} step @returns {Float64Array} */
@@ -75,7 +75,7 @@ export class RegionsView extends View {
     );
     const xs = y.flatMap(() => x);
     const ys = y.flatMap((height) => x.map(() => height));
-    const probe = new Probe(this.spec.model, xs, ys, this.spec.colours.length);
+    const probe = new Probe(this.spec.model, basis(this.spec.model, xs, ys), this.spec.colours.length);
     probe.evaluate(this.weights(step));
     const grid = (read) => y.map((_, row) => x.map((_, column) => read(row * HOVER_NODES + column)));
     return {

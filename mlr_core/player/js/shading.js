@@ -1,7 +1,7 @@
 // Regions on a canvas: colour from a coarse grid, smoothed, and boundaries traced between its nodes.
 
 import { channels } from "./dom.js";
-import { Probe } from "./model.js";
+import { basis, Probe } from "./model.js";
 
 const PIXELS_A_CELL = 7;
 const MOST_CELLS = 84;
@@ -18,7 +18,7 @@ export class Shading {
     const ys = Float64Array.from({ length: count }, (_, n) =>
       yaxis.p2c(Math.floor(n / this.columns) * this.cell[1]),
     );
-    this.probe = new Probe(spec.model, xs, ys, spec.colours.length);
+    this.probe = new Probe(spec.model, basis(spec.model, xs, ys), spec.colours.length);
     this.paper = channels(view.stage.look.paper);
     this.tints = spec.colours.map((colour) =>
       channels(colour).map((c, i) => spec.shade * (c - this.paper[i])),

@@ -21,6 +21,7 @@ const CONFIG = {
  * @property {import("./payload.js").Look} look
  * @property {(step: number) => void} seek
  * @property {(name: string, value: any) => void} send
+ * @property {(panel: string, news: any) => void} tell another panel's view
  * @property {() => void} redraw
  * @property {Record<string, any>} views the settings that the panels' own buttons change
  * @property {(setting: string, value: any) => void} switch
@@ -98,6 +99,7 @@ export class View {
       this.stage.redraw();
     });
     this.plot.on("plotly_click", ({ points: [point] }) => {
+      if (this.spec.tells) this.stage.tell(this.spec.tells, point.pointNumber);
       if (!this.spec.clicks) return;
       const member = point.data.meta?.members[point.pointNumber];
       if (member !== undefined) this.stage.send("click", [member]);

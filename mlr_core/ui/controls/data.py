@@ -22,8 +22,13 @@ def options() -> None:
     for name in ("classes", "points", "noise", "imbalance", "data_seed"):
         control(name)
     if (source := session.experiment().source) in WIDE_SAMPLES:
-        for name in ("across", "up"):
-            control(name, titles=dict(enumerate(sample(source).feature_names)))
+        control(
+            "features",
+            change=lambda features: session.change(features=features) if features else None,
+            key="measurements",
+            value=session.experiment().measurements,
+            titles=dict(enumerate(sample(source).feature_names)),
+        )
         if session.experiment().pca:
             control("pca", key="pca_in_use")
     control("test_share")

@@ -1,5 +1,7 @@
 """The sidebar of the pages that train."""
 
+from functools import partial
+
 import streamlit as st
 
 from mlr_core.lab.results import Lab
@@ -37,8 +39,11 @@ def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = 
             training.continuing(lab, offered=continuing)
         lab.refuse_heavy_run()
         if ruler:
-            with ruler:
-                training.rate_marks(lab.problem, e, rungs)
+            mark = partial(training.rate_marks, ruler, lab.problem, e, rungs)
+            if lab.has_quick_optimum:
+                mark()
+            else:
+                session.afterwards(mark)
     return lab
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 import numpy as np
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mlr_core.data.dataset import DataError
 from mlr_core.lab.advice import RATES
@@ -25,11 +26,11 @@ def rates(lab: Lab) -> Iterable[float]:
     return [rate for rate in RATES if min(usual[0], safe / 30) <= rate <= max(usual[-1], 3 * safe)]
 
 
-def rate_marks(problem: Problem, settings: SolverSettings, rungs: list[float]) -> None:
+def rate_marks(place: DeltaGenerator, problem: Problem, settings: SolverSettings, rungs: list[float]) -> None:
     """A ruler to go under the rate slider."""
     solver, (safe, plain_edge) = settings.build_solver(), problem.limits
     if not declared(RunSettings, "decay").applies(settings) and not solver.edge(1.0):
-        st.html('<div class="sl-ruler"><div></div>About the most that a weight moves in a step.</div>')
+        place.html('<div class="sl-ruler"><div></div>About the most that a weight moves in a step.</div>')
         return
     edge, is_plain = problem.edge_for(solver), solver.edge(1.0) == 1 and not settings.takes_batches
     marks = {"safe": (safe, "below it, every step helps" if is_plain else "for plain gradient steps")}
@@ -42,7 +43,7 @@ def rate_marks(problem: Problem, settings: SolverSettings, rungs: list[float]) -
         lines += f'<span class="sl-{name}">{name} {rate:.3g}</span>: {meaning}<br>'
     if plain_edge is None:
         lines += "The data are separable, so the edge moves with the run: see Hessian › Edge on Train."
-    st.html(f'<div class="sl-ruler"><div>{ticks}</div>{lines}</div>')
+    place.html(f'<div class="sl-ruler"><div>{ticks}</div>{lines}</div>')
 
 
 def batch_sizes(lab: Lab) -> list[float]:
@@ -61,6 +62,8 @@ def start() -> None:
 def model() -> None:
     for name in ("basis", "l2", "loss", "reduction"):
         control(name)
+        if name == "l2":
+            control(name, key="exact_l2", kind="box", label="Exact L2 penalty")
 
 
 def continuing(lab: Lab, offered: bool) -> None:

@@ -2,15 +2,16 @@
 
 /** @type {Map<HTMLElement, {board: any, key: string, loaded?: string, order?: string, exact?: string}>} */
 const mounted = new Map();
-/** The latest exact frames for each board, which may arrive before it does. */
-const exactFrames = new Map();
+/** What follows each board, by its key: exact frames, and a late message. They may also arrive before it. */
+const followers = new Map();
 
 /** Runs on mounting, and again whenever the data or the theme change. @param {any} component @param {any} Board the player's class */
 export function update(component, Board) {
   const { parentElement, data } = component;
-  if (data.exact) {
-    exactFrames.set(data.key, data);
-    for (const entry of mounted.values()) applyExact(entry);
+  if (!data.board) {
+    const earlier = followers.get(data.key);
+    followers.set(data.key, earlier?.id === data.id ? { ...earlier, ...data } : data);
+    for (const entry of mounted.values()) applyFollowers(entry);
     return;
   }
   if (!mounted.has(parentElement)) {
@@ -42,12 +43,14 @@ export function update(component, Board) {
   }
   board.shown = data.shown;
   if (board.spec.timeline?.live) board.keepUp();
-  applyExact(entry);
+  applyFollowers(entry);
 }
 
-function applyExact(entry) {
-  const data = exactFrames.get(entry.key);
-  if (data?.id !== entry.board.spec.id || data.exact === entry.exact) return;
+function applyFollowers(entry) {
+  const data = followers.get(entry.key);
+  if (data?.id !== entry.board.spec.id) return;
+  if (data.message) entry.board.setMessage(data.message);
+  if (!data.exact || data.exact === entry.exact) return;
   entry.exact = data.exact;
   entry.board.setExact(data.exact);
 }

@@ -10,12 +10,13 @@ import streamlit as st
 from mlr_core.data.dataset import Dataset, class_counts, labels_of
 from mlr_core.data.samples import sample
 from mlr_core.data.writing import dataset_csv
+from mlr_core.lab.boards.overview import overview
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import BUILT_IN, WIDE_SAMPLES, Source
 from mlr_core.lab.upload import MOST_COMPARED, Reading
-from mlr_core.plots.points import scatter, scatter_matrix, shown
-from mlr_core.plots.thumbnails import thumbnail
+from mlr_core.plots.points import scatter_matrix
+from mlr_core.plots.thumbnails import of_digits, thumbnail
 from mlr_core.ui import markup, session
 from mlr_core.ui.component import chart
 from mlr_core.ui.controls import own_table
@@ -26,8 +27,8 @@ _TALL = "calc(var(--sl-room) - 8rem)"
 
 
 def preview(lab: Lab) -> None:
-    data, points = lab.data, shown(lab.training, lab.test)
-    chart(scatter(points), "preview", f"{len(data):,} rows", "calc(var(--sl-room) - 15.5rem)", points.note)
+    data, (figure, note) = lab.data, overview(lab)
+    chart(figure, "preview", f"{len(data):,} rows", "calc(var(--sl-room) - 15.5rem)", note)
     counts = {"Training": class_counts(lab.training)} | ({"Test": class_counts(lab.test)} if lab.test else {})
     markup.table(
         [*counts.values(), class_counts(data)],
@@ -36,7 +37,7 @@ def preview(lab: Lab) -> None:
         corner="Class",
         name="Class counts",
     )
-    explained = "The two features and the class of every row in use."
+    explained = "The features and the class of every row in use."
     st.download_button(
         "Download CSV", lambda: dataset_csv(data), "data.csv", "text/csv", on_click="ignore", help=explained
     )
@@ -44,11 +45,12 @@ def preview(lab: Lab) -> None:
 
 @cache
 def _thumbnail(source: Source) -> str:
-    return thumbnail(Lab(Experiment(noise=1).with_source(source)).data)
+    lab = Lab(Experiment(noise=1).with_source(source))
+    return of_digits(lab.data) if lab.has_images else thumbnail(lab.data)
 
 
 def gallery(lab: Lab) -> None:
-    with st.container(key="gallery"), st.grid(3, min_column_width=110, gap="small"):
+    with st.container(key="gallery"), st.grid(4, min_column_width=105, gap="small"):
         for source, name in BUILT_IN.items():
             with st.container():
                 st.image(_thumbnail(source), width="stretch", alt=f"Scatter plot of {name}")
@@ -83,8 +85,8 @@ def table(lab: Lab) -> None:
 
 
 def _as_frame(data: Dataset) -> pd.DataFrame:
-    across, up = data.feature_names
-    frame = pd.DataFrame(data.X[:_PREVIEW_ROWS], columns=[across, up + " " * (up == across)])
+    names = [name + " " * data.feature_names[:at].count(name) for at, name in enumerate(data.feature_names)]
+    frame = pd.DataFrame(data.X[:_PREVIEW_ROWS], columns=names)
     frame["class "] = labels_of(data)[:_PREVIEW_ROWS]
     return frame.set_index(np.arange(1, len(frame) + 1)).rename_axis("Row")
 
@@ -92,7 +94,7 @@ def _as_frame(data: Dataset) -> pd.DataFrame:
 def columns(lab: Lab) -> None:
     e, upload = lab.experiment, session.visitor().upload
     if e.source in WIDE_SAMPLES:
-        _pair_picker(sample(e.source), [0, 1, 2, 3], [e.across, e.up], e, _use_pair, session.change)
+        _pair_picker(sample(e.source), [0, 1, 2, 3], e.measurements, e, _use_pair, session.change)
     elif e.source == "upload" and upload and (read := upload.found.table) and len(upload.measurements) > 2:
         offered, reading, choose = (
             upload.measurements,
@@ -112,11 +114,13 @@ def columns(lab: Lab) -> None:
             data, offered, upload.found.features, reading, lambda pair: choose(features=pair), choose
         )
     else:
-        st.info("These data have just two features. Choose Iris or the penguins, or upload a wider table.")
+        st.info(
+            "These data have no pairs to choose from. Choose Iris or the penguins, or upload a wider table."
+        )
 
 
 def _use_pair(pair: list[int]) -> None:
-    session.change(across=pair[0], up=pair[1], pca=False)
+    session.change(across=pair[0], up=pair[1], features=(), pca=False)
 
 
 def _pair_picker(

@@ -59,7 +59,7 @@ def show(lab: Lab) -> None:
         )
     is_aside = drawing.current and data and e.source != "drawn"
     with st.container(horizontal=True, vertical_alignment="center"):
-        if is_aside:
+        if is_aside and lab.data.X.shape[1] == 2:
             markup.say("This is your drawing. The other pages use it again once you draw on it.", "sl-note")
             st.button(
                 "Draw on the chosen data instead",

@@ -3,8 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from mlr_core.lab.boards.regions import still_regions
+from mlr_core.lab.boards.regions import locate, still_regions
 from mlr_core.lab.results import Lab
+from mlr_core.plots import images
 from mlr_core.plots.points import highlight, shown
 from mlr_core.ui import component, session, widgets
 from mlr_core.ui.views.evaluate.scoring import Scoring
@@ -19,18 +20,22 @@ def show(lab: Lab) -> None:
         scoring.matrix("calc(var(--sl-room) - 16rem)")
         scoring.explanation()
     with right:
-        points = shown(rows)
+        points, weights = shown(rows), lab.run.weights[lab.step]
+        height = f"calc(var(--sl-room) - {13 + 1.2 * min(len(names) + 3, 8):.1f}rem)"
         under, note = [], "click a cell to find its points"
         if cell:
             inside = (points.y == cell[0]) & (
                 lab.run.activations_t(points.X, lab.step).argmax(axis=0) == cell[1]
             )
-            under = [highlight(points.X[inside], "in the cell")]
+            under = [
+                highlight(locate(lab.problem, points.X[inside], points.y[inside], weights), "in the cell")
+            ]
             note = f"{scoring.counts[cell]:,} with true {names[cell[0]]}, predicted {names[cell[1]]}"
-        board = still_regions(
-            lab.problem, points, lab.run.weights[lab.step], "Regions", under=under, note=note
-        )
-        component.show(board, "points", f"calc(var(--sl-room) - {13 + 1.2 * min(len(names) + 3, 8):.1f}rem)")
+        if cell and lab.has_images:
+            component.chart(images.gallery(points.X[inside][:50]), "images", "In the cell", height, note)
+        else:
+            board = still_regions(lab.problem, points, weights, "Regions", under=under, note=note)
+            component.show(board, "points", height)
         scoring.table()
     with st.sidebar:
         cells = {

@@ -2,7 +2,8 @@
 
 import streamlit as st
 
-from mlr_core.model.curvature import full_rank
+from mlr_core.lab.budgets import MOST_DRAWN_WEIGHTS
+from mlr_core.model.curvature import block_traces, full_rank
 from mlr_core.plots import explainers, matrices
 from mlr_core.plots.theme import decimals
 from mlr_core.training.solver import Move
@@ -13,12 +14,17 @@ from mlr_core.ui.views.one_step.sheet import Sheet
 
 def show(sheet: Sheet) -> None:
     numbers = sheet.numbers
-    hessian = numbers.tidy_hessian(numbers.run.hessian(numbers.step))
+    size, terms, hint = numbers.here.weights.size, sheet.terms, "hover or enlarge for values"
+    if size > MOST_DRAWN_WEIGHTS:
+        hessian = block_traces(numbers.objective, numbers.here.outputs_t)
+        terms, hint = [], "each cell is the trace of a block"
+    else:
+        hessian = numbers.tidy_hessian(numbers.run.hessian(numbers.step))
     left, right = st.columns([9, 5])
     with left:
         st.markdown(_formula(sheet))
-        figure = matrices.hessian(hessian, sheet.classes, sheet.terms)
-        note = matrices.describe_spectrum(numbers.spectrum, len(hessian))
+        figure = matrices.hessian(hessian, sheet.classes, terms)
+        note = matrices.describe_spectrum(numbers.spectrum, size)
         if len(hessian) <= 20:
             figure = matrices.with_values(figure)
         chart(
@@ -26,20 +32,20 @@ def show(sheet: Sheet) -> None:
             "hessian",
             "Hessian",
             "calc(var(--sl-room) - 14.5rem)",
-            f"{note} · hover or enlarge for values",
+            f"{note} · {hint}",
             "matrix",
         )
         markup.say(_why_zeros(sheet), "sl-note")
         markup.say(_damping(sheet), "sl-note")
     with right:
         chart(
-            explainers.eigenvalues(numbers.spectrum.values, len(hessian)),
+            explainers.eigenvalues(numbers.spectrum.values, size),
             "eigenvalues",
             "Eigenvalues",
             "calc(var(--sl-room) - 28.5rem)",
             "zeros are drawn on the floor",
         )
-        markup.say(_eigenvalues(sheet, len(hessian)), "sl-note sl-eigenvalues")
+        markup.say(_eigenvalues(sheet, size), "sl-note sl-eigenvalues")
         sheet.matrix(r"\nabla E \text{: uphill}", numbers.here.gradient, "Gradient direction")
         apart = "" if numbers.angle is None else rf", {numbers.angle:.0f}° from downhill"
         sheet.matrix(rf"-H^{{+}} \nabla E \text{{: Newton{apart}}}", numbers.newton, "Newton direction")

@@ -21,11 +21,11 @@ def show(sheet: Sheet) -> None:
     left, right = st.columns([4, 7])
     with left:
         under, note = [], "click a point to follow it" if stage == "point" else ""
-        if update and stage in ("change", "next"):
+        if update and stage in ("change", "next") and problem.data.X.shape[1] == 2:
             under = boundaries(problem, update.weights, shown(problem.data).ranges, dash=_DASH)
             note = "solid: before the step · dashed: after it"
         if batch is not None:
-            under.append(highlight(problem.data.X[batch[:1000]], "batch", 14))
+            under.append(highlight(sheet.locate(batch[:1000]), "batch", 14))
         sheet.regions(FULL_HEIGHT, note, *under, follow=stage == "point")
     with right:
         control("stage", style={"label_visibility": "collapsed", "width": "stretch"})
@@ -44,7 +44,7 @@ def show(sheet: Sheet) -> None:
 def _in_order(sheet: Sheet, *tables: tuple[str, Floats, str]) -> None:
     """What goes in, and under it what comes out."""
     for formula, values, name in tables:
-        sheet.matrix(formula, values, name)
+        sheet.matrix(formula, values, name, visible=18 // len(tables) - 1)
 
 
 def _one_point(sheet: Sheet) -> None:

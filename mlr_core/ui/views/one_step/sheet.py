@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from mlr_core.arrays import Floats
-from mlr_core.lab.boards.regions import still_regions
+from mlr_core.arrays import Floats, Ints
+from mlr_core.lab.boards.regions import locate, still_regions
 from mlr_core.lab.results import Lab
 from mlr_core.plots.points import highlight, pointer, shown
-from mlr_core.plots.theme import Trace
+from mlr_core.plots.theme import Trace, padded_range
 from mlr_core.training.walkthrough import Walkthrough
 from mlr_core.ui import component, markup, session, widgets
 
@@ -59,17 +59,31 @@ class Sheet:
             style={"width": 130, "label_visibility": "collapsed"},
         )
 
-    def matrix(self, formula: str, values: Floats, name: str) -> None:
-        """An M×K matrix under its formula."""
+    def matrix(self, formula: str, values: Floats, name: str, visible: int = 6) -> None:
+        """An M×K matrix under its formula. Of one too long to show whole, `visible` rows are."""
         st.markdown(f"${formula}$")
-        markup.table(self.numbers.tidy(values), self.terms, self.classes, name=name)
+        markup.table(
+            self.numbers.tidy(values),
+            self.terms,
+            self.classes,
+            name=name,
+            visible=self.rows_of_weights(visible),
+        )
+
+    def rows_of_weights(self, visible: int = 6) -> int:
+        return len(self.terms) if len(self.terms) <= markup.SHORT_TABLE else visible
+
+    def locate(self, rows: Ints | list[int]) -> Floats:
+        training = self.lab.training
+        return locate(self.lab.problem, training.X[rows], training.y[rows], self.numbers.here.weights)
 
     def regions(self, height: str, note: str, *under: Trace, follow: bool = False, **style: Any) -> None:
         """With `follow`, the followed point is marked, and a click chooses another."""
-        points, at, name = shown(self.lab.training), self.lab.training.X[self.point], f"n = {self.point + 1}"
+        points, at, name = shown(self.lab.training), self.locate([self.point])[0], f"n = {self.point + 1}"
         if follow:
+            ranges = [padded_range(axis) for axis in self.locate(points.rows).T]
             under = (*under, highlight(at[None], f"point {self.point + 1}", 22))
-            style |= {"annotations": [pointer(at, name, points.ranges)], "clicks": "point"}
+            style |= {"annotations": [pointer(at, name, ranges)], "clicks": "point"}
         weights = self.numbers.here.weights
         board = still_regions(self.lab.problem, points, weights, "Regions", under=under, note=note, **style)
         component.show(

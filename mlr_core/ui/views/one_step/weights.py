@@ -29,11 +29,16 @@ def show(sheet: Sheet) -> None:
             raw_terms,
             sheet.classes,
             name="Weights in data units",
+            visible=sheet.rows_of_weights(),
         )
         st.markdown("As differences from the first class, the way statistics packages print them")
         differences = [f"{name} − {sheet.classes[0]}" for name in sheet.classes[1:]]
         markup.table(
-            numbers.tidy(numbers.weights_against_first_class), raw_terms, differences, name="Differences"
+            numbers.tidy(numbers.weights_against_first_class),
+            raw_terms,
+            differences,
+            name="Differences",
+            visible=sheet.rows_of_weights(),
         )
 
 
@@ -41,19 +46,15 @@ def _symbols(sheet: Sheet) -> list[str]:
     features, lines = sheet.lab.problem.features, []
     if not isinstance(features, Monomials):
         return ["Each g is a Gaussian bump on a grid over the data. Its height has no units."]
-    for index, name in enumerate(sheet.lab.training.feature_names):
+    for index, name in enumerate(sheet.lab.training.feature_names[:4]):
         x, z = subscripted("x", index + 1), subscripted("z", index + 1)
         centre = features.centre[index]
         scaled = (
             f", and {z} = ({x} {'+' if centre < 0 else '−'} {abs(centre):.7g}) / {features.spread[index]:.7g}"
         )
-        meaning = (
-            f"the feature “{name}”"
-            if name != f"x{index + 1}"
-            else f"the {('first', 'second')[index]} feature"
-        )
+        meaning = f"the feature “{name}”" if name != f"x{index + 1}" else f"feature {index + 1}"
         lines.append(f"{x} is {meaning}{scaled if features.symbol == 'z' else ''}.")
-    return lines
+    return lines + ["And so on."] * (len(features.centre) > 4)
 
 
 def _editor(sheet: Sheet) -> None:

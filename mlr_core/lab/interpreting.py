@@ -1,0 +1,63 @@
+"""A run's coefficients as a table, and one of them as a sentence."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.data.dataset import DataError
+from mlr_core.lab.results import Lab
+from mlr_core.training.coefficients import coefficients, standard_errors
+
+TEXTBOOK_FIT: dict[str, Any] = {
+    **{"test_share": 0, "l2": 0, "loss": "cross_entropy", "start": "zeros", "earlier": ()},
+    **{"solver": "newton", "damped": True, "newton_steps": 100, "step": 100},
+}
+
+
+class CoefficientTable(NamedTuple):
+    """An entry for each term of each class but the baseline. `caveats` set it apart from a textbook's."""
+
+    baseline: int
+    entries: list[tuple[str, str]]
+    names: list[str]
+    columns: dict[str, Floats]
+    caveats: list[str]
+
+
+def coefficient_table(lab: Lab) -> CoefficientTable:
+    classes, caveats = lab.data.classes, []
+    baseline = lab.experiment.baseline if lab.experiment.baseline < len(classes) else 0
+    terms = lab.problem.features.titles(lab.data.feature_names)
+    entries = [(name, term) for k, name in enumerate(classes) if k != baseline for term in terms]
+    columns = {"Coefficient": coefficients(lab.run, lab.step, baseline).T.ravel()}
+    try:
+        columns["Standard error"] = standard_errors(lab.run, lab.step, baseline).T.ravel()
+    except DataError as reason:
+        caveats.append(str(reason))
+    if lab.problem.objective.loss.gives_probabilities:
+        with np.errstate(over="ignore"):
+            columns["Odds ratio"] = np.exp(columns["Coefficient"])
+    if lab.test:
+        caveats.append(
+            f"These come from {len(lab.training):,} of the {len(lab.data):,} rows; a textbook fits them all."
+        )
+    names = [f"{name} against {classes[baseline]}: {term}" for name, term in entries]
+    return CoefficientTable(baseline, entries, names, columns, caveats)
+
+
+def sentence(lab: Lab, table: CoefficientTable, index: int) -> str:
+    (name, term), value = table.entries[index], table.columns["Coefficient"][index]
+    pair = f"“{name}” against “{lab.data.classes[table.baseline]}”"
+    if "Odds ratio" not in table.columns or lab.experiment.basis != "linear":
+        return f"The term “{term}” adds {value:.4g} times its value to the activation of {pair}."
+    factor, features = table.columns["Odds ratio"][index], lab.data.feature_names
+    position = index % (len(features) + 1)
+    if not position:
+        return f"With every feature at 0, the odds of {pair} are {factor:.4g}."
+    is_switch = np.isin(lab.data.X[:, position - 1], (0, 1)).all()
+    change = f"Going from 0 to 1 in “{term}”" if is_switch else f"Each extra unit of “{term}”"
+    others = ", with the other features held fixed" * (len(features) > 1)
+    # An odds ratio next to 1 needs more digits to say anything.
+    digits = 4 + int(np.clip(-np.log10(abs(value) + 1e-9) - 1, 0, 6))
+    return f"{change} multiplies the odds of {pair} by {factor:.{digits}g}{others}."

@@ -1,0 +1,159 @@
+// Draw a digit, and the bars follow the pen. Or, after a click on the confusion matrix, that cell's images.
+
+import { channels, element, setText } from "./dom.js";
+import { Probe } from "./model.js";
+import { toPixels, trace } from "./pen.js";
+
+const [PAD, SIDE, MOST_IMAGES] = [320, 8, 40];
+
+export class PadView {
+  /** @param {HTMLElement} host */
+  constructor(host) {
+    /** @type {number[][][]} */
+    this.strokes = [];
+    this.step = 0;
+    this.paper = element("canvas", {
+      class: "sl-paper",
+      width: PAD,
+      height: PAD,
+      role: "img",
+      "aria-label": "Drawing pad",
+      onpointerdown: (event) => {
+        this.paper.setPointerCapture(event.pointerId);
+        this.strokes.push([]);
+        this.extend(event);
+      },
+      onpointermove: (event) => this.paper.hasPointerCapture(event.pointerId) && this.extend(event),
+    });
+    this.seen = element("canvas", { width: SIDE, height: SIDE, title: "What the model sees" });
+    this.verdict = element("b", { class: "sl-verdict", role: "status" });
+    const clear = element("button", { type: "button", onclick: () => this.setStrokes([]) }, "Clear");
+    this.bars = element("div", { class: "sl-bars" });
+    const tools = element("div", { class: "sl-pad-tools" }, this.seen, this.verdict, clear);
+    this.pad = element(
+      "div",
+      { class: "sl-pad" },
+      element("div", { class: "sl-sheet" }, this.paper, tools),
+      this.bars,
+    );
+    this.heading = element("span");
+    this.images = element("div", { class: "sl-images" });
+    const back = element("button", { type: "button", onclick: () => this.hear(null) }, "Back to drawing");
+    this.gallery = element(
+      "div",
+      { class: "sl-cell", hidden: "" },
+      element("div", {}, this.heading, back),
+      this.images,
+    );
+    host.append(this.pad, this.gallery);
+  }
+
+  /** @param {any} spec @param {import("./view.js").Stage} stage */
+  load(spec, stage) {
+    Object.assign(this, { spec, stage, probes: {}, ink: channels(stage.look.ink) });
+    this.rows = spec.classes.map((name, k) => {
+      const [bar, value] = [element("i", { style: `background: ${spec.colours[k]}` }), element("span")];
+      return { bar, value, node: element("div", {}, element("b", {}, name), element("div", {}, bar), value) };
+    });
+    this.bars.replaceChildren(...this.rows.map(({ node }) => node));
+    this.setStrokes(this.strokes);
+  }
+
+  /** @param {ArrayLike<number>[]} images in sixteenths */
+  probe(images) {
+    const { centre, spread, classes } = this.spec;
+    const phi = images.map((image) => [
+      1,
+      ...Array.from(image, (ink, m) => (ink / 16 - centre[m]) / spread[m]),
+    ]);
+    return new Probe(this.spec, phi, classes.length);
+  }
+
+  /** @param {PointerEvent} event */
+  extend(event) {
+    const box = this.paper.getBoundingClientRect();
+    const at = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
+    this.strokes.at(-1).push(at.map((share) => PAD * Math.max(0, Math.min(1, share))));
+    this.setStrokes(this.strokes);
+  }
+
+  /** @param {number[][][]} strokes */
+  setStrokes(strokes) {
+    this.strokes = strokes;
+    const context = this.paper.getContext("2d");
+    const { ink, font } = this.stage.look;
+    context.clearRect(0, 0, PAD, PAD);
+    Object.assign(context, {
+      strokeStyle: ink,
+      fillStyle: "#858b96",
+      font: `32px ${font}`,
+      textAlign: "center",
+    });
+    if (strokes.length) trace(context, strokes, PAD / 13);
+    else context.fillText("Draw 0 to 9 here", PAD / 2, PAD / 2);
+    const pixels = strokes.length ? toPixels(strokes) : new Float64Array(SIDE ** 2);
+    this.drawn = strokes.length ? this.probe([pixels]) : null;
+    this.show(this.seen, pixels);
+    this.paint(this.step);
+  }
+
+  /** @param {HTMLCanvasElement} canvas @param {ArrayLike<number>} sixteenths */
+  show(canvas, sixteenths) {
+    const image = new ImageData(SIDE, SIDE);
+    for (let n = 0; n < SIDE ** 2; n++) image.data.set([...this.ink, 16 * sixteenths[n]], 4 * n);
+    canvas.getContext("2d").putImageData(image, 0, 0);
+    return canvas;
+  }
+
+  /** @param {number[] | null} cell the true and the predicted class */
+  hear(cell) {
+    this.cell = cell;
+    [this.pad.hidden, this.gallery.hidden] = [Boolean(cell), !cell];
+    this.paint(this.step);
+  }
+
+  /** @param {number} step */
+  paint(step) {
+    this.step = step;
+    const weights = this.stage.reels.at(this.spec.reel, step).value;
+    if (this.cell) return this.paintCell(weights);
+    this.drawn?.evaluate(weights);
+    const outputs = this.drawn?.outputs(0);
+    setText(this.verdict, outputs ? `reads ${this.spec.classes[this.drawn.winners[0]]}` : "");
+    this.rows.forEach(({ bar, value }, k) => {
+      const output = outputs?.[k] ?? 0;
+      bar.style.transform = `scaleX(${Math.max(0, Math.min(1, output))})`;
+      setText(
+        value,
+        !outputs ? "" : this.spec.probabilities ? `${Math.round(100 * output)}%` : output.toFixed(2),
+      );
+    });
+  }
+
+  /** @param {Float64Array} weights */
+  paintCell(weights) {
+    const part = this.stage.views.rows in this.spec.parts ? this.stage.views.rows : "train";
+    const { sixteenths, labels } = this.spec.parts[part];
+    const [truth, said] = this.cell;
+    const own = sixteenths.filter((_, n) => labels[n] === truth);
+    this.probes[[part, truth]] ??= this.probe(own);
+    const probe = this.probes[[part, truth]];
+    probe.evaluate(weights);
+    const inside = own.filter((_, n) => probe.winners[n] === said);
+    const [a, b] = this.cell.map((label) => this.spec.classes[label]);
+    const more = inside.length > MOST_IMAGES ? `, the first ${MOST_IMAGES} shown` : "";
+    setText(this.heading, `True ${a}, read as ${b}: ${inside.length} in the ${part} rows${more}`);
+    const blank = () => element("canvas", { width: SIDE, height: SIDE });
+    const shown = inside.slice(0, MOST_IMAGES);
+    this.images.replaceChildren(
+      ...shown.map((image, n) => this.show(this.images.children[n] ?? blank(), image)),
+    );
+  }
+
+  /** @param {number} step */
+  rest(step) {
+    this.paint(step);
+  }
+
+  destroy() {}
+}

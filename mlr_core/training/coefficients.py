@@ -1,0 +1,51 @@
+"""Weights as a statistics package prints them: in the data's units, against a baseline class."""
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.data.dataset import DataError
+from mlr_core.model.curvature import full_rank, newton_direction
+from mlr_core.training.trajectory import Trajectory
+
+# A Newton step that moves no activation further than this would hardly change the errors.
+_SETTLED = 1e-3
+
+
+def coefficients(run: Trajectory, step: int, baseline: int) -> Floats:
+    """M×(K − 1): w_k − w_baseline, with standardising undone."""
+    weights = run.problem.features.in_data_units(run.weights[step])
+    return np.delete(weights - weights[:, [baseline]], baseline, axis=1)
+
+
+def standard_errors(run: Trajectory, step: int, baseline: int) -> Floats:
+    """The roots of the diagonal of the summed loss's inverse Hessian, in those coefficients.
+
+    Raises a DataError that says why, wherever they would not mean what a textbook's do.
+    """
+    if reason := _why_no_errors(run, step):
+        raise DataError(f"Standard errors do not hold here: {reason}.")
+    objective = run.problem.objective
+    size, classes = objective.shape
+    kept = np.delete(np.arange(classes * size).reshape(classes, size), baseline, axis=0).ravel()
+    # Inverted on whitened features, where a year beside a price does no harm, and then carried back.
+    hessian = objective.whitened_hessian(run.at(step).outputs_t)[np.ix_(kept, kept)] / objective.scale
+    blocks = np.linalg.inv(hessian).reshape(classes - 1, size, classes - 1, size)
+    to_units = run.problem.features.in_data_units(objective.whitening.to_weights)
+    errors: Floats = np.sqrt(np.einsum("mi,kikj,mj->mk", to_units, blocks, to_units, optimize=True))
+    return errors
+
+
+def _why_no_errors(run: Trajectory, step: int) -> str:
+    objective = run.problem.objective
+    if not objective.loss.gives_probabilities:
+        return "least squares is not a likelihood"
+    if objective.l2:
+        return "the L2 penalty pulls every coefficient towards zero"
+    if len(objective.whitening.phi_t) < objective.shape[0]:
+        return "some columns are collinear or constant, so their coefficients cannot be told apart"
+    if run.problem.separable:
+        return "the data are separable, so the coefficients grow for ever"
+    newton = newton_direction(objective, run.at(step))
+    if newton.rank < full_rank(objective) or np.abs(objective.activations_t(newton.change)).max() > _SETTLED:
+        return "the run has not reached the optimum"
+    return ""
