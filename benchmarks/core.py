@@ -17,17 +17,15 @@ def seconds(work: Callable[[], object], repeats: int) -> float:
     return min(timeit.repeat(work, number=1, repeat=repeats))
 
 
-def newton(points: int, classes: int, repeats: int) -> None:
-    data = mlr.generate(classes=classes, points=points)
+def newton(data: mlr.Dataset, repeats: int) -> None:
     ours = seconds(lambda: mlr.fit(data, mlr.Newton(), l2=1, tol=1e-8).status, repeats)
     peers = {}
     for solver in ("newton-cholesky", "newton-cg", "lbfgs"):
         model = LogisticRegression(C=1, tol=1e-8, solver=solver, max_iter=5000)
         peers[solver] = seconds(lambda model=model: model.fit(data.X, data.y), repeats)
-    best = min(peers, key=peers.__getitem__)
     print(
-        f"Newton N={points} K={classes}: {ours * 1e3:.1f} ms, "
-        f"{best} {peers[best] * 1e3:.1f} ms, {peers[best] / ours:.1f}×"
+        f"Newton on {data.X.shape}, K={len(data.classes)}: {ours * 1e3:.1f} ms; "
+        + ", ".join(f"{name} {time * 1e3:.1f} ms, {time / ours:.1f}×" for name, time in peers.items())
     )
 
 
@@ -58,6 +56,7 @@ def rate_sweep() -> None:
 
 if __name__ == "__main__":
     with threadpool_limits(1):
-        for size in ((300, 3, 100), (5000, 5, 20), (100_000, 10, 3)):
-            newton(*size)
+        for points, classes, repeats in ((300, 3, 100), (5000, 5, 20), (100_000, 10, 3)):
+            newton(mlr.generate(classes=classes, points=points), repeats)
+        newton(mlr.sample("digits"), 5)
         rate_sweep()

@@ -28,10 +28,14 @@ _STOPWATCH = """(changed) => { window.lap = new Promise(done => addEventListener
     await frame();
     done(performance.now() - key.timeStamp);
 }, { once: true, capture: true })); }"""
+_ANOTHER_RUN = """(({run, state}) => run !== '%s' && state === 'resting')
+    (document.querySelector('.sl-board').dataset)"""
 _SCENES = {
     "play, default": ("", False),
     "scrub, default": ("", True),
     "play, 5,000 points and 10 classes": ("?points=5000&classes=10", False),
+    "play, digits": ("?source=digits&standardize=false&l2=1&rate=1", False),
+    "play, iris on four features": ("?source=iris&features=[0,1,2,3]", False),
     "play, race of four": ("learning-rate?tab=race", False),
     "play, race of four with 5,000 points and 10 classes": (
         "learning-rate?tab=race&points=5000&classes=10",
@@ -67,10 +71,23 @@ def lap(app: App, slider: str, changed: str) -> float:
 
 def changed_rate(app: App) -> float:
     app.open("?step=50&rate=0.001")
-    changed = (
-        "(({run, state}) => run !== '%s' && state === 'resting')(document.querySelector('.sl-board').dataset)"
+    return median(
+        lap(app, "Learning rate", _ANOTHER_RUN % app.board.get_attribute("data-run")) for _ in range(15)
     )
-    return median(lap(app, "Learning rate", changed % app.board.get_attribute("data-run")) for _ in range(15))
+
+
+def first_picture(app: App, query: str) -> float:
+    """From the menu to the finished picture. The seed is new each time, so that no cache has the run."""
+    laps = []
+    for seed in range(100, 107):
+        app.open(f"?source=rings&seed={seed}")
+        before = app.board.get_attribute("data-run")
+        app.page.get_by_role("combobox", name="Data", exact=True).fill(query)
+        app.page.get_by_role("option", name=query, exact=True).hover()
+        app.page.evaluate(_STOPWATCH, _ANOTHER_RUN % before)
+        app.page.keyboard.press("Enter")
+        laps.append(app.page.evaluate("window.lap"))
+    return float(median(laps))
 
 
 def plain_step(app: App) -> float:
@@ -88,6 +105,8 @@ if __name__ == "__main__":
         with serving() as (address, _):
             frame_rates(app := App(browser, address))
             ours = changed_rate(app)
+            blobs, digits = (first_picture(app, name) for name in ("Blobs", "Handwritten digits"))
+            print(f"First picture: blobs {blobs:.0f} ms, digits {digits:.0f} ms, {digits / blobs:.1f}×")
             app.context.close()
         with serving(ROOT / "benchmarks/peers/plain_design.py") as (address, _):
             plain = plain_step(App(browser, address))

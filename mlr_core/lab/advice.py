@@ -1,5 +1,6 @@
 """The one change that would help a run. Where that is quick, it is tried before it is offered."""
 
+import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -28,7 +29,13 @@ def advise(lab: Lab) -> Advice | None:
     if lab.run.conduct.arrived:
         return None
     untried = lab.work > _TRIAL_WORK
-    offers = (offer for offer in _offers(lab) if not offer.changes.items() <= vars(lab.experiment).items())
+    edge = lab.problem.edge_for(lab.run.legs[-1].solver) or math.inf
+    offers = (
+        offer
+        for offer in _offers(lab)
+        if not offer.changes.items() <= vars(lab.experiment).items()
+        and not (offer.changes.keys() == {"rate"} and offer.changes["rate"] >= edge)
+    )
     return next((offer for offer in offers if offer.is_sure or untried or _helps(lab, offer)), None)
 
 
@@ -37,7 +44,8 @@ def _helps(lab: Lab, offer: Advice) -> bool:
         before, after = lab.run.conduct, lab.trying(**offer.changes).run.conduct
     except DataError:
         return False
-    if after.pace in (Pace.BOUNCES, Pace.DIVERGED):
+    is_rough = after.pace == Pace.OVERSHOOTS and "rate" in offer.changes and not after.arrived
+    if is_rough or after.pace in (Pace.BOUNCES, Pace.DIVERGED):
         return False
     return after.gap < before.gap * (1 if before.pace in (Pace.BOUNCES, Pace.DIVERGED) else 0.8)
 
@@ -52,8 +60,14 @@ def _offers(lab: Lab) -> Iterator[Advice]:
         yield from _faster(lab)
     elif pace != Pace.GOOD:
         yield from _calmer(lab)
-    if not e.basis.startswith("bumps"):
-        yield Advice("standardising the features", {"standardize": True})
+    if not (e.standardize or e.basis.startswith("bumps") or lab.has_images):
+        # A rate that suited the raw features may be far too small for standardised ones.
+        rate = _rate(lab, lab.trying(standardize=True).problem.safe_rate / 2).changes["rate"]
+        if rate < 30 * e.rate:
+            yield Advice("standardising the features", {"standardize": True})
+        yield Advice(
+            f"standardising the features, at a rate of {rate:g}", {"standardize": True, "rate": rate}
+        )
     if _applies(lab, "momentum") and not e.momentum:
         yield Advice("a momentum of 0.9", {"momentum": 0.9})
     if pace == Pace.OVERSHOOTS:

@@ -75,9 +75,7 @@ def on_the_run(lab: Lab) -> str:
     if advice:
         sentences.append(f"Try {advice.text}.")
     elif problem.separable:
-        sentences.append(
-            "The data are separable, so the weights grow for ever: an L2 penalty would stop them."
-        )
+        sentences.append("Some classes are separable, so weights grow for ever: L2 would stop them.")
     if wild_cells(problem.data.X).any():
         sentences.append("One value is far from all the rest: see the note under Data.")
     return " ".join(filter(None, sentences))
@@ -98,6 +96,6 @@ def on_the_race(runs: Sequence[Trajectory]) -> str:
     others = [
         f"{number} {verbs.get(run.conduct.pace, run.conduct.pace)}"
         for number, run in enumerate(runs, start=1)
-        if number != first or not arrivals
+        if number != first or (len(runs) == 1 and not arrivals)
     ]
     return f"{lead} Run {', run '.join(others)}." if others else lead

@@ -79,7 +79,12 @@ def local_edge(run: Trajectory, steps: Ints, plain_edges: Floats) -> Figure:
         ),
         theme.line(steps[shown], rates[shown], "rate", theme.BLUE, dash="dash", shape="hv", width=2),
         theme.dots(
-            steps[rising], rates[rising], "loss rises", color=theme.INK, size=7, symbol="line-ns-open"
+            steps[rising],
+            np.full(rising.sum(), 0.77 * np.nanmin([edges, rates])),
+            "loss rises",
+            color=theme.INK,
+            size=7,
+            symbol="line-ns-open",
         ),
     ]
     height = theme.log_axis("Learning rate", np.outer([0.7, 1.4], [*edges[shown], *rates[shown]]))

@@ -77,7 +77,10 @@ def network(
         )
     ]
     hidden = {"visible": False, "fixedrange": True}
-    x, y = theme.axis("", range=[-0.95, 3.05], **hidden), theme.axis("", range=[-0.02, 1.15], **hidden)
+    x, y = (
+        theme.axis("", range=[-0.95, 3.05 + 0.07 * max(max(map(len, names)) - 5, 0)], **hidden),
+        theme.axis("", range=[-0.02, 1.15], **hidden),
+    )
     return theme.figure(traces, x, y, showlegend=False, annotations=headings)
 
 

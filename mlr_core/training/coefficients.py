@@ -44,7 +44,7 @@ def _why_no_errors(run: Trajectory, step: int) -> str:
     if len(objective.whitening.phi_t) < objective.shape[0]:
         return "some columns are collinear or constant, so their coefficients cannot be told apart"
     if run.problem.separable:
-        return "the data are separable, so the coefficients grow for ever"
+        return "some classes are separable, so the coefficients grow for ever"
     newton = newton_direction(objective, run.at(step))
     if newton.rank < full_rank(objective) or np.abs(objective.activations_t(newton.change)).max() > _SETTLED:
         return "the run has not reached the optimum"

@@ -39,6 +39,7 @@ class Taken(NamedTuple):
 
 class Solver(ABC):
     title: ClassVar[str]
+    idea: ClassVar[str] = "The gradient points uphill, so the change goes against it."
     uses_hessian: ClassVar[bool] = False
 
     def init(self, weights: Floats) -> Any:

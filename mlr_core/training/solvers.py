@@ -92,6 +92,7 @@ class Adam(FirstOrder):
     batch_size: int | None = None
     seed: int = 0
     title = "Adam"
+    idea = "m is the recent mean of g, and v that of g². Each weight moves by m over the root of v."
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -143,6 +144,7 @@ class Newton(Solver):
 
     damped: bool = True
     title = "Newton"
+    idea = "The Hessian turns the gradient into the step to the bottom of the local parabola."
     uses_hessian = True
 
     def step(self, objective: Objective, here: Evaluation, state: None, count: int) -> Step:

@@ -99,8 +99,9 @@ def show(
     relays = {event: partial(_relay, key, event, listener) for event, listener in listeners.items()}
     _mount(key, data, **{f"on_{event}_change": relay for event, relay in relays.items()})
     # A second click can cut short the rerun of the first, callback and all.
-    if sum(relay() for relay in relays.values()):
-        st.rerun()
+    with session.hearing():
+        if sum(relay() for relay in relays.values()):
+            st.rerun()
     if content.thinned and step is not None:
         exact = session.visitor().memory.recall(
             "exact", (content.id, step), lambda: content.exact(step), None

@@ -1,7 +1,9 @@
 """This tab's Visitor, which outlives reruns and page changes."""
 
 import secrets
+import threading
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from typing import Any
 
 import streamlit as st
@@ -17,6 +19,16 @@ def visitor() -> Visitor:
         st.session_state.visitor = arriving
     state: Visitor = st.session_state.visitor
     return state
+
+
+def hearing() -> AbstractContextManager[object]:
+    """Held while a message from the browser is acted on.
+
+    A new rerun starts while the last is still running. It waits for this, or an upload that the last
+    one is reading would change the data under a page that is half drawn.
+    """
+    lock: AbstractContextManager[object] = st.session_state.setdefault("hearing", threading.RLock())
+    return lock
 
 
 def token() -> str:

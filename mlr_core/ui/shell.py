@@ -40,7 +40,8 @@ def run(folder: Path) -> None:
 
 def _show(folder: Path, give_way: Callable[[], None]) -> None:
     st.set_page_config("Softmax Lab", "📉", layout="wide")
-    state = session.visitor()
+    with session.hearing():
+        state = session.visitor()
     pages = {
         page: st.Page(
             folder / f"{page.replace('-', '_')}.py", title=title, url_path=page, default=page == "train"
@@ -51,7 +52,7 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
     page = next(page for page, title in TITLES.items() if title == current.title)
     if page != state.page:
         widgets.forget()
-        state.end_review()
+        state.is_reviewing = bool(state.attempt)
     state.page = page
     destination, state.destination = state.destination, None
     if destination and destination != state.page:

@@ -12,6 +12,7 @@ from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES
@@ -53,7 +54,8 @@ def _bind(
 
     # A second click can cut short the rerun of the first, callback and all.
     if draw(widget.first_value, key=widget.key, on_change=hear) != value and not is_new:
-        hear()
+        with session.hearing():
+            hear()
         st.rerun()
 
 
@@ -215,6 +217,9 @@ def uploader(name: str, label: str, help: str, receive: Callable[[str, bytes], N
     """Hands the file over and empties itself, so that it never names a file that is not in use."""
 
     def hear(file: Any) -> None:
+        if not isinstance(file, UploadedFile):
+            # A click just after an upload names the file again, when it has already been handed over.
+            return
         receive(file.name, file.getvalue())
         # Streamlit would hold every file until the session ends.
         context: Any = get_script_run_ctx()

@@ -42,6 +42,17 @@ def test_two_tables_through_every_page_and_a_reload(app):
     walk.check()
 
 
+def test_a_click_on_the_heels_of_an_upload_loses_neither(app):
+    walk = Walk(app.open("evaluate"), 0)
+    for name, solver in [("wide.csv", "Adam"), ("sheets.xlsx", "SGD")] * 2:
+        with app.page.expect_response("**/upload_file/**"):
+            app.upload(FILES[name], name)
+        app.page.get_by_role("radio", name=solver).dispatch_event("click")
+        expect(app.page.get_by_role("combobox", name="Data", exact=True)).to_have_value(f"Your table: {name}")
+        app.until_address_has(f"solver={solver.lower()}")
+        walk.check()
+
+
 def test_each_racer_keeps_its_own_settings(app):
     app.open().visit("Learning rate").tab("Race").button("Run 1").click()
     app.page.get_by_role("radio", name="SGD").click()

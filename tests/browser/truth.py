@@ -92,7 +92,12 @@ def _lab(e, controls, files):
         return Lab(e)
     name = controls.get("source", "").removeprefix("Your table: ")
     is_plain = controls.get("header") == "Line 1" and "column_pca_in_use" not in controls
-    if e.source == "drawn" or name not in files or not is_plain or not all(controls.get("left_out", {0: 0}).values()):
+    if (
+        e.source == "drawn"
+        or name not in files
+        or not is_plain
+        or not all(controls.get("left_out", {0: 0}).values())
+    ):
         return None
     try:
         data = mlr.read_dataset(
@@ -161,7 +166,9 @@ def _positive(e, lab, shown):
 
 _BY_THE_DATA = {
     "baseline": lambda e, lab, _: lab.data.classes[e.baseline if e.baseline < len(lab.data.classes) else 0],
-    "coefficient": lambda e, lab, _: (names := coefficient_table(lab).names)[min(e.coefficient, len(names) - 1)],
+    "coefficient": lambda e, lab, _: (names := coefficient_table(lab).names)[
+        min(e.coefficient, len(names) - 1)
+    ],
     "point": lambda e, lab, _: min(e.point + 1, len(lab.training)),
     # The classes of a drawing are not in the address, and the drawing tests follow the brush.
     "brush": lambda e, lab, shown: shown,

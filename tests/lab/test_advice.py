@@ -52,7 +52,10 @@ def test_following_the_advice_improves_the_run_and_the_sentence_is_true(first):
         context = lab.experiment.seed, sentence
         if offer:
             assert height(lab.trying(**offer.changes)) < height(lab), context
-            assert offer.changes.get("rate", 1) in rates(lab) or offer.changes["rate"] > 1, context
+            followed = lab.trying(**offer.changes)
+            assert offer.changes.get("rate", 1) in rates(followed) or offer.changes["rate"] > 1, context
+            if offer.changes.keys() == {"rate"}:
+                assert followed.experiment.rate < (lab.problem.edge_for(lab.run.legs[0].solver) or np.inf)
         else:
             assert height(lab) < 0.021 * lab.problem.guessing_loss, context
         rises = np.diff(losses) / (losses[1:] + lab.problem.guessing_loss)

@@ -36,7 +36,9 @@ def shown(page, experiment, own, monkeypatch):
     """The page's texts and boards, checked for errors and for numbers that are not finite."""
     boards = []
     monkeypatch.setattr(
-        component, "_mount", lambda key, data, **_: boards.append(data.get("board") or data.get("exact", "{}"))
+        component,
+        "_mount",
+        lambda key, data, **_: boards.append(data.get("board") or data.get("exact", "{}")),
     )
     script = ROOT / "pages" / f"{page.replace('-', '_')}.py"
     app = AppTest.from_function(page_script, args=(str(script),), default_timeout=120)

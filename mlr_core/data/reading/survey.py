@@ -22,7 +22,8 @@ class Survey:
         self.word: Mask = ~self.number & ~self.cells.isin(MISSING).to_numpy(dtype=bool)
         counts = self.number.sum(axis=1)
         if not counts.any():
-            raise DataError(no_numbers(len(grid)))
+            on_sheet = "This sheet has no rows of numbers. Choose the one that holds the table."
+            raise DataError(on_sheet if grid.attrs.get("typed") and len(grid) > 1 else no_numbers(len(grid)))
         with_numbers = counts > 0
         self.numeric: Mask = self.number[with_numbers].sum(axis=0) > self.word[with_numbers].sum(axis=0)
         self.usual_fill = np.median(self.filled[with_numbers].sum(axis=1))

@@ -23,7 +23,7 @@ def weight_images(problem: Problem, reel: str, across: int = 5) -> Spec:
         "cells": np.where(places < 0, -1, (pixel + 1) * len(classes) + image),
         "peak": 0,
         "tools": False,
-        "note": "ink on orange counts for the digit, and on blue against",
+        "note": "ink on orange counts for it, on blue against",
     }
 
 

@@ -84,7 +84,12 @@ def _results(runs: list[Trajectory]) -> Spec:
                 f"{cost:,}",
             ]
         )
-    return panel("results", "table", "At the end", {"rows": rows, "note": "cost: multiplications a step"})
+    return panel(
+        "results",
+        "table",
+        "At the end",
+        {"rows": rows, "note": "slow: for its solver · cost: multiplications a step"},
+    )
 
 
 def _losses(name: str, run: Trajectory, steps: Ints) -> Spec:
@@ -142,7 +147,7 @@ def landscape_board(lab: Lab) -> Board:
 
 def _on_roundness(lab: Lab) -> str:
     if lab.problem.separable:
-        return "These data are separable, so the valley has no bottom: add an L2 penalty to give it one."
+        return "Some classes are separable, so the valley has no bottom: add an L2 penalty to give it one."
     e = lab.experiment
     other = lab.trying(standardize=not e.standardize).problem
     here, there = (f"{problem.best_spectrum.condition or 1:,.3g}" for problem in (lab.problem, other))

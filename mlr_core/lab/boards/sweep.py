@@ -56,7 +56,7 @@ def sweep_board(lab: Lab) -> Board:
         )
     panels = [
         panel("regions", "regions", f"{title} after {steps[-1]} steps", regions),
-        panel("loss", "lines", "Loss at this rate", *losses, setting="log"),
+        panel("loss", "lines", "Gradient descent at this rate", *losses, setting="log"),
         panel("distance", "lines", "How near each rate ends", distances),
     ]
     marks = [
@@ -65,9 +65,12 @@ def sweep_board(lab: Lab) -> Board:
     ]
     best = result.rates[result.best]
     hints = [
-        f"Drag to the {'right' if rate < best else 'left'}: {best:.3g} does best." for rate in result.rates
+        f"It beats {best:.3g}, but a rate next to it does worse."
+        if found.gap < 0.99 * result.conducts[result.best].gap and not found.arrived
+        else f"Drag to the {'right' if rate < best else 'left'}: {best:.3g} is the best to rely on."
+        for rate, found in zip(result.rates, result.conducts, strict=True)
     ]
-    hints[result.best] = "This rate does best, counting its neighbours too."
+    hints[result.best] = "This is the best to rely on: the rates next to it do about as well."
     every_rung = np.arange(RUNGS)
     return board(
         panels,

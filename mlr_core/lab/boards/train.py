@@ -21,7 +21,9 @@ from mlr_core.training.measures import confusions_at, losses_at
 from mlr_core.training.trajectory import Trajectory
 
 _GRID = '"regions loss loss" 4fr "regions hessian confusion" 5fr / 1.9fr 1.1fr 1fr'
-_DIGITS_GRID = '"regions loss loss" 4fr "pad hessian confusion" 5fr / 1.75fr 1.05fr 1.2fr'
+_DIGITS_GRID = (
+    '"regions regions loss loss" 1fr "pad hessian hessian confusion" 1.1fr / 1.7fr .45fr .6fr 1.2fr'
+)
 # Bytes for each reel. With base64, the points and the loss curves, a run stays under 3 MB.
 _WEIGHTS, _IMAGES, _CONFUSIONS, _BATCHES = 600_000, 800_000, 150_000, 100_000
 _MOST_CAPTIONS = 3001

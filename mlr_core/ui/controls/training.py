@@ -42,7 +42,7 @@ def rate_marks(place: DeltaGenerator, problem: Problem, settings: SolverSettings
         ticks += f'<i class="sl-{name}" style="left:{share:.1f}%"></i>'
         lines += f'<span class="sl-{name}">{name} {rate:.3g}</span>: {meaning}<br>'
     if plain_edge is None:
-        lines += "The data are separable, so the edge moves with the run: see Hessian › Edge on Train."
+        lines += "Some classes are separable, so the edge moves with the run: see Hessian › Edge on Train."
     place.html(f'<div class="sl-ruler"><div>{ticks}</div>{lines}</div>')
 
 

@@ -8,6 +8,7 @@ import streamlit as st
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.reading.guessing import label_columns
+from mlr_core.data.reading.wording import count_rows
 from mlr_core.data.reading.workbook import is_workbook
 from mlr_core.lab.upload import Upload
 from mlr_core.ui import markup, session
@@ -73,7 +74,9 @@ def _classes(upload: Upload) -> None:
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if classes:
-            titles = {name: f"{markup.literal(name[:40])} {rows:,}" for name, rows in classes.items()}
+            titles = {
+                name: f"{markup.literal(name[:40])} ({count_rows(rows)})" for name, rows in classes.items()
+            }
             in_use = [name for name in classes if name not in reading.left_out]
             control("left_out", reading, keep, value=in_use, titles=titles)
         if not reading.merge or any(remark.startswith("Merged") for remark in upload.found.remarks):

@@ -81,7 +81,7 @@ def _all_points(sheet: Sheet) -> None:
 
 
 def _change(sheet: Sheet, update: Update) -> None:
-    markup.say("The gradient points uphill, so the change goes against it.")
+    markup.say(update.solver.idea)
     _in_order(
         sheet,
         ("g", sheet.numbers.gradient_used, "Gradient"),

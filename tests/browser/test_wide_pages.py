@@ -1,0 +1,89 @@
+"""Digits, more than two features, and coefficients, by clicks."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+import mlr_core as mlr
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.results import Lab
+from mlr_core.plots.theme import decimals
+
+# Small and off-centre, as people draw.
+STROKES = {
+    "0": [(0.3 + 0.13 * np.sin(turn), 0.35 - 0.2 * np.cos(turn)) for turn in np.linspace(0, 6.3, 12)],
+    "7": [(0.4, 0.4), (0.8, 0.4), (0.55, 0.9)],
+}
+
+
+def draw(app, points):
+    box = app.page.get_by_role("img", name="Drawing pad").bounding_box()
+    for index, (x, y) in enumerate(points):
+        app.page.mouse.move(box["x"] + x * box["width"], box["y"] + y * box["height"])
+        if not index:
+            app.page.mouse.down()
+
+
+def test_digits_sharpen_read_the_pen_and_show_a_cells_images(app):
+    app.open().choose("Data", "Handwritten digits")
+    expect(app.page.locator(".sl-message")).to_contain_text("Good")
+    app.button("Last").click()
+    app.until_address_has("step=300")
+    lab = Lab(Experiment().with_source("digits"))
+    image_of_one = app.figure(
+        "regions", "plot.data[0].z.slice(2, 10).map(row => Array.from(row.slice(9, 17)))"
+    )
+    assert image_of_one == pytest.approx(lab.run.weights[-1][1:, 1].reshape(8, 8), abs=1e-5)
+    for digit, points in STROKES.items():
+        app.button("Clear").click()
+        draw(app, points)
+        expect(app.view("pad").get_by_role("status")).to_have_text(f"reads {digit}")
+        app.page.mouse.up()
+    bars = app.view("pad").locator(".sl-bars").inner_text()
+    app.button("First").click()
+    expect(app.view("pad").locator(".sl-bars")).not_to_have_text(bars, use_inner_text=True)
+    app.button("Last").click()
+    app.until_address_has("step=300").hover_text("confusion", 1, 8)
+    app.page.mouse.click(*app.on_screen("confusion", 1, 8))
+    expect(app.view("pad").locator(".sl-images canvas")).to_have_count(int(lab.run.confusion()[8, 1]))
+    app.button("Back to drawing").click()
+    expect(app.view("pad").get_by_role("status")).to_have_text("reads 7")
+
+
+def test_all_of_iris_moves_in_the_plane_of_activations_and_shows_its_weights(app):
+    app.open().choose("Data", "Iris")
+    app.page.get_by_text("Data options").click()
+    for name in ("sepal_length", "sepal_width"):
+        app.rest().page.get_by_role("combobox", name="Features").fill(name)
+        app.page.get_by_role("option", name=name, exact=True).click()
+    app.until_address_has("features=[2,3,0,1]").page.keyboard.press("Escape")
+    app.button("Play").click()
+    app.until_address_has("step=300").button("W").click()
+    run = Lab(Experiment(source="iris", features=[2, 3, 0, 1])).run
+    activations = run.activations_t(run.problem.data.X[run.problem.data.y == 1], 300)
+    across = app.until_address_has("detail=").figure(
+        "regions", "plot.data.find(t => t.name === 'versicolor').x"
+    )
+    assert across == pytest.approx(activations[1] - activations[0])
+    assert app.figure("hessian", "plot.data[0].z.map(row => Array.from(row))") == pytest.approx(
+        run.weights[300]
+    )
+
+
+def test_one_click_gives_a_textbooks_coefficients_and_a_typed_point_its_prediction(app):
+    page = app.open().visit("Evaluate").tab("Coefficients").page
+    expect(page.get_by_text("240 of the 300 rows")).to_be_visible()
+    app.button("Fit all rows to the optimum").click()
+    app.until_address_has("solver=newton").choose("Baseline class", "C")
+    run = mlr.fit(mlr.generate())
+    value, error = run.coefficients(baseline="C").loc["x1", "A"], run.standard_errors("C").loc["x1", "A"]
+    marked = page.get_by_role("region", name="Coefficients").locator(".sl-marked")
+    expect(marked).to_have_text([decimals(number) for number in (value, error, np.exp(value))])
+    expect(page.get_by_text(f"multiplies the odds of “A” against “C” by {np.exp(value):.4g}")).to_be_visible()
+    app.tab("Predict").type("A point", "1 2 3", "textbox")
+    expect(page.get_by_test_id("stAlert")).to_contain_text("Give 2 numbers")
+    app.type("A point", "-1, 0.5", "textbox")
+    expect(page.get_by_role("region", name="Prediction").locator(".sl-marked")).to_have_text(
+        decimals(run.predict_proba([[-1, 0.5]]).max())
+    )
+    assert app.rest().download("Predictions for all rows").count(b"\n") == 301
