@@ -6,5 +6,5 @@ from mlr_core.ui.controls import sidebar
 
 lab = sidebar.settings(continuing=True)
 show(board := train_board(lab), "player", "var(--sl-room)", follows="step")
-if not lab.has_quick_optimum:
+if not lab.is_quick:
     follow_with(verdict(lab), board, "player")

@@ -11,9 +11,9 @@ from mlr_core.lab.settings import MAX_STEPS, RunSettings
 from mlr_core.training.diagnosis import is_noisy
 from mlr_core.training.pace import Pace, lowest_local_edge
 
-RATES = ladder((1, 1.5, 2, 3, 4, 5, 7), range(-12, 6))
+_RATES = ladder((1, 1.5, 2, 3, 4, 5, 7), range(-12, 6))
 # In the units of `work`. A heavier run gets the first change that comes into question, untried.
-_TRIAL_WORK = 1e8
+_TRIAL_WORK = 2e9
 
 
 class Advice(NamedTuple):
@@ -22,6 +22,16 @@ class Advice(NamedTuple):
     text: str
     changes: dict[str, Any]
     is_sure: bool = False
+
+
+def rates(lab: Lab) -> list[float]:
+    """What the slider offers: the usual rates, and more where the data's units call for them."""
+    usual = list(declared(RunSettings, "rate").rungs)
+    try:
+        safe = lab.problem.safe_rate
+    except DataError:
+        return usual
+    return [rate for rate in _RATES if min(usual[0], safe / 30) <= rate <= max(usual[-1], 3 * safe)]
 
 
 def advise(lab: Lab) -> Advice | None:
@@ -58,11 +68,12 @@ def _offers(lab: Lab) -> Iterator[Advice]:
         return
     if pace == Pace.SLOW:
         yield from _faster(lab)
-    elif pace != Pace.GOOD:
+    elif pace != Pace.GOOD and (pace != Pace.OVERSHOOTS or lab.work <= _TRIAL_WORK):
+        # A smaller rate often costs a run that is calming down more than it gains, so it must be tried.
         yield from _calmer(lab)
     if not (e.standardize or e.basis.startswith("bumps") or lab.has_images):
         # A rate that suited the raw features may be far too small for standardised ones.
-        rate = _rate(lab, lab.trying(standardize=True).problem.safe_rate / 2).changes["rate"]
+        rate = _rate(other := lab.trying(standardize=True), other.problem.safe_rate / 2).changes["rate"]
         if rate < 30 * e.rate:
             yield Advice("standardising the features", {"standardize": True})
         yield Advice(
@@ -70,7 +81,7 @@ def _offers(lab: Lab) -> Iterator[Advice]:
         )
     if _applies(lab, "momentum") and not e.momentum:
         yield Advice("a momentum of 0.9", {"momentum": 0.9})
-    if pace == Pace.OVERSHOOTS:
+    if pace == Pace.OVERSHOOTS and lab.work <= _TRIAL_WORK:
         yield from _faster(lab)
     steps = 1000 if e.steps < 500 else MAX_STEPS
     yield Advice(f"{steps:,} steps", {"steps": steps})
@@ -83,7 +94,7 @@ def _applies(lab: Lab, setting: str) -> bool:
 
 def _rate(lab: Lab, most: float, is_sure: bool = False) -> Advice:
     """The round rate at or below `most`, which the slider has."""
-    rate = max((rate for rate in RATES if rate <= 1.0001 * most), default=RATES[0])
+    rate = max((rate for rate in rates(lab) if rate <= 1.0001 * most), default=rates(lab)[0])
     which = "larger" if rate > lab.experiment.rate else "smaller"
     return Advice(f"a {which} learning rate, {rate:g}", {"rate": rate}, is_sure)
 

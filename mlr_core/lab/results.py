@@ -112,9 +112,9 @@ class Lab:
         return self.experiment.source == "digits"
 
     @property
-    def has_quick_optimum(self) -> bool:
-        """If not, a page shows its picture first, and what depends on the optimum when that is ready."""
-        return work(self.problem, 10, hessians=True) < 1e8
+    def is_quick(self) -> bool:
+        """If not, a page shows its picture first, and its verdict when that is ready."""
+        return work(self.problem, 10, hessians=True) + self.work < 1e8
 
     @property
     def scored(self) -> Dataset:

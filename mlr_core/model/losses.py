@@ -22,6 +22,18 @@ def diagonal_blocks(hessian: Floats, size: int) -> Floats:
     return view
 
 
+def _by_pairs(phi_t: Floats, outputs_t: Floats) -> Floats:
+    """Σ_n y_nj y_nk φ_n φ_nᵀ for j ≠ k. Each block is symmetric too, so half of the usual work will do."""
+    size, classes = len(phi_t), len(outputs_t)
+    j, k = np.triu_indices(classes, 1)
+    pairs_t, blocks = outputs_t[j] * outputs_t[k], np.empty((len(j), size, size))
+    for m in range(size):
+        blocks[:, m, m:] = blocks[:, m:, m] = pairs_t @ (phi_t[m:] * phi_t[m]).T
+    products = np.zeros((classes, size, classes, size))
+    products[j, :, k] = products[k, :, j] = blocks
+    return products.reshape(classes * size, -1)
+
+
 class CrossEntropy:
     """E = −Σ_n Σ_k t_nk ln y_nk, with Y = softmax(A)."""
 
@@ -54,6 +66,9 @@ class CrossEntropy:
         products = np.zeros((*stack, classes * size, classes * size))
         for first in range(0, points, _CHUNK):
             chunk = slice(first, first + _CHUNK)
+            if not stack and classes >= 5 and size >= 32:
+                products -= _by_pairs(phi_t[:, chunk], outputs_t[:, chunk])
+                continue
             weighted = (outputs_t[..., None, chunk] * phi_t[:, chunk]).reshape(*stack, classes * size, -1)
             products -= weighted @ weighted.mT
         # 1 − y_k is the sum of the other probabilities, so a diagonal block is minus the sum of the

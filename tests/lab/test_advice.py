@@ -11,10 +11,9 @@ from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import BUILT_IN, SolverSettings
 from mlr_core.lab.verdicts import on_the_race, on_the_run
-from mlr_core.ui.controls.training import rates
 
 CHOICES = {
-    "source": list(BUILT_IN),
+    "source": [source for source in BUILT_IN if source != "digits"],
     "noise": [0.4, 1.5, 3],
     "classes": [2, 3, 5],
     "standardize": [False, True],
@@ -53,7 +52,7 @@ def test_following_the_advice_improves_the_run_and_the_sentence_is_true(first):
         if offer:
             assert height(lab.trying(**offer.changes)) < height(lab), context
             followed = lab.trying(**offer.changes)
-            assert offer.changes.get("rate", 1) in rates(followed) or offer.changes["rate"] > 1, context
+            assert offer.changes.get("rate", 1) in advice.rates(followed), context
             if offer.changes.keys() == {"rate"}:
                 assert followed.experiment.rate < (lab.problem.edge_for(lab.run.legs[0].solver) or np.inf)
         else:

@@ -26,7 +26,7 @@ def opened(query):
 def test_a_version_1_link_opens_whole():
     experiment, notices = opened(urlsplit(LINK["link"]).query)
     assert notices == []
-    assert experiment.model_dump(mode="json").items() >= LINK["settings"].items()
+    assert experiment == Experiment(**LINK["settings"])
     assert Lab(experiment).run.losses[experiment.step] == pytest.approx(LINK["loss_at_step"])
 
 

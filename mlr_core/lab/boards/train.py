@@ -30,9 +30,9 @@ _MOST_CAPTIONS = 3001
 
 
 def train_board(lab: Lab) -> Board:
-    """Where the optimum is slow to find, it has no message yet: that is `verdict`."""
+    """Unless the lab is quick, it has no message yet: that is `verdict`."""
     wants_edge = lab.experiment.detail == "edge" and hessian.is_large(lab.run)
-    return lab.kept("train board", RunSettings, lambda: four_views(lab, lab.has_quick_optimum), wants_edge)
+    return lab.kept("train board", RunSettings, lambda: four_views(lab, lab.is_quick), wants_edge)
 
 
 verdict = kept(RunSettings)(on_the_run)

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from mlr_core.lab.advice import rates
 from mlr_core.lab.results import Lab
 from mlr_core.ui import session, widgets
 from mlr_core.ui.controls import data, training
@@ -24,7 +25,7 @@ def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = 
             if solver:
                 control("solver", style={"width": "stretch", "wrap": False})
                 control("damped")
-                rungs = control("rate", rungs=training.rates(lab))
+                rungs = control("rate", rungs=rates(lab))
                 ruler = st.container(key="ruler") if rungs else None
                 control("in_batches")
                 control("batch", rungs=training.batch_sizes(lab))
@@ -40,7 +41,7 @@ def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = 
         lab.refuse_heavy_run()
         if ruler:
             mark = partial(training.rate_marks, ruler, lab.problem, e, rungs)
-            if lab.has_quick_optimum:
+            if lab.is_quick:
                 mark()
             else:
                 session.afterwards(mark)

@@ -1,29 +1,15 @@
 """The solver, the model and the start."""
 
-from collections.abc import Iterable
-
 import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mlr_core.data.dataset import DataError
-from mlr_core.lab.advice import RATES
 from mlr_core.lab.declaration import declared
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import MAX_LEGS, RunSettings, SolverSettings
 from mlr_core.training.problem import Problem
 from mlr_core.ui import markup, session
 from mlr_core.ui.widgets import control
-
-
-def rates(lab: Lab) -> Iterable[float]:
-    """The usual ones, and smaller or larger ones where the data's units call for them."""
-    usual = list(declared(RunSettings, "rate").rungs)
-    try:
-        safe = lab.problem.safe_rate
-    except DataError:
-        return usual
-    return [rate for rate in RATES if min(usual[0], safe / 30) <= rate <= max(usual[-1], 3 * safe)]
 
 
 def rate_marks(place: DeltaGenerator, problem: Problem, settings: SolverSettings, rungs: list[float]) -> None:
