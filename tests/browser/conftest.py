@@ -3,7 +3,7 @@ import os
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import BROWSER, App, chromium, serving
+from tests.browser.harness import BROWSER, WINDOW, App, chromium, serving
 
 expect.set_options(timeout=30_000)
 
@@ -24,19 +24,29 @@ def address(browser):
         yield served
 
 
+@pytest.fixture(scope="session")
+def profile(browser, tmp_path_factory):
+    """Only a profile on disk keeps compiled scripts, which are most of a page's start."""
+    folder = tmp_path_factory.mktemp("profile")
+    with browser.browser_type.launch_persistent_context(
+        folder, executable_path=BROWSER, viewport=WINDOW
+    ) as kept:
+        yield kept
+
+
 @pytest.fixture
-def new_app(browser, address):
-    """Opens tabs that share nothing, and holds each to: no script error, no traceback, no other host."""
+def new_app(browser, profile, address):
+    """Opens tabs, and holds each to: no script error, no traceback, no other host."""
     apps = []
 
     def opened(at=address, **options):
-        apps.append(App(browser, at, **options))
+        apps.append(App(browser, at, None if options else profile, **options))
         return apps[-1]
 
     yield opened
     for app in apps:
         tracebacks = app.page.locator("[data-testid=stException], .st-key-trouble").all_inner_texts()
-        app.context.close()
+        app.close()
         assert app.errors + tracebacks == []
         assert [url for url in app.requests if not url.startswith((app.address, "data:", "blob:"))] == []
 

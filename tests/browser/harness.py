@@ -12,9 +12,10 @@ from pathlib import Path
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
-BROWSER = next(
-    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome", "chrome"])), None
-)
+# The headless shell starts a page sooner, having no window to build.
+_BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"]
+BROWSER = next(filter(None, map(shutil.which, _BROWSERS)), None)
+WINDOW = {"width": 1366, "height": 768}
 TABS = {
     "data": {"gallery": "Gallery", "table": "Table", "columns": "Pairs of columns", "draw": "Draw"},
     "learning-rate": {"sweep": "Sweep", "race": "Race", "landscape": "Landscape"},
@@ -85,17 +86,23 @@ def chromium():
 
 
 class App:
-    """One visitor's tab."""
+    """One visitor's tab, in a new context unless it is given a `profile` to share."""
 
-    def __init__(self, browser, address, **options):
-        self.address = address
-        self.context = browser.new_context(**{"viewport": {"width": 1366, "height": 768}, **options})
+    def __init__(self, browser, address, profile=None, **options):
+        self.address, self.is_guest = address, profile is not None
+        self.context = profile or browser.new_context(**{"viewport": WINDOW, **options})
         self.context.set_default_timeout(40_000)
         self.page = self.context.new_page()
         self.errors, self.requests, self.sent = [], [], []
         self.page.on("pageerror", lambda error: self.errors.append(error.stack or str(error)))
         self.page.on("request", lambda request: self.requests.append(request.url))
         self.page.on("websocket", lambda link: link.on("framesent", lambda frame: self.sent.append(frame)))
+
+    def close(self):
+        if self.is_guest:
+            # The theme is all that a tab leaves behind.
+            self.page.evaluate("() => { try { localStorage.clear(); } catch {} }")
+        (self.page if self.is_guest else self.context).close()
 
     def open(self, path=""):
         self.page.goto(f"{self.address}/{path}")
