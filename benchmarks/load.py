@@ -47,7 +47,7 @@ async def visit(address: str, seed: int, period: float) -> list[float]:
         widgets.add(
             id=next(id for id in await rerun(link, request) if "Solver options" in id), bool_value=True
         )
-        rate = widgets.add(id=next(id for id in await rerun(link, request) if id.endswith("exact_rate")))
+        rate = widgets.add(id=next(id for id in await rerun(link, request) if "exact_rate" in id))
         due = time.perf_counter() + period * (1 + rng.random())
         for change in range(CHANGES):
             # Nobody keeps exact time, so the same visitors do not always collide.

@@ -47,15 +47,15 @@ def _bind(
     widget = widgets[name]
 
     def hear() -> None:
-        if widgets[name] is widget:
-            widget.value = st.session_state[widget.key]
-            if widget.value is not None:
-                on_change(widget.value)
+        with session.hearing():
+            if widgets[name] is widget:
+                widget.value = st.session_state[widget.key]
+                if widget.value is not None:
+                    on_change(widget.value)
 
     # A second click can cut short the rerun of the first, callback and all.
     if draw(widget.first_value, key=widget.key, on_change=hear) != value and not is_new:
-        with session.hearing():
-            hear()
+        hear()
         st.rerun()
 
 

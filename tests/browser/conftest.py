@@ -54,3 +54,8 @@ def new_app(browser, profile, address):
 @pytest.fixture
 def app(new_app):
     return new_app()
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("long") and not os.environ.get("CI"):
+        pytest.skip("It takes half a minute or more. Set CI=true to run it too.")

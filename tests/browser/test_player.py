@@ -204,6 +204,7 @@ def test_leaving_or_reloading_during_play_keeps_settings_and_stops_the_timer(app
     app.until_address_has("rate=0.2&")
 
 
+@pytest.mark.long
 def test_a_heavy_run_shows_progress_spares_others_and_gives_way(app, new_app):
     app.page.goto(f"{app.address}/?points=200000&steps=3000&classes=4&rate=0.0001")
     expect(app.page.get_by_test_id("stProgress")).to_contain_text("Training")

@@ -27,6 +27,7 @@ EMPTY_CHARTS = """() => [...document.querySelectorAll('.sl-figure')]
     .filter(plot => !plot.querySelector('.point, .js-line, .hm image')).length"""
 
 
+@pytest.mark.long
 def test_every_lesson_can_be_presented_with_next(app):
     page = app.open("lessons").page
     app.button("1. Softmax and overflow").click()
@@ -55,6 +56,7 @@ def test_a_clicker_steps_then_reveals_then_moves_on(app):
     expect(page.get_by_test_id("stSidebar")).to_be_visible()
 
 
+@pytest.mark.long
 def test_the_address_reproduces_page_and_step_on_a_fresh_server(app, new_app):
     app.open("?classes=4&l2=-3&colour=red")
     expect(app.page.get_by_test_id("stAlert")).to_contain_text("l2=-3 is not allowed")

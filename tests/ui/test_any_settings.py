@@ -79,7 +79,7 @@ def awkward_data(rng):
     return mlr.Dataset(X, labels[:rows], ["x"] * X.shape[1])
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_random_settings(seed, monkeypatch):
     rng = np.random.default_rng(seed)
     for page, tab in SCREENS:

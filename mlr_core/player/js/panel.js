@@ -118,8 +118,13 @@ export class Panel {
   /** @param {number} step */
   async rest(step) {
     this.label(step);
-    const { choice } = this;
-    await this.view.rest(step);
+    const { choice, view } = this;
+    try {
+      await view.rest(step);
+    } catch (error) {
+      // plotly fails when a figure is taken away while it is being drawn.
+      if (!view.alive?.signal.aborted) throw error;
+    }
     this.ready = choice === this.choice && this.host.clientWidth > 0 && this.host.clientHeight > 0;
     this.brush?.repaint();
   }

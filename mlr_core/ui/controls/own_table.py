@@ -20,7 +20,8 @@ def paste_box() -> None:
     box = widgets.TextBox("pasted")
 
     def use() -> None:
-        session.visitor().receive("pasted cells", box.text.encode(errors="replace"))
+        with session.hearing():
+            session.visitor().receive("pasted cells", box.text.encode(errors="replace"))
         if "table" not in session.visitor().faults:
             box.discard()
 
