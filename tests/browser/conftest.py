@@ -19,8 +19,13 @@ def browser():
 
 
 @pytest.fixture(scope="session")
-def address(browser):
-    with serving() as (served, _):
+def log(tmp_path_factory):
+    return tmp_path_factory.mktemp("server") / "log"
+
+
+@pytest.fixture(scope="session")
+def address(browser, log):
+    with log.open("a") as file, serving(log=file) as (served, _):
         yield served
 
 
@@ -35,9 +40,10 @@ def profile(browser, tmp_path_factory):
 
 
 @pytest.fixture
-def new_app(browser, profile, address):
+def new_app(browser, profile, address, log):
     """Opens tabs, and holds each to: no script error, no traceback, no other host."""
     apps = []
+    log.write_text("")
 
     def opened(at=address, **options):
         apps.append(App(browser, at, None if options else profile, **options))
@@ -49,6 +55,8 @@ def new_app(browser, profile, address):
         app.close()
         assert app.errors + tracebacks == []
         assert [url for url in app.requests if not url.startswith((app.address, "data:", "blob:"))] == []
+    # The next rerun may already have replaced the apology for an error.
+    assert "Uncaught app" not in (logged := log.read_text()), logged
 
 
 @pytest.fixture

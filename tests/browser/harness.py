@@ -49,15 +49,21 @@ AT_REST = """() =>
 
 
 @contextmanager
-def serving(script=ROOT / "app.py", command=None, folder=ROOT, port=0, flags=()):
+def serving(script=ROOT / "app.py", command=None, folder=ROOT, port=0, flags=(), log=subprocess.DEVNULL):
     """Yields the address and the process."""
     if not port:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
     command = command or [sys.executable, "-m", "streamlit", "run", str(script)]
-    flags = [*flags, f"--server.port={port}", "--server.address=127.0.0.1", "--server.headless=true"]
-    process = subprocess.Popen([*command, *flags], cwd=folder, stdout=subprocess.DEVNULL)
+    flags = [
+        *flags,
+        "--logger.enableRich=false",
+        f"--server.port={port}",
+        "--server.address=127.0.0.1",
+        "--server.headless=true",
+    ]
+    process = subprocess.Popen([*command, *flags], cwd=folder, stdout=log, stderr=log)
     try:
         _wait_for(address := f"http://127.0.0.1:{port}", process)
         yield address, process

@@ -186,7 +186,7 @@ class Walk:
 
 if __name__ == "__main__":
     first, walks, clicks = map(int, sys.argv[1:])
-    with chromium() as browser, serving() as (address, _):
+    with chromium() as browser, serving(log=None) as (address, _):
         for seed in range(first, first + walks):
             try:
                 walk = Walk(app := App(browser, address), seed).go(clicks)
