@@ -12,7 +12,7 @@ _NULL = 1e-13
 # Below this the reciprocal of an eigenvalue is about to overflow.
 _TINY = 1e-150
 # Past that many weights, Newton's step tries Cholesky first, and trusts pivots above that share.
-_LARGE, _FIRM = 120, 1e-9
+_LARGE, _FIRM, _BLOCK = 120, 1e-9, 48
 # Up to this many weights, a whole Hessian costs less than that many products with it.
 _SMALL, _LANCZOS_STEPS = 40, 20
 
@@ -79,22 +79,24 @@ def _by_cholesky(objective: Objective, hessian: Floats, gradient: Floats) -> Flo
     classes, size, firm = objective.shape[1], len(objective.whitening.phi_t), hessian.copy()
     flat = np.arange(len(hessian) - full_rank(objective))
     firm.reshape(classes, size, classes, size)[:, flat, :, flat] += hessian.diagonal().mean() / classes
-    try:
-        lower = np.linalg.cholesky(firm)
-    except np.linalg.LinAlgError:
-        return None
-    if not lower.diagonal().min() ** 2 > _FIRM * firm.diagonal().max():
-        return None
-    # numpy has no triangular solver, so each substitution goes a block at a time.
-    solution, blocks = gradient.copy(), [slice(first, first + 64) for first in range(0, len(lower), 64)]
+    # numpy has no triangular solver. Factoring a block at a time gives small inverses to solve with.
+    blocks, inverses = [slice(first, first + _BLOCK) for first in range(0, len(firm), _BLOCK)], []
+    least_pivot = _FIRM * firm.diagonal().max()
     for at in blocks:
-        solution[at] = np.linalg.solve(
-            lower[at, at], solution[at] - lower[at, : at.start] @ solution[: at.start]
-        )
-    for at in reversed(blocks):
-        solution[at] = np.linalg.solve(
-            lower[at, at].T, solution[at] - solution[at.stop :] @ lower[at.stop :, at]
-        )
+        column = firm[at.start :, at] - firm[at.start :, : at.start] @ firm[at, : at.start].T
+        try:
+            corner = np.linalg.cholesky(column[:_BLOCK])
+        except np.linalg.LinAlgError:
+            return None
+        if not corner.diagonal().min() ** 2 > least_pivot:
+            return None
+        inverses.append(np.linalg.inv(corner))
+        firm[at.start :, at] = column @ inverses[-1].T
+    solution = gradient.copy()
+    for at, inverse in zip(blocks, inverses, strict=True):
+        solution[at] = inverse @ (solution[at] - firm[at, : at.start] @ solution[: at.start])
+    for at, inverse in zip(blocks[::-1], inverses[::-1], strict=True):
+        solution[at] = (solution[at] - solution[at.stop :] @ firm[at.stop :, at]) @ inverse
     return solution
 
 

@@ -5,7 +5,7 @@ from typing import Literal
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.model.softmax import log_softmax, shift, softmax, softmax_of_shifted
+from mlr_core.model.softmax import log_softmax, softmax, softmax_of_shifted
 
 LossName = Literal["cross_entropy", "squared"]
 
@@ -20,18 +20,6 @@ def diagonal_blocks(hessian: Floats, size: int) -> Floats:
         "...kikj->...kij", hessian.reshape(*hessian.shape[:-2], classes, size, classes, size)
     )
     return view
-
-
-def _by_pairs(phi_t: Floats, outputs_t: Floats) -> Floats:
-    """Σ_n y_nj y_nk φ_n φ_nᵀ for j ≠ k. Each block is symmetric too, so half of the usual work will do."""
-    size, classes = len(phi_t), len(outputs_t)
-    j, k = np.triu_indices(classes, 1)
-    pairs_t, blocks = outputs_t[j] * outputs_t[k], np.empty((len(j), size, size))
-    for m in range(size):
-        blocks[:, m, m:] = blocks[:, m:, m] = pairs_t @ (phi_t[m:] * phi_t[m]).T
-    products = np.zeros((classes, size, classes, size))
-    products[j, :, k] = products[k, :, j] = blocks
-    return products.reshape(classes * size, -1)
 
 
 class CrossEntropy:
@@ -49,9 +37,10 @@ class CrossEntropy:
         return losses
 
     def total_and_outputs_t(self, activations_t: Floats, targets_t: Floats) -> tuple[Floats, Floats]:
-        shifted = shift(activations_t, axis=-2)
-        outputs_t, log_total = softmax_of_shifted(shifted, axis=-2)
-        true_class = np.einsum("...kn,kn->...", shifted, targets_t)
+        """Works in the activations' own memory: a sweep spends much of its time on fresh arrays."""
+        activations_t -= activations_t.max(axis=-2, keepdims=True)
+        true_class = np.einsum("...kn,kn->...", activations_t, targets_t)
+        outputs_t, log_total = softmax_of_shifted(activations_t, axis=-2, out=activations_t)
         return log_total.sum(axis=(-2, -1)) - true_class, outputs_t
 
     def outputs_change(self, outputs_t: Floats, activations_change: Floats) -> Floats:
@@ -63,12 +52,14 @@ class CrossEntropy:
     def hessian(self, phi_t: Floats, outputs_t: Floats) -> Floats:
         """Block (j, k) is Σ_n y_nk (I_kj − y_nj) φ_n φ_nᵀ."""
         size, (*stack, classes, points) = len(phi_t), outputs_t.shape
+        if not stack and size > 30 and not np.ptp(outputs_t, axis=1).any():
+            # At the usual start, W = 0, every point has the same y, and the sum falls apart.
+            return np.kron(self.hessian(np.ones((1, 1)), outputs_t[:, :1]), phi_t @ phi_t.T).astype(
+                np.float64
+            )
         products = np.zeros((*stack, classes * size, classes * size))
         for first in range(0, points, _CHUNK):
             chunk = slice(first, first + _CHUNK)
-            if not stack and classes >= 5 and size >= 32:
-                products -= _by_pairs(phi_t[:, chunk], outputs_t[:, chunk])
-                continue
             weighted = (outputs_t[..., None, chunk] * phi_t[:, chunk]).reshape(*stack, classes * size, -1)
             products -= weighted @ weighted.mT
         # 1 − y_k is the sum of the other probabilities, so a diagonal block is minus the sum of the

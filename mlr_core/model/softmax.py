@@ -12,9 +12,9 @@ def shift(activations: Floats, axis: int = -1) -> Floats:
 
 
 @np.errstate(under="ignore")
-def softmax_of_shifted(shifted: Floats, axis: int = -1) -> tuple[Floats, Floats]:
+def softmax_of_shifted(shifted: Floats, axis: int = -1, out: Floats | None = None) -> tuple[Floats, Floats]:
     """exp(a) / Σ exp(a), and log Σ exp(a), from one pass of exponentials."""
-    exponentials = np.exp(shifted)
+    exponentials = np.exp(shifted, out=out)
     total = exponentials.sum(axis=axis, keepdims=True)
     exponentials /= total
     return exponentials, np.log(total)
