@@ -62,9 +62,13 @@ def weights(classes: Sequence[str], terms: Sequence[str]) -> Figure:
     """Axes for an M×K matrix, which the player fills in."""
     trace = _signed(np.zeros((1, 1)), 1) | {"hovertemplate": "%{y} → %{x}<br><b>%{z:.5~g}</b><extra></extra>"}
     figure = _heatmap(trace, [theme.literal(name) for name in classes], classes, ("Class", ""))
-    rows = _heatmap(trace, terms, terms, ("", "Basis function"))
+    rows = _heatmap(trace, [theme.literal(term) for term in terms], terms, ("", "Basis function"))
     figure["layout"]["yaxis"] = rows["layout"]["yaxis"]
-    figure["data"][0] |= {"y": list(terms), "texttemplate": "%{text}", "textfont": {"color": theme.INK}}
+    figure["data"][0] |= {
+        "y": rows["data"][0]["y"],
+        "texttemplate": "%{text}",
+        "textfont": {"color": theme.INK},
+    }
     return figure
 
 

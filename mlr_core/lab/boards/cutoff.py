@@ -59,7 +59,7 @@ def cutoff_board(lab: Lab) -> Board:
     }
     panels = [
         panel("roc", "figure", "ROC", roc_choice),
-        panel("claimed", "figure", "Regions", claimed),
+        panel("claimed", "figure", "Regions" if rows.X.shape[1] == 2 else "Outputs", claimed),
         panel("confusion", "matrix", "Confusion", confusion),
         panel("pr", "figure", "Precision-recall", steps),
     ]

@@ -10,20 +10,20 @@ from mlr_core.training.problem import Problem
 TITLE = "What each class looks for"
 
 
-def weight_images(problem: Problem, reel: str, across: int = 5) -> Spec:
+def weight_images(problem: Problem, reel: str, across: int = 5, named: bool = True) -> Spec:
     """A class's 64 weights, laid out like the pixels that they multiply."""
     classes = problem.data.classes
-    places = images.tiles(len(classes), across, gap_above=2)
+    places = images.tiles(len(classes), across, gap_above=1 + named)
     image, pixel = np.divmod(places, images.SIDE**2)
     return {
         "kind": "matrix",
-        "figure": images.mosaic(places, np.zeros(places.size), theme.DIVERGING, classes),
+        "figure": images.mosaic(places, np.zeros(places.size), theme.DIVERGING, classes * named),
         "reel": reel,
         # The reel is M×K, with the biases first.
         "cells": np.where(places < 0, -1, (pixel + 1) * len(classes) + image),
         "peak": 0,
         "tools": False,
-        "note": "ink on orange counts for it, on blue against",
+        "note": "ink on orange: for · on blue: against",
     }
 
 

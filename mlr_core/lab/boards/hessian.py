@@ -35,7 +35,7 @@ def hessian_reel(run: Trajectory, allowance: int) -> Reel:
         return _frames([objective.hessian(stack) for stack in stacks], facts) | {"edge": edges}
 
     def blocks(steps: Ints) -> dict[str, Any]:
-        facts = [f"traces of {objective.shape[0]}² blocks"] * len(steps)
+        facts = ["block traces"] * len(steps)
         return _frames([block_traces(objective, stack) for stack in outputs_t(steps)], facts)
 
     if is_large(run):
@@ -59,7 +59,11 @@ def details(run: Trajectory, frames: Spec, wants_edge: bool) -> list[Spec]:
     """A large model's local edge is only worked out once it is wanted."""
     classes, terms = run.problem.data.classes, run.problem.features.names
     matrix = matrices.hessian(np.zeros((1, 1)), classes, [] if is_large(run) else terms)
-    weights = matrices.weights(classes, terms)
+    titles = run.problem.features.titles(run.problem.data.feature_names)
+    # The symbol says whether a term is standardised, and keeps two columns of one name apart.
+    weights = matrices.weights(
+        classes, [f"{term} {title}" for term, title in zip(terms, titles, strict=True)]
+    )
     for figure in (matrix, weights):
         # The player scales the colours to each step, and fades them as the Hessian falls from its peak.
         figure["data"][0]["colorbar"] |= {"ticktext": ["−", "0", "+"]}

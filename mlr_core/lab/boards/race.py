@@ -106,7 +106,7 @@ def race_board(lab: Lab) -> Board:
             lab.problem, points, f"run{index}", run.weights, size=max(3, 0.55 * marker_size(points))
         )
         if lab.has_images:
-            choice = digits.weight_images(lab.problem, f"run{index}")
+            choice = digits.weight_images(lab.problem, f"run{index}", named=False)
         choice["figure"]["layout"]["showlegend"] = False
         choice |= {"caption": f"loss{index}", "note": points.note * (not lab.has_images)}
         reels.append(Reel(partial(_losses, f"loss{index}", run), run.steps, run.steps + 1))

@@ -110,6 +110,7 @@ export class Board {
 
   /** @param {KeyboardEvent} event */
   key(event) {
+    if (!this.root.isConnected) return;
     const isUnclaimed = this.ownsPage && !document.querySelector("[data-engaged] .sl-transport");
     if (!isUnclaimed && !this.root.hasAttribute("data-engaged")) return;
     if (event.key === "Escape" && this.root.querySelector(".sl-enlarged")) {
@@ -182,7 +183,7 @@ export class Board {
   }
 
   report() {
-    if (!this.spec?.timeline || this.transport.wanted === this.reported) return;
+    if (!this.spec?.timeline || !this.root.isConnected || this.transport.wanted === this.reported) return;
     this.reported = this.transport.wanted;
     this.send("step", this.reported);
   }

@@ -142,7 +142,7 @@ export class PadView {
     const inside = own.filter((_, n) => probe.winners[n] === said);
     const [a, b] = this.cell.map((label) => this.spec.classes[label]);
     const more = inside.length > MOST_IMAGES ? `, the first ${MOST_IMAGES} shown` : "";
-    setText(this.heading, `True ${a}, read as ${b}: ${inside.length} in the ${part} rows${more}`);
+    setText(this.heading, `${inside.length} ${part} images of “${a}” are read as “${b}”${more}`);
     const blank = () => element("canvas", { width: SIDE, height: SIDE });
     const shown = inside.slice(0, MOST_IMAGES);
     this.images.replaceChildren(

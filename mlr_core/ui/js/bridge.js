@@ -1,6 +1,9 @@
 // The bridge between Streamlit's components and the boards.
 
-/** @type {Map<HTMLElement, {board: any, key: string, loaded?: string, order?: string, exact?: string}>} */
+// Milliseconds for which an unmounted board keeps its zoom and its play.
+const REMOUNT = 1000;
+
+/** @type {Map<string, {board: any, key: string, loaded?: string, order?: string, exact?: string}>} */
 const mounted = new Map();
 /** What follows each board, by its key: exact frames, and a late message. They may also arrive before it. */
 const followers = new Map();
@@ -14,15 +17,17 @@ export function update(component, Board) {
     for (const entry of mounted.values()) applyFollowers(entry);
     return;
   }
-  if (!mounted.has(parentElement)) {
+  if (!mounted.has(data.key)) {
     const entry = { key: data.key };
     // The nonce makes a repeated value, such as a second click on one cell, count as a change.
     const send = (name, value) =>
       entry.setState(name, { value, session: entry.session, nonce: Math.random() });
     entry.board = new Board(parentElement, send, true);
-    mounted.set(parentElement, entry);
+    mounted.set(data.key, entry);
   }
-  const entry = mounted.get(parentElement);
+  const entry = mounted.get(data.key);
+  clearTimeout(entry.farewell);
+  if (entry.board.root.parentNode !== parentElement) parentElement.append(entry.board.root);
   const { board } = entry;
   Object.assign(entry, { setState: component.setStateValue, session: data.session });
   board.root.style.setProperty("--sl-height", data.height);
@@ -55,8 +60,13 @@ function applyFollowers(entry) {
   entry.board.setExact(data.exact);
 }
 
-/** @param {HTMLElement} parentElement */
+/** Streamlit may mount it again at once, as on a change of theme. @param {HTMLElement} parentElement */
 export function remove(parentElement) {
-  mounted.get(parentElement)?.board.destroy();
-  mounted.delete(parentElement);
+  const entry = [...mounted.values()].find(({ board }) => board.root.parentNode === parentElement);
+  if (!entry) return;
+  clearTimeout(entry.farewell);
+  entry.farewell = setTimeout(() => {
+    entry.board.destroy();
+    mounted.delete(entry.key);
+  }, REMOUNT);
 }

@@ -115,7 +115,7 @@ def columns(lab: Lab) -> None:
         )
     else:
         st.info(
-            "These data have no pairs to choose from. Choose Iris or the penguins, or upload a wider table."
+            "Pairs of columns are for Iris, the penguins, or a table of your own with three features or more."
         )
 
 

@@ -1,5 +1,7 @@
 """Coefficients that a person can use, and a prediction for one typed point."""
 
+import zlib
+
 import numpy as np
 import streamlit as st
 
@@ -48,7 +50,9 @@ def show(lab: Lab) -> None:
 
 def predict(lab: Lab) -> None:
     data, features = lab.data, lab.problem.features
-    box = widgets.TextBox("typed_point", ", ".join(f"{value:.6g}" for value in np.median(data.X, axis=0)))
+    # A point typed for other features means nothing here.
+    name = f"typed_point_{zlib.crc32(repr(data.feature_names).encode())}"
+    box = widgets.TextBox(name, ", ".join(f"{value:.6g}" for value in np.median(data.X, axis=0)))
     left, right = st.columns([3, 2], gap="medium")
     with right:
         st.download_button(
@@ -65,14 +69,14 @@ def predict(lab: Lab) -> None:
         markup.say(f"In this order: {order}.", "sl-note")
         point = parse_matrix(box.text).ravel()
         if len(point) != data.X.shape[1] or np.abs(point).max() > 1e15:
-            raise DataError(
-                f"Give {data.X.shape[1]} numbers within ±1e15, one for each feature. That is {len(point)}."
-            )
+            raise DataError(f"Give {data.X.shape[1]} numbers, one for each feature, and none beyond ±1e15.")
         phi, weights = features(point[None])[:, 0], lab.run.weights[lab.step]
         activations, loss = phi @ weights, lab.problem.objective.loss
         st.markdown(r"Each basis function times its weights, $\phi_m W_{mk}$")
         products = np.column_stack([phi, phi[:, None] * weights])
-        markup.table(products, features.names, ["φ", *data.classes], name="Products", visible=9)
+        titles = features.titles(data.feature_names)
+        terms = [f"{term} ({title})" for term, title in zip(features.names, titles, strict=True)]
+        markup.table(products, terms, ["φ", *data.classes], name="Products", visible=9)
         rows = {"a, their sum": activations}
         if loss.gives_probabilities:
             stages = as_shifted(activations)
