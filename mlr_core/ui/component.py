@@ -34,7 +34,7 @@ window.softmaxLab ??= Promise.all([
 export default function (component) {
   if (!component.data.key) return;
   window.softmaxLab.then((bridge) => bridge.update(component, bridge.Board));
-  return () => window.softmaxLab.then((bridge) => bridge.remove(component.parentElement));
+  return () => window.softmaxLab.then((bridge) => bridge.remove());
 }
 """
 

@@ -22,12 +22,11 @@ export function update(component, Board) {
     // The nonce makes a repeated value, such as a second click on one cell, count as a change.
     const send = (name, value) =>
       entry.setState(name, { value, session: entry.session, nonce: Math.random() });
-    entry.board = new Board(parentElement, send, true);
+    entry.board = new Board(document.createElement("div"), send, true);
     mounted.set(data.key, entry);
   }
   const entry = mounted.get(data.key);
-  clearTimeout(entry.farewell);
-  if (entry.board.root.parentNode !== parentElement) parentElement.append(entry.board.root);
+  if (entry.board.root.parentNode !== parentElement) parentElement.replaceChildren(entry.board.root);
   const { board } = entry;
   Object.assign(entry, { setState: component.setStateValue, session: data.session });
   board.root.style.setProperty("--sl-height", data.height);
@@ -60,13 +59,13 @@ function applyFollowers(entry) {
   entry.board.setExact(data.exact);
 }
 
-/** Streamlit may mount it again at once, as on a change of theme. @param {HTMLElement} parentElement */
-export function remove(parentElement) {
-  const entry = [...mounted.values()].find(({ board }) => board.root.parentNode === parentElement);
-  if (!entry) return;
-  clearTimeout(entry.farewell);
-  entry.farewell = setTimeout(() => {
-    entry.board.destroy();
-    mounted.delete(entry.key);
+/** Streamlit also says this of a board that it keeps, or mounts again at once, as on a change of theme. */
+export function remove() {
+  setTimeout(() => {
+    for (const [key, { board }] of mounted) {
+      if (board.root.isConnected) continue;
+      board.destroy();
+      mounted.delete(key);
+    }
   }, REMOUNT);
 }
