@@ -7,8 +7,9 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
+from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
-from starlette.responses import RedirectResponse
+from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 
@@ -30,6 +31,20 @@ def to_train(request: Request) -> RedirectResponse:
     return RedirectResponse(f"./?{request.url.query}")
 
 
+async def animate(request: Request) -> Response:
+    from mlr_core.data.dataset import DataError
+    from mlr_core.lab.exports import animation
+
+    # Another site's page cannot send JSON here without asking first.
+    is_json = request.headers.get("content-type") == "application/json"
+    if not is_json or not 0 < int(request.headers.get("content-length", 0)) <= animation.MOST_BYTES:
+        return PlainTextResponse("The animation is too large. Save a single panel's.", 413)
+    try:
+        return Response(await run_in_threadpool(animation.gif, await request.body()), media_type="image/gif")
+    except DataError as error:
+        return PlainTextResponse(str(error), 400)
+
+
 @asynccontextmanager
 async def warm_up(_: st.App) -> AsyncIterator[None]:
     """Import the app while the browser is still loading Streamlit's own page."""
@@ -37,5 +52,6 @@ async def warm_up(_: st.App) -> AsyncIterator[None]:
     yield
 
 
+routes = [Route("/{base:path}train", to_train), Route("/{base:path}animation", animate, methods=["POST"])]
 # As a plain script, this file would have Streamlit route `pages/` by itself and break deep links.
-app = st.App(main, lifespan=warm_up, routes=[Route("/{base:path}train", to_train)], on_script_error=apologise)
+app = st.App(main, lifespan=warm_up, routes=routes, on_script_error=apologise)

@@ -1,7 +1,7 @@
 """The `softmax-lab` command: `streamlit run app.py` from any folder, with Streamlit's flags."""
 
+import argparse
 import os
-import sys
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +9,35 @@ from typing import Any
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(
+        "softmax-lab",
+        description="Start the app.",
+        epilog="Other flags go to Streamlit, such as --server.port 8600: see `streamlit run --help`.",
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "--lessons", metavar="FILE", type=_lesson_file, help="offer this file's lessons to everyone"
+    )
+    known, flags = parser.parse_known_args()
+    if known.lessons:
+        from mlr_core.lab.lessons.file import ROOM_VARIABLE
+
+        os.environ[ROOM_VARIABLE] = str(known.lessons)
+    _start(flags)
+
+
+def _lesson_file(name: str) -> Path:
+    from mlr_core.data.dataset import DataError
+    from mlr_core.lab.lessons.file import load
+
+    try:
+        load(Path(name).read_bytes())
+    except (OSError, DataError) as error:
+        raise argparse.ArgumentTypeError(str(error)) from error
+    return Path(name).resolve()
+
+
+def _start(flags: list[str]) -> None:
     from streamlit import config
     from streamlit.config_option import ConfigOption
     from streamlit.web.cli import main as streamlit
@@ -22,7 +51,7 @@ def main() -> None:
         if file.is_file() and not file.samefile(packaged):
             for key in (own := dict(_options(file))).keys() & dict(_options(packaged)):
                 os.environ.setdefault(ConfigOption(key).env_var, str(own[key]))
-    streamlit(["run", str(home / "app.py"), *sys.argv[1:]], prog_name="streamlit")
+    streamlit(["run", str(home / "app.py"), *flags], prog_name="streamlit")
 
 
 def _options(source: Path | dict[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:

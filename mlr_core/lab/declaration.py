@@ -54,9 +54,11 @@ class Settings(BaseModel):
 @cache
 def declared(owner: type[Settings], name: str) -> Control:
     marks = owner.model_fields[name].metadata
-    least, most = (next((getattr(m, end) for m in marks if hasattr(m, end)), None) for end in ("ge", "le"))
+    least, most, longest = (
+        next((getattr(m, end) for m in marks if hasattr(m, end)), None) for end in ("ge", "le", "max_length")
+    )
     [control] = (mark for mark in marks if isinstance(mark, Control))
-    return replace(control, least=least, most=most)
+    return replace(control, least=least, most=longest if control.kind == "several" else most)
 
 
 def ladder(digits: Iterable[float], powers: range) -> tuple[float, ...]:

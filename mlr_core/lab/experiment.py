@@ -11,14 +11,23 @@ from mlr_core.lab.settings import MAX_STEPS, RunSettings, SolverSettings, Source
 from mlr_core.training.landscape import Plane
 from mlr_core.training.sweep import RUNGS
 
-MAX_RACERS = 4
+MAX_RACERS, MAX_BEATS = 4, 60
 MAX_ACTIVATIONS, LARGEST_ACTIVATION = 10, 10_000
 
 Page = Literal["train", "data", "learning-rate", "one-step", "softmax", "evaluate", "lessons"]
+PAGES: dict[Page, str] = {
+    "train": "Train",
+    "data": "Data",
+    "learning-rate": "Learning rate",
+    "one-step": "One step",
+    "softmax": "Softmax",
+    "evaluate": "Evaluate",
+    "lessons": "Lessons",
+}
 Tab = Literal[
     "first", "gallery", "table", "columns", "draw", "sweep", "race", "landscape",
     "forward", "gradient", "curvature", "weights", "sigmoid", "explore", "overflow", "likelihood",
-    "matrix", "curves", "history", "typed", "coefficients", "predict",
+    "matrix", "curves", "history", "typed", "coefficients", "predict", "ready", "own",
 ]  # fmt: skip
 Step = Annotated[int, Field(ge=0, le=10 * MAX_STEPS)]
 Label = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
@@ -33,7 +42,9 @@ class Experiment(RunSettings):
     watched: SolverSettings | None = None
     tab: Tab = "first"
     lesson: str = Field(default="", pattern="^[a-z0-9-]{0,40}$")
-    part: int = Field(default=0, ge=0, le=9)
+    # Counted from 1. A link without one means the first beat of the question `part`, counted from 0.
+    beat: int = Field(default=0, ge=0, le=MAX_BEATS)
+    part: int = Field(default=0, ge=0, lt=MAX_BEATS)
     present: bool = False
 
     # The player's own switches. With no `log` chosen, a run that diverges gets a log axis.

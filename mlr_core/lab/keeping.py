@@ -1,4 +1,4 @@
-"""What a link cannot hold, as text for the browser to keep: the table, the drawing and typed text."""
+"""What a link cannot hold, as text for the browser to keep: table, drawing, lessons and typed text."""
 
 import base64
 import json
@@ -7,14 +7,18 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from pydantic import TypeAdapter
 
 from mlr_core.data.dataset import DataError, Dataset, labels_of
 from mlr_core.data.limits import MAX_MEGABYTES
+from mlr_core.lab.experiment import Experiment, Page
+from mlr_core.lab.lessons import file as lessons
 from mlr_core.lab.sketch import Sketch
 from mlr_core.lab.visitor import Visitor
 
-# Compressed. In base64, all of them together fit the 5 MB that browsers give a tab.
-MOST_BYTES = {"table": 2_500_000, "drawing": 1_000_000, "typing": 100_000}
+# Compressed. In base64, the table fits into the 5 MB that browsers give a tab, with most of the rest.
+MOST_BYTES = {"table": 2_500_000, "drawing": 1_000_000, "lessons": 1_000_000, "typing": 100_000}
+_Screen = tuple[Experiment, Page] | None
 
 
 def packed_parts(visitor: Visitor) -> dict[str, str]:
@@ -37,6 +41,16 @@ def packed_parts(visitor: Visitor) -> dict[str, str]:
             lambda: _pack("drawing", [sketch and asdict(sketch), drawn and _described(drawn)]),
             None,
         )
+    shelf, screens = visitor.shelf, [visitor.before_lesson, visitor.before_editing]
+    if shelf.own or shelf.growing or visitor.cue or visitor.shelf.before_deleting:
+        way_back = [screen and (screen[0].model_dump(exclude_defaults=True), screen[1]) for screen in screens]
+        text = visitor.memory.recall("lesson file", shelf.own, lambda: lessons.dump(shelf.own), None)
+        parts["lessons"] = visitor.memory.recall(
+            "kept lessons",
+            (text, shelf.growing, *screens),
+            lambda: _pack("lessons", [shelf.growing, way_back], text if shelf.own else b""),
+            None,
+        )
     return parts
 
 
@@ -52,6 +66,10 @@ def restore(visitor: Visitor, parts: dict[str, str]) -> None:
 def _restore(visitor: Visitor, name: str, facts: Any, content: bytes) -> None:
     if name == "typing":
         visitor.drafts |= {str(box): str(text) for box, text in dict(facts).items()}
+    elif name == "lessons":
+        visitor.shelf.own, visitor.shelf.growing = lessons.load(content) if content else (), str(facts[0])
+        visitor.before_lesson, visitor.before_editing = TypeAdapter(list[_Screen]).validate_python(facts[1])
+        visitor.cue = "kept"
     elif name == "drawing":
         sketch, drawn = facts
         if drawn:

@@ -21,12 +21,12 @@ from mlr_core.training.solvers import SGD, Adam, GradientDescent, Newton
 
 MAX_STEPS = 3000
 MAX_LEGS = 9
-OWN_SOURCES = ("upload", "drawn")
+OWN_SOURCES = ("upload", "drawn", "lesson")
 WIDE_SAMPLES = ("iris", "penguins")
 
 Source = Literal[
     "blobs", "stretched", "line", "rings", "spirals", "checkerboard",
-    "worked", "iris", "penguins", "digits", "upload", "drawn",
+    "worked", "iris", "penguins", "digits", "upload", "drawn", "lesson",
 ]  # fmt: skip
 BUILT_IN: dict[Source, str] = {
     "blobs": "Blobs",

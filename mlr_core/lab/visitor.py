@@ -1,5 +1,6 @@
 """What one person has in one tab: settings, data of their own, and text that they are still typing."""
 
+import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
@@ -8,8 +9,9 @@ from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.lab import links
 from mlr_core.lab.cache import Memory
 from mlr_core.lab.experiment import Experiment, Page
+from mlr_core.lab.lessons.shelf import Place, Shelf
 from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import OWN_SOURCES, Source
+from mlr_core.lab.settings import OWN_SOURCES, RunSettings, Source
 from mlr_core.lab.sketch import Drawing, Sketch
 
 if TYPE_CHECKING:
@@ -34,17 +36,68 @@ class Visitor:
     page: Page = "train"
     # A callback cannot change the page, so it leaves this for the host.
     destination: Page | None = None
+    shelf: Shelf = field(default_factory=Shelf)
+    # The screens to go back to when the lesson is closed, and when its beat has been edited.
+    before_lesson: tuple[Experiment, Page] | None = None
+    before_editing: tuple[Experiment, Page] | None = None
+    # Changes whenever a beat is opened by anything but the clicker.
+    cue: str = ""
 
     @property
     def lab(self) -> Lab:
         return Lab(self.experiment, dict(self.own), self.memory)
 
     @property
+    def place(self) -> Place | None:
+        return self.shelf.place_of(self.experiment)
+
+    @property
     def lacks_data(self) -> bool:
         return self.experiment.source in OWN_SOURCES and self.experiment.source not in self.own
 
+    @property
+    def is_incomplete(self) -> bool:
+        """The settings name data or a lesson that are not here. The browser may have kept them."""
+        return self.lacks_data or bool(self.experiment.lesson and not self.place)
+
     def follow(self, parameters: Mapping[str, str]) -> None:
-        self.experiment, self.notices = links.from_query(parameters)
+        self.experiment, notices = links.from_query(parameters)
+        self.notices += [notice for notice in notices if notice not in self.notices]
+        if not (place := self.place):
+            return
+        e, is_typed = self.experiment, "v" not in parameters
+        if is_typed or not e.beat:
+            # The beat fills in what the link leaves open. One that the app wrote leaves no run open.
+            stated = {*parameters, *(() if is_typed else RunSettings.model_fields)} - {"beat", "part"}
+            self.experiment = place.experiment.changed(**{k: v for k, v in vars(e).items() if k in stated})
+            self.destination = place.beat.page if is_typed else None
+        self._take_data(place)
+
+    def _take_data(self, place: Place) -> None:
+        if place.beat.data:
+            self.own["lesson"] = place.beat.data
+
+    def open_beat(self, place: Place, cue: str | None = None) -> None:
+        if not self.experiment.lesson:
+            self.before_lesson = self.experiment, self.page
+        self.experiment = place.experiment.changed(present=self.experiment.present)
+        self.destination, self.faults = place.beat.page, {}
+        self.cue = secrets.token_hex(4) if cue is None else cue
+        self.drafts |= {box: "" for box in self.drafts if box.endswith(f" {place.lesson.id}")}
+        self._take_data(place)
+        self.end_review()
+
+    def begin_lesson(self, place: Place) -> None:
+        self.before_editing = None
+        self.open_beat(place)
+
+    def close_lesson(self, stay: bool = False) -> None:
+        """Go back to the screen before the editing, or else before the lesson."""
+        self.experiment, page = self.before_editing or self.before_lesson or (Experiment(), "lessons")
+        self.destination, self.before_editing = None if stay else page, None
+        if not self.experiment.lesson:
+            self.before_lesson = None
+        self.complete()
 
     def open(self, experiment: Experiment, own: dict[str, Dataset], page: Page) -> None:
         """Go over to a saved experiment."""
@@ -56,13 +109,27 @@ class Visitor:
             self.upload = None
         if "drawn" in own:
             self.drawing.push(Sketch.of(own["drawn"]))
+        self.before_editing = None
+        if experiment.lesson and not self.place:
+            self.complete()
 
-    def do_without_own_data(self) -> None:
-        self.notices.append(
-            "This link was made with uploaded or drawn data, which a link does not hold. Its settings are "
-            "shown on generated data: upload the file again, or open the saved experiment."
-        )
-        self.change(source="blobs")
+    def complete(self) -> None:
+        """Do without what the settings name and is not here, and say so."""
+        e = self.experiment
+        if e.lesson and not self.place:
+            self.notices.append(
+                f"There is no lesson “{e.lesson}” here, or it has no such question. If it is somebody's own, "
+                "open its file on the Lessons page."
+            )
+            self.change(lesson="", part=0, beat=0)
+        if place := self.place:
+            self._take_data(place)
+        if self.lacks_data:
+            self.notices.append(
+                "This link was made with uploaded or drawn data, which a link does not hold. Its settings "
+                "are shown on generated data: upload the file again, or open the saved experiment."
+            )
+            self.change(source="blobs")
 
     def change(self, **changes: Any) -> None:
         self.experiment = self.experiment.adjusted(**changes)

@@ -42,6 +42,7 @@ class Board:
     thinned: tuple[Reel, ...]
     # The settings that its panels' own buttons change.
     switches: tuple[str, ...]
+    names: tuple[str, ...]
 
     def exact(self, step: int) -> str:
         """The frames of one step, for the reels that left steps out."""
@@ -79,7 +80,8 @@ def board(
     identity = hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
     thinned = tuple(reel for reel in reels if reel.is_thinned)
     switches = tuple(panel["setting"] for panel in panels if "setting" in panel)
-    return Board(f'{{"id":"{identity}",{text[1:]}', identity, thinned, switches)
+    names = tuple(panel["name"] for panel in panels)
+    return Board(f'{{"id":"{identity}",{text[1:]}', identity, thinned, switches, names)
 
 
 def encode(value: Any) -> str:

@@ -10,6 +10,7 @@ from typing import Any
 import streamlit as st
 from streamlit.components.v1 import declare_component
 
+from mlr_core.lab.lessons import giving
 from mlr_core.lab.results import Lab
 from mlr_core.player.assets import PLOTLY, SCRIPTS, TOKENS
 from mlr_core.player.board import Board, board, panel, timeline
@@ -22,18 +23,18 @@ const load = (tag, source) =>
   new Promise((onload, onerror) =>
     document.head.append(Object.assign(document.createElement(tag), source, { onload, onerror })));
 window.softmaxLab ??= Promise.all([
-  ...["%(host)s/bridge.js", "%(host)s/clicker.js", "%(scripts)s/board.js", "%(scripts)s/keys.js"]
-    .map((path) => import(address(path))),
+  ...["%(host)s/bridge.js", "%(host)s/clicker.js"].map((path) => import(address(path))),
+  ...["board", "lesson", "keys"].map((name) => import(address(`%(scripts)s/${name}.js`))),
   load("script", { src: address("%(plotly)s/plotly.min.js") }),
   load("link", { rel: "stylesheet", href: address("%(scripts)s/player.css") }),
-]).then(([bridge, clicker, { Board }, keys]) => {
+]).then(([bridge, clicker, { Board }, { LessonBar }, keys]) => {
   clicker.listen(keys.belongsToControl);
-  return { ...bridge, Board };
+  return { ...bridge, Board, LessonBar };
 });
 
 export default function (component) {
   if (!component.data.key) return;
-  window.softmaxLab.then((bridge) => bridge.update(component, bridge.Board));
+  window.softmaxLab.then((bridge) => bridge.update(component, bridge));
   return () => window.softmaxLab.then((bridge) => bridge.remove());
 }
 """
@@ -79,6 +80,10 @@ def show(
     `listeners` take what the browser sends: `click` or `strokes`.
     """
     name, key, e = key, f"board_{key}", session.experiment()
+    staging = giving.staging(session.visitor())
+    session.panels_here().extend(content.names)
+    if content.names and staging and staging["panels"] and not set(staging["panels"]) & set(content.names):
+        return
     owner, _, enlarged = e.enlarged.partition(".")
     views = {setting: getattr(e, setting) for setting in content.switches}
     views["enlarged"] = enlarged if owner == name else ""
@@ -90,23 +95,33 @@ def show(
         "height": height,
         "presenting": e.present,
         "views": json.dumps(views),
-        "session": session.token(),
+        "staging": json.dumps(staging),
     }
     if follows:
         step = getattr(e, follows) if step is None else step
         data |= _seek(key, step) | {"shown": step}
         listeners["step"] = lambda paused: _paused(key, follows, paused)
-    relays = {event: partial(_relay, key, event, listener) for event, listener in listeners.items()}
-    _mount(key, data, **{f"on_{event}_change": relay for event, relay in relays.items()})
-    # A second click can cut short the rerun of the first, callback and all.
-    with session.hearing():
-        if sum(relay() for relay in relays.values()):
-            st.rerun()
+    _mount_with(listeners, key, data)
     if content.thinned and step is not None:
         exact = session.visitor().memory.recall(
             "exact", (content.id, step), lambda: content.exact(step), None
         )
         _mount(f"after_{key}", {"key": key, "id": content.id, "exact": exact})
+
+
+def _mount_with(listeners: dict[str, Callable[[Any], None]], key: str, data: dict[str, Any]) -> None:
+    relays = {event: partial(_relay, key, event, listener) for event, listener in listeners.items()}
+    callbacks = {f"on_{event}_change": relay for event, relay in relays.items()}
+    _mount(key, data | {"session": session.token()}, **callbacks)
+    # A second click can cut short the rerun of the first, callback and all.
+    with session.hearing():
+        if sum(relay() for relay in relays.values()):
+            st.rerun()
+
+
+def lesson_text(bar: dict[str, Any], turn: Callable[[int], None]) -> None:
+    """`turn` takes the position of the beat that the clicker asks for."""
+    _mount_with({"beat": turn}, "lesson_text", {"key": "lesson", "lesson": json.dumps(bar)})
 
 
 def follow_with(message: str, content: Board, key: str) -> None:
@@ -116,9 +131,7 @@ def follow_with(message: str, content: Board, key: str) -> None:
 
 def stepper(lab: Lab) -> None:
     """The timeline alone, for a page that Python draws anew at each step."""
-    # In a presented lesson the clicker turns the lesson's pages instead.
-    clicker = not (lab.experiment.present and lab.experiment.lesson)
-    alone = board([], timeline=timeline(lab.run.steps, live=True, clicker=clicker))
+    alone = board([], timeline=timeline(lab.run.steps, live=True))
     show(alone, "stepper", "auto", follows="step", step=lab.step)
 
 

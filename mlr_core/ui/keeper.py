@@ -25,15 +25,16 @@ def keep() -> None:
     # The script runs only when its data change, and Streamlit clears the query at any click on the menu.
     state.runs = state.get("runs", 0) + 1
     data = {"session": session.token(), "run": state.runs, "query": links.to_query(visitor.experiment)}
-    data |= {"heard": "heard" in state, "waiting": visitor.lacks_data}
+    data |= {"heard": "heard" in state, "waiting": visitor.is_incomplete}
     offer = _mount("keeper", data, on_offer_change=lambda: None).get("offer")
     if offer and "heard" not in state and offer.get("from") != data["session"]:
-        if offer.get("query"):
-            visitor.follow(dict(parse_qsl(offer["query"])))
-        keeping.restore(visitor, offer["parts"])
-        if visitor.lacks_data:
-            visitor.do_without_own_data()
-        state.heard = True
+        with session.hearing():
+            # First, because the query may name a lesson among them.
+            keeping.restore(visitor, offer["parts"])
+            if offer.get("query"):
+                visitor.follow(dict(parse_qsl(offer["query"])))
+            visitor.complete()
+            state.heard = True
         st.rerun()
     state.not_kept = []
     for part, text in keeping.packed_parts(visitor).items():
@@ -47,9 +48,11 @@ def _refused() -> None:
 
 
 def warning(part: str) -> str:
-    """What to say beside a table or a drawing that a reload would lose."""
+    """What to say beside a table, a drawing or lessons that a reload would lose."""
     if part not in st.session_state.get("not_kept", ()):
         return ""
     size = f"is over {keeping.MOST_BYTES[part] / 1e6:g} MB compressed, too large for this browser to keep"
     reason = "cannot be kept in this browser" if "storage_refused" in st.session_state else size
+    if part == "lessons":
+        return f"Your lesson file {reason}, so a reload would lose it. Download it to keep it."
     return f"This {part} {reason}, so a reload would lose it. Share › Save experiment keeps it."

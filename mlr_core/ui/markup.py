@@ -2,13 +2,14 @@
 
 import html
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
 
 from mlr_core.plots.theme import decimals
+from mlr_core.ui import session
 
 # A table with no more rows than this shows them all.
 SHORT_TABLE = 16
@@ -38,12 +39,23 @@ def table(
     marked: Iterable[tuple[int, int]] = (),
     name: str = "",
     visible: int = SHORT_TABLE,
+    given: Collection[str] = (),
 ) -> None:
-    """A small table of numbers to four decimals, or of text. `marked` cells are highlighted."""
-    lit = set(marked)
+    """A small table of numbers to four decimals, or of text. `marked` cells are highlighted.
+
+    While a lesson hides the numbers, only the rows and columns named in `given` show theirs.
+    """
+    lit, is_hiding = set(marked), session.hides("numbers")
 
     def cell(value: object, at: tuple[int, int]) -> str:
         text = decimals(value) if isinstance(value, float) else html.escape(str(value))
+        if (
+            is_hiding
+            and isinstance(value, float)
+            and rows[at[0]] not in given
+            and columns[at[1]] not in given
+        ):
+            text = "?"
         return f'<td class="sl-marked">{text}</td>' if at in lit else f"<td>{text}</td>"
 
     head = "".join(f'<th scope="col">{html.escape(column)}</th>' for column in [corner, *columns])
@@ -62,12 +74,12 @@ def table(
 
 def tex(value: float) -> str:
     """A number for LaTeX, to four decimals."""
-    return rf"\text{{{decimals(value)}}}"
+    return rf"\text{{{'?' if session.hides('numbers') else decimals(value)}}}"
 
 
 def tex_exp(logarithm: float) -> str:
     """exp(logarithm) for LaTeX, even where it is too small for a float."""
     power, rest = divmod(logarithm / np.log(10), 1)
-    if power > -4:
+    if power > -4 or session.hides("numbers"):
         return tex(float(np.exp(logarithm)))
     return rf"{10**rest:.3f} \times 10^{{{power:.0f}}}" if power > -1e9 else "0"

@@ -9,6 +9,7 @@ from typing import Any
 import streamlit as st
 
 from mlr_core.lab.experiment import Experiment, Page
+from mlr_core.lab.lessons import giving
 from mlr_core.lab.results import Lab
 from mlr_core.lab.visitor import Visitor
 
@@ -51,6 +52,18 @@ def change(**changes: Any) -> None:
 def afterwards(work: Callable[[], None]) -> None:
     """Put slow work off until the page has its picture."""
     st.session_state.setdefault("afterwards", []).append(work)
+
+
+def panels_here() -> list[str]:
+    """The names of the panels that this run of the page has shown so far."""
+    names: list[str] = st.session_state.setdefault("panels_here", [])
+    return names
+
+
+def hides(aspect: str) -> bool:
+    """Whether the open lesson keeps this from the class for now."""
+    beat = giving.staged_beat(visitor())
+    return bool(beat and aspect in beat.hide)
 
 
 def go_to(page: Page, **changes: Any) -> None:

@@ -8,22 +8,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from mlr_core.data.dataset import DataError
-from mlr_core.lab.experiment import Experiment, Page
+from mlr_core.lab.experiment import PAGES, Experiment
 from mlr_core.training import progress
 from mlr_core.ui import keeper, markup, session, widgets
 from mlr_core.ui.component import preload
-from mlr_core.ui.controls import lesson_bar, sharing
+from mlr_core.ui.controls import beat_editor, lesson_bar, sharing
 from mlr_core.ui.turns import on_one_thread, taking_turn
 
-TITLES: dict[Page, str] = {
-    "train": "Train",
-    "data": "Data",
-    "learning-rate": "Learning rate",
-    "one-step": "One step",
-    "softmax": "Softmax",
-    "evaluate": "Evaluate",
-    "lessons": "Lessons",
-}
 _HERE = Path(__file__).parent
 _STYLE, _PRESENTATION = (
     (_HERE / name).read_text(encoding="utf-8") for name in ("page.css", "presentation.css")
@@ -46,10 +37,10 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
         page: st.Page(
             folder / f"{page.replace('-', '_')}.py", title=title, url_path=page, default=page == "train"
         )
-        for page, title in TITLES.items()
+        for page, title in PAGES.items()
     }
     current = st.navigation(list(pages.values()), position="top")
-    page = next(page for page, title in TITLES.items() if title == current.title)
+    page = next(page for page, title in PAGES.items() if title == current.title)
     if page != state.page:
         widgets.forget()
         state.is_reviewing = bool(state.attempt)
@@ -62,7 +53,7 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
     with st.container(key="unseen"):
         preload()
         keeper.keep()
-    if state.lacks_data:
+    if state.is_incomplete:
         # The browser is about to say whether it has kept them.
         return
     sharing.toolbar()
@@ -70,7 +61,7 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
     bar = st.container(key="progress").empty()
     with st.container(key="banners"):
         _notices(state.notices)
-        lesson_bar.show()
+        editor = lesson_bar.show()
         if state.is_reviewing and not state.experiment.present and (upload := state.attempt or state.upload):
             # It needs pandas, which the first picture should not wait for.
             from mlr_core.ui.views import review
@@ -79,11 +70,16 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
     with st.container(key="page"), progress.listening(_progress_bar(bar, give_way)):
         try:
             st.session_state.afterwards = []
+            session.panels_here().clear()
             current.run()
             for work in st.session_state.afterwards:
                 work()
         except DataError as error:
             markup.error(error)
+    if editor:
+        # Last, because it offers the page's panels.
+        with editor:
+            beat_editor.show()
     bar.empty()
     st.session_state.last_good = state.experiment, state.page
 

@@ -207,6 +207,14 @@ def attempt(name: str, action: Callable[[], None], remark: str = "") -> None:
         faults[name] = f"{error} {remark}"
 
 
+def announce(action: Callable[[], None]) -> None:
+    """Like `attempt`, for a button that has no place of its own for a refusal."""
+    try:
+        action()
+    except DataError as error:
+        session.visitor().notices.append(str(error))
+
+
 def fault(name: str) -> None:
     with st.container():
         if message := session.visitor().faults.get(name):

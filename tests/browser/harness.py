@@ -26,6 +26,7 @@ TABS = {
         "weights": "Weights",
         "sigmoid": "Two classes",
     },
+    "lessons": {"ready": "Ready to give", "own": "Your own"},
     "softmax": {
         "explore": "Probabilities",
         "overflow": "Overflow",
@@ -46,6 +47,10 @@ AT_REST = """() =>
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
     && !document.querySelector('.sl-board:not([data-state=resting])')
     && [...document.querySelectorAll('[class*=st-key-board_]')].every(n => n.querySelector('.sl-board'))"""
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll('[data-testid=stMain] *')]
+    .filter(node => node.checkVisibility() && !node.closest('.katex, canvas, style')
+        && [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim()))
+    .map(node => parseFloat(getComputedStyle(node).fontSize)))"""
 
 
 @contextmanager

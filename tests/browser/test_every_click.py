@@ -10,9 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 import mlr_core as mlr
-from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.experiment import PAGES, Experiment
 from mlr_core.lab.results import Lab
-from mlr_core.ui.shell import TITLES
 from tests.browser.harness import ROOT, serving
 from tests.browser.walk import FILES, Walk
 
@@ -34,7 +33,7 @@ def test_two_tables_through_every_page_and_a_reload(app):
     for name, across in (("trees.csv", "width"), ("reordered.csv", "age")):
         app.upload(FILES[name], name)
         expect(app.view("regions").locator(".xtitle")).to_have_text(across)
-        for title in [*TITLES.values()][::-1]:
+        for title in [*PAGES.values()][::-1]:
             app.visit(title)
             walk.check()
     app.page.reload()

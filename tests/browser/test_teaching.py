@@ -1,4 +1,4 @@
-"""Lessons, presenting, links, saved experiments, the exported player and the installed command."""
+"""Links, saved experiments, the exported player and the installed command."""
 
 import json
 import os
@@ -14,46 +14,9 @@ import mlr_core as mlr
 from mlr_core.lab.boards.train import train_board
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.exports import player_html
-from mlr_core.lab.lessons import all_parts
 from mlr_core.lab.results import Lab
 from mlr_core.player.page import standalone
-from tests.browser.harness import ROOT, serving
-
-SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll('[data-testid=stMain] *')]
-    .filter(node => node.checkVisibility() && !node.closest('.katex, canvas, style')
-        && [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim()))
-    .map(node => parseFloat(getComputedStyle(node).fontSize)))"""
-EMPTY_CHARTS = """() => [...document.querySelectorAll('.sl-figure')]
-    .filter(plot => !plot.querySelector('.point, .js-line, .hm image')).length"""
-
-
-@pytest.mark.long
-def test_every_lesson_can_be_presented_with_next(app):
-    page = app.open("lessons").page
-    app.button("1. Softmax and overflow").click()
-    app.until_address_has("lesson=softmax").button("Present").click()
-    app.until_address_has("present=true")
-    for part in all_parts():
-        expect(page.locator(".st-key-lesson_bar")).to_contain_text(part.question)
-        app.until_address_has(f"/{'' if part.page == 'train' else part.page}?")
-        assert page.evaluate(SMALLEST_TEXT) >= 18, part.lesson
-        assert page.evaluate(EMPTY_CHARTS) == 0, part.lesson
-        expect(page.get_by_test_id("stSidebar")).to_be_hidden()
-        if part != all_parts()[-1]:
-            app.button("Next").click()
-
-
-def test_a_clicker_steps_then_reveals_then_moves_on(app):
-    page = app.open("?lesson=least-squares&source=line&loss=squared&solver=newton&present=true").page
-    page.keyboard.press("PageDown")
-    app.until_address_has("step=1&")
-    page.keyboard.press("PageDown")
-    expect(page.locator(".st-key-lesson_bar")).to_contain_text("Answer. 1 step")
-    app.rest().page.keyboard.press("PageDown")
-    expect(app.until_address_has("lesson=basis").board).to_have_attribute("data-step", "0")
-    page.keyboard.press("PageUp")
-    app.until_address_has("lesson=least-squares").page.keyboard.press("Escape")
-    expect(page.get_by_test_id("stSidebar")).to_be_visible()
+from tests.browser.harness import ROOT, SMALLEST_TEXT, serving
 
 
 @pytest.mark.long

@@ -12,7 +12,7 @@ from mlr_core.lab.declaration import declared
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.interpreting import coefficient_table
 from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import SolverSettings
+from mlr_core.lab.settings import OWN_SOURCES, SolverSettings
 from tests.browser.harness import TABS
 
 READ_SCREEN = """() => {
@@ -79,21 +79,23 @@ def untruths(screen, files):
             found.append(f"{labels[not on]} is pressed")
     if lab and screen["step"] and page != "learning-rate":
         lab = lab.at_end_unless_chosen() if page == "evaluate" else lab
-        if screen["step"] != f"Step {lab.step} of {lab.run.steps}":
+        hidden = [""] if e.lesson else []
+        if screen["step"] not in [f"Step {lab.step}{end}" for end in (f" of {lab.run.steps}", *hidden)]:
             found.append(f"{screen['step']}, not {lab.step} of {lab.run.steps}")
-        if not page and f"{lab.run.losses[lab.step]:#.7g}" not in screen["loss"]:
+        is_masked = e.lesson and "?" in (screen["loss"] or "?")
+        if not page and not is_masked and f"{lab.run.losses[lab.step]:#.7g}" not in screen["loss"]:
             found.append(f"The loss is {screen['loss']}, not {lab.run.losses[lab.step]}")
     return found
 
 
 def _lab(e, controls, files):
     """None where the screen does not say which points are in use."""
-    if e.source not in ("upload", "drawn"):
+    if e.source not in OWN_SOURCES:
         return Lab(e)
     name = controls.get("source", "").removeprefix("Your table: ")
     is_plain = controls.get("header") == "Line 1" and "column_pca_in_use" not in controls
     if (
-        e.source == "drawn"
+        e.source != "upload"
         or name not in files
         or not is_plain
         or not all(controls.get("left_out", {0: 0}).values())
@@ -121,7 +123,8 @@ def _as_shown(owner, name, value, shown):
 def _wanted(name, shown, e, lab):
     if name == "measurements" and e.source in ("iris", "penguins"):
         return [sample(e.source).feature_names[column] for column in e.measurements]
-    if name in OF_THE_TABLE:
+    # Own lessons are not in the address. The test of writing one follows the editor.
+    if name in OF_THE_TABLE or name.startswith("beat_"):
         return shown
     if racer := re.fullmatch(r"racer_(\d)_(\w+)", name):
         entries = e.racers or (lab and racers(lab))
@@ -132,14 +135,13 @@ def _wanted(name, shown, e, lab):
         return _as_shown(Experiment, "activations", (*e.activations, *[0] * 9)[int(activation[1])], shown)
     if name in _BY_THE_DATA:
         return _BY_THE_DATA[name](e, lab, shown) if lab else shown
-    if name == "source" and e.source in ("upload", "drawn"):
-        return (
-            shown if shown.startswith({"upload": "Your table", "drawn": "Your drawing"}[e.source]) else None
-        )
+    if name == "source" and e.source in OWN_SOURCES:
+        title = {"upload": "Your table", "drawn": "Your drawing", "lesson": "The lesson's data"}[e.source]
+        return shown if shown.startswith(title) else None
     if name in ("count", "target"):
         return str(len(e.activations) if name == "count" else min(e.target + 1, len(e.activations)))
     # A control that is not known here fails the walk, until it is given its truth.
-    name = ALIASES.get(name, name)
+    name = ALIASES.get(name, name.removeprefix("live_"))
     return _as_shown(Experiment, name, getattr(e, name), shown)
 
 

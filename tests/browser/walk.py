@@ -62,7 +62,7 @@ TARGETS = {
     "button": (6, "[data-testid=stButton] button:enabled"),
     "popover": (2, "[data-testid=stPopoverButton]"),
     "fold": (4, "summary"),
-    "player": (3, ".sl-board button:not(.sl-play, .modebar-btn)"),
+    "player": (3, ".sl-board button:not(.sl-play, .modebar-btn), .sl-lesson button:enabled"),
     "chart": (2, ".sl-plot"),
     "number": (3, "[type=number]"),
     "text": (3, "textarea:not([aria-hidden]), [data-testid=stTextInput] input"),

@@ -11,7 +11,8 @@ import mlr_core as mlr
 from mlr_core.lab import links
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.exports import saved
-from mlr_core.lab.lessons import all_parts
+from mlr_core.lab.lessons.file import built_in
+from mlr_core.lab.lessons.shelf import Place, Shelf
 from mlr_core.lab.results import Lab
 
 FIXTURES = Path(__file__).parent / "fixtures"
@@ -41,10 +42,11 @@ def test_a_version_1_file_opens_whole():
     assert Lab(experiment, own).run.losses[-1] == pytest.approx(LINK["loss_of_file"])
 
 
-def test_every_lesson_survives_a_link_and_a_file():
-    for part in all_parts():
-        assert opened(links.to_query(part.experiment)) == (part.experiment, [])
-        assert saved.load(saved.save(Lab(part.experiment), part.page)) == (part.experiment, {}, part.page)
+def test_every_beat_survives_a_link_and_a_file():
+    for place in Shelf().course(Place(built_in()[0], 0)):
+        e, page = place.experiment, place.beat.page
+        assert opened(links.to_query(e)) == (e, [])
+        assert saved.load(saved.save(Lab(e), page)) == (e, {}, page)
 
 
 def test_saved_points_win_over_a_generator_that_has_changed():

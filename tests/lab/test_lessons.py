@@ -1,80 +1,138 @@
-"""Every figure that a lesson quotes is measured."""
+"""Lessons without a screen. tests/browser/test_lessons.py holds their figures to what is shown."""
+
+import json
+from pathlib import Path
+from urllib.parse import parse_qsl
 
 import numpy as np
 import pytest
 
 import mlr_core as mlr
-from mlr_core import metrics
-from mlr_core.data.samples import sample
-from mlr_core.lab.boards.race import runs_of
-from mlr_core.lab.lessons import all_lessons, all_parts
+from mlr_core.lab import keeping, links
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.lessons import file, giving, pictures, writing
+from mlr_core.lab.lessons.shelf import Place
 from mlr_core.lab.results import Lab
-from mlr_core.model import demonstrations
-from mlr_core.training.measures import finish
-from mlr_core.training.walkthrough import Walkthrough
+from mlr_core.lab.settings import RunSettings
+from mlr_core.lab.visitor import Visitor
+
+FIXTURES = Path(__file__).parent / "fixtures"
+FILE = (FIXTURES / "lessons-v1.toml").read_bytes()
+LESSONS = {lesson.id: lesson for lesson in file.built_in()}
 
 
-def first_probability(form, lab, offset):
-    return form(np.array(lab.experiment.activations) + getattr(lab.experiment, offset)).probabilities[0]
+def following(query):
+    (visitor := Visitor()).follow(dict(parse_qsl(query)))
+    return visitor
 
 
-def second_class(lab):
-    return lab.training.y == 1, mlr.Run(lab.run).predict_proba(lab.training.X, lab.step)[:, 1]
+def test_every_question_is_short_and_ends_in_an_answer():
+    for lesson in LESSONS.values():
+        assert pictures.picture(lesson).count("<") > 2, lesson.id
+        for question in lesson.questions:
+            says = [lesson.beats[at].says for at in question]
+            assert len(says) <= 6 and says.count("question") == 1 and says[-1] == "answer", lesson.id
 
 
-def recall_at_cutoff(lab):
-    positive, probability = second_class(lab)
-    return np.mean(probability[positive] >= lab.experiment.cutoff)
+@pytest.mark.parametrize("link", json.loads((FIXTURES / "lesson-links-v1.json").read_text()))
+def test_a_released_link_opens_its_question_with_its_run(link):
+    page, _, query = link.partition("?")
+    visitor, (released, _) = following(query), links.from_query(dict(parse_qsl(query)))
+    lesson, at = visitor.place
+    assert (lesson.id, at) == (released.lesson, lesson.questions[released.part][0])
+    assert visitor.place.beat.page == (page or "train")
+    assert visitor.experiment.values_of(RunSettings) == released.values_of(RunSettings)
+    assert visitor.notices == []
 
 
-MEASURES = {
-    "softmax": lambda lab: first_probability(demonstrations.as_printed, lab, "offset"),
-    "naive": lambda lab: first_probability(demonstrations.as_printed, lab, "overflow_offset"),
-    "shifted": lambda lab: first_probability(demonstrations.as_shifted, lab, "overflow_offset"),
-    "loss": lambda lab: lab.run.losses[lab.step],
-    "weights": lambda lab: lab.run.weights[lab.step],
-    "gradient": lambda lab: mlr.Run(lab.run).gradient(lab.step),
-    "confusion": lambda lab: lab.run.confusion(lab.step),
-    "rank": lambda lab: Walkthrough(lab.run, lab.step).spectrum.rank,
-    "accuracy": lambda lab: metrics.accuracy(lab.run.confusion(lab.step)),
-    "test_accuracy": lambda lab: metrics.accuracy(lab.run.confusion(lab.step, lab.test)),
-    "all_features": lambda lab: metrics.accuracy(mlr.fit(sample(lab.experiment.source)).confusion()),
-    "status": lambda lab: lab.run.status,
-    "steps": lambda lab: lab.run.steps,
-    "shortened": lambda lab: sum(length < 1 for length in [taken.length for taken in lab.run.history.taken]),
-    "edge": lambda lab: lab.problem.limits.edge,
-    "optimum": lambda lab: lab.problem.best.loss,
-    "condition": lambda lab: lab.problem.best_spectrum.condition,
-    "arrival": lambda lab: finish(lab.run).steps_to_tolerance,
-    "arrivals": lambda lab: sum(finish(run).steps_to_tolerance is not None for run in runs_of(lab)),
-    "newton_cost": lambda lab: (
-        mlr.Newton().cost(len(lab.training), lab.start.size)
-        / mlr.GradientDescent().cost(len(lab.training), lab.start.size)
-    ),
-    "largest_irls_weight": lambda lab: Walkthrough(lab.run, lab.step).sigmoid_form.irls_weights.max(),
-    "recall_at_cutoff": recall_at_cutoff,
-    "auc": lambda lab: metrics.rank(*second_class(lab)).roc_auc,
-    "typed_scores": lambda lab: mlr.scores(lab.experiment.typed, lab.experiment.typed_classes).loc,
-}
+def test_an_unknown_lesson_is_said():
+    for query in ("lesson=nothing&rate=2", "lesson=rates&beat=50&rate=2"):
+        (visitor := following(query)).complete()
+        assert "There is no lesson" in visitor.notices[0]
+        assert visitor.experiment == Experiment(rate=2)
 
 
-def written_like(value, quoted):
-    if isinstance(value, str):
-        return value
-    decimals = len(quoted.rstrip("%").partition(".")[2])
-    return format(float(value), f".{decimals}{'%' if quoted.endswith('%') else 'f'}").replace("-", "−")
+def test_a_lesson_leaks_nothing_and_gives_back_the_teachers_screen():
+    visitor = Visitor(page="evaluate")
+    visitor.use_own("upload", data := mlr.generate("rings"))
+    visitor.change(l2=3, log=True, enlarged="player.loss")
+    before = visitor.experiment
+    visitor.begin_lesson(Place(LESSONS["basis"], 0))
+    visitor.change(rows="train", detail="edge")
+    giving.turn(visitor, visitor.shelf.index(visitor.place) + 1)
+    assert visitor.experiment == Place(LESSONS["basis"], 1).experiment
+    visitor.close_lesson()
+    assert (visitor.experiment, visitor.destination, visitor.lab.data) == (before, "evaluate", data)
 
 
-@pytest.mark.parametrize("part", all_parts(), ids=lambda part: f"{part.lesson}-{part.index_in_lesson}")
-def test_claims(part):
-    assert part.claims
-    for claim in part.claims:
-        value = MEASURES[claim["of"]](Lab(part.experiment.changed(**claim.get("with", {}))))
-        if "at" in claim:
-            value = value[tuple(claim["at"])]
-        assert written_like(value, claim["is"]) == claim["is"], claim
-        assert claim["is"] in part.question + part.answer
+def test_an_answer_does_not_stand_over_another_run():
+    (visitor := Visitor()).begin_lesson(place := Place(LESSONS["basis"], 3))
+    visitor.change(l2=1)
+    assert (
+        giving.bar(visitor, place).items() >= {"text": place.beat.text, "note": "Changed: L2 penalty"}.items()
+    )
+    visitor.change(noise=1)
+    assert "55.1" not in giving.bar(visitor, place)["text"]
 
 
-def test_lesson_ids_are_distinct():
-    assert len({lesson.parts[0].lesson for lesson in all_lessons()}) == len(all_lessons()) == 13
+def test_a_version_1_file_opens_whole_and_is_written_back():
+    for trees, by_hand in (file.load(FILE), file.load(file.dump(file.load(FILE)))):
+        answer = trees.beats[1]
+        assert (trees.title, trees.topic, by_hand.beats[0].page) == (
+            "Ash or <b>elm</b>?",
+            "Week 3",
+            "softmax",
+        )
+        assert (answer.plays, answer.live, answer.highlight) == (True, ("l2",), "confusion")
+        lab = Lab(answer.settings, {"lesson": answer.data})
+        assert lab.run.losses[-1] == pytest.approx(mlr.fit(answer.data, l2=1, standardize=True).losses[-1])
+        assert lab.run.confusion(lab.step).tolist() == [[3, 0], [0, 3]]
+    assert file.load(file.dump(file.built_in())) == file.built_in()
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "message"),
+    [
+        ("step = 4", "step = -4", r"Lesson 1 \(“Ash.*beat 2, settings.step"),
+        ("l2 = 1", "penalty = 1", "Lesson 1 .*beat 1, settings.penalty: there is no such field"),
+        ('live = ["l2"]', 'live = ["colour"]', "beat 2, live: “colour” is not one of rate"),
+        ('page = "softmax"', 'page = "home"', r"Lesson 2 \(“By hand”\), beat 1, page"),
+        ('title = "By hand"', "", "Lesson 2, title: it is missing"),
+        ('id = "by-hand"', 'id = "trees"', "id: an earlier lesson"),
+        ('data = "trees"', 'data = "oaks"', "no table “oaks”"),
+        ("5,5,elm", "5,elm", "data.trees: row 6"),
+        ("5,5,elm", "5,tall,elm", "data.trees: .*tall"),
+        ("version = 1", "version = 2", "newer Softmax Lab"),
+        ('topic = "Week 3"', "topic = Week 3", "typing mistake.*line 7"),
+    ],
+)
+def test_a_broken_file_names_its_fault_and_changes_nothing(right, wrong, message):
+    writing.add_screen(visitor := Visitor())
+    before = visitor.shelf.own
+    with pytest.raises(mlr.DataError, match=message):
+        writing.take_in(visitor, FILE.replace(right.encode(), wrong.encode()))
+    assert visitor.shelf.own is before
+
+
+def test_own_lessons_keep_their_data_through_a_reload():
+    visitor = Visitor()
+    visitor.use_own("upload", data := mlr.Dataset([[0.1], [1 / 3], [2.0]], [' a,"b" ', "дуб", "1"], ["x, y"]))
+    for text in ("Why?", "Because."):
+        writing.add_screen(visitor)
+        writing.change_beat(visitor, text=text)
+        visitor.close_lesson()
+    writing.move(visitor, name := visitor.shelf.growing, 1, -1)
+    writing.delete(visitor, name)
+    writing.undelete(visitor)
+    keeping.restore(later := Visitor(), keeping.packed_parts(visitor))
+    beats = later.shelf.own[0].beats
+    assert [(beat.says, beat.text) for beat in beats] == [("answer", "Because."), ("question", "Why?")]
+    assert (beats[0].data.classes, beats[0].data.feature_names) == (data.classes, data.feature_names)
+    assert np.array_equal(beats[0].data.X, data.X)
+
+
+def test_opening_a_file_twice_adds_it_once_and_overwrites_nothing():
+    visitor = Visitor()
+    for content in (FILE, FILE, FILE.replace(b"Three", b"Some")):
+        writing.take_in(visitor, content)
+    assert [lesson.beats[0].text[:4] for lesson in visitor.shelf.own] == ["How ", "Thre", "Some"]

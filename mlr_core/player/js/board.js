@@ -8,6 +8,23 @@ import { Transport } from "./transport.js";
 // How long after the last move the plotly figures catch up, in milliseconds.
 const [AFTER_A_STEP, AFTER_SCRUBBING] = [60, 220];
 
+/**
+ * @typedef {object} Staging what a lesson's beat does to a board
+ * @property {string[]} hide panels' names, "future", "verdict" or "numbers"
+ * @property {string[]} panels the only ones to show
+ * @property {string} highlight
+ * @property {number} [step] where the beat stands
+ * @property {string} [cue] changes whenever a beat is opened
+ */
+const UNSTAGED = { hide: [], panels: [], highlight: "" };
+
+/** Up to three panels share a row. Of more, the last gets a row of its own. @param {string[]} names */
+function gridOf(names) {
+  const top = names.length > 3 ? names.slice(0, -1) : names;
+  const below = top === names ? "" : `"${`${names.at(-1)} `.repeat(top.length)}" 1fr`;
+  return `"${top.join(" ")}" 1fr ${below} / ${"1fr ".repeat(top.length)}`;
+}
+
 export class Board {
   /**
    * @param {HTMLElement} parent @param {(name: string, value: any) => void} send a message to Python
@@ -19,6 +36,10 @@ export class Board {
     this.panels = [];
     /** @type {Record<string, any>} */
     this.views = {};
+    /** @type {Staging} */
+    this.staging = UNSTAGED;
+    /** A host that can make a GIF sets this. @type {((frames: string[]) => Promise<Blob>) | null} */
+    this.animator = null;
     this.transport = new Transport((smooth) => this.move(smooth));
     this.grid = element("div", { class: "sl-grid" });
     this.message = element("p", { class: "sl-message" });
@@ -53,8 +74,8 @@ export class Board {
       views: this.views,
       tell: (name, news) => this.panels.find((panel) => panel.name === name).view.hear(news),
       switch: (setting, value) => this.switch(setting, value),
+      board: this,
     };
-    this.root.style.setProperty("--sl-grid", spec.grid);
     // A message that changes with the step must not resize the panels as it does.
     this.message.style.minHeight = Array.isArray(spec.message) ? "2.6em" : "";
     this.arrange(spec.panels);
@@ -63,7 +84,43 @@ export class Board {
       if (!this.transport.node.isConnected) this.root.prepend(this.transport.node);
       this.transport.load(spec.timeline);
     }
+    this.stage(this.staging);
+  }
+
+  /** @param {Staging | null} wanted */
+  stage(wanted) {
+    const staging = wanted ?? UNSTAGED;
+    if (staging.cue !== this.staging.cue) for (const { view } of this.panels) view.zoom = null;
+    this.staging = staging;
+    const names = this.panels.map(({ name }) => name);
+    const chosen = staging.panels.filter((name) => names.includes(name));
+    for (const panel of this.panels) panel.dress(chosen.length > 0 && !chosen.includes(panel.name));
+    this.root.style.setProperty("--sl-grid", chosen.length ? gridOf(chosen) : this.spec.grid);
+    this.message.classList.toggle("sl-unsaid", this.hides("verdict"));
+    this.message.classList.toggle("sl-framed", staging.highlight === "verdict");
+    this.transport.hidesEnd = this.hides("future");
+    if (this.spec.timeline) this.transport.show();
     this.redraw();
+  }
+
+  /** @param {string} name */
+  hides(name) {
+    return this.staging.hide.includes(name);
+  }
+
+  /** Go back, and play up to the present step. @param {number} from @param {() => void} done */
+  playThrough(from, done) {
+    const to = this.transport.step;
+    if (from >= to) return done();
+    this.transport.wanted = from;
+    this.transport.show();
+    // The figures are drawn first, or the opening steps would pass unseen.
+    Object.assign(this.transport, { playing: true, passage: { to, done } });
+    const { passage } = this.transport;
+    this.redraw();
+    this.queue = this.queue.then(() => {
+      if (this.transport.passage === passage) this.transport.play(passage);
+    });
   }
 
   /** @returns {import("./payload.js").Look} */
@@ -171,7 +228,7 @@ export class Board {
     for (const panel of this.panels) panel.label(step);
     this.drawnSizes = this.sizes();
     for (const panel of this.panels) await panel.rest(step);
-    Object.assign(this.root.dataset, { lastStep: last, run: this.spec.id });
+    Object.assign(this.root.dataset, { lastStep: last, run: this.spec.id, cue: this.staging.cue ?? "" });
     if (this.transport.busy || step !== this.transport.step) return this.paint();
     Object.assign(this.root.dataset, { step, state: "resting" });
     this.report();
@@ -183,7 +240,8 @@ export class Board {
   }
 
   report() {
-    if (!this.spec?.timeline || !this.root.isConnected || this.transport.wanted === this.reported) return;
+    if (!this.spec?.timeline || !this.root.isConnected || this.transport.passage) return;
+    if (this.transport.wanted === this.reported) return;
     this.reported = this.transport.wanted;
     this.send("step", this.reported);
   }

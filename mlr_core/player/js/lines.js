@@ -1,5 +1,6 @@
 // Curves with parts that follow the step: a cursor, a dot, a growing trail, or one curve out of many.
 
+import { cut, layoutFor } from "./so-far.js";
 import { View } from "./view.js";
 
 /**
@@ -39,11 +40,29 @@ export class LinesView extends View {
       const { x, y } = spec.figure.data[mover.trace] ?? mover;
       return { ...mover, x, y };
     });
+    this.cursor = this.movers.find((mover) => mover.kind === "cursor");
+  }
+
+  /** With the future hidden, the curves that a cursor runs along grow with it. @param {number} step */
+  growing(step) {
+    if (!this.cursor || !this.stage.board.hides("future")) return null;
+    const edge = this.cursor.x[Math.min(step, this.cursor.x.length - 1)];
+    return this.spec.figure.data.map((trace, n) => ({ ...cut(trace, edge), uid: `movingpast${n}` }));
+  }
+
+  /** The figure without its movers. @param {number} step */
+  still(step) {
+    const { data, layout } = this.spec.figure;
+    if (!this.stage.board.hides("future")) return { data, layout };
+    const isAhead = (_, n) => this.movers.some(({ kind, trace }) => kind === "trail" && trace === n);
+    if (!this.cursor) return { data: data.filter((trace, n) => !isAhead(trace, n)), layout };
+    const seen = this.growing(Math.max(step, this.stage.board.staging.step));
+    return { data: this.growing(step), layout: layoutFor(layout, seen) };
   }
 
   /** @param {PointerEvent} down @param {PointerEvent} up */
   clicked(down, up) {
-    const cursor = this.movers.find((mover) => mover.kind === "cursor");
+    const { cursor } = this;
     const at = this.pointerAt(down);
     if (!cursor || !at || Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) > 4) return;
     const distances = Array.from(cursor.x, (x) => Math.abs(this.xaxis.d2p(x) - at[0]));
@@ -55,9 +74,8 @@ export class LinesView extends View {
     return tag ? 0.7 * this.stage.look.size : 5;
   }
 
-  /** @param {number} step @returns {Stroke[]} */
-  strokes(step) {
-    const { range, type } = this.spec.figure.layout.yaxis;
+  /** @param {number} step @param {{range: number[], type?: string}} yaxis @returns {Stroke[]} */
+  strokes(step, { range, type }) {
     const fullHeight = type === "log" ? range.map((end) => 10 ** end) : range;
     return this.movers.flatMap(({ kind, x, y, reel, colour, name, tag, width = 2, dashes }) => {
       if (kind === "choice")
@@ -72,26 +90,29 @@ export class LinesView extends View {
 
   /** @param {number} step */
   figure(step) {
-    const moving = this.strokes(step).map(({ x, y, colour, width, dashes, name, tag }, index) => ({
-      type: "scatter",
-      uid: `moving${index}`,
-      mode: width ? "lines" : "markers+text",
-      text: tag ?? "",
-      textfont: { color: this.stage.look.paper },
-      x,
-      y,
-      name,
-      showlegend: Boolean(name),
-      hoverinfo: name ? "x+y+name" : "skip",
-      line: {
-        color: colour,
-        width,
-        simplify: false,
-        dash: dashes?.map((dash) => `${dash}px`).join() || "solid",
-      },
-      marker: { color: colour, size: 2 * this.radius(tag) },
-    }));
-    return { data: [...this.spec.figure.data, ...moving], layout: this.spec.figure.layout };
+    const { data, layout } = this.still(step);
+    const moving = this.strokes(step, layout.yaxis).map(
+      ({ x, y, colour, width, dashes, name, tag }, index) => ({
+        type: "scatter",
+        uid: `moving${index}`,
+        mode: width ? "lines" : "markers+text",
+        text: tag ?? "",
+        textfont: { color: this.stage.look.paper },
+        x,
+        y,
+        name,
+        showlegend: Boolean(name),
+        hoverinfo: name ? "x+y+name" : "skip",
+        line: {
+          color: colour,
+          width,
+          simplify: false,
+          dash: dashes?.map((dash) => `${dash}px`).join() || "solid",
+        },
+        marker: { color: colour, size: 2 * this.radius(tag) },
+      }),
+    );
+    return { data: [...data, ...moving], layout };
   }
 
   /** @param {number} step */
@@ -101,7 +122,12 @@ export class LinesView extends View {
     const near = (pixel) => Math.max(-1e6, Math.min(1e6, pixel));
     context.clearRect(0, 0, this.width, this.height);
     context.lineJoin = "bevel";
-    for (const { x, y, colour, width, dashes, tag } of this.strokes(step)) {
+    const past = (this.growing(step) ?? []).flatMap(({ x, y, mode, line, marker }) =>
+      mode === "lines"
+        ? [{ x, y, colour: line.color, width: line.width, dashes: line.dash ? [9, 9] : [] }]
+        : Array.from(x, (_, n) => ({ x: [x[n]], y: [y[n]], colour: marker.color, width: 0 })),
+    );
+    for (const { x, y, colour, width, dashes, tag } of [...past, ...this.strokes(step, yaxis)]) {
       context.beginPath();
       context.strokeStyle = context.fillStyle = colour;
       if (width) {

@@ -1,6 +1,6 @@
 // Draw a digit, and the bars follow the pen. Or, after a click on the confusion matrix, that cell's images.
 
-import { channels, element, setText } from "./dom.js";
+import { channels, element, setText, shape } from "./dom.js";
 import { Probe } from "./model.js";
 import { toPixels, trace } from "./pen.js";
 
@@ -148,6 +148,44 @@ export class PadView {
     this.images.replaceChildren(
       ...shown.map((image, n) => this.show(this.images.children[n] ?? blank(), image)),
     );
+  }
+
+  /** For a slide. @param {number} width @param {number} height @returns {SVGElement[]} */
+  shapes(width, height) {
+    const picture = (canvas, x, y, side) =>
+      shape("image", {
+        href: canvas.toDataURL(),
+        x,
+        y,
+        width: side,
+        height: side,
+        style: "image-rendering: pixelated",
+      });
+    if (this.cell) {
+      const side = Math.min(width / 8, (height - 30) / 5);
+      const place = (image, n) => picture(image, (n % 8) * side, 30 + Math.floor(n / 8) * side, side - 4);
+      return [
+        shape("text", { x: 12, y: 20 }, this.heading.textContent),
+        ...[...this.images.children].map(place),
+      ];
+    }
+    const [side, line] = [Math.min(height, width / 2), height / this.rows.length];
+    const outputs = this.drawn?.outputs(0) ?? [];
+    const bars = this.rows.flatMap(({ value }, k) => {
+      const [x, y, length] = [side + 30, k * line, Math.max(0, outputs[k] ?? 0) * (width - side - 90)];
+      return [
+        shape("text", { x: side + 10, y: y + 0.7 * line }, this.spec.classes[k]),
+        shape("rect", {
+          x,
+          y: y + 0.2 * line,
+          width: length,
+          height: 0.6 * line,
+          fill: this.spec.colours[k],
+        }),
+        shape("text", { x: x + length + 6, y: y + 0.7 * line }, value.textContent),
+      ];
+    });
+    return [picture(this.paper, 0, 0, side), ...bars];
   }
 
   /** @param {number} step */

@@ -7,6 +7,7 @@ import { MatrixView } from "./matrix.js";
 import { PadView } from "./pad.js";
 import { ProjectionView } from "./projection.js";
 import { RegionsView } from "./regions.js";
+import { saveMenu } from "./slides.js";
 import { TableView } from "./table.js";
 import { View } from "./view.js";
 
@@ -19,6 +20,8 @@ const VIEWS = {
   regions: RegionsView,
   table: TableView,
 };
+
+const NUMBER = /(?<![\w.])\d[\d,]*(\.\d+)?(e[-+−]?\d+)?/g;
 
 export class Panel {
   /** @param {string} name @param {keyof VIEWS} kind */
@@ -39,7 +42,13 @@ export class Panel {
       this.switches,
       this.enlarge,
     );
-    this.node = element("section", { class: "sl-panel", "data-view": name }, header, this.host);
+    this.node = element(
+      "section",
+      { class: "sl-panel", "data-view": name },
+      header,
+      this.host,
+      saveMenu(this),
+    );
     this.node.style.gridArea = name;
   }
 
@@ -96,8 +105,23 @@ export class Panel {
     this.view.load(choice, this.stage);
   }
 
+  /** As the board's staging asks. @param {boolean} isLeftOut */
+  dress(isLeftOut) {
+    const { board } = this.stage;
+    // A table tells how the runs end.
+    const tellsAll = this.kind === "table" && (board.hides("future") || board.hides("numbers"));
+    this.node.hidden = isLeftOut;
+    this.node.classList.toggle("sl-covered", board.hides(this.name) || tellsAll);
+    this.node.classList.toggle("sl-framed", board.staging.highlight === this.name);
+  }
+
   /** @param {number} step */
   label(step) {
+    setText(this.caption, this.captionAt(step));
+  }
+
+  /** @param {number} step */
+  captionAt(step) {
     const { caption, note, reel } = this.choice;
     const standIn = reel ? this.stage.reels.at(reel, step).standIn : null;
     const parts = [
@@ -105,7 +129,8 @@ export class Panel {
       caption && this.stage.reels.at(caption, step).value,
       note,
     ];
-    setText(this.caption, parts.filter(Boolean).join(" · "));
+    const text = parts.filter(Boolean).join(" · ");
+    return this.stage.board.hides("numbers") ? text.replace(NUMBER, "?") : text;
   }
 
   /** @param {number} step */

@@ -3,7 +3,7 @@
 const ARRAYS = { f8: Float64Array, f4: Float32Array, i4: Int32Array, u2: Uint16Array, u1: Uint8Array };
 
 /**
- * @typedef {{ink: string, paper: string, font: string, size: number}} Look
+ * @typedef {{ink: string, paper: string, font: string, size: number, ratio?: number}} Look
  * @typedef {{steps: ArrayLike<number>, values: any[]}} Frames values[i] belongs to steps[i]
  */
 

@@ -6,6 +6,7 @@ import { belongsToControl } from "./keys.js";
 const SPEEDS = { "¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16 };
 // At 1× a run takes five seconds, within these limits in steps a second.
 const [SECONDS, SLOWEST, FASTEST] = [5, 2, 60];
+const PASSAGE_SECONDS = 4;
 
 /**
  * @typedef {object} Timeline
@@ -14,7 +15,6 @@ const [SECONDS, SLOWEST, FASTEST] = [5, 2, 60];
  * @property {string[]} [readouts] one for each position, in place of "Step 3 of 300"
  * @property {{at: number, label: string}[]} marks
  * @property {boolean} [live] Python draws each step, so it is told of them during play too
- * @property {boolean} [clicker] false leaves Page Up and Page Down to the page
  */
 
 export class Transport {
@@ -72,7 +72,8 @@ export class Transport {
   }
 
   show() {
-    const text = this.timeline.readouts?.[this.step] ?? `Step ${this.step} of ${this.last}`;
+    const length = this.hidesEnd ? "" : ` of ${this.last}`;
+    const text = this.timeline.readouts?.[this.step] ?? `Step ${this.step}${length}`;
     this.slider.value = this.step;
     this.slider.setAttribute("aria-valuetext", text);
     setText(this.readout, text);
@@ -101,20 +102,28 @@ export class Transport {
   toggle() {
     if (this.playing) return this.seek(this.step, true);
     if (this.step === this.last) this.wanted = 0;
-    this.playing = true;
+    this.play();
+  }
+
+  /** @param {{to: number, done: () => void}} [passage] a part of the run, in place of all the rest */
+  play(passage) {
+    Object.assign(this, { playing: true, passage });
+    const length = passage ? passage.to - this.step : null;
     setIcon(this.playButton, "Pause", "Pause", "Pause (Space)");
     // Half a step in hand, so that a frame a little early or late still moves by exactly one.
     let owed = 0.5;
     let before = null;
     const tick = (now) => {
-      const pace = Math.max(SLOWEST, Math.min(FASTEST, this.last / SECONDS)) * SPEEDS[this.speed.value];
+      const end = Math.min(passage?.to ?? this.last, this.last);
+      const usual = passage ? length / PASSAGE_SECONDS : Math.min(FASTEST, this.last / SECONDS);
+      const pace = Math.max(SLOWEST, usual) * SPEEDS[this.speed.value];
       owed += (Math.min(now - (before ?? now), 100) / 1000) * pace;
       before = now;
       this.frame = requestAnimationFrame(tick);
       if (owed < 1) return;
-      this.wanted = Math.min(this.step + Math.floor(owed), this.last);
+      this.wanted = Math.min(this.step + Math.floor(owed), end);
       owed %= 1;
-      if (this.step === this.last) this.stop();
+      if (this.step === end) this.stop();
       this.show();
       this.onMove(true);
     };
@@ -124,14 +133,14 @@ export class Transport {
   stop() {
     if (!this.playing) return;
     cancelAnimationFrame(this.frame);
-    this.playing = false;
+    this.passage?.done();
+    Object.assign(this, { playing: false, passage: null });
     setIcon(this.playButton, "Play", "Play", "Play (Space)");
   }
 
   /** @param {KeyboardEvent} event */
   key(event) {
     if (event.ctrlKey || event.metaKey || event.altKey || belongsToControl(event, this.slider)) return;
-    if (event.key.startsWith("Page") && this.timeline.clicker === false) return;
     const [back, forward] = [this.step - 1, this.step + 1];
     const steps = {
       ArrowLeft: back,
@@ -145,8 +154,6 @@ export class Transport {
     if ([" ", "b", "."].includes(event.key)) {
       if (!event.repeat) this.toggle();
     } else if (event.key in steps) {
-      // Past either end, a presenter's key is left for the lesson.
-      if (event.key.startsWith("Page") && (steps[event.key] < 0 || steps[event.key] > this.last)) return;
       this.seek(steps[event.key], event.repeat);
     } else return;
     event.preventDefault();

@@ -1,7 +1,7 @@
 // Plotly at rest, canvas in motion.
 //
 // A view is a transparent plotly figure above a canvas. At rest the figure holds everything, so hover,
-// zoom and PNG download work. In motion a style rule hides the figure's changing layers, and the canvas
+// zoom and saving work. In motion a style rule hides the figure's changing layers, and the canvas
 // paints them in their place. Axes, points and outlines are plotly's throughout.
 
 import { element } from "./dom.js";
@@ -11,8 +11,7 @@ const CONFIG = {
   showSendToCloud: false,
   showTips: false,
   doubleClick: "reset",
-  modeBarButtons: [["toImage", "zoom2d", "pan2d", "resetScale2d"]],
-  toImageButtonOptions: { scale: 2 },
+  modeBarButtons: [["zoom2d", "pan2d", "resetScale2d"]],
 };
 
 /**
@@ -25,6 +24,7 @@ const CONFIG = {
  * @property {() => void} redraw
  * @property {Record<string, any>} views the settings that the panels' own buttons change
  * @property {(setting: string, value: any) => void} switch
+ * @property {import("./board.js").Board} board
  */
 
 /** A figure that does not change with the step. The other views extend it. */
@@ -126,7 +126,7 @@ export class View {
       width: `${this.width}px`,
       height: `${this.height}px`,
     });
-    this.ratio = Math.min(devicePixelRatio, 2);
+    this.ratio = this.stage.look.ratio ?? Math.min(devicePixelRatio, 2);
     canvas.width = Math.max(1, Math.round(this.width * this.ratio));
     canvas.height = Math.max(1, Math.round(this.height * this.ratio));
     this.context.setTransform(this.ratio, 0, 0, this.ratio, 0, 0);

@@ -14,6 +14,8 @@ def source_menu() -> None:
     table = f"Your table: {state.upload.name}" if state.upload else "Your table"
     own: dict[Source, str] = {"upload": table, "drawn": "Your drawing"}
     titles = BUILT_IN | {source: name for source, name in own.items() if source in state.own}
+    if state.experiment.source == "lesson" or (state.place and state.place.beat.data):
+        titles["lesson"] = "The lesson's data"
     control("source", change=state.choose_source, titles=titles)
 
 

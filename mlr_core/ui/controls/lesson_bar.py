@@ -1,59 +1,61 @@
-"""The question of the open lesson, above whichever page it uses."""
+"""The open lesson's bar, above whichever page it uses."""
+
+from contextlib import suppress
+from functools import partial
+from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
-from mlr_core.lab import lessons
-from mlr_core.lab.lessons import Part
-from mlr_core.ui import session
+from mlr_core.data.dataset import DataError
+from mlr_core.lab.advice import rates
+from mlr_core.lab.lessons import giving
+from mlr_core.lab.lessons.lesson import MARKABLE, Beat
+from mlr_core.ui import component, session
 from mlr_core.ui.controls import sharing
-
-HELP = (
-    "**Answer** shows the answer, and **Question** hides it again. "
-    "**Back** and **Next** load another question with its settings."
-)
+from mlr_core.ui.controls.training import batch_sizes
+from mlr_core.ui.widgets import control
 
 
-def open_part(part: Part) -> None:
-    state = session.visitor()
-    state.experiment = part.experiment.changed(present=state.experiment.present)
-    state.destination = part.page
-    _reveal(False)
+def show() -> DeltaGenerator | None:
+    """Returns the place for the editor, if the beat is being edited."""
+    visitor = session.visitor()
+    if not (place := visitor.place):
+        return None
+    bar, beat = giving.bar(visitor, place), giving.staged_beat(visitor)
+    with st.container(key="lesson_bar", gap="xxsmall"):
+        with st.container(key="lesson_row", horizontal=True, vertical_alignment="center", gap="xsmall"):
+            component.lesson_text(bar, partial(giving.turn, visitor))
+            _mark_page(beat)
+            with st.container(key="live", horizontal=True, width="content", vertical_alignment="center"):
+                if beat and visitor.experiment.present:
+                    _live_controls(beat)
+            with st.container(key="lesson_buttons", width="content", gap=None, horizontal_alignment="right"):
+                if bar["strayed"]:
+                    explained = "Bring back this screen as the lesson has it."
+                    st.button("Restore", "restore", explained, visitor.open_beat, (place,), type="tertiary")
+                if visitor.experiment.present:
+                    sharing.leave_button("Leave")
+                elif not visitor.before_editing:
+                    explained = "Leave the lesson, and go back to your own settings and data."
+                    st.button("Close", "lesson_close", explained, visitor.close_lesson, type="tertiary")
+        is_editing = visitor.before_editing and not visitor.experiment.present
+        return st.container(key="beat_editor", gap="xxsmall") if is_editing else None
 
 
-def _reveal(shown: bool) -> None:
-    st.session_state.answer_shown = shown
+def _mark_page(beat: Beat | None) -> None:
+    """Classes that page.css looks for."""
+    marks = ["sl-staging"] + ["sl-hides-verdict"] * session.hides("verdict")
+    if beat and beat.highlight in MARKABLE:
+        marks.append(f"sl-marks-{beat.highlight}")
+    st.html(f'<span class="{" ".join(marks)}"></span>')
 
 
-def show() -> None:
-    """The buttons' keys tell the player's script what a clicker presses."""
-    e = session.experiment()
-    if not (found := lessons.around(e)):
-        return
-    before, part, after = found
-    revealed = st.session_state.get("answer_shown", False)
-    with st.container(key="lesson_bar", horizontal=True, wrap=False, vertical_alignment="center"):
-        text = (
-            f"**Answer.** {part.answer}"
-            if revealed
-            else f"**{part.number}\\. {part.title}.** {part.question}"
-        )
-        # One help for the buttons: a tooltip on Next would stay open under a presenter's resting pointer.
-        st.markdown(text, width="stretch", help=HELP)
-        with st.container(horizontal=True, gap="xxsmall", width="content", wrap=False):
-            if revealed:
-                st.button("Question", "lesson_hide", on_click=_reveal, args=(False,))
-            else:
-                st.button("Answer", "lesson_reveal", on_click=_reveal, args=(True,), type="primary")
-            st.button("Back", "lesson_back", on_click=open_part, args=(before,), disabled=not before)
-            st.button("Next", "lesson_next", on_click=open_part, args=(after,), disabled=not after)
-            if e.present:
-                sharing.leave_button("Leave")
-            else:
-                st.button(
-                    "Close",
-                    "lesson_close",
-                    "Leave the lesson, and keep its settings.",
-                    session.change,
-                    kwargs={"lesson": "", "part": 0},
-                    type="tertiary",
-                )
+def _live_controls(beat: Beat) -> None:
+    stops = {"rate": rates, "batch": batch_sizes}
+    for name in beat.live:
+        # The page says why, if these settings are refused.
+        with suppress(DataError):
+            overrides: dict[str, Any] = {"rungs": stops[name](session.lab())} if name in stops else {}
+            # A tooltip would stay open under a presenter's resting pointer.
+            control(name, key=f"live_{name}", help="", **overrides)

@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from mlr_core.lab import lessons, links
+from mlr_core.lab import links
+from mlr_core.lab.lessons import writing
 from mlr_core.lab.settings import OWN_SOURCES
-from mlr_core.ui import session, widgets
+from mlr_core.ui import markup, session, widgets
 from mlr_core.ui.turns import on_one_thread
 
 
@@ -20,9 +21,11 @@ def toolbar() -> None:
     with st.container(key="toolbar", horizontal=True, gap="small"):
         if e.present:
             # A lesson's bar has the button, which saves a row of the screen.
-            if not lessons.around(e):
+            if not session.visitor().place:
                 leave_button("Leave presentation")
             return
+        if is_writing := bool(session.visitor().shelf.own):
+            _add_button()
         popover = st.popover("Share", key="share", on_change="rerun", help="Link, save, open and export.")
         explained = "Large text and no sidebar. A clicker steps, and its third button plays."
         st.button("Present", on_click=session.change, kwargs={"present": True}, help=explained)
@@ -30,7 +33,20 @@ def toolbar() -> None:
         with popover:
             _link()
             _downloads()
+            markup.say("For slides: point at any panel, and press the arrow in its corner.", "sl-note")
+            if not is_writing:
+                _add_button()
             _opener()
+
+
+def _add_button() -> None:
+    def add() -> None:
+        st.session_state.share = False
+        widgets.announce(lambda: writing.add_screen(session.visitor()))
+
+    if session.visitor().page != "lessons":
+        explained = "Make it the next screen of a lesson of your own."
+        st.button("Add this screen", on_click=add, help=explained)
 
 
 def _link() -> None:

@@ -8,9 +8,40 @@ const mounted = new Map();
 /** What follows each board, by its key: exact frames, and a late message. They may also arrive before it. */
 const followers = new Map();
 
-/** Runs on mounting, and again whenever the data or the theme change. @param {any} component @param {any} Board the player's class */
-export function update(component, Board) {
+/** @type {{bar?: any, component?: any, resizes?: ResizeObserver}} */
+const lesson = {};
+
+/** The nonce makes a repeated value, such as a second click on one cell, count as a change. */
+function send({ setStateValue, data }, name, value) {
+  setStateValue(name, { value, session: data.session, nonce: Math.random() });
+}
+
+/** @param {string[]} frames @returns {Promise<Blob>} */
+async function animator(frames) {
+  const request = { method: "POST", headers: { "content-type": "application/json" } };
+  const answer = await fetch("animation", { ...request, body: JSON.stringify(frames) });
+  if (!answer.ok) throw new Error(await answer.text());
+  return answer.blob();
+}
+
+/** There is one bar, which outlives changes of page, and with it the presses that are under way. */
+function updateLesson(component, LessonBar) {
+  lesson.component = component;
+  lesson.bar ??= new LessonBar((position) => send(lesson.component, "beat", position));
   const { parentElement, data } = component;
+  if (lesson.bar.root.parentNode !== parentElement) parentElement.replaceChildren(lesson.bar.root);
+  lesson.bar.load(JSON.parse(data.lesson));
+  lesson.resizes ??= new ResizeObserver(([{ target }]) => {
+    if (target.isConnected) document.body.style.setProperty("--sl-bar", `${target.offsetHeight + 8}px`);
+  });
+  lesson.resizes.disconnect();
+  lesson.resizes.observe(parentElement.closest(".st-key-lesson_bar") ?? parentElement);
+}
+
+/** Runs on mounting, and again whenever the data or the theme change. @param {any} component @param {any} player its classes */
+export function update(component, { Board, LessonBar }) {
+  const { parentElement, data } = component;
+  if (data.lesson) return updateLesson(component, LessonBar);
   if (!data.board) {
     const earlier = followers.get(data.key);
     followers.set(data.key, earlier?.id === data.id ? { ...earlier, ...data } : data);
@@ -19,20 +50,21 @@ export function update(component, Board) {
   }
   if (!mounted.has(data.key)) {
     const entry = { key: data.key };
-    // The nonce makes a repeated value, such as a second click on one cell, count as a change.
-    const send = (name, value) =>
-      entry.setState(name, { value, session: entry.session, nonce: Math.random() });
-    entry.board = new Board(document.createElement("div"), send, true);
+    entry.board = new Board(document.createElement("div"), (...news) => send(entry.component, ...news), true);
+    entry.board.animator = animator;
     mounted.set(data.key, entry);
   }
   const entry = mounted.get(data.key);
   if (entry.board.root.parentNode !== parentElement) parentElement.replaceChildren(entry.board.root);
   const { board } = entry;
-  Object.assign(entry, { setState: component.setStateValue, session: data.session });
+  entry.component = component;
+  const staging = JSON.parse(data.staging);
+  const isNewBeat = staging?.cue !== entry.cue;
+  entry.cue = staging?.cue;
   board.root.style.setProperty("--sl-height", data.height);
   board.root.classList.toggle("sl-presenting", data.presenting);
   // Only what Python has changed: it may not have heard of the latest click yet.
-  const [before, views] = [entry.views ?? {}, JSON.parse(data.views)];
+  const [before, views] = [(!isNewBeat && entry.views) || {}, JSON.parse(data.views)];
   const changed = Object.entries(views).filter(([setting, value]) => before[setting] !== value);
   entry.views = views;
   if (changed.length) board.setViews(Object.fromEntries(changed));
@@ -41,9 +73,14 @@ export function update(component, Board) {
     Object.assign(entry, { loaded: version, exact: undefined });
     board.load(data.board, data);
   }
-  if (data.order !== entry.order) {
+  if (data.staging !== entry.staging) {
+    entry.staging = data.staging;
+    board.stage(staging);
+  }
+  if (data.order !== entry.order || (isNewBeat && data.order)) {
     entry.order = data.order;
-    board.command(data.step);
+    board.command(isNewBeat ? data.shown : data.step);
+    if (isNewBeat && staging) lesson.bar?.direct(board, staging);
   }
   board.shown = data.shown;
   if (board.spec.timeline?.live) board.keepUp();

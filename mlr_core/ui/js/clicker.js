@@ -1,22 +1,10 @@
 // Keys and taps that press one of Streamlit's buttons.
 
-// A presenter's keys that no timeline took press the first of these that is on the page.
-const CLICKER = {
-  Escape: ["leave_presentation"],
-  PageDown: ["lesson_reveal", "lesson_next"],
-  PageUp: ["lesson_back"],
-};
-
 /** @param {(event: KeyboardEvent) => boolean} belongsToControl */
 export function listen(belongsToControl) {
   addEventListener("keydown", (event) => {
-    if (!(event.key in CLICKER) || event.repeat || belongsToControl(event)) return;
-    if (!document.querySelector(".st-key-leave_presentation")) return;
-    event.preventDefault();
-    const buttons = CLICKER[event.key].map((name) =>
-      document.querySelector(`.st-key-${name} button:enabled`),
-    );
-    buttons.find(Boolean)?.click();
+    if (event.key === "Escape" && !belongsToControl(event))
+      document.querySelector(".st-key-leave_presentation button")?.click();
   });
   // Ctrl+Enter in a text box presses its button, once Streamlit has taken the text.
   const submit = ({ key, ctrlKey, metaKey, target }) => {

@@ -4,7 +4,7 @@
 // the session is a new one, the tab offers it all back, and writes nothing until that has been heard.
 
 const PREFIX = "softmax-lab:";
-const PARTS = ["table", "drawing", "typing"];
+const PARTS = ["table", "drawing", "lessons", "typing"];
 
 /** An embedded page may have no storage. @param {string} name @returns {string | null} */
 function read(name) {

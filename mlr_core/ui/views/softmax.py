@@ -89,7 +89,8 @@ def explore(e: Experiment) -> None:
         st.latex(r"y_k = \frac{e^{a_k}}{\sum_j e^{a_j}} \qquad \ln y_k = a_k - \ln \sum_j e^{a_j}")
         rows = [activations, stages.exponentials, stages.probabilities, point.log_probabilities, point.target]
         names = ["a", exponential, "y (softmax)", "ln y (log-softmax)", "t (one-hot target)"]
-        markup.table(rows, names, _class_names(activations), marked=[(3, _label(e))], name="Softmax")
+        marked, given = [(3, _label(e))], [names[0], names[-1]]
+        markup.table(rows, names, _class_names(activations), marked=marked, name="Softmax", given=given)
         st.markdown(
             rf"Cross-entropy from the one-hot label: $-\sum_k t_k \ln y_k = {tex(point.loss_from_one_hot)}$  "
             + "\n"
@@ -127,7 +128,8 @@ def overflow(e: Experiment) -> None:
             st.markdown(f"**{title}**")
             st.latex(formula)
             values = np.column_stack([stages.exponents, stages.exponentials, stages.probabilities])
-            markup.table(values, _class_names(activations), [exponent, "exponential", "y"], name=title)
+            columns = [exponent, "exponential", "y"]
+            markup.table(values, _class_names(activations), columns, name=title, given=[exponent])
             _judge(stages, demonstrations.printed_error(stages.exponents))
     markup.say("Both are really evaluated here. They are equal on paper, because the common factor cancels.")
 

@@ -47,7 +47,7 @@ class Scoring:
         top, bottom = (
             m if self.true_rows else m.T for m in metrics.cells_used(self.e.score, len(self.classes), label)
         )
-        for cells, dash in ((bottom & ~top, "dot"), (top, "solid")):
+        for cells, dash in () if session.hides("numbers") else ((bottom & ~top, "dot"), (top, "solid")):
             figure["layout"]["shapes"] += [theme.inner_box(x, y, dash) for y, x in np.argwhere(cells)]
 
         def choose(cell: list[int]) -> None:
@@ -79,7 +79,10 @@ class Scoring:
                 titles |= {kind: kind.capitalize() for kind in metrics.AVERAGES}
                 value = self.focus if e.average == "class" else e.average
                 control("average", change=choose, value=value, titles=titles, style=bare | {"width": 135})
-        st.latex(arithmetic.formula(self.counts, e.score, e.average, self.focus))
+        worked = arithmetic.formula(self.counts, e.score, e.average, self.focus)
+        st.latex(
+            rf"\text{{{arithmetic.NAMES[e.score]}}} = \text{{?}}" if session.hides("numbers") else worked
+        )
         markup.say(arithmetic.meaning(e.score, e.average, self.classes[self.focus]), "sl-note")
 
     def table(self) -> None:
@@ -90,7 +93,7 @@ class Scoring:
         row = self.focus if e.average == "class" else len(self.classes) + metrics.AVERAGES.index(e.average)
         marked = [(row, metrics.SCORES.index(e.score))] if e.score in metrics.SCORES else []
         names = [*(arithmetic.NAMES[score] for score in metrics.SCORES), "Support"]
-        corner = f"Accuracy {metrics.accuracy(self.counts):.4f}"
+        corner = "" if session.hides("numbers") else f"Accuracy {metrics.accuracy(self.counts):.4f}"
         markup.table(cells, list(frame.index), names, corner=corner, marked=marked, name="Scores", visible=8)
         if reasons:
             why = "; ".join(list(reasons.values())[:3]) + ("; and so on" if len(reasons) > 3 else "")

@@ -68,6 +68,7 @@ class Sheet:
             self.classes,
             name=name,
             visible=self.rows_of_weights(visible),
+            given=self.terms * (name == "Weights"),
         )
 
     def rows_of_weights(self, visible: int = 6) -> int:
@@ -115,4 +116,5 @@ class Sheet:
             marked=[(followed, column) for column in range(len(names))],
             name="Rows",
             visible=visible,
+            given=[name for name in names if name[0] in "ΦTt"],
         )

@@ -1,0 +1,1 @@
+"""Lessons: what one is, its file, giving one, and writing one."""

@@ -1,0 +1,124 @@
+"""A lesson is a row of beats, and a beat is one whole screen."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field, InstanceOf
+
+from mlr_core.data.dataset import Dataset
+from mlr_core.lab.declaration import Control, Settings, declared
+from mlr_core.lab.experiment import MAX_BEATS, Experiment, Page, Step
+
+PANELS = {
+    "regions": "Regions",
+    "loss": "Loss",
+    "hessian": "Hessian",
+    "confusion": "Confusion",
+    "pad": "Drawing pad",
+    "distance": "How near each rate ends",
+    **{f"run{index}": f"Run {index + 1}" for index in range(4)},
+    "race": "Loss above its limit",
+    "results": "At the end",
+    "landscape": "Landscape",
+    "network": "Network",
+    "eigenvalues": "Eigenvalues",
+    "activations": "Activations",
+    "exponentials": "Exponentials",
+    "probabilities": "Probabilities",
+    "jacobian": "Jacobian",
+    "losses": "Losses",
+    "slopes": "Gradient",
+    "sigmoid": "Sigmoid",
+    "scores": "Scores",
+    "roc": "ROC",
+    "claimed": "Claimed places",
+    "pr": "Precision-recall",
+    "images": "Images",
+    "preview": "Points",
+}
+ASPECTS = {"future": "The steps ahead", "verdict": "The verdict", "numbers": "The numbers"}
+MARKABLE = {"": "Nothing", "verdict": "The verdict", "tables": "Tables", "formulas": "Formulas"}
+# Those of the sidebar, which Present hides. A page's own controls stay live anyway.
+LIVE = (
+    "rate", "solver", "momentum", "batch", "damped", "decay", "steps", "l2", "basis", "loss",
+    "standardize", "noise", "classes", "points", "imbalance", "test_share",
+)  # fmt: skip
+MOST_CHARACTERS = 400
+
+
+def _among(*known: str) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in known:
+            raise ValueError(f"“{name[:40]}” is not one of {', '.join(filter(None, known))}")
+        return name
+
+    return AfterValidator(check)
+
+
+class Beat(Settings):
+    says: Annotated[
+        Literal["remark", "question", "answer"],
+        Control(
+            "buttons",
+            "This screen is a",
+            "A remark sets the scene. After an answer, the next question begins.",
+            {"remark": "Remark", "question": "Question", "answer": "Answer"},
+        ),
+    ] = "question"
+    text: str = Field(default="", max_length=MOST_CHARACTERS)
+    page: Page = "train"
+    settings: Experiment
+    # The points, where the settings' source is "lesson".
+    data: InstanceOf[Dataset] | None = None
+    play_from: Annotated[
+        Step | None, Control("switch", "Play to this step", "On arriving, the run plays from its start.")
+    ] = None
+    hide: Annotated[
+        tuple[Annotated[str, _among(*ASPECTS, *PANELS)], ...],
+        Control("several", "Hide", "What the class should not see yet.", ASPECTS | PANELS),
+    ] = ()
+    panels: Annotated[
+        tuple[Annotated[str, _among(*PANELS)], ...],
+        Control("several", "Show only", "With none chosen, every panel shows.", PANELS),
+    ] = ()
+    highlight: Annotated[
+        str, _among(*MARKABLE, *PANELS), Control("menu", "Highlight", "Gets a gold frame.", MARKABLE | PANELS)
+    ] = ""
+    live: Annotated[
+        tuple[Annotated[str, _among(*LIVE)], ...],
+        Field(max_length=2),
+        Control(
+            "several",
+            "Live controls",
+            "One or two that stay beside the text in Present.",
+            {name: declared(Experiment, name).label for name in LIVE},
+        ),
+    ] = ()
+
+    @property
+    def step(self) -> int | None:
+        """Where its timeline stands, on the pages whose runs the browser plays by itself."""
+        e = self.settings
+        if self.page == "learning-rate":
+            return e.race_step if e.tab in ("race", "landscape") else e.rung
+        return e.step if self.page == "train" or (self.page, e.tab) == ("evaluate", "history") else None
+
+    @property
+    def plays(self) -> bool:
+        return self.play_from is not None and self.play_from < (self.step or 0)
+
+
+class Lesson(Settings):
+    id: str = Field(pattern="^[a-z0-9-]{1,40}$")
+    title: str = Field(min_length=1, max_length=80)
+    topic: str = Field(default="", max_length=40)
+    summary: str = Field(default="", max_length=200)
+    beats: tuple[Beat, ...] = Field(min_length=1, max_length=MAX_BEATS, validation_alias="beat")
+
+    model_config = Settings.model_config | {"validate_by_name": True}
+
+    @property
+    def questions(self) -> list[range]:
+        """The beats of each: its remarks, the question itself, and its answers."""
+        is_answer = [True, *(beat.says == "answer" for beat in self.beats)]
+        starts = [n for n in range(len(self.beats)) if not n or (is_answer[n] and not is_answer[n + 1])]
+        return list(map(range, starts, [*starts[1:], len(self.beats)]))

@@ -1,0 +1,44 @@
+"""A small picture of each lesson, for its card."""
+
+import numpy as np
+
+from mlr_core.data.dataset import DataError
+from mlr_core.lab.boards.race import runs_of
+from mlr_core.lab.lessons.lesson import Lesson
+from mlr_core.lab.results import Lab
+from mlr_core.model.softmax import softmax
+from mlr_core.plots import thumbnails
+from mlr_core.training.measures import finish
+
+_drawn: dict[int, str] = {}
+
+
+def of_ready(lesson: Lesson) -> str:
+    """For a lesson that lasts as long as the process does."""
+    if id(lesson) not in _drawn:
+        _drawn[id(lesson)] = picture(lesson)
+    return _drawn[id(lesson)]
+
+
+def picture(lesson: Lesson) -> str:
+    """SVG of what its first answer is about."""
+    beat = next((beat for beat in lesson.beats if beat.says == "answer"), lesson.beats[0])
+    lab, e = Lab(beat.settings, {"lesson": beat.data} if beat.data else {}), beat.settings
+    if beat.page == "softmax":
+        return thumbnails.of_bars(softmax(np.array(e.activations)))
+    if e.tab == "typed" and len({len(row) for row in e.typed}) == 1 and e.typed[0]:
+        return thumbnails.of_cells(np.array(e.typed, dtype=np.float64))
+    if lab.has_images:
+        return thumbnails.of_digits(lab.data)
+    try:
+        if not lab.is_quick:
+            return thumbnails.thumbnail(lab.data)
+        if beat.page == "learning-rate":
+            return thumbnails.of_curves([np.log(finish(run).distances) for run in runs_of(lab)])
+        if e.tab == "curvature":
+            return thumbnails.of_cells(lab.run.hessian(lab.step))
+        if beat.highlight in ("loss", "hessian"):
+            return thumbnails.of_curves([np.log(np.clip(lab.run.losses, 1e-12, 30 * lab.run.losses[0]))])
+        return thumbnails.thumbnail(lab.data, lambda X: lab.run.activations_t(X, -1).argmax(axis=0))
+    except DataError:
+        return thumbnails.of_bars(np.zeros(1))

@@ -1,0 +1,135 @@
+"""Writing lessons of one's own, by capturing screens."""
+
+import secrets
+from typing import Any
+
+from mlr_core.data.dataset import DataError
+from mlr_core.lab.experiment import MAX_BEATS, Experiment
+from mlr_core.lab.lessons import file
+from mlr_core.lab.lessons.lesson import ASPECTS, Beat, Lesson
+from mlr_core.lab.lessons.shelf import Place
+from mlr_core.lab.settings import OWN_SOURCES
+from mlr_core.lab.visitor import Visitor
+
+# At full precision a value takes 20 bytes, and the file must stay small enough to open again.
+MOST_VALUES = 300_000
+
+
+def _screen(visitor: Visitor) -> dict[str, Any]:
+    e = visitor.experiment
+    data = visitor.own[e.source] if e.source in OWN_SOURCES else None
+    held = {beat.data for lesson in visitor.shelf.own for beat in lesson.beats} | {data}
+    if sum(points.X.size + len(points) for points in held if points) > MOST_VALUES:
+        raise DataError(f"Your lessons may hold {MOST_VALUES:,} cells of your own data. Use fewer rows.")
+    neutral = {name: Experiment.model_fields[name].default for name in ("lesson", "part", "beat", "present")}
+    settings = e.changed(**neutral, watched=None, source="lesson" if data else e.source)
+    return {"page": visitor.page, "settings": settings, "data": data}
+
+
+def _usually_hidden(says: str) -> tuple[str, ...]:
+    return {"question": tuple(ASPECTS), "remark": ("future", "verdict")}.get(says, ())
+
+
+def _new_id() -> str:
+    return f"own-{secrets.token_hex(3)}"
+
+
+def _store(visitor: Visitor, old: Lesson | None, new: Lesson | None) -> None:
+    """Add, replace or remove."""
+    shelf = visitor.shelf
+    if not old and len(shelf.own) >= file.MAX_LESSONS:
+        raise DataError(f"You have {file.MAX_LESSONS} lessons, the most in one file. Delete one first.")
+    lessons = [new if lesson is old else lesson for lesson in shelf.own] + ([] if old else [new])
+    shelf.own, shelf.before_deleting = tuple(filter(None, lessons)), None
+
+
+def _own(visitor: Visitor, name: str) -> Lesson | None:
+    return next((lesson for lesson in visitor.shelf.own if lesson.id == name), None)
+
+
+def growing(visitor: Visitor) -> Lesson | None:
+    return _own(visitor, visitor.shelf.growing)
+
+
+def add_screen(visitor: Visitor) -> None:
+    """Capture the screen as the last beat of the growing lesson, or of a new one, and edit it."""
+    old = growing(visitor)
+    earlier = old.beats if old else ()
+    if len(earlier) == MAX_BEATS:
+        raise DataError(f"A lesson may have {MAX_BEATS} screens. Begin another on the Lessons page.")
+    says = "answer" if earlier and earlier[-1].says == "question" else "question"
+    beat = Beat(**_screen(visitor)).changed(says=says, hide=_usually_hidden(says))
+    blank = {"id": _new_id(), "title": f"My lesson {len(visitor.shelf.own) + 1}"}
+    new = Lesson.model_validate((vars(old) if old else blank) | {"beats": (*earlier, beat)})
+    _store(visitor, old, new)
+    visitor.shelf.growing = new.id
+    edit(visitor, Place(new, len(earlier)))
+
+
+def edit(visitor: Visitor, place: Place) -> None:
+    """Once that is done, the person is back at this very screen, even if it is another lesson's."""
+    screen = visitor.before_editing or (visitor.experiment, visitor.page)
+    visitor.open_beat(place)
+    visitor.before_editing = screen
+
+
+def change_beat(visitor: Visitor, **changes: Any) -> None:
+    if not (place := visitor.place):
+        return
+    if "says" in changes and place.beat.hide == _usually_hidden(place.beat.says):
+        changes["hide"] = _usually_hidden(changes["says"])
+    beats = list(place.lesson.beats)
+    beats[place.at] = place.beat.changed(**changes)
+    _store(visitor, place.lesson, place.lesson.changed(beats=beats))
+
+
+def retake(visitor: Visitor) -> None:
+    change_beat(visitor, **_screen(visitor))
+    if place := visitor.place:
+        visitor.open_beat(place)
+
+
+# These take a lesson's id, because one click can bring two changes: a new title, and its own.
+def rename(visitor: Visitor, name: str, title: str) -> None:
+    if (lesson := _own(visitor, name)) and title.strip():
+        _store(visitor, lesson, lesson.changed(title=title.strip()))
+
+
+def move(visitor: Visitor, name: str, at: int, by: int) -> None:
+    if (lesson := _own(visitor, name)) and at < len(beats := list(lesson.beats)):
+        beats.insert(max(at + by, 0), beats.pop(at))
+        _rearrange(visitor, lesson, beats)
+
+
+def delete(visitor: Visitor, name: str, at: int | None = None) -> None:
+    """One beat, or the whole lesson."""
+    if lesson := _own(visitor, name):
+        before = visitor.shelf.own
+        _rearrange(visitor, lesson, [beat for n, beat in enumerate(lesson.beats) if at not in (n, None)])
+        visitor.shelf.before_deleting = before
+
+
+def _rearrange(visitor: Visitor, lesson: Lesson, beats: list[Beat]) -> None:
+    # The open beat may move or go.
+    while visitor.experiment.lesson == lesson.id:
+        visitor.close_lesson(stay=True)
+        visitor.change(tab="own")
+    _store(visitor, lesson, lesson.changed(beats=beats) if beats else None)
+
+
+def undelete(visitor: Visitor) -> None:
+    shelf = visitor.shelf
+    shelf.own, shelf.before_deleting = shelf.before_deleting or shelf.own, None
+
+
+def take_in(visitor: Visitor, content: bytes) -> None:
+    """Add a file's lessons. One that differs from the lesson with its id goes beside it, not over it."""
+    here = {lesson.id: file.dump([lesson]) for lesson in visitor.shelf.own}
+    new = [
+        lesson.changed(id=_new_id()) if lesson.id in here else lesson
+        for lesson in file.load(content)
+        if here.get(lesson.id) != file.dump([lesson])
+    ]
+    if len(here) + len(new) > file.MAX_LESSONS:
+        raise DataError(f"With these you would have over {file.MAX_LESSONS} lessons. Delete some first.")
+    visitor.shelf.own, visitor.shelf.before_deleting = (*visitor.shelf.own, *new), None

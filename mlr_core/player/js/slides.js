@@ -1,0 +1,193 @@
+// Saving a panel for a slide: as SVG, as PNG, or its whole run as a GIF.
+
+import { element, iconButton, shape } from "./dom.js";
+
+// A picture cannot use the page's web font. Measured in one font and drawn in another, a legend is clipped.
+const FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif";
+const SLIDE = { x: 0, y: 0, width: 900, height: 600 };
+const [HEADING, SHARPNESS, FILM_WIDTH, MOST_FRAMES] = [52, 3, 1280, 61];
+const MOVING = '.heatmaplayer, .imagelayer, [class*="tracemoving"]';
+
+/** A panel drawn again out of sight, at another size. */
+class Copy {
+  /** @param {import("./panel.js").Panel} panel @param {typeof SLIDE} box @param {number} size of its text */
+  constructor(panel, box, size, ratio) {
+    Object.assign(this, { panel, box, view: panel.view, height: box.height - HEADING });
+    this.look = { ...panel.stage.look, font: FONT, size, ratio };
+    if (!panel.view.plot) return;
+    const style = `position: fixed; left: -9999px; top: 0; width: ${box.width}px; height: ${this.height}px`;
+    this.host = document.body.appendChild(element("div", { style }));
+    this.view = new panel.view.constructor(this.host);
+    const layout = structuredClone(panel.choice.figure.layout);
+    layout.legend.maxheight = this.height;
+    if (panel.view.zoom) [layout.xaxis.range, layout.yaxis.range] = structuredClone(panel.view.zoom);
+    const figure = { ...panel.choice.figure, layout };
+    this.view.load({ ...panel.choice, figure }, { ...panel.stage, look: this.look });
+  }
+
+  /** @param {number} step @returns {Promise<Node[]>} */
+  async shapes(step) {
+    await this.view.rest(step);
+    if (!this.host) return this.view.shapes(this.box.width, this.height);
+    const options = { format: "svg", width: this.box.width, height: this.height, imageDataOnly: true };
+    const text = await Plotly.toImage(this.view.plot, options);
+    const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
+    svg.querySelector(":scope > rect")?.remove();
+    return [...svg.children];
+  }
+
+  /** @param {number} step */
+  heading(step) {
+    const { timeline } = this.panel.stage.board.spec;
+    const when = timeline && (timeline.readouts?.[step] ?? `step ${step}`);
+    return [[this.panel.title.textContent, when].filter(Boolean).join(", "), this.panel.captionAt(step)];
+  }
+
+  /** @param {Node[]} shapes @param {...Node} others in front of the room for the heading */
+  svg(shapes, ...others) {
+    const { width, height } = this.box;
+    const text = { "font-family": FONT, "font-size": this.look.size, fill: this.look.ink };
+    const body = shape("g", { transform: `translate(0 ${HEADING})` }, ...shapes);
+    return shape("svg", { width, height, viewBox: `0 0 ${width} ${height}`, ...text }, ...others, body);
+  }
+
+  destroy() {
+    if (!this.host) return;
+    this.view.destroy();
+    this.host.remove();
+  }
+}
+
+/** @param {SVGElement} svg */
+const fileOf = (svg) => new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" });
+
+/** @param {SVGElement} svg @param {number} scale @returns {Promise<HTMLCanvasElement>} */
+async function raster(svg, scale) {
+  const image = element("img", { src: URL.createObjectURL(fileOf(svg)) });
+  await image.decode();
+  const canvas = element("canvas", { width: scale * image.width, height: scale * image.height });
+  canvas.getContext("2d").drawImage(image, 0, 0, canvas.width, canvas.height);
+  URL.revokeObjectURL(image.src);
+  return canvas;
+}
+
+/** @param {import("./panel.js").Panel} panel @returns {Promise<SVGElement>} */
+async function still(panel) {
+  const [copy, { step }] = [new Copy(panel, SLIDE, 18, 2), panel.stage.board.transport];
+  try {
+    const [title, caption] = copy.heading(step);
+    return copy.svg(
+      await copy.shapes(step),
+      shape("rect", { ...SLIDE, fill: copy.look.paper }),
+      shape("text", { x: 12, y: 22, "font-weight": 700 }, title),
+      shape("text", { x: 12, y: 44 }, caption),
+    );
+  } finally {
+    copy.destroy();
+  }
+}
+
+/** As on the screen: the canvas paints what moves, under one picture of the rest. @param {Copy} copy */
+async function painterOf(copy) {
+  const { box, view, look } = copy;
+  const overlay = copy.svg(await copy.shapes(0));
+  const follows = view.spec?.reel || view.movers;
+  // Colours that are scaled to each step have no one scale.
+  const stale = view.spec?.peak === undefined ? MOVING : `${MOVING}, .colorbar`;
+  if (follows) for (const layer of overlay.querySelectorAll(stale)) layer.remove();
+  const front = await raster(overlay, 1);
+  return async (context, step) => {
+    if (copy.host) {
+      view.paint(step);
+      const corner = [box.x + view.xaxis._offset, box.y + HEADING + view.yaxis._offset];
+      context.drawImage(view.canvas, ...corner, view.width, view.height);
+    }
+    context.drawImage(copy.host ? front : await raster(copy.svg(await copy.shapes(step)), 1), box.x, box.y);
+    copy.heading(step).forEach((line, n) => {
+      Object.assign(context, { fillStyle: look.ink, font: `${n ? 400 : 700} ${look.size}px ${FONT}` });
+      context.fillText(line, box.x + 12, box.y + 22 * (n + 1), box.width - 16);
+    });
+  };
+}
+
+/** Where each panel goes in a film: as on the screen. @param {import("./panel.js").Panel[]} panels */
+function boxesOf(panels) {
+  if (panels.length === 1) return [SLIDE];
+  const all = panels[0].node.parentNode.getBoundingClientRect();
+  const [across, down] = [FILM_WIDTH / all.width, (FILM_WIDTH * 9) / 16 / all.height];
+  return panels.map(({ node }) => {
+    const { x, y, width, height } = node.getBoundingClientRect();
+    const scaled = [(x - all.x) * across, (y - all.y) * down, width * across, height * down].map(Math.floor);
+    return Object.fromEntries(Object.keys(SLIDE).map((key, n) => [key, scaled[n]]));
+  });
+}
+
+/** @param {import("./panel.js").Panel[]} panels @returns {Promise<Blob>} */
+async function film(panels) {
+  const { board, look } = panels[0].stage;
+  const isAlone = panels.length === 1;
+  const copies = boxesOf(panels).map((box, n) => new Copy(panels[n], box, isAlone ? 18 : 14, 1));
+  const { width, height } = isAlone ? SLIDE : { width: FILM_WIDTH, height: (FILM_WIDTH * 9) / 16 };
+  const context = element("canvas", { width, height }).getContext("2d");
+  const [frames, { last }] = [[], board.transport];
+  try {
+    const painters = await Promise.all(copies.map(painterOf));
+    const count = Math.min(last + 1, MOST_FRAMES);
+    for (let frame = 0; frame < count; frame++) {
+      context.fillStyle = look.paper;
+      context.fillRect(0, 0, width, height);
+      for (const paint of painters) await paint(context, Math.round((frame * last) / (count - 1 || 1)));
+      frames.push(context.canvas.toDataURL().split(",")[1]);
+      await new Promise((resume) => setTimeout(resume));
+    }
+  } finally {
+    for (const copy of copies) copy.destroy();
+    board.redraw();
+  }
+  return board.animator(frames);
+}
+
+/** @param {import("./panel.js").Panel} panel @returns {[string, string, () => Promise<Blob>][]} */
+function offers(panel) {
+  const { board } = panel.stage;
+  const png = async () => {
+    const canvas = await raster(await still(panel), SHARPNESS);
+    return new Promise((resolve) => canvas.toBlob(resolve));
+  };
+  const seen = board.panels.filter(({ node, host }) => host.clientWidth && !node.matches(".sl-covered"));
+  const films = [
+    ["GIF of the run", `${panel.name}.gif`, () => film([panel])],
+    ["GIF of all panels", "run.gif", () => film(seen)],
+  ];
+  return [
+    ["PNG", `${panel.name}.png`, png],
+    ["SVG", `${panel.name}.svg`, async () => fileOf(await still(panel))],
+    ...(board.animator && board.spec.timeline ? films.slice(0, seen.length) : []),
+  ];
+}
+
+/** @param {import("./panel.js").Panel} panel */
+export function saveMenu(panel) {
+  const menu = element("div", { class: "sl-menu" });
+  const item = ([label, name, make]) => {
+    const onclick = async () => {
+      menu.replaceChildren(element("span", { role: "status" }, "Saving…"));
+      try {
+        const link = element("a", { href: URL.createObjectURL(await make()), download: name });
+        link.click();
+        setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+        menu.replaceChildren();
+      } catch (error) {
+        menu.replaceChildren(element("span", { role: "alert" }, `Not saved: ${error.message}`));
+      }
+    };
+    return element("button", { type: "button", onclick }, label);
+  };
+  const toggle = () => menu.replaceChildren(...(menu.firstChild ? [] : offers(panel).map(item)));
+  const node = element("div", { class: "sl-save" }, menu, iconButton("Save", "Save for a slide", toggle));
+  node.addEventListener("focusout", ({ relatedTarget }) => {
+    if (relatedTarget && !node.contains(relatedTarget) && menu.querySelector("button"))
+      menu.replaceChildren();
+  });
+  return node;
+}

@@ -1,0 +1,162 @@
+"""Giving lessons by key, writing them by clicking, and saving panels for slides."""
+
+import io
+import re
+import sys
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from mlr_core.lab.lessons import file
+from mlr_core.lab.lessons.shelf import Place, Shelf
+from tests.browser.harness import ROOT, SMALLEST_TEXT, serving
+
+COURSE = Shelf().course(Place(file.built_in()[0], 0))
+FILE = ROOT / "tests/lab/fixtures/lessons-v1.toml"
+# Text that can be read now: not hidden, not scrolled away, and not cut off by its box.
+SEEN = """() => {
+    const words = document.createTreeWalker(document.querySelector('.st-key-page'), NodeFilter.SHOW_TEXT);
+    const seen = [];
+    while (words.nextNode()) {
+        const node = words.currentNode, holder = node.parentElement, range = new Range();
+        if (!holder.checkVisibility({ visibilityProperty: true })) continue;
+        if (holder.closest('.katex-mathml')) continue;
+        const frame = holder.closest('.sl-caption, .sl-table, body').getBoundingClientRect();
+        let length = node.length;
+        range.selectNode(node);
+        const fits = ({ right, bottom }) => right <= frame.right + 1 && bottom <= innerHeight + 2;
+        while (length && !fits(range.getBoundingClientRect())) range.setEnd(node, --length);
+        seen.push(node.data.slice(0, length));
+    }
+    return seen.join(' ').replace(/\\s+/g, ' ');
+}"""
+NUMBER = r"\d+(?:[.,]\d+)*"
+
+
+def arrive(app, place):
+    app.until_address_has(f"lesson={place.lesson.id}&beat={place.at + 1}&")
+    expect(app.page.locator(".sl-words")).to_contain_text(place.beat.text.replace("**", ""))
+    if place.beat.step is not None:
+        expect(app.board).to_have_attribute("data-cue", re.compile(f" {Shelf().index(place)}$"))
+        expect(app.button("Pause")).to_have_count(0)
+    return app.rest().page.evaluate(SEEN).lower()
+
+
+def shows(screen, figure):
+    return re.search(rf"(?<![\w.]){re.escape(figure.lower())}(?!\w|\.\d)", screen)
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("topic", dict.fromkeys(lesson.topic for lesson in file.built_in()))
+def test_every_answer_is_on_the_screen_and_was_not_at_its_question(app, topic):
+    places, faults = [place for place in COURSE if place.lesson.topic == topic], []
+    app.open("lessons").button(places[0].lesson.title).click()
+    arrive(app, places[0])
+    app.button("Present").click()
+    page = app.until_address_has("present=true").page
+    for place in places:
+        beat, screen = place.beat, arrive(app, place)
+        if beat.says == "question":
+            question, asked = screen, beat.text
+        if beat.says == "answer":
+            for figure in re.findall(r"\*\*(.+?)\*\*", beat.text):
+                faults += [(place.lesson.id, figure, "unseen")] * (not shows(screen, figure))
+                faults += [(place.lesson.id, figure, "given away")] * bool(shows(question, figure))
+            others = re.findall(NUMBER, beat.text)
+            faults += [(place.lesson.id, n) for n in others if not shows(f"{screen} {asked}", n)]
+        assert page.evaluate(SMALLEST_TEXT) >= 18, place.lesson.id
+        page.keyboard.press("PageDown")
+        if (later := COURSE.index(place) + 1) < len(COURSE) and COURSE[later].beat.plays:
+            page.keyboard.press("PageDown")
+    assert faults == []
+
+
+def test_presses_add_up_undo_each_other_and_finish_a_play(app):
+    lesson = next(lesson for lesson in file.built_in() if lesson.id == "overshoot")
+    page = app.open(f"?lesson={lesson.id}&beat=2&present=true").page
+    arrive(app, Place(lesson, 1))
+    expect(page.locator(".sl-readout")).to_have_text("Step 2")
+    assert app.figure("loss", "plot.data[0].x.length") == 3
+    for key in ("PageDown", "PageDown", "PageDown"):
+        page.keyboard.press(key)
+    arrive(app, Place(lesson, 3))
+    expect(page.get_by_role("switch", name="Damped")).to_be_checked()
+    page.keyboard.press("PageDown")
+    expect(app.button("Pause")).to_be_visible()
+    assert "at the optimum" in arrive(app, Place(lesson, 4))
+    page.locator("label:has([role=switch])").filter(visible=True).click()
+    expect(page.locator(".sl-where")).to_contain_text("Changed: Damped")
+    app.button("Restore").click()
+    expect(page.locator(".sl-where")).not_to_contain_text("Changed")
+    arrive(app, Place(lesson, 4))
+    page.keyboard.press("PageUp")
+    assert "at the optimum" not in arrive(app, Place(lesson, 3))
+    page.keyboard.press("Escape")
+    expect(page.get_by_test_id("stSidebar")).to_be_visible()
+
+
+def test_writing_a_lesson_on_ones_own_data_and_giving_it_after_a_reload(app):
+    page = app.open("?solver=newton&l2=1").page
+    app.upload("u,v,kind\n" + "".join(f"{n % 7}.5,{n % 5},{'pq'[n % 2]}\n" for n in range(20)))
+    app.until_address_has("source=upload").button("Share").click()
+    app.button("Add this screen").click()
+    page.get_by_role("textbox", name="Text").fill("Will it <i>settle</i>?")
+    app.button("Done").click()
+    app.until_address_has("source=upload").button("Last").click()
+    app.until_address_has("step=").button("Add this screen").click()
+    app.type("Text", "**Yes.**", "textbox")
+    expect(page.locator(".sl-words b")).to_have_text("Yes.")
+    app.rest().choose("Highlight", "Loss")
+    expect(app.view("loss")).to_have_class(re.compile("sl-framed"))
+    page.reload()
+    expect(page.get_by_role("textbox", name="Text")).to_have_value("**Yes.**")
+    app.button("Done").click()
+    app.until_address_has("source=upload").visit("Lessons").tab("Your own")
+    [lesson] = file.load(app.download("Download your lessons"))
+    assert [(beat.says, len(beat.data)) for beat in lesson.beats] == [("question", 20), ("answer", 20)]
+    app.upload("format = 3", "broken.toml", page.locator("[class*=st-key-lesson_file]"))
+    expect(page.get_by_test_id("stAlert")).to_contain_text("Nothing was changed")
+    app.button("Preview").click()
+    expect(page.locator(".sl-words")).to_have_text("Question. Will it <i>settle</i>?")
+    expect(app.view("loss").locator(".sl-caption")).to_contain_text("train ? + L2 ?")
+    expect(page.locator(".sl-message")).to_be_hidden()
+    app.button("Next").click()
+    expect(page.locator(".sl-message")).to_be_visible()
+    app.button("Close").click()
+    app.rest().page.get_by_role("button", name="Down").first.click()
+    expect(page.get_by_text("1. Answer, on Train: Yes.")).to_be_visible()
+
+
+@pytest.mark.long
+def test_a_room_gets_the_files_lessons_as_text(new_app):
+    launch = [sys.executable, "-c", "from mlr_core.cli import main; main()", "--lessons", str(FILE)]
+    with serving(command=launch) as (address, _):
+        app = new_app(address).open("lessons?lesson=oaks")
+        expect(app.page.get_by_test_id("stAlert")).to_contain_text("no lesson “oaks”")
+        app.button("Ash or <b>elm</b>?").click()
+        expect(app.page.locator(".sl-words")).to_contain_text(file.load(FILE.read_bytes())[0].beats[0].text)
+        app.rest().page.keyboard.press("PageDown")
+        expect(app.view("confusion").get_by_text("(6 of 6)")).to_be_visible()
+
+
+def saved(app, view, label):
+    app.view(view).hover()
+    app.view(view).get_by_role("button", name="Save for a slide").click()
+    return app.download(label)
+
+
+def test_panels_save_for_slides(app):
+    app.open("?classes=11&solver=newton&l2=1")
+    svg = ElementTree.fromstring(saved(app, "regions", "SVG"))
+    legend = [node.text for node in svg.iter() if node.get("class") == "legendtext"]
+    assert legend[:11] == list("ABCDEFGHIJK")
+    assert Image.open(io.BytesIO(saved(app, "loss", "PNG"))).size == (2700, 1800)
+    film = Image.open(io.BytesIO(saved(app, "regions", "GIF of all panels")))
+    assert (film.format, film.n_frames) == ("GIF", int(app.board.get_attribute("data-last-step")) + 1)
+    first = np.array(film.convert("RGB"))
+    film.seek(film.n_frames - 1)
+    assert (first != np.array(film.convert("RGB"))).any(axis=2).mean() > 0.2
+    expect(app.board).to_have_attribute("data-step", "0")
