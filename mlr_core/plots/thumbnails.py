@@ -52,7 +52,7 @@ def of_curves(heights: Sequence[Floats]) -> str:
     paths = (" ".join(f"{x:.0f},{y:.0f}" for x, y in _pixels(c, np.concatenate(curves))) for c in curves)
     return _svg(
         "".join(
-            f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="2.5"/>'
+            f'<polyline points="{path}" fill="none" stroke="{colour}" stroke-width="3.5"/>'
             for path, colour in zip(paths, (*theme.RUN_COLOURS[:3], theme.MUTED), strict=False)
         )
     )

@@ -43,10 +43,10 @@ export function setIcon(button, icon, label = icon, hint = label) {
   button.title = hint;
 }
 
-/** @param {keyof ICONS} icon @param {string} hint @param {() => void} onclick */
-export function iconButton(icon, hint, onclick) {
+/** @param {keyof ICONS} icon @param {string} hint @param {() => void} onclick @param {string} label */
+export function iconButton(icon, hint, onclick, label = icon) {
   const button = element("button", { type: "button", class: "sl-icon", onclick });
-  setIcon(button, icon, icon, hint);
+  setIcon(button, icon, label, hint);
   return button;
 }
 

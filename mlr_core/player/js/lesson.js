@@ -1,6 +1,6 @@
 // The bar of an open lesson: where one is, what to say, and the clicker's keys.
 
-import { element, iconButton, setIcon } from "./dom.js";
+import { element, iconButton } from "./dom.js";
 import { belongsToControl } from "./keys.js";
 
 const LEADS = { remark: "", question: "Question. ", answer: "Answer. " };
@@ -14,10 +14,8 @@ export class LessonBar {
   /** @param {(position: number) => void} ask the host for a beat, counted along the row of lessons */
   constructor(ask) {
     this.ask = ask;
-    this.back = iconButton("Step back", "", () => this.press(-1));
-    this.next = iconButton("Step forward", "", () => this.press(1));
-    setIcon(this.back, "Step back", "Back", "Back (Page Up)");
-    setIcon(this.next, "Step forward", "Next", "Next (Page Down)");
+    this.back = iconButton("Step back", "Back (Page Up)", () => this.press(-1), "Back");
+    this.next = iconButton("Step forward", "Next (Page Down)", () => this.press(1), "Next");
     this.next.classList.add("sl-play");
     this.where = element("div", { class: "sl-where" });
     this.text = element("p", { class: "sl-words", "aria-live": "polite" });

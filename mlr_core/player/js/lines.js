@@ -1,6 +1,6 @@
 // Curves with parts that follow the step: a cursor, a dot, a growing trail, or one curve out of many.
 
-import { cut, layoutFor } from "./so-far.js";
+import { cut, deepened, layoutFor } from "./so-far.js";
 import { View } from "./view.js";
 
 /**
@@ -55,7 +55,8 @@ export class LinesView extends View {
     const { data, layout } = this.spec.figure;
     if (!this.stage.board.hides("future")) return { data, layout };
     const isAhead = (_, n) => this.movers.some(({ kind, trace }) => kind === "trail" && trace === n);
-    if (!this.cursor) return { data: data.filter((trace, n) => !isAhead(trace, n)), layout };
+    if (!this.cursor)
+      return { data: data.filter((trace, n) => !isAhead(trace, n)), layout: deepened(layout) };
     const seen = this.growing(Math.max(step, this.stage.board.staging.step));
     return { data: this.growing(step), layout: layoutFor(layout, seen) };
   }

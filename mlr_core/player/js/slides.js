@@ -184,7 +184,12 @@ export function saveMenu(panel) {
     return element("button", { type: "button", onclick }, label);
   };
   const toggle = () => menu.replaceChildren(...(menu.firstChild ? [] : offers(panel).map(item)));
-  const node = element("div", { class: "sl-save" }, menu, iconButton("Save", "Save for a slide", toggle));
+  const node = element(
+    "div",
+    { class: "sl-save" },
+    menu,
+    iconButton("Save", "Save for a slide", toggle, "Save for a slide"),
+  );
   node.addEventListener("focusout", ({ relatedTarget }) => {
     if (relatedTarget && !node.contains(relatedTarget) && menu.querySelector("button"))
       menu.replaceChildren();

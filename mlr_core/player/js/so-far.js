@@ -27,3 +27,10 @@ export function layoutFor(layout, traces) {
   } else if (heights.length) yaxis.range = [0, 1.5 * Math.max(...heights)];
   return { ...layout, xaxis, yaxis, shapes: [], annotations: [] };
 }
+
+/** A log axis down to rounding, since its own floor would tell how near a run gets. @param {any} layout */
+export function deepened(layout) {
+  const { yaxis } = layout;
+  if (yaxis.type !== "log") return layout;
+  return { ...layout, yaxis: { ...yaxis, range: [-16, yaxis.range[1]], dtick: undefined, nticks: 6 } };
+}

@@ -24,7 +24,8 @@ def show() -> None:
     bare = {"label_visibility": "collapsed"}
 
     def take_text() -> None:
-        if (visitor.experiment.lesson, visitor.experiment.beat) == (place.lesson.id, place.at + 1):
+        is_open = (visitor.experiment.lesson, visitor.experiment.beat) == (place.lesson.id, place.at + 1)
+        if is_open and box.text != box.standing:
             change(text=box.text.strip())
         box.keep("")
 

@@ -116,5 +116,5 @@ class Sheet:
             marked=[(followed, column) for column in range(len(names))],
             name="Rows",
             visible=visible,
-            given=[name for name in names if name[0] in "ΦTt"],
+            given=[name for name in names if name[0] in "ΦTty"],
         )
