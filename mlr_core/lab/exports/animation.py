@@ -28,7 +28,7 @@ def gif(body: bytes) -> bytes:
         sheet = Image.new("RGB", (width, 4 * height))
         for row, at in enumerate((0, len(frames) // 8, len(frames) // 2, -1)):
             sheet.paste(frames[at], (0, row * height))
-        palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
+        palette = sheet.resize((width // 2, 2 * height), Image.Resampling.NEAREST).quantize(255)
         first, *rest = (_reduced(frames.pop(0), palette) for _ in texts)
     except (ValueError, OSError, Image.DecompressionBombError) as error:
         raise DataError("These are not the frames of an animation.") from error

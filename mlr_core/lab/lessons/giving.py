@@ -28,6 +28,10 @@ def staged_beat(visitor: Visitor) -> Beat | None:
     return place.beat if place and is_here else None
 
 
+def has_strayed(visitor: Visitor, place: Place) -> bool:
+    return staged_beat(visitor) is None or bool(differences(visitor, place))
+
+
 def staging(visitor: Visitor) -> dict[str, Any] | None:
     """For the player's `Board.stage`."""
     beat, place = staged_beat(visitor), visitor.place
@@ -67,7 +71,7 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
         "says": beat.says,
         "text": text,
         "note": "This is not the lesson's screen" if is_elsewhere else note,
-        "strayed": is_elsewhere or bool(differences(visitor, place)),
+        "strayed": has_strayed(visitor, place),
         "position": visitor.shelf.index(place),
         "plays": [stop.beat.plays for stop in course],
         "cue": visitor.cue,

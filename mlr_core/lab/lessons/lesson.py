@@ -35,7 +35,7 @@ PANELS = {
     "images": "Images",
     "preview": "Points",
 }
-ASPECTS = {"future": "The steps ahead", "verdict": "The verdict", "numbers": "The numbers"}
+ASPECTS = {"future": "Steps ahead", "verdict": "Verdict", "numbers": "Numbers"}
 MARKABLE = {"": "Nothing", "verdict": "The verdict", "tables": "Tables", "formulas": "Formulas"}
 # Those of the sidebar, which Present hides. A page's own controls stay live anyway.
 LIVE = (

@@ -38,7 +38,7 @@ def show() -> None:
         widgets.control("says", beat, change, key="beat_says", style=bare)
         prompt = f"{_PROMPTS[beat.says]}. Put **two stars** around what should stand out."
         box.show("Text", "", take_text, placeholder=prompt, max_chars=MOST_CHARACTERS, **bare)
-        if giving.differences(visitor, place) or visitor.page != beat.page:
+        if giving.has_strayed(visitor, place) and visitor.page != "lessons":
             explained = "Replace its picture by the screen as it is now."
             st.button("Retake", on_click=then, args=(partial(writing.retake, visitor),), help=explained)
         explained = "It is kept. Set up the next screen and add that; the Lessons page has them all."
