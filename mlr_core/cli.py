@@ -1,29 +1,53 @@
-"""The `softmax-lab` command: `streamlit run app.py` from any folder, with Streamlit's flags."""
+"""The `softmax-lab` command. Alone, it is `streamlit run app.py` from any folder, with Streamlit's flags."""
 
 import argparse
 import os
+import sys
 import tomllib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+_EPILOG = """subcommands:
+  site FOLDER     write the live lab as a static site, for any web host
+
+Other flags go to Streamlit, such as --server.port 8600: see `streamlit run --help`."""
+
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        "softmax-lab",
-        description="Start the app.",
-        epilog="Other flags go to Streamlit, such as --server.port 8600: see `streamlit run --help`.",
-        allow_abbrev=False,
-    )
-    parser.add_argument(
-        "--lessons", metavar="FILE", type=_lesson_file, help="offer this file's lessons to everyone"
-    )
-    known, flags = parser.parse_known_args()
+    # Not a subparser, which would take the value of one of Streamlit's flags for a subcommand.
+    if sys.argv[1:2] == ["site"]:
+        return _site(sys.argv[2:])
+    known, flags = _parser("softmax-lab", "Start the app.", _EPILOG).parse_known_args()
     if known.lessons:
         from mlr_core.lab.lessons.file import ROOM_VARIABLE
 
         os.environ[ROOM_VARIABLE] = str(known.lessons)
-    _start(flags)
+    return _start(flags)
+
+
+def _parser(name: str, purpose: str, epilog: str = "") -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        name, None, purpose, epilog, formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False
+    )
+    parser.add_argument("--lessons", metavar="FILE", type=_lesson_file, help="offer this file's lessons too")
+    return parser
+
+
+def _site(arguments: list[str]) -> None:
+    from mlr_core.lab.lessons.file import load
+    from mlr_core.site.build import build
+    from mlr_core.site.parts import BuildError
+
+    parser = _parser("softmax-lab site", "Write the live lab as plain files, for any static host.")
+    parser.add_argument(
+        "folder", metavar="FOLDER", type=Path, help="a new or empty folder, or an earlier build"
+    )
+    known = parser.parse_args(arguments)
+    try:
+        build(known.folder, load(known.lessons.read_bytes()) if known.lessons else ())
+    except (BuildError, OSError) as error:
+        sys.exit(str(error))
 
 
 def _lesson_file(name: str) -> Path:

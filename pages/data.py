@@ -14,7 +14,7 @@ with st.sidebar:
 
 lab = session.lab()
 if tab == "draw":
-    drawing.show(lab)
+    drawing.show()
 else:
     left, right = st.columns(2, gap="medium")
     with right:

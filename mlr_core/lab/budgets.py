@@ -1,5 +1,7 @@
 """How much work settings ask for, and the refusal past the limit."""
 
+from contextvars import ContextVar
+
 from mlr_core.data.dataset import DataError
 from mlr_core.training.problem import Problem
 
@@ -12,6 +14,8 @@ MAX_VALUES = 2_000_000
 REEL_WORK = 3e8
 # In the units of `work`: about a minute on a laptop.
 MAX_WORK = 6e10
+# A host on weaker machines lowers it.
+allowed_work = ContextVar("allowed_work", default=MAX_WORK)
 
 
 def work(problem: Problem, steps: int, hessians: bool = False) -> float:
@@ -22,8 +26,8 @@ def work(problem: Problem, steps: int, hessians: bool = False) -> float:
 
 
 def refuse_if_heavy(total_work: float, what: str, reducible: str = "the steps, the rows") -> None:
-    if total_work > MAX_WORK:
-        excess = "a little over" if total_work < 1.5 * MAX_WORK else f"{total_work / MAX_WORK:,.0f} times"
+    if (times := total_work / allowed_work.get()) > 1:
+        excess = "a little over" if times < 1.5 else f"{times:,.0f} times"
         raise DataError(
             f"{what} would be {excess} the most work allowed. "
             f"Reduce {reducible}, the features, the classes or the basis."

@@ -44,11 +44,13 @@ def packed_parts(visitor: Visitor) -> dict[str, str]:
     shelf, screens = visitor.shelf, [visitor.before_lesson, visitor.before_editing]
     if shelf.own or shelf.growing or visitor.cue or visitor.shelf.before_deleting:
         way_back = [screen and (screen[0].model_dump(exclude_defaults=True), screen[1]) for screen in screens]
-        text = visitor.memory.recall("lesson file", shelf.own, lambda: lessons.dump(shelf.own), None)
+        text = visitor.memory.recall(
+            "lesson file", shelf.own, lambda: lessons.dump(shelf.own) if shelf.own else b"", None
+        )
         parts["lessons"] = visitor.memory.recall(
             "kept lessons",
             (text, shelf.growing, *screens),
-            lambda: _pack("lessons", [shelf.growing, way_back], text if shelf.own else b""),
+            lambda: _pack("lessons", [shelf.growing, way_back], text),
             None,
         )
     return parts

@@ -11,6 +11,7 @@ _STRUCTURED = {"features", "weights", "earlier", "watched", "racers", "activatio
 _STRUCTURED |= {"typed", "typed_classes"}
 # Streamlit's own.
 _FOREIGN = {"embed", "embed_options"}
+_MOST_IN_A_QR_CODE = 1200
 
 
 def to_query(experiment: Experiment) -> str:
@@ -40,3 +41,12 @@ def from_query(parameters: Mapping[str, str]) -> tuple[Experiment, list[str]]:
         elif name != "v" and name not in _FOREIGN:
             notices.append(f"The link's “{name[:40]}” is not a setting, and is ignored.")
     return experiment.changed(at_start=parameters.get("step") == "0"), notices
+
+
+def qr_code(link: str) -> str | None:
+    """An image's `src`, black on white in any theme. None if no phone could read so much."""
+    import segno
+
+    if len(link) > _MOST_IN_A_QR_CODE:
+        return None
+    return segno.make_qr(link, error="L").svg_data_uri(scale=8, light="white")

@@ -6,8 +6,11 @@ from pathlib import Path
 from mlr_core.plots import theme
 
 SCRIPTS = Path(__file__).parent / "js"
-_plotly = find_spec("plotly")
-assert _plotly and _plotly.origin
-PLOTLY = Path(_plotly.origin).parent / "package_data" / "plotly.min.js"
 # The figures' colours that the player replaces with the page's.
 TOKENS = {"ink": theme.INK, "paper": theme.PAPER}
+
+
+def plotly_js() -> Path:
+    package = find_spec("plotly")
+    assert package and package.origin
+    return Path(package.origin).parent / "package_data" / "plotly.min.js"

@@ -2,8 +2,10 @@
 
 import base64
 import json
+from collections.abc import Iterable
+from pathlib import Path
 
-from mlr_core.player.assets import PLOTLY, SCRIPTS, TOKENS
+from mlr_core.player.assets import SCRIPTS, TOKENS, plotly_js
 from mlr_core.player.board import Board
 
 _PAGE = """<!doctype html>
@@ -35,18 +37,32 @@ def _address(script: str) -> str:
     return "data:text/javascript;charset=utf-8;base64," + base64.b64encode(script.encode()).decode()
 
 
-def standalone(board: Board, step: int, views: dict[str, object]) -> bytes:
-    # A module in a data: address has no folder to import its siblings from, so they get plain names.
+def import_map(**folders: Iterable[Path]) -> str:
+    """Modules that a page carries within itself, since one opened from a disk may import no file.
+
+    A module in a data: address has no folder to import its siblings from, so they get plain names.
+    """
     modules = {
-        f"player/{file.name}": _address(file.read_text(encoding="utf-8").replace('from "./', 'from "player/'))
-        for file in SCRIPTS.glob("*.js")
+        f"{folder}/{file.name}": _address(
+            file.read_text(encoding="utf-8").replace('from "./', f'from "{folder}/')
+        )
+        for folder, files in folders.items()
+        for file in sorted(files)
     }
+    return json.dumps({"imports": modules})
+
+
+def script_text(value: object) -> str:
+    """JSON in which no name can close the script element."""
+    return json.dumps(value).replace("<", "\\u003c")
+
+
+def standalone(board: Board, step: int, views: dict[str, object]) -> bytes:
     parts = {
         "style": (SCRIPTS / "player.css").read_text(encoding="utf-8"),
-        "modules": json.dumps({"imports": modules}),
-        "plotly": _address(PLOTLY.read_text(encoding="utf-8")),
-        # Escaped, so that no name can close the script element.
-        "board": json.dumps(board.json).replace("<", "\\u003c"),
+        "modules": import_map(player=SCRIPTS.glob("*.js")),
+        "plotly": _address(plotly_js().read_text(encoding="utf-8")),
+        "board": script_text(board.json),
         "tokens": json.dumps(TOKENS),
         "step": step,
         "views": json.dumps(views),

@@ -104,7 +104,8 @@ def local_edge(run: Trajectory, steps: Ints, plain_edges: Floats) -> Figure:
 def race(x: Sequence[Floats], distances: Sequence[Floats], x_title: str) -> Figure:
     """The whole of each run, faintly; the player draws the part already run on top."""
     traces = [
-        theme.line(across, distance, f"Run {index + 1}", theme.RUN_COLOURS[index], width=1) | {"opacity": 0.5}
+        theme.line(across, distance, f"Run {index + 1}", theme.RUN_COLOURS[index], width=1)
+        | {"opacity": 0.5, "showlegend": False}
         for index, (across, distance) in enumerate(zip(x, distances, strict=True))
     ]
     last = max(float(across[-1]) for across in x)

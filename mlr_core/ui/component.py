@@ -12,7 +12,7 @@ from streamlit.components.v1 import declare_component
 
 from mlr_core.lab.lessons import giving
 from mlr_core.lab.results import Lab
-from mlr_core.player.assets import PLOTLY, SCRIPTS, TOKENS
+from mlr_core.player.assets import SCRIPTS, TOKENS, plotly_js
 from mlr_core.player.board import Board, board, panel, timeline
 from mlr_core.plots.theme import Figure
 from mlr_core.ui import session
@@ -53,7 +53,7 @@ def _serve(name: str, folder: Path) -> str:
 
 def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
     if "player_component" not in st.session_state:
-        folders = {"scripts": SCRIPTS, "plotly": PLOTLY.parent, "host": Path(__file__).parent / "js"}
+        folders = {"scripts": SCRIPTS, "plotly": plotly_js().parent, "host": Path(__file__).parent / "js"}
         loader = _LOADER % {name: _serve(name, folder) for name, folder in folders.items()}
         st.session_state.player_component = st.components.v2.component(
             "softmax_lab", js=loader, isolate_styles=False

@@ -18,6 +18,8 @@ from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES
 from mlr_core.lab.declaration import Control, Settings, declared
 from mlr_core.lab.experiment import Tab
+from mlr_core.lab.offers import offered
+from mlr_core.lab.settings import SolverSettings
 from mlr_core.ui import markup, session
 
 _SETTING = object()
@@ -72,12 +74,13 @@ def control(
     """Show the field `name` of the Experiment, or `of` other settings, if it applies. Returns its choices.
 
     A new value goes to `change(name=new)`. `value` stands in for a setting that is out of range here,
-    `overrides` are parts of the Control that depend on the data, and `style` is for Streamlit.
+    `overrides` replace parts of the Control, and `style` is for Streamlit.
     """
     of = of or session.experiment()
-    shown = replace(declared(type(of), name), **overrides)
-    if not shown.applies(of):
+    if not overrides.get("applies", declared(type(of), name).applies)(of):
         return []
+    offer = offered(name, session.visitor()) if isinstance(of, SolverSettings) else {}
+    shown = replace(declared(type(of), name), **offer | overrides)
     value = getattr(of, name) if value is _SETTING else value
     options = list(shown.titles)
 
@@ -221,7 +224,9 @@ def fault(name: str) -> None:
             markup.error(message)
 
 
-def uploader(name: str, label: str, help: str, receive: Callable[[str, bytes], None]) -> None:
+def uploader(
+    name: str, label: str, help: str, receive: Callable[[str, bytes], None], megabytes: int = MAX_MEGABYTES
+) -> None:
     """Hands the file over and empties itself, so that it never names a file that is not in use."""
 
     def hear(file: Any) -> None:
@@ -234,6 +239,6 @@ def uploader(name: str, label: str, help: str, receive: Callable[[str, bytes], N
         context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
     def draw(_: None, **binding: Any) -> Any:
-        return st.file_uploader(label, help=help, max_upload_size=MAX_MEGABYTES, **binding)
+        return st.file_uploader(label, help=help, max_upload_size=megabytes, **binding)
 
     _bind(name, None, hear, draw)

@@ -86,6 +86,7 @@ def test_presses_add_up_undo_each_other_and_finish_a_play(app):
     expect(page.get_by_role("switch", name="Damped")).to_be_checked()
     page.keyboard.press("PageDown")
     expect(app.button("Pause")).to_be_visible()
+    expect(page.locator("[data-state=moving] [data-view=loss] .js-line:visible")).to_have_count(2)
     assert "at the optimum" in arrive(app, Place(lesson, 4))
     page.locator("label:has([role=switch])").filter(visible=True).click()
     expect(page.locator(".sl-where")).to_contain_text("Changed: Damped")
@@ -115,7 +116,11 @@ def test_writing_a_lesson_on_ones_own_data_and_giving_it_after_a_reload(app):
     expect(page.get_by_role("textbox", name="Text")).to_have_value("**Yes.**")
     app.button("Done").click()
     app.until_address_has("source=upload").visit("Lessons").tab("Your own")
-    [lesson] = file.load(app.download("Download your lessons"))
+    page.get_by_role("textbox", name="Title").fill("Été")
+    page.get_by_role("button", name="Keep your lessons").click()
+    [lesson] = file.load(app.download("Download"))
+    page.keyboard.press("Escape")
+    assert lesson.title == "Été"
     assert [(beat.says, len(beat.data)) for beat in lesson.beats] == [("question", 20), ("answer", 20)]
     app.upload("format = 3", "broken.toml", page.locator("[class*=st-key-lesson_file]"))
     expect(page.get_by_test_id("stAlert")).to_contain_text("Nothing was changed")

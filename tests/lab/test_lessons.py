@@ -68,8 +68,9 @@ def test_a_lesson_leaks_nothing_and_gives_back_the_teachers_screen():
 def test_an_answer_does_not_stand_over_another_run():
     (visitor := Visitor()).begin_lesson(place := Place(LESSONS["basis"], 3))
     visitor.change(l2=1)
+    bar = giving.bar(visitor, place)
     assert (
-        giving.bar(visitor, place).items() >= {"text": place.beat.text, "note": "Changed: L2 penalty"}.items()
+        "55.1" in bar["text"] and bar["note"] == "Changed: L2 penalty, so the answer's figures no longer hold"
     )
     visitor.change(noise=1)
     assert "55.1" not in giving.bar(visitor, place)["text"]

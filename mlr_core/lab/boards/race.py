@@ -50,8 +50,8 @@ def _names(runs: list[Trajectory]) -> list[str]:
 def _distance_panel(runs: list[Trajectory]) -> Spec:
     distances = [finish(run).distances for run in runs]
     trails = [
-        {"kind": "trail", "trace": index, "name": str(index + 1), **theme.run_style(index)}
-        for index in range(len(runs))
+        {"kind": "trail", "trace": index, "name": name, **theme.run_style(index)}
+        for index, name in enumerate(_names(runs))
     ]
     choices = [
         {

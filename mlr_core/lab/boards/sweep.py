@@ -43,7 +43,7 @@ def sweep_board(lab: Lab) -> Board:
     distances = {
         "figure": curves.sweep_distances(result, {"best": result.rates[result.best], **limits}),
         "movers": [{"kind": "cursor", "trace": 0, "colour": theme.INK}],
-        "note": "below safe every plain step helps" + " · above edge no run settles" * bool(edge),
+        "note": "below safe, steps help" + " · above edge, no run settles" * bool(edge),
     }
     if lab.has_images:
         title, regions = "Weights", digits.weight_images(problem, "weights", across=3)

@@ -28,7 +28,7 @@ def gif(body: bytes) -> bytes:
         sheet = Image.new("RGB", (width, 4 * height))
         for row, at in enumerate((0, len(frames) // 8, len(frames) // 2, -1)):
             sheet.paste(frames[at], (0, row * height))
-        palette = sheet.resize((width // 2, 2 * height), Image.Resampling.NEAREST).quantize(255)
+        palette = _palette(sheet.resize((width // 2, 2 * height), Image.Resampling.NEAREST))
         first, *rest = (_reduced(frames.pop(0), palette) for _ in texts)
     except (ValueError, OSError, Image.DecompressionBombError) as error:
         raise DataError("These are not the frames of an animation.") from error
@@ -47,3 +47,13 @@ def gif(body: bytes) -> bytes:
 
 def _reduced(frame: Image.Image, palette: Image.Image) -> Image.Image:
     return frame.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
+
+
+def _palette(sample: Image.Image) -> Image.Image:
+    """The commonest colours keep shading smooth, and the most distant keep thin lines true."""
+    shares = {Image.Quantize.MEDIANCUT: 127, Image.Quantize.MAXCOVERAGE: 128}
+    palette = Image.new("P", (1, 1))
+    palette.putpalette(
+        [c for how, count in shares.items() for c in sample.quantize(count, how).getpalette() or ()]
+    )
+    return palette

@@ -133,13 +133,17 @@ def _read_table(name: str, text: Any) -> Dataset:
 def dump(lessons: Sequence[Lesson]) -> bytes:
     import tomli_w
 
-    used = dict.fromkeys(beat.data for lesson in lessons for beat in lesson.beats if beat.data)
-    names = {data: f"table-{number}" for number, data in enumerate(used, start=1)}
+    texts = {
+        data: _written(data)
+        for data in dict.fromkeys(b.data for lesson in lessons for b in lesson.beats)
+        if data
+    }
+    names = {text: f"table-{number}" for number, text in enumerate(dict.fromkeys(texts.values()), start=1)}
 
     def entry(beat: Beat) -> dict[str, Any]:
         fields = beat.model_dump(mode="json", exclude_defaults=True, exclude={"data"})
         if beat.data:
-            fields["data"] = names[beat.data]
+            fields["data"] = names[texts[beat.data]]
             del fields["settings"]["source"]
         return {"says": beat.says, "text": beat.text} | fields
 
@@ -148,7 +152,7 @@ def dump(lessons: Sequence[Lesson]) -> bytes:
         for lesson in lessons
     ]
     document = {"format": FORMAT, "version": VERSION, "lesson": entries}
-    document |= {"data": {name: _written(data) for data, name in names.items()}} if names else {}
+    document |= {"data": {name: text for text, name in names.items()}} if names else {}
     return tomli_w.dumps(document, multiline_strings=True).encode()
 
 

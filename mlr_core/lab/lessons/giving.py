@@ -64,9 +64,11 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
     note = "Changed: " + ", ".join(dict.fromkeys(map(_label, changed[:3]))) if changed else ""
     if beat.says == "answer" and (is_elsewhere or _OF_THE_RUN.intersection(changed) - set(beat.live)):
         text = "The answer belongs to the lesson's own screen and settings. Restore brings them back."
+    elif beat.says == "answer" and _OF_THE_RUN.intersection(changed):
+        text, note = text.replace("**", ""), f"{note}, so the answer's figures no longer hold"
     return {
         "title": lesson.title,
-        "where": f"{number} of {len(lesson.questions)}",
+        "where": f"question {number} of {len(lesson.questions)}",
         "beats": [at - place.at for at in question],
         "says": beat.says,
         "text": text,

@@ -1,5 +1,7 @@
 """A small picture of each lesson, for its card."""
 
+import base64
+
 import numpy as np
 
 from mlr_core.data.dataset import DataError
@@ -10,14 +12,15 @@ from mlr_core.model.softmax import softmax
 from mlr_core.plots import thumbnails
 from mlr_core.training.measures import finish
 
-_drawn: dict[int, str] = {}
+_drawn: dict[int, tuple[Lesson, str]] = {}
 
 
-def of_ready(lesson: Lesson) -> str:
-    """For a lesson that lasts as long as the process does."""
+def address(lesson: Lesson) -> str:
+    """For an image's `src`."""
     if id(lesson) not in _drawn:
-        _drawn[id(lesson)] = picture(lesson)
-    return _drawn[id(lesson)]
+        # Holding the lesson keeps its id from being used again.
+        _drawn[id(lesson)] = lesson, base64.b64encode(picture(lesson).encode()).decode()
+    return f"data:image/svg+xml;base64,{_drawn[id(lesson)][1]}"
 
 
 def picture(lesson: Lesson) -> str:

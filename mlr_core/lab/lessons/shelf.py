@@ -1,5 +1,6 @@
 """The lessons that one person can open, and where in them an experiment stands."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import takewhile
 from typing import NamedTuple
@@ -25,6 +26,8 @@ class Place(NamedTuple):
 @dataclass
 class Shelf:
     own: tuple[Lesson, ...] = ()
+    # In place of the room's and the built-in ones, which are read only once a lesson is wanted.
+    ready: Sequence[tuple[Lesson, ...]] | None = None
     # The own lessons as they were before the last deletion.
     before_deleting: tuple[Lesson, ...] | None = None
     # The id of the lesson that new screens join.
@@ -33,7 +36,7 @@ class Shelf:
     @property
     def rows(self) -> list[tuple[Lesson, ...]]:
         """A clicker runs on from one lesson to the next in its row."""
-        return [self.own, file.of_the_room(), file.built_in()]
+        return [self.own, *(self.ready or (file.of_the_room(), file.built_in()))]
 
     def row_of(self, name: str) -> tuple[Lesson, ...]:
         return next((row for row in self.rows if any(lesson.id == name for lesson in row)), ())

@@ -92,6 +92,8 @@ export class LinesView extends View {
   /** @param {number} step */
   figure(step) {
     const { data, layout } = this.still(step);
+    // With no uid of its own, a trace would inherit that of a moving one, and be hidden with it.
+    const named = data.map((trace, n) => ({ uid: `still${n}`, ...trace }));
     const moving = this.strokes(step, layout.yaxis).map(
       ({ x, y, colour, width, dashes, name, tag }, index) => ({
         type: "scatter",
@@ -113,7 +115,7 @@ export class LinesView extends View {
         marker: { color: colour, size: 2 * this.radius(tag) },
       }),
     );
-    return { data: [...data, ...moving], layout };
+    return { data: [...named, ...moving], layout };
   }
 
   /** @param {number} step */

@@ -33,6 +33,8 @@ export class MatrixView extends View {
   text(value) {
     if (this.spec.peak === undefined) return String(value);
     const size = Math.abs(value);
+    // Weights have no peak. Among them, so small a number is round-off.
+    if (!this.spec.peak && size < 1e-13) return "0.00";
     return size && (size < 0.005 || size >= 100) ? value.toExponential(0) : value.toFixed(2);
   }
 

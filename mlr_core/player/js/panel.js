@@ -127,7 +127,8 @@ export class Panel {
     const parts = [
       standIn === null ? "" : `showing step ${standIn}`,
       caption && this.stage.reels.at(caption, step).value,
-      note,
+      // A curve's note tells where it goes.
+      this.view.cursor && this.stage.board.hides("future") ? "" : note,
     ];
     const text = parts.filter(Boolean).join(" · ");
     return this.stage.board.hides("numbers") ? text.replace(NUMBER, "?") : text;

@@ -20,6 +20,8 @@ class Copy {
     this.view = new panel.view.constructor(this.host);
     const layout = structuredClone(panel.choice.figure.layout);
     layout.legend.maxheight = this.height;
+    // Alone on a slide, it cannot lean on its neighbours' legends.
+    if (box === SLIDE && panel.kind !== "matrix") layout.showlegend = true;
     if (panel.view.zoom) [layout.xaxis.range, layout.yaxis.range] = structuredClone(panel.view.zoom);
     const figure = { ...panel.choice.figure, layout };
     this.view.load({ ...panel.choice, figure }, { ...panel.stage, look: this.look });
@@ -39,8 +41,10 @@ class Copy {
   /** @param {number} step */
   heading(step) {
     const { timeline } = this.panel.stage.board.spec;
-    const when = timeline && (timeline.readouts?.[step] ?? `step ${step}`);
-    return [[this.panel.title.textContent, when].filter(Boolean).join(", "), this.panel.captionAt(step)];
+    const { choice, kind, spec, title } = this.panel;
+    const when = kind !== "table" && timeline && (timeline.readouts?.[step] ?? `step ${step}`);
+    const rows = spec.setting === "rows" && `${choice.value} rows`;
+    return [[title.textContent, rows, when].filter(Boolean).join(", "), this.panel.captionAt(step)];
   }
 
   /** @param {Node[]} shapes @param {...Node} others in front of the room for the heading */
@@ -150,18 +154,19 @@ async function film(panels) {
 /** @param {import("./panel.js").Panel} panel @returns {[string, string, () => Promise<Blob>][]} */
 function offers(panel) {
   const { board } = panel.stage;
+  const name = panel.title.textContent.replace(/[^\p{L}\p{N}=.]+/gu, " ").trim();
   const png = async () => {
     const canvas = await raster(await still(panel), SHARPNESS);
     return new Promise((resolve) => canvas.toBlob(resolve));
   };
   const seen = board.panels.filter(({ node, host }) => host.clientWidth && !node.matches(".sl-covered"));
   const films = [
-    ["GIF of the run", `${panel.name}.gif`, () => film([panel])],
+    ["GIF of the run", `${name}.gif`, () => film([panel])],
     ["GIF of all panels", "run.gif", () => film(seen)],
   ];
   return [
-    ["PNG", `${panel.name}.png`, png],
-    ["SVG", `${panel.name}.svg`, async () => fileOf(await still(panel))],
+    ["PNG", `${name}.png`, png],
+    ["SVG", `${name}.svg`, async () => fileOf(await still(panel))],
     ...(board.animator && board.spec.timeline ? films.slice(0, seen.length) : []),
   ];
 }

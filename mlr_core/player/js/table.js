@@ -19,7 +19,11 @@ export class TableView {
   /** For a slide. @param {number} width @param {number} height @returns {SVGElement[]} */
   shapes(width, height) {
     const line = Math.min(44, height / this.rows.length);
-    const across = (column) => width * (0.36 + (0.62 * column) / (this.rows[0].length - 1));
+    const lengths = this.rows[0].map(
+      (_, column) => 2 + Math.max(...this.rows.map((cells) => cells[column].length)),
+    );
+    const upTo = (column) => lengths.slice(0, column + 1).reduce((sum, length) => sum + length);
+    const across = (column) => ((width - 12) * upTo(column)) / upTo(lengths.length);
     return this.rows.flatMap((cells, row) =>
       cells.map((cell, column) => {
         const place = column ? { x: across(column), "text-anchor": "end" } : { x: 12 };

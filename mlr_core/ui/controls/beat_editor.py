@@ -38,11 +38,20 @@ def show() -> None:
         widgets.control("says", beat, change, key="beat_says", style=bare)
         prompt = f"{_PROMPTS[beat.says]}. Put **two stars** around what should stand out."
         box.show("Text", "", take_text, placeholder=prompt, max_chars=MOST_CHARACTERS, **bare)
-        if giving.has_strayed(visitor, place) and visitor.page != "lessons":
+        if is_changed := giving.has_strayed(visitor, place) and visitor.page != "lessons":
             explained = "Replace its picture by the screen as it is now."
-            st.button("Retake", on_click=then, args=(partial(writing.retake, visitor),), help=explained)
-        explained = "It is kept. Set up the next screen and add that; the Lessons page has them all."
-        st.button("Done", on_click=then, args=(visitor.close_lesson,), help=explained, type="primary")
+            retake = partial(writing.retake, visitor)
+            st.button(
+                "Retake with these changes", on_click=then, args=(retake,), help=explained, type="primary"
+            )
+        st.button(
+            "Done, without them" if is_changed else "Done",
+            "beat_done",
+            "It is kept. Set up the next screen and add that; the Lessons page has them all.",
+            then,
+            (visitor.close_lesson,),
+            type="secondary" if is_changed else "primary",
+        )
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall"):
         _staging(beat, change)
 

@@ -2,34 +2,27 @@
 
 import streamlit as st
 
-from mlr_core.data.samples import CREDITS, sample
-from mlr_core.lab.settings import BUILT_IN, WIDE_SAMPLES, Source
+from mlr_core.data.samples import CREDITS
+from mlr_core.lab.settings import WIDE_SAMPLES
 from mlr_core.ui import keeper, markup, session, widgets
 from mlr_core.ui.controls import own_table
 from mlr_core.ui.widgets import control
 
 
 def source_menu() -> None:
-    state = session.visitor()
-    table = f"Your table: {state.upload.name}" if state.upload else "Your table"
-    own: dict[Source, str] = {"upload": table, "drawn": "Your drawing"}
-    titles = BUILT_IN | {source: name for source, name in own.items() if source in state.own}
-    if state.experiment.source == "lesson" or (state.place and state.place.beat.data):
-        titles["lesson"] = "The lesson's data"
-    control("source", change=state.choose_source, titles=titles)
+    control("source", change=session.visitor().choose_source)
 
 
 def options() -> None:
     """The settings that apply to the chosen data."""
     for name in ("classes", "points", "noise", "imbalance", "data_seed"):
         control(name)
-    if (source := session.experiment().source) in WIDE_SAMPLES:
+    if session.experiment().source in WIDE_SAMPLES:
         control(
             "features",
             change=lambda features: session.change(features=features) if features else None,
             key="measurements",
             value=session.experiment().measurements,
-            titles=dict(enumerate(sample(source).feature_names)),
         )
         if session.experiment().pca:
             control("pca", key="pca_in_use")

@@ -1,19 +1,14 @@
 """The open lesson's bar, above whichever page it uses."""
 
-from contextlib import suppress
 from functools import partial
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from mlr_core.data.dataset import DataError
-from mlr_core.lab.advice import rates
 from mlr_core.lab.lessons import giving
 from mlr_core.lab.lessons.lesson import MARKABLE, Beat
 from mlr_core.ui import component, session
 from mlr_core.ui.controls import sharing
-from mlr_core.ui.controls.training import batch_sizes
 from mlr_core.ui.widgets import control
 
 
@@ -52,10 +47,6 @@ def _mark_page(beat: Beat | None) -> None:
 
 
 def _live_controls(beat: Beat) -> None:
-    stops = {"rate": rates, "batch": batch_sizes}
     for name in beat.live:
-        # The page says why, if these settings are refused.
-        with suppress(DataError):
-            overrides: dict[str, Any] = {"rungs": stops[name](session.lab())} if name in stops else {}
-            # A tooltip would stay open under a presenter's resting pointer.
-            control(name, key=f"live_{name}", help="", **overrides)
+        # A tooltip would stay open under a presenter's resting pointer.
+        control(name, key=f"live_{name}", help="")

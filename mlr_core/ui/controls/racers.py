@@ -7,22 +7,28 @@ import streamlit as st
 
 from mlr_core.lab.boards.race import racers
 from mlr_core.lab.experiment import MAX_RACERS
+from mlr_core.lab.offers import change_racer
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import SolverSettings
 from mlr_core.ui import session
-from mlr_core.ui.controls.training import batch_sizes
 from mlr_core.ui.widgets import control
 
 
 def editors(lab: Lab) -> None:
     """To go in a horizontal container."""
     entries = racers(lab)
-    special: dict[str, dict[str, Any]] = {"rate": {"kind": "box"}, "batch": {"rungs": batch_sizes(lab)}}
+    special: dict[str, dict[str, Any]] = {"rate": {"kind": "box"}}
     for index, entry in enumerate(entries):
         with st.popover(f"Run {index + 1}", key=f"racer_{index}", help="Change this run's solver."):
             for name in SolverSettings.model_fields:
                 key = f"racer_{index}_{name}"
-                control(name, entry, partial(_change, index), key=key, **special.get(name, {}))
+                control(
+                    name,
+                    entry,
+                    partial(change_racer, session.visitor(), index),
+                    key=key,
+                    **special.get(name, {}),
+                )
             others = {"racers": entries[:index] + entries[index + 1 :]}
             st.button(
                 "Remove",
@@ -38,8 +44,3 @@ def editors(lab: Lab) -> None:
     if lab.experiment.racers:
         explained = "Go back to too small, about right, too large and Newton."
         st.button("Reset", on_click=session.change, kwargs={"racers": ()}, help=explained)
-
-
-def _change(index: int, **changes: Any) -> None:
-    entries = racers(session.lab())
-    session.change(racers=[e.changed(**changes) if at == index else e for at, e in enumerate(entries)])

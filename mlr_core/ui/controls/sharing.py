@@ -1,5 +1,8 @@
 """The toolbar on every page: share, export and present."""
 
+import html
+from urllib.parse import urlsplit
+
 import streamlit as st
 
 from mlr_core.lab import links
@@ -29,6 +32,8 @@ def toolbar() -> None:
         popover = st.popover("Share", key="share", on_change="rerun", help="Link, save, open and export.")
         explained = "Large text and no sidebar. A clicker steps, and its third button plays."
         st.button("Present", on_click=session.change, kwargs={"present": True}, help=explained)
+    if link := st.session_state.pop("qr_link", None):
+        _qr_code(link)
     if popover.open:
         with popover:
             _link()
@@ -52,9 +57,26 @@ def _add_button() -> None:
 def _link() -> None:
     st.markdown("**Link** to these settings, this page and this step")
     query = links.to_query(session.experiment()) + "&embed=true" * bool(st.context.is_embedded)
-    st.code(f"{st.context.url or ''}?{query}", language=None, wrap_lines=True)
+    st.code(link := f"{st.context.url or ''}?{query}", language=None, wrap_lines=True)
+    explained = "The link as a large picture, for phones."
+    st.button(
+        "QR code", on_click=st.session_state.update, kwargs={"share": False, "qr_link": link}, help=explained
+    )
     if session.experiment().source in OWN_SOURCES:
         st.warning("A link does not hold uploaded or drawn data. Save the experiment to share them too.")
+
+
+@st.dialog("Scan to open this screen", width="medium")
+def _qr_code(link: str) -> None:
+    if urlsplit(link).hostname in ("localhost", "127.0.0.1"):
+        st.warning(
+            "Only this computer can open this address. Start the app with `--server.address 0.0.0.0` and "
+            "open it at its network address, or publish `softmax-lab site`."
+        )
+    if picture := links.qr_code(link):
+        st.html(f'<img class="sl-qr" alt="QR code" src="{html.escape(picture)}">')
+    else:
+        st.warning("This link is too long for a QR code. Save the experiment, and share that.")
 
 
 def _downloads() -> None:

@@ -4,7 +4,6 @@ from functools import partial
 
 import streamlit as st
 
-from mlr_core.lab.advice import rates
 from mlr_core.lab.results import Lab
 from mlr_core.ui import session, widgets
 from mlr_core.ui.controls import data, training
@@ -25,10 +24,10 @@ def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = 
             if solver:
                 control("solver", style={"width": "stretch", "wrap": False})
                 control("damped")
-                rungs = control("rate", rungs=rates(lab))
+                rungs = control("rate")
                 ruler = st.container(key="ruler") if rungs else None
                 control("in_batches")
-                control("batch", rungs=training.batch_sizes(lab))
+                control("batch")
         continuation = st.container()
         control("standardize")
         widgets.folded("Model", training.model)

@@ -32,16 +32,8 @@ def rate_marks(place: DeltaGenerator, problem: Problem, settings: SolverSettings
     place.html(f'<div class="sl-ruler"><div>{ticks}</div>{lines}</div>')
 
 
-def batch_sizes(lab: Lab) -> list[float]:
-    rows = len(lab.training)
-    return [*(size for size in declared(RunSettings, "batch").rungs if size < rows), rows]
-
-
 def start() -> None:
-    e, titles = session.experiment(), dict(declared(RunSettings, "start").titles)
-    if not e.weights and e.start != "given":
-        del titles["given"]
-    control("start", titles=titles)
+    control("start")
     control("seed")
 
 

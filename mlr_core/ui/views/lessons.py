@@ -1,7 +1,5 @@
 """The cards of the lessons that are ready to give."""
 
-import base64
-
 import streamlit as st
 
 from mlr_core.lab.lessons import file, pictures
@@ -32,8 +30,7 @@ def _card(lesson: Lesson, key: str) -> None:
         height="stretch",
         vertical_alignment="center",
     ):
-        picture = base64.b64encode(pictures.of_ready(lesson).encode()).decode()
-        st.html(f'<img alt="" width="104" src="data:image/svg+xml;base64,{picture}">', width=104)
+        st.html(f'<img alt="" width="104" src="{pictures.address(lesson)}">', width=104)
         with st.container():
             begin = session.visitor().begin_lesson
             st.button(

@@ -43,20 +43,15 @@ def show() -> None:
 def _file() -> None:
     visitor = session.visitor()
     if own := visitor.shelf.own:
-        explained = "One readable file with your lessons and the data that they use."
-        st.download_button(
-            "Download your lessons",
-            partial(file.dump, own),
-            "lessons.toml",
-            help=explained,
-            type="primary",
-            on_click="ignore",
-        )
-        markup.say(
-            "This tab keeps them until it is closed, so download them. For a whole room, start the app "
-            "with softmax-lab --lessons lessons.toml",
-            "sl-note",
-        )
+        # Behind a click of its own, so that a title still being typed arrives before the file is made.
+        popover = st.popover("Keep your lessons", key="keep_lessons", on_change="rerun", type="primary")
+        if popover.open:
+            with popover:
+                markup.say("One readable file holds your lessons and the data that they use.")
+                st.download_button("Download", file.dump(own), "lessons.toml", on_click="ignore")
+                markup.say("To offer them to a whole room, start the app like this:")
+                st.code("softmax-lab --lessons lessons.toml", language=None)
+        markup.say("This tab has them only until it is closed.", "sl-note")
     with st.container():
         if warning := keeper.warning("lessons"):
             st.warning(warning)
@@ -64,7 +59,9 @@ def _file() -> None:
     def receive(_: str, content: bytes) -> None:
         widgets.attempt("lessons", partial(writing.take_in, visitor, content), "Nothing was changed.")
 
-    widgets.uploader("lesson_file", "Open a lesson file", "Its lessons are added to yours.", receive)
+    widgets.uploader(
+        "lesson_file", "Open a lesson file", "Its lessons are added to yours.", receive, file.MAX_MEGABYTES
+    )
     widgets.fault("lessons")
 
 
@@ -97,7 +94,7 @@ def _beat(place: Place) -> None:
         "Down": (partial(writing.move, visitor, lesson.id, at, 1), at < len(lesson.beats) - 1),
         "Delete": (partial(writing.delete, visitor, lesson.id, at), True),
     }
-    with st.container(horizontal=True, vertical_alignment="center", key=f"row_{lesson.id}_{at}"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         text = beat.text.replace("**", "") or "(no text yet)"
         markup.say(f"{at + 1}. {beat.says.capitalize()}, on {PAGES[beat.page]}: {text}")
         for label, (action, is_possible) in actions.items():

@@ -1,0 +1,1 @@
+"""The static site: the same lab, with Python in the browser."""

@@ -1,0 +1,56 @@
+"""Pinned parts from npm and PyPI, fetched once through their own clients."""
+
+import hashlib
+import shutil
+import subprocess
+import sys
+import tempfile
+import tomllib
+from collections.abc import Callable
+from importlib.util import find_spec
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+PINS: dict[str, str] = tomllib.loads(Path(__file__).with_name("parts.toml").read_text(encoding="utf-8"))
+_FOR_THE_BROWSER = ["--python-version=3.14", "--platform=pyemscripten_2026_0_wasm32", "--only-binary=:all:"]
+
+
+class BuildError(Exception):
+    """The message names the cause and the remedy."""
+
+
+def fetched(say: Callable[[str], None]) -> list[Path]:
+    cache = user_cache_path("softmax-lab", ensure_exists=True)
+    missing = [name for name in PINS if not _is_intact(cache / name)]
+    # Before any download, so that a missing client is heard of at once.
+    commands = {name: _command(name) for name in missing}
+    for number, (name, command) in enumerate(commands.items(), start=1):
+        say(f"Fetching {number} of {len(commands)}: {name}")
+        with tempfile.TemporaryDirectory(dir=cache) as folder:
+            result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+            if result.returncode:
+                raise BuildError(
+                    f"{name} was not fetched. The first build needs the internet.\n{result.stderr[-600:]}"
+                )
+            if not _is_intact(file := Path(folder) / name):
+                raise BuildError(
+                    f"{name} is not the file that was pinned, and is not used. Check your package mirror."
+                )
+            file.replace(cache / name)
+    return [cache / name for name in PINS]
+
+
+def _is_intact(file: Path) -> bool:
+    return file.is_file() and hashlib.sha256(file.read_bytes()).hexdigest() == PINS[file.name]
+
+
+def _command(name: str) -> list[str]:
+    if name.endswith(".tgz"):
+        if not (npm := shutil.which("npm")):
+            raise BuildError("Building needs npm, which comes with Node.js. Install Node.js, and try again.")
+        return [npm, "pack", "--ignore-scripts", "@".join(name.removesuffix(".tgz").rsplit("-", 1))]
+    pip = [sys.executable, "-m", "pip"] if find_spec("pip") else [shutil.which("pip3") or ""]
+    if not pip[0]:
+        raise BuildError("Building needs pip. Install it, such as with `uv pip install pip`, and try again.")
+    return [*pip, "download", "--no-deps", *_FOR_THE_BROWSER, "==".join(name.split("-")[:2])]

@@ -1,0 +1,50 @@
+// The page's end of the worker. Events that come while it is busy go together in the next request.
+
+/** Resolves once the site is stored for offline use, or cannot be. Python then loads from that store. */
+async function keepOffline() {
+  const registration = await navigator.serviceWorker?.register("offline.js").catch(() => null);
+  await registration?.update().catch(() => null);
+  const arriving = registration?.installing ?? registration?.waiting ?? registration?.active;
+  while (arriving && !["activated", "redundant"].includes(arriving.state))
+    await new Promise((resolve) => arriving.addEventListener("statechange", resolve, { once: true }));
+}
+
+export class Python {
+  /** @param {(news: any) => void} hear */
+  constructor(hear) {
+    this.hear = hear;
+    /** @type {any[][]} */
+    this.waiting = [];
+    this.isBusy = true;
+  }
+
+  /** @param {{app: string, runtime: string}} folders */
+  async start({ app, runtime }) {
+    await keepOffline();
+    this.worker = new Worker(`${app}/worker.js`, { type: "module" });
+    this.worker.onerror = () => this.hear({ failure: "The worker did not start." });
+    this.worker.onmessage = ({ data }) => {
+      const news = JSON.parse(data);
+      this.hear(news);
+      if (!news.done) return;
+      this.isBusy = false;
+      this.flush();
+    };
+    this.worker.postMessage({ runtime: new URL(`${runtime}/`, location.href).href });
+  }
+
+  /** @param {...any} event its name and arguments */
+  tell(...event) {
+    this.waiting.push(event);
+    URL.revokeObjectURL(this.ticket);
+    this.flush();
+  }
+
+  flush() {
+    document.body.toggleAttribute("data-busy", this.isBusy || this.waiting.length > 0);
+    if (this.isBusy || !this.waiting.length) return;
+    this.isBusy = true;
+    this.ticket = URL.createObjectURL(new Blob(["wanted"]));
+    this.worker.postMessage({ events: JSON.stringify(this.waiting.splice(0)), ticket: this.ticket });
+  }
+}
