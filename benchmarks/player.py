@@ -46,15 +46,19 @@ _SCENES = {
 }
 
 
+def frame_rate(app: App, scrub: bool) -> list[float]:
+    return list(app.page.evaluate(_COUNT, scrub))
+
+
 def frame_rates(app: App) -> None:
-    display = app.open().page.evaluate(_COUNT, False)[0]
+    display = frame_rate(app.open(), False)[0]
     print(f"Display: {display:.0f} frames a second")
     for name, (path, scrub) in _SCENES.items():
         app.open(path)
         if not scrub:
             app.button("Play").click()
         messages = len(app.sent)
-        steps = app.page.evaluate(_COUNT, scrub)[1]
+        steps = frame_rate(app, scrub)[1]
         print(
             f"{name}: {steps:.0f} steps a second, {steps / display:.2f} of the display, "
             f"{len(app.sent) - messages} messages sent"

@@ -8,12 +8,14 @@ from tests.browser.harness import BROWSER, WINDOW, App, chromium, serving
 expect.set_options(timeout=30_000)
 
 
+def require(found, name):
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"This test needs {name} on PATH.")
+
+
 @pytest.fixture(scope="session")
 def browser():
-    if BROWSER is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "Browser tests need Chromium or Chrome on PATH."
-        )
+    require(BROWSER, "Chromium or Chrome")
     with chromium() as launched:
         yield launched
 

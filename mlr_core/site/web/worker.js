@@ -61,6 +61,6 @@ addEventListener("message", async ({ data }) => {
     handle(data.events);
     postMessage(JSON.stringify({ done: true }));
   } catch (error) {
-    postMessage(JSON.stringify({ done: true, failure: String(error) }));
+    postMessage(JSON.stringify({ done: Boolean(data.events), failure: String(error) }));
   }
 });
