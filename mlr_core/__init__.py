@@ -7,8 +7,10 @@ from mlr_core.data.samples import sample
 from mlr_core.data.sampling import split
 from mlr_core.metrics import scores
 from mlr_core.model.basis import GaussianBumps, Polynomial
+from mlr_core.notebook import player
+from mlr_core.training.checking import check_gradient
 from mlr_core.training.diagnosis import Status
-from mlr_core.training.fit import fit, rate_limits
+from mlr_core.training.fit import fit, rate_limits, replay
 from mlr_core.training.pace import Pace
 from mlr_core.training.run import Run
 from mlr_core.training.solvers import SGD, Adam, GradientDescent, Newton
@@ -25,10 +27,13 @@ __all__ = [
     "Polynomial",
     "Run",
     "Status",
+    "check_gradient",
     "fit",
     "generate",
+    "player",
     "rate_limits",
     "read_dataset",
+    "replay",
     "sample",
     "scores",
     "split",

@@ -69,6 +69,25 @@ def subset(data: Dataset, rows: Ints) -> Dataset:
     return part
 
 
+def are_same(one: Dataset, other: Dataset) -> bool:
+    return one.classes == other.classes and np.array_equal(one.X, other.X) and np.array_equal(one.y, other.y)
+
+
+def under_classes(rows: Dataset, trained_on: Dataset) -> Dataset:
+    """Other rows, with their labels as positions in the training data's classes."""
+    if not isinstance(rows, Dataset):
+        raise TypeError(
+            f"The rows must be a Dataset, such as Dataset(X, labels), not a {type(rows).__name__}."
+        )
+    if unknown := set(rows.classes) - set(trained_on.classes):
+        raise DataError(f"The run was not trained on class “{min(unknown)}”. Remove its rows.")
+    if (features := rows.X.shape[1]) != trained_on.X.shape[1]:
+        raise DataError(f"These rows have {features} features, and the run has {trained_on.X.shape[1]}.")
+    positions, renamed = np.array([trained_on.classes.index(name) for name in rows.classes]), copy.copy(rows)
+    vars(renamed).update(y=frozen(positions[rows.y]), classes=trained_on.classes)
+    return renamed
+
+
 def with_notes(data: Dataset, notes: Sequence[str], label_name: str | None = None) -> Dataset:
     noted = copy.copy(data)
     vars(noted).update(notes=tuple(notes), label_name=label_name or data.label_name)

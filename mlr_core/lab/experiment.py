@@ -14,7 +14,7 @@ from mlr_core.training.sweep import RUNGS
 MAX_RACERS, MAX_BEATS = 4, 60
 MAX_ACTIVATIONS, LARGEST_ACTIVATION = 10, 10_000
 
-Page = Literal["train", "data", "learning-rate", "one-step", "softmax", "evaluate", "lessons"]
+Page = Literal["train", "data", "learning-rate", "one-step", "softmax", "evaluate", "lessons", "practice"]
 PAGES: dict[Page, str] = {
     "train": "Train",
     "data": "Data",
@@ -23,11 +23,12 @@ PAGES: dict[Page, str] = {
     "softmax": "Softmax",
     "evaluate": "Evaluate",
     "lessons": "Lessons",
+    "practice": "Practice",
 }
 Tab = Literal[
     "first", "gallery", "table", "columns", "draw", "sweep", "race", "landscape",
     "forward", "gradient", "curvature", "weights", "sigmoid", "explore", "overflow", "likelihood",
-    "matrix", "curves", "history", "typed", "coefficients", "predict", "ready", "own",
+    "matrix", "curves", "history", "typed", "coefficients", "predict", "ready", "own", "exercise", "class",
 ]  # fmt: skip
 Step = Annotated[int, Field(ge=0, le=10 * MAX_STEPS)]
 Label = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
@@ -46,6 +47,8 @@ class Experiment(RunSettings):
     beat: int = Field(default=0, ge=0, le=MAX_BEATS)
     part: int = Field(default=0, ge=0, lt=MAX_BEATS)
     present: bool = False
+    # The screen is the worked solution of the exercise.
+    solving: bool = False
 
     # The player's own switches. With no `log` chosen, a run that diverges gets a log axis.
     log: bool | None = None
@@ -215,6 +218,7 @@ class Experiment(RunSettings):
         if source == self.source:
             return self
         changes: dict[str, Any] = {"source": source, "cell": None, "earlier": (), "features": ()}
+        changes["solving"] = False
         changes |= _SAMPLE_PAIRS.get(source, {})
         if (self.source, source) != ("worked", "drawn"):
             changes |= {
@@ -225,6 +229,7 @@ class Experiment(RunSettings):
 
 _CONVENTIONS: dict[str, dict[str, Any]] = {
     "worked": {"reduction": "sum", "standardize": False, "test_share": 0, "start": "zeros", "rate": 0.002},
+    "exercise": {"reduction": "mean", "standardize": False, "test_share": 0, "start": "given", "weights": ()},
     # Standardising would magnify the nearly blank pixels at the rim, where a drawn digit often strays.
     "digits": {"standardize": False, "l2": 1, "rate": 1, "basis": "linear"},
 }

@@ -16,6 +16,7 @@ from mlr_core.lab.budgets import MAX_WEIGHTS, refuse_if_heavy, work
 from mlr_core.lab.cache import Memory
 from mlr_core.lab.declaration import Settings
 from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.settings import (
     OWN_SOURCES,
     WIDE_SAMPLES,
@@ -71,6 +72,8 @@ class Lab:
         e = self.experiment
         if e.source in OWN_SOURCES:
             return self.own[e.source]
+        if e.source == "exercise":
+            return exercise_for(e.exercise, e.student).data or sample("worked")
         if e.source in SHAPES:
             sizes = {"classes": e.classes, "points": e.points, "seed": e.data_seed}
             return generate(e.source, noise=e.noise, imbalance=e.imbalance, **sizes)

@@ -21,12 +21,13 @@ from mlr_core.training.solvers import SGD, Adam, GradientDescent, Newton
 
 MAX_STEPS = 3000
 MAX_LEGS = 9
+LONGEST_NAME = 100
 OWN_SOURCES = ("upload", "drawn", "lesson")
 WIDE_SAMPLES = ("iris", "penguins")
 
 Source = Literal[
     "blobs", "stretched", "line", "rings", "spirals", "checkerboard",
-    "worked", "iris", "penguins", "digits", "upload", "drawn", "lesson",
+    "worked", "iris", "penguins", "digits", "upload", "drawn", "lesson", "exercise",
 ]  # fmt: skip
 BUILT_IN: dict[Source, str] = {
     "blobs": "Blobs",
@@ -243,6 +244,22 @@ class DataSettings(Settings):
     across: Measurement = 2
     up: Measurement = 3
     pca: Annotated[bool, COMPONENTS] = False
+    # These two decide the exercise on Practice, and so the points of the source "exercise".
+    student: str = Field(default="", max_length=LONGEST_NAME)
+    exercise: Annotated[
+        Literal["softmax", "gradient", "newton", "scores"],
+        Control(
+            "buttons",
+            "Exercise",
+            "Each kind has its own numbers.",
+            {
+                "softmax": "Softmax and loss",
+                "gradient": "Gradient step",
+                "newton": "Newton step",
+                "scores": "Scores",
+            },
+        ),
+    ] = "softmax"
 
     @property
     def measurements(self) -> list[int]:

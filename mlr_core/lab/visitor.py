@@ -10,6 +10,7 @@ from mlr_core.lab import links
 from mlr_core.lab.cache import Memory
 from mlr_core.lab.experiment import Experiment, Page
 from mlr_core.lab.lessons.shelf import Place, Shelf
+from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import OWN_SOURCES, RunSettings, Source
 from mlr_core.lab.sketch import Drawing, Sketch
@@ -40,6 +41,7 @@ class Visitor:
     # The screens to go back to when the lesson is closed, and when its beat has been edited.
     before_lesson: tuple[Experiment, Page] | None = None
     before_editing: tuple[Experiment, Page] | None = None
+    before_solution: Experiment | None = None
     # Changes whenever a beat is opened by anything but the clicker.
     cue: str = ""
 
@@ -98,6 +100,24 @@ class Visitor:
         if not self.experiment.lesson:
             self.before_lesson = None
         self.complete()
+
+    def show_solution(self) -> None:
+        e = self.experiment
+        exercise, self.before_solution = exercise_for(e.exercise, e.student), e
+        self.experiment = Experiment(
+            student=e.student, exercise=e.exercise, solving=True, **exercise.solution
+        )
+        self.destination, self.faults = exercise.page, {}
+        self.drafts |= {box: "" for box in self.drafts if box.endswith(" (solution)")}
+
+    def leave_solution(self) -> None:
+        e = self.experiment
+        before = self.before_solution or Experiment(student=e.student, exercise=e.exercise)
+        self.experiment, self.before_solution, self.destination = (
+            before.changed(tab="exercise"),
+            None,
+            "practice",
+        )
 
     def open(self, experiment: Experiment, own: dict[str, Dataset], page: Page) -> None:
         """Go over to a saved experiment."""

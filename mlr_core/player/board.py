@@ -20,16 +20,18 @@ class Reel:
 
     compute: Callable[[Ints], dict[str, Any]]
     last: int
-    most: int
+    most: float
 
     @property
     def is_thinned(self) -> bool:
-        return self.last >= max(self.most, 2)
+        return self.last >= max(int(self.most), 2)
 
     def frames(self, step: int | None = None) -> Spec:
         """One step's frames, or by default an even choice of steps that includes both ends."""
         if step is None:
-            steps = np.linspace(0, self.last, min(self.last + 1, max(self.most, 2))).round().astype(np.intp)
+            steps = (
+                np.linspace(0, self.last, min(self.last + 1, max(int(self.most), 2))).round().astype(np.intp)
+            )
         else:
             steps = np.array([min(step, self.last)])
         return {name: {"steps": steps, "values": values} for name, values in self.compute(steps).items()}

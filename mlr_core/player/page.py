@@ -1,9 +1,12 @@
 """The player as one HTML file that needs neither a server nor the internet."""
 
 import base64
+import gzip
 import json
 from collections.abc import Iterable
+from functools import cache
 from pathlib import Path
+from urllib.parse import quote
 
 from mlr_core.player.assets import SCRIPTS, TOKENS, plotly_js
 from mlr_core.player.board import Board
@@ -14,19 +17,24 @@ _PAGE = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 <title>Softmax Lab</title>
-<style>
-body { margin: 0; padding: 12px; --sl-height: calc(100vh - 24px); }
-%(style)s
-</style>
-<script type="importmap">%(modules)s</script>
-<body>
-<script src="%(plotly)s"></script>
-<script type="module">
-import { Board } from "player/board.js";
-const board = new Board(document.body, () => {}, true);
-board.setViews(%(views)s);
-board.load(%(board)s, %(tokens)s);
-board.command(%(step)d);
+<body style="margin: 0; padding: 8px; background: #fff; --sl-height: calc(100vh - 16px)">
+<script>
+(async () => {
+  const unpack = async (text) => {
+    const bytes = Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0));
+    return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).text();
+  };
+  const add = (tag, fields) => document.head.append(Object.assign(document.createElement(tag), fields));
+  const parts = JSON.parse(await unpack("%(parts)s"));
+  add("style", { textContent: parts.style });
+  add("script", { textContent: await unpack("%(plotly)s") });
+  add("script", { type: "importmap", textContent: parts.modules });
+  const { Board } = await import("player/board.js");
+  const board = new Board(document.body, () => {}, true);
+  board.setViews(parts.views);
+  board.load(parts.board, parts.tokens);
+  board.command(parts.step);
+})();
 </script>
 </body>
 </html>
@@ -34,7 +42,7 @@ board.command(%(step)d);
 
 
 def _address(script: str) -> str:
-    return "data:text/javascript;charset=utf-8;base64," + base64.b64encode(script.encode()).decode()
+    return "data:text/javascript;charset=utf-8," + quote(script, safe=" !\"$&'()*+,/:;=@[]`{|}")
 
 
 def import_map(**folders: Iterable[Path]) -> str:
@@ -57,14 +65,26 @@ def script_text(value: object) -> str:
     return json.dumps(value).replace("<", "\\u003c")
 
 
+def _packed(text: str) -> str:
+    return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
+
+
+@cache
+def _plotly() -> str:
+    return _packed(plotly_js().read_text(encoding="utf-8"))
+
+
 def standalone(board: Board, step: int, views: dict[str, object]) -> bytes:
+    style, modules = (
+        (SCRIPTS / "player.css").read_text(encoding="utf-8"),
+        import_map(player=SCRIPTS.glob("*.js")),
+    )
     parts = {
-        "style": (SCRIPTS / "player.css").read_text(encoding="utf-8"),
-        "modules": import_map(player=SCRIPTS.glob("*.js")),
-        "plotly": _address(plotly_js().read_text(encoding="utf-8")),
-        "board": script_text(board.json),
-        "tokens": json.dumps(TOKENS),
+        "style": style,
+        "modules": modules,
+        "board": board.json,
+        "tokens": TOKENS,
         "step": step,
-        "views": json.dumps(views),
+        "views": views,
     }
-    return (_PAGE % parts).encode()
+    return (_PAGE % {"parts": _packed(json.dumps(parts)), "plotly": _plotly()}).encode()

@@ -1,17 +1,22 @@
-"""The four views of a run as plotly figures. Only the names in `__all__` are public."""
+"""Views of a run as plotly figures. Only the names in `__all__` are public."""
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
+from mlr_core.data.dataset import DataError
 from mlr_core.model.curvature import spectrum
 from mlr_core.plots import curves, decision, matrices, theme
 from mlr_core.plots.points import shown
 from mlr_core.plots.projection import projection_for
+from mlr_core.training import landscape as landscapes
+from mlr_core.training import sweep as sweeps
 from mlr_core.training.run import Run, trajectory_of
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-__all__ = ["confusion", "hessian", "loss", "regions"]
+__all__ = ["confusion", "hessian", "landscape", "loss", "regions", "sweep"]
 
 
 def regions(run: Run, step: int = -1) -> "Figure":
@@ -51,8 +56,42 @@ def confusion(run: Run, step: int = -1) -> "Figure":
     return _finished(figure, f"Confusion: {matrices.describe_accuracy(counts)}", run, step)
 
 
+def sweep(run: Run, steps: int = 300) -> "Figure":
+    """How near gradient descent gets at each of 40 rates, with the run's data, options and start."""
+    problem = trajectory_of(run).problem
+    if not isinstance(steps, int | np.integer) or steps < 1:
+        raise ValueError(f"steps must be a whole number, 1 or more, not {steps!r}.")
+    result = sweeps.sweep(problem, run.weights[0], sweeps.ladder(problem), steps)
+    marks = {"best": result.rates[result.best]} | {k: v for k, v in problem.limits._asdict().items() if v}
+    return _titled(curves.sweep_distances(result, marks), f"Gradient descent after {steps} steps")
+
+
+def landscape(run: Run, *rivals: Run, plane: landscapes.Plane = "curvature") -> "Figure":
+    """The loss on a plane through the optimum, with up to four runs' paths projected onto it."""
+    runs = [trajectory_of(each) for each in (run, *rivals)]
+    if plane not in ("curvature", "paths"):
+        raise ValueError(f'plane must be "curvature" or "paths", not {plane!r}.')
+    if len(runs) > len(theme.RUN_COLOURS):
+        raise DataError(f"{len(runs)} runs were given. There is room for {len(theme.RUN_COLOURS)}.")
+    problem = runs[0].problem
+    for number, other in enumerate(runs, start=1):
+        is_alike = other.weights.shape[1:] == problem.objective.shape
+        if not is_alike or other.problem.objective.evaluate(run.weights[-1]).loss != runs[0].at(-1).loss:
+            raise DataError(f"Run {number} has other data or options than run 1, and so another landscape.")
+    surface = landscapes.landscape(problem, [each.weights for each in runs], plane)
+    figure = curves.landscape(surface, plane, problem.separable)
+    for index, (each, path) in enumerate(zip(runs, surface.paths, strict=True)):
+        name = f"{index + 1}. {each.legs[0].solver.name}"
+        figure["data"].append(theme.line(path[:, 0], path[:, 1], name, theme.RUN_COLOURS[index]))
+    return _titled(figure, f"Loss landscape: a projection of {run.weights[0].size} weights")
+
+
 def _finished(figure: theme.Figure, title: str, run: Run, step: int) -> "Figure":
+    return _titled(figure, f"{title} at step {range(run.steps + 1)[step]}")
+
+
+def _titled(figure: theme.Figure, title: str) -> "Figure":
     from plotly.graph_objects import Figure
 
-    heading = {"text": f"{title} at step {range(run.steps + 1)[step]}", "y": 0.97, "x": 0.02}
+    heading = {"text": title, "y": 0.97, "x": 0.02}
     return Figure(figure).update_layout(template="none", title=heading, margin_t=80)

@@ -8,13 +8,17 @@ from mlr_core.arrays import Floats, Ints
 from mlr_core.model.objective import Objective
 from mlr_core.plots import theme
 from mlr_core.plots.theme import Figure
-from mlr_core.training.landscape import Landscape
+from mlr_core.training.landscape import Landscape, Plane
 from mlr_core.training.pace import Pace, rose
 from mlr_core.training.solver import FirstOrder
 from mlr_core.training.sweep import Sweep
 from mlr_core.training.trajectory import Trajectory
 
 DISTANCE = "Loss − limit"
+_AXES = {
+    "curvature": ("Flattest direction", "Stiffest direction"),
+    "paths": ("Paths' main direction", "Paths' second direction"),
+}
 _PACE_STYLES = {
     Pace.SLOW: (theme.MUTED, "triangle-down"),
     Pace.GOOD: ("#009e73", "circle"),
@@ -159,7 +163,8 @@ def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
     )
 
 
-def landscape(surface: Landscape, titles: tuple[str, str], centre: str) -> Figure:
+def landscape(surface: Landscape, plane: Plane, is_separable: bool) -> Figure:
+    titles, centre = _AXES[plane], "far along the valley" if is_separable else "optimum"
     levels = np.log10(surface.heights)
     top = float(levels.max())
     contours = {

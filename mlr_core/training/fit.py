@@ -1,5 +1,7 @@
 """The public ways into training."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -9,6 +11,7 @@ from mlr_core.model.basis import Basis
 from mlr_core.model.losses import LossName
 from mlr_core.training.loop import DEFAULT_TOLERANCE
 from mlr_core.training.problem import Problem, RateLimits, Reduction, pose
+from mlr_core.training.replaying import replayed
 from mlr_core.training.run import Run
 from mlr_core.training.solver import Solver
 from mlr_core.training.solvers import Newton
@@ -42,6 +45,22 @@ def fit(
         raise ValueError(f"tol must be 0 or more, not {tol!r}.")
     problem = pose(data, l2=l2, reduction=reduction, standardize=standardize, basis=basis, loss=loss)
     return Run(train(problem, solver or Newton(), checked_start(problem, init), max_steps, tol))
+
+
+def replay(
+    data: Dataset,
+    weights: Iterable[ArrayLike],
+    *,
+    l2: float = 0.0,
+    reduction: Reduction = "mean",
+    standardize: bool = False,
+    tol: float = DEFAULT_TOLERANCE,
+    basis: Basis | None = None,
+    loss: LossName = "cross_entropy",
+) -> Run:
+    """A Run from your own sequence of M×K weights, the start first. Options are as in `fit`."""
+    problem = pose(data, l2=l2, reduction=reduction, standardize=standardize, basis=basis, loss=loss)
+    return Run(replayed(problem, weights, tol))
 
 
 def rate_limits(

@@ -85,9 +85,25 @@ def descend(
     # With tol = 0 every step is run, and the end is still judged.
     if stop != "blew_up" and _is_flat(objective, here, before, tol or DEFAULT_TOLERANCE):
         stop = "flat"
+    return _history(visited, tuple(taken), stop)
+
+
+@np.errstate(all="ignore")
+def judged(objective: Objective, weights: Floats, tol: float) -> History:
+    """The history of steps that were taken elsewhere."""
+    visited = []
+    for step, here in enumerate(map(objective.evaluate, weights)):
+        if not _representable(here):
+            raise ValueError(f"weights[{step}] is so large that the loss overflows. Replay weights[:{step}].")
+        visited.append((here.weights, here.loss, here.gradient))
+    is_flat = _is_flat(objective, here, weights[max(len(weights) - 2, 0)], tol or DEFAULT_TOLERANCE)
+    return _history(visited, (), "flat" if is_flat else "out_of_steps")
+
+
+def _history(visited: list[tuple[Floats, Floats, Floats]], taken: tuple[Taken, ...], stop: Stop) -> History:
     weights, losses, gradients = (frozen(np.array(column)) for column in zip(*visited, strict=True))
     norms = frozen(np.hypot.reduce(gradients.reshape(len(gradients), -1), axis=1))
-    return History(weights, losses, norms, tuple(taken), stop)
+    return History(weights, losses, norms, taken, stop)
 
 
 def _is_flat(objective: Objective, here: Evaluation, before: Floats, tol: float) -> bool:

@@ -105,6 +105,13 @@ class Problem:
         return weights
 
 
+def check_options(l2: float, reduction: Reduction) -> None:
+    if isinstance(l2, str | list | tuple | None) or not 0 <= l2 < np.inf:
+        raise ValueError(f"l2 must be 0 or more, not {l2!r}.")
+    if reduction not in ("mean", "sum"):
+        raise ValueError(f'reduction must be "mean" or "sum", not {reduction!r}.')
+
+
 def pose(
     data: Dataset,
     *,
@@ -115,10 +122,11 @@ def pose(
     loss: LossName = "cross_entropy",
     max_weights: int = MAX_WEIGHTS,
 ) -> Problem:
-    if not 0 <= l2 < np.inf:
-        raise ValueError(f"l2 must be 0 or more, not {l2!r}.")
-    if reduction not in ("mean", "sum"):
-        raise ValueError(f'reduction must be "mean" or "sum", not {reduction!r}.')
+    if not isinstance(data, Dataset):
+        raise TypeError(
+            f"The data must be a Dataset, such as Dataset(X, labels), not a {type(data).__name__}."
+        )
+    check_options(l2, reduction)
     if loss not in LOSSES:
         raise ValueError(f'loss must be "cross_entropy" or "squared", not {loss!r}.')
     basis = basis or LINEAR

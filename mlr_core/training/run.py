@@ -8,8 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from mlr_core.arrays import Floats, Ints
-from mlr_core.data.dataset import DataError, Dataset
-from mlr_core.metrics import confusion_matrix
+from mlr_core.data.dataset import DataError, Dataset, under_classes
 from mlr_core.training.coefficients import coefficients, standard_errors
 from mlr_core.training.diagnosis import Status
 from mlr_core.training.pace import Pace
@@ -58,12 +57,7 @@ class Run:
 
     def confusion(self, step: int = -1, data: Dataset | None = None) -> Ints:
         """K×K with true classes as rows, on the training data or on other `data`."""
-        classes = self._trajectory.problem.data.classes
-        data = data or self._trajectory.problem.data
-        if unknown := set(data.classes) - set(classes):
-            raise DataError(f"The run was not trained on class “{min(unknown)}”. Remove its rows.")
-        true = np.array([classes.index(name) for name in data.classes])[data.y]
-        return confusion_matrix(true, self.predict(data.X, step), len(classes))
+        return self._trajectory.confusion(step, data and under_classes(data, self._trajectory.problem.data))
 
     def predict(self, X: ArrayLike, step: int = -1) -> Ints:
         """Positions in `data.classes`, for points in the data's own units. A tie goes to the first."""
@@ -112,4 +106,8 @@ class Run:
 
 
 def trajectory_of(run: Run) -> Trajectory:
+    if not isinstance(run, Run):
+        raise TypeError(
+            f"A Run is needed, not a {type(run).__name__}. fit gives one, and so does replay(data, weights)."
+        )
     return run._trajectory  # noqa: SLF001 - the one way in, for the public figures

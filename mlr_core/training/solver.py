@@ -41,6 +41,8 @@ class Solver(ABC):
     title: ClassVar[str]
     idea: ClassVar[str] = "The gradient points uphill, so the change goes against it."
     uses_hessian: ClassVar[bool] = False
+    # False for someone's own loop, whose batches and cost cannot be told.
+    is_known: ClassVar[bool] = True
 
     def init(self, weights: Floats) -> Any:
         """The state that the first step begins with."""

@@ -124,6 +124,10 @@ def lesson_text(bar: dict[str, Any], turn: Callable[[int], None]) -> None:
     _mount_with({"beat": turn}, "lesson_text", {"key": "lesson", "lesson": json.dumps(bar)})
 
 
+def worksheet(sheet: dict[str, Any], hear: Callable[[dict[str, Any]], None]) -> None:
+    _mount_with({"work": hear}, "worksheet", {"key": "worksheet", "sheet": json.dumps(sheet)})
+
+
 def follow_with(message: str, content: Board, key: str) -> None:
     """Give a board that is already on the page its message."""
     _mount(f"after_board_{key}_message", {"key": f"board_{key}", "id": content.id, "message": message})

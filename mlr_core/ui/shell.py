@@ -44,6 +44,8 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
     if page != state.page:
         widgets.forget()
         state.is_reviewing = bool(state.attempt)
+        if page == "practice" and state.experiment.solving:
+            state.leave_solution()
     state.page = page
     destination, state.destination = state.destination, None
     if destination and destination != state.page:
@@ -61,6 +63,10 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
     bar = st.container(key="progress").empty()
     with st.container(key="banners"):
         _notices(state.notices)
+        if state.experiment.solving:
+            with st.container(key="solution_bar", horizontal=True, vertical_alignment="center"):
+                markup.say(f"The worked solution for “{state.experiment.student}”.")
+                st.button("Back to the exercise", on_click=state.leave_solution, type="primary")
         editor = lesson_bar.show()
         if state.is_reviewing and not state.experiment.present and (upload := state.attempt or state.upload):
             # It needs pandas, which the first picture should not wait for.

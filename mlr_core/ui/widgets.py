@@ -162,8 +162,9 @@ class TextBox:
 
     @property
     def _slot(self) -> str:
-        # A lesson must show its own numbers.
-        return f"{self.name} {session.experiment().lesson}"
+        # A lesson or a solution must show its own numbers.
+        e = session.experiment()
+        return f"{self.name} {'(solution)' if e.solving else e.lesson}"
 
     @property
     def is_typed(self) -> bool:

@@ -27,6 +27,7 @@ TABS = {
         "sigmoid": "Two classes",
     },
     "lessons": {"ready": "Ready to give", "own": "Your own"},
+    "practice": {"exercise": "Your exercise", "class": "Sheets for a class"},
     "softmax": {
         "explore": "Probabilities",
         "overflow": "Overflow",

@@ -11,11 +11,9 @@ import pytest
 from playwright.sync_api import expect
 
 import mlr_core as mlr
-from mlr_core.lab.boards.train import train_board
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.exports import player_html
 from mlr_core.lab.results import Lab
-from mlr_core.player.page import standalone
 from tests.browser.harness import ROOT, SMALLEST_TEXT, serving
 
 
@@ -74,22 +72,6 @@ def test_the_exported_player_plays_offline_and_keeps_names_as_text(new_app, tmp_
     expect(app.board).to_have_attribute("data-step", "10")
     expect(app.view("regions").locator(".legendtext").first).to_have_text(name)
     expect(app.view("confusion")).to_contain_text(f"({lab.run.confusion().trace()} of 300)")
-
-
-def test_two_players_in_one_document_take_keys_only_once_they_are_chosen(new_app, tmp_path):
-    page = standalone(train_board(Lab(Experiment(steps=10))), 0, {}).decode()
-    script = page[page.index("const board") : page.index("</script>\n</body>")].replace(", true);", ");")
-    page = page[: page.index("const board")] + f"{{{script}}}{{{script}}}</script>"
-    (tmp_path / "two.html").write_text(page, encoding="utf-8")
-    app = new_app(tmp_path.as_uri())
-    app.page.goto(f"{app.address}/two.html")
-    expect(readouts := app.page.locator(".sl-readout")).to_have_count(2)
-    app.page.keyboard.press("ArrowRight")
-    for chosen, presses in ((1, 1), (0, 2)):
-        readouts.nth(chosen).click()
-        for _ in range(presses):
-            app.page.keyboard.press("ArrowRight")
-    expect(readouts).to_have_text(["Step 2 of 10", "Step 1 of 10"])
 
 
 @pytest.mark.skipif(not shutil.which("uv"), reason="Building the wheel needs uv.")

@@ -138,6 +138,8 @@ def _wanted(name, shown, e, lab):
     if name == "source" and e.source in OWN_SOURCES:
         title = {"upload": "Your table", "drawn": "Your drawing", "lesson": "The lesson's data"}[e.source]
         return shown if shown.startswith(title) else None
+    if name == "source" and e.source == "exercise":
+        return "The exercise's points"
     if name in ("count", "target"):
         return str(len(e.activations) if name == "count" else min(e.target + 1, len(e.activations)))
     # A control that is not known here fails the walk, until it is given its truth.

@@ -32,9 +32,12 @@ def test_a_control_offers_what_its_setting_takes(name):
     for value in offered:
         Experiment().changed(**{name: [value, 0] if name == "activations" else value})
     if get_args(Experiment.model_fields[name].annotation) and control.titles:
-        assert set(get_args(Experiment.model_fields[name].annotation)) - {"upload", "drawn", "lesson"} == set(
-            offered
-        )
+        assert set(get_args(Experiment.model_fields[name].annotation)) - {
+            "upload",
+            "drawn",
+            "lesson",
+            "exercise",
+        } == set(offered)
     assert control.label and control.help.endswith(".")
 
 

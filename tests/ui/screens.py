@@ -12,6 +12,8 @@ from mlr_core.ui import component
 from tests.browser.harness import ROOT, TABS
 
 SCREENS = [("train", "first"), *((page, tab) for page, tabs in TABS.items() for tab in tabs)]
+# These two show no run.
+SCREENS = [(page, tab) for page, tab in SCREENS if page not in ("lessons", "practice")]
 
 
 def page_script(path):

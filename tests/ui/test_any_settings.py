@@ -7,7 +7,7 @@ import pytest
 
 import mlr_core as mlr
 from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.settings import SOLVERS, BasisName, Source
+from mlr_core.lab.settings import OWN_SOURCES, SOLVERS, BasisName, Source
 from tests.ui.screens import SCREENS, shown
 
 CHOICES = {
@@ -85,4 +85,4 @@ def test_random_settings(seed, monkeypatch):
     for page, tab in SCREENS:
         settings = {name: options[rng.integers(len(options))] for name, options in CHOICES.items()}
         own = awkward_data(rng)
-        assert shown(page, Experiment(**settings, tab=tab), {"upload": own, "drawn": own}, monkeypatch)
+        assert shown(page, Experiment(**settings, tab=tab), dict.fromkeys(OWN_SOURCES, own), monkeypatch)

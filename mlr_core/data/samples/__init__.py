@@ -17,6 +17,7 @@ CREDITS = {
     "Learning Repository; CC BY 4.0. The 1,797 images of its test set, with the pixels scaled to 0..1.",
 }
 
+PIXELS = tuple(f"pixel {row + 1},{column + 1}" for row, column in np.ndindex(8, 8))
 _WORKED_POINTS = [
     [(1.7, 9.8), (1.2, 9.5), (1.5, 9.0), (1.6, 9.5), (1.5, 9.0)],
     [(5.1, 5.3), (5.2, 5.5), (5.5, 5.3), (5.2, 5.8), (5.0, 5.7)],
@@ -31,8 +32,7 @@ def sample(name: str) -> Dataset:
         raise DataError(f"There is no sample {name!r}. Choose one of: {', '.join(CREDITS)}.")
     if name == "digits":
         counts = np.loadtxt(Path(__file__).with_name("digits.csv.gz"), dtype=np.intp, delimiter=",")
-        pixels = [f"pixel {row + 1},{column + 1}" for row, column in np.ndindex(8, 8)]
-        return Dataset(counts[:, :-1] / 16, counts[:, -1], pixels)
+        return Dataset(counts[:, :-1] / 16, counts[:, -1], PIXELS)
     if name == "worked":
         return Dataset(np.concatenate(_WORKED_POINTS), np.repeat(["C1", "C2", "C3"], 5))
     table = np.loadtxt(Path(__file__).with_name(f"{name}.csv"), dtype=str, delimiter=",")

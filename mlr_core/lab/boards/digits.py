@@ -3,11 +3,16 @@
 import numpy as np
 
 from mlr_core.data.dataset import Dataset
+from mlr_core.data.samples import PIXELS
 from mlr_core.player.board import Spec
 from mlr_core.plots import images, theme
 from mlr_core.training.problem import Problem
 
 TITLE = "What each class looks for"
+
+
+def are_images(problem: Problem) -> bool:
+    return problem.data.feature_names == PIXELS and problem.objective.shape[0] == 1 + len(PIXELS)
 
 
 def weight_images(problem: Problem, reel: str, across: int = 5, named: bool = True) -> Spec:

@@ -20,7 +20,7 @@ def is_large(run: Trajectory) -> bool:
     return bool(run.weights[0].size > MOST_DRAWN_WEIGHTS)
 
 
-def hessian_reel(run: Trajectory, allowance: int) -> Reel:
+def hessian_reel(run: Trajectory, allowance: float) -> Reel:
     objective, size = run.problem.objective, run.weights[0].size
 
     def outputs_t(steps: Ints) -> list[Floats]:

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from mlr_core.arrays import Ints
+from mlr_core.data.dataset import Dataset
 from mlr_core.lab.boards import digits
 from mlr_core.lab.boards.regions import points_for, regions_choice, weights_reel
 from mlr_core.lab.budgets import refuse_if_heavy, work
@@ -19,11 +20,7 @@ from mlr_core.training.landscape import GRID, landscape
 from mlr_core.training.measures import TOLERANCE, finish, passes
 from mlr_core.training.trajectory import Trajectory
 
-_WEIGHTS_BYTES = 300_000
-_AXES = {
-    "curvature": ("Flattest direction", "Stiffest direction"),
-    "paths": ("Paths' main direction", "Paths' second direction"),
-}
+_WEIGHTS_BYTES, _MOST_CAPTIONS = 300_000, 3001
 
 
 def racers(lab: Lab) -> tuple[SolverSettings, ...]:
@@ -65,11 +62,12 @@ def _distance_panel(runs: list[Trajectory]) -> Spec:
             ("Passes", "Passes over the data", [passes(run) for run in runs]),
         )
     ]
+    choices = choices if all(run.legs[0].solver.is_known for run in runs) else choices[:1]
     return panel("race", "lines", "Loss above its limit", *choices, setting="passes")
 
 
-def _results(runs: list[Trajectory]) -> Spec:
-    rows = [["Run", "Pace", f"Steps to {TOLERANCE:g}", "Loss", "Accuracy", "Cost"]]
+def _results(runs: list[Trajectory], test: Dataset | None) -> Spec:
+    rows = [["Run", "Pace", f"Steps to {TOLERANCE:g}", "Loss", "Accuracy", *["Test"] * bool(test), "Cost"]]
     for name, run in zip(_names(runs), runs, strict=True):
         arrival = finish(run).steps_to_tolerance
         cost = run.legs[0].solver.cost(len(run.problem.data), run.weights[0].size)
@@ -80,8 +78,8 @@ def _results(runs: list[Trajectory]) -> Spec:
                 run.conduct.pace,
                 reached,
                 f"{run.losses[-1]:.5g}",
-                f"{accuracy(run.confusion()):.1%}",
-                f"{cost:,}",
+                *(f"{accuracy(run.confusion(-1, part)):.1%}" for part in (run.problem.data, test) if part),
+                f"{cost:,}" if run.legs[0].solver.is_known else "–",
             ]
         )
     return panel(
@@ -98,23 +96,28 @@ def _losses(name: str, run: Trajectory, steps: Ints) -> Spec:
 
 @kept(StartSettings, "racers")
 def race_board(lab: Lab) -> Board:
-    runs = runs_of(lab)
-    points = points_for(lab.problem, panels=len(runs))
+    return side_by_side(runs_of(lab))
+
+
+def side_by_side(runs: list[Trajectory], test: Dataset | None = None, allowance: float = 1) -> Board:
+    """The runs share their data, but need not share a model."""
     panels, reels = [], []
     for index, (name, run) in enumerate(zip(_names(runs), runs, strict=True)):
-        choice = regions_choice(
-            lab.problem, points, f"run{index}", run.weights, size=max(3, 0.55 * marker_size(points))
-        )
-        if lab.has_images:
-            choice = digits.weight_images(lab.problem, f"run{index}", named=False)
+        problem, has_images = run.problem, digits.are_images(run.problem)
+        points = points_for(problem, test, max(len(runs), round(1 / allowance)))
+        if has_images:
+            choice = digits.weight_images(problem, f"run{index}", named=False)
+        else:
+            size = max(3, 0.55 * marker_size(points))
+            choice = regions_choice(problem, points, f"run{index}", run.weights, size=size)
         choice["figure"]["layout"]["showlegend"] = False
-        choice |= {"caption": f"loss{index}", "note": points.note * (not lab.has_images)}
-        reels.append(Reel(partial(_losses, f"loss{index}", run), run.steps, run.steps + 1))
+        choice |= {"caption": f"loss{index}", "note": points.note * (not has_images)}
+        reels.append(Reel(partial(_losses, f"loss{index}", run), run.steps, _MOST_CAPTIONS))
         panels.append(panel(f"run{index}", "regions", name, choice, colour=theme.run_style(index)["colour"]))
-        reels.append(weights_reel(f"run{index}", run.weights, _WEIGHTS_BYTES))
+        reels.append(weights_reel(f"run{index}", run.weights, allowance * _WEIGHTS_BYTES))
     top = " ".join(f"run{index}" for index in range(len(runs)) for _ in range(12 // len(runs)))
     return board(
-        [*panels, _distance_panel(runs), _results(runs)],
+        [*panels, _distance_panel(runs), _results(runs, test)],
         grid=f'"{top}" 1fr "{"race " * 5}{"results " * 7}" 1fr / {"1fr " * 12}',
         reels=reels,
         timeline=timeline(max(run.steps for run in runs)),
@@ -131,9 +134,8 @@ def landscape_board(lab: Lab) -> Board:
         {"kind": "trail", "x": path[:, 0], "y": path[:, 1], "name": name, **theme.run_style(index)}
         for index, (name, path) in enumerate(zip(_names(runs), surface.paths, strict=True))
     ]
-    centre = "far along the valley" if problem.separable else "optimum"
     choice = {
-        "figure": curves.landscape(surface, _AXES[e.plane], centre),
+        "figure": curves.landscape(surface, e.plane, problem.separable),
         "movers": trails,
         "note": f"a projection of {problem.best.weights.size} weights onto a plane",
     }

@@ -17,7 +17,7 @@ from mlr_core.training.problem import Problem
 _PHI_BYTES = 560_000
 
 
-def weights_reel(name: str, weights: Floats, budget: int, single: bool = False) -> Reel:
+def weights_reel(name: str, weights: Floats, budget: float, single: bool = False) -> Reel:
     """Unless `single`, in full precision: with features near 100,000 the bias cancels the other terms."""
     values = weights.clip(-1e30, 1e30).astype(np.float32) if single else weights
     return Reel(lambda steps: {name: values[steps]}, len(weights) - 1, budget // values[0].nbytes)

@@ -32,30 +32,34 @@ _MOST_CAPTIONS = 3001
 def train_board(lab: Lab) -> Board:
     """Unless the lab is quick, it has no message yet: that is `verdict`."""
     wants_edge = lab.experiment.detail == "edge" and hessian.is_large(lab.run)
-    return lab.kept("train board", RunSettings, lambda: four_views(lab, lab.is_quick), wants_edge)
+
+    def build() -> Board:
+        return four_views(lab.run, lab.test, verdict(lab) if lab.is_quick else "…", wants_edge)
+
+    return lab.kept("train board", RunSettings, build, wants_edge)
 
 
 verdict = kept(RunSettings)(on_the_run)
 
 
-def four_views(lab: Lab, with_verdict: bool = True, allowance: int = 1) -> Board:
-    """`allowance` multiplies the budgets, for an export that cannot fetch exact frames later."""
-    run, test, problem = lab.run, lab.test, lab.problem
+def four_views(
+    run: Trajectory, test: Dataset | None, message: str, wants_edge: bool, allowance: float = 1
+) -> Board:
+    """`allowance` multiplies the budgets, for a page that cannot fetch exact frames later."""
+    problem, has_images = run.problem, digits.are_images(run.problem)
     rows = {"Train": problem.data} | ({"Test": test} if test else {})
     parts = {"Train": problem.objective} | ({"Test": problem.objective_on(test)} if test else {})
     test_losses = None
     if test:
         test_losses = losses_at(parts["Test"], run.weights) * problem.objective.scale * len(problem.data)
     reels = [
-        weights_reel(
-            "weights", run.weights, allowance * (_IMAGES if lab.has_images else _WEIGHTS), lab.has_images
-        ),
+        weights_reel("weights", run.weights, allowance * (_IMAGES if has_images else _WEIGHTS), has_images),
         hessian.hessian_reel(run, allowance),
         _confusion_reel(run, parts, allowance),
         _loss_captions(run, test_losses),
     ]
     confusions = [_confusion_choice(name, own) for name, own in rows.items()]
-    if lab.has_images:
+    if has_images:
         pad = digits.pad(problem, {name.lower(): own for name, own in rows.items()})
         pictures = [
             panel("regions", "matrix", digits.TITLE, digits.weight_images(problem, "weights")),
@@ -63,14 +67,14 @@ def four_views(lab: Lab, with_verdict: bool = True, allowance: int = 1) -> Board
         ]
         confusions = [choice | {"tells": "pad", "tools": False} for choice in confusions]
     else:
-        points = points_for(problem, test)
+        points = points_for(problem, test, max(1, round(1 / allowance)) if problem.data.X.shape[1] > 2 else 1)
         batch = "batch" if any(run.batch(leg.first_step) is not None for leg in run.legs) else None
         reels += [_batch_reel(run, points, allowance)] if batch else []
         regions = regions_choice(problem, points, "weights", run.weights, batch=batch)
         pictures = [panel("regions", "regions", title_for(problem, "Decision regions"), regions)]
     frames = {name: value for reel in reels for name, value in reel.frames().items()}
     losses = [_loss_choice(run, test_losses, log) for log in (False, True)]
-    details = hessian.details(run, frames, lab.experiment.detail == "edge" or allowance > 1)
+    details = hessian.details(run, frames, wants_edge)
     solver, _, history = run.legs[-1]
     panels = [
         *pictures,
@@ -78,7 +82,7 @@ def four_views(lab: Lab, with_verdict: bool = True, allowance: int = 1) -> Board
         panel("hessian", "matrix", "Hessian", *details, setting="detail"),
         panel("confusion", "matrix", "Confusion", *confusions, setting="rows"),
     ]
-    grid, message = _DIGITS_GRID if lab.has_images else _GRID, verdict(lab) if with_verdict else "…"
+    grid = _DIGITS_GRID if has_images else _GRID
     return board(panels, grid=grid, reels=reels, frames=frames, timeline=timeline(run.steps), message=message)
 
 
@@ -130,7 +134,7 @@ def _confusion_choice(name: str, rows: Dataset) -> Spec:
     }
 
 
-def _confusion_reel(run: Trajectory, parts: dict[str, Objective], allowance: int) -> Reel:
+def _confusion_reel(run: Trajectory, parts: dict[str, Objective], allowance: float) -> Reel:
     def compute(steps: Ints) -> dict[str, Any]:
         frames: dict[str, Any] = {}
         for name, objective in parts.items():
@@ -147,7 +151,7 @@ def _confusion_reel(run: Trajectory, parts: dict[str, Objective], allowance: int
     )
 
 
-def _batch_reel(run: Trajectory, points: Shown, allowance: int) -> Reel:
+def _batch_reel(run: Trajectory, points: Shown, allowance: float) -> Reel:
     """One bit for each point drawn."""
     training_rows = points.rows[~points.is_test]
 

@@ -66,6 +66,8 @@ export class Transport {
     this.timeline = timeline;
     this.slider.max = timeline.last;
     this.slider.setAttribute("aria-label", timeline.name);
+    // As wide as its longest text, so that the slider keeps its length during play.
+    this.readout.style.width = timeline.readouts ? "" : `${8 + 2 * String(timeline.last).length}ch`;
     const mark = ({ at, label }) => element("span", { style: `left: ${(100 * at) / timeline.last}%` }, label);
     this.marks.replaceChildren(...timeline.marks.map(mark));
     this.show();

@@ -1,5 +1,7 @@
 // The bridge between Streamlit's components and the boards.
 
+import { Worksheet } from "./worksheet.js";
+
 // Milliseconds for which an unmounted board keeps its zoom and its play.
 const REMOUNT = 1000;
 
@@ -38,10 +40,24 @@ function updateLesson(component, LessonBar) {
   lesson.resizes.observe(parentElement.closest(".st-key-lesson_bar") ?? parentElement);
 }
 
+/** @type {{sheet?: Worksheet, component?: any}} */
+const practice = {};
+
+function updateWorksheet(component) {
+  const spec = JSON.parse(component.data.sheet);
+  practice.component = component;
+  if (practice.sheet?.slot !== spec.slot)
+    practice.sheet = new Worksheet(spec, (work) => send(practice.component, "work", work));
+  const { root } = practice.sheet;
+  if (root.parentNode !== component.parentElement) component.parentElement.replaceChildren(root);
+  practice.sheet.show(spec);
+}
+
 /** Runs on mounting, and again whenever the data or the theme change. @param {any} component @param {any} player its classes */
 export function update(component, { Board, LessonBar }) {
   const { parentElement, data } = component;
   if (data.lesson) return updateLesson(component, LessonBar);
+  if (data.sheet) return updateWorksheet(component);
   if (!data.board) {
     const earlier = followers.get(data.key);
     followers.set(data.key, earlier?.id === data.id ? { ...earlier, ...data } : data);

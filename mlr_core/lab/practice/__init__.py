@@ -1,0 +1,1 @@
+"""Exercises to work by hand: making them, marking them, and printing them."""

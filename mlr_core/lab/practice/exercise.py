@@ -1,0 +1,72 @@
+"""An exercise is a chain of tables, each of which follows from those before it."""
+
+import hashlib
+import itertools
+import unicodedata
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from mlr_core.arrays import Floats, lazy
+from mlr_core.data.dataset import Dataset
+
+Values = Mapping[str, Floats]
+Rule = Callable[[Values], Any]
+
+
+@dataclass(frozen=True)
+class Table:
+    """With a `rule` it is to be filled in. `mistakes` are the rules that students use instead, by what to say."""
+
+    name: str
+    title: str
+    rows: Sequence[str]
+    columns: Sequence[str]
+    rule: Rule | None = None
+    mistakes: Mapping[str, Rule] = field(default_factory=dict)
+
+    @np.errstate(all="ignore")
+    def by(self, rule: Rule, values: Values) -> Floats:
+        return np.asarray(rule(values), dtype=np.float64).reshape(len(self.rows), len(self.columns))
+
+    def cell(self, row: int, column: int) -> str:
+        return f"{self.name}.{row}.{column}"
+
+
+@dataclass(frozen=True)
+class Exercise:
+    """`solution` has the settings, and `page` the page, that show it worked out."""
+
+    task: str
+    given: Values
+    tables: Sequence[Table]
+    page: Any
+    solution: Mapping[str, Any]
+    data: Dataset | None = None
+
+    @lazy
+    def answers(self) -> Values:
+        values = dict(self.given)
+        for table in self.tables:
+            if table.rule:
+                values[table.name] = table.by(table.rule, values)
+        return values
+
+
+def plain(text: str) -> str:
+    """Letter case and spacing make no other student."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+class Dice:
+    """Whole numbers that depend on a text alone. numpy does not promise its streams across versions."""
+
+    def __init__(self, text: str) -> None:
+        hashes = (hashlib.sha256(f"{count} {text}".encode()).digest() for count in itertools.count())
+        self._rolls = (int.from_bytes(digest[:4], "big") for digest in hashes)
+
+    def pick(self, options: Sequence[float], *shape: int) -> Floats:
+        picks = [options[next(self._rolls) % len(options)] for _ in range(int(np.prod(shape)))]
+        return np.array(picks, dtype=np.float64).reshape(shape)

@@ -1,0 +1,106 @@
+"""Marking typed cells, so that one slip counts once."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from mlr_core.arrays import Floats, Mask
+from mlr_core.lab.practice.exercise import Exercise, Table, Values
+
+Mark = Literal["right", "carried", "wrong", "unreadable"]
+_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?"
+# For rounding that was done on the way, in cells left blank.
+_SLACK = 0.002
+
+
+class Typed(NamedTuple):
+    value: float
+    tolerance: float
+
+
+class Marking(NamedTuple):
+    marks: dict[str, Mark]
+    # By the table's name.
+    remarks: dict[str, str]
+    summary: str
+
+
+def read(text: str) -> Typed | None:
+    """A decimal with a point or a comma, a fraction or a percentage. Two decimals are the least that count."""
+    text = re.sub("[−–]", "-", text).replace(",", ".").strip().lower()
+    if not (match := re.fullmatch(rf"({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?", text)):
+        return None
+    top, percent, bottom = match.groups()
+    if bottom:
+        return Typed(float(top) / float(bottom), _SLACK) if float(bottom) else None
+    decimals = len(top.partition(".")[2].partition("e")[0]) + 2 * bool(percent)
+    return Typed(float(top) / (100 if percent else 1), 0.5 * 10.0 ** -max(decimals, 2) + _SLACK)
+
+
+def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
+    marks: dict[str, Mark] = {}
+    remarks, slips, blank = {}, 0, 0
+    # The student's own numbers, and where a cell is blank, what follows from their earlier ones.
+    theirs, answers = dict(exercise.given), exercise.answers
+    for table in exercise.tables:
+        if not table.rule:
+            continue
+        following = table.by(table.rule, theirs)
+        texts = {at: typed.get(table.cell(*at), "").strip() for at in np.ndindex(following.shape)}
+        cells = [read(text) or (np.nan, np.nan) for text in texts.values()]
+        values, room = np.transpose(cells).reshape(2, *following.shape)
+        follows = _near(values, following, room)
+        # Until a slip, all that sets their numbers apart from the answers is rounding.
+        is_right = _near(values, answers[table.name], room) | (follows & (slips == 0))
+        is_wrong = ~np.isnan(values) & ~is_right & ~follows
+        for at, text in texts.items():
+            if text:
+                kinds: dict[Mark, bool] = {
+                    "right": is_right[at],
+                    "carried": follows[at],
+                    "wrong": is_wrong[at],
+                }
+                marks[table.cell(*at)] = next((kind for kind, holds in kinds.items() if holds), "unreadable")
+        blank += sum(not text for text in texts.values())
+        if is_wrong.any() and (mistake := _mistake(table, theirs, values, room)):
+            remarks[table.name], slips = mistake, slips + 1
+        else:
+            slips += int(is_wrong.sum())
+        if unreadable := [text for text in texts.values() if text and not read(text)]:
+            remarks[table.name] = (
+                f"“{unreadable[0][:20]}” is not a number. Write one such as 0.25, −1,5 or 4/13."
+            )
+        theirs[table.name] = np.where(np.isnan(values), following, values)
+    return Marking(marks, remarks, _summary(Counter(marks.values()), slips, blank))
+
+
+def _near(values: Floats, wanted: Floats, room: Floats) -> Mask:
+    return np.abs(values - wanted) <= room
+
+
+def _mistake(table: Table, theirs: Values, values: Floats, room: Floats) -> str | None:
+    """One that gives every cell that is filled in."""
+    fitting = (
+        said
+        for said, rule in table.mistakes.items()
+        if (_near(values, table.by(rule, theirs), room) | np.isnan(values)).all()
+    )
+    return next(fitting, None)
+
+
+def _summary(counts: Counter[Mark], slips: int, blank: int) -> str:
+    if not counts:
+        return "Fill in some cells first."
+    if not blank and counts.keys() == {"right"}:
+        return f"All {counts['right']} cells are right."
+    parts = {
+        f"{counts['right']} right": True,
+        f"{slips} {'slip' if slips == 1 else 'slips'}": slips,
+        f"{counts['carried']} carried on correctly from a slip, at no further cost": counts["carried"],
+        f"{counts['unreadable']} not a number": counts["unreadable"],
+        f"{blank} blank": blank,
+    }
+    return " · ".join(part for part, applies in parts.items() if applies)

@@ -1,0 +1,63 @@
+"""The player in a notebook."""
+
+import html
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+# Imported now, because its first import would put the package in the place of the function `mlr_core.player`.
+import mlr_core.player  # noqa: F401
+from mlr_core.data.dataset import DataError, Dataset, are_same, under_classes
+from mlr_core.training.run import Run, trajectory_of
+
+_MOST_BYTES, _MOST_RUNS = 2_450_000, 4
+# Shares of the app's budgets for frames. With no kernel to ask, a thinned panel says which step it shows.
+_ALLOWANCES = (1, 0.4, 0.15, 0.04)
+
+
+@dataclass(frozen=True, repr=False)
+class Player:
+    _page: str
+
+    def _repr_html_(self) -> str:
+        """In a frame of its own, it shares neither keys nor styles with the notebook."""
+        frame = 'title="Softmax Lab player" style="width: 100%; height: 580px; border: 0"'
+        return f'<div><iframe {frame} srcdoc="{html.escape(self._page)}"></iframe></div>'
+
+    def __repr__(self) -> str:
+        return (
+            'A Softmax Lab player. It shows in a trusted notebook, and .save("run.html") writes it to a file.'
+        )
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """One HTML file that plays offline."""
+        Path(path).write_text(self._page, encoding="utf-8")
+
+
+def player(run: Run, *rivals: Run, test: Dataset | None = None) -> Player:
+    """Train's four views of a run, or a race against up to three rivals on the same data."""
+    # These take longer to import than all the rest of the library.
+    from mlr_core.lab.boards.race import side_by_side
+    from mlr_core.lab.boards.train import four_views
+    from mlr_core.lab.verdicts import what_it_did
+    from mlr_core.player.page import standalone
+    from mlr_core.training.diagnosis import is_noisy
+
+    first, *others = runs = [trajectory_of(each) for each in (run, *rivals)]
+    if len(runs) > _MOST_RUNS:
+        raise DataError(f"{len(runs)} runs were given. A race has room for {_MOST_RUNS}.")
+    for number, other in enumerate(others, start=2):
+        if not are_same(other.problem.data, first.problem.data):
+            raise DataError(f"Run {number} was trained on other data than run 1. Race runs on the same rows.")
+    test = None if test is None else under_classes(test, first.problem.data)
+    for allowance in _ALLOWANCES:
+        if others:
+            board = side_by_side(runs, test, allowance)
+        else:
+            did = what_it_did(
+                first.problem, first.conduct, first.steps, is_noisy(first.problem, first.legs[0].solver)
+            )
+            board = four_views(first, test, f"{did}.", True, allowance)
+        if len(page := standalone(board, 0, {}).decode()) <= _MOST_BYTES:
+            return Player(page)
+    raise DataError("This run is too large for a notebook's output. Use fewer steps, such as every tenth.")
