@@ -45,7 +45,8 @@ def _sources(visitor: Visitor) -> dict[Any, str]:
     own = {"upload": table, "drawn": "Your drawing"}
     if visitor.experiment.source == "lesson" or (visitor.place and visitor.place.beat.data):
         own["lesson"] = "The lesson's data"
-    titles = {**BUILT_IN, **{source: title for source, title in own.items() if source in visitor.own}}
+    titles: dict[Any, str] = dict(BUILT_IN)
+    titles |= {source: title for source, title in own.items() if source in visitor.own}
     return titles | ({"exercise": "The exercise's points"} if visitor.experiment.source == "exercise" else {})
 
 

@@ -147,7 +147,7 @@ class Visitor:
         if self.lacks_data:
             self.notices.append(
                 "This link was made with uploaded or drawn data, which a link does not hold. Its settings "
-                "are shown on generated data: upload the file again, or open the saved experiment."
+                "are shown on generated data: bring the data again, or open the saved experiment."
             )
             self.change(source="blobs")
 

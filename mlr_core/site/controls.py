@@ -14,7 +14,7 @@ from mlr_core.lab.easel import Easel
 from mlr_core.lab.experiment import MAX_RACERS
 from mlr_core.lab.lessons import giving
 from mlr_core.lab.offers import change_racer, offered
-from mlr_core.lab.settings import SolverSettings
+from mlr_core.lab.settings import BUILT_IN, SolverSettings, Source
 from mlr_core.lab.visitor import Visitor
 
 MOST_ROWS = 10_000
@@ -75,7 +75,8 @@ def form_for(visitor: Visitor, screen: str) -> Form:
         _data(form)
         return form
     {"train": _train, "draw": _draw, "sweep": _sweep}.get(screen, _race)(form)
-    _data(form)
+    if screen != "draw":
+        _data(form)
     form.controls("Model", *_MODEL)
     if screen != "draw":
         e = visitor.experiment if screen == "train" else visitor.experiment.changed(solver="gd")
@@ -129,8 +130,18 @@ def _draw(form: Form) -> None:
         form.button("Draw", "New class", easel.add_class)
     form.button("Draw", "Undo", easel.undo)
     form.button("Draw", "Blank plane", easel.clear)
-    if easel.is_aside:
-        form.button("Draw", "Draw on the chosen data instead", easel.take_chosen_data)
+
+    def start_from(source: Source) -> None:
+        if source in BUILT_IN or source in form.visitor.own:
+            form.visitor.choose_source(source)
+            easel.take_chosen_data()
+
+    titles = {
+        name: title for name, title in offered("source", form.visitor)["titles"].items() if name != "digits"
+    }
+    shown = "drawn" if form.visitor.drawing.current else form.visitor.experiment.source
+    titles.setdefault(shown, "Your drawing")
+    form.control("Dataset", "source", change=start_from, value=shown, titles=titles, label="Draw on")
 
 
 def _data(form: Form) -> None:

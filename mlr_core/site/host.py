@@ -104,7 +104,7 @@ class Host:
             screen=self.screen,
             query=links.to_query(visitor.experiment),
             groups=self._form.groups,
-            lesson=visitor.place and giving.bar(visitor, visitor.place),
+            lesson=visitor.place and giving.bar(visitor, visitor.place, "Lesson › Restore"),
             notices=visitor.notices,
             kept=keeping.packed_parts(visitor),
         )

@@ -105,20 +105,23 @@ def _call(f: Callable[..., Any], trial: _Trial) -> Floats | Report:
         return Report(
             False,
             "shape",
-            f"Your function returned a {type(result).__name__} that is not one array of numbers. Return only the M×K gradient.",
+            f"Your function returned a {type(result).__name__} that is not one array of numbers. Return "
+            "only the M×K gradient.",
         )
     if values.shape != trial.W.shape:
         hint = " Yours is the transpose: use Φᵀ(Y − T), not (Y − T)ᵀΦ." * (values.shape == (classes, size))
         return Report(
             False,
             "shape",
-            f"Given {given}, your function returned the shape {values.shape}. A gradient has one number for each weight, so it is {size}×{classes}, like W.{hint}",
+            f"Given {given}, your function returned the shape {values.shape}. A gradient has one number for "
+            f"each weight, so it is {size}×{classes}, like W.{hint}",
         )
     if not np.isfinite(values).all() and np.abs(trial.W).max() <= 10:
         return Report(
             False,
             None,
-            f"Your function returned NaN or infinity for small, ordinary numbers, given {given}. Look for a division by zero, or the logarithm of 0 or less.",
+            f"Your function returned NaN or infinity for small, ordinary numbers, given {given}. Look for a "
+            "division by zero, or the logarithm of 0 or less.",
         )
     return values
 
@@ -138,7 +141,9 @@ def _diagnosis(trials: list[_Trial], results: list[Floats]) -> Report:
     return Report(
         False,
         None,
-        f"Your gradient is wrong, and no single common mistake explains it. In row {m}, column {k} it has {found[m, k]:.6g} in place of {trial.right()[m, k]:.6g}. It should be {formula}, where Y is the softmax of each row of ΦW.",
+        f"Your gradient is wrong, and no single common mistake explains it. In row {m}, column {k} it has "
+        f"{found[m, k]:.6g} in place of {trial.right()[m, k]:.6g}. It should be {formula}, where Y is the "
+        "softmax of each row of ΦW.",
     )
 
 
@@ -147,11 +152,20 @@ def _suspects(trial: _Trial, found: Floats) -> Iterator[tuple[Mistake, str, Floa
     W, Phi, _, l2, divisor = trial
     A, points, right, penalty = Phi @ W, len(Phi), trial.right(), trial.penalty / divisor
     errors = right - penalty
-    sign = "The sign is reversed. The gradient points uphill, so it has Y − T, not T − Y; the minus belongs in the step, W − η∇E."
+    sign = (
+        "The sign is reversed. The gradient points uphill, so it has Y − T, not T − Y; the minus belongs "
+        "in the step, W − η∇E."
+    )
     yield from (("sign", sign, made) for made in (-right, penalty - errors))
-    said = 'Yours is the sum over the points, N times too large. Divide by N for the mean, or check with reduction="sum".'
+    said = (
+        "Yours is the sum over the points, N times too large. Divide by N for the mean, or check with "
+        'reduction="sum".'
+    )
     if divisor == 1:
-        said = 'Yours is the mean over the points, N times too small. Do not divide by N, or check with reduction="mean".'
+        said = (
+            "Yours is the mean over the points, N times too small. Do not divide by N, or check with "
+            'reduction="mean".'
+        )
     factor = points if divisor > 1 else 1 / points
     yield from (("reduction", said, made) for made in (right * factor, errors * factor + penalty))
     for name, count in {
@@ -169,13 +183,15 @@ def _suspects(trial: _Trial, found: Floats) -> Iterator[tuple[Mistake, str, Floa
     yield "axis", f"Your softmax divides by the sum of the whole matrix. {axis}", trial.right(whole)
     yield (
         "sigmoid",
-        "You apply the sigmoid to each activation, so a point's outputs do not sum to 1. That is one-vs-rest. Softmax divides exp(a_k) by the sum over the classes.",
+        "You apply the sigmoid to each activation, so a point's outputs do not sum to 1. That is "
+        "one-vs-rest. Softmax divides exp(a_k) by the sum over the classes.",
         trial.right(sigmoid(A)),
     )
     is_bias = (np.arange(len(W)) == 0)[:, None]
     yield (
         "bias",
-        "The biases, in row 0 of W, get no gradient. They are weights on φ₀ = 1, so their row is the sum of the errors.",
+        "The biases, in row 0 of W, get no gradient. They are weights on φ₀ = 1, so their row is the sum "
+        "of the errors.",
         right * ~is_bias,
     )
     yield (
@@ -185,14 +201,18 @@ def _suspects(trial: _Trial, found: Floats) -> Iterator[tuple[Mistake, str, Floa
     )
     yield (
         "bias",
-        "Your penalty also pulls on the biases. Leave row 0 of W out of it: shifting a boundary should cost nothing.",
+        "Your penalty also pulls on the biases. Leave row 0 of W out of it: shifting a boundary should "
+        "cost nothing.",
         right + l2 * W * is_bias / divisor,
     )
     wanted = f"{l2:g}·W" + " / N" * (divisor > 1) + ", with none on row 0" if l2 else "none, since l2 is 0"
     yield "penalty", f"The L2 penalty's gradient is missing. Add {wanted}.", errors
     for pulled in (W * ~is_bias, W):
         strength = np.vdot(found - errors, pulled) / np.vdot(pulled, pulled)
-        said = f"The errors' part is right, but for N = {points} your penalty adds {strength:.4g}·W. It should add {wanted}."
+        said = (
+            f"The errors' part is right, but for N = {points} your penalty adds {strength:.4g}·W. It should "
+            f"add {wanted}."
+        )
         yield "penalty", said, errors + strength * pulled
 
 
@@ -209,12 +229,16 @@ def _on_large_activations(f: Callable[..., Any], small: _Trial) -> Report:
             return Report(
                 False,
                 "overflow",
-                "Your formula is right, but with activations near ±1,500 it returns NaN or infinity: exp overflows above 709.8, and is 0 below −745. Subtract each row's own largest activation before exp; that changes no probability.",
+                "Your formula is right, but with activations near ±1,500 it returns NaN or infinity: exp "
+                "overflows above 709.8, and is 0 below −745. Subtract each row's own largest activation "
+                "before exp; that changes no probability.",
             )
         if not np.allclose(result, trial.right(), rtol=1e-3, atol=1e-3):
             return Report(
                 False,
                 None,
-                "Your gradient is right for small weights, but wrong with activations near ±1,500. Clipping them, or adding a constant to the denominator, changes the probabilities. Subtracting each row's largest does not.",
+                "Your gradient is right for small weights, but wrong with activations near ±1,500. "
+                "Clipping them, or adding a constant to the denominator, changes the probabilities. "
+                "Subtracting each row's largest does not.",
             )
     return Report(True, None, "Your gradient is right, on three lopsided problems and on large activations.")

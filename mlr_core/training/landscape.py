@@ -30,6 +30,8 @@ def landscape(problem: Problem, trajectories: Sequence[Floats], plane: Plane) ->
     offsets = [(weights - centre).reshape(len(weights), -1) for weights in trajectories]
     curved = spectrum.directions.reshape(spectrum.rank, -1)
     axes = curved[[-1, 0]] if plane == "curvature" else _main_directions(offsets, curved)
+    # An eigenvector's sign is arbitrary, and differs between machines. This puts the start at the top left.
+    axes = axes * np.where(axes @ offsets[0][0] * [-1, 1] < 0, -1, 1)[:, None]
     paths = [offset @ axes.T for offset in offsets]
 
     # A path that flies off must not shrink the valley to a dot.

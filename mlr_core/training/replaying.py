@@ -43,7 +43,10 @@ def replayed(problem: Problem, weights: Iterable[ArrayLike], tol: float) -> Traj
 
 
 def _stack(weights: Iterable[ArrayLike], shape: tuple[int, int]) -> Floats:
-    wanted = f"Give a list of {shape[0]}×{shape[1]} arrays, one for each step: a row for the biases and for each feature, and a column for each class."
+    wanted = (
+        f"Give a list of {shape[0]}×{shape[1]} arrays, one for each step: a row for the biases and for each "
+        "feature, and a column for each class."
+    )
     if not isinstance(weights, Iterable) or isinstance(weights, str):
         raise DataError(f"The weights are a {type(weights).__name__}. {wanted}")
     entries, stack = [], []
@@ -71,6 +74,7 @@ def _stack(weights: Iterable[ArrayLike], shape: tuple[int, int]) -> Floats:
         and all(e is entries[-1] for e in entries[1:])
     ):
         raise DataError(
-            "The list holds one and the same array again and again, because `W -= …` changes it in place. Append W.copy()."
+            "The list holds one and the same array again and again, because `W -= …` changes it in place. "
+            "Append W.copy()."
         )
     return np.array(stack)

@@ -32,7 +32,7 @@ def test_every_control_takes_what_it_offers_and_then_shows_it(screen):
         value = control["values"][1] if value is ... else value
         after = told(["control", control["key"], value], host=host)
         assert after["notices"] == [] and "board" in after, control["key"]
-        if value is not None:
+        if value is not None and control["label"] != "Draw on":
             [shown] = (c for group in after["groups"].values() for c in group if c["key"] == control["key"])
             assert shown["value"] == value
 

@@ -36,5 +36,5 @@ def drawing_board(lab: Lab, sketch: Sketch, brush: Spec) -> Board:
             sketch.ranges,
             len(sketch.y),
         )
-        note = "draw points of two classes to begin; until then the other pages keep the earlier data"
+        note = "draw two classes to begin; until then the earlier data stay in use"
     return still_regions(problem, points, weights, "Best fit", note=note, brush=brush)

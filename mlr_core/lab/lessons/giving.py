@@ -55,15 +55,15 @@ def _label(name: str) -> str:
     )
 
 
-def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
-    """For the player's `LessonBar`."""
+def bar(visitor: Visitor, place: Place, restore: str = "Restore") -> dict[str, Any]:
+    """For the player's `LessonBar`. `restore` is the way to the host's button."""
     lesson, beat, course = place.lesson, place.beat, visitor.shelf.course(place)
     number, question = next((n, q) for n, q in enumerate(lesson.questions, start=1) if place.at in q)
     changed = [name for name in differences(visitor, place) if name not in _OF_THE_VIEW]
     is_elsewhere, text = staged_beat(visitor) is None, beat.text
     note = "Changed: " + ", ".join(dict.fromkeys(map(_label, changed[:3]))) if changed else ""
     if beat.says == "answer" and (is_elsewhere or _OF_THE_RUN.intersection(changed) - set(beat.live)):
-        text = "The answer belongs to the lesson's own screen and settings. Restore brings them back."
+        text = f"The answer belongs to the lesson's own screen and settings. {restore} brings them back."
     elif beat.says == "answer" and _OF_THE_RUN.intersection(changed):
         text, note = text.replace("**", ""), f"{note}, so the answer's figures no longer hold"
     return {

@@ -18,7 +18,7 @@ Rule = Callable[[Values], Any]
 
 @dataclass(frozen=True)
 class Table:
-    """With a `rule` it is to be filled in. `mistakes` are the rules that students use instead, by what to say."""
+    """With a `rule` it is to be filled in. `mistakes` are wrong rules, by what to say of each."""
 
     name: str
     title: str

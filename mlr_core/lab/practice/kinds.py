@@ -77,7 +77,7 @@ def _three_classes(dice: Dice) -> tuple[dict[str, Floats], list[Table], Dataset]
 
 def _softmax(dice: Dice) -> Exercise:
     def of_true_class(v: Values) -> Floats:
-        return v["Y"][v["T"] == 1]
+        return np.extract(v["T"], v["Y"])
 
     given, tables, data = _three_classes(dice)
     tables += [
@@ -148,7 +148,10 @@ def _gradient(dice: Dice) -> Exercise:
             },
         ),
     ]
-    task = f"Take one step of gradient descent on the mean cross-entropy of these four points, with η = {rate:g}."
+    task = (
+        "Take one step of gradient descent on the mean cross-entropy of these four points, with η = "
+        f"{rate:g}."
+    )
     solution = _TEXTBOOK | {"weights": given["W"].tolist(), "rate": rate, "tab": "gradient", "stage": "sum"}
     return Exercise(task, given, tables, "one-step", solution, data)
 

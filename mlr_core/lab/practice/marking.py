@@ -29,7 +29,7 @@ class Marking(NamedTuple):
 
 
 def read(text: str) -> Typed | None:
-    """A decimal with a point or a comma, a fraction or a percentage. Two decimals are the least that count."""
+    """A decimal with a point or a comma, a fraction or a percentage. Two decimals must be right."""
     text = re.sub("[−–]", "-", text).replace(",", ".").strip().lower()
     if not (match := re.fullmatch(rf"({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?", text)):
         return None
@@ -58,7 +58,7 @@ def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
         is_wrong = ~np.isnan(values) & ~is_right & ~follows
         for at, text in texts.items():
             if text:
-                kinds: dict[Mark, bool] = {
+                kinds: dict[Mark, object] = {
                     "right": is_right[at],
                     "carried": follows[at],
                     "wrong": is_wrong[at],

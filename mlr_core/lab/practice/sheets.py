@@ -38,7 +38,10 @@ def tables_html(exercise: Exercise) -> str:
         if not table.rule:
             return f"<td>{exercise.given[table.name][row, column]:zg}</td>".replace("-", "−")
         label = f"{table.title}: {table.rows[row]}, {table.columns[column]}"
-        return f'<td><input name="{table.cell(row, column)}" aria-label="{label}" maxlength="20" autocomplete="off"></td>'
+        return (
+            f'<td><input name="{table.cell(row, column)}" aria-label="{label}" maxlength="20" '
+            'autocomplete="off"></td>'
+        )
 
     def whole(table: Table) -> str:
         head = "".join(f"<th>{column}</th>" for column in ("", *table.columns))
@@ -46,12 +49,21 @@ def tables_html(exercise: Exercise) -> str:
             f"<tr><th>{name}</th>{''.join(cell(table, row, c) for c in range(len(table.columns)))}</tr>"
             for row, name in enumerate(table.rows)
         )
-        return f'<div data-table="{table.name}"><table><caption>{table.title}</caption><tr>{head}</tr>{body}</table></div>'
+        return (
+            "<div "
+            ""
+            f'data-table="{table.name}"><table><caption>{table.title}</caption><tr>{head}</tr>{body}</table></div>'
+            ""
+            ""
+        )
 
     given, blank = (
         "".join(whole(t) for t in exercise.tables if bool(t.rule) == is_blank) for is_blank in (False, True)
     )
-    return f'<p>{exercise.task} Work to three decimals.</p><div class="sl-tables">{given}</div><div class="sl-tables">{blank}</div>'
+    return (
+        f'<p>{exercise.task} Work to three decimals.</p><div class="sl-tables">{given}</div><div '
+        f'class="sl-tables">{blank}</div>'
+    )
 
 
 def class_list(text: str) -> tuple[list[Student], list[str]]:
@@ -83,8 +95,10 @@ def class_list(text: str) -> tuple[list[Student], list[str]]:
 
 def printable(kind: str, students: Sequence[Student]) -> bytes:
     sheets = (
-        f"<article><h2><bdi>{escape(text)}</bdi> <bdi>{escape(rest)}</bdi></h2>{tables_html(exercise_for(kind, text))}"
-        f"<p>To check your answers, type “<bdi>{escape(text)}</bdi>” on Softmax Lab's Practice page.</p></article>"
+        f"<article><h2><bdi>{escape(text)}</bdi> "
+        f"<bdi>{escape(rest)}</bdi></h2>{tables_html(exercise_for(kind, text))}"
+        f"<p>To check your answers, type “<bdi>{escape(text)}</bdi>” on Softmax Lab's Practice "
+        "page.</p></article>"
         for text, rest in students
     )
     return (_PAGE % "".join(sheets)).encode()
@@ -103,7 +117,7 @@ def key(kind: str, students: Sequence[Student]) -> bytes:
                 for (row, column), value in np.ndenumerate(exercise.answers[table.name])
             }
         )
-    cells = list(max(rows, key=len))
+    cells = list(rows[int(np.argmax([len(row) for row in rows]))])
     lines = (
         [*student, *(row.get(cell, "") for cell in cells)]
         for student, row in zip(students, rows, strict=True)

@@ -146,10 +146,11 @@ export class Board {
       panel.view.destroy();
       panel.node.remove();
     }
-    for (const panel of this.panels.filter((panel) => !old.includes(panel))) {
-      this.grid.append(panel.node);
-      this.resizes.observe(panel.host);
-    }
+    for (const panel of this.panels.filter((panel) => !old.includes(panel))) this.resizes.observe(panel.host);
+    // A phone stacks them in this order.
+    this.panels.forEach(({ node }, at) => {
+      if (this.grid.children[at] !== node) this.grid.insertBefore(node, this.grid.children[at] ?? null);
+    });
   }
 
   /** @param {Record<string, any>} views */

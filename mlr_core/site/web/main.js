@@ -30,7 +30,12 @@ function note(text) {
 
 /** @param {string} screen */
 function showScreen(screen) {
+  if (screen !== page.screen) {
+    part("refusal").hidden = true;
+    document.querySelector("main").scrollTop = 0;
+  }
   page.screen = document.body.dataset.screen = screen;
+  part("board").classList.toggle("stale", screen !== page.boardScreen);
   for (const link of document.querySelectorAll("nav [data-screen]"))
     link.setAttribute("aria-pressed", link.dataset.screen === screen);
 }
@@ -58,6 +63,8 @@ function showBoard({ json, tokens, step, views, staging }, isLatest) {
   const { board } = page;
   const isNewBeat = staging?.cue !== page.cue;
   page.cue = staging?.cue;
+  part("board").classList.remove("stale");
+  if (isNewBeat) document.querySelector("main").scrollTop = 0;
   if (isLatest || isNew) board.setViews(views);
   if (json || isNew) board.load(...page.content);
   board.stage(staging);
@@ -68,6 +75,7 @@ function showBoard({ json, tokens, step, views, staging }, isLatest) {
 function showShared({ link, picture, lacksData }) {
   Object.assign(part("qr"), { hidden: !picture, src: picture ?? "data:," });
   part("link").textContent = link;
+  part("copy").textContent = "Copy the link";
   part("lacks-data").hidden = !lacksData;
 }
 
@@ -79,7 +87,9 @@ function hear(news) {
   if (news.shared) showShared(news.shared);
   if (news.groups && isLatest) {
     showFrame(news);
-    history.replaceState(null, "", `?${news.query}`);
+    // Back returns to the last screen, not to the last value of a slider.
+    const isAnother = history.state !== null && history.state !== news.screen;
+    history[isAnother ? "pushState" : "replaceState"](news.screen, "", `?${news.query}`);
     preferences.set(location.pathname, JSON.stringify(news.kept));
   } else if (news.groups) showScreen(news.screen);
   if (news.board) showBoard(news.board, isLatest);
@@ -147,9 +157,15 @@ function listen() {
       python.tell("screen", screen);
       if (screen === "lessons") showScreen(screen);
       else if (screen === "train" && !page.isLive && page.boardScreen === screen) showScreen(screen);
-      else if (!page.isLive) part("note").animate({ background: ["#f2c200", "transparent"] }, 1200);
+      else if (!page.isLive) part("note").animate({ background: ["#f2c20066", "transparent"] }, 1200);
     });
   }
+  addEventListener("popstate", () => python.tell("follow", location.search.slice(1)));
+  part("copy").hidden = !navigator.clipboard;
+  part("copy").addEventListener("click", async () => {
+    await navigator.clipboard.writeText(part("link").textContent);
+    part("copy").textContent = "Copied";
+  });
   part("dismiss").addEventListener("click", () => python.tell("dismiss"));
   part("share").addEventListener("click", () => {
     showShared({ link: location.href });
