@@ -1,14 +1,16 @@
 """The solvers beside their peers, each on one BLAS thread: `python -m benchmarks.core`."""
 
 import timeit
+import warnings
 from collections.abc import Callable
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, LogisticRegressionCV
 from threadpoolctl import threadpool_limits
 
 import mlr_core as mlr
-from mlr_core.lab.experiment import Experiment
+from mlr_core.data.sampling import in_folds
+from mlr_core.lab.experiment import PENALTIES, Experiment
 from mlr_core.lab.results import Lab
 from mlr_core.training.sweep import ladder, sweep
 
@@ -26,6 +28,22 @@ def newton(data: mlr.Dataset, repeats: int) -> None:
     print(
         f"Newton on {data.X.shape}, K={len(data.classes)}: {ours * 1e3:.1f} ms; "
         + ", ".join(f"{name} {time * 1e3:.1f} ms, {time / ours:.1f}×" for name, time in peers.items())
+    )
+
+
+def penalty_ladder(data: mlr.Dataset, repeats: int) -> None:
+    """The peer gets the same penalties, from the largest down, and the same folds."""
+    numbered = mlr.Dataset(np.arange(len(data))[:, None], data.y)
+    folds = [tuple(part.X[:, 0].astype(int) for part in pair) for pair in in_folds(numbered, 5)]
+    ours, peers = seconds(lambda: mlr.cross_validate(data, PENALTIES), repeats), {}
+    for solver in ("lbfgs", "newton-cg", "newton-cholesky"):
+        options = {"solver": solver, "tol": 1e-8, "max_iter": 5000, "scoring": "neg_log_loss", "refit": False}
+        model = LogisticRegressionCV(Cs=1 / np.array(PENALTIES[::-1]), cv=folds, **options)
+        with warnings.catch_warnings(action="ignore"):
+            peers[solver] = seconds(lambda model=model: model.fit(data.X, data.y), repeats)
+    print(
+        f"Ladder on {data.X.shape}: {ours * 1e3:.0f} ms; "
+        + ", ".join(f"{name} {time * 1e3:.0f} ms, {time / ours:.1f}×" for name, time in peers.items())
     )
 
 
@@ -60,3 +78,9 @@ if __name__ == "__main__":
             newton(mlr.generate(classes=classes, points=points), repeats)
         newton(mlr.sample("digits"), 5)
         rate_sweep()
+        for data, repeats in (
+            (mlr.generate(), 7),
+            (mlr.generate(classes=5, points=5000), 3),
+            (mlr.sample("digits"), 1),
+        ):
+            penalty_ladder(data, repeats)

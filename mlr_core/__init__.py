@@ -10,7 +10,7 @@ from mlr_core.model.basis import GaussianBumps, Polynomial
 from mlr_core.notebook import player
 from mlr_core.training.checking import check_gradient
 from mlr_core.training.diagnosis import Status
-from mlr_core.training.fit import fit, rate_limits, replay
+from mlr_core.training.fit import cross_validate, fit, rate_limits, replay
 from mlr_core.training.pace import Pace
 from mlr_core.training.run import Run
 from mlr_core.training.solvers import SGD, Adam, GradientDescent, Newton
@@ -28,6 +28,7 @@ __all__ = [
     "Run",
     "Status",
     "check_gradient",
+    "cross_validate",
     "fit",
     "generate",
     "player",

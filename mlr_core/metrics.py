@@ -17,8 +17,10 @@ AVERAGES = ("macro", "weighted", "micro")
 Goal = Literal["accuracy", "f1", "youden"]
 
 
-def confusion_matrix(true: Ints, predicted: Ints, classes: int) -> Ints:
-    return np.bincount(true * classes + predicted, minlength=classes**2).reshape(classes, classes)
+def confusion_matrix(true: Ints, predicted: Ints, classes: int, counts: Ints | None = None) -> Ints:
+    """`counts`, here and below, say how many points each row stands for."""
+    cells = np.bincount(true * classes + predicted, counts, classes**2)
+    return cells.astype(np.intp).reshape(classes, classes)
 
 
 def accuracy(confusion: Ints) -> Floats:
@@ -165,17 +167,50 @@ class Ranking(NamedTuple):
         return next((cut for cut in rounded if edges[best + 1] < cut < edges[best]), float(middles[best]))
 
 
-def rank(is_positive: Mask, evidence: Floats) -> Ranking | None:
+def rank(is_positive: Mask, evidence: Floats, counts: Ints | None = None) -> Ranking | None:
     """Predict positive where `evidence` ≥ cutoff. None unless both kinds of point are present."""
     if is_positive.all() or not is_positive.any():
         return None
     # Tied points cross the cutoff together.
     negated, group = np.unique(-evidence, return_inverse=True)
+    each = np.ones(len(group)) if counts is None else counts
     tp, fp = (
-        np.append(0, np.cumsum(np.bincount(group[kind], minlength=len(negated))))
+        np.append(0, np.cumsum(np.bincount(group, each * kind))).astype(np.intp)
         for kind in (is_positive, ~is_positive)
     )
     return Ranking(np.append(np.inf, -negated), Outcomes(tp, fp, tp[-1] - tp, fp[-1] - fp))
+
+
+class Reliability(NamedTuple):
+    """For each bin in use: its middle, its mean probability, how often that came true, and its points."""
+
+    middles: Floats
+    promised: Floats
+    observed: Floats
+    sizes: Ints
+
+    @property
+    def error(self) -> float:
+        """The expected calibration error."""
+        return float(np.average(np.abs(self.promised - self.observed), weights=self.sizes))
+
+
+def reliability(
+    came_true: Mask, probability: Floats, counts: Ints | None = None, bins: int = 10
+) -> Reliability:
+    """Bins of equal width. A probability on an edge goes into the lower one, as in scikit-learn."""
+    which = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], probability)
+    each = np.ones(len(which)) if counts is None else counts
+    sizes, promised, observed = (
+        np.bincount(which, each * values, bins) for values in (1, probability, came_true)
+    )
+    used = np.flatnonzero(sizes)
+    return Reliability(
+        (used + 0.5) / bins,
+        promised[used] / sizes[used],
+        observed[used] / sizes[used],
+        sizes[used].astype(np.intp),
+    )
 
 
 def cells_used(score: str, classes: int, label: int | None) -> tuple[Mask, Mask]:

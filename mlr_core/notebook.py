@@ -39,9 +39,8 @@ def player(run: Run, *rivals: Run, test: Dataset | None = None) -> Player:
     # These take longer to import than all the rest of the library.
     from mlr_core.lab.boards.race import side_by_side
     from mlr_core.lab.boards.train import four_views
-    from mlr_core.lab.verdicts import what_it_did
+    from mlr_core.lab.verdicts import on_its_own
     from mlr_core.player.page import standalone
-    from mlr_core.training.diagnosis import is_noisy
 
     first, *others = runs = [trajectory_of(each) for each in (run, *rivals)]
     if len(runs) > _MOST_RUNS:
@@ -54,10 +53,7 @@ def player(run: Run, *rivals: Run, test: Dataset | None = None) -> Player:
         if others:
             board = side_by_side(runs, test, allowance)
         else:
-            did = what_it_did(
-                first.problem, first.conduct, first.steps, is_noisy(first.problem, first.legs[0].solver)
-            )
-            board = four_views(first, test, f"{did}.", True, allowance)
+            board = four_views(first, test, on_its_own(first), True, allowance)
         if len(page := standalone(board, 0, {}).decode()) <= _MOST_BYTES:
             return Player(page)
     raise DataError("This run is too large for a notebook's output. Use fewer steps, such as every tenth.")

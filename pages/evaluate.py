@@ -6,13 +6,14 @@ from mlr_core.lab.boards.history import history_board
 from mlr_core.ui import session, widgets
 from mlr_core.ui.component import show, stepper
 from mlr_core.ui.controls import sidebar
-from mlr_core.ui.views.evaluate import coefficients, of_run, ranking, typed
+from mlr_core.ui.views.evaluate import calibration, coefficients, of_run, ranking, typed
 from mlr_core.ui.widgets import control
 
 tab = widgets.tabs(
     {
         "matrix": "Matrix and scores",
         "curves": "ROC and cutoff",
+        "calibration": "Calibration",
         "history": "Over the steps",
         "coefficients": "Coefficients",
         "predict": "Predict",
@@ -47,6 +48,8 @@ else:
         of_run.show(lab)
     elif tab == "curves":
         ranking.show(lab)
+    elif tab == "calibration":
+        calibration.show(lab)
     elif tab == "coefficients":
         coefficients.show(lab)
     elif tab == "predict":

@@ -40,6 +40,6 @@ with st.container(horizontal=True, vertical_alignment="center", key="timeline"):
     if follows_a_point.get(tab):
         sheet.point_input()
     with st.popover("Code", help="The lines of numpy behind this tab."):
-        st.caption("From `mlr_core/textbook.py`: the summed cross-entropy, with no penalty.")
+        st.caption("From `mlr_core/textbook.py`: the summed cross-entropy, with no penalty or weights.")
         st.code("\n\n".join(inspect.getsource(getattr(textbook, name)) for name in lines.split()))
 view.show(sheet)

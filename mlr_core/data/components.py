@@ -7,17 +7,19 @@ from mlr_core.data.dataset import Dataset, labels_of
 
 def columns(data: Dataset, *chosen: int) -> Dataset:
     names = [data.feature_names[column] for column in chosen]
-    return Dataset(data.X[:, list(chosen)], labels_of(data), names, notes=data.notes)
+    return Dataset(data.X[:, list(chosen)], labels_of(data), names, notes=data.notes, counts=data.counts)
 
 
 def principal_components(data: Dataset) -> Dataset:
     """Of the standardised features, since otherwise the column with the largest unit would decide."""
-    spread = data.X.std(axis=0)
-    scaled = (data.X - data.X.mean(axis=0)) / np.where(np.ptp(data.X, axis=0) > 0, spread, np.inf)
-    variances, axes = np.linalg.eigh(scaled.T @ scaled)
+    counts = np.ones(len(data)) if data.counts is None else data.counts
+    centred = data.X - np.average(data.X, axis=0, weights=data.counts)
+    spread = np.sqrt(np.average(centred**2, axis=0, weights=data.counts))
+    scaled = centred / np.where(np.ptp(data.X, axis=0) > 0, spread, np.inf)
+    variances, axes = np.linalg.eigh(scaled.T * counts @ scaled)
     axes = axes[:, :-3:-1]
     # An axis's sign is arbitrary. Fixing it gives the same picture on every machine.
     axes *= np.sign(axes[np.abs(axes).round(9).argmax(axis=0), [0, 1]])
     shares = np.abs(variances[:-3:-1]) / (variances.sum() or 1.0)
     names = [f"PC{index + 1} ({share:.0%} of variance)" for index, share in enumerate(shares)]
-    return Dataset(scaled @ axes, labels_of(data), names, notes=data.notes)
+    return Dataset(scaled @ axes, labels_of(data), names, notes=data.notes, counts=data.counts)

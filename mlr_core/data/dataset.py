@@ -13,6 +13,8 @@ from mlr_core.data.outliers import wild_notes
 
 # The Hessian of a quartic basis holds eighth powers, which must stay finite.
 LARGEST_VALUE = 1e30
+# numpy splits counts only below a billion.
+LARGEST_TOTAL = 999_999_999
 
 
 class DataError(ValueError):
@@ -25,7 +27,8 @@ class Dataset:
 
     `X` is N×D and `y` holds positions 0..K−1 in `classes`, which sort numbers by value and text
     naturally. `notes` says what a reader skipped, dropped or merged on the way, and points out a wild value.
-    `label_name` is the column that the labels were read from, if any.
+    `label_name` is the column that the labels were read from, if any. With `counts`, each row stands for
+    that many equal ones.
     """
 
     X: Floats
@@ -34,6 +37,7 @@ class Dataset:
     feature_names: tuple[str, ...]
     notes: tuple[str, ...]
     label_name: str | None
+    counts: Ints | None
 
     def __init__(
         self,
@@ -42,6 +46,7 @@ class Dataset:
         feature_names: Sequence[str] | None = None,
         *,
         notes: Sequence[str] = (),
+        counts: ArrayLike | None = None,
     ) -> None:
         points = _checked_points(X)
         y, classes = _encoded(labels, len(points))
@@ -51,6 +56,7 @@ class Dataset:
         if len(names) != points.shape[1]:
             raise DataError(f"There are {len(names)} names for {points.shape[1]} features. Give one each.")
         notes = notes or wild_notes(points, names, "Row", range(len(points)))
+        vars(self)["counts"] = None if counts is None else _checked_counts(counts, len(points))
         vars(self).update(
             X=points, y=y, classes=classes, feature_names=names, notes=tuple(notes), label_name=None
         )
@@ -62,15 +68,18 @@ class Dataset:
         return f"Dataset({len(self)} rows, features={self.feature_names}, classes={self.classes})"
 
 
-def subset(data: Dataset, rows: Ints) -> Dataset:
-    """Some rows, under the same classes even if one of them has no row left."""
-    part = copy.copy(data)
+def subset(data: Dataset, rows: Ints, counts: Ints | None = None) -> Dataset:
+    """Some rows, under the same classes even if one has no row left. `counts` replace those of all rows."""
+    part, counts = copy.copy(data), data.counts if counts is None else counts
     vars(part).update(X=frozen(data.X[rows]), y=frozen(data.y[rows]))
+    vars(part)["counts"] = None if counts is None else frozen(counts[rows])
     return part
 
 
 def are_same(one: Dataset, other: Dataset) -> bool:
-    return one.classes == other.classes and np.array_equal(one.X, other.X) and np.array_equal(one.y, other.y)
+    return all(
+        np.array_equal(getattr(one, part), getattr(other, part)) for part in ("classes", "X", "y", "counts")
+    )
 
 
 def under_classes(rows: Dataset, trained_on: Dataset) -> Dataset:
@@ -100,6 +109,11 @@ def labels_of(data: Dataset) -> list[str]:
 
 def class_counts(data: Dataset) -> Ints:
     return np.bincount(data.y, minlength=len(data.classes))
+
+
+def class_totals(data: Dataset) -> Ints:
+    """Like `class_counts`, but with each row as often as it counts."""
+    return np.bincount(data.y, data.counts, len(data.classes)).astype(np.intp)
 
 
 def in_class_order(names: Sequence[str]) -> list[str]:
@@ -134,6 +148,19 @@ def _checked_points(X: ArrayLike) -> Floats:
             f"±{LARGEST_VALUE:g}. Remove the row or rescale the feature."
         )
     return frozen(points)
+
+
+def _checked_counts(counts: ArrayLike, rows: int) -> Ints:
+    values = np.asarray(counts)
+    if (
+        values.shape != (rows,)
+        or values.dtype.kind not in "iuf"
+        or not ((values >= 1) & (values == values.round())).all()
+    ):
+        raise DataError(f"counts must be {rows} whole numbers of at least 1, one for each row.")
+    if values.sum(dtype=np.float64) > LARGEST_TOTAL:
+        raise DataError(f"The counts add up to over {LARGEST_TOTAL:,}. Give them in thousands.")
+    return frozen(values.astype(np.intp))
 
 
 def _encoded(labels: ArrayLike, rows: int) -> tuple[Ints, tuple[str, ...]]:

@@ -1,9 +1,11 @@
 """Choosing rows so that every class keeps its share."""
 
+from collections.abc import Iterator
+
 import numpy as np
 
 from mlr_core.arrays import Ints
-from mlr_core.data.dataset import Dataset, class_counts, subset
+from mlr_core.data.dataset import Dataset, class_counts, class_totals, subset
 
 
 def _draw(data: Dataset, quotas: Ints, seed: int = 0) -> Ints:
@@ -15,23 +17,67 @@ def _draw(data: Dataset, quotas: Ints, seed: int = 0) -> Ints:
     return np.sort(np.concatenate(chosen))
 
 
+def _test_quotas(data: Dataset, test_share: float) -> Ints:
+    totals = class_totals(data)
+    quotas: Ints = np.clip(np.rint(totals * test_share).astype(np.intp), 0, np.maximum(totals - 1, 0))
+    return quotas
+
+
 def test_rows(data: Dataset, test_share: float, seed: int = 0) -> Ints:
-    counts = class_counts(data)
-    return _draw(
-        data, np.clip(np.rint(counts * test_share).astype(np.intp), 0, np.maximum(counts - 1, 0)), seed
-    )
+    """For data without counts."""
+    return _draw(data, _test_quotas(data, test_share), seed)
+
+
+def _draw_counted(data: Dataset, left: Ints, quotas: Ints, seed: int) -> Ints:
+    """How many of those `left` in each row are drawn. The equal points of one row may part."""
+    drawn = np.zeros_like(left)
+    for label, quota in enumerate(quotas):
+        own = data.y == label
+        drawn[own] = np.random.default_rng([label, seed]).multivariate_hypergeometric(left[own], quota)
+    return drawn
+
+
+def _parted(data: Dataset, held_out: Ints) -> tuple[Dataset, Dataset]:
+    """`held_out` says how many of each row."""
+    if data.counts is None:
+        return subset(data, np.flatnonzero(held_out == 0)), subset(data, np.flatnonzero(held_out))
+    kept = data.counts - held_out
+    return subset(data, np.flatnonzero(kept), kept), subset(data, np.flatnonzero(held_out), held_out)
+
+
+def _check_seed(seed: int) -> None:
+    if not isinstance(seed, int | np.integer) or seed < 0:
+        raise ValueError(f"seed must be a whole number of at least 0, not {seed!r}.")
+
+
+def in_folds(data: Dataset, folds: int, seed: int = 0) -> Iterator[tuple[Dataset, Dataset]]:
+    """Training and held-out rows. The points are dealt round, class after class, like cards."""
+    totals = class_totals(data)
+    if not isinstance(folds, int | np.integer) or not 2 <= folds <= totals.sum():
+        raise ValueError(f"folds must be a whole number from 2 to the {totals.sum():,} rows, not {folds!r}.")
+    _check_seed(seed)
+    shuffled = np.random.default_rng(seed).permutation(len(data))
+    turns = np.argsort(shuffled[np.argsort(data.y[shuffled], kind="stable")]) % folds
+    left, ends = data.counts, np.append(0, np.cumsum(totals))
+    for fold in range(folds):
+        if left is None:
+            yield _parted(data, (turns == fold).astype(np.intp))
+        else:
+            drawn = _draw_counted(data, left, np.diff(-((fold - ends) // folds)), seed * folds + fold)
+            left = left - drawn
+            yield _parted(data, drawn)
 
 
 def split(data: Dataset, test_share: float = 0.2, seed: int = 0) -> tuple[Dataset, Dataset | None]:
     """Training and test rows, or None for no test rows. Every class keeps at least one training row."""
     if not 0 <= test_share < 1:
         raise ValueError(f"test_share must be at least 0 and below 1, not {test_share!r}.")
-    if not isinstance(seed, int | np.integer) or seed < 0:
-        raise ValueError(f"seed must be a whole number of at least 0, not {seed!r}.")
-    test = test_rows(data, test_share, seed)
-    if not len(test):
-        return data, None
-    return subset(data, np.setdiff1d(np.arange(len(data)), test)), subset(data, test)
+    _check_seed(seed)
+    if data.counts is None:
+        held_out = np.bincount(test_rows(data, test_share, seed), minlength=len(data))
+    else:
+        held_out = _draw_counted(data, data.counts, _test_quotas(data, test_share), seed)
+    return _parted(data, held_out) if held_out.any() else (data, None)
 
 
 def stratified_rows(data: Dataset, most: int) -> Ints:

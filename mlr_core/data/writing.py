@@ -32,4 +32,7 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 def dataset_csv(data: Dataset) -> bytes:
     rows = ([*point, label] for point, label in zip(data.X.tolist(), labels_of(data), strict=True))
-    return to_csv([*data.feature_names, "class"], rows)
+    if data.counts is None:
+        return to_csv([*data.feature_names, "class"], rows)
+    counted = ([count, *row] for count, row in zip(data.counts.tolist(), rows, strict=True))
+    return to_csv(["count", *data.feature_names, "class"], counted)

@@ -6,12 +6,14 @@ from pydantic import Field
 
 from mlr_core.data.limits import MAX_CLASSES, MAX_ROWS
 from mlr_core.lab.budgets import MAX_WEIGHTS
-from mlr_core.lab.declaration import Control
-from mlr_core.lab.settings import MAX_STEPS, RunSettings, SolverSettings, Source, StartSettings
+from mlr_core.lab.declaration import Control, ladder
+from mlr_core.lab.settings import MAX_STEPS, Pinned, RunSettings, SolverSettings, Source, StartSettings
 from mlr_core.training.landscape import Plane
 from mlr_core.training.sweep import RUNGS
 
 MAX_RACERS, MAX_BEATS = 4, 60
+PENALTIES = ladder((1, 3), range(-4, 4))
+TEMPERATURES = ladder((1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8), range(-1, 2))
 MAX_ACTIVATIONS, LARGEST_ACTIVATION = 10, 10_000
 
 Page = Literal["train", "data", "learning-rate", "one-step", "softmax", "evaluate", "lessons", "practice"]
@@ -29,6 +31,7 @@ Tab = Literal[
     "first", "gallery", "table", "columns", "draw", "sweep", "race", "landscape",
     "forward", "gradient", "curvature", "weights", "sigmoid", "explore", "overflow", "likelihood",
     "matrix", "curves", "history", "typed", "coefficients", "predict", "ready", "own", "exercise", "class",
+    "penalty", "calibration",
 ]  # fmt: skip
 Step = Annotated[int, Field(ge=0, le=10 * MAX_STEPS)]
 Label = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
@@ -41,6 +44,7 @@ class Experiment(RunSettings):
     at_start: bool = False
     # The solver that brought the run to `step`, if it has been changed since.
     watched: SolverSettings | None = None
+    pinned: Pinned | None = None
     tab: Tab = "first"
     lesson: str = Field(default="", pattern="^[a-z0-9-]{0,40}$")
     # Counted from 1. A link without one means the first beat of the question `part`, counted from 0.
@@ -71,6 +75,7 @@ class Experiment(RunSettings):
 
     # Learning rate. No racers means the default four; no rung, the best one.
     rung: int | None = Field(default=None, ge=0, lt=RUNGS)
+    l2_rung: int | None = Field(default=None, ge=0, lt=len(PENALTIES))
     racers: tuple[SolverSettings, ...] = Field(default=(), max_length=MAX_RACERS)
     race_step: Step = 0
     plane: Annotated[
@@ -188,6 +193,20 @@ class Experiment(RunSettings):
             rungs=tuple(percent / 100 for percent in range(1, 100)),
         ),
     ] = 0.5
+    temperature: Annotated[
+        float,
+        Field(ge=TEMPERATURES[0], le=TEMPERATURES[-1]),
+        Control(
+            "slider",
+            "Temperature",
+            "Divides the activations before softmax. Above 1 the model is less sure, and below it more.",
+            rungs=TEMPERATURES,
+        ),
+    ] = 1.0
+    calibrated: Annotated[
+        Label | None,
+        Control("menu", "Probability of", "Whichever class is predicted, or always the same one."),
+    ] = None
     baseline: Annotated[
         Label, Control("menu", "Baseline class", "Each other class's odds are taken against this one.")
     ] = 0
@@ -218,7 +237,7 @@ class Experiment(RunSettings):
         if source == self.source:
             return self
         changes: dict[str, Any] = {"source": source, "cell": None, "earlier": (), "features": ()}
-        changes["solving"] = False
+        changes |= {"solving": False, "pinned": None}
         changes |= _SAMPLE_PAIRS.get(source, {})
         if (self.source, source) != ("worked", "drawn"):
             changes |= {

@@ -10,7 +10,7 @@ from mlr_core.lab.results import Lab
 from mlr_core.training.coefficients import coefficients, standard_errors
 
 TEXTBOOK_FIT: dict[str, Any] = {
-    **{"test_share": 0, "l2": 0, "loss": "cross_entropy", "start": "zeros", "earlier": ()},
+    **{"test_share": 0, "l2": 0, "loss": "cross_entropy", "balanced": False, "start": "zeros", "earlier": ()},
     **{"solver": "newton", "damped": True, "newton_steps": 100, "step": 100},
 }
 
@@ -35,7 +35,7 @@ def coefficient_table(lab: Lab) -> CoefficientTable:
         columns["Standard error"] = standard_errors(lab.run, lab.step, baseline).T.ravel()
     except DataError as reason:
         caveats.append(str(reason))
-    if lab.problem.objective.loss.gives_probabilities:
+    if lab.problem.objective.loss.is_softmax:
         with np.errstate(over="ignore"):
             columns["Odds ratio"] = np.exp(columns["Coefficient"])
     if lab.test:

@@ -90,7 +90,12 @@ def _restore(visitor: Visitor, name: str, facts: Any, content: bytes) -> None:
 
 
 def _described(data: Dataset) -> dict[str, Any]:
-    return {"X": data.X, "labels": labels_of(data), "feature_names": data.feature_names}
+    return {
+        "X": data.X,
+        "labels": labels_of(data),
+        "feature_names": data.feature_names,
+        "counts": data.counts,
+    }
 
 
 def _pack(name: str, facts: Any, content: bytes = b"") -> str:

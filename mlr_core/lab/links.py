@@ -8,7 +8,7 @@ from mlr_core.lab.experiment import Experiment
 
 VERSION = "1"
 _STRUCTURED = {"features", "weights", "earlier", "watched", "racers", "activations", "cell"}
-_STRUCTURED |= {"typed", "typed_classes"}
+_STRUCTURED |= {"typed", "typed_classes", "pinned"}
 # Streamlit's own.
 _FOREIGN = {"embed", "embed_options"}
 _MOST_IN_A_QR_CODE = 1200

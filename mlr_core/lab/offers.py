@@ -18,6 +18,8 @@ def offered(name: str, visitor: Visitor) -> dict[str, Any]:
             return {"rungs": rates(visitor.lab)}
         case "batch":
             return {"rungs": _batch_sizes(visitor)}
+        case "calibrated":
+            return {"titles": {-1: "The predicted class"} | dict(enumerate(visitor.lab.data.classes))}
         case "source":
             return {"titles": _sources(visitor)}
         case "features" if e.source in WIDE_SAMPLES:

@@ -22,6 +22,7 @@ from mlr_core.lab.settings import (
     WIDE_SAMPLES,
     DataSettings,
     EarlierLeg,
+    Pinned,
     ProblemSettings,
     RunSettings,
     SolverSettings,
@@ -34,6 +35,7 @@ Value = TypeVar("Value")
 
 BASES: dict[str, Basis] = {"linear": LINEAR}
 BASES |= {f"poly{n}": Polynomial(n) for n in range(2, 7)} | {f"bumps{n}": GaussianBumps(n) for n in (3, 4, 5)}
+_OF_THE_DATA = {*DataSettings.model_fields, "test_share"}
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,7 @@ class Lab:
             standardize=e.standardize,
             basis=BASES[e.basis],
             loss=e.loss,
+            class_weight="balanced" if e.balanced else None,
             max_weights=MAX_WEIGHTS,
         )
         # Every page needs the optimum, if only for its verdict.
@@ -184,6 +187,21 @@ class Lab:
         if self.experiment.step or self.experiment.at_start:
             return self
         return replace(self, experiment=self.experiment.changed(step=self.run.steps))
+
+    def pinning(self) -> dict[str, Any]:
+        """The changes that pin this fit: at the paused step, or with none chosen, at its end."""
+        step = self.at_end_unless_chosen().step
+        own = {k: v for k, v in self.experiment.values_of(RunSettings).items() if k not in _OF_THE_DATA}
+        return {"pinned": Pinned(**own, step=step), "step": step}
+
+    @property
+    def pinned(self) -> "Lab | None":
+        if not (pin := self.experiment.pinned):
+            return None
+        settings = self.experiment.changed(
+            **{k: v for k, v in vars(pin).items() if k not in _OF_THE_DATA}, pinned=None
+        )
+        return Lab(settings, self.own, self.memory.recall("pinned memory", None, Memory, None))
 
     def continuation(self) -> dict[str, Any]:
         """The changes that freeze the run as it was watched, so that the solver governs only what follows."""

@@ -322,10 +322,19 @@ class ProblemSettings(DataSettings):
         Control(
             "buttons",
             "Loss",
-            "Least squares fits the one-hot targets without a softmax.",
-            {"cross_entropy": "Cross-entropy", "squared": "Squared"},
+            "Cross-entropy has one softmax over all classes. One-vs-rest gives each class a sigmoid of its "
+            "own. Least squares fits the one-hot targets directly.",
+            {"cross_entropy": "Cross-entropy", "one_vs_rest": "One-vs-rest", "squared": "Squared"},
         ),
     ] = "cross_entropy"
+    balanced: Annotated[
+        bool,
+        Control(
+            "switch",
+            "Balance the classes",
+            "Weigh each row by N / (K × the rows in its class), so that a rare class counts as much as any.",
+        ),
+    ] = False
 
 
 _MOST_STEPS = "The most steps to take. A run that converges stops sooner."
@@ -371,3 +380,9 @@ class StartSettings(ProblemSettings):
 
 class RunSettings(StartSettings, SolverSettings):
     earlier: tuple[EarlierLeg, ...] = Field(default=(), max_length=MAX_LEGS)
+
+
+class Pinned(RunSettings):
+    """A fit that stays on the screen. It always takes the data and the test share that are in use."""
+
+    step: int = Field(ge=0, le=10 * MAX_STEPS)

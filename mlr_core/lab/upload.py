@@ -56,6 +56,10 @@ class Reading(Settings):
         list[str],
         Control("toggles", "Classes in use", "Click a class to leave its rows out, or to bring them back."),
     ] = []  # noqa: RUF012 - pydantic copies it
+    counts: Annotated[
+        int | None,
+        Control("menu", "Counts", "A column that says how often each row occurs, as in grouped data."),
+    ] = None
     features: Annotated[
         list[int] | None,
         Control(
@@ -96,7 +100,7 @@ class Upload:
     @lazy
     def measurements(self) -> list[int]:
         table, label = self.found.table, self.found.label
-        return measurements(table, label) if table and label is not None else []
+        return measurements(table, label, self.found.counts) if table and label is not None else []
 
     @lazy
     def classes(self) -> dict[str, int]:
@@ -123,7 +127,7 @@ class Upload:
         if self.found.table is None or self.found.label is None:
             return self.found.data
         choices = _choices(self.reading)
-        options = choices.decimal, choices.merge_spellings, choices.left_out
+        options = choices.decimal, choices.merge_spellings, choices.left_out, self.found.counts
         return select(self.found.table, columns, self.found.label, *options).data
 
     def changed(self, **changes: Any) -> "Upload":
@@ -138,6 +142,10 @@ class Upload:
         if found.table and "label" in changes:
             stays = not set(found.features) & {*label_columns(found.table, changes["label"])}
             shown |= {"features": now.features if stays else None, "left_out": [], "compared": None}  # type: ignore[dict-item]
+        if "counts" in changes and changes["counts"] in found.features:
+            shown["features"] = None
+        if "label" in changes and changes["label"] == now.counts:
+            shown["counts"] = None
         if "features" in changes:
             changes = {"pca": False, **changes}
         reading = now.changed(**shown | changes)
@@ -147,7 +155,9 @@ class Upload:
 def _choices(reading: Reading) -> Choices:
     decimal = None if reading.decimal == "auto" else reading.decimal
     r = reading
-    return Choices(r.sheet or None, None, r.header, r.label, r.features, decimal, r.merge, r.left_out)
+    return Choices(
+        r.sheet or None, None, r.header, r.label, r.features, decimal, r.merge, r.left_out, 2, r.counts
+    )
 
 
 def _interpret(sheets: Sheets | DataError, reading: Reading, known: Interpretation | None) -> Interpretation:

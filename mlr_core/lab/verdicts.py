@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from mlr_core.data.outliers import wild_cells
 from mlr_core.lab.advice import advise
 from mlr_core.lab.results import Lab
-from mlr_core.training.diagnosis import above_edge, is_noisy
+from mlr_core.training.diagnosis import above_edge, climbs, is_noisy
 from mlr_core.training.measures import TOLERANCE, finish
 from mlr_core.training.pace import Conduct, Pace, lowest_local_edge
 from mlr_core.training.problem import Problem
@@ -65,6 +65,18 @@ def _why(run: Trajectory) -> str:
         return ""
     below = f"below the edge at the optimum, {edge:.3g}, but " if edge else ""
     return f"The rate is {below}above the local edge: at some steps only {local:.2g} is stable."
+
+
+def on_its_own(run: Trajectory) -> str:
+    """For a run with no settings to give advice on."""
+    solver = run.legs[-1].solver
+    if not solver.is_known and climbs(run.losses):
+        return (
+            f"The loss climbs at every late step, to {run.losses[-1]:.4g}. Check the step's sign, and that "
+            "the "
+            "loop has the same objective, with the biases in row 0."
+        )
+    return f"{what_it_did(run.problem, run.conduct, run.steps, is_noisy(run.problem, solver))}."
 
 
 def on_the_run(lab: Lab) -> str:

@@ -119,7 +119,7 @@ def count_functions(basis: Basis, features: int) -> int:
     return math.comb(features + basis.degree, basis.degree)
 
 
-def lay_over(basis: Basis, X: Floats, standardize: bool) -> FeatureMap:
+def lay_over(basis: Basis, X: Floats, standardize: bool, counts: Ints | None = None) -> FeatureMap:
     features = X.shape[1]
     if isinstance(basis, GaussianBumps):
         # The grid stretches with the data, so standardising first would change nothing.
@@ -129,5 +129,5 @@ def lay_over(basis: Basis, X: Floats, standardize: bool) -> FeatureMap:
     products = (itertools.combinations_with_replacement(range(features), d) for d in range(basis.degree + 1))
     powers = np.array([[factors.count(d) for d in range(features)] for factors in itertools.chain(*products)])
     if standardize:
-        return Monomials(*centre_and_spread(X.T), powers, "z")
+        return Monomials(*centre_and_spread(X.T, counts), powers, "z")
     return Monomials(np.zeros(features), np.ones(features), powers, "x")

@@ -30,9 +30,12 @@ def from_difference(weights: Floats) -> Floats:
     return np.column_stack([-weights / 2, weights / 2])
 
 
-def sigmoid_form(phi_t: Floats, is_second_class: Floats, weights: Floats) -> SigmoidForm:
+def sigmoid_form(
+    phi_t: Floats, is_second_class: Floats, weights: Floats, s: Floats | float = 1.0
+) -> SigmoidForm:
+    """`s` has the rows' weights."""
     y = sigmoid(weights @ phi_t)
-    r, errors = y * sigmoid(-weights @ phi_t), y - is_second_class
+    r, errors = s * y * sigmoid(-weights @ phi_t), s * (y - is_second_class)
     # With a year beside a price, the plain Hessian is singular to working precision.
     whitened, to_weights, *_ = whiten(phi_t, l2=0)
     change = to_weights @ np.linalg.lstsq((whitened * r) @ whitened.T, whitened @ errors)[0]

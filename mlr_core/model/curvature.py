@@ -47,7 +47,7 @@ def _eigenpairs(whitened_hessian: Floats) -> tuple[Floats, Floats]:
 def full_rank(objective: Objective) -> int:
     """The Hessian's rank as long as no probability has saturated."""
     size, classes = len(objective.whitening.phi_t), len(objective.targets_t)
-    if not objective.loss.gives_probabilities:
+    if not objective.loss.is_softmax:
         return classes * size
     # Softmax ignores a vector added to every class's weights. The penalty notices all of it but the bias.
     return classes * size - (1 if objective.l2 else size)
@@ -65,7 +65,7 @@ def newton_direction(objective: Objective, here: Evaluation) -> NewtonDirection:
         values, vectors = values[len(values) - rank :], vectors[:, len(values) - rank :]
         solution = vectors @ (gradient.ravel() @ vectors / values)
     change = -to_weights @ solution.reshape(gradient.shape).T
-    if objective.loss.gives_probabilities:
+    if objective.loss.is_softmax:
         # The shortest of the equivalent steps moves the biases by nothing on average.
         change[0] -= change[0].sum() / len(gradient)
     return NewtonDirection(change, rank)
@@ -104,7 +104,9 @@ def block_traces(objective: Objective, outputs_t: Floats) -> Floats:
     """K×K: the trace of each block of the Hessian, which takes no Hessian."""
     lengths_t = np.sqrt(np.einsum("mn,mn->n", objective.phi_t, objective.phi_t))[None]
     penalty = objective.penalty.sum() * np.eye(objective.shape[1])
-    traces: Floats = objective.scale * (objective.loss.hessian(lengths_t, outputs_t) + penalty)
+    traces: Floats = objective.scale * (
+        objective.loss.hessian(objective.weighted(lengths_t, 0.5), outputs_t) + penalty
+    )
     return traces
 
 

@@ -1,13 +1,13 @@
-"""The two error functions. Both have the gradient Φᵀ(Y − T); they differ in Y and in curvature."""
+"""The error functions. All have the gradient Φᵀ(Y − T); they differ in Y and in curvature."""
 
 from typing import Literal
 
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.model.softmax import log_softmax, softmax, softmax_of_shifted
+from mlr_core.model.softmax import log_softmax, sigmoid, softmax, softmax_of_shifted
 
-LossName = Literal["cross_entropy", "squared"]
+LossName = Literal["cross_entropy", "one_vs_rest", "squared"]
 
 # Points handled at once in the Hessian: few enough that their products stay in the processor's cache.
 _CHUNK = 2048
@@ -25,12 +25,20 @@ def diagonal_blocks(hessian: Floats, size: int) -> Floats:
 class CrossEntropy:
     """E = −Σ_n Σ_k t_nk ln y_nk, with Y = softmax(A)."""
 
+    name: LossName = "cross_entropy"
+    link = "softmax"
     gives_probabilities = True
+    # A vector added to every class's weights changes nothing.
+    is_softmax = True
     # No eigenvalue of the softmax Jacobian exceeds ½.
     curvature_bound = 0.5
 
     def outputs_t(self, activations_t: Floats) -> Floats:
         return softmax(activations_t, axis=-2)
+
+    def logits_t(self, activations_t: Floats) -> Floats:
+        """Numbers whose softmax is the class probabilities."""
+        return activations_t
 
     def point_losses(self, activations_t: Floats, targets_t: Floats) -> Floats:
         losses: Floats = -(targets_t * log_softmax(activations_t, axis=-2)).sum(axis=-2)
@@ -70,14 +78,60 @@ class CrossEntropy:
         return products
 
 
+class OneVsRest:
+    """The sum of K binary cross-entropies, with Y = σ(A). Each class is a problem of its own."""
+
+    name: LossName = "one_vs_rest"
+    link = "sigmoid"
+    gives_probabilities = True
+    is_softmax = False
+    # The largest y(1 − y).
+    curvature_bound = 0.25
+
+    def outputs_t(self, activations_t: Floats) -> Floats:
+        return sigmoid(activations_t)
+
+    def logits_t(self, activations_t: Floats) -> Floats:
+        """ln y, whose softmax is y divided by the row's sum, even where every y rounds to zero."""
+        logits_t: Floats = -np.logaddexp(0.0, -activations_t)
+        return logits_t
+
+    def point_losses(self, activations_t: Floats, targets_t: Floats) -> Floats:
+        losses: Floats = np.logaddexp(0.0, (1 - 2 * targets_t) * activations_t).sum(axis=-2)
+        return losses
+
+    def total_and_outputs_t(self, activations_t: Floats, targets_t: Floats) -> tuple[Floats, Floats]:
+        return self.point_losses(activations_t, targets_t).sum(axis=-1), sigmoid(activations_t)
+
+    def outputs_change(self, outputs_t: Floats, activations_change: Floats) -> Floats:
+        return outputs_t * (1 - outputs_t) * activations_change
+
+    def hessian(self, phi_t: Floats, outputs_t: Floats) -> Floats:
+        """Block (k, k) is Σ_n y_nk (1 − y_nk) φ_n φ_nᵀ, and all others are zero."""
+        size, (*stack, classes, points) = len(phi_t), outputs_t.shape
+        hessian, roots = (
+            np.zeros((*stack, classes * size, classes * size)),
+            np.sqrt(outputs_t * (1 - outputs_t)),
+        )
+        for first in range(0, points, _CHUNK):
+            weighted = roots[..., None, first : first + _CHUNK] * phi_t[:, first : first + _CHUNK]
+            diagonal_blocks(hessian, size)[:] += weighted @ weighted.mT
+        return hessian
+
+
 class SquaredError:
     """E = ½‖A − T‖². The outputs are the activations themselves, and are not probabilities."""
 
-    gives_probabilities = False
+    name: LossName = "squared"
+    link = "identity"
+    gives_probabilities = is_softmax = False
     curvature_bound = 1.0
 
     def outputs_t(self, activations_t: Floats) -> Floats:
         return activations_t
+
+    def logits_t(self, activations_t: Floats) -> Floats:
+        raise ValueError("Least squares gives no probabilities. Use predict, or the cross-entropy loss.")
 
     def point_losses(self, activations_t: Floats, targets_t: Floats) -> Floats:
         losses: Floats = 0.5 * np.square(activations_t - targets_t).sum(axis=-2)
@@ -97,5 +151,6 @@ class SquaredError:
         return hessian
 
 
-Loss = CrossEntropy | SquaredError
-LOSSES: dict[LossName, Loss] = {"cross_entropy": CrossEntropy(), "squared": SquaredError()}
+Loss = CrossEntropy | OneVsRest | SquaredError
+_ALL: tuple[Loss, ...] = (CrossEntropy(), OneVsRest(), SquaredError())
+LOSSES = {loss.name: loss for loss in _ALL}

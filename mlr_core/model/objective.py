@@ -1,6 +1,6 @@
 """What the solvers minimise: a loss on one set of points, plus the L2 penalty."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +21,10 @@ class Evaluation(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Objective:
-    """E + (l2/2)‖W without biases‖², all of it divided by N if `averaged`."""
+    """E + (l2/2)‖W without biases‖², all of it divided by N if `averaged`.
+
+    With `row_weights` s, row n's loss is multiplied by s_n, and N is Σs.
+    """
 
     phi_t: Floats
     targets_t: Floats
@@ -30,6 +33,9 @@ class Objective:
     averaged: bool
     # The points with no wild value, if any has one.
     usual: Mask | None = None
+    row_weights: Floats | None = None
+    # A batch's share of the whole Σs. Its own sum would cancel the weight of a batch of one.
+    stands_for: float | None = None
 
     @property
     def points(self) -> int:
@@ -40,9 +46,23 @@ class Objective:
         """M and K."""
         return len(self.phi_t), len(self.targets_t)
 
-    @property
+    @lazy
+    def total(self) -> float:
+        """What the mean divides by."""
+        return self.stands_for or (self.points if self.row_weights is None else float(self.row_weights.sum()))
+
+    @lazy
     def scale(self) -> float:
-        return 1 / self.points if self.averaged else 1.0
+        return 1 / self.total if self.averaged else 1.0
+
+    @property
+    def unit(self) -> float:
+        """The objective's value where the mean loss is 1."""
+        return 1.0 if self.averaged else self.total
+
+    def weighted(self, values_t: Floats, power: float = 1) -> Floats:
+        """Each point's column times its s_n. The Hessian has φ twice, so there each takes a root."""
+        return values_t if self.row_weights is None else values_t * self.row_weights**power
 
     @lazy
     def penalty(self) -> Floats:
@@ -61,8 +81,13 @@ class Objective:
 
     def evaluate(self, weights: Floats) -> Evaluation:
         """The loss and its gradient Φᵀ(Y − T)."""
-        loss, outputs_t = self.loss.total_and_outputs_t(self.activations_t(weights), self.targets_t)
-        gradient = self.phi_t @ (outputs_t - self.targets_t).mT
+        activations_t = self.activations_t(weights)
+        if self.row_weights is None:
+            loss, outputs_t = self.loss.total_and_outputs_t(activations_t, self.targets_t)
+        else:
+            loss = self.loss.point_losses(activations_t, self.targets_t) @ self.row_weights
+            outputs_t = self.loss.outputs_t(activations_t)
+        gradient = self.phi_t @ self.weighted(outputs_t - self.targets_t).mT
         if self.l2:
             loss = loss + self.summed_penalty(weights)
             gradient += self.penalty * weights
@@ -74,27 +99,33 @@ class Objective:
 
     def hessian(self, outputs_t: Floats) -> Floats:
         """KM×KM, in the order of `W.T.ravel()`."""
-        return self._with_penalty(self.loss.hessian(self.phi_t, outputs_t), np.diagflat(self.penalty))
+        return self._hessian(self.phi_t, outputs_t, np.diagflat(self.penalty))
 
     def hessian_times(self, outputs_t: Floats, direction: Floats) -> Floats:
         """H v as M×K, at the cost of a gradient."""
         change_t = self.loss.outputs_change(outputs_t, self.activations_t(direction))
-        return self.scale * (self.phi_t @ change_t.mT + self.penalty * direction)
+        return self.scale * (self.phi_t @ self.weighted(change_t).mT + self.penalty * direction)
 
     def whitened_hessian(self, outputs_t: Floats) -> Floats:
         """The Hessian in the coordinates of `whitening`, where round-off does not swamp it."""
-        return self._with_penalty(self.loss.hessian(self.whitening.phi_t, outputs_t), self.whitening.penalty)
+        return self._hessian(self.whitening.phi_t, outputs_t, self.whitening.penalty)
 
-    def _with_penalty(self, hessian: Floats, block: Floats) -> Floats:
+    def _hessian(self, phi_t: Floats, outputs_t: Floats, block: Floats) -> Floats:
+        hessian = self.loss.hessian(self.weighted(phi_t, 0.5), outputs_t)
         if self.l2:
             diagonal_blocks(hessian, len(block))[:] += block
         return self.scale * hessian
 
     def steepness(self, gradient: Floats) -> float:
         """The size of the mean loss's gradient, free of the features' units and offsets."""
-        return float(np.abs(self.whitening.to_weights.T @ gradient).max()) / (self.scale * self.points)
+        return float(np.abs(self.whitening.to_weights.T @ gradient).max()) / self.unit
 
     def on_batch(self, rows: Ints) -> "Objective":
         """The part of the objective that belongs to some rows, with their share of the penalty."""
         l2 = self.l2 * len(rows) / self.points
-        return Objective(self.phi_t[:, rows], self.targets_t[:, rows], self.loss, l2, self.averaged)
+        batch = Objective(self.phi_t[:, rows], self.targets_t[:, rows], self.loss, l2, self.averaged)
+        if self.row_weights is None:
+            return batch
+        return replace(
+            batch, row_weights=self.row_weights[rows], stands_for=self.total * len(rows) / self.points
+        )

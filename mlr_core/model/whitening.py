@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlr_core.arrays import Floats, Mask
+from mlr_core.arrays import Floats, Ints, Mask
 
 # A combination of unit-size columns this small is a repeated column, up to round-off.
 _REDUNDANT = 1e-9
@@ -23,11 +23,14 @@ class Whitening(NamedTuple):
     penalty: Floats
 
 
-def centre_and_spread(rows: Floats) -> tuple[Floats, Floats]:
+def centre_and_spread(rows: Floats, counts: Ints | None = None) -> tuple[Floats, Floats]:
     """Each row's mean and standard deviation. A constant row gets its own value, exactly, and 1."""
-    spread = rows.std(axis=1)
+    mean, spread = rows.mean(axis=1), rows.std(axis=1)
+    if counts is not None:
+        mean = np.average(rows, axis=1, weights=counts)
+        spread = np.sqrt(np.average((rows - mean[:, None]) ** 2, axis=1, weights=counts))
     constant = (rows.min(axis=1) == rows.max(axis=1)) | (spread == 0)
-    return np.where(constant, rows[:, 0], rows.mean(axis=1)), np.where(constant, 1.0, spread)
+    return np.where(constant, rows[:, 0], mean), np.where(constant, 1.0, spread)
 
 
 def whiten(phi_t: Floats, l2: float, usual: Mask | None = None) -> Whitening:

@@ -1,6 +1,7 @@
 """Decision regions. The player paints the shading itself; a still figure gets it as traces."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -12,37 +13,48 @@ from mlr_core.training.problem import Problem
 
 # The opacity of a class's colour where it leads the runner-up by the whole of 1.
 SHADE = 0.42
+_OUTPUTS = {
+    "softmax": "Probability",
+    "sigmoid": "σ(a), which need not sum to 1",
+    "identity": "Output (not a probability)",
+}
 
 
-def outputs_template(classes: Sequence[str], probabilities: bool) -> str:
+def outputs_template(classes: Sequence[str], link: str) -> str:
     """Hover lines for `customdata` that holds the model's K outputs."""
     lines = [f"{theme.literal(name)}: %{{customdata[{k}]:.4f}}" for k, name in enumerate(classes)]
-    return "<br>".join(["Probability" if probabilities else "Output (not a probability)", *lines])
+    return "<br>".join([_OUTPUTS[link], *lines])
 
 
-def regions_frame(points: Shown, probabilities: bool, size: float | None = None) -> Figure:
+def regions_frame(points: Shown, link: str, size: float | None = None) -> Figure:
     """The points, with hover text ready for the model's outputs."""
-    figure = with_outputs(scatter(points, size), points.classes, probabilities)
+    figure = with_outputs(scatter(points, size), points.classes, link)
     figure["data"].append(legend_entry("misclassified", **theme.ring(12)))
+    if link == "sigmoid":
+        square = {"symbol": "square", "size": 13, "line": {"color": theme.MUTED, "width": 1}}
+        claims = {"claimed by two": "rgba(128,128,128,0.6)", "claimed by none": theme.PAPER}
+        figure["data"] += [legend_entry(name, color=fill, **square) for name, fill in claims.items()]
     return figure
 
 
-def with_outputs(figure: Figure, classes: Sequence[str], probabilities: bool) -> Figure:
-    lines = "<br>" + outputs_template(classes, probabilities) + "<extra>"
+def with_outputs(figure: Figure, classes: Sequence[str], link: str) -> Figure:
+    lines = "<br>" + outputs_template(classes, link) + "<extra>"
     for trace in figure["data"]:
         if "meta" in trace:
             trace["hovertemplate"] = trace["hovertemplate"].replace("<extra>", lines)
     return figure
 
 
-def hover_layer(classes: Sequence[str], probabilities: bool) -> Trace:
-    template = "At %{x:.4~g}, %{y:.4~g}<br>" + outputs_template(classes, probabilities) + "<extra></extra>"
+def hover_layer(classes: Sequence[str], link: str) -> Trace:
+    template = "At %{x:.4~g}, %{y:.4~g}<br>" + outputs_template(classes, link) + "<extra></extra>"
     return {"type": "heatmap", "opacity": 0, "showscale": False, "hovertemplate": template}
 
 
-def boundaries(problem: Problem, weights: Floats, ranges: list[list[float]], **style: object) -> list[Trace]:
+def boundaries(
+    problem: Problem, weights: Floats, ranges: list[list[float]], size: int = 120, **style: object
+) -> list[Trace]:
     """For each class, the contour on which it ties with its best rival."""
-    x, y, activations_t = _on_grid(problem, weights, ranges, 120)
+    x, y, activations_t = _on_grid(problem, weights, ranges, size)
     runner_up, best = np.sort(activations_t, axis=0)[-2:]
     contour = {
         "type": "contour",
@@ -97,7 +109,7 @@ def _claimed_area(problem: Problem, weights: Floats, points: Shown, label: int, 
 def still_regions(problem: Problem, points: Shown, weights: Floats) -> Figure:
     data, loss = problem.data, problem.objective.loss
     outputs_t = loss.outputs_t(weights.T @ problem.features(points.X))
-    figure = regions_frame(points, loss.gives_probabilities)
+    figure = regions_frame(points, loss.link)
     for trace in figure["data"]:
         if "meta" in trace:
             trace["customdata"] = outputs_t.T[trace["meta"]["members"]]
@@ -105,7 +117,7 @@ def still_regions(problem: Problem, points: Shown, weights: Floats) -> Figure:
     rings = theme.dots(wrong[:, 0], wrong[:, 1], "", **theme.ring(marker_size(points) + 6))
     x, y, activations_t = _on_grid(problem, weights, points.ranges, 50)
     on_grid = np.moveaxis(loss.outputs_t(activations_t.swapaxes(0, 1)), 1, 2)
-    hover = hover_layer(data.classes, loss.gives_probabilities)
+    hover = hover_layer(data.classes, loss.link)
     figure["data"][:0] = [
         _shading(problem, weights, points.ranges),
         hover | {"x": x, "y": y, "z": activations_t.argmax(axis=0), "customdata": on_grid},
@@ -136,7 +148,15 @@ def _shading(problem: Problem, weights: Floats, ranges: list[list[float]]) -> Tr
         -2:
     ]
     lead = np.minimum(best - runner_up, 1).reshape(len(y), len(x))
-    scale = [[(k + end) / classes, theme.tint(k, SHADE * end)] for k in range(classes) for end in (0, 1)]
-    z = (activations_t.argmax(axis=0) + 0.001 + 0.998 * lead).astype(np.float32)
+    scale: list[list[Any]] = [
+        [(k + end) / classes, theme.tint(k, SHADE * end)] for k in range(classes) for end in (0, 1)
+    ]
+    winners = activations_t.argmax(axis=0)
+    if problem.objective.loss.link == "sigmoid":
+        # Places that two classes claim take one more stretch, in grey.
+        claims, classes = (activations_t > 0).sum(axis=0), classes + 1
+        winners, lead = np.where(claims > 1, classes - 1, winners), 1.0 * (claims > 0)
+        scale = [[at * (classes - 1) / classes, tint] for at, tint in scale] + [[1, "rgba(128,128,128,0.6)"]]
+    z = (winners + 0.001 + 0.998 * lead).astype(np.float32)
     extent = {"x": x, "y": y, "z": z, "zmin": 0, "zmax": classes}
     return {"type": "heatmap", "colorscale": scale, "showscale": False, "hoverinfo": "skip", **extent}

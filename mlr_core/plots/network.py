@@ -20,7 +20,7 @@ def network(
     outputs: Floats,
     terms: Sequence[str],
     classes: Sequence[str],
-    probabilities: bool,
+    link: str,
 ) -> Figure:
     left, right = (1 - (np.arange(count) + 0.5) / count for count in weights.shape)
     names = [theme.literal(name, 12) for name in classes]
@@ -28,17 +28,17 @@ def network(
         "color": [theme.colour(k) for k in range(len(names))],
         "symbol": [theme.symbol(k) for k in range(len(names))],
     }
-    link = {
+    thread = {
         "type": "scatter",
         "mode": "lines",
         "line": {"color": theme.GRID, "width": 1},
         "hoverinfo": "skip",
     }
     # Every probability depends on every activation, through the shared denominator.
-    pairs = [(a, y) for a in right for y in right if a == y or probabilities]
+    pairs = [(a, y) for a in right for y in right if a == y or link == "softmax"]
     traces = [
         *_edges(weights, left, right),
-        link
+        thread
         | {
             "x": [_ACTIVATIONS, _OUTPUTS, None] * len(pairs),
             "y": [y for pair in pairs for y in (*pair, None)],
@@ -61,12 +61,16 @@ def network(
         _nodes(
             _OUTPUTS,
             right,
-            [f"{n}: {theme.decimals(y)}" for n, y in zip(names, outputs, strict=True)],
+            # Stacked, a long name cannot push its number out of the picture.
+            [
+                f"{theme.decimals(y)}{'<br>' if len(names) <= 5 else ' '}{n}"
+                for n, y in zip(names, outputs, strict=True)
+            ],
             "middle right",
             **styles,
         ),
     ]
-    last = "y = softmax(a)" if probabilities else "y = a"
+    last = {"softmax": "y = softmax(a)", "sigmoid": "y = σ(a)", "identity": "y = a"}[link]
     headings = [
         {"text": text, "x": x, "y": 1.09, "showarrow": False}
         for x, text in (

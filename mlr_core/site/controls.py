@@ -7,6 +7,8 @@ from typing import Any
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_CLASSES
+from mlr_core.lab.boards.calibration import best_temperature, chosen_class
+from mlr_core.lab.boards.penalty import adopting
 from mlr_core.lab.boards.race import racers
 from mlr_core.lab.boards.sweep import watching
 from mlr_core.lab.declaration import Settings, declared
@@ -20,7 +22,7 @@ from mlr_core.lab.visitor import Visitor
 MOST_ROWS = 10_000
 _SOLVER = ("solver", "rate", "damped", "in_batches", "batch", "momentum", "decay", "beta1", "beta2")
 _SIZES = ("classes", "noise", "imbalance", "data_seed", "test_share")
-_MODEL = ("basis", "l2", "standardize", "loss", "reduction")
+_MODEL = ("basis", "l2", "standardize", "loss", "balanced", "reduction")
 
 
 @dataclass
@@ -74,12 +76,22 @@ def form_for(visitor: Visitor, screen: str) -> Form:
     if screen == "refused":
         _data(form)
         return form
-    {"train": _train, "draw": _draw, "sweep": _sweep}.get(screen, _race)(form)
+    {"train": _train, "draw": _draw, "sweep": _sweep, "penalty": _penalty, "calibration": _calibration}.get(
+        screen, _race
+    )(form)
     if screen != "draw":
         _data(form)
     form.controls("Model", *_MODEL)
-    if screen != "draw":
-        e = visitor.experiment if screen == "train" else visitor.experiment.changed(solver="gd")
+    if screen == "train":
+        form.button("Model", "Pin this run", lambda: visitor.change(**visitor.lab.pinning()))
+        if visitor.experiment.pinned:
+            form.button("Model", "Unpin", partial(visitor.change, pinned=None))
+    if screen not in ("draw", "penalty"):
+        e = (
+            visitor.experiment
+            if screen in ("train", "calibration")
+            else visitor.experiment.changed(solver="gd")
+        )
         form.controls("Length", "steps", "newton_steps", "start", "seed", of=e)
     return form
 
@@ -99,6 +111,32 @@ def _sweep(form: Form) -> None:
         visitor.destination = "train"
 
     form.button("Sweep", "Watch this rate on Train", watch)
+
+
+def _penalty(form: Form) -> None:
+    visitor = form.visitor
+    form.control("Ladder", "l2", label="L2 in use")
+    form.button("Ladder", "Use the best", lambda: visitor.change(**adopting(visitor.lab)))
+
+
+def _calibration(form: Form) -> None:
+    visitor = form.visitor
+
+    def choose(calibrated: int) -> None:
+        visitor.change(calibrated=None if calibrated < 0 else calibrated)
+
+    def temper() -> None:
+        visitor.change(temperature=best_temperature(visitor.lab.at_end_unless_chosen()))
+
+    form.controls("Calibration", "temperature", *["rows"] * bool(visitor.lab.test))
+    form.control(
+        "Calibration",
+        "calibrated",
+        change=choose,
+        value=-1 if (k := chosen_class(visitor.lab)) is None else k,
+    )
+    form.button("Calibration", "Best temperature", temper)
+    _train(form)
 
 
 def _race(form: Form) -> None:

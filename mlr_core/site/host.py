@@ -10,6 +10,8 @@ from pydantic import ValidationError
 
 from mlr_core.data.dataset import DataError
 from mlr_core.lab import budgets, keeping, links
+from mlr_core.lab.boards.calibration import calibration_board
+from mlr_core.lab.boards.penalty import best_rung, penalty_board
 from mlr_core.lab.boards.race import landscape_board, race_board
 from mlr_core.lab.boards.sweep import sweep_board, sweep_of
 from mlr_core.lab.boards.train import train_board, verdict
@@ -18,6 +20,7 @@ from mlr_core.lab.experiment import PAGES, Page, Tab
 from mlr_core.lab.lessons import giving
 from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.lessons.shelf import Place, Shelf
+from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import OWN_SOURCES
 from mlr_core.lab.visitor import Visitor
 from mlr_core.player.assets import TOKENS
@@ -34,10 +37,25 @@ _SCREENS: dict[str, tuple[Page, Tab]] = {
     "sweep": ("learning-rate", "sweep"),
     "race": ("learning-rate", "race"),
     "landscape": ("learning-rate", "landscape"),
+    "penalty": ("learning-rate", "penalty"),
+    "calibration": ("evaluate", "calibration"),
     "lessons": ("lessons", "ready"),
 }
-_FOLLOWS = {"train": "step", "sweep": "rung", "race": "race_step", "landscape": "race_step"}
-_BOARDS = {"train": train_board, "sweep": sweep_board, "race": race_board, "landscape": landscape_board}
+_FOLLOWS = {
+    "train": "step",
+    "sweep": "rung",
+    "race": "race_step",
+    "landscape": "race_step",
+    "penalty": "l2_rung",
+}
+_BOARDS: dict[str, Callable[[Lab], Board]] = {
+    "train": train_board,
+    "sweep": sweep_board,
+    "race": race_board,
+    "landscape": landscape_board,
+    "penalty": penalty_board,
+    "calibration": lambda lab: calibration_board(lab.at_end_unless_chosen()),
+}
 _OWNERS = {"train": "player", "draw": "canvas"}
 
 
@@ -118,7 +136,8 @@ class Host:
         lab, screen, board = self.visitor.lab, self.screen, self._board()
         e, (owner, _, enlarged) = lab.experiment, lab.experiment.enlarged.partition(".")
         step = getattr(e, _FOLLOWS[screen]) if screen in _FOLLOWS else 0
-        step = sweep_of(lab).best if step is None else step
+        if step is None:
+            step = sweep_of(lab).best if screen == "sweep" else best_rung(lab)
         views = {setting: getattr(e, setting) for setting in board.switches}
         views["enlarged"] = enlarged if owner == _OWNERS.get(screen, screen) else ""
         content = None if board.id == self._board_sent else board.json

@@ -96,6 +96,7 @@ def _call(f: Callable[..., Any], trial: _Trial) -> Floats | Report:
         said = (
             f"Your function raised {type(error).__name__}{where}: {str(error).strip()}. It was given {given}."
         )
+        said += " Does a sum or a maximum lack keepdims=True?" * ("broadcast" in str(error))
         return Report(False, mistake if is_large else None, said)
     if result is None:
         return Report(False, "shape", "Your function returned None. Does it end with a return statement?")
@@ -241,4 +242,8 @@ def _on_large_activations(f: Callable[..., Any], small: _Trial) -> Report:
                 "Clipping them, or adding a constant to the denominator, changes the probabilities. "
                 "Subtracting each row's largest does not.",
             )
-    return Report(True, None, "Your gradient is right, on three lopsided problems and on large activations.")
+    said = "Your gradient is right, on three lopsided problems and on large activations."
+    f(*(given := [matrix.copy() for matrix in small[:3]]))
+    if not all(map(np.array_equal, given, small[:3])):
+        said += " But it changes the arrays that it is given, which will spoil a loop: work on new ones."
+    return Report(True, None, said)

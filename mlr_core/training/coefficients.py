@@ -39,6 +39,10 @@ def _why_no_errors(run: Trajectory, step: int) -> str:
     objective = run.problem.objective
     if not objective.loss.gives_probabilities:
         return "least squares is not a likelihood"
+    if not objective.loss.is_softmax:
+        return "one-vs-rest is several likelihoods, not one"
+    if run.problem.is_balanced:
+        return "class weights count rows as more, or fewer, than were observed"
     if objective.l2:
         return "the L2 penalty pulls every coefficient towards zero"
     if len(objective.whitening.phi_t) < objective.shape[0]:

@@ -21,7 +21,7 @@ def damped_step(objective: Objective, here: Evaluation, newton: NewtonDirection)
     # Saturated probabilities have no curvature, so the Hessian says nothing about the way back.
     # The gradient still does, and smaller weights undo the saturation itself.
     to_weights = objective.whitening.to_weights
-    downhill = -to_weights @ (to_weights.T @ here.gradient) / (objective.scale * objective.points)
+    downhill = -to_weights @ (to_weights.T @ here.gradient) / objective.unit
     candidates = [
         step,
         _backtrack(objective, here, downhill / objective.loss.curvature_bound, Move.SCALED_GRADIENT),
@@ -51,6 +51,4 @@ def _backtrack(objective: Objective, here: Evaluation, change: Floats, move: Mov
 def _round_off(objective: Objective, here: Evaluation) -> float:
     """How far the computed loss may be off: activations are sums of terms that can cancel."""
     term_sizes = np.abs(objective.whitening.from_weights).sum(axis=0) @ np.abs(here.weights)
-    return float(
-        np.finfo(float).eps * (8 * here.loss + objective.scale * objective.points * term_sizes.max())
-    )
+    return float(np.finfo(float).eps * (8 * here.loss + objective.unit * term_sizes.max()))

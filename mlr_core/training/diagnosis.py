@@ -34,6 +34,11 @@ def _rises(losses: Floats) -> bool:
     return bool((np.diff(losses) > 1e-10 * losses[1:] + 1e-14).any())
 
 
+def climbs(losses: Floats) -> bool:
+    """Does every step of the last quarter raise the loss?"""
+    return len(losses) > 4 and bool((np.diff(losses[-max(4, len(losses) // 4) :]) > 0).all())
+
+
 def is_noisy(problem: Problem, solver: Solver) -> bool:
     return solver.rows(len(problem.data)) < len(problem.data)
 
@@ -47,9 +52,9 @@ def diverged(problem: Problem, solver: Solver, history: History) -> bool:
     ):
         # On a quadratic the edge is exact: above it a loss that has begun to rise never stops.
         return above_edge(problem, solver) and _rises(losses[-3:])
-    if solver.uses_hessian:
+    if solver.uses_hessian or (not solver.is_known and climbs(losses)):
         return bool(losses[-1] > max(losses[0], 1e-9) * (1 + 1e-9))
-    return bool(losses[-1] > 100 * max(losses[0], problem.objective.scale * problem.objective.points))
+    return bool(losses[-1] > 100 * max(losses[0], problem.objective.unit))
 
 
 def above_edge(problem: Problem, solver: Solver) -> bool:

@@ -1,6 +1,8 @@
 """The public ways into training."""
 
 from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,12 +12,16 @@ from mlr_core.data.dataset import Dataset
 from mlr_core.model.basis import Basis
 from mlr_core.model.losses import LossName
 from mlr_core.training.loop import DEFAULT_TOLERANCE
-from mlr_core.training.problem import Problem, RateLimits, Reduction, pose
+from mlr_core.training.penalties import PATH_TOLERANCE, along_ladder
+from mlr_core.training.problem import ClassWeight, Problem, RateLimits, Reduction, check_options, pose
 from mlr_core.training.replaying import replayed
 from mlr_core.training.run import Run
 from mlr_core.training.solver import Solver
 from mlr_core.training.solvers import Newton
 from mlr_core.training.trajectory import train
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 def fit(
@@ -30,6 +36,7 @@ def fit(
     tol: float = DEFAULT_TOLERANCE,
     basis: Basis | None = None,
     loss: LossName = "cross_entropy",
+    class_weight: ClassWeight = None,
 ) -> Run:
     """Train, by default with damped Newton, and keep every step.
 
@@ -43,7 +50,15 @@ def fit(
         raise ValueError(f"max_steps must be a whole number, 0 or more, not {max_steps!r}.")
     if not tol >= 0:
         raise ValueError(f"tol must be 0 or more, not {tol!r}.")
-    problem = pose(data, l2=l2, reduction=reduction, standardize=standardize, basis=basis, loss=loss)
+    problem = pose(
+        data,
+        l2=l2,
+        reduction=reduction,
+        standardize=standardize,
+        basis=basis,
+        loss=loss,
+        class_weight=class_weight,
+    )
     return Run(train(problem, solver or Newton(), checked_start(problem, init), max_steps, tol))
 
 
@@ -57,10 +72,47 @@ def replay(
     tol: float = DEFAULT_TOLERANCE,
     basis: Basis | None = None,
     loss: LossName = "cross_entropy",
+    class_weight: ClassWeight = None,
 ) -> Run:
     """A Run from your own sequence of M×K weights, the start first. Options are as in `fit`."""
-    problem = pose(data, l2=l2, reduction=reduction, standardize=standardize, basis=basis, loss=loss)
+    problem = pose(
+        data,
+        l2=l2,
+        reduction=reduction,
+        standardize=standardize,
+        basis=basis,
+        loss=loss,
+        class_weight=class_weight,
+    )
     return Run(replayed(problem, weights, tol))
+
+
+def cross_validate(
+    data: Dataset,
+    l2: float | Iterable[float] = (0.1, 1.0),
+    folds: int = 5,
+    seed: int = 0,
+    *,
+    reduction: Reduction = "mean",
+    standardize: bool = False,
+    tol: float = PATH_TOLERANCE,
+    basis: Basis | None = None,
+    loss: LossName = "cross_entropy",
+    class_weight: ClassWeight = None,
+) -> "pd.DataFrame":
+    """By penalty, the mean "loss" and the "accuracy" over all held-out rows. Options are as in `fit`."""
+    import pandas as pd
+
+    penalties = list(l2) if isinstance(l2, Iterable) and not isinstance(l2, str) else [l2]
+    if not penalties:
+        raise ValueError("l2 is empty. Give the penalties to compare, such as [0.1, 1, 10].")
+    for penalty in penalties:
+        check_options(penalty, reduction)
+    posed = partial(pose, standardize=standardize, basis=basis, loss=loss, class_weight=class_weight)
+    scores = along_ladder(posed(data), posed, penalties, folds, seed, tol)
+    return pd.DataFrame(
+        {"loss": scores.loss, "accuracy": scores.accuracy}, index=pd.Index(penalties, name="l2")
+    )
 
 
 def rate_limits(
@@ -71,9 +123,18 @@ def rate_limits(
     standardize: bool = False,
     basis: Basis | None = None,
     loss: LossName = "cross_entropy",
+    class_weight: ClassWeight = None,
 ) -> RateLimits:
     """The safe rate and the edge for gradient descent without momentum. Options are as in `fit`."""
-    return pose(data, l2=l2, reduction=reduction, standardize=standardize, basis=basis, loss=loss).limits
+    return pose(
+        data,
+        l2=l2,
+        reduction=reduction,
+        standardize=standardize,
+        basis=basis,
+        loss=loss,
+        class_weight=class_weight,
+    ).limits
 
 
 def checked_start(problem: Problem, init: ArrayLike | None) -> Floats:

@@ -52,7 +52,7 @@ def iterate(objective: Objective, solver: Solver, here: Evaluation) -> Iterator[
 
 def loss_ceiling(objective: Objective, solver: Solver, first_loss: float) -> float:
     if solver.can_blow_up(objective):
-        return min(_BLOW_UP * max(first_loss, objective.scale * objective.points), _LARGEST)
+        return min(_BLOW_UP * max(first_loss, objective.unit), _LARGEST)
     return _LARGEST
 
 
@@ -114,7 +114,7 @@ def _is_flat(objective: Objective, here: Evaluation, before: Floats, tol: float)
     if objective.steepness(here.gradient) > tol:
         return False
     gain = abs(np.vdot(here.gradient, here.weights - before))
-    return bool(gain <= tol * objective.scale * objective.points)
+    return bool(gain <= tol * objective.unit)
 
 
 def _representable(point: Evaluation) -> bool:

@@ -29,20 +29,21 @@ def losses_at(objective: Objective, weights: Floats, task: str = "Scoring the st
 
 
 def confusions_at(objective: Objective, weights: Floats) -> Ints:
-    """One K×K matrix for each W, with true classes as rows."""
+    """One K×K matrix for each W, with true classes as rows. `objective` has no class weights."""
     classes = len(objective.targets_t)
     first_cell = classes * objective.targets_t.argmax(axis=0)
     counts = []
     for stack in in_stacks(objective, len(weights), "Scoring the steps"):
         cells = first_cell + (objective.phi_t.T @ weights[stack]).argmax(axis=-1)
         cells += classes**2 * np.arange(len(cells))[:, None]
-        counts.append(np.bincount(cells.ravel(), minlength=len(cells) * classes**2))
-    return np.concatenate(counts).reshape(-1, classes, classes)
+        each = None if objective.row_weights is None else np.tile(objective.row_weights, len(cells))
+        counts.append(np.bincount(cells.ravel(), each, len(cells) * classes**2))
+    return np.concatenate(counts).astype(np.intp).reshape(-1, classes, classes)
 
 
 def distance_to_optimum(objective: Objective, losses: Floats, least: Floats) -> Floats:
     """Loss minus its minimum, kept above round-off so that it can go on a log axis."""
-    distance: Floats = np.maximum(losses - least, 1e-15 * objective.scale * objective.points)
+    distance: Floats = np.maximum(losses - least, 1e-15 * objective.unit)
     return distance
 
 
@@ -62,6 +63,6 @@ class Finish(NamedTuple):
 def finish(run: Trajectory) -> Finish:
     objective = run.problem.objective
     distances = distance_to_optimum(objective, run.losses, run.problem.best.loss)
-    outside = np.flatnonzero(distances > TOLERANCE * objective.scale * objective.points)
+    outside = np.flatnonzero(distances > TOLERANCE * objective.unit)
     arrival = int(outside.max(initial=-1)) + 1
     return Finish(distances, arrival if arrival <= run.steps else None)

@@ -10,7 +10,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Mask
 from mlr_core.model.curvature import local_edges
-from mlr_core.training.diagnosis import above_edge, diverged, is_noisy
+from mlr_core.training.diagnosis import above_edge, climbs, diverged, is_noisy
 from mlr_core.training.loop import History
 from mlr_core.training.problem import Problem
 from mlr_core.training.solver import FirstOrder, Solver
@@ -47,7 +47,7 @@ def conduct(problem: Problem, solver: Solver, history: History) -> Conduct:
     up = np.diff(history.losses) * rose(problem, history.losses)
     window = max(2, len(up) // 4)
     late, earlier = slice(-window, None), slice(-2 * window, -window)
-    gap = float(gaps[late].mean() if noisy or up[late].any() else gaps[-1])
+    gap = float(gaps[late].mean() if noisy or (up[late].any() and not climbs(history.losses)) else gaps[-1])
     arrived = history.stop == "flat" or gap <= way * (_ARRIVED_WITH_NOISE if noisy else _ARRIVED)
     is_calming = (
         up[late].sum() <= 0.5 * up[earlier].sum() and gap < gaps[0] and not above_edge(problem, solver)

@@ -1,12 +1,12 @@
 """Data and a model: everything that is known before a solver is chosen."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, NamedTuple
 
 import numpy as np
 
 from mlr_core.arrays import Floats, lazy
-from mlr_core.data.dataset import DataError, Dataset
+from mlr_core.data.dataset import DataError, Dataset, class_totals
 from mlr_core.data.outliers import wild_cells
 from mlr_core.model.basis import LINEAR, Basis, FeatureMap, count_functions, lay_over
 from mlr_core.model.curvature import Spectrum, spectrum
@@ -15,11 +15,12 @@ from mlr_core.model.objective import Evaluation, Objective
 from mlr_core.model.softmax import one_hot_t
 from mlr_core.model.whitening import centre_and_spread
 from mlr_core.training.loop import descend
-from mlr_core.training.separability import is_separable
+from mlr_core.training.separability import has_a_separable_class, is_separable
 from mlr_core.training.solver import Solver
 from mlr_core.training.solvers import Newton
 
 Reduction = Literal["mean", "sum"]
+ClassWeight = Literal["balanced"] | None
 # Newton's method takes the eigenvalues of a KM×KM matrix at every step.
 MAX_WEIGHTS = 2000
 OPTIMUM_STEPS = 100
@@ -40,6 +41,7 @@ class Problem:
     data: Dataset
     features: FeatureMap
     objective: Objective
+    is_balanced: bool = False
 
     @property
     def best_is_certain(self) -> bool:
@@ -59,7 +61,9 @@ class Problem:
     def separable(self) -> bool:
         if self.objective.l2 or not self.objective.loss.gives_probabilities:
             return False
-        return is_separable(self.objective, self.best)
+        if self.objective.loss.is_softmax:
+            return is_separable(self.objective, self.best)
+        return has_a_separable_class(self.objective, self.best)
 
     @lazy
     def best_spectrum(self) -> Spectrum:
@@ -73,7 +77,7 @@ class Problem:
     def safe_rate(self) -> float:
         """2 / the most curvature there can be anywhere."""
         objective = self.objective
-        bound = objective.loss.curvature_bound * objective.phi_t @ objective.phi_t.T
+        bound = objective.loss.curvature_bound * objective.weighted(objective.phi_t) @ objective.phi_t.T
         return float(2 / (objective.scale * np.linalg.eigvalsh(bound + np.diagflat(objective.penalty))[-1]))
 
     @lazy
@@ -88,9 +92,16 @@ class Problem:
         return self.limits.edge and solver.edge(self.limits.edge)
 
     def objective_on(self, rows: Dataset) -> Objective:
-        """The mean loss on other rows, with the training data's scaling and no penalty."""
+        """The mean loss on other rows, with the training data's scaling, and no penalty or class weights."""
         targets_t = one_hot_t(rows.y, len(rows.classes))
-        return Objective(self.features(rows.X), targets_t, self.objective.loss, 0.0, averaged=True)
+        return Objective(
+            self.features(rows.X), targets_t, self.objective.loss, 0.0, True, None, _row_weights(rows, None)
+        )
+
+    @lazy
+    def scoring(self) -> Objective:
+        """`objective_on` the training rows."""
+        return replace(self.objective, l2=0.0, averaged=True, row_weights=_row_weights(self.data, None))
 
     def random_weights(self, seed: int, alike: bool = False) -> Floats:
         """Weights sized to the features, so that the first boundaries cross the data in any units.
@@ -120,6 +131,7 @@ def pose(
     standardize: bool = False,
     basis: Basis | None = None,
     loss: LossName = "cross_entropy",
+    class_weight: ClassWeight = None,
     max_weights: int = MAX_WEIGHTS,
 ) -> Problem:
     if not isinstance(data, Dataset):
@@ -128,7 +140,9 @@ def pose(
         )
     check_options(l2, reduction)
     if loss not in LOSSES:
-        raise ValueError(f'loss must be "cross_entropy" or "squared", not {loss!r}.')
+        raise ValueError(f'loss must be "cross_entropy", "one_vs_rest" or "squared", not {loss!r}.')
+    if class_weight not in (None, "balanced"):
+        raise ValueError(f'class_weight must be None or "balanced", not {class_weight!r}.')
     basis = basis or LINEAR
     classes, size = len(data.classes), count_functions(basis, data.X.shape[1])
     if classes * size > max_weights:
@@ -137,7 +151,7 @@ def pose(
             f"{classes} classes × {count} basis functions make more than "
             f"the {max_weights:,} weights allowed. Choose fewer features, a smaller basis or fewer classes."
         )
-    features = lay_over(basis, data.X, standardize)
+    features = lay_over(basis, data.X, standardize, data.counts)
     targets_t = one_hot_t(data.y, classes)
     wild = np.asarray(wild_cells(data.X).any(axis=1))
     usual = ~wild if 0 < wild.mean() < 0.5 else None
@@ -145,5 +159,16 @@ def pose(
         phi_t = features(data.X)
     if not np.abs(phi_t).max() < 1e125:
         raise DataError("Powers of such large features overflow. Standardise them, or lower the degree.")
-    objective = Objective(phi_t, targets_t, LOSSES[loss], float(l2), reduction == "mean", usual)
-    return Problem(data, features, objective)
+    row_weights = _row_weights(data, class_weight)
+    objective = Objective(phi_t, targets_t, LOSSES[loss], float(l2), reduction == "mean", usual, row_weights)
+    return Problem(data, features, objective, is_balanced=class_weight is not None)
+
+
+def _row_weights(data: Dataset, class_weight: ClassWeight) -> Floats | None:
+    """s_n: a row's count, and if balanced, times N / (K × the points of its class)."""
+    counts = None if data.counts is None else data.counts.astype(np.float64)
+    if class_weight is None:
+        return counts
+    totals = class_totals(data)
+    balancing: Floats = float(totals.sum()) / np.count_nonzero(totals) / totals[data.y]
+    return balancing if counts is None else balancing * counts

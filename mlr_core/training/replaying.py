@@ -67,14 +67,12 @@ def _stack(weights: Iterable[ArrayLike], shape: tuple[int, int]) -> Floats:
         entries.append(entry)
     if not stack:
         raise DataError(f"The list of weights is empty. {wanted}")
-    if (
-        isinstance(weights, list)
-        and len(stack) > 2
-        and stack[-1].any()
-        and all(e is entries[-1] for e in entries[1:])
-    ):
-        raise DataError(
-            "The list holds one and the same array again and again, because `W -= …` changes it in place. "
-            "Append W.copy()."
-        )
+    # The start is the array that the loop went on to change, and so perhaps are all the others.
+    if isinstance(weights, list) and len(stack) > 3 and stack[-1].any():
+        begins_at_its_end = np.array_equal(stack[0], stack[-1]) and not np.allclose(stack[0], stack[2])
+        if begins_at_its_end or all(entry is entries[-1] for entry in entries[1:]):
+            raise DataError(
+                "Earlier weights in the list are the last ones: `W -= …` changes an array that is already "
+                "there. Begin the list with W.copy(), and append W.copy()."
+            )
     return np.array(stack)

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import DataError, Dataset, under_classes
+from mlr_core.model.softmax import softmax
 from mlr_core.training.coefficients import coefficients, standard_errors
 from mlr_core.training.diagnosis import Status
 from mlr_core.training.pace import Pace
@@ -65,11 +66,9 @@ class Run:
         return predicted
 
     def predict_proba(self, X: ArrayLike, step: int = -1) -> Floats:
-        """N×K class probabilities, for points in the data's own units."""
+        """N×K class probabilities, for points in the data's own units. Each row sums to 1."""
         loss = self._trajectory.problem.objective.loss
-        if not loss.gives_probabilities:
-            raise ValueError("Least squares gives no probabilities. Use predict, or the cross-entropy loss.")
-        return loss.outputs_t(self._activations_t(X, step)).T
+        return softmax(loss.logits_t(self._activations_t(X, step)), axis=0).T
 
     def coefficients(self, step: int = -1, baseline: str | None = None) -> "pd.DataFrame":
         """In the data's units: a row for each term, and a column for each class but the baseline."""

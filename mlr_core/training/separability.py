@@ -5,11 +5,14 @@ rival class and raises at least one. That covers one class split off from the ot
 """
 
 import itertools
+from dataclasses import replace
 
 import numpy as np
 
 from mlr_core.arrays import Floats, Ints, Mask
+from mlr_core.model.binary import from_difference
 from mlr_core.model.curvature import NewtonDirection, full_rank, newton_direction
+from mlr_core.model.losses import CrossEntropy
 from mlr_core.model.objective import Evaluation, Objective
 from mlr_core.model.softmax import one_hot_t
 from mlr_core.model.whitening import whiten
@@ -37,6 +40,15 @@ def is_separable(objective: Objective, best: Evaluation) -> bool:
         return True
     groups = _tied_groups(phi_t, labels, objective.targets_t @ best.outputs_t.T, objective.usual)
     return bool(groups.any()) and _has_escape_direction(phi_t, groups[labels])
+
+
+def has_a_separable_class(objective: Objective, best: Evaluation) -> bool:
+    """For one-vs-rest, which has no minimum as soon as one of its two-class problems has none."""
+    for is_own, weights in zip(objective.targets_t, best.weights.T, strict=True):
+        pair = replace(objective, targets_t=np.array([1 - is_own, is_own]), loss=CrossEntropy())
+        if is_separable(pair, pair.evaluate(from_difference(weights))):
+            return True
+    return False
 
 
 def _excess(phi_t: Floats) -> Floats:

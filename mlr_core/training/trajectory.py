@@ -62,7 +62,8 @@ class Trajectory:
     def confusion(self, step: int = -1, rows: Dataset | None = None) -> Ints:
         """`rows` have the classes of the training data."""
         rows = rows or self.problem.data
-        return confusion_matrix(rows.y, self.activations_t(rows.X, step).argmax(axis=0), len(rows.classes))
+        predicted = self.activations_t(rows.X, step).argmax(axis=0)
+        return confusion_matrix(rows.y, predicted, len(rows.classes), rows.counts)
 
     def leg(self, step: int) -> Leg:
         """The leg that takes the step from `step` to `step + 1`."""

@@ -64,6 +64,14 @@ class Walkthrough:
         return self.objective.loss.point_losses(self.activations.T, self.objective.targets_t)
 
     @property
+    def summed_loss(self) -> float:
+        return float(self.objective.weighted(self.point_losses).sum())
+
+    @lazy
+    def weighted_errors(self) -> Floats:
+        return self.objective.weighted(self.errors.T).T
+
+    @property
     def penalty(self) -> float:
         return float(self.objective.summed_penalty(self.here.weights))
 
@@ -84,8 +92,8 @@ class Walkthrough:
         return np.where(np.abs(hessian) < _ROUND_OFF * np.outer(sizes, sizes), 0.0, hessian)
 
     def contribution(self, point: int) -> Floats:
-        """Error times feature: φ_n (y_n − t_n)ᵀ."""
-        return np.outer(self.phi[point], self.errors[point])
+        """Error times feature: s_n φ_n (y_n − t_n)ᵀ."""
+        return np.outer(self.phi[point], self.weighted_errors[point])
 
     @lazy
     def batch(self) -> Ints | None:
@@ -95,7 +103,7 @@ class Walkthrough:
     def summed_contributions(self) -> Floats:
         """Over the rows that the step looks at."""
         rows = slice(None) if self.batch is None else self.batch
-        return self.phi[rows].T @ self.errors[rows]
+        return self.phi[rows].T @ self.weighted_errors[rows]
 
     @property
     def gradient_used(self) -> Floats:
@@ -151,6 +159,7 @@ class Walkthrough:
 
     @property
     def sigmoid_form(self) -> binary.SigmoidForm:
+        objective, weights = self.objective, binary.difference(self.here.weights)
         return binary.sigmoid_form(
-            self.objective.phi_t, self.objective.targets_t[1], binary.difference(self.here.weights)
+            objective.phi_t, objective.targets_t[1], weights, objective.weighted(np.ones(1))
         )

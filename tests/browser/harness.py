@@ -18,7 +18,7 @@ BROWSER = next(filter(None, map(shutil.which, _BROWSERS)), None)
 WINDOW = {"width": 1366, "height": 768}
 TABS = {
     "data": {"gallery": "Gallery", "table": "Table", "columns": "Pairs of columns", "draw": "Draw"},
-    "learning-rate": {"sweep": "Sweep", "race": "Race", "landscape": "Landscape"},
+    "learning-rate": {"sweep": "Sweep", "race": "Race", "landscape": "Landscape", "penalty": "How much L2?"},
     "one-step": {
         "forward": "Forward",
         "gradient": "Gradient",
@@ -37,6 +37,7 @@ TABS = {
     "evaluate": {
         "matrix": "Matrix and scores",
         "curves": "ROC and cutoff",
+        "calibration": "Calibration",
         "history": "Over the steps",
         "coefficients": "Coefficients",
         "predict": "Predict",

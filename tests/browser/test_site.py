@@ -71,6 +71,9 @@ def seeded(seed):
         "basis": ["linear", "linear", "poly2", "bumps3"],
         "noise": [0.3, 1.5],
         "l2": [0, 0, 1],
+        "loss": ["cross_entropy", "cross_entropy", "one_vs_rest"],
+        "balanced": [False, True],
+        "imbalance": [1, 4],
         "classes": [2, 3, 5],
         "rate": [0.03, 0.3],
         "step": [0, 7, 300],
@@ -122,7 +125,13 @@ def test_lessons_drawing_racing_and_giving_up_long_work(new_app, site):
     expect(page.locator("#note")).to_contain_text("…")
     page.get_by_role("combobox", name="Data").select_option(label="Iris")
     expect(live(app).locator("[data-view=regions]")).to_contain_text("setosa")
-    for screen, view in (("Sweep", "distance"), ("Landscape", "landscape"), ("Race", "results")):
+    for screen, view in (
+        ("How much L2?", "paths"),
+        ("Calibration", "reliability"),
+        ("Sweep", "distance"),
+        ("Landscape", "landscape"),
+        ("Race", "results"),
+    ):
         app.button(screen).click()
         expect(app.view(view)).to_be_visible()
     page.get_by_role("region", name="Run 1").get_by_role("radio", name="Adam").check()

@@ -46,7 +46,7 @@ READ_SCREEN = """() => {
 }"""
 # The table's controls are not in the address. They are true if they give the data that were trained on.
 OF_THE_TABLE = {"encoding", "sheet", "header", "label", "features", "decimal", "merge", "compared"}
-OF_THE_TABLE |= {"left_out", "column_pca", "column_pca_in_use"}
+OF_THE_TABLE |= {"left_out", "counts_column", "column_pca", "column_pca_in_use"}
 ALIASES = {"exact_rate": "rate", "pca_in_use": "pca", "exact_l2": "l2"}
 
 
@@ -107,6 +107,7 @@ def _lab(e, controls, files):
             features=controls["features"],
             label=controls["label"],
             sheet=controls.get("sheet"),
+            counts=None if controls["counts_column"] == "None" else controls["counts_column"],
             decimal={"Point": ".", "Comma": ","}.get(controls["decimal"]),
         )
     except mlr.DataError:
@@ -176,6 +177,9 @@ _BY_THE_DATA = {
     "point": lambda e, lab, _: min(e.point + 1, len(lab.training)),
     # The classes of a drawing are not in the address, and the drawing tests follow the brush.
     "brush": lambda e, lab, shown: shown,
+    "calibrated": lambda e, lab, _: dict(enumerate(lab.data.classes)).get(
+        e.calibrated, "The predicted class"
+    ),
     "average": _average,
     "cell": _cell,
     "positive": _positive,

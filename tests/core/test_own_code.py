@@ -103,6 +103,11 @@ def test_a_replayed_loop_is_judged_like_the_same_fit(rate):
         assert draw(replayed).data
 
 
+def test_a_loop_that_goes_uphill_has_diverged_and_a_spoiled_argument_is_mentioned():
+    assert mlr.replay(DATA, own_loop(-0.1)).pace == "diverged"
+    assert "changes the arrays" in str(mlr.check_gradient(in_place))
+
+
 def test_replaying_newton_keeps_its_options_and_its_errors():
     fitted = mlr.fit(DATA, standardize=True, reduction="sum")
     replayed = mlr.replay(DATA, fitted.weights, standardize=True, reduction="sum")
@@ -121,6 +126,7 @@ def test_replaying_newton_keeps_its_options_and_its_errors():
         ([np.ones((3, 3)), np.full((3, 3), np.nan)], r"replay weights\[:1\]"),
         ([np.full((3, 3), 1e200)], "overflows"),
         ([np.ones((3, 3))] * 5, "W.copy"),
+        ([np.full((3, 3), step) for step in (4, 1, 2, 3, 4)], "Begin the list with W.copy"),
         (None, "NoneType"),
     ],
 )

@@ -17,7 +17,7 @@ def told(*events, host=None):
     return screen
 
 
-@pytest.mark.parametrize("screen", ["train", "draw", "sweep", "race", "landscape"])
+@pytest.mark.parametrize("screen", ["train", "draw", "sweep", "race", "landscape", "penalty", "calibration"])
 def test_every_control_takes_what_it_offers_and_then_shows_it(screen):
     host = Host([], None)
     groups = told(["follow", "steps=10&points=30"], ["screen", screen], host=host)["groups"]

@@ -27,7 +27,11 @@ CHOICES = {
     "standardize": [False, True],
     "reduction": ["mean", "sum"],
     "basis": ["linear", "linear", *get_args(BasisName)],
-    "loss": ["cross_entropy", "cross_entropy", "squared"],
+    "loss": ["cross_entropy", "cross_entropy", "one_vs_rest", "squared"],
+    "balanced": [False, False, True],
+    "temperature": [0.1, 1, 100],
+    "calibrated": [None, 0, 19],
+    "pinned": [None, {"step": 5, "steps": 9, "loss": "squared"}],
     "start": ["random", "zeros", "given"],
     "weights": [[], [[1e15, 0], [0, -1e15], [3, 3]], [[9, 0, 1], [0, -700, 1], [3, 3, 1]]],
     "solver": list(SOLVERS),
@@ -76,7 +80,8 @@ def awkward_data(rng):
     labels[0] = 99
     rows = rng.choice([2, 24, 24])
     X = X[:rows, [[0, 1], [0, 1], [0], [0, 1, 1, 0, 1]][rng.integers(4)]]
-    return mlr.Dataset(X, labels[:rows], ["x"] * X.shape[1])
+    counts = [None, None, rng.integers(1, 10**6, size=rows)][rng.integers(3)]
+    return mlr.Dataset(X, labels[:rows], ["x"] * X.shape[1], counts=counts)
 
 
 @pytest.mark.parametrize("seed", range(8))

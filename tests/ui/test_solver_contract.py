@@ -1,5 +1,7 @@
 """Every solver goes through every page and export. So does a stranger, which nothing else knows."""
 
+import base64
+import gzip
 from dataclasses import dataclass
 from urllib.parse import parse_qsl
 
@@ -61,7 +63,8 @@ def test_every_export(experiment):
     assert script["losses"] == pytest.approx(lab.run.losses, rel=1e-9)
     assert saved.load(files["experiment.json"]).experiment == experiment
     assert files["history.csv"].count(b"\n") == lab.run.steps + 2
-    assert f"{lab.run.losses[-1]:#.7g}".encode() in files["player.html"]
+    packed = files["player.html"].split(b'await unpack("')[1].split(b'"')[0]
+    assert f"{lab.run.losses[-1]:#.7g}".encode() in gzip.decompress(base64.b64decode(packed))
     assert links.from_query(dict(parse_qsl(links.to_query(experiment)))) == (experiment, [])
 
 

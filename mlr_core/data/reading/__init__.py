@@ -19,15 +19,16 @@ def read_dataset(
     max_features: int | None = 2,
     encoding: str | None = None,
     merge_spellings: bool = True,
+    counts: str | int | None = None,
 ) -> Dataset:
     """Read delimited text, ARFF or a workbook (xlsx, xls, ods) from a path or a binary file.
 
     Columns and sheets are given by name or by 0-based position. Whatever is omitted is guessed, the
     features as the first `max_features` measurements, or all of them for None. A text column that is named
-    as a feature becomes 0/1 columns, with its first level left out.
+    as a feature becomes 0/1 columns, with its first level left out. `counts` is a column that says how often
+    each row occurs.
 
-    The result's `notes` name each guess, and list what was
-    skipped, dropped or merged.
+    The result's `notes` name each guess, and list what was skipped, dropped or merged.
     """
     # These need pandas, which takes longer to import than the rest of the core.
     from mlr_core.data.reading.interpretation import Choices, interpret
@@ -38,7 +39,7 @@ def read_dataset(
     if max_features is not None and (not isinstance(max_features, int) or max_features < 1):
         raise ValueError(f"max_features must be None or at least 1, not {max_features!r}.")
     columns = [features] if isinstance(features, str | int) else features
-    choices = Choices(sheet, header, None, label, columns, decimal, merge_spellings, (), max_features)
+    choices = Choices(sheet, header, None, label, columns, decimal, merge_spellings, (), max_features, counts)
     return interpret(read_sheets(_content(source, MAX_BYTES + 1), encoding), choices).data
 
 

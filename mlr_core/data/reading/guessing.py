@@ -112,17 +112,17 @@ def label_columns(table: Table, label: int) -> tuple[int, ...]:
     return table.one_hot if label == len(table.places) else (label,)
 
 
-def measurements(table: Table, label: int) -> list[int]:
+def measurements(table: Table, label: int, counts: int | None = None) -> list[int]:
     """The numeric columns worth plotting. Row numbers and constants only make up a pair."""
-    numeric = [column for column in table.numeric if column not in label_columns(table, label)]
+    numeric = [column for column in table.numeric if column not in (counts, *label_columns(table, label))]
     useful = [c for c in numeric if not table.roles[c] and not _is_id(table, c) and _varies(table, c)]
     spare = sorted(set(numeric) - set(useful), key=lambda column: (_is_id(table, column), -column))
     return sorted(useful + spare[: max(0, 2 - len(useful))])
 
 
-def guess_features(table: Table, label: int, most: int | None) -> tuple[list[int], str]:
-    chosen = measurements(table, label)[:most]
-    others = [c for c in range(len(table.places)) if c not in (*chosen, *label_columns(table, label))]
+def guess_features(table: Table, label: int, most: int | None, counts: int | None) -> tuple[list[int], str]:
+    chosen = measurements(table, label, counts)[:most]
+    others = [c for c in range(len(table.places)) if c not in (*chosen, counts, *label_columns(table, label))]
     note = f"Guessed the features: {quoted([table.names[c] for c in chosen]) or 'none'}."
     if others:
         note += f" Left out {len(others):,} more: {quoted([table.names[c] for c in others])}."
@@ -137,7 +137,8 @@ def guess_features(table: Table, label: int, most: int | None) -> tuple[list[int
 
 def on_counts(table: Table, label: int) -> list[str]:
     return [
-        f"“{table.names[column]}” may count how often its row occurs, but each row is used once."
+        f"“{table.names[column]}” may count how often its row occurs, but each row is used once. "
+        "If so, choose it as the counts."
         for column in table.numeric
         if column != label
         and _COUNT_NAME.fullmatch(table.names[column])

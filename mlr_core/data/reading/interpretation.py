@@ -27,6 +27,7 @@ class Choices(NamedTuple):
     merge_spellings: bool = True
     left_out: Sequence[str] = ()
     max_features: int | None = 2
+    counts: str | int | None = None
 
 
 @dataclass
@@ -38,6 +39,7 @@ class Interpretation:
     table: Table | None = None
     label: int | None = None
     features: list[int] = field(default_factory=list)
+    counts: int | None = None
     guesses: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     selection: Selection | None = None
@@ -76,9 +78,8 @@ def _of_sheet(sheets: Sheets, sheet: str, choices: Choices, known: Interpretatio
         found.remarks += table.notes
         _choose_columns(found, table, choices)
         assert found.label is not None
-        found.selection = select(
-            table, found.features, found.label, choices.decimal, choices.merge_spellings, choices.left_out
-        )
+        options = choices.decimal, choices.merge_spellings, choices.left_out, found.counts
+        found.selection = select(table, found.features, found.label, *options)
         found.remarks += found.selection.data.notes
     except DataError as fault:
         # Its traceback would keep every frame of the reader alive.
@@ -88,15 +89,18 @@ def _of_sheet(sheets: Sheets, sheet: str, choices: Choices, known: Interpretatio
 
 def _choose_columns(found: Interpretation, table: Table, choices: Choices) -> None:
     found.features = [_position(table, feature) for feature in choices.features or ()]
+    if choices.counts is not None:
+        found.counts = _position(table, choices.counts)
+    counted = [] if found.counts is None else [found.counts]
     if choices.label is None:
-        found.label, note = guessing.guess_label(table, found.features)
+        found.label, note = guessing.guess_label(table, [*found.features, *counted])
         found.guesses.append(note)
     else:
         found.label = _position(table, choices.label)
     if choices.features is None:
-        found.features, note = guessing.guess_features(table, found.label, choices.max_features)
+        found.features, note = guessing.guess_features(table, found.label, choices.max_features, found.counts)
         found.guesses.append(note)
-    found.remarks += guessing.on_counts(table, found.label)
+    found.remarks += [] if counted else guessing.on_counts(table, found.label)
 
 
 def _position(table: Table, column: str | int) -> int:

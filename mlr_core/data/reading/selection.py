@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from mlr_core.arrays import Floats, Mask
-from mlr_core.data.dataset import LARGEST_VALUE, DataError, Dataset, class_counts, in_class_order, with_notes
+from mlr_core.data.dataset import LARGEST_VALUE, DataError, Dataset, class_totals, in_class_order, with_notes
 from mlr_core.data.limits import MAX_CLASSES
 from mlr_core.data.outliers import wild_notes
 from mlr_core.data.reading import numbers
@@ -32,6 +32,7 @@ def select(
     decimal: Decimal | None = None,
     merge_spellings: bool = True,
     left_out: Sequence[str] = (),
+    counts: int | None = None,
 ) -> Selection:
     _check_columns(table, features, label, len(left_out))
     name_of, notes = class_names(table.cells[label], merge_spellings)
@@ -46,6 +47,7 @@ def select(
         if column in values:
             reasons[~np.isfinite(values[column])] = f"“{table.names[column]}” is not a finite number"
         reasons[table.cells[column].isin(MISSING)] = f"“{table.names[column]}” is missing"
+    each = None if counts is None else _counts(table, counts, [*features, label], decimal, reasons)
     reasons[labels.isin(left_out)] = "the class is left out"
     kept, dropped = np.asarray(reasons == ""), reasons[reasons != ""]
     if not kept.any():
@@ -68,11 +70,40 @@ def select(
         f"Dropped {count_rows(len(rows))} where {reason}: {describe_lines(list(rows.index))}."
         for reason, rows in dropped.groupby(dropped)
     ]
-    data = Dataset(X, labels[kept], names)
+    data = Dataset(X, labels[kept], names, counts=None if each is None else each[kept])
+    if counts is not None:
+        notes.append(f"Each row counts “{table.names[counts]}” times: {class_totals(data).sum():,} in all.")
     wild = wild_notes(data.X, names, "Line", list(labels.index[kept]))
     return Selection(
         with_notes(data, [*drop_notes, *notes, *_on_rare(data), *wild], table.names[label]), dropped
     )
+
+
+def _counts(
+    table: Table, column: int, taken: list[int], decimal: Decimal | None, reasons: "pd.Series[str]"
+) -> Floats:
+    """Rows that count for nothing get their reason."""
+    name, cells = table.names[column], table.cells[column]
+    if column in taken:
+        raise DataError(f"“{name}” cannot be both the counts and a feature or the label. Choose another.")
+    # Counts have no decimals, so a mark before three digits parts thousands.
+    is_grouped = cells.str.fullmatch(r"[1-9][0-9]{0,2}([.,][0-9]{3})+") & (decimal is None)
+    if is_grouped.all() and cells.str.endswith("000").all():
+        raise DataError(
+            f"The mark in “{cells.iloc[0]}” in “{name}” could part decimals or thousands. Choose the "
+            "decimal mark."
+        )
+    values = numbers.parse(
+        cells.where(~is_grouped, cells.str.replace("[.,]", "", regex=True)), decimal or "."
+    )
+    is_missing = np.asarray(cells.isin(MISSING))
+    if len(faulty := cells[~is_missing & ~((values >= 0) & (values == values.round()))]):
+        raise DataError(
+            f"Line {faulty.index[0]} has “{faulty.iloc[0][:40]}” in “{name}”. Counts are whole numbers, 0 "
+            "or more."
+        )
+    reasons[values == 0], reasons[is_missing] = f"“{name}” is 0", f"“{name}” is missing"
+    return values
 
 
 def _is_text(table: Table, column: int) -> bool:
@@ -99,7 +130,7 @@ def _indicators(table: Table, column: int, kept: Mask, notes: list[str]) -> dict
 
 def _on_rare(data: Dataset) -> list[str]:
     """Totals, means and gap marks all show up as rare classes, in any language."""
-    counts = class_counts(data)
+    counts = class_totals(data)
     rare = [
         name for name, n in zip(data.classes, counts, strict=True) if n <= 2 and counts.max() >= max(3, 2 * n)
     ]

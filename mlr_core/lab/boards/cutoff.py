@@ -16,7 +16,8 @@ def rankings_of(lab: Lab) -> tuple[dict[int, metrics.Ranking], int]:
     """For each class that can be ranked, and the one that the cutoff looks for."""
     e, rows = lab.experiment, lab.scored
     outputs_t = lab.problem.objective_on(rows).evaluate(lab.run.weights[lab.step]).outputs_t
-    rankings = {k: r for k, own in enumerate(outputs_t) if (r := metrics.rank(rows.y == k, own)) is not None}
+    ranked = {k: metrics.rank(rows.y == k, own, rows.counts) for k, own in enumerate(outputs_t)}
+    rankings = {k: ranking for k, ranking in ranked.items() if ranking is not None}
     if not rankings:
         raise DataError("These rows are all of one class, so there is nothing to rank. Raise the test share.")
     usual = 1 if len(outputs_t) == 2 else e.focus

@@ -39,7 +39,7 @@ def pad(problem: Problem, parts: dict[str, Dataset]) -> Spec:
         "reel": "weights",
         "centre": problem.features.centre,
         "spread": problem.features.spread,
-        "probabilities": problem.objective.loss.gives_probabilities,
+        "link": problem.objective.loss.link,
         "classes": classes,
         "colours": [theme.colour(label) for label in range(len(classes))],
         "parts": {

@@ -49,7 +49,7 @@ def regions_choice(
     size: float | None = None,
 ) -> Spec:
     """`reel` names the frames that hold the stack of `weights`, and `batch` those with the batches."""
-    probabilities, size = problem.objective.loss.gives_probabilities, size or marker_size(points)
+    link, size = problem.objective.loss.link, size or marker_size(points)
     gold = highlight(np.empty((0, 2)), "", size + 10)["marker"]
     choice = {
         "reel": reel,
@@ -61,19 +61,19 @@ def regions_choice(
     if flat := projection_for(problem):
         reach = weights[np.linspace(0, len(weights) - 1, 12).astype(np.intp)]
         figure = flat.frame(flat.placed(points, weights[0], reach), size)
-        decision.with_outputs(figure, points.classes, probabilities)
-        choice |= _projected(flat, points) | {"model": {"probabilities": probabilities}}
+        decision.with_outputs(figure, points.classes, link)
+        choice |= _projected(flat, points) | {"model": {"link": link}}
     else:
-        figure = decision.regions_frame(points, probabilities, size)
+        figure = decision.regions_frame(points, link, size)
         model = {
             name: value for name, value in vars(problem.features).items() if isinstance(value, np.ndarray)
         }
         choice |= {
-            "model": model | {"probabilities": probabilities},
+            "model": model | {"link": link},
             "shade": decision.SHADE,
             "note": points.note,
         }
-        choice["hover"] = decision.hover_layer(points.classes, probabilities)
+        choice["hover"] = decision.hover_layer(points.classes, link)
     if batch:
         figure["data"].append(legend_entry("next batch", **gold))
     return choice | {"figure": figure}

@@ -1,12 +1,12 @@
 """The four linked views of one run."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from mlr_core.arrays import Floats, Ints
-from mlr_core.data.dataset import Dataset, class_counts
-from mlr_core.lab.boards import digits, hessian
+from mlr_core.data.dataset import Dataset, class_totals
+from mlr_core.lab.boards import digits, hessian, pinned
 from mlr_core.lab.boards.regions import points_for, regions_choice, title_for, weights_reel
 from mlr_core.lab.budgets import REEL_WORK, work
 from mlr_core.lab.results import Lab, kept
@@ -29,29 +29,49 @@ _WEIGHTS, _IMAGES, _CONFUSIONS, _BATCHES = 600_000, 800_000, 150_000, 100_000
 _MOST_CAPTIONS = 3001
 
 
+class _Beside(NamedTuple):
+    """What a pinned fit adds."""
+
+    traces: list[theme.Trace]
+    panel: Spec
+    reel: Reel
+
+
 def train_board(lab: Lab) -> Board:
     """Unless the lab is quick, it has no message yet: that is `verdict`."""
     wants_edge = lab.experiment.detail == "edge" and hessian.is_large(lab.run)
 
     def build() -> Board:
-        return four_views(lab.run, lab.test, verdict(lab) if lab.is_quick else "…", wants_edge)
+        return board_of(lab, verdict(lab) if lab.is_quick else "…", wants_edge)
 
-    return lab.kept("train board", RunSettings, build, wants_edge)
+    return lab.kept("train board", RunSettings, build, wants_edge, lab.experiment.pinned)
+
+
+def board_of(lab: Lab, message: str, wants_edge: bool, allowance: float = 1) -> Board:
+    pin, beside = lab.pinned, None
+    if pin:
+        beside = _Beside(pinned.dashes(pin, points_for(lab.problem, lab.test)), *pinned.comparison(lab, pin))
+    return four_views(lab.run, lab.test, message, wants_edge, allowance, beside)
 
 
 verdict = kept(RunSettings)(on_the_run)
 
 
 def four_views(
-    run: Trajectory, test: Dataset | None, message: str, wants_edge: bool, allowance: float = 1
+    run: Trajectory,
+    test: Dataset | None,
+    message: str,
+    wants_edge: bool,
+    allowance: float = 1,
+    beside: _Beside | None = None,
 ) -> Board:
     """`allowance` multiplies the budgets, for a page that cannot fetch exact frames later."""
     problem, has_images = run.problem, digits.are_images(run.problem)
     rows = {"Train": problem.data} | ({"Test": test} if test else {})
-    parts = {"Train": problem.objective} | ({"Test": problem.objective_on(test)} if test else {})
+    parts = {"Train": problem.scoring} | ({"Test": problem.objective_on(test)} if test else {})
     test_losses = None
     if test:
-        test_losses = losses_at(parts["Test"], run.weights) * problem.objective.scale * len(problem.data)
+        test_losses = losses_at(parts["Test"], run.weights) * problem.objective.unit
     reels = [
         weights_reel("weights", run.weights, allowance * (_IMAGES if has_images else _WEIGHTS), has_images),
         hessian.hessian_reel(run, allowance),
@@ -71,7 +91,9 @@ def four_views(
         batch = "batch" if any(run.batch(leg.first_step) is not None for leg in run.legs) else None
         reels += [_batch_reel(run, points, allowance)] if batch else []
         regions = regions_choice(problem, points, "weights", run.weights, batch=batch)
+        regions["figure"]["data"][:0] = beside.traces if beside else []
         pictures = [panel("regions", "regions", title_for(problem, "Decision regions"), regions)]
+    reels += [beside.reel] if beside else []
     frames = {name: value for reel in reels for name, value in reel.frames().items()}
     losses = [_loss_choice(run, test_losses, log) for log in (False, True)]
     details = hessian.details(run, frames, wants_edge)
@@ -83,6 +105,9 @@ def four_views(
         panel("confusion", "matrix", "Confusion", *confusions, setting="rows"),
     ]
     grid = _DIGITS_GRID if has_images else _GRID
+    if beside:
+        panels.append(beside.panel)
+        grid = grid.replace(" / ", f' "{"pinned " * (4 if has_images else 3)}" 8.6em / ')
     return board(panels, grid=grid, reels=reels, frames=frames, timeline=timeline(run.steps), message=message)
 
 
@@ -124,7 +149,7 @@ def _loss_captions(run: Trajectory, test_losses: Floats | None) -> Reel:
 
 def _confusion_choice(name: str, rows: Dataset) -> Spec:
     empty = np.zeros((len(rows.classes),) * 2, dtype=np.intp)
-    figure = matrices.confusion(empty, rows.classes, largest=int(class_counts(rows).max()))
+    figure = matrices.confusion(empty, rows.classes, largest=int(class_totals(rows).max()))
     return {
         "label": name,
         "value": name.lower(),
@@ -142,7 +167,7 @@ def _confusion_reel(run: Trajectory, parts: dict[str, Objective], allowance: flo
             frames[f"{name} accuracy"] = matrices.describe_accuracies(frames[name])
         return frames
 
-    count_bytes = 2 if len(run.problem.data) < 2**16 else 8
+    count_bytes = 2 if run.problem.objective.total < 2**16 else 8
     frame_bytes = len(parts) * (count_bytes * len(run.problem.data.classes) ** 2 + 30)
     return Reel(
         compute,

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from mlr_core.lab.boards.train import four_views, verdict
+from mlr_core.lab.boards.train import board_of, verdict
 from mlr_core.lab.experiment import Page
 from mlr_core.lab.exports import history, saved, script
 from mlr_core.lab.results import Lab
@@ -11,7 +11,7 @@ from mlr_core.player.page import standalone
 
 def player_html(lab: Lab) -> bytes:
     # With no server to ask for exact frames, the file carries many times what the app sends at once.
-    board = four_views(lab.run, lab.test, verdict(lab), True, allowance=12)
+    board = board_of(lab, verdict(lab), True, allowance=12)
     return standalone(board, lab.step, {name: getattr(lab.experiment, name) for name in board.switches})
 
 

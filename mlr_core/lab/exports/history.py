@@ -12,7 +12,7 @@ def history_csv(run: Trajectory, test: Dataset | None) -> bytes:
     columns = {
         "loss": run.losses,
         "gradient_norm": run.history.gradient_norms,
-        "accuracy": accuracy(confusions_at(problem.objective, run.weights)),
+        "accuracy": accuracy(confusions_at(problem.scoring, run.weights)),
     }
     if test:
         held_out = problem.objective_on(test)

@@ -20,6 +20,7 @@ class _Data(BaseModel):
     feature_names: list[str]
     points: list[list[float]] = Field(max_length=MAX_ROWS)
     labels: list[str] = Field(max_length=MAX_ROWS)
+    counts: list[int] | None = Field(default=None, max_length=MAX_ROWS)
 
 
 class _File(BaseModel):
@@ -44,19 +45,22 @@ class Opened(NamedTuple):
 
 def save(lab: Lab, page: Page) -> bytes:
     data = lab.data
+    counted = {} if data.counts is None else {"counts": data.counts.tolist()}
     content = {
         "format": FORMAT,
         "version": VERSION,
         "page": page,
         "experiment": lab.experiment.model_dump(mode="json"),
-        "data": {"feature_names": data.feature_names, "points": data.X.tolist(), "labels": labels_of(data)},
+        "data": {"feature_names": data.feature_names, "points": data.X.tolist(), "labels": labels_of(data)}
+        | counted,
     }
     return json.dumps(content, ensure_ascii=False).encode()
 
 
 def load(content: bytes) -> Opened:
     file = _validated(content.removeprefix(b"\xef\xbb\xbf"))
-    experiment, data = file.experiment, Dataset(file.data.points, file.data.labels, file.data.feature_names)
+    experiment, stored = file.experiment, file.data
+    data = Dataset(stored.points, stored.labels, stored.feature_names, counts=stored.counts)
     if "at_start" not in experiment.model_fields_set and file.page == "evaluate":
         # A file without this setting was saved while Evaluate showed its step, even step 0.
         experiment = experiment.changed(at_start=experiment.step == 0)

@@ -18,9 +18,9 @@ _DIRECTIONS = {Move.OWN: "E.newton(W)", Move.SCALED_GRADIENT: "E.rescue(W)", Mov
 
 def numpy_script(run: Trajectory) -> str:
     problem, data, objective = run.problem, run.problem.data, run.problem.objective
-    options = (
-        f"l2={objective.l2!r}, mean={objective.averaged}, squared={not objective.loss.gives_probabilities}"
-    )
+    options = f"l2={objective.l2!r}, mean={objective.averaged}, kind={objective.loss.name!r}"
+    counts = "np.ones(len(y))" if data.counts is None else f"np.array({data.counts.tolist()}, dtype=float)"
+    balancing = " * counts.sum() / len(classes) / np.bincount(y, counts)[y]" * problem.is_balanced
     lines = [
         inspect.getsource(textbook),
         "\n# A run of Softmax Lab, with its training rows and its starting weights.\n",
@@ -30,11 +30,12 @@ def numpy_script(run: Trajectory) -> str:
         inspect.getsource(plain.Objective),
         f"\nfeature_names = {list(data.feature_names)!a}\nclasses = {list(data.classes)!a}",
         f"X = np.array({data.X.tolist()})\ny = np.array({data.y.tolist()})",
+        f"counts = {counts}\ns = counts{balancing}",
         f"W = np.array({run.weights[0].tolist()})\n",
         _basis(problem),
-        f"E = Objective(Phi, np.eye(len(classes))[y], {options})\nlosses = [E.value(W)]\n",
+        f"E = Objective(Phi, np.eye(len(classes))[y], s, {options})\nlosses = [E.value(W)]\n",
         *(line for leg in run.legs for line in _steps(leg, len(data))),
-        "accuracy = ((Phi @ W).argmax(axis=1) == y).mean()",
+        "accuracy = np.average((Phi @ W).argmax(axis=1) == y, weights=counts)",
         'print(f"{len(losses) - 1} steps, loss {losses[-1]:.10g}, accuracy {accuracy:.4f}")\nprint(W)',
         "# The data are separable, so there is no optimum for scikit-learn to find."
         if problem.separable

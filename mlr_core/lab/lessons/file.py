@@ -117,9 +117,9 @@ def _read_table(name: str, text: Any) -> Dataset:
         header, *rows = filter(None, csv.reader(io.StringIO(str(text).strip())))
         if uneven := [number for number, row in enumerate(rows, start=1) if len(row) != len(header)]:
             raise DataError(f"row {uneven[0]} does not have the header's {len(header)} cells")
-        data = Dataset(
-            [[float(cell) for cell in row[:-1]] for row in rows], [r[-1] for r in rows], header[:-1]
-        )
+        counts = [float(row.pop()) for row in rows] if header[-2:] == ["class", "count"] else None
+        points, labels = [[float(cell) for cell in row[:-1]] for row in rows], [row[-1] for row in rows]
+        data = Dataset(points, labels, header[: -1 - bool(counts)], counts=counts)
         if len(data.classes) > MAX_CLASSES:
             raise DataError(f"it has more than {MAX_CLASSES} classes")
     except (ValueError, csv.Error) as error:
@@ -159,6 +159,7 @@ def dump(lessons: Sequence[Lesson]) -> bytes:
 def _written(data: Dataset) -> str:
     # Quoted, so that a name keeps its spaces.
     writer = csv.writer(text := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow([*data.feature_names, "class"])
-    writer.writerows([*row, label] for row, label in zip(data.X.tolist(), labels_of(data), strict=True))
+    counts = {} if data.counts is None else {"count": data.counts.tolist()}
+    writer.writerow([*data.feature_names, "class", *counts])
+    writer.writerows(zip(*data.X.T.tolist(), labels_of(data), *counts.values(), strict=True))
     return text.getvalue()

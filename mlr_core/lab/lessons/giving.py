@@ -11,8 +11,8 @@ from mlr_core.lab.visitor import Visitor
 
 _OF_THE_LESSON = {"lesson", "part", "beat", "present", "at_start", "watched"}
 # With these changed the same numbers are only looked at in another way.
-_OF_THE_VIEW = {"step", "race_step", "rung", "log", "passes", "detail", "enlarged"}
-_OF_THE_RUN = {*RunSettings.model_fields, "racers", "typed", "activations"}
+_OF_THE_VIEW = {"step", "race_step", "rung", "l2_rung", "log", "passes", "detail", "enlarged"}
+_OF_THE_RUN = {*RunSettings.model_fields, "racers", "typed", "activations", "pinned"}
 
 
 def differences(visitor: Visitor, place: Place) -> list[str]:

@@ -19,6 +19,11 @@ PANELS = {
     "race": "Loss above its limit",
     "results": "At the end",
     "landscape": "Landscape",
+    "pinned": "Pinned scores",
+    "validation": "Cross-validated loss",
+    "paths": "Weights' paths",
+    "reliability": "Reliability",
+    "tempering": "Log loss",
     "network": "Network",
     "eigenvalues": "Eigenvalues",
     "activations": "Activations",
@@ -40,7 +45,7 @@ MARKABLE = {"": "Nothing", "verdict": "The verdict", "tables": "Tables", "formul
 # Those of the sidebar, which Present hides. A page's own controls stay live anyway.
 LIVE = (
     "rate", "solver", "momentum", "batch", "damped", "decay", "steps", "l2", "basis", "loss",
-    "standardize", "noise", "classes", "points", "imbalance", "test_share",
+    "balanced", "standardize", "noise", "classes", "points", "imbalance", "test_share",
 )  # fmt: skip
 MOST_CHARACTERS = 400
 
@@ -99,7 +104,7 @@ class Beat(Settings):
         """Where its timeline stands, on the pages whose runs the browser plays by itself."""
         e = self.settings
         if self.page == "learning-rate":
-            return e.race_step if e.tab in ("race", "landscape") else e.rung
+            return {"race": e.race_step, "landscape": e.race_step, "penalty": e.l2_rung}.get(e.tab, e.rung)
         return e.step if self.page == "train" or (self.page, e.tab) == ("evaluate", "history") else None
 
     @property

@@ -5,11 +5,13 @@ import base64
 import numpy as np
 
 from mlr_core.data.dataset import DataError
+from mlr_core.lab.boards.penalty import ladder_of
 from mlr_core.lab.boards.race import runs_of
-from mlr_core.lab.lessons.lesson import Lesson
+from mlr_core.lab.lessons.lesson import Beat, Lesson
 from mlr_core.lab.results import Lab
 from mlr_core.model.softmax import softmax
 from mlr_core.plots import thumbnails
+from mlr_core.training.calibration import Forecast
 from mlr_core.training.measures import finish
 
 _drawn: dict[int, tuple[Lesson, str]] = {}
@@ -34,14 +36,24 @@ def picture(lesson: Lesson) -> str:
     if lab.has_images:
         return thumbnails.of_digits(lab.data)
     try:
-        if not lab.is_quick:
-            return thumbnails.thumbnail(lab.data)
-        if beat.page == "learning-rate":
-            return thumbnails.of_curves([np.log(finish(run).distances) for run in runs_of(lab)])
-        if e.tab == "curvature":
-            return thumbnails.of_cells(lab.run.hessian(lab.step))
-        if beat.highlight in ("loss", "hessian"):
-            return thumbnails.of_curves([np.log(np.clip(lab.run.losses, 1e-12, 30 * lab.run.losses[0]))])
-        return thumbnails.thumbnail(lab.data, lambda X: lab.run.activations_t(X, -1).argmax(axis=0))
+        return _of_run(lab, beat)
     except DataError:
         return thumbnails.of_bars(np.zeros(1))
+
+
+def _of_run(lab: Lab, beat: Beat) -> str:
+    e = lab.experiment
+    if not lab.is_quick:
+        return thumbnails.thumbnail(lab.data)
+    if beat.page == "learning-rate" and e.tab != "penalty":
+        return thumbnails.of_curves([np.log(finish(run).distances) for run in runs_of(lab)])
+    if e.tab == "calibration":
+        forecast = Forecast.of(lab.problem, lab.run.weights[-1], lab.scored)
+        return thumbnails.of_bars(forecast.reliability(e.temperature, None).observed)
+    if e.tab == "penalty":
+        return thumbnails.of_curves([np.minimum(ladder_of(lab).loss, 2)])
+    if e.tab == "curvature":
+        return thumbnails.of_cells(lab.run.hessian(lab.step))
+    if beat.highlight in ("loss", "hessian"):
+        return thumbnails.of_curves([np.log(np.clip(lab.run.losses, 1e-12, 30 * lab.run.losses[0]))])
+    return thumbnails.thumbnail(lab.data, lambda X: lab.run.activations_t(X, -1).argmax(axis=0))

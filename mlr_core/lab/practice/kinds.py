@@ -246,6 +246,10 @@ def _newton(dice: Dice) -> Exercise:
                     v["w"] - v["H"] @ v["g"]
                 ),
                 "That is only the change. Add it to w.": lambda v: -change(v),
+                "That is only H⁻¹∇E. Subtract it from w.": change,
+                "That divides by H's diagonal. The inverse needs all four cells.": lambda v: (
+                    v["w"] - v["g"] / np.diag(v["H"])[:, None]
+                ),
             },
         ),
     ]

@@ -1,5 +1,6 @@
 """Exercises as HTML, for the page and for the printer, and a class's key."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from typing import NamedTuple
@@ -8,15 +9,16 @@ import numpy as np
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.writing import to_csv
+from mlr_core.lab.declaration import declared
 from mlr_core.lab.practice.exercise import Exercise, Table, plain
 from mlr_core.lab.practice.kinds import exercise_for
-from mlr_core.lab.settings import LONGEST_NAME
+from mlr_core.lab.settings import LONGEST_NAME, DataSettings
 
 MOST_STUDENTS = 500
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8"><title>Practice sheets</title><style>
 body { font: 12pt system-ui, sans-serif; }
 article { break-after: page; margin-bottom: 3em; }
-.sl-tables { display: flex; flex-wrap: wrap; gap: 1em 2em; }
+.sl-tables { display: flex; flex-wrap: wrap; gap: 1em 2em; margin: 1em 0; }
 table { border-collapse: collapse; break-inside: avoid; }
 caption { font-weight: 700; text-align: left; white-space: nowrap; }
 td, th { padding: 0.2em 0.5em; text-align: center; }
@@ -52,7 +54,15 @@ def tables_html(exercise: Exercise) -> str:
         return (
             "<div "
             ""
+            ""
+            ""
+            ""
+            ""
             f'data-table="{table.name}"><table><caption>{table.title}</caption><tr>{head}</tr>{body}</table></div>'
+            ""
+            ""
+            ""
+            ""
             ""
             ""
         )
@@ -66,11 +76,20 @@ def tables_html(exercise: Exercise) -> str:
     )
 
 
+def _rows(text: str) -> tuple[list[list[str]], list[str]]:
+    """Names have commas, so those part columns only where a student number comes first."""
+    lines = [line for line in text.splitlines() if line.strip(" \t,;")]
+    is_numbered = [bool(re.match(r"[^,;\t]*\d", line.strip())) for line in lines]
+    has_heading = len(lines) > 1 and not is_numbered[0] and all(is_numbered[1:])
+    separators = "[\t,;]" if all(is_numbered[has_heading:]) else "[\t;]"
+    rows = [[cell for part in re.split(separators, line) if (cell := part.strip(' "'))] for line in lines]
+    remarks = [f"“{lines[0].strip()[:40]}” has no number, and is taken for a heading."] if has_heading else []
+    return [row for row in rows[has_heading:] if row], remarks
+
+
 def class_list(text: str) -> tuple[list[Student], list[str]]:
-    """A student a line, and remarks on how it was read. Only a tab parts columns: names have commas."""
-    rows = [
-        cells for line in text.splitlines() if (cells := [c.strip() for c in line.split("\t") if c.strip()])
-    ]
+    """A student a line, and remarks on how it was read."""
+    rows, remarks = _rows(text)
     if not rows:
         raise DataError("The list is empty. Type or paste one student number, or name, on each line.")
     if len(rows) > MOST_STUDENTS:
@@ -86,7 +105,7 @@ def class_list(text: str) -> tuple[list[Student], list[str]]:
             raise DataError(
                 f"Two different lines begin with “{first}”. Put the student numbers in the first column."
             )
-    remarks = ["The first column decides the exercise, and the others are printed beside it."] * (
+    remarks += ["The first column decides the exercise, and the others are printed beside it."] * (
         max(map(len, rows)) > 1
     )
     remarks += [f"Repeated lines left out: {len(rows) - len(students)}."] * (len(rows) > len(students))
@@ -94,11 +113,12 @@ def class_list(text: str) -> tuple[list[Student], list[str]]:
 
 
 def printable(kind: str, students: Sequence[Student]) -> bytes:
+    title = declared(DataSettings, "exercise").title(kind)
     sheets = (
         f"<article><h2><bdi>{escape(text)}</bdi> "
         f"<bdi>{escape(rest)}</bdi></h2>{tables_html(exercise_for(kind, text))}"
-        f"<p>To check your answers, type “<bdi>{escape(text)}</bdi>” on Softmax Lab's Practice "
-        "page.</p></article>"
+        f"<p>To check your answers, choose “{title}” on Softmax Lab's Practice page, and type "
+        f"“<bdi>{escape(text)}</bdi>”.</p></article>"
         for text, rest in students
     )
     return (_PAGE % "".join(sheets)).encode()

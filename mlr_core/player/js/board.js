@@ -18,10 +18,14 @@ const [AFTER_A_STEP, AFTER_SCRUBBING] = [60, 220];
  */
 const UNSTAGED = { hide: [], panels: [], highlight: "" };
 
-/** Up to three panels share a row. Of more, the last gets a row of its own. @param {string[]} names */
+/** Up to three panels share a row. Of more, the last, like a pinned fit's scores, gets a row of its own. @param {string[]} names */
 function gridOf(names) {
-  const top = names.length > 3 ? names.slice(0, -1) : names;
-  const below = top === names ? "" : `"${`${names.at(-1)} `.repeat(top.length)}" 1fr`;
+  const top =
+    names.length > 3 || (names.length > 1 && names.at(-1) === "pinned") ? names.slice(0, -1) : names;
+  const below =
+    top === names
+      ? ""
+      : `"${`${names.at(-1)} `.repeat(top.length)}" ${names.at(-1) === "pinned" ? "8.6em" : "1fr"}`;
   return `"${top.join(" ")}" 1fr ${below} / ${"1fr ".repeat(top.length)}`;
 }
 

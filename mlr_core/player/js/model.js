@@ -1,4 +1,4 @@
-// The only mathematics in the browser: φᵀW and its softmax, for painting. The core does the training.
+// The only mathematics in the browser: φᵀW and its softmax or sigmoid, for painting. The core does the training.
 
 import { rowsOf } from "./payload.js";
 
@@ -8,7 +8,7 @@ import { rowsOf } from "./payload.js";
  * @property {Float64Array} spread
  * @property {Int32Array[]} [powers] a polynomial basis
  * @property {Float64Array[]} [peaks] or Gaussian bumps, after the constant
- * @property {boolean} probabilities false for least squares
+ * @property {"softmax" | "sigmoid" | "identity"} link from activations to outputs
  */
 
 /** φ for each point of a plane. @param {Model} model @returns {Float64Array[]} */
@@ -65,7 +65,8 @@ export class Probe {
   /** @param {number} n @returns {number[]} */
   outputs(n) {
     const own = Array.from(this.activationsOf(n));
-    if (!this.model.probabilities) return own;
+    if (this.model.link === "identity") return own;
+    if (this.model.link === "sigmoid") return own.map((activation) => 1 / (1 + Math.exp(-activation)));
     const exponentials = own.map((activation) => Math.exp(activation - own[this.winners[n]]));
     const total = exponentials.reduce((sum, value) => sum + value);
     return exponentials.map((value) => value / total);
@@ -84,6 +85,6 @@ export class Probe {
       // Further behind than this, a class changes no pixel.
       if (behind > -7) total += Math.exp(behind);
     }
-    return this.model.probabilities ? (1 - Math.exp(second)) / total : Math.min(1, -second);
+    return this.model.link === "softmax" ? (1 - Math.exp(second)) / total : Math.min(1, -second);
   }
 }

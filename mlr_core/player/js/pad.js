@@ -125,7 +125,7 @@ export class PadView {
       bar.style.transform = `scaleX(${Math.max(0, Math.min(1, output))})`;
       setText(
         value,
-        !outputs ? "" : this.spec.probabilities ? `${Math.round(100 * output)}%` : output.toFixed(2),
+        !outputs ? "" : this.spec.link !== "identity" ? `${Math.round(100 * output)}%` : output.toFixed(2),
       );
     });
   }

@@ -108,8 +108,9 @@ export class Panel {
   /** As the board's staging asks. @param {boolean} isLeftOut */
   dress(isLeftOut) {
     const { board } = this.stage;
-    // A table tells how the runs end.
-    const tellsAll = this.kind === "table" && (board.hides("future") || board.hides("numbers"));
+    // A table that does not follow the step tells how the runs end.
+    const tellsAll =
+      this.kind === "table" && ((board.hides("future") && !this.choice.reel) || board.hides("numbers"));
     this.node.hidden = isLeftOut;
     this.node.classList.toggle("sl-covered", board.hides(this.name) || tellsAll);
     this.node.classList.toggle("sl-framed", board.staging.highlight === this.name);

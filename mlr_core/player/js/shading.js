@@ -23,6 +23,8 @@ export class Shading {
     this.tints = spec.colours.map((colour) =>
       channels(colour).map((c, i) => spec.shade * (c - this.paper[i])),
     );
+    this.showsClaims = spec.model.link === "sigmoid";
+    this.contested = this.paper.map((c) => 0.6 * (128 - c));
     this.ink = view.stage.look.ink;
     this.image = new ImageData(this.columns, this.rows);
     this.small = new OffscreenCanvas(this.columns, this.rows).getContext("2d");
@@ -34,9 +36,10 @@ export class Shading {
     const pixels = this.image.data;
     probe.evaluate(weights);
     for (let n = 0; n < probe.count; n++) {
-      const lead = probe.lead(n);
+      const [first, second] = this.showsClaims ? this.claims(n) : [probe.lead(n), 0];
       const tint = this.tints[probe.winners[n]];
-      for (let c = 0; c < 3; c++) pixels[4 * n + c] = paper[c] + lead * tint[c];
+      for (let c = 0; c < 3; c++)
+        pixels[4 * n + c] = paper[c] + (first - second) * tint[c] + second * this.contested[c];
       pixels[4 * n + 3] = 255;
     }
     this.small.putImageData(this.image, 0, 0);
@@ -56,6 +59,24 @@ export class Shading {
     }
     Object.assign(context, { strokeStyle: this.ink, lineWidth: 1.5, lineCap: "butt" });
     context.stroke();
+  }
+
+  /** Under one-vs-rest, the shares of a node's cell that one class claims, and that two do. @param {number} n */
+  claims(n) {
+    const { activations, classes, count } = this.probe;
+    const beside = n % this.columns ? n - 1 : n + 1;
+    const below = n + this.columns < count ? n + this.columns : n - this.columns;
+    let [first, second] = [0, 0];
+    for (let k = 0; k < classes; k++) {
+      const here = activations[n * classes + k];
+      const slope =
+        Math.abs(activations[beside * classes + k] - here) +
+        Math.abs(activations[below * classes + k] - here);
+      const share = Math.max(0, Math.min(1, 0.5 + here / slope || 0));
+      second = Math.max(second, Math.min(first, share));
+      first = Math.max(first, share);
+    }
+    return [first, second];
   }
 
   /** Join the ties on a cell's sides. @param {CanvasRenderingContext2D} context @param {number[]} corners */

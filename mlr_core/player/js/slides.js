@@ -42,7 +42,8 @@ class Copy {
   heading(step) {
     const { timeline } = this.panel.stage.board.spec;
     const { choice, kind, spec, title } = this.panel;
-    const when = kind !== "table" && timeline && (timeline.readouts?.[step] ?? `step ${step}`);
+    const when =
+      (kind !== "table" || choice.reel) && timeline && (timeline.readouts?.[step] ?? `step ${step}`);
     const rows = spec.setting === "rows" && `${choice.value} rows`;
     return [[title.textContent, rows, when].filter(Boolean).join(", "), this.panel.captionAt(step)];
   }

@@ -1,6 +1,6 @@
 // A table of text in a panel's place.
 
-import { element, shape } from "./dom.js";
+import { element, setText, shape } from "./dom.js";
 
 export class TableView {
   /** @param {HTMLElement} host */
@@ -8,12 +8,13 @@ export class TableView {
     this.host = host;
   }
 
-  /** @param {{rows: string[][]}} spec the headings first */
-  load({ rows }) {
-    this.rows = rows;
+  /** @param {{rows: string[][], reel?: string}} spec the headings first; a reel has one more row for each step @param {import("./view.js").Stage} stage */
+  load(spec, stage) {
+    Object.assign(this, { spec, stage, rows: spec.rows });
     const row = (cells, index) =>
       element("tr", {}, ...cells.map((cell) => element(index ? "td" : "th", {}, cell)));
-    this.host.replaceChildren(element("div", { class: "sl-rows" }, element("table", {}, ...rows.map(row))));
+    this.table = element("table", {}, ...[...spec.rows, ...spec.rows.slice(0, spec.reel ? 1 : 0)].map(row));
+    this.host.replaceChildren(element("div", { class: "sl-rows" }, this.table));
   }
 
   /** For a slide. @param {number} width @param {number} height @returns {SVGElement[]} */
@@ -32,7 +33,17 @@ export class TableView {
     );
   }
 
-  paint() {}
-  rest() {}
+  /** @param {number} step */
+  paint(step) {
+    if (!this.spec.reel) return;
+    this.rows = [...this.spec.rows, this.stage.reels.at(this.spec.reel, step).value];
+    this.rows.at(-1).forEach((text, column) => void setText(this.table.lastChild.children[column], text));
+  }
+
+  /** @param {number} step */
+  rest(step) {
+    this.paint(step);
+  }
+
   destroy() {}
 }

@@ -30,7 +30,7 @@ def settings(*, solver: bool = True, momentum: bool = False, continuing: bool = 
                 control("batch")
         continuation = st.container()
         control("standardize")
-        widgets.folded("Model", training.model)
+        widgets.folded("Model", partial(training.model, pinning=continuing))
         widgets.folded("Solver options", lambda: _solver_options(solver, momentum))
     if e.start == "given" and not lab.given_weights_fit:
         st.sidebar.warning("The given weights have another shape than this model's, so it starts from zeros.")

@@ -8,7 +8,7 @@ from mlr_core.lab.declaration import declared
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import MAX_LEGS, RunSettings, SolverSettings
 from mlr_core.training.problem import Problem
-from mlr_core.ui import markup, session
+from mlr_core.ui import markup, session, widgets
 from mlr_core.ui.widgets import control
 
 
@@ -37,8 +37,18 @@ def start() -> None:
     control("seed")
 
 
-def model() -> None:
-    for name in ("basis", "l2", "loss", "reduction"):
+def pin_button() -> None:
+    def pin() -> None:
+        widgets.announce(lambda: session.change(**session.lab().pinning()))
+
+    explained = "Keep its boundaries and test scores on the screen, to compare with whatever you try next."
+    st.button("Pin this run", on_click=pin, help=explained, width="stretch")
+
+
+def model(pinning: bool = False) -> None:
+    if pinning:
+        pin_button()
+    for name in ("basis", "l2", "loss", "balanced", "reduction"):
         control(name)
         if name == "l2":
             control(name, key="exact_l2", kind="box", label="Exact L2 penalty")
@@ -56,6 +66,8 @@ def continuing(lab: Lab, offered: bool) -> None:
             "them before or after you press this.",
             width="stretch",
         )
+    if offered and e.pinned:
+        st.button("Unpin", on_click=session.change, kwargs={"pinned": None}, width="stretch")
     if offered and e.watched:
         before, after = (settings.build_solver(e.seed).name for settings in (e.watched, e))
         markup.say(f"That keeps the steps you watched with {before}, and goes on with {after}.", "sl-remark")

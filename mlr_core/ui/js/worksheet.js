@@ -10,16 +10,16 @@ const SIGNS = {
 const PAUSE = 500;
 
 export class Worksheet {
-  /** @param {{slot: string, html: string, cells: Record<string, string>, checked: any}} spec @param {(work: any) => void} send */
+  /** @param {{slot: string, html: string}} spec @param {(work: any) => void} send */
   constructor(spec, send) {
-    Object.assign(this, { slot: spec.slot, checked: spec.checked, send });
+    Object.assign(this, { slot: spec.slot, send });
     this.root = Object.assign(document.createElement("form"), { className: "sl-worksheet" });
     // No user's text is in it.
     this.root.innerHTML = `${spec.html}<div class="sl-actions"><button>Check</button>
       <button type="button">Worked solution</button><span role="status"></span></div><ul></ul>`;
     this.inputs = [...this.root.querySelectorAll("input")];
-    for (const input of this.inputs) input.value = spec.cells[input.name] ?? "";
     this.root.addEventListener("input", () => {
+      this.isTouched = true;
       this.show(this.marked);
       clearTimeout(this.timer);
       this.timer = setTimeout(() => this.report(), PAUSE);
@@ -29,7 +29,7 @@ export class Worksheet {
     });
     this.root.addEventListener("submit", (event) => {
       event.preventDefault();
-      this.checked = this.cells;
+      Object.assign(this, { isTouched: true, checked: this.cells });
       this.report();
     });
     this.root.querySelector("[type=button]").addEventListener("click", () => this.report(true));
@@ -44,10 +44,15 @@ export class Worksheet {
     this.send({ slot: this.slot, cells: this.cells, checked: this.checked, wantsSolution });
   }
 
-  /** A mark stands only beside the text that earned it. @param {{marking: any, checked: any}} marked */
+  /** A mark stands only beside the text that earned it. @param {{marking: any, checked: any, cells: Record<string, string>}} marked */
   show(marked) {
     this.marked = marked;
-    const { marking, checked } = marked;
+    const { marking, checked, cells } = marked;
+    // After a reload, what was typed comes back a moment later than the page.
+    if (!this.isTouched) {
+      this.checked = checked;
+      for (const input of this.inputs) input.value = cells[input.name] ?? "";
+    }
     const isEdited = ({ name, value }) => (checked?.[name] ?? "") !== value;
     for (const input of this.inputs) {
       const mark = (!isEdited(input) && marking?.marks[input.name]) || "";

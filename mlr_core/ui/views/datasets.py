@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from mlr_core.data.dataset import Dataset, class_counts, labels_of
+from mlr_core.data.dataset import Dataset, class_totals, labels_of
 from mlr_core.data.samples import sample
 from mlr_core.data.writing import dataset_csv
 from mlr_core.lab.boards.overview import overview
@@ -29,9 +29,9 @@ _TALL = "calc(var(--sl-room) - 8rem)"
 def preview(lab: Lab) -> None:
     data, (figure, note) = lab.data, overview(lab)
     chart(figure, "preview", f"{len(data):,} rows", "calc(var(--sl-room) - 15.5rem)", note)
-    counts = {"Training": class_counts(lab.training)} | ({"Test": class_counts(lab.test)} if lab.test else {})
+    counts = {"Training": class_totals(lab.training)} | ({"Test": class_totals(lab.test)} if lab.test else {})
     markup.table(
-        [*counts.values(), class_counts(data)],
+        [*counts.values(), class_totals(data)],
         [*counts, "All"],
         data.classes,
         corner="Class",

@@ -25,7 +25,7 @@ def exercise() -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         explained = "The same text always gives the same exercise."
         box.show("Your student number, or any text", explained, take_name, max_chars=LONGEST_NAME, width=300)
-        widgets.control("exercise")
+        widgets.control("exercise", style={"wrap": True})
     if not e.student:
         markup.say("Type your number and press Enter, for an exercise that is yours alone.", "sl-remark")
         return
@@ -45,14 +45,14 @@ def for_a_class() -> None:
     box = widgets.TextBox("class_list")
     left, right = st.columns(2, gap="medium")
     with left, st.container(key="typing_class"):
-        explained = "Type them, or paste columns from a spreadsheet, without their headings."
+        explained = "Type them, or paste columns from a spreadsheet."
         box.show("Class list: a student number or a name on each line", explained, height=300)
         # The downloads come only after a click, so that they are made from the list as it stands.
         st.button(
             "Make the sheets", on_click=lambda: st.session_state.update(listed=box.text), type="primary"
         )
     with right:
-        widgets.control("exercise")
+        widgets.control("exercise", style={"wrap": True})
         if st.session_state.get("listed") != box.text:
             markup.say("Each student gets a page with their own numbers. You get a key with every answer.")
             return

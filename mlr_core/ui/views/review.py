@@ -60,10 +60,27 @@ def _menus(upload: Upload) -> None:
             unchosen = {-1: "Choose…"} if found.label is None else {}
             label = -1 if found.label is None else found.label
             menu("label", value=label, titles=unchosen | names, style={"width": 170})
-            taken = label_columns(table, label)
+            taken = [*label_columns(table, label), found.counts]
             offered = {c: names[c] for c in range(len(table.places)) if c not in taken or c in found.features}
             menu("features", value=found.features, titles=offered, style={"width": "stretch"})
+            _counts_menu(upload, {c: names[c] for c in table.numeric if c != label})
         menu("decimal", style={"width": 125})
+
+
+def _counts_menu(upload: Upload, titles: dict[int, str]) -> None:
+    def change(counts: int) -> None:
+        choose(upload, counts=None if counts < 0 else counts)
+
+    value = upload.reading.counts if upload.reading.counts in titles else -1
+    control(
+        "counts",
+        upload.reading,
+        change,
+        key="counts_column",
+        value=value,
+        titles={-1: "None"} | titles,
+        style={"width": 115},
+    )
 
 
 def _classes(upload: Upload) -> None:
@@ -93,6 +110,8 @@ def _preview(upload: Upload, grid: pd.DataFrame) -> None:
         roles = {table.places[c]: "feature" for c in found.features if c < len(table.places)}
         if found.label is not None:
             roles |= {table.places[column]: "label" for column in label_columns(table, found.label)}
+        if found.counts is not None:
+            roles[table.places[found.counts]] = "counts"
     first_row = grid.index.tolist().index(table.cells.index[0]) if table else 1
     rows = grid.iloc[max(first_row - 3, 0) : first_row + _ROWS].fillna("")
     if table and header and header[-1] in rows.index:

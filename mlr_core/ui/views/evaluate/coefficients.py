@@ -78,7 +78,10 @@ def predict(lab: Lab) -> None:
         terms = [f"{term} ({title})" for term, title in zip(features.names, titles, strict=True)]
         markup.table(products, terms, ["φ", *data.classes], name="Products", visible=9)
         rows = {"a, their sum": activations}
-        if loss.gives_probabilities:
+        if loss.link == "sigmoid":
+            shares = as_shifted(loss.logits_t(activations)).probabilities
+            rows |= {"y = σ(a)": loss.outputs_t(activations), "y, divided by their sum": shares}
+        if loss.is_softmax:
             stages = as_shifted(activations)
             rows |= {"exp(a − max a)": stages.exponentials, "y, divided by their sum": stages.probabilities}
         winner = int(activations.argmax())

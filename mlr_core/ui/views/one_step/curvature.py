@@ -59,14 +59,15 @@ def _eigenvalues(sheet: Sheet, size: int) -> str:
 
 def _formula(sheet: Sheet) -> str:
     objective = sheet.numbers.objective
-    block = (
-        r"\sum_n y_{nk} (I_{kj} - y_{nj})\, \phi_n \phi_n^\top"
-        if sheet.probabilities
-        else r"I_{kj}\, \Phi^\top \Phi"
-    )
+    factor = {
+        "softmax": "y_{nk} (I_{kj} - y_{nj})",
+        "sigmoid": r"I_{kj}\, y_{nk} (1 - y_{nk})",
+        "identity": "I_{kj}",
+    }[sheet.link]
+    block = rf"\sum_n {sheet.s}{factor}\, \phi_n \phi_n^\top"
     extras = [
         ", plus L2 on the diagonal (biases apart)" * bool(objective.l2),
-        ", divided by $N$" * objective.averaged,
+        (r", divided by $\sum s_n$" if sheet.s else ", divided by $N$") * objective.averaged,
     ]
     return f"Block $(j, k)$ is ${block}$" + "".join(extras)
 
@@ -74,7 +75,9 @@ def _formula(sheet: Sheet) -> str:
 def _why_zeros(sheet: Sheet) -> str:
     objective = sheet.numbers.objective
     size = objective.shape[0]
-    if not sheet.probabilities:
+    if sheet.link == "sigmoid":
+        reason = "Each class is a problem of its own, so all blocks off the diagonal are zero."
+    elif sheet.link == "identity":
         reason = "Least squares has the same Hessian at every W, so one Newton step lands on the optimum."
     elif objective.l2:
         reason = (

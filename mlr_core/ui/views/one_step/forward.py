@@ -20,7 +20,7 @@ def show(sheet: Sheet) -> None:
         layers = (numbers.phi[n], numbers.here.weights, numbers.activations[n], numbers.outputs[n])
         truth = sheet.classes[sheet.lab.training.y[n]]
         note = f"true class {truth} · loss {decimals(numbers.point_losses[n])} · dotted: w < 0"
-        figure = network(*layers, sheet.terms, sheet.classes, sheet.probabilities)
+        figure = network(*layers, sheet.terms, sheet.classes, sheet.link)
         chart(figure, "network", f"Point {n + 1}", height, note)
     with right:
         sheet.matrix(r"W, \quad A = \Phi W", numbers.here.weights, "Weights")
@@ -32,18 +32,22 @@ def show(sheet: Sheet) -> None:
 
 def _total(sheet: Sheet) -> None:
     numbers = sheet.numbers
-    objective, total = numbers.objective, float(numbers.point_losses.sum())
-    formula = r"-\sum t_{nk} \ln y_{nk}" if sheet.probabilities else r"\tfrac12 \|\Phi W - T\|^2"
+    objective, total = numbers.objective, numbers.summed_loss
+    formula = {
+        "softmax": rf"-\sum {sheet.s}t_{{nk}} \ln y_{{nk}}",
+        "sigmoid": rf"-\sum {sheet.s}\ln |1 - t_{{nk}} - y_{{nk}}|",
+        "identity": rf"\tfrac12 \sum {sheet.s}(y_{{nk}} - t_{{nk}})^2",
+    }[sheet.link]
     parts = [f"$E = {formula} = {tex(total)}$"]
-    whole = "E"
+    whole, divisor = "E", r" / \sum s_n" if sheet.s else " / N"
     if objective.l2:
         whole = r"(E + \tfrac{\lambda}{2}\|W\|^2)"
         parts.append(rf"$\tfrac{{\lambda}}{{2}}\|W\|^2 = {tex(numbers.penalty)}$")
     if objective.averaged or objective.l2:
-        parts.append(
-            f"loss $= {whole}{' / N' if objective.averaged else ''} = {tex(float(numbers.here.loss))}$"
-        )
-    if sheet.probabilities and not objective.l2:
+        parts.append(f"loss $= {whole}{divisor * objective.averaged} = {tex(float(numbers.here.loss))}$")
+    if sheet.link == "sigmoid":
+        parts.append(rf"point {sheet.point + 1}: $\sum_k y_k = {tex(numbers.outputs[sheet.point].sum())}$")
+    if sheet.link == "softmax" and not objective.l2 and not sheet.s:
         parts.append(rf"likelihood $\prod y_{{nk}}^{{t_{{nk}}}} = {markup.tex_exp(-total)}$")
     for part in parts:
         st.markdown(part)

@@ -54,7 +54,12 @@ def _one_point(sheet: Sheet) -> None:
     error = [numbers.outputs[n], numbers.targets[n], numbers.errors[n]]
     last_row = [(2, k) for k in range(len(sheet.classes))]
     markup.table(error, ["y", "t", "y − t"], sheet.classes, marked=last_row, name="This point's error")
-    st.markdown(rf"$\phi_{{{n + 1}}} (y_{{{n + 1}}} - t_{{{n + 1}}})^\top$: each feature times each error")
+    s, times = "", ""
+    if (row_weights := numbers.objective.row_weights) is not None:
+        s, times = rf"s_{{{n + 1}}}\,", f", times its weight {row_weights[n]:.6g}"
+    st.markdown(
+        rf"${s}\phi_{{{n + 1}}} (y_{{{n + 1}}} - t_{{{n + 1}}})^\top$: each feature times each error{times}"
+    )
     products = np.column_stack([numbers.phi[n], numbers.contribution(n)])
     markup.table(products, sheet.terms, ["φ", *sheet.classes], name="This point's gradient")
 
@@ -66,17 +71,19 @@ def _all_points(sheet: Sheet) -> None:
     markup.say(
         f"The gradient adds up those pulls, over {'all' if batch is None else 'the batch’s'} {rows:,} rows."
     )
-    summed = r"\sum_n \phi_n (y_n - t_n)^\top" + (r" = \Phi^\top (Y - T)" if batch is None else "")
+    summed = rf"\sum_n {sheet.s}\phi_n (y_n - t_n)^\top" + r" = \Phi^\top (Y - T)" * (
+        batch is None and not sheet.s
+    )
     name = r"g = \nabla E" if batch is None else "g"
     if not objective.l2 and not objective.averaged:
         _in_order(sheet, (f"{name} = {summed}", numbers.gradient_used, "Gradient"))
         return
-    strength = objective.l2 * rows / objective.points
+    strength, divisor = (whole * rows / objective.points for whole in (objective.l2, objective.total))
     total = rf"(S + {strength:.6g}\,W_{{\text{{no biases}}}})" if strength else "S"
     _in_order(
         sheet,
         (f"S = {summed}", numbers.summed_contributions, "Sum"),
-        (f"{name} = {total}" + f" / {rows}" * objective.averaged, numbers.gradient_used, "Gradient"),
+        (f"{name} = {total}" + f" / {divisor:.10g}" * objective.averaged, numbers.gradient_used, "Gradient"),
     )
 
 

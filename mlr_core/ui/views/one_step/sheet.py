@@ -37,8 +37,13 @@ class Sheet:
         return self.lab.problem.features.names
 
     @property
-    def probabilities(self) -> bool:
-        return self.numbers.objective.loss.gives_probabilities
+    def link(self) -> str:
+        return self.numbers.objective.loss.link
+
+    @property
+    def s(self) -> str:
+        """LaTeX for a row's weight, where rows have any."""
+        return "" if self.numbers.objective.row_weights is None else r"s_n\,"
 
     @property
     def conventions(self) -> str:
@@ -46,7 +51,10 @@ class Sheet:
         scaling = "standardised features z" if e.standardize else "raw features x"
         features = "bumps g on a grid" if e.basis.startswith("bumps") else scaling
         penalty = f", L2 = {e.l2:g}" if e.l2 else ""
-        return f"{e.reduction.capitalize()} over {len(self.lab.training):,} rows, {features}{penalty}"
+        weights = f" with weights s that sum to {self.numbers.objective.total:,.0f}" * bool(self.s)
+        return (
+            f"{e.reduction.capitalize()} over {len(self.lab.training):,} rows{weights}, {features}{penalty}"
+        )
 
     def point_input(self) -> None:
         st.markdown("Point n", width="content")
@@ -103,6 +111,8 @@ class Sheet:
         count, visible = len(self.lab.training), self.visible_rows(usual)
         order = (np.arange(min(count, _MOST_ROWS)) + self.point * (count > visible)) % count
         names, columns = [], []
+        if (row_weights := self.numbers.objective.row_weights) is not None:
+            blocks = {"s": row_weights, **blocks}
         for symbol, block in blocks.items():
             labels = [""] if block.ndim == 1 else self.terms if symbol == "Φ" else self.classes
             names += [f"{symbol}[{label}]" if label else symbol for label in labels]
@@ -116,5 +126,5 @@ class Sheet:
             marked=[(followed, column) for column in range(len(names))],
             name="Rows",
             visible=visible,
-            given=[name for name in names if name[0] in "ΦTty"],
+            given=[name for name in names if name[0] in "ΦTtys"],
         )

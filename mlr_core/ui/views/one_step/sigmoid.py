@@ -10,7 +10,7 @@ from mlr_core.ui.views.one_step.sheet import FULL_HEIGHT, Sheet
 
 
 def applies(sheet: Sheet) -> bool:
-    return len(sheet.classes) == 2 and sheet.probabilities
+    return len(sheet.classes) == 2 and sheet.link == "softmax"
 
 
 def show(sheet: Sheet) -> None:
@@ -25,15 +25,18 @@ def show(sheet: Sheet) -> None:
     form = numbers.sigmoid_form
     left, middle, right = st.columns([6, 4, 6])
     with left:
-        sizes = 3 + 30 * form.irls_weights**0.5
+        sizes = 3 + 30 * (form.irls_weights / numbers.objective.weighted(np.ones(1)).max()) ** 0.5
         sheet.regions(FULL_HEIGHT, "a point's area grows with its weight R", sizes=sizes, follow=True)
     with middle:
-        st.markdown(r"$y = \sigma(w^\top \phi), \quad w = w_2 - w_1$  " "\n" r"$R_{nn} = y_n (1 - y_n)$")
+        st.markdown(
+            r"$y = \sigma(w^\top \phi), \quad w = w_2 - w_1$  " "\n" rf"$R_{{nn}} = {sheet.s}y_n (1 - y_n)$"
+        )
         sheet.rows({"t": numbers.targets[:, 1], "y": form.probabilities, "R": form.irls_weights}, 15)
     with right:
         st.markdown(r"$H = \Phi^\top R\, \Phi$")
         markup.table(numbers.tidy_hessian(form.hessian), terms, terms, name="Binary Hessian")
-        st.markdown(r"$\nabla E = \Phi^\top (y - t), \quad w_{\text{next}} = w - H^{-1} \nabla E$")
+        gradient = r"\sum s_n \phi_n (y_n - t_n)" if sheet.s else r"\Phi^\top (y - t)"
+        st.markdown(rf"$\nabla E = {gradient}, \quad w_{{\text{{next}}}} = w - H^{{-1}} \nabla E$")
         columns = {"w": form.weights, "∇E": form.gradient, "next w": form.next_weights}
         reasons = _differences(sheet)
         if reasons and numbers.update:

@@ -1,0 +1,53 @@
+"""Can the probabilities be trusted? A reliability diagram, and the loss at each temperature."""
+
+import numpy as np
+
+from mlr_core.data.dataset import DataError
+from mlr_core.lab.experiment import TEMPERATURES
+from mlr_core.lab.results import Lab
+from mlr_core.player.board import Board, board, panel
+from mlr_core.plots import choosing, matrices
+from mlr_core.training.calibration import Forecast
+
+
+def _forecast(lab: Lab) -> Forecast:
+    if not lab.problem.objective.loss.gives_probabilities:
+        raise DataError("Least squares gives no probabilities to calibrate. Choose another loss under Model.")
+    return Forecast.of(lab.problem, lab.run.weights[lab.step], lab.scored)
+
+
+def best_temperature(lab: Lab) -> float:
+    return min(TEMPERATURES, key=_forecast(lab).log_loss)
+
+
+def chosen_class(lab: Lab) -> int | None:
+    label = lab.experiment.calibrated
+    return label if label is not None and label < len(lab.data.classes) else None
+
+
+def calibration_board(lab: Lab) -> Board:
+    forecast, temperature, label = _forecast(lab), lab.experiment.temperature, chosen_class(lab)
+    bins, loss = forecast.reliability(temperature, label), forecast.log_loss(temperature)
+    losses = np.array([forecast.log_loss(each) for each in TEMPERATURES])
+    diagram = {
+        "figure": choosing.diagram(bins),
+        "note": f"beside each bin, its points · mean gap {bins.error:.4f}",
+    }
+    accuracy = matrices.describe_accuracy(lab.run.confusion(lab.step, lab.scored))
+    curve = {
+        "figure": choosing.tempering(np.array(TEMPERATURES), losses, temperature, loss),
+        "note": f"{loss:.4f} · {accuracy}",
+    }
+    said, true = (np.average(values, weights=bins.sizes) for values in (bins.promised, bins.observed))
+    subject = "its predictions" if label is None else f"“{lab.data.classes[label]}”"
+    rows = "test" if lab.scored is lab.test else "training"
+    message = (
+        f"On the {rows} rows the model gives {subject} {said:.1%} on average, and {true:.1%} come true. "
+        "Temperature moves the probabilities, but no prediction."
+    )
+    message += " Training rows flatter a model: judge it on test rows." * (rows == "training")
+    panels = [
+        panel("reliability", "figure", "Reliability", diagram),
+        panel("tempering", "figure", "Log loss", curve),
+    ]
+    return board(panels, grid='"reliability tempering" 1fr / 5fr 4fr', message=message)

@@ -1,0 +1,73 @@
+"""Figures for choosing a penalty and a temperature."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.metrics import Reliability
+from mlr_core.plots import theme
+from mlr_core.plots.theme import Figure
+
+_MOST_PATHS = 40
+
+
+def _penalty_axis(penalties: Floats) -> dict[str, object]:
+    return theme.log_axis("L2 penalty", penalties, dtick=2)
+
+
+def validation(penalties: Floats, training: Floats, held_out: Floats, best: int) -> Figure:
+    traces = [
+        theme.line(penalties, training, "training", theme.BLUE),
+        theme.line(penalties, held_out, "cross-validated", theme.RED, dash="dash"),
+    ]
+    # An over-fitted end can be a hundred times the rest, which is what matters.
+    top = min(float(max(held_out.max(), training.max())), 2 * float(held_out[-1]))
+    height = theme.axis("Mean loss", range=[0, 1.06 * top or 1])
+    marks = [theme.vertical_mark(float(penalties[best]))]
+    return theme.figure(traces, _penalty_axis(penalties), height, shapes=marks, showlegend=True)
+
+
+def paths(
+    penalties: Floats, weights: Floats, classes: Sequence[str], terms: Sequence[str]
+) -> tuple[Figure, str]:
+    """Without the biases, which go free. With a note on what is drawn."""
+    sizes = np.abs(weights[:, 1:]).max(axis=0)
+    largest = np.argsort(-sizes, axis=None, kind="stable")[:_MOST_PATHS]
+    traces = [
+        theme.line(
+            penalties,
+            weights[:, m + 1, k],
+            f"{terms[m + 1]} → {theme.literal(classes[k])}",
+            theme.colour(k),
+            width=1.5,
+        )
+        for m, k in zip(*np.unravel_index(largest, sizes.shape), strict=True)
+    ]
+    height = theme.axis("Weight", range=theme.padded_range([trace["y"] for trace in traces]))
+    note = "in their classes' colours" + f" · the largest {_MOST_PATHS}" * (sizes.size > _MOST_PATHS)
+    return theme.figure(traces, _penalty_axis(penalties), height, showlegend=False), note
+
+
+def diagram(bins: Reliability) -> Figure:
+    curve = theme.line(bins.promised, bins.observed, "the model", theme.BLUE) | {
+        "mode": "lines+markers+text",
+        "marker": {"size": 7 + 16 * np.sqrt(bins.sizes / bins.sizes.max())},
+        "text": [f"{size:,}" for size in bins.sizes],
+        "textposition": ["bottom center" if share > 0.5 else "top center" for share in bins.observed],
+        "hovertemplate": "%{text} points: said %{x:.3f}, true %{y:.3f}<extra></extra>",
+    }
+    ideal = theme.line([0, 1], [0, 1], "trustworthy", theme.MUTED, dash="dot", width=1.5)
+    x, y = (theme.axis(title, range=[-0.05, 1.06]) for title in ("Probability given", "Share that came true"))
+    return theme.figure([ideal, curve], x, y, showlegend=True)
+
+
+def tempering(temperatures: Floats, losses: Floats, temperature: float, loss: float) -> Figure:
+    here = theme.dots(
+        [temperature], [loss], "now", size=13, color=theme.GOLD, line={"color": theme.INK, "width": 1.5}
+    )
+    traces = [theme.line(temperatures, losses, "log loss", theme.BLUE), here]
+    height = theme.axis("Log loss", range=[0, 1.1 * max(loss, min(losses.max(), 2 * losses[-1])) or 1])
+    return theme.figure(
+        traces, theme.log_axis("Temperature", temperatures, dtick=1), height, showlegend=False
+    )

@@ -1,0 +1,38 @@
+"""Probabilities at a temperature: the softmax of the logits divided by it. No prediction changes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.data.dataset import Dataset
+from mlr_core.metrics import Reliability, reliability
+from mlr_core.model.softmax import log_softmax, softmax
+from mlr_core.training.problem import Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Forecast:
+    """What one W says of some rows."""
+
+    rows: Dataset
+    logits_t: Floats
+
+    @classmethod
+    def of(cls, problem: Problem, weights: Floats, rows: Dataset) -> "Forecast":
+        return cls(rows, problem.objective.loss.logits_t(weights.T @ problem.features(rows.X)))
+
+    def probabilities_t(self, temperature: float = 1) -> Floats:
+        return softmax(self.logits_t / temperature, axis=0)
+
+    def log_loss(self, temperature: float = 1) -> float:
+        of_true_class = log_softmax(self.logits_t / temperature, axis=0)[
+            self.rows.y, np.arange(len(self.rows))
+        ]
+        return float(0 - np.average(of_true_class, weights=self.rows.counts))
+
+    def reliability(self, temperature: float, label: int | None) -> Reliability:
+        """Of one class's probability, or for None, of the predicted class's."""
+        said = self.logits_t.argmax(axis=0) if label is None else np.full(len(self.rows), label)
+        promised = self.probabilities_t(temperature)[said, np.arange(len(said))]
+        return reliability(said == self.rows.y, promised, self.rows.counts)
