@@ -1,6 +1,8 @@
 """Softmax Lab. Start it with `streamlit run app.py`."""
 
+import asyncio
 import importlib
+import os
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -11,6 +13,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
+
+TIDY_SECONDS = 10
 
 
 def main() -> None:
@@ -46,12 +50,24 @@ async def animate(request: Request) -> Response:
 
 
 @asynccontextmanager
-async def warm_up(_: st.App) -> AsyncIterator[None]:
-    """Import the app while the browser is still loading Streamlit's own page."""
+async def housekeeping(_: st.App) -> AsyncIterator[None]:
+    # Arrow's own pool would keep the memory of every table that pandas has let go of.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # The app is imported while the browser is still loading Streamlit's own page.
     threading.Thread(target=importlib.import_module, args=("mlr_core.ui.shell",), daemon=True).start()
+    tidying = asyncio.create_task(keep_tidy())
     yield
+    tidying.cancel()
+
+
+async def keep_tidy() -> None:
+    while True:
+        await asyncio.sleep(TIDY_SECONDS)
+        from mlr_core.ui import memory
+
+        memory.tidy()
 
 
 routes = [Route("/{base:path}train", to_train), Route("/{base:path}animation", animate, methods=["POST"])]
 # As a plain script, this file would have Streamlit route `pages/` by itself and break deep links.
-app = st.App(main, lifespan=warm_up, routes=routes, on_script_error=apologise)
+app = st.App(main, lifespan=housekeeping, routes=routes, on_script_error=apologise)

@@ -1,83 +1,73 @@
-"""Thirty visitors on one server on loopback, speaking Streamlit's protocol: `python -m benchmarks.load`.
+"""A room of visitors on one server: `python -m benchmarks.load [SCENE ...]`.
 
-Each changes the learning rate every five seconds, to a value that nobody has had before, so the
-cache of runs never helps.
+Each changes the learning rate every five seconds for a minute, with or without three heavy neighbours.
+A scene is quiet, training, uploading, leaving, or a number of visitors.
 """
 
 import asyncio
-import random
+import sys
 import time
+from collections.abc import Awaitable
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import psutil
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from threadpoolctl import threadpool_limits
-from websockets.asyncio.client import ClientConnection, connect
 
 import mlr_core as mlr
+from benchmarks.visitors import change_rates, large_table, train_heavily, upload
 from tests.browser.harness import serving
 
-VISITORS, PERIOD, CHANGES, MINUTES = 30, 5.0, 12, 5
+VISITORS, PERIOD, CHANGES = 30, 5.0, 12
+SCENES = ("quiet", "training", "uploading", "leaving", "100", "150", "200")
+# Streamlit keeps a closed tab's session for two minutes.
+AFTER_LEAVING = 150
 
 
-async def rerun(link: ClientConnection, request: BackMsg) -> list[str]:
-    """Wait for the whole page, check it, and return the ids of its expanders and number boxes."""
-    await link.send(request.SerializeToString())
-    ids, has_player = [], False
-    while not (message := ForwardMsg.FromString(await link.recv())).HasField("script_finished"):
-        element = message.delta.new_element
-        if element.HasField("exception") or element.HasField("alert"):
-            raise RuntimeError(element)
-        has_player |= element.bidi_component.id.endswith("board_player")
-        ids += [element.number_input.id, message.delta.add_block.expandable.id]
-    if not has_player:
-        raise RuntimeError("The page came without its player.")
-    return ids
+def megabytes(server: psutil.Process) -> float:
+    return float(server.memory_info().rss / 1e6)
 
 
-async def visit(address: str, seed: int, period: float) -> list[float]:
-    rng, waits = random.Random(seed), []
-    stream = address.replace("http", "ws") + "/_stcore/stream"
-    async with connect(stream, subprotocols=["streamlit"], max_size=None, proxy=None) as link:
-        request = BackMsg()
-        request.rerun_script.SetInParent()
-        widgets = request.rerun_script.widget_states.widgets
-        widgets.add(
-            id=next(id for id in await rerun(link, request) if "Solver options" in id), bool_value=True
-        )
-        rate = widgets.add(id=next(id for id in await rerun(link, request) if "exact_rate" in id))
-        due = time.perf_counter() + period * (1 + rng.random())
-        for change in range(CHANGES):
-            # Nobody keeps exact time, so the same visitors do not always collide.
-            await asyncio.sleep(due + period * (change + rng.uniform(-0.1, 0.1)) - time.perf_counter())
-            rate.double_value, start = 10 ** rng.uniform(-3, 0), time.perf_counter()
-            await rerun(link, request)
-            waits.append(time.perf_counter() - start)
-    return waits
+async def timed(work: Awaitable[None]) -> float:
+    """It starts when the room has settled down to its changes."""
+    await asyncio.sleep(2 * PERIOD)
+    start = time.perf_counter()
+    await work
+    return time.perf_counter() - start
+
+
+async def scene(name: str, address: str, server: psutil.Process, lone: float, seed: int) -> None:
+    table = large_table() if name == "uploading" else b""
+    seats = range(seed, seed + (int(name) if name.isdigit() else VISITORS))
+    heavy = {"training": lambda n: train_heavily(address, n), "uploading": lambda _: upload(address, table)}
+    neighbours = asyncio.gather(*(timed(heavy[name](n)) for n in range(3) if name in heavy))
+    room = asyncio.gather(*(change_rates(address, seat, PERIOD, CHANGES) for seat in seats))
+    memory = []
+    psutil.cpu_times_percent()
+    while not (room.done() and neighbours.done()):
+        await asyncio.sleep(1)
+        memory.append(megabytes(server))
+    middle, slow = np.percentile(room.result(), [50, 95])
+    # A virtual machine's host can take the cores away, which slows the room and is not the app's doing.
+    stolen = getattr(psutil.cpu_times_percent(), "steal", 0)
+    print(
+        f"{name}: median {middle * 1e3:.0f} ms, 95% within {slow * 1e3:.0f} ms = {slow / lone:.1f}×; "
+        f"peak {max(memory):.0f} MB; the host took {stolen:.0f}% of the machine",
+        *(f"; a neighbour was done after {seconds:.0f} s" for seconds in neighbours.result()),
+        sep="",
+        flush=True,
+    )
 
 
 async def main(address: str, server: psutil.Process) -> None:
-    lone = np.median(await visit(address, -1, 1.0))
-    for minute in range(MINUTES):
-        room = asyncio.gather(*(visit(address, 100 * minute + seat + 2, PERIOD) for seat in range(VISITORS)))
-        memory, threads = [], []
-        server.cpu_percent()
-        psutil.cpu_times_percent()
-        while not room.done():
-            await asyncio.sleep(1)
-            memory.append(server.memory_info().rss / 2**20)
-            threads.append(server.num_threads())
-        middle, slow = np.percentile(room.result(), [50, 95])
-        # A virtual machine's host can take the cores away, which slows the room and is not the app's doing.
-        stolen = getattr(psutil.cpu_times_percent(), "steal", 0)
-        print(
-            f"Minute {minute + 1}: no errors; alone {lone * 1e3:.0f} ms, median {middle * 1e3:.0f} ms, "
-            f"95% within {slow * 1e3:.0f} ms = {slow / lone:.1f}×; "
-            f"peak {max(memory):.0f} MB, {max(threads)} threads, "
-            f"{server.cpu_percent():.0f}% of a core; the host took {stolen:.0f}% of the machine"
-        )
+    lone = float(np.median(await change_rates(address, -1, 1.0, CHANGES)))
+    print(f"Alone: {lone * 1e3:.0f} ms, {megabytes(server):.0f} MB", flush=True)
+    for number, name in enumerate(sys.argv[1:] or SCENES):
+        if name == "leaving":
+            await asyncio.sleep(AFTER_LEAVING)
+            print(f"{AFTER_LEAVING} s after the last has left: {megabytes(server):.0f} MB", flush=True)
+        else:
+            await scene(name, address, server, lone, 1000 * number)
 
 
 def blas_threads() -> None:
@@ -93,5 +83,5 @@ def blas_threads() -> None:
 
 if __name__ == "__main__":
     blas_threads()
-    with serving() as (served, process):
+    with serving(flags=["--server.enableXsrfProtection=false"]) as (served, process):
         asyncio.run(main(served, psutil.Process(process.pid)))

@@ -18,7 +18,13 @@ def main() -> None:
     # Not a subparser, which would take the value of one of Streamlit's flags for a subcommand.
     if sys.argv[1:2] == ["site"]:
         return _site(sys.argv[2:])
-    known, flags = _parser("softmax-lab", "Start the app.", _EPILOG).parse_known_args()
+    parser = _parser("softmax-lab", "Start the app.", _EPILOG)
+    parser.add_argument("--memory", metavar="MB", type=int, help="take on no more work past this (2000)")
+    known, flags = parser.parse_known_args()
+    if known.memory is not None:
+        from mlr_core.ui.memory import LIMIT_VARIABLE
+
+        os.environ[LIMIT_VARIABLE] = str(known.memory)
     if known.lessons:
         from mlr_core.lab.lessons.file import ROOM_VARIABLE
 

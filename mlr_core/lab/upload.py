@@ -14,6 +14,7 @@ from mlr_core.data.reading.selection import select
 from mlr_core.data.reading.sheets import Sheets, read_sheets
 from mlr_core.lab.budgets import MAX_VALUES
 from mlr_core.lab.declaration import Control, Settings
+from mlr_core.lab.exports import saved
 from mlr_core.lab.settings import COMPONENTS
 
 MOST_COMPARED = 6
@@ -174,3 +175,10 @@ def open_upload(name: str, content: bytes, reading: Reading | None = None) -> Up
     except DataError as fault:
         sheets = fault.with_traceback(None)
     return Upload(name, content, sheets, reading, _interpret(sheets, reading, None))
+
+
+def open_file(name: str, content: bytes) -> Upload | saved.Opened:
+    """The uploader takes saved experiments too."""
+    if content[:100].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") and saved.FORMAT.encode() in content:
+        return saved.load(content)
+    return open_upload(name, content)

@@ -16,6 +16,7 @@ from mlr_core.lab.settings import OWN_SOURCES, RunSettings, Source
 from mlr_core.lab.sketch import Drawing, Sketch
 
 if TYPE_CHECKING:
+    from mlr_core.lab.exports.saved import Opened
     from mlr_core.lab.upload import Upload
 
 
@@ -163,19 +164,12 @@ class Visitor:
         self.choose_source(source)
         self.change(earlier=())
 
-    def receive(self, name: str, content: bytes) -> None:
+    def receive(self, file: "Upload | Opened") -> None:
         """A file from the uploader: a table, or a saved experiment."""
-        # The reader needs pandas, which the first picture should not wait for.
-        from mlr_core.lab.exports import saved
-        from mlr_core.lab.upload import open_upload
-
-        if not (content.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") and saved.FORMAT.encode() in content):
-            self.adopt(open_upload(name, content))
-            return
-        try:
-            self.open(*saved.load(content))
-        except DataError as error:
-            self.notices.append(f"{error} Nothing was changed.")
+        if isinstance(file, tuple):
+            self.open(*file)
+        else:
+            self.adopt(file)
 
     def adopt(self, upload: "Upload") -> None:
         """Use a table, and show how it was read. Whatever goes wrong, the data in use stay."""

@@ -14,7 +14,7 @@ from mlr_core.model.objective import Objective
 from mlr_core.training.loop import descend
 from mlr_core.training.nearby import inverse_hessian, settle
 from mlr_core.training.problem import OPTIMUM_STEPS, Problem
-from mlr_core.training.progress import listening, report
+from mlr_core.training.progress import as_part_of
 from mlr_core.training.solvers import Newton
 
 PATH_TOLERANCE = 1e-8
@@ -61,14 +61,13 @@ def along_ladder(
     def path(objective: Objective, done: float, leader: Floats | None = None) -> Floats:
         found, last = np.zeros((len(penalties), *shape)), None
         for place, index in enumerate(order):
-            report("Cross-validating", (done + place / len(order)) / (folds + 1))
             rung = replace(objective, l2=float(penalties[index]))
             start = found[index if last is None else last]
             if leader is not None and is_large:
                 # A fold's optimum moves from rung to rung much as that of all the rows does.
                 start = start + leader[index] - (0 if last is None else leader[last])
             guide = guides.get(index, guides.get(-1 if last is None else last)) if rung.l2 else None
-            with listening(lambda *_: None):
+            with as_part_of("Cross-validating", (done + place / len(order)) / (folds + 1)):
                 found[index], last = _optimum(rung, start, tol, guide), index
             if leader is None and is_large and rung.l2:
                 guides[index] = inverse_hessian(rung, found[index])

@@ -1,7 +1,7 @@
 """Long computations say how far they are. A listener may raise an exception to abandon the work."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
 Listener = Callable[[str, float], None]
@@ -20,3 +20,10 @@ def listening(listener: Listener) -> Iterator[None]:
         yield
     finally:
         _listener.reset(token)
+
+
+def as_part_of(task: str, share_done: float) -> AbstractContextManager[None]:
+    """Work inside this reports the larger task's progress, so it can still be abandoned at any step."""
+    outer = _listener.get() or (lambda *_: None)
+    outer(task, share_done)
+    return listening(lambda *_: outer(task, share_done))

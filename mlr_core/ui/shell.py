@@ -1,36 +1,45 @@
 """What surrounds every page: navigation, the address bar, notices, progress and lessons."""
 
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from mlr_core.data.dataset import DataError
 from mlr_core.lab.experiment import PAGES, Experiment
 from mlr_core.training import progress
-from mlr_core.ui import keeper, markup, session, widgets
+from mlr_core.ui import keeper, markup, memory, reading, session, widgets
 from mlr_core.ui.component import preload
 from mlr_core.ui.controls import beat_editor, lesson_bar, sharing
-from mlr_core.ui.turns import on_one_thread, taking_turn
+from mlr_core.ui.turns import Shift
 
 _HERE = Path(__file__).parent
 _STYLE, _PRESENTATION = (
     (_HERE / name).read_text(encoding="utf-8") for name in ("page.css", "presentation.css")
 )
-# Seconds after which work counts as long, and between the updates of its progress bar.
-_PATIENCE, _UPDATE = 0.4, 0.15
 
 
 def run(folder: Path) -> None:
     """Show the page that the visitor asked for. `folder` holds one script for each."""
-    with taking_turn(_PATIENCE) as give_way:
-        on_one_thread(lambda: _show(folder, give_way))()
+    with Shift() as shift:
+        st.set_page_config("Softmax Lab", "📉", layout="wide")
+        if _has_room():
+            _show(_arrive(folder), shift)
 
 
-def _show(folder: Path, give_way: Callable[[], None]) -> None:
-    st.set_page_config("Softmax Lab", "📉", layout="wide")
+def _has_room() -> bool:
+    try:
+        if "visitor" not in st.session_state:
+            memory.refuse_if_full("another visitor")
+    except DataError as error:
+        markup.error(error)
+        st.button("Try again")
+        return False
+    return True
+
+
+def _arrive(folder: Path) -> Callable[[], None]:
+    """Settle which page this is, and return its script."""
     with session.hearing():
         state = session.visitor()
     pages = {
@@ -50,7 +59,11 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
     destination, state.destination = state.destination, None
     if destination and destination != state.page:
         st.switch_page(pages[destination])
+    return current.run
 
+
+def _show(page: Callable[[], None], shift: Shift) -> None:
+    state = session.visitor()
     st.html(f"<style>{_STYLE}{_PRESENTATION if state.experiment.present else ''}</style>")
     with st.container(key="unseen"):
         preload()
@@ -61,6 +74,15 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
     sharing.toolbar()
     # These containers are always there, so that the page below keeps its place and is not remounted.
     bar = st.container(key="progress").empty()
+    if reading.is_under_way():
+        shift.close()
+        with bar:
+            reading.finish()
+
+    def show_progress(task: str, share_done: float) -> None:
+        # Streamlit raises from this call once a setting has changed or the tab has gone, which ends the work.
+        bar.progress(min(share_done, 1.0), f"{task}…")
+
     with st.container(key="banners"):
         _notices(state.notices)
         if state.experiment.solving:
@@ -73,11 +95,11 @@ def _show(folder: Path, give_way: Callable[[], None]) -> None:
             from mlr_core.ui.views import review
 
             review.show(upload)
-    with st.container(key="page"), progress.listening(_progress_bar(bar, give_way)):
+    with st.container(key="page"), progress.listening(shift.listener(show_progress)):
         try:
             st.session_state.afterwards = []
             session.panels_here().clear()
-            current.run()
+            page()
             for work in st.session_state.afterwards:
                 work()
         except DataError as error:
@@ -110,17 +132,3 @@ def _notices(notices: list[str]) -> None:
         with st.container(horizontal=True, vertical_alignment="center", key="notices"):
             st.warning("  \n".join(map(markup.literal, notices[:5])))
             st.button("Dismiss", on_click=notices.clear)
-
-
-def _progress_bar(slot: DeltaGenerator, give_way: Callable[[], None]) -> progress.Listener:
-    due = time.monotonic() + _PATIENCE
-
-    def update(task: str, share_done: float) -> None:
-        nonlocal due
-        if time.monotonic() > due:
-            due = time.monotonic() + _UPDATE
-            give_way()
-            # Streamlit raises from this call once a setting has changed, which abandons the work.
-            slot.progress(min(share_done, 1.0), f"{task}…")
-
-    return update

@@ -1,42 +1,94 @@
-"""Visitors' reruns take turns.
+"""Visitors' work takes turns, so that a few heavy ones cannot stall the room.
 
 Python's threads share one core. Five reruns side by side all end late, after the time of five;
-one after another, only the last does.
+one after another, only the last does. Work that proves long moves to a line of its own, where it
+goes on in slices, and leaves a core to the quick reruns.
 """
 
+import os
 import threading
+import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import cache
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 
-_turn = threading.Lock()
-_pools = cache(ThreadpoolController)
+from mlr_core.training import progress
+from mlr_core.ui import memory
+
 Result = TypeVar("Result")
+# Two at most, because long work needs Python's one lock too, between its calls of numpy.
+SPARE_CORES = 1 if (os.cpu_count() or 1) <= 2 else 2
+# In seconds: the length of a turn, how soon a visitor is told of slow work, and how often after that.
+SLICE, PATIENCE, UPDATE = 0.2, 0.4, 0.15
+_pools = cache(ThreadpoolController)
 
 
-def on_one_thread(work: Callable[[], Result]) -> Callable[[], Result]:
-    """Visitors already fill the cores, and BLAS threads on top of that only spin against each other.
+class Line:
+    """First come, first served. A turn lapses after `longest` seconds, so nobody can hold up the rest."""
 
-    MKL and OpenMP keep the limit for each thread, so it is set in the one that does the work.
-    """
+    def __init__(self, places: int, longest: float) -> None:
+        self._places, self._longest = ThreadPoolExecutor(places), longest
 
-    def limited() -> Result:
+    @contextmanager
+    def turn(self, meanwhile: Callable[[], None] = lambda: None) -> Iterator[None]:
+        """The executor holds the place. The work stays in this thread, where Streamlit can stop it."""
+        called, done = threading.Event(), threading.Event()
+
+        def hold() -> None:
+            called.set()
+            done.wait(self._longest)
+
+        self._places.submit(hold)
+        try:
+            while not called.wait(UPDATE):
+                meanwhile()
+            yield
+        finally:
+            done.set()
+
+
+_quick, _long = Line(1, SLICE), Line(SPARE_CORES, 5.0)
+
+
+class Shift(ExitStack):
+    """One rerun's turns. It begins in the quick line, and `close` gives up the place that it has."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        # MKL and OpenMP keep this limit for each thread. More threads only spin against the visitors'.
         _pools().limit(limits=1)
-        return work()
+        self.enter_context(_quick.turn())
+        self._turn_ends, self._update_due = time.monotonic() + SLICE, time.monotonic() + PATIENCE
 
-    return limited
+    def listener(self, show: progress.Listener) -> progress.Listener:
+        """Passes progress on to `show`, which may raise to abandon the work, even while it waits."""
+
+        def hear(task: str, share_done: float) -> None:
+            if time.monotonic() > self._turn_ends:
+                self.close()
+                memory.refuse_if_full("a computation of this size")
+                sharing = f"{task}, in turn with other visitors' long work"
+                self.enter_context(_long.turn(lambda: self._say(show, sharing, share_done, hold=1.0)))
+                self._turn_ends = time.monotonic() + SLICE
+            if time.monotonic() > self._update_due:
+                self._say(show, task, share_done, hold=UPDATE)
+
+        return hear
+
+    def _say(self, show: progress.Listener, task: str, share_done: float, hold: float) -> None:
+        self._update_due = time.monotonic() + hold
+        show(task, share_done)
 
 
-@contextmanager
-def taking_turn(patience: float) -> Iterator[Callable[[], None]]:
-    """Yields a function that ends the turn early, for work that proves long.
+def in_turn(work: Callable[[], Result]) -> Callable[[], Result]:
+    """For work outside a rerun, such as making a download."""
 
-    After `patience` seconds a visitor goes ahead without a turn, so nobody can hold up the room.
-    """
-    with ExitStack() as held:
-        if _turn.acquire(timeout=patience):
-            held.callback(_turn.release)
-        yield held.close
+    def waiting() -> Result:
+        with Shift() as shift, progress.listening(shift.listener(lambda *_: None)):
+            return work()
+
+    return waiting

@@ -211,12 +211,12 @@ def attempt(name: str, action: Callable[[], None], remark: str = "") -> None:
         faults[name] = f"{error} {remark}"
 
 
-def announce(action: Callable[[], None]) -> None:
+def announce(action: Callable[[], None], remark: str = "") -> None:
     """Like `attempt`, for a button that has no place of its own for a refusal."""
     try:
         action()
     except DataError as error:
-        session.visitor().notices.append(str(error))
+        session.visitor().notices.append(f"{error} {remark}".strip())
 
 
 def fault(name: str) -> None:

@@ -1,38 +1,84 @@
-"""Reruns take turns, and none can hold up the others."""
+"""Work takes turns, and none can hold up the others."""
 
 import importlib
-from concurrent.futures import ThreadPoolExecutor
+import operator
+import os
+import threading
+import time
+from concurrent.futures import CancelledError, ThreadPoolExecutor
+from functools import partial
 
+import psutil
 import pytest
-import streamlit as st
 
-from mlr_core.ui import shell, turns
+import mlr_core as mlr
+from mlr_core.lab.upload import open_file
+from mlr_core.training import progress
+from mlr_core.ui import memory, turns
+from mlr_core.ui.apart import Job
+
+FOR_EVER = 3600
 
 
-def test_a_turn_ends_with_a_rerun_that_is_abandoned():
-    with pytest.raises(InterruptedError), turns.taking_turn(0):
-        assert turns._turn.locked()
+class Left(Exception):
+    pass
+
+
+def leave(*_):
+    raise Left
+
+
+def test_a_turn_is_waited_for_and_ends_with_abandoned_work():
+    line = turns.Line(1, FOR_EVER)
+    with pytest.raises(InterruptedError), line.turn():
+        with pytest.raises(Left), line.turn(leave):
+            pass
         raise InterruptedError
-    assert not turns._turn.locked()
+    # Neither of the two has kept the place.
+    with line.turn():
+        pass
 
 
-def test_a_visitor_out_of_patience_goes_ahead_and_leaves_the_turn_with_its_holder():
-    def impatient():
-        with turns.taking_turn(0) as give_way:
-            give_way()
-            return "served"
-
-    with turns.taking_turn(0), ThreadPoolExecutor(1) as other:
-        assert other.submit(impatient).result(timeout=30) == "served"
-        assert turns._turn.locked()
+def test_a_turn_lapses():
+    line, served = turns.Line(1, 0.01), []
+    with line.turn(), line.turn():
+        served.append("second")
+    assert served == ["second"]
 
 
-@pytest.mark.parametrize(("patience", "kept"), [(3600, True), (-1, False)])
-def test_only_long_work_gives_up_its_turn(monkeypatch, patience, kept):
-    monkeypatch.setattr(shell, "_PATIENCE", patience)
-    with turns.taking_turn(0) as give_way:
-        shell._progress_bar(st.empty(), give_way)("Training", 0.5)
-        assert turns._turn.locked() == kept
+@pytest.fixture
+def long_line(monkeypatch):
+    """All work counts as long, and no turn lapses."""
+    monkeypatch.setattr(turns, "SLICE", -1)
+    monkeypatch.setattr(turns, "_quick", turns.Line(1, FOR_EVER))
+    monkeypatch.setattr(turns, "_long", turns.Line(1, FOR_EVER))
+
+
+def test_long_work_lets_quick_reruns_by_and_other_long_work_is_told_that_it_waits(long_line):
+    said = []
+
+    def show(task, share):
+        said.append((task, share))
+        raise Left
+
+    with turns.Shift() as heavy:
+        heavy.listener(lambda *_: None)("Training", 0.1)
+        with turns.Shift() as other, pytest.raises(Left):
+            other.listener(show)("Training", 0.25)
+    assert said == [("Training, in turn with other visitors' long work", 0.25)]
+
+
+def test_long_work_is_refused_when_the_memory_is_full(long_line, monkeypatch):
+    monkeypatch.setenv(memory.LIMIT_VARIABLE, "1")
+    with pytest.raises(mlr.DataError, match="no memory left for a computation"):
+        turns.in_turn(lambda: mlr.fit(mlr.generate()))()
+
+
+def test_cross_validation_can_be_abandoned_inside_a_fit():
+    shares = []
+    with progress.listening(lambda task, share: shares.append((task, share))):
+        mlr.cross_validate(mlr.generate(), l2=[1], folds=2)
+    assert shares.count(("Cross-validating", 0)) > 3
 
 
 def test_the_blas_limit_is_set_in_the_thread_that_works():
@@ -40,5 +86,34 @@ def test_the_blas_limit_is_set_in_the_thread_that_works():
     importlib.import_module("sklearn.linear_model")
     turns._pools.cache_clear()
     with ThreadPoolExecutor(1) as other:
-        pools = other.submit(turns.on_one_thread(lambda: turns._pools().select(user_api="openmp").info()))
+        pools = other.submit(turns.in_turn(lambda: turns._pools().select(user_api="openmp").info()))
     assert {pool["num_threads"] for pool in pools.result()} == {1}
+
+
+def test_a_table_read_apart_is_the_same_and_still_read_only():
+    work = partial(open_file, "t.csv", b"a;b;class\n1,5;2;x\n2,5;1;y\n0,5;3;x\n")
+    with ThreadPoolExecutor(1) as places:
+        apart = Job(work, places).future.result()
+    assert apart.data.X.tolist() == work().data.X.tolist() == [[1.5, 2], [2.5, 1], [0.5, 3]]
+    assert not apart.data.X.flags.writeable
+
+
+@pytest.mark.parametrize(
+    ("work", "fault"),
+    [(partial(operator.truediv, 1, 0), ZeroDivisionError), (partial(os._exit, 1), ChildProcessError)],
+)
+def test_a_failure_apart_comes_back(work, fault):
+    with ThreadPoolExecutor(1) as places, pytest.raises(fault):
+        Job(work, places).future.result()
+
+
+def test_dropped_jobs_end_whether_running_or_waiting():
+    with ThreadPoolExecutor(1) as places:
+        running, waiting = (Job(partial(time.sleep, FOR_EVER), places) for _ in range(2))
+        while not running._process:
+            threading.Event().wait(0.01)
+        waiting.drop()
+        running.drop()
+        with pytest.raises((ChildProcessError, CancelledError)):
+            running.future.result()
+    assert waiting.future.cancelled() and not psutil.pid_exists(running._process.pid)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from mlr_core.data.dataset import DataError
 from mlr_core.lab.boards.train import board_of, verdict
 from mlr_core.lab.experiment import Page
 from mlr_core.lab.exports import history, saved, script
@@ -13,6 +14,15 @@ def player_html(lab: Lab) -> bytes:
     # With no server to ask for exact frames, the file carries many times what the app sends at once.
     board = board_of(lab, verdict(lab), True, allowance=12)
     return standalone(board, lab.step, {name: getattr(lab.experiment, name) for name in board.switches})
+
+
+def why_no_run(lab: Lab) -> str:
+    """Empty if these settings give a run to export."""
+    try:
+        lab.refuse_heavy_run()
+    except DataError as error:
+        return str(error)
+    return ""
 
 
 def offers(lab: Lab, page: Page) -> list[tuple[str, str, str, Callable[[], str | bytes]]]:

@@ -1,19 +1,30 @@
 """Bringing in a table, and opening its review."""
 
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
 from mlr_core.data.limits import MAX_ROWS
-from mlr_core.ui import session, widgets
+from mlr_core.ui import reading, session, widgets
 
 if TYPE_CHECKING:
     from mlr_core.lab.upload import Upload
 
 
+def _receive(name: str, content: bytes) -> None:
+    # The reader needs pandas, which the first picture should not wait for.
+    from mlr_core.lab.upload import open_file
+
+    work = partial(open_file, name, content)
+    widgets.announce(
+        lambda: reading.read(name, len(content), work, session.visitor().receive), "Nothing was changed."
+    )
+
+
 def uploader() -> None:
     explained = f"CSV, other text, ARFF, xlsx, xls or ods, of up to {MAX_ROWS:,} rows. Or a saved experiment."
-    widgets.uploader("table_file", "Upload a table", explained, session.visitor().receive)
+    widgets.uploader("table_file", "Upload a table", explained, _receive)
 
 
 def paste_box() -> None:
@@ -21,8 +32,9 @@ def paste_box() -> None:
 
     def use() -> None:
         with session.hearing():
-            session.visitor().receive("pasted cells", box.text.encode(errors="replace"))
-        if "table" not in session.visitor().faults:
+            _receive("pasted cells", box.text.encode(errors="replace"))
+        state = session.visitor()
+        if state.is_reviewing and "table" not in state.faults and not reading.is_under_way():
             box.discard()
 
     with st.expander("Paste cells"), st.container(key="typing_cells"):
@@ -34,8 +46,14 @@ def choose(upload: "Upload", quietly: bool = False, **changes: Any) -> None:
     """`quietly` leaves a closed review closed, unless the choice is unusable."""
     state = session.visitor()
     was_open = state.is_reviewing
-    state.adopt(upload.changed(**changes))
-    state.is_reviewing = was_open or not quietly or bool(state.attempt)
+
+    def adopt(changed: "Upload") -> None:
+        state.adopt(changed)
+        state.is_reviewing = was_open or not quietly or bool(state.attempt)
+
+    # Only these have every cell looked at again.
+    size = len(upload.content) if changes.keys() & {"encoding", "sheet", "header"} else 0
+    widgets.announce(lambda: reading.read(upload.name, size, partial(upload.changed, **changes), adopt))
 
 
 def summary(upload: "Upload") -> None:

@@ -1,6 +1,8 @@
 """The toolbar on every page: share, export and present."""
 
 import html
+from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -8,8 +10,8 @@ import streamlit as st
 from mlr_core.lab import links
 from mlr_core.lab.lessons import writing
 from mlr_core.lab.settings import OWN_SOURCES
-from mlr_core.ui import markup, session, widgets
-from mlr_core.ui.turns import on_one_thread
+from mlr_core.ui import markup, reading, session, widgets
+from mlr_core.ui.turns import in_turn
 
 
 def leave_button(label: str) -> None:
@@ -80,25 +82,31 @@ def _qr_code(link: str) -> None:
 
 
 def _downloads() -> None:
-    from mlr_core.lab.exports import offers
+    from mlr_core.lab.exports import offers, why_no_run
 
+    lab = session.lab()
+    # A file is made after the click, when Streamlit has no way left to give a reason.
+    refusal = why_no_run(lab)
     with st.grid(2, min_column_width=150, gap="small"):
-        for label, name, explained, make in offers(session.lab(), session.visitor().page):
-            make = on_one_thread(make)
-            st.download_button(label, make, name, on_click="ignore", help=explained, width="stretch")
+        for label, name, explained, make in offers(lab, session.visitor().page):
+            is_refused = bool(refusal) and name != "experiment.json"
+            options: dict[str, Any] = {"help": explained, "width": "stretch", "disabled": is_refused}
+            st.download_button(label, in_turn(make), name, on_click="ignore", **options)
+    if refusal:
+        markup.say(f"The other three need the run. {refusal}", "sl-remark")
 
 
 def _opener() -> None:
     from mlr_core.lab.exports import saved
 
-    def open_file(content: bytes) -> None:
-        session.visitor().open(*saved.load(content))
+    def open_file(name: str, content: bytes) -> None:
+        reading.read(name, len(content), partial(saved.load, content), session.visitor().receive)
         st.session_state.share = False
 
     widgets.uploader(
         "experiment_file",
         "Open an experiment",
         "A file made by Save experiment. It replaces the current settings.",
-        lambda _, content: widgets.attempt("experiment", lambda: open_file(content), "Nothing was changed."),
+        lambda *file: widgets.attempt("experiment", lambda: open_file(*file), "Nothing was changed."),
     )
     widgets.fault("experiment")

@@ -20,6 +20,7 @@ from mlr_core.plots.thumbnails import of_digits, thumbnail
 from mlr_core.ui import markup, session
 from mlr_core.ui.component import chart
 from mlr_core.ui.controls import own_table
+from mlr_core.ui.turns import in_turn
 from mlr_core.ui.widgets import control
 
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 2000, 30
@@ -39,7 +40,12 @@ def preview(lab: Lab) -> None:
     )
     explained = "The features and the class of every row in use."
     st.download_button(
-        "Download CSV", lambda: dataset_csv(data), "data.csv", "text/csv", on_click="ignore", help=explained
+        "Download CSV",
+        in_turn(lambda: dataset_csv(data)),
+        "data.csv",
+        "text/csv",
+        on_click="ignore",
+        help=explained,
     )
 
 

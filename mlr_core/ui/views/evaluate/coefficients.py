@@ -14,7 +14,7 @@ from mlr_core.model.demonstrations import as_shifted
 from mlr_core.plots import explainers
 from mlr_core.ui import markup, session, widgets
 from mlr_core.ui.component import chart
-from mlr_core.ui.turns import on_one_thread
+from mlr_core.ui.turns import in_turn
 from mlr_core.ui.widgets import control
 
 
@@ -57,7 +57,7 @@ def predict(lab: Lab) -> None:
     with right:
         st.download_button(
             "Predictions for all rows",
-            on_one_thread(lambda: predictions_csv(lab)),
+            in_turn(lambda: predictions_csv(lab)),
             "predictions.csv",
             "text/csv",
             on_click="ignore",
