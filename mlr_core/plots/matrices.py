@@ -64,11 +64,7 @@ def weights(classes: Sequence[str], terms: Sequence[str]) -> Figure:
     figure = _heatmap(trace, [theme.literal(name) for name in classes], classes, ("Class", ""))
     rows = _heatmap(trace, [theme.literal(term) for term in terms], terms, ("", "Basis function"))
     figure["layout"]["yaxis"] = rows["layout"]["yaxis"]
-    figure["data"][0] |= {
-        "y": rows["data"][0]["y"],
-        "texttemplate": "%{text}",
-        "textfont": {"color": theme.INK},
-    }
+    figure["data"][0] |= {"y": rows["data"][0]["y"], "texttemplate": "%{text}"}
     return figure
 
 
@@ -109,7 +105,7 @@ def confusion(
         "z": oriented(values),
         "text": oriented(texts).tolist(),
         "texttemplate": "%{text}",
-        "textfont": {"color": theme.INK, "size": 15},
+        "textfont": {"size": 15},
         "colorscale": theme.SEQUENTIAL,
         "zmin": 0,
         "zmax": largest or float(np.max(values)) or 1,
@@ -133,7 +129,7 @@ def with_values(figure: Figure) -> Figure:
     """Print each cell's value in it, to four decimals."""
     trace = figure["data"][0]
     trace["text"] = [[theme.decimals(value) for value in row] for row in trace["z"]]
-    trace |= {"texttemplate": "%{text}", "textfont": {"color": theme.INK, "size": 13}, "showscale": False}
+    trace |= {"texttemplate": "%{text}", "textfont": {"size": 13}, "showscale": False}
     return figure
 
 

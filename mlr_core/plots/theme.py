@@ -5,6 +5,7 @@ takes longer than training does.
 """
 
 import html
+import re
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ PAPER = "#fffffe"
 GRID = "rgba(128,128,128,0.22)"
 MUTED = "#858b96"
 BLUE, RED, GOLD = "#3f83c9", "#e0663c", "#f2c200"
-SEQUENTIAL = [[0, PAPER], [1, BLUE]]
+SEQUENTIAL = [[0, PAPER], [1, "#1f66b0"]]
 DIVERGING = [[0, BLUE], [0.5, PAPER], [1, RED]]
 
 # Okabe and Ito's colour-blind-safe set, then Paul Tol's. Past a dozen, the shapes tell classes apart.
@@ -59,12 +60,22 @@ def run_style(index: int) -> dict[str, Any]:
     }
 
 
+_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
+
+
+def in_order(text: str) -> str:
+    """A Hebrew or Arabic name, or a stray direction mark, would turn round the numbers that follow it."""
+    unmarked = _DIRECTION_MARKS.sub("", text)
+    return re.sub(f"{_RIGHT_TO_LEFT}(?![ \u200c-]*{_RIGHT_TO_LEFT})", "\\g<0>\u200e", unmarked)
+
+
 def literal(text: str, most: int | None = None) -> str:
     """Users' text, safe from plotly's HTML, its $maths$ and its %{templates}."""
     if most and len(text) > most:
         # Names in one file tend to share their beginning or their end, so keep some of both.
         text = text[: (most - 1) // 2] + "…" + text[-(most // 2) :]
-    return html.escape(text, quote=False).replace("$", "&#36;").replace("%", "&#37;")
+    return html.escape(in_order(text), quote=False).replace("$", "&#36;").replace("%", "&#37;")
 
 
 def axis(title: str, **settings: Any) -> dict[str, Any]:

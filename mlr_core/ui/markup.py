@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
 
-from mlr_core.plots.theme import decimals
+from mlr_core.plots.theme import decimals, in_order
 from mlr_core.ui import session
 
 # A table with no more rows than this shows them all.
@@ -18,7 +18,11 @@ SHORT_TABLE = 16
 def literal(text: str) -> str:
     """Markdown that shows `text` as it is. Escaping alone would still let emoji codes and links through."""
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence} {' '.join(text.split())} {fence}"
+    return f"{fence} {' '.join(in_order(text).split())} {fence}"
+
+
+def _escaped(text: str) -> str:
+    return html.escape(in_order(text))
 
 
 def error(message: object) -> None:
@@ -27,7 +31,7 @@ def error(message: object) -> None:
 
 def say(text: str, style: str = "sl-say") -> None:
     """A plain sentence that may contain users' text."""
-    st.html(f'<p class="{style}">{html.escape(text)}</p>')
+    st.html(f'<p class="{style}">{_escaped(text)}</p>')
 
 
 def table(
@@ -48,7 +52,7 @@ def table(
     lit, is_hiding = set(marked), session.hides("numbers")
 
     def cell(value: object, at: tuple[int, int]) -> str:
-        text = decimals(value) if isinstance(value, float) else html.escape(str(value))
+        text = decimals(value) if isinstance(value, float) else _escaped(str(value))
         if (
             is_hiding
             and isinstance(value, float)
@@ -58,16 +62,16 @@ def table(
             text = "?"
         return f'<td class="sl-marked">{text}</td>' if at in lit else f"<td>{text}</td>"
 
-    head = "".join(f'<th scope="col">{html.escape(column)}</th>' for column in [corner, *columns])
+    head = "".join(f'<th scope="col">{_escaped(column)}</th>' for column in [corner, *columns])
     body = "".join(
-        f'<tr><th scope="row">{html.escape(row)}</th>'
+        f'<tr><th scope="row">{_escaped(row)}</th>'
         + "".join(cell(value, (r, c)) for c, value in enumerate(line))
         + "</tr>"
         for r, (row, line) in enumerate(zip(rows, np.asarray(values, dtype=object), strict=True))
     )
     limit = f"--sl-rows: {visible}" if len(rows) > visible else ""
     st.html(
-        f'<div class="sl-table" style="{limit}" tabindex="0" role="region" aria-label="{html.escape(name)}">'
+        f'<div class="sl-table" style="{limit}" tabindex="0" role="region" aria-label="{_escaped(name)}">'
         f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
     )
 

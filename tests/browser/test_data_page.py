@@ -126,7 +126,7 @@ def test_gallery_scatter_matrix_and_components_choose_the_features(app):
 def test_no_quick_stroke_is_lost_and_erase_and_undo_work(app):
     page = app.open("data?tab=draw").page
     app.button("Blank plane").click()
-    expect(app.view("regions")).to_contain_text("draw points of two classes")
+    expect(app.view("regions")).to_contain_text("draw two classes to begin")
     spots = [app.rest().on_screen("regions", x, -3) for x in np.linspace(-5, 5, 12)]
     for spot in spots:
         page.mouse.click(*spot)

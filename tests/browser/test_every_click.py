@@ -130,7 +130,7 @@ def test_a_table_too_large_to_keep_says_so(app):
     app.open().upload("".join(rows))
     expect(app.page.get_by_test_id("stAlert")).to_contain_text("over 2.5 MB compressed")
     app.page.reload()
-    expect(app.page.get_by_test_id("stAlert")).to_contain_text("upload the file again")
+    expect(app.page.get_by_test_id("stAlert")).to_contain_text("bring the data again")
 
 
 def test_typed_text_outlasts_other_controls_and_rows_are_reinterprets_it(app):

@@ -109,7 +109,7 @@ def test_one_step_follows_train_and_a_clicked_point(app):
     app.rest().hover_text("regions", *lab.training.X[row])
     app.page.mouse.click(*app.on_screen("regions", *lab.training.X[row]))
     expect(app.view("network")).to_contain_text(
-        f"B: {mlr.Run(lab.run).predict_proba(lab.training.X[row], 10)[0, 1]:.4f}"
+        f"{mlr.Run(lab.run).predict_proba(lab.training.X[row], 10)[0, 1]:.4f}B"
     )
     expect(app.visit("Train").board).to_have_attribute("data-step", "10")
 

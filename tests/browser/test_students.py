@@ -70,7 +70,8 @@ def jupyter(tmp_path):
         command, cwd=tmp_path, env=os.environ | homes, stderr=subprocess.PIPE, text=True
     ) as process:
         try:
-            next(line for line in process.stderr if "is running at" in line)
+            # It logs this after it has written the file.
+            next(line for line in process.stderr if "To access the server" in line)
             yield json.loads(next((tmp_path / "RUNTIME").glob("jpserver-*.json")).read_text())
         finally:
             process.terminate()

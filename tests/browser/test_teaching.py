@@ -84,7 +84,7 @@ def test_the_wheel_runs_from_any_folder(new_app, tmp_path, monkeypatch):
     launch = "import mlr_core.cli as cli; assert 'installed' in cli.__file__; cli.main()"
     with serving(command=[sys.executable, "-c", launch], folder=tmp_path) as (address, _):
         app = new_app(address).open("learning-rate?lesson=rates")
-        expect(app.view("distance")).to_contain_text("edge")
+        expect(app.view("distance")).to_contain_text("good")
         # The packaged settings are in force: by default a visitor on localhost is offered Deploy.
         expect(app.button("Deploy")).to_have_count(0)
         # The user's own beat them.

@@ -20,7 +20,7 @@ function filled(node, attributes, children) {
     if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
     else node.setAttribute(name, value);
   }
-  node.append(...children);
+  node.append(...children.map((child) => (typeof child === "string" ? inOrder(child) : child)));
   return node;
 }
 
@@ -50,8 +50,18 @@ export function iconButton(icon, hint, onclick, label = icon) {
   return button;
 }
 
-/** Changes the text node in place, and only if need be, to spare the page a layout. @param {HTMLElement} node @param {string} text */
-export function setText(node, text) {
+const MARKS = /\p{Bidi_Control}/gu;
+const LAST_RIGHT_TO_LEFT =
+  /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc](?![ \u200c-]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc])/g;
+
+/** As `theme.in_order` in Python: a name's direction must not reach the numbers after it. @param {string} text */
+export function inOrder(text) {
+  return text.replace(MARKS, "").replace(LAST_RIGHT_TO_LEFT, "$&\u200e");
+}
+
+/** Changes the text node in place, and only if need be, to spare the page a layout. @param {HTMLElement} node @param {string} wanted */
+export function setText(node, wanted) {
+  const text = inOrder(String(wanted ?? ""));
   if (!node.firstChild || !text) node.textContent = text;
   else if (node.firstChild.data !== text) node.firstChild.data = text;
 }

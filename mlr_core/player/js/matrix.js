@@ -7,6 +7,24 @@ import { View } from "./view.js";
 // The width of a digit, as a share of the font size.
 const DIGIT = 0.54;
 
+/** Black or white, whichever stands out more, by WCAG's luminance. @param {number[]} colour */
+function inkOn(colour) {
+  const [red, green, blue] = colour.map((channel) => ((channel / 255 + 0.055) / 1.055) ** 2.4);
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 ? "#000" : "#fff";
+}
+
+const SHADES = 512;
+
+/** @param {[number, string][]} scale evenly spaced stops @returns {number[][]} red, green and blue of each shade */
+function paletteOf(scale) {
+  const stops = scale.map(([, colour]) => channels(colour));
+  return Array.from({ length: SHADES + 1 }, (_, shade) => {
+    const along = (shade / SHADES) * (stops.length - 1);
+    const low = Math.min(Math.floor(along), stops.length - 2);
+    return stops[low].map((channel, c) => channel + (along - low) * (stops[low + 1][c] - channel));
+  });
+}
+
 export class MatrixView extends View {
   /** @param {any} spec @param {import("./view.js").Stage} stage */
   load(spec, stage) {
@@ -16,7 +34,7 @@ export class MatrixView extends View {
       ? [spec.cells.length, spec.cells[0].length]
       : [this.trace.y.length, this.trace.x.length];
     this.places = spec.cells?.flatMap((row) => [...row]);
-    this.stops = this.trace.colorscale.map(([, colour]) => channels(colour));
+    this.palette = paletteOf(this.trace.colorscale);
     this.cells = new OffscreenCanvas(this.columns, this.rows).getContext("2d");
     this.digits = Math.max(String(this.trace.zmax).length * Boolean(spec.reel), 1);
     if (spec.peak !== undefined) this.digits = 6;
@@ -59,6 +77,22 @@ export class MatrixView extends View {
     return { zmin: -end, zmax: end };
   }
 
+  /** @param {number} value @param {{zmin: number, zmax: number}} limits @returns {number[]} red, green and blue */
+  colour(value, { zmin, zmax }) {
+    return this.palette[Math.round(SHADES * Math.max(0, Math.min(1, (value - zmin) / (zmax - zmin) || 0)))];
+  }
+
+  /** plotly's own choice of ink is grey on mid-blue. Hover gets the plain text. @param {any} trace */
+  inked(trace) {
+    const ink = (text, value) => `<span style="color:${inkOn(this.colour(value, trace))}">${text}</span>`;
+    return {
+      textfont: { size: this.drawnTextSize },
+      text: trace.text.map((row, r) => row.map((text, c) => ink(text, trace.z[r][c]))),
+      customdata: trace.text,
+      hovertemplate: trace.hovertemplate.replace("%{text}", "%{customdata}"),
+    };
+  }
+
   /** @param {number} step */
   figure(step) {
     const trace = { ...this.trace };
@@ -71,7 +105,7 @@ export class MatrixView extends View {
       if (trace.texttemplate) trace.text = trace.z.map((row) => Array.from(row, (value) => this.text(value)));
     }
     this.drawnTextSize = this.textSize;
-    if (this.drawnTextSize) trace.textfont = { ...trace.textfont, size: this.drawnTextSize };
+    if (this.drawnTextSize) Object.assign(trace, this.inked(trace));
     else trace.texttemplate = "";
     return { data: [trace], layout: this.spec.figure.layout };
   }
@@ -100,17 +134,14 @@ export class MatrixView extends View {
   /** @param {number} step */
   paint(step) {
     if (!this.spec.reel) return;
-    const { context, rows, columns, stops, xaxis, yaxis } = this;
+    const { context, rows, columns, xaxis, yaxis } = this;
     const values = this.values(step);
-    const { zmin, zmax } = this.limits(values);
+    const limits = this.limits(values);
     const image = new ImageData(columns, rows);
     for (let cell = 0; cell < values.length; cell++) {
       if (Number.isNaN(values[cell])) continue;
-      const along = Math.max(0, Math.min(1, (values[cell] - zmin) / (zmax - zmin))) * (stops.length - 1);
-      const low = Math.min(Math.floor(along), stops.length - 2);
-      for (let c = 0; c < 3; c++) {
-        image.data[4 * cell + c] = stops[low][c] + (along - low) * (stops[low + 1][c] - stops[low][c]);
-      }
+      const colour = this.colour(values[cell], limits);
+      for (let c = 0; c < 3; c++) image.data[4 * cell + c] = colour[c];
       image.data[4 * cell + 3] = 255;
     }
     this.cells.putImageData(image, 0, 0);
@@ -124,10 +155,10 @@ export class MatrixView extends View {
       yaxis.l2p(rows - 0.5) - top,
     );
     if (!this.textSize) return;
-    const { font, ink } = this.stage.look;
-    Object.assign(context, { font: `${this.textSize}px ${font}`, fillStyle: ink });
+    context.font = `${this.textSize}px ${this.stage.look.font}`;
     Object.assign(context, { textAlign: "center", textBaseline: "middle" });
     values.forEach((value, cell) => {
+      context.fillStyle = inkOn(this.colour(value, limits));
       context.fillText(this.text(value), xaxis.l2p(cell % columns), yaxis.l2p(Math.floor(cell / columns)));
     });
   }

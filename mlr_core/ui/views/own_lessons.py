@@ -44,7 +44,7 @@ def _file() -> None:
     visitor = session.visitor()
     if own := visitor.shelf.own:
         # Behind a click of its own, so that a title still being typed arrives before the file is made.
-        popover = st.popover("Keep your lessons", key="keep_lessons", on_change="rerun", type="primary")
+        popover = st.popover("Keep your lessons", key="lesson_download", on_change="rerun", type="primary")
         if popover.open:
             with popover:
                 markup.say("One readable file holds your lessons and the data that they use.")
