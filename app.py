@@ -1,20 +1,34 @@
-"""Softmax Lab. Start it with `streamlit run app.py`."""
+"""Softmax Lab. Start it with `streamlit run app.py`.
+
+The package is imported inside the functions, so that the server listens without waiting for numpy.
+"""
 
 import asyncio
+import gc
 import importlib
 import os
+import sys
 import threading
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
 
 import streamlit as st
+from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import MutableHeaders
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, RedirectResponse, Response
 from starlette.routing import Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 TIDY_SECONDS = 10
+PLAYER = StaticFiles(packages=[("mlr_core", "player/js"), ("mlr_core", "ui/js"), ("plotly", "package_data")])
+HEAD_START = b"""<script async id="plotly" src="player/plotly.min.js"></script>
+<script async type="module" src="player/loader.js"></script></head>"""
+scripts_sent = threading.Event()
 
 
 def main() -> None:
@@ -35,6 +49,40 @@ def to_train(request: Request) -> RedirectResponse:
     return RedirectResponse(f"./?{request.url.query}")
 
 
+async def player_file(request: Request) -> Response:
+    response = await PLAYER.get_response(request.path_params["name"], request.scope)
+    response.headers["cache-control"] = "no-cache"
+    if request.path_params["name"] == "plotly.min.js":
+        response.background = BackgroundTask(scripts_sent.set)
+    if request.client and request.client.host in ("127.0.0.1", "::1"):
+        # On one machine, compressing plotly.js takes longer than sending it.
+        response.headers["content-encoding"] = "identity"
+    return response
+
+
+def with_head_start(app: ASGIApp) -> ASGIApp:
+    """Adds two scripts to Streamlit's page, so that plotly.js is ready by the time the first board arrives."""
+
+    async def respond(scope: Scope, receive: Receive, send: Send) -> None:
+        is_page = False
+
+        async def adding(message: Message) -> None:
+            nonlocal is_page
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                # A download can be HTML too.
+                is_page = "text/html" in headers.get("content-type", "") and "." not in scope["path"]
+                if is_page:
+                    del headers["content-length"]
+            elif is_page and message.get("body"):
+                message["body"] = message["body"].replace(b"</head>", HEAD_START, 1)
+            await send(message)
+
+        await app(scope, receive, adding)
+
+    return respond
+
+
 async def animate(request: Request) -> Response:
     from mlr_core.data.dataset import DataError
     from mlr_core.lab.exports import animation
@@ -53,11 +101,26 @@ async def animate(request: Request) -> Response:
 async def housekeeping(_: st.App) -> AsyncIterator[None]:
     # Arrow's own pool would keep the memory of every table that pandas has let go of.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    # The app is imported while the browser is still loading Streamlit's own page.
-    threading.Thread(target=importlib.import_module, args=("mlr_core.ui.shell",), daemon=True).start()
+    # The server's own thread waits this long for Python's lock at every read and write.
+    sys.setswitchinterval(0.001)
+    threading.Thread(target=warm_up, daemon=True).start()
     tidying = asyncio.create_task(keep_tidy())
     yield
     tidying.cancel()
+
+
+def warm_up() -> None:
+    """The first picture is computed while the browser is still loading Streamlit's own page."""
+    # Importing would slow the sending of the large scripts, which then keep the browser busy.
+    scripts_sent.wait(timeout=1)
+    from mlr_core.lab.boards.train import train_board
+    from mlr_core.lab.visitor import Visitor
+    from mlr_core.ui.turns import in_turn
+
+    importlib.import_module("mlr_core.ui.shell")
+    in_turn(lambda: train_board(Visitor().lab))()
+    # Nearly all objects so far are code, which every full collection would go through again.
+    gc.freeze()
 
 
 async def keep_tidy() -> None:
@@ -68,6 +131,16 @@ async def keep_tidy() -> None:
         memory.tidy()
 
 
-routes = [Route("/{base:path}train", to_train), Route("/{base:path}animation", animate, methods=["POST"])]
+routes = [
+    Route("/{base:path}train", to_train),
+    Route("/{base:path}animation", animate, methods=["POST"]),
+    Route("/{base:path}player/{name}", player_file),
+]
 # As a plain script, this file would have Streamlit route `pages/` by itself and break deep links.
-app = st.App(main, lifespan=housekeeping, routes=routes, on_script_error=apologise)
+app = st.App(
+    main,
+    lifespan=housekeeping,
+    routes=routes,
+    middleware=[Middleware(with_head_start)],
+    on_script_error=apologise,
+)

@@ -24,6 +24,6 @@ def first_picture(browser: Browser, script: Path, drawn: str) -> float:
 if __name__ == "__main__":
     pages = ((ROOT / "app.py", ".sl-board[data-step]"), (ROOT / "benchmarks/peers/bare_page.py", ".js-line"))
     with chromium() as browser:
-        rounds = [[first_picture(browser, *page) for page in pages] for _ in range(7)]
+        rounds = [[first_picture(browser, *page) for page in pages] for _ in range(15)]
     ours, bare = map(median, zip(*rounds, strict=True))
     print(f"All four views after {ours:.2f} s, the bare page's chart after {bare:.2f} s, {ours / bare:.2f}×")

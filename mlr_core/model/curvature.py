@@ -1,8 +1,9 @@
 """Using a singular Hessian: its non-zero eigenvalues, and the Newton direction −H⁺∇E."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mlr_core.arrays import Floats
 from mlr_core.model.objective import Evaluation, Objective
@@ -27,10 +28,10 @@ class Spectrum(NamedTuple):
     def rank(self) -> int:
         return len(self.values)
 
-    @property
-    def condition(self) -> float | None:
-        """Largest over smallest non-zero eigenvalue; None if the Hessian is zero."""
-        return float(self.values[0]) / float(self.values[-1]) if self.rank else None
+
+def condition(values: Floats) -> float:
+    """Largest over smallest of a spectrum's values, or 1 if the Hessian is zero."""
+    return float(values[0]) / float(values[-1]) if len(values) else 1.0
 
 
 class NewtonDirection(NamedTuple):
@@ -110,26 +111,37 @@ def block_traces(objective: Objective, outputs_t: Floats) -> Floats:
     return traces
 
 
-def spectra(objective: Objective, outputs_t: Floats) -> list[Spectrum]:
-    """Eigenvalues of the Hessian in the model's own weights, for a stack of outputs.
+def _factors(objective: Objective, outputs_t: Floats) -> tuple[Floats, list[int]]:
+    """C with H = CCᵀ in the model's own weights, and H's rank, for a stack of outputs.
 
-    They are the squared singular values of a factor C with H = CCᵀ, which keeps the small ones
-    accurate when the features' scales are far apart.
+    H's eigenvalues are C's squared singular values, which keeps the small ones accurate when the
+    features' scales are far apart.
     """
     size, classes = objective.shape
     values, vectors = _eigenpairs(objective.whitened_hessian(outputs_t))
     by_class = (vectors * np.sqrt(values)[:, None]).reshape(len(values), classes, -1, values.shape[1])
     factors = (objective.whitening.from_weights.T @ by_class).reshape(len(values), classes * size, -1)
-    axes, lengths, _ = np.linalg.svd(factors, full_matrices=False)
+    return factors, np.count_nonzero(values, axis=1).tolist()
+
+
+def _squared(lengths: NDArray[Any]) -> Floats:
     # Past this ratio even the factor cannot resolve an eigenvalue, and it could come out as zero.
-    eigenvalues = np.maximum(lengths, 1e-50 * lengths[:, :1]) ** 2
-    directions = axes.mT.reshape(len(values), -1, classes, size).mT
-    ranks = np.count_nonzero(values, axis=1)
-    return [Spectrum(eigenvalues[n, :rank], directions[n, :rank]) for n, rank in enumerate(ranks)]
+    squares: Floats = np.maximum(lengths, 1e-50 * lengths[..., :1]) ** 2
+    return squares
+
+
+def eigenvalues(objective: Objective, outputs_t: Floats) -> list[Floats]:
+    """A spectrum's values for each of a stack of outputs, without the cost of its directions."""
+    factors, ranks = _factors(objective, outputs_t)
+    found = _squared(np.linalg.svd(factors, compute_uv=False))
+    return [values[:rank] for values, rank in zip(found, ranks, strict=True)]
 
 
 def spectrum(objective: Objective, outputs_t: Floats) -> Spectrum:
-    return spectra(objective, outputs_t[None])[0]
+    [factor], [rank] = _factors(objective, outputs_t[None])
+    axes, lengths, _ = np.linalg.svd(factor, full_matrices=False)
+    directions = axes.T.reshape(-1, *objective.shape[::-1]).mT
+    return Spectrum(_squared(lengths)[:rank], directions[:rank])
 
 
 def local_edges(objective: Objective, weights: Floats) -> Floats:

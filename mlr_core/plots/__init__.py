@@ -43,7 +43,7 @@ def hessian(run: Run, step: int = -1) -> "Figure":
     """The Hessian in class blocks, with its rank and condition number."""
     problem, values = trajectory_of(run).problem, run.hessian(step)
     facts = matrices.describe_spectrum(
-        spectrum(problem.objective, trajectory_of(run).at(step).outputs_t), len(values)
+        spectrum(problem.objective, trajectory_of(run).at(step).outputs_t).values, len(values)
     )
     figure = matrices.hessian(values, problem.data.classes, problem.features.names)
     return _finished(figure, f"Hessian: {facts}", run, step)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from mlr_core.arrays import Floats, Ints
-from mlr_core.model.curvature import Spectrum
+from mlr_core.model.curvature import condition
 from mlr_core.plots import theme
 from mlr_core.plots.theme import Figure, Trace
 
@@ -81,9 +81,9 @@ def _block_lines(blocks: int, size: int, color: str = theme.MUTED) -> list[dict[
     ]
 
 
-def describe_spectrum(spectrum: Spectrum, size: int) -> str:
-    condition = "" if spectrum.condition is None else f" · cond. {spectrum.condition:.3g}"
-    return f"rank {spectrum.rank} of {size}{condition}"
+def describe_spectrum(values: Floats, size: int) -> str:
+    """`values` are the non-zero eigenvalues, the largest first."""
+    return f"rank {len(values)} of {size}" + f" · cond. {condition(values):.3g}" * bool(len(values))
 
 
 def confusion(

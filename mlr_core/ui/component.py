@@ -3,67 +3,35 @@
 import json
 import secrets
 from collections.abc import Callable
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import streamlit as st
-from streamlit.components.v1 import declare_component
 
 from mlr_core.lab.lessons import giving
 from mlr_core.lab.results import Lab
-from mlr_core.player.assets import SCRIPTS, TOKENS, plotly_js
+from mlr_core.player.assets import TOKENS
 from mlr_core.player.board import Board, board, panel, timeline
 from mlr_core.plots.theme import Figure
 from mlr_core.ui import session
 
-_LOADER = """
-const address = (path) => new URL(path, location.href).href;
-const load = (tag, source) =>
-  new Promise((onload, onerror) =>
-    document.head.append(Object.assign(document.createElement(tag), source, { onload, onerror })));
-window.softmaxLab ??= Promise.all([
-  ...["%(host)s/bridge.js", "%(host)s/clicker.js"].map((path) => import(address(path))),
-  ...["board", "lesson", "keys"].map((name) => import(address(`%(scripts)s/${name}.js`))),
-  load("script", { src: address("%(plotly)s/plotly.min.js") }),
-  load("link", { rel: "stylesheet", href: address("%(scripts)s/player.css") }),
-]).then(([bridge, clicker, { Board }, { LessonBar }, keys]) => {
-  clicker.listen(keys.belongsToControl);
-  return { ...bridge, Board, LessonBar };
-});
+# app.py serves the player's files at this address.
+_COMPONENT = """
+const bridge = import(new URL("player/loader.js", location.href)).then(({ ready }) => ready);
 
 export default function (component) {
-  if (!component.data.key) return;
-  window.softmaxLab.then((bridge) => bridge.update(component, bridge));
-  return () => window.softmaxLab.then((bridge) => bridge.remove());
+  bridge.then(({ update }) => update(component));
+  return () => bridge.then(({ remove }) => remove());
 }
 """
 
 
-@cache
-def _stamp(folder: Path) -> str:
-    """Browsers cache these files, so a changed one must get a new address."""
-    return f"{max(int(file.stat().st_mtime) for file in folder.iterdir()):x}"
-
-
-def _serve(name: str, folder: Path) -> str:
-    # A declared component is never mounted here: declaring it is what makes Streamlit serve its folder.
-    return "component/" + declare_component(f"{name}_{_stamp(folder)}", path=folder).name
-
-
 def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
     if "player_component" not in st.session_state:
-        folders = {"scripts": SCRIPTS, "plotly": plotly_js().parent, "host": Path(__file__).parent / "js"}
-        loader = _LOADER % {name: _serve(name, folder) for name, folder in folders.items()}
         st.session_state.player_component = st.components.v2.component(
-            "softmax_lab", js=loader, isolate_styles=False
+            "softmax_lab", js=_COMPONENT, isolate_styles=False
         )
     st.session_state.player_component(key=key, data=data, **callbacks)
-
-
-def preload() -> None:
-    """Start plotly.js loading, while Python is still training."""
-    _mount("preload", {"key": ""})
 
 
 def show(

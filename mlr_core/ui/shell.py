@@ -9,14 +9,10 @@ from mlr_core.data.dataset import DataError
 from mlr_core.lab.experiment import PAGES, Experiment
 from mlr_core.training import progress
 from mlr_core.ui import keeper, markup, memory, reading, session, widgets
-from mlr_core.ui.component import preload
 from mlr_core.ui.controls import beat_editor, lesson_bar, sharing
 from mlr_core.ui.turns import Shift
 
-_HERE = Path(__file__).parent
-_STYLE, _PRESENTATION = (
-    (_HERE / name).read_text(encoding="utf-8") for name in ("page.css", "presentation.css")
-)
+_STYLES = {file.stem: file.read_text(encoding="utf-8") for file in Path(__file__).with_name("css").iterdir()}
 
 
 def run(folder: Path) -> None:
@@ -64,9 +60,15 @@ def _arrive(folder: Path) -> Callable[[], None]:
 
 def _show(page: Callable[[], None], shift: Shift) -> None:
     state = session.visitor()
-    st.html(f"<style>{_STYLE}{_PRESENTATION if state.experiment.present else ''}</style>")
+    wanted = {
+        "page": True,
+        "no_sidebar": state.page in ("lessons", "practice"),
+        "lesson": state.place,
+        "solution": state.experiment.solving,
+        "presentation": state.experiment.present,
+    }
+    st.html(f"<style>{''.join(_STYLES[name] for name, applies in wanted.items() if applies)}</style>")
     with st.container(key="unseen"):
-        preload()
         keeper.keep()
     if state.is_incomplete:
         # The browser is about to say whether it has kept them.

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.lab.budgets import MOST_DRAWN_WEIGHTS, REEL_WORK, work
-from mlr_core.model.curvature import block_traces, local_edges, spectra
+from mlr_core.model.curvature import block_traces, eigenvalues, local_edges
 from mlr_core.player.board import Reel, Spec
 from mlr_core.plots import curves, matrices, theme
 from mlr_core.training.measures import in_stacks
@@ -29,9 +29,9 @@ def hessian_reel(run: Trajectory, allowance: float) -> Reel:
 
     def whole(steps: Ints) -> dict[str, Any]:
         stacks = outputs_t(steps)
-        found = [spectrum for stack in stacks for spectrum in spectra(objective, stack)]
-        edges = 2 / np.array([spectrum.values.max(initial=1e-150) for spectrum in found])
-        facts = [matrices.describe_spectrum(spectrum, size) for spectrum in found]
+        found = [values for stack in stacks for values in eigenvalues(objective, stack)]
+        edges = 2 / np.array([values[0] if len(values) else 0 for values in found]).clip(1e-150)
+        facts = [matrices.describe_spectrum(values, size) for values in found]
         return _frames([objective.hessian(stack) for stack in stacks], facts) | {"edge": edges}
 
     def blocks(steps: Ints) -> dict[str, Any]:

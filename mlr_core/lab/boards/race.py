@@ -13,6 +13,7 @@ from mlr_core.lab.results import Lab, kept
 from mlr_core.lab.settings import SolverSettings, StartSettings
 from mlr_core.lab.verdicts import on_the_race
 from mlr_core.metrics import accuracy
+from mlr_core.model.curvature import condition
 from mlr_core.player.board import Board, Reel, Spec, board, panel, timeline
 from mlr_core.plots import curves, theme
 from mlr_core.plots.points import marker_size
@@ -152,7 +153,7 @@ def _on_roundness(lab: Lab) -> str:
         return "Some classes are separable, so the valley has no bottom: add an L2 penalty to give it one."
     e = lab.experiment
     other = lab.trying(standardize=not e.standardize).problem
-    here, there = (f"{problem.best_spectrum.condition or 1:,.3g}" for problem in (lab.problem, other))
+    here, there = (f"{condition(problem.best_spectrum.values):,.3g}" for problem in (lab.problem, other))
     return (
         f"A narrow valley makes gradient descent zigzag or crawl: its condition number is {here}, "
         f"and would be {there} {'without' if e.standardize else 'with'} standardising."

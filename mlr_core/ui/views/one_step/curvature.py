@@ -24,7 +24,7 @@ def show(sheet: Sheet) -> None:
     with left:
         st.markdown(_formula(sheet))
         figure = matrices.hessian(hessian, sheet.classes, terms)
-        note = matrices.describe_spectrum(numbers.spectrum, size)
+        note = matrices.describe_spectrum(numbers.spectrum.values, size)
         if len(hessian) <= 20:
             figure = matrices.with_values(figure)
         chart(
