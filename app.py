@@ -9,6 +9,7 @@ import importlib
 import os
 import sys
 import threading
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -61,7 +62,7 @@ async def player_file(request: Request) -> Response:
 
 
 def with_head_start(app: ASGIApp) -> ASGIApp:
-    """Adds two scripts to Streamlit's page, so that plotly.js is ready by the time the first board arrives."""
+    """Adds two scripts to Streamlit's page, so that plotly.js is ready when the first board arrives."""
 
     async def respond(scope: Scope, receive: Receive, send: Send) -> None:
         is_page = False
@@ -119,6 +120,9 @@ def warm_up() -> None:
 
     importlib.import_module("mlr_core.ui.shell")
     in_turn(lambda: train_board(Visitor().lab))()
+    # The reader brings pandas, which takes a second. Better soon after the start than in a full room.
+    time.sleep(TIDY_SECONDS)
+    importlib.import_module("mlr_core.ui.views.review")
     # Nearly all objects so far are code, which every full collection would go through again.
     gc.freeze()
 

@@ -39,10 +39,18 @@ def _give_back() -> None:
 def tidy() -> None:
     """To be called now and then on the server's event loop, which owns the sessions."""
     server: Any = runtime.get_instance()
-    # Streamlit drops a closed tab's session only when it next looks at its list.
-    present = {info.session.id for info in server._session_mgr.list_sessions()}  # noqa: SLF001
+    manager = server._session_mgr  # noqa: SLF001
+    closed = manager._session_storage._cache  # noqa: SLF001
+    present = {*closed, *(info.session.id for info in manager.list_active_sessions())}
+    # Streamlit drops an expired session only when another tab closes, which in an empty room is never.
+    closed.expire()
     # Sessions are full of cycles. Collecting them halts everyone for a moment, so it waits for a departure.
-    if _sessions - present:
+    if _sessions and not present:
+        # What is left in an empty room is code, which later collections can skip.
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+    elif _sessions - present:
         gc.collect()
     _sessions.clear()
     _sessions.update(present)

@@ -13,6 +13,7 @@ from mlr_core.lab.results import Lab
 BLOBS = mlr.generate(points=60, noise=2.5)
 HOSTILE = ['"""\nraise SystemExit', "=1+1", "{дуб}'\\"]
 OWN = {"upload": mlr.Dataset(BLOBS.X * [1, 1000] + 50, [HOSTILE[y] for y in BLOBS.y], HOSTILE[:2])}
+OWN["drawn"] = mlr.Dataset(BLOBS.X, BLOBS.y, counts=[1 + n % 4 for n in range(60)])
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,9 @@ OWN = {"upload": mlr.Dataset(BLOBS.X * [1, 1000] + 50, [HOSTILE[y] for y in BLOB
         {"momentum": 0.5, "l2": 2},
         {"solver": "sgd", "batch": 7, "decay": 0.1, "reduction": "sum", "l2": 1},
         {"solver": "newton", "standardize": False},
+        {"solver": "newton", "loss": "one_vs_rest", "l2": 1},
+        {"solver": "adam", "source": "blobs", "imbalance": 5, "noise": 3, "balanced": True},
+        {"solver": "sgd", "batch": 7, "source": "drawn", "balanced": True, "l2": 1},
         {"solver": "newton", "basis": "poly2", "l2": 0.5},
         {"solver": "newton", "source": "blobs", "classes": 2, "l2": 3, "basis": "bumps3"},
         {"solver": "newton", "loss": "squared", "l2": 1},

@@ -137,3 +137,11 @@ def test_opening_a_file_twice_adds_it_once_and_overwrites_nothing():
     for content in (FILE, FILE, FILE.replace(b"Three", b"Some")):
         writing.take_in(visitor, content)
     assert [lesson.beats[0].text[:4] for lesson in visitor.shelf.own] == ["How ", "Thre", "Some"]
+
+
+def test_a_lesson_file_keeps_a_tables_counts():
+    visitor = Visitor()
+    visitor.use_own("upload", mlr.Dataset([[0], [1], [2], [3]], list("abab"), counts=[5, 1, 2, 9]))
+    writing.add_screen(visitor)
+    [lesson] = file.load(file.dump(visitor.shelf.own))
+    assert lesson.beats[0].data.counts.tolist() == [5, 1, 2, 9]

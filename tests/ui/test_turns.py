@@ -1,15 +1,21 @@
 """Work takes turns, and none can hold up the others."""
 
+import gc
 import importlib
 import operator
 import os
 import threading
 import time
+import weakref
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from functools import partial
+from types import SimpleNamespace
 
 import psutil
 import pytest
+from streamlit.runtime.memory_session_storage import MemorySessionStorage
+from streamlit.runtime.session_manager import SessionInfo
+from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
 import mlr_core as mlr
 from mlr_core.lab.upload import open_file
@@ -117,3 +123,22 @@ def test_dropped_jobs_end_whether_running_or_waiting():
         with pytest.raises((ChildProcessError, CancelledError)):
             running.future.result()
     assert waiting.future.cancelled() and not psutil.pid_exists(running._process.pid)
+
+
+def test_tidying_frees_what_an_expired_session_held(monkeypatch):
+    """With Streamlit's own classes, because it leans on how they expire."""
+
+    class Session:
+        id = "gone"
+
+    storage, session = MemorySessionStorage(ttl_seconds=1), Session()
+    manager = WebsocketSessionManager(storage, None, None, None)
+    monkeypatch.setattr(memory.runtime, "get_instance", lambda: SimpleNamespace(_session_mgr=manager))
+    session.cycle, held = session, weakref.ref(session)
+    storage.save(SessionInfo(None, session))
+    del session
+    deadline = time.monotonic() + 30
+    while held() and time.monotonic() < deadline:
+        memory.tidy()
+    gc.unfreeze()
+    assert held() is None

@@ -17,6 +17,7 @@ from mlr_core.data.reading.numbers import is_number
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 100_000
+_SWALLOWED_ROWS = re.compile(r"\n[^\n]*[0-9][,;\t][^\n]*\n|\n[^\n]*[0-9][,;\t] ?[-.0-9]")
 
 
 class Separator(NamedTuple):
@@ -67,9 +68,7 @@ def _rows(text: str, separator: Separator) -> Iterator[tuple[int, list[str]]]:
 def _checked(rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
     """A stray quote makes one cell of all the rows up to the next one."""
     for line, row in rows:
-        if len(row) > 1 and re.search(
-            r"\n[^\n]*[0-9][,;\t][^\n]*\n|\n[^\n]*[0-9][,;\t] ?[-.0-9]", " ".join(row)
-        ):
+        if len(row) > 1 and _SWALLOWED_ROWS.search(" ".join(row)):
             raise DataError(f"A quote opens on line {line} and swallows the next rows. Close or remove it.")
         yield line, row
 

@@ -1,0 +1,71 @@
+"""Large files, heavy runs and a full server, as a visitor meets them."""
+
+import numpy as np
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+from mlr_core.ui import memory
+from tests.browser.harness import serving
+
+HEAVY = "?points=40000&classes=20&basis=poly4&solver=newton&newton_steps=100"
+
+
+def large_table(rows=60_000):
+    numbers = ",".join(map(str, np.random.default_rng(0).integers(1000, size=30)))
+    return "".join(f"{n % 97},{n % 89},{numbers},{'ab'[n % 2]}\n" for n in range(rows))
+
+
+@pytest.mark.long
+def test_a_large_table_is_read_in_sight_through_other_clicks_and_can_be_cancelled(app):
+    page, table = app.open().page, large_table()
+    app.upload(table, "first.csv")
+    expect(page.locator(".st-key-reading")).to_contain_text("“first.csv”")
+    app.button("Cancel").click()
+    expect(app.rest().view("confusion")).to_contain_text("of 240")
+    app.upload(table, "second.csv")
+    expect(page.locator(".st-key-reading")).to_contain_text("“second.csv”")
+    page.get_by_role("radio", name="Newton").click()
+    expect(page.get_by_text("“second.csv”: 60,000 rows")).to_be_visible()
+    app.until_address_has("solver=newton").choose("Header row", "Line 1")
+    expect(page.get_by_text("“second.csv”: 59,999 rows")).to_be_visible()
+
+
+@pytest.mark.long
+def test_heavy_runs_share_their_line_and_leave_the_room_served(new_app):
+    heavy = [new_app() for _ in range(3)]
+    for seed, app in enumerate(heavy):
+        app.page.goto(f"{app.address}/{HEAVY}&data_seed={seed}")
+    expect(heavy[-1].page.get_by_text("in turn with other visitors")).to_be_visible(timeout=90_000)
+    expect(new_app().open().board).to_have_attribute("data-last-step", "300")
+    expect(heavy[0].board).to_have_count(0)
+
+
+def test_downloads_that_need_a_refused_run_say_why(app):
+    app.open("?points=200000&classes=20&steps=3000").button("Share").click()
+    expect(app.page.get_by_text("The other three need the run.")).to_contain_text(
+        "times the most work allowed"
+    )
+    expect(app.button("History as CSV")).to_be_disabled()
+    expect(app.button("Save experiment")).to_be_enabled()
+
+
+def test_a_full_server_says_so(new_app, monkeypatch):
+    monkeypatch.setenv(memory.LIMIT_VARIABLE, "1")
+    with serving() as (address, _):
+        (app := new_app(address)).page.goto(address)
+        expect(app.page.get_by_test_id("stAlert")).to_contain_text("no memory left for another visitor")
+        expect(app.button("Try again")).to_be_enabled()
+
+
+@pytest.mark.long
+def test_a_closed_tab_ends_its_reader(new_app):
+    with serving() as (address, process):
+        app = new_app(address).open()
+        app.upload(large_table(200_000))
+        expect(app.page.locator(".st-key-reading")).to_contain_text("Reading")
+        [reader] = psutil.Process(process.pid).children()
+        # Suspended, it cannot end by finishing.
+        reader.suspend()
+        app.page.goto("about:blank")
+        assert psutil.wait_procs([reader], timeout=30)[1] == []
