@@ -73,8 +73,7 @@ def on_its_own(run: Trajectory) -> str:
     if not solver.is_known and climbs(run.losses):
         return (
             f"The loss climbs at every late step, to {run.losses[-1]:.4g}. Check the step's sign, and that "
-            "the "
-            "loop has the same objective, with the biases in row 0."
+            "the loop has the same objective, with the biases in row 0."
         )
     return f"{what_it_did(run.problem, run.conduct, run.steps, is_noisy(run.problem, solver))}."
 

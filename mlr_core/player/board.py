@@ -72,7 +72,10 @@ def board(
     timeline: Spec | None = None,
     message: str | Sequence[str] = "",
 ) -> Board:
-    """`grid` is a CSS grid-template, by default one row. `frames` are those already taken from reels."""
+    """`grid` is a CSS grid-template, by default one row. `frames` are those already taken from reels.
+
+    A `message` may be one for each step. The last then stands for all that follow.
+    """
     if frames is None:
         frames = {name: value for reel in reels for name, value in reel.frames().items()}
     grid = grid or f'"{" ".join(panel["name"] for panel in panels)}" 1fr / {" 1fr" * len(panels)}'

@@ -20,7 +20,7 @@ PAPER = "#fffffe"
 GRID = "rgba(128,128,128,0.22)"
 MUTED = "#858b96"
 BLUE, RED, GOLD = "#3f83c9", "#e0663c", "#f2c200"
-SEQUENTIAL = [[0, PAPER], [1, "#1f66b0"]]
+SEQUENTIAL = [[0, PAPER], [1, "#11539b"]]
 DIVERGING = [[0, BLUE], [0.5, PAPER], [1, RED]]
 
 # Okabe and Ito's colour-blind-safe set, then Paul Tol's. Past a dozen, the shapes tell classes apart.

@@ -38,6 +38,47 @@ def past_step(app, step):
     app.page.wait_for_function(f"document.querySelector('.sl-board').dataset.step > {step}")
 
 
+def test_the_opening_screen_asks_only_for_play(app):
+    message = app.open().page.locator(".sl-message")
+    expect(message).to_contain_text("Press Play")
+    app.button("Play").click()
+    expect(message).to_contain_text("Try a larger learning rate")
+
+
+@pytest.mark.parametrize(("scheme", "inks"), [("light", {0, 255}), ("dark", {255})])
+def test_numbers_on_dark_cells_are_light(new_app, scheme, inks):
+    app = new_app(color_scheme=scheme).open("?step=300")
+    fills = app.view("confusion").locator(".heatmap-label tspan")
+    reds = fills.evaluate_all("all => all.map(text => +getComputedStyle(text).fill.match(/\\d+/)[0])")
+    assert reds[::4] == [255] * 3 and set(reds) == inks
+
+
+def test_a_names_direction_does_not_reach_the_number_after_it(app):
+    names = ["oak\u200f", "אלון", "\u202eelm"]
+    app.open().upload("".join(f"{n % 7}.5,{n % 5},{names[n % 3]}\n" for n in range(30)))
+    app.until_address_has("source=upload").button("Done").click()
+    app.rest().hover_text("regions", 3, 2.5)
+    # In every line of text, the digits stand to the right of all the letters before them.
+    wrong, checked = app.page.evaluate("""() => {
+        const walker = document.createTreeWalker(document.querySelector('.hovertext'), NodeFilter.SHOW_TEXT);
+        const box = (node, at) => {
+            const range = new Range();
+            range.setStart(node, at);
+            range.setEnd(node, at + 1);
+            return range.getBoundingClientRect();
+        };
+        const [wrong, checked] = [[], []];
+        for (let node; (node = walker.nextNode()); )
+            for (const match of node.data.matchAll(/(oak|אלון|elm)[^\\p{L}\\d]*\\d/gu)) {
+                const [name, digit] = [box(node, match.index), box(node, match.index + match[0].length - 1)];
+                checked.push(node.data);
+                if (digit.top === name.top && digit.left < name.left) wrong.push(node.data);
+            }
+        return [wrong, checked];
+    }""")
+    assert len(checked) == 3 and wrong == []
+
+
 def test_buttons_keys_slider_and_loss_click_all_step(app):
     page = app.open().page
     expect(app.board).to_have_attribute("data-last-step", "300")

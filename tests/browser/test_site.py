@@ -13,6 +13,7 @@ from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.exports import saved
 from mlr_core.lab.lessons import file
 from mlr_core.lab.results import Lab
+from mlr_core.lab.settings import RunSettings
 from mlr_core.site.build import build
 from tests.browser.conftest import require
 from tests.browser.firefox import FIREFOX, firefox
@@ -50,7 +51,8 @@ def assert_shows(app, lab):
     page = live(app)
     shown = float(app.view("loss").locator(".sl-caption").inner_text().split(" · test")[0].split()[-1])
     assert shown == pytest.approx(lab.run.losses[lab.step], rel=1e-6, abs=1e-9), page.url
-    expect(page.locator(".sl-message")).to_have_text(verdict(lab))
+    is_opening = not lab.step and lab.experiment.values_of(RunSettings) == vars(RunSettings())
+    expect(page.locator(".sl-message")).to_contain_text("Press Play" if is_opening else verdict(lab))
 
 
 def seeded(seed):

@@ -27,6 +27,7 @@ _DIGITS_GRID = (
 # Bytes for each reel. With base64, the points and the loss curves, a run stays under 3 MB.
 _WEIGHTS, _IMAGES, _CONFUSIONS, _BATCHES = 600_000, 800_000, 150_000, 100_000
 _MOST_CAPTIONS = 3001
+_INVITATION = "Press Play, and watch the model learn to tell three classes of points apart."
 
 
 class _Beside(NamedTuple):
@@ -42,12 +43,14 @@ def train_board(lab: Lab) -> Board:
     wants_edge = lab.experiment.detail == "edge" and hessian.is_large(lab.run)
 
     def build() -> Board:
-        return board_of(lab, verdict(lab) if lab.is_quick else "…", wants_edge)
+        message = verdict(lab) if lab.is_quick else "…"
+        is_opening = lab.experiment.values_of(RunSettings) == vars(RunSettings())
+        return board_of(lab, [_INVITATION, message] if is_opening else message, wants_edge)
 
     return lab.kept("train board", RunSettings, build, wants_edge, lab.experiment.pinned)
 
 
-def board_of(lab: Lab, message: str, wants_edge: bool, allowance: float = 1) -> Board:
+def board_of(lab: Lab, message: str | list[str], wants_edge: bool, allowance: float = 1) -> Board:
     pin, beside = lab.pinned, None
     if pin:
         beside = _Beside(pinned.dashes(pin, points_for(lab.problem, lab.test)), *pinned.comparison(lab, pin))
@@ -60,7 +63,7 @@ verdict = kept(RunSettings)(on_the_run)
 def four_views(
     run: Trajectory,
     test: Dataset | None,
-    message: str,
+    message: str | list[str],
     wants_edge: bool,
     allowance: float = 1,
     beside: _Beside | None = None,

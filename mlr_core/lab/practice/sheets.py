@@ -51,28 +51,15 @@ def tables_html(exercise: Exercise) -> str:
             f"<tr><th>{name}</th>{''.join(cell(table, row, c) for c in range(len(table.columns)))}</tr>"
             for row, name in enumerate(table.rows)
         )
-        return (
-            "<div "
-            ""
-            ""
-            ""
-            ""
-            ""
-            f'data-table="{table.name}"><table><caption>{table.title}</caption><tr>{head}</tr>{body}</table></div>'
-            ""
-            ""
-            ""
-            ""
-            ""
-            ""
-        )
+        rows = f"<caption>{table.title}</caption><tr>{head}</tr>{body}"
+        return f'<div data-table="{table.name}"><table>{rows}</table></div>'
 
     given, blank = (
         "".join(whole(t) for t in exercise.tables if bool(t.rule) == is_blank) for is_blank in (False, True)
     )
     return (
-        f'<p>{exercise.task} Work to three decimals.</p><div class="sl-tables">{given}</div><div '
-        f'class="sl-tables">{blank}</div>'
+        f'<p>{exercise.task} Work to three decimals.</p><div class="sl-tables">{given}</div>'
+        f'<div class="sl-tables">{blank}</div>'
     )
 
 

@@ -81,7 +81,7 @@ export class Board {
       board: this,
     };
     // A message that changes with the step must not resize the panels as it does.
-    this.message.style.minHeight = Array.isArray(spec.message) ? "2.6em" : "";
+    this.message.style.minHeight = Array.isArray(spec.message) && spec.message.length > 2 ? "2.6em" : "";
     this.arrange(spec.panels);
     this.panels.forEach((panel, index) => void panel.load(spec.panels[index], stage));
     if (spec.timeline) {
@@ -211,7 +211,10 @@ export class Board {
 
   say() {
     const { message } = this.spec;
-    setText(this.message, Array.isArray(message) ? message[this.transport.step] : message);
+    setText(
+      this.message,
+      Array.isArray(message) ? (message[this.transport.step] ?? message.at(-1)) : message,
+    );
   }
 
   sizes() {

@@ -10,7 +10,7 @@ const DIGIT = 0.54;
 /** Black or white, whichever stands out more, by WCAG's luminance. @param {number[]} colour */
 function inkOn(colour) {
   const [red, green, blue] = colour.map((channel) => ((channel / 255 + 0.055) / 1.055) ** 2.4);
-  return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.2 ? "#000" : "#fff";
+  return 0.2126 * red + 0.7152 * green + 0.0722 * blue > 0.183 ? "#000" : "#fff";
 }
 
 const SHADES = 512;
