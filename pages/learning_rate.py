@@ -25,7 +25,7 @@ if tab == "sweep":
     )
     st.sidebar.button(
         "Watch this rate on Train",
-        on_click=lambda: session.go_to("train", **watching(session.lab())),
+        on_click=lambda: widgets.announce(lambda: session.go_to("train", **watching(session.lab()))),
         width="stretch",
         help="Step through the chosen run.",
     )

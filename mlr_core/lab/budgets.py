@@ -1,5 +1,6 @@
 """How much work settings ask for, and the refusal past the limit."""
 
+import math
 from contextvars import ContextVar
 
 from mlr_core.data.dataset import DataError
@@ -27,7 +28,8 @@ def work(problem: Problem, steps: int, hessians: bool = False) -> float:
 
 def refuse_if_heavy(total_work: float, what: str, reducible: str = "the steps, the rows") -> None:
     if (times := total_work / allowed_work.get()) > 1:
-        excess = "a little over" if times < 1.5 else f"{times:,.0f} times"
+        # Rounded up, so that cutting the work by this much is enough.
+        excess = f"{math.ceil(100 * (times - 1))}% over" if times < 3 else f"{math.ceil(times):,} times"
         raise DataError(
             f"{what} would be {excess} the most work allowed. "
             f"Reduce {reducible}, the features, the classes or the basis."

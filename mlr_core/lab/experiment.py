@@ -7,7 +7,7 @@ from pydantic import Field
 from mlr_core.data.limits import MAX_CLASSES, MAX_ROWS
 from mlr_core.lab.budgets import MAX_WEIGHTS
 from mlr_core.lab.declaration import Control, ladder
-from mlr_core.lab.settings import MAX_STEPS, Pinned, RunSettings, SolverSettings, Source, StartSettings
+from mlr_core.lab.settings import LAST_STEP, Pinned, RunSettings, SolverSettings, Source, StartSettings
 from mlr_core.training.landscape import Plane
 from mlr_core.training.sweep import RUNGS
 
@@ -33,7 +33,7 @@ Tab = Literal[
     "matrix", "curves", "history", "typed", "coefficients", "predict", "ready", "own", "exercise", "class",
     "penalty", "calibration",
 ]  # fmt: skip
-Step = Annotated[int, Field(ge=0, le=10 * MAX_STEPS)]
+Step = Annotated[int, Field(ge=0, le=LAST_STEP)]
 Label = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
 Counts = tuple[Annotated[tuple[Annotated[int, Field(ge=0, le=10**12)], ...], Field(max_length=20)], ...]
 

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.data.dataset import DataError
+from mlr_core.data.dataset import DataError, class_totals
 from mlr_core.lab.results import Lab
+from mlr_core.plots.theme import shortened
 from mlr_core.training.coefficients import coefficients, standard_errors
 
 TEXTBOOK_FIT: dict[str, Any] = {
@@ -39,10 +40,11 @@ def coefficient_table(lab: Lab) -> CoefficientTable:
         with np.errstate(over="ignore"):
             columns["Odds ratio"] = np.exp(columns["Coefficient"])
     if lab.test:
-        caveats.append(
-            f"These come from {len(lab.training):,} of the {len(lab.data):,} rows; a textbook fits them all."
-        )
-    names = [f"{name} against {classes[baseline]}: {term}" for name, term in entries]
+        used, rows = (class_totals(part).sum() for part in (lab.training, lab.data))
+        caveats.append(f"These come from {used:,} of the {rows:,} rows; a textbook fits them all.")
+    # Two long names would leave no room for the term. The baseline has a menu of its own.
+    against = f" against {classes[baseline]}" * (max(map(len, classes)) <= 12)
+    names = [f"{shortened(name, 14)}{against}: {term}" for name, term in entries]
     return CoefficientTable(baseline, entries, names, columns, caveats)
 
 

@@ -18,6 +18,7 @@ from mlr_core.lab.declaration import Settings
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.settings import (
+    LAST_STEP,
     OWN_SOURCES,
     WIDE_SAMPLES,
     DataSettings,
@@ -192,7 +193,8 @@ class Lab:
         """The changes that pin this fit: at the paused step, or with none chosen, at its end."""
         step = self.at_end_unless_chosen().step
         own = {k: v for k, v in self.experiment.values_of(RunSettings).items() if k not in _OF_THE_DATA}
-        return {"pinned": Pinned(**own, step=step), "step": step}
+        # A finished fit is to be compared with finished fits, however many steps they take.
+        return {"pinned": Pinned(**own, step=step), "step": LAST_STEP if step == self.run.steps else step}
 
     @property
     def pinned(self) -> "Lab | None":

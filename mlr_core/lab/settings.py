@@ -20,6 +20,7 @@ from mlr_core.training.solver import Solver
 from mlr_core.training.solvers import SGD, Adam, GradientDescent, Newton
 
 MAX_STEPS = 3000
+LAST_STEP = 10 * MAX_STEPS
 MAX_LEGS = 9
 LONGEST_NAME = 100
 OWN_SOURCES = ("upload", "drawn", "lesson")
@@ -320,7 +321,7 @@ class ProblemSettings(DataSettings):
     loss: Annotated[
         LossName,
         Control(
-            "buttons",
+            "menu",
             "Loss",
             "Cross-entropy has one softmax over all classes. One-vs-rest gives each class a sigmoid of its "
             "own. Least squares fits the one-hot targets directly.",
@@ -385,4 +386,4 @@ class RunSettings(StartSettings, SolverSettings):
 class Pinned(RunSettings):
     """A fit that stays on the screen. It always takes the data and the test share that are in use."""
 
-    step: int = Field(ge=0, le=10 * MAX_STEPS)
+    step: int = Field(ge=0, le=LAST_STEP)

@@ -120,8 +120,8 @@ class Upload:
             if self.reading.pca and len(self.measurements) > 1
             else self.found.data
         )
-        if data.X.size > MAX_VALUES:
-            raise DataError(f"Rows × features may be up to {MAX_VALUES:,}. Choose fewer features.")
+        if data.X.shape[1] > (most := MAX_VALUES // len(data)):
+            raise DataError(f"Rows × features may be up to {MAX_VALUES:,}. Choose at most {most} features.")
         return data
 
     def some(self, columns: list[int]) -> Dataset:

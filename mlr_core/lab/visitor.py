@@ -170,6 +170,7 @@ class Visitor:
             self.open(*file)
         else:
             self.adopt(file)
+            self.change(pinned=self.experiment.pinned if self.attempt else None)
 
     def adopt(self, upload: "Upload") -> None:
         """Use a table, and show how it was read. Whatever goes wrong, the data in use stay."""

@@ -31,9 +31,9 @@ def regions_frame(points: Shown, link: str, size: float | None = None) -> Figure
     figure = with_outputs(scatter(points, size), points.classes, link)
     figure["data"].append(legend_entry("misclassified", **theme.ring(12)))
     if link == "sigmoid":
-        square = {"symbol": "square", "size": 13, "line": {"color": theme.MUTED, "width": 1}}
+        patch = {"symbol": "hexagon", "size": 15, "line": {"color": theme.MUTED, "width": 1}}
         claims = {"claimed by two": "rgba(128,128,128,0.6)", "claimed by none": theme.PAPER}
-        figure["data"] += [legend_entry(name, color=fill, **square) for name, fill in claims.items()]
+        figure["data"] += [legend_entry(name, color=fill, **patch) for name, fill in claims.items()]
     return figure
 
 

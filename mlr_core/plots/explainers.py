@@ -24,12 +24,17 @@ def class_bars(
     }
     scale = {"range": extent} if extent else {}
     height = theme.axis(title, zeroline=True, zerolinecolor=theme.MUTED, **scale)
+    if not names:
+        return theme.figure([bars], theme.axis("Class k", dtick=1, showgrid=False), height)
+    # Lying down, each bar has its name beside it, however many there are.
+    bars |= {"x": values, "y": bars["x"], "orientation": "h", "hovertemplate": "%{x:.6~g}<extra></extra>"}
     ticks = {
         "tickvals": list(range(1, len(names) + 1)),
-        "ticktext": [theme.literal(name, 11) for name in names],
+        "ticktext": [theme.literal(name, 20) for name in names],
     }
-    across = theme.axis("Class", **ticks) if names else theme.axis("Class k", dtick=1)
-    return theme.figure([bars], across | {"showgrid": False}, height)
+    return theme.figure(
+        [bars], height, theme.axis("Class", range=[len(names) + 0.5, 0.5], showgrid=False, **ticks)
+    )
 
 
 def eigenvalues(non_zero: Floats, size: int) -> Figure:

@@ -8,7 +8,7 @@ from mlr_core.arrays import Floats
 from mlr_core.plots import theme
 from mlr_core.plots.theme import Figure, Trace
 
-_INPUTS, _ACTIVATIONS, _OUTPUTS = 0.0, 1.15, 2.0
+_INPUTS, _ACTIVATIONS, _OUTPUTS = 0.0, 0.95, 2.0
 # More nodes than this in a column leave no room for their numbers, which hover still gives.
 _LABELLED = 12
 
@@ -23,7 +23,7 @@ def network(
     link: str,
 ) -> Figure:
     left, right = (1 - (np.arange(count) + 0.5) / count for count in weights.shape)
-    names = [theme.literal(name, 12) for name in classes]
+    names = [theme.literal(name, 12 if len(classes) <= 5 else 9) for name in classes]
     styles = {
         "color": [theme.colour(k) for k in range(len(names))],
         "symbol": [theme.symbol(k) for k in range(len(names))],
@@ -75,14 +75,16 @@ def network(
         {"text": text, "x": x, "y": 1.09, "showarrow": False}
         for x, text in (
             (-0.2, "inputs φ"),
-            (0.55, "W"),
+            (0.5, "W"),
             (_ACTIVATIONS + 0.2, "a = Wᵀφ"),
             (_OUTPUTS + 0.45, last),
         )
     ]
     hidden = {"visible": False, "fixedrange": True}
     x, y = (
-        theme.axis("", range=[-0.95, 3.05 + 0.07 * max(max(map(len, names)) - 5, 0)], **hidden),
+        theme.axis(
+            "", range=[-1.1, 3.05 + 0.07 * max(max(map(len, names)) - 5 * (len(names) <= 5), 0)], **hidden
+        ),
         theme.axis("", range=[-0.02, 1.15], **hidden),
     )
     return theme.figure(traces, x, y, showlegend=False, annotations=headings)

@@ -25,16 +25,22 @@ class Shown(NamedTuple):
     feature_names: Sequence[str]
     ranges: list[list[float]]
     total: int
+    # Only with two features, where points of several classes can lie on top of each other.
+    counts: Ints | None = None
 
     @property
     def note(self) -> str:
-        return f"a stratified {len(self.y):,} of {self.total:,} points" if len(self.y) < self.total else ""
+        sampled = f"a stratified {len(self.y):,} of {self.total:,} points" * (len(self.y) < self.total)
+        return " · ".join(filter(None, [sampled, "size shows the count" * (self.counts is not None)]))
 
 
 def shown(train: Dataset, test: Dataset | None = None, most: int = MOST_POINTS) -> Shown:
     parts = [train] if test is None else [train, test]
     total = sum(map(len, parts))
     rows = [stratified_rows(part, most * len(part) // total) for part in parts]
+    counts = [
+        part.counts[chosen] for part, chosen in zip(parts, rows, strict=True) if part.counts is not None
+    ]
     return Shown(
         X=np.vstack([part.X[chosen] for part, chosen in zip(parts, rows, strict=True)]),
         y=np.concatenate([part.y[chosen] for part, chosen in zip(parts, rows, strict=True)]),
@@ -44,6 +50,7 @@ def shown(train: Dataset, test: Dataset | None = None, most: int = MOST_POINTS) 
         feature_names=train.feature_names,
         ranges=[theme.padded_range(column) for column in np.vstack([part.X for part in parts]).T],
         total=total,
+        counts=np.concatenate(counts) if len(counts) == len(parts) and train.X.shape[1] == 2 else None,
     )
 
 
@@ -110,6 +117,9 @@ def _class_trace(points: Shown, label: int, test: bool, size: float) -> Trace:
         size=size,
         line={"color": theme.PAPER, "width": 1.8 if test else 0.6},
     )
+    if points.counts is not None:
+        sizes = 3 + 4 * size * np.sqrt(points.counts[members] / points.counts.max())
+        trace["marker"] |= {"size": sizes, "opacity": 0.65}
     title = f"<b>{theme.literal(name)}</b>{' (test)' if test else ''}"
     return trace | {
         "showlegend": not test,

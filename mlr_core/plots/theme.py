@@ -67,15 +67,19 @@ _RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 def in_order(text: str) -> str:
     """A Hebrew or Arabic name, or a stray direction mark, would turn round the numbers that follow it."""
     unmarked = _DIRECTION_MARKS.sub("", text)
-    return re.sub(f"{_RIGHT_TO_LEFT}(?![ \u200c-]*{_RIGHT_TO_LEFT})", "\\g<0>\u200e", unmarked)
+    return re.sub(f"{_RIGHT_TO_LEFT}(?![ \u200c…'-]*{_RIGHT_TO_LEFT})", "\\g<0>\u200e", unmarked)
+
+
+def shortened(text: str, most: int | None) -> str:
+    """Names in one file tend to share their beginning or their end, so this keeps some of both."""
+    return text[: (most - 1) // 2] + "…" + text[-(most // 2) :] if most and len(text) > most else text
 
 
 def literal(text: str, most: int | None = None) -> str:
     """Users' text, safe from plotly's HTML, its $maths$ and its %{templates}."""
-    if most and len(text) > most:
-        # Names in one file tend to share their beginning or their end, so keep some of both.
-        text = text[: (most - 1) // 2] + "…" + text[-(most // 2) :]
-    return html.escape(in_order(text), quote=False).replace("$", "&#36;").replace("%", "&#37;")
+    return (
+        html.escape(in_order(shortened(text, most)), quote=False).replace("$", "&#36;").replace("%", "&#37;")
+    )
 
 
 def axis(title: str, **settings: Any) -> dict[str, Any]:

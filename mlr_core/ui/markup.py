@@ -8,7 +8,7 @@ import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
 
-from mlr_core.plots.theme import decimals, in_order
+from mlr_core.plots.theme import decimals, in_order, shortened
 from mlr_core.ui import session
 
 # A table with no more rows than this shows them all.
@@ -44,6 +44,7 @@ def table(
     name: str = "",
     visible: int = SHORT_TABLE,
     given: Collection[str] = (),
+    heading_length: int = 14,
 ) -> None:
     """A small table of numbers to four decimals, or of text. `marked` cells are highlighted.
 
@@ -62,9 +63,12 @@ def table(
             text = "?"
         return f'<td class="sl-marked">{text}</td>' if at in lit else f"<td>{text}</td>"
 
-    head = "".join(f'<th scope="col">{_escaped(column)}</th>' for column in [corner, *columns])
+    head = "".join(
+        f'<th scope="col" title="{_escaped(column)}">{_escaped(shortened(column, most))}</th>'
+        for column, most in [(corner, None), *((column, heading_length) for column in columns)]
+    )
     body = "".join(
-        f'<tr><th scope="row">{_escaped(row)}</th>'
+        f'<tr><th scope="row" title="{_escaped(row)}">{_escaped(row)}</th>'
         + "".join(cell(value, (r, c)) for c, value in enumerate(line))
         + "</tr>"
         for r, (row, line) in enumerate(zip(rows, np.asarray(values, dtype=object), strict=True))

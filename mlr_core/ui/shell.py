@@ -104,6 +104,7 @@ def _show(page: Callable[[], None], shift: Shift) -> None:
             page()
             for work in st.session_state.afterwards:
                 work()
+            st.session_state.last_good = state.experiment, state.page
         except DataError as error:
             markup.error(error)
     if editor:
@@ -111,7 +112,6 @@ def _show(page: Callable[[], None], shift: Shift) -> None:
         with editor:
             beat_editor.show()
     bar.empty()
-    st.session_state.last_good = state.experiment, state.page
 
 
 def apologise() -> None:

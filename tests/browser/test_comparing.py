@@ -20,7 +20,7 @@ def test_the_best_penalty_is_adopted_and_compared_with_a_pinned_fit(app):
     app.until_address_has("pinned=").visit("Learning rate").tab("How much L2?")
     app.button(f"Use the best, L2 = {best:g}").click()
     app.until_address_has(f"l2={best}").visit("Train").page.reload()
-    app.rest().button("Last").click()
+    app.rest()
     for row, fit in enumerate((lab, lab.trying(l2=best)), start=1):
         accuracy = fit.run.confusion(-1, fit.test).trace() / len(fit.test)
         expect(app.view("pinned").locator("tr").nth(row).locator("td").nth(2)).to_have_text(f"{accuracy:.1%}")
@@ -43,3 +43,10 @@ def test_a_column_of_counts_reaches_every_score_and_file(app):
     expect(caption).to_contain_text("(97 of 120)")
     app.rest().button("Share").click()
     assert json.loads(app.download("Save experiment"))["data"]["counts"] == [3, 37, 11, 29, 31, 9]
+
+
+def test_continuing_a_refused_run_is_refused_in_words(app):
+    app.open("?points=200000&classes=20&steps=3000&step=5").button("Continue from this step").click()
+    expect(app.page.locator(".st-key-notices")).to_contain_text("the most work allowed")
+    app.rest().choose("Data", "Iris")
+    expect(app.board).to_have_attribute("data-last-step", "3000")

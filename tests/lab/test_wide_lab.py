@@ -7,12 +7,16 @@ import pandas as pd
 import pytest
 
 import mlr_core as mlr
+from mlr_core import plots
 from mlr_core.lab.boards.train import train_board
 from mlr_core.lab.cache import Memory
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.exports import offers, saved
 from mlr_core.lab.exports.predictions import predictions_csv
+from mlr_core.lab.interpreting import coefficient_table
 from mlr_core.lab.results import Lab
+from mlr_core.lab.upload import open_file
+from mlr_core.lab.visitor import Visitor
 
 
 @pytest.mark.parametrize(
@@ -51,3 +55,21 @@ def test_a_hundred_features_train_and_more_weights_are_refused_at_once():
     assert len(train_board(Lab(experiment.changed(steps=5), {"upload": wide})).json) < 3e6
     with pytest.raises(mlr.DataError, match="fewer features"):
         Lab(experiment.changed(basis="poly2"), {"upload": wide}).refuse_heavy_run()
+
+
+def test_counted_rows_are_counted_in_the_caveat_and_sized_in_the_picture():
+    data = mlr.Dataset([[0, 0], [0, 0], [1, 1], [1, 1]], list("abab"), counts=[90, 10, 10, 90])
+    lab = Lab(Experiment(source="upload"), {"upload": data})
+    assert "These come from 160 of the 200 rows" in " ".join(coefficient_table(lab).caveats)
+    many, few = next(trace for trace in plots.regions(mlr.fit(data)).data if trace.name == "a").marker.size
+    assert many - 3 == pytest.approx(3 * (few - 3))
+
+
+def test_a_new_table_unpins():
+    visitor, table = Visitor(), b"a,b,class\n1,2,x\n2,1,y\n0,3,x\n3,3,y\n"
+    visitor.receive(open_file("one", table))
+    visitor.change(**visitor.lab.pinning())
+    visitor.receive(open_file("broken", b"nothing"))
+    assert visitor.experiment.pinned
+    visitor.receive(open_file("two", table))
+    assert not visitor.experiment.pinned

@@ -97,8 +97,8 @@ def _board(lab: Lab) -> Board:
             len(rungs) - 1, "Penalty on the ladder", readouts=[f"L2 = {l2:g}" for l2 in PENALTIES]
         ),
         message=[
-            f"{_verdict(ladder, rung, best)} In {_folds(lab)} folds of the training rows, it gets "
-            f"{share:.1%} of those held out right."
+            f"{_verdict(ladder, rung, best)} In {_folds(lab)} folds of the training rows, "
+            f"L2 = {PENALTIES[rung]:g} gets {share:.1%} of those held out right."
             for rung, share in enumerate(ladder.accuracy)
         ],
     )

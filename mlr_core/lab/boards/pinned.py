@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import numpy as np
+
 from mlr_core import metrics
 from mlr_core.arrays import Ints
 from mlr_core.data.dataset import Dataset, class_totals
@@ -39,7 +41,7 @@ def _scores(run: Trajectory, step: int, rows: Dataset, label: int) -> list[str]:
         f"{counts.score(score)[label]:.1%}" if counts.fraction(score)[1][label] else "–"
         for score in ("recall", "precision")
     )
-    return [str(step), f"{metrics.accuracy(confusion):.1%}", loss, *shares]
+    return [f"{step} of {run.steps}", f"{metrics.accuracy(confusion):.1%}", loss, *shares]
 
 
 def _differences(one: Lab, other: Lab) -> str:
@@ -56,9 +58,9 @@ def _differences(one: Lab, other: Lab) -> str:
 
 def comparison(lab: Lab, pin: Lab) -> tuple[Spec, Reel]:
     """A table whose last row follows the step."""
-    rows, label = lab.test or lab.training, int(class_totals(lab.data)[::-1].argmin())
-    label = len(rows.classes) - 1 - label
-    name, now = rows.classes[label][:12], f"Now: {_differences(lab, pin)}"
+    rows, totals = lab.test or lab.training, class_totals(lab.data)
+    label = int(np.flatnonzero(totals == totals.min())[-1])
+    name, now = theme.shortened(rows.classes[label], 12), f"Now: {_differences(lab, pin)}"
     table = [
         ["Fit", "Step", "Accuracy", "Log loss", f"Recall of {name}", f"Precision of {name}"],
         [f"Pinned: {_differences(pin, lab)}", *_scores(pin.run, pin.step, rows, label)],
@@ -68,6 +70,15 @@ def comparison(lab: Lab, pin: Lab) -> tuple[Spec, Reel]:
         return {"now": [[now, *_scores(lab.run, step, rows, label)] for step in steps.tolist()]}
 
     title = f"Scores on the {'test' if lab.test else 'training'} rows"
-    choice = {"rows": table, "reel": "now", "note": f"“{name}” is the smallest class"}
+    notes = {
+        "both are fitted to the data in use": True,
+        f"“{name}” is the smallest class": np.count_nonzero(totals <= totals.min() + 1) == 1,
+        "log loss is of the outputs ÷ their sum": "one_vs_rest" in (lab.experiment.loss, pin.experiment.loss),
+    }
+    choice = {
+        "rows": table,
+        "reel": "now",
+        "note": " · ".join(note for note, holds in notes.items() if holds),
+    }
     reel = Reel(compute, lab.run.steps, min(_MOST_FRAMES, REEL_WORK / 4 / work(lab.problem, 1)))
     return panel("pinned", "table", title, choice), reel

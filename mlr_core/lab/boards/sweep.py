@@ -70,7 +70,7 @@ def sweep_board(lab: Lab) -> Board:
         else f"Drag to the {'right' if rate < best else 'left'}: {best:.3g} is the best to rely on."
         for rate, found in zip(result.rates, result.conducts, strict=True)
     ]
-    hints[result.best] = "This is the best to rely on: the rates next to it do about as well."
+    hints[result.best] = "This is the best to rely on: the rates next to it end about as near."
     every_rung = np.arange(RUNGS)
     return board(
         panels,

@@ -88,7 +88,7 @@ def four_views(
             panel("regions", "matrix", digits.TITLE, digits.weight_images(problem, "weights")),
             panel("pad", "pad", "Draw a digit", pad),
         ]
-        confusions = [choice | {"tells": "pad", "tools": False} for choice in confusions]
+        confusions = [choice | {"tells": "pad"} for choice in confusions]
     else:
         points = points_for(problem, test, max(1, round(1 / allowance)) if problem.data.X.shape[1] > 2 else 1)
         batch = "batch" if any(run.batch(leg.first_step) is not None for leg in run.legs) else None
@@ -138,7 +138,7 @@ def _loss_captions(run: Trajectory, test_losses: Floats | None) -> Reel:
         if objective.l2:
             penalties = objective.scale * objective.summed_penalty(run.weights[steps])
             captions = [
-                f"train {total - penalty:#.6g} + L2 {penalty:.3g} = {total:#.7g}"
+                _with_penalty(total, penalty)
                 for total, penalty in zip(totals, penalties.tolist(), strict=True)
             ]
         if test_losses is not None:
@@ -150,6 +150,13 @@ def _loss_captions(run: Trajectory, test_losses: Floats | None) -> Reel:
     return Reel(compute, run.steps, _MOST_CAPTIONS)
 
 
+def _with_penalty(total: float, penalty: float) -> str:
+    """Both terms have the decimals of their sum, so that it can be checked."""
+    whole = f"{total:#.7g}"
+    form = "#.7g" if "e" in whole else f".{len(whole.partition('.')[2])}f"
+    return f"train {total - penalty:{form}} + L2 {penalty:{form}} = {whole}"
+
+
 def _confusion_choice(name: str, rows: Dataset) -> Spec:
     empty = np.zeros((len(rows.classes),) * 2, dtype=np.intp)
     figure = matrices.confusion(empty, rows.classes, largest=int(class_totals(rows).max()))
@@ -159,6 +166,8 @@ def _confusion_choice(name: str, rows: Dataset) -> Spec:
         "figure": figure,
         "reel": name,
         "caption": f"{name} accuracy",
+        # They would cover a count.
+        "tools": False,
     }
 
 

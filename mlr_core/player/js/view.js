@@ -5,6 +5,7 @@
 // paints them in their place. Axes, points and outlines are plotly's throughout.
 
 import { element } from "./dom.js";
+import { withLegendFitted } from "./legend.js";
 
 const CONFIG = {
   displaylogo: false,
@@ -69,8 +70,9 @@ export class View {
     const fresh = axes !== this.axes;
     this.axes = axes;
     if (fresh) this.zoom = null;
-    const { data, layout } = this.figure(step);
+    const { data: traces, layout } = this.figure(step);
     const themed = Object.assign(this.themed(layout), { width, height });
+    const data = withLegendFitted(traces, themed);
     if (this.zoom) [themed.xaxis.range, themed.yaxis.range] = structuredClone(this.zoom);
     const config = { ...CONFIG, displayModeBar: this.spec.tools === false ? false : "hover" };
     await Plotly[fresh ? "newPlot" : "react"](this.plot, data, themed, config);

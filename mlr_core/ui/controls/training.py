@@ -60,14 +60,12 @@ def continuing(lab: Lab, offered: bool) -> None:
     if offered:
         st.button(
             "Continue from this step",
-            on_click=lambda: session.change(**session.lab().continuation()),
+            on_click=lambda: widgets.announce(lambda: session.change(**session.lab().continuation())),
             disabled=len(e.earlier) == MAX_LEGS or not e.step,
             help="Keep the run up to the paused step, and use another rate or solver from there. Change "
             "them before or after you press this.",
             width="stretch",
         )
-    if offered and e.pinned:
-        st.button("Unpin", on_click=session.change, kwargs={"pinned": None}, width="stretch")
     if offered and e.watched:
         before, after = (settings.build_solver(e.seed).name for settings in (e.watched, e))
         markup.say(f"That keeps the steps you watched with {before}, and goes on with {after}.", "sl-remark")
@@ -75,3 +73,5 @@ def continuing(lab: Lab, offered: bool) -> None:
         legs = ", then ".join(f"{leg.steps:,} steps of {leg.build_solver().name}" for leg in e.earlier)
         markup.say(f"The run begins with {legs}. The settings above apply after that.", "sl-remark")
         st.button("Use them from the start", on_click=session.change, kwargs={"earlier": ()}, width="stretch")
+    if offered and e.pinned:
+        st.button("Unpin", on_click=session.change, kwargs={"pinned": None}, width="stretch")

@@ -80,8 +80,9 @@ def table(lab: Lab) -> None:
             control("only_dropped", label=f"Only the {len(dropped):,} dropped")
         rows = cells.loc[dropped.index] if len(dropped) and lab.experiment.only_dropped else cells
         frame = rows.head(_PREVIEW_ROWS)[columns].set_axis([found.table.names[c] for c in columns], axis=1)
-        # The space keeps this heading apart from the table's own, which are trimmed.
-        frame.insert(0, "Dropped ", ("✗ " + dropped).reindex(frame.index, fill_value=""))
+        if len(dropped):
+            # The space keeps this heading apart from the table's own, which are trimmed.
+            frame.insert(0, "Dropped ", ("✗ " + dropped).reindex(frame.index, fill_value=""))
         frame, total = frame.rename_axis("Line"), len(rows)
     else:
         frame, total = _as_frame(lab.data), len(lab.data)

@@ -4,7 +4,7 @@ import streamlit as st
 
 from mlr_core.lab.boards.calibration import best_temperature, calibration_board, chosen_class
 from mlr_core.lab.results import Lab
-from mlr_core.ui import component, session
+from mlr_core.ui import component, session, widgets
 from mlr_core.ui.widgets import control
 
 
@@ -21,7 +21,7 @@ def show(lab: Lab) -> None:
         explained = "The one with the lowest log loss on these rows."
         st.button(
             "Best temperature",
-            on_click=lambda: session.change(temperature=best_temperature(lab)),
+            on_click=lambda: widgets.announce(lambda: session.change(temperature=best_temperature(lab))),
             help=explained,
         )
     component.show(board, "calibration", "calc(var(--sl-room) - 11.8rem)")

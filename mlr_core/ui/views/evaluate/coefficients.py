@@ -31,7 +31,8 @@ def show(lab: Lab) -> None:
             on_click=session.change,
             kwargs=interpreting.TEXTBOOK_FIT,
             type="primary" if table.caveats else "secondary",
-            help="As a statistics package would: no test rows, no penalty, and Newton's method to the end.",
+            help="As a statistics package would: no test rows, no penalty, and Newton's method to the end. "
+            "These settings then hold on every page, and for other data.",
         )
     markup.say(interpreting.sentence(lab, table, chosen))
     with st.container():
@@ -91,4 +92,9 @@ def predict(lab: Lab) -> None:
     with right:
         title, extent = ("Probability", [0.0, 1.0]) if loss.gives_probabilities else ("Output", None)
         bars = explainers.class_bars(list(rows.values())[-1], title, extent, data.classes)
-        chart(bars, "prediction", f"Predicted: {data.classes[winner]}", "20rem")
+        chart(
+            bars,
+            "prediction",
+            f"Predicted: {data.classes[winner]}",
+            f"{max(20, 7 + 1.1 * len(data.classes)):.0f}rem",
+        )

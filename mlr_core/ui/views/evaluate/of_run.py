@@ -7,8 +7,18 @@ from mlr_core.lab.boards.regions import locate, still_regions
 from mlr_core.lab.results import Lab
 from mlr_core.plots import images
 from mlr_core.plots.points import highlight, shown
+from mlr_core.plots.theme import shortened
 from mlr_core.ui import component, session, widgets
 from mlr_core.ui.views.evaluate.scoring import Scoring
+
+
+def cell_title(true: str, predicted: str) -> str:
+    is_short = len(true + predicted) <= 12
+    return (
+        f"True {true}, predicted {predicted}"
+        if is_short
+        else f"{shortened(true, 12)} as {shortened(predicted, 12)}"
+    )
 
 
 def show(lab: Lab) -> None:
@@ -38,9 +48,7 @@ def show(lab: Lab) -> None:
             component.show(board, "points", height)
         scoring.table()
     with st.sidebar:
-        cells = {
-            (t, p): f"True {names[t]}, predicted {names[p]}" for t, p in np.ndindex(scoring.counts.shape)
-        }
+        cells = {(t, p): cell_title(names[t], names[p]) for t, p in np.ndindex(scoring.counts.shape)}
         widgets.control(
             "cell",
             change=lambda cell: session.change(cell=cell or None),

@@ -18,6 +18,11 @@ from mlr_core.ui.component import chart
 from mlr_core.ui.widgets import control
 
 
+def class_title(name: str) -> str:
+    """For a narrow menu, beside the averages."""
+    return f"Class {name}" if len(name) <= 7 else theme.shortened(name, 13)
+
+
 @dataclass(frozen=True)
 class Scoring:
     """`counts` always has the true classes as rows. Only what is shown gets transposed."""
@@ -75,10 +80,10 @@ class Scoring:
         with st.container(horizontal=True, gap="xsmall"):
             control("score", style=bare | {"size": "small"})
             if e.score != "accuracy":
-                titles: dict[int | str, str] = {k: f"Class {name}" for k, name in enumerate(self.classes)}
+                titles: dict[int | str, str] = {k: class_title(name) for k, name in enumerate(self.classes)}
                 titles |= {kind: kind.capitalize() for kind in metrics.AVERAGES}
                 value = self.focus if e.average == "class" else e.average
-                control("average", change=choose, value=value, titles=titles, style=bare | {"width": 135})
+                control("average", change=choose, value=value, titles=titles, style=bare | {"width": 145})
         worked = arithmetic.formula(self.counts, e.score, e.average, self.focus)
         st.latex(
             rf"\text{{{arithmetic.NAMES[e.score]}}} = \text{{?}}" if session.hides("numbers") else worked

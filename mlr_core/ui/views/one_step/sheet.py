@@ -67,7 +67,9 @@ class Sheet:
             style={"width": 130, "label_visibility": "collapsed"},
         )
 
-    def matrix(self, formula: str, values: Floats, name: str, visible: int = 6) -> None:
+    def matrix(
+        self, formula: str, values: Floats, name: str, visible: int = 6, heading_length: int = 10
+    ) -> None:
         """An M×K matrix under its formula. Of one too long to show whole, `visible` rows are."""
         st.markdown(f"${formula}$")
         markup.table(
@@ -76,6 +78,7 @@ class Sheet:
             self.classes,
             name=name,
             visible=self.rows_of_weights(visible),
+            heading_length=heading_length,
             given=self.terms * (name == "Weights"),
         )
 
