@@ -227,10 +227,10 @@ def test_typed_activations_that_overflow_only_in_their_sum(app):
     expect(app.page.get_by_role("slider", name="Activation a₂")).to_have_attribute("aria-valuetext", "9")
 
 
-@pytest.mark.parametrize(("classes", "hint"), [(3, "hidden"), (11, "visible")])
-def test_a_table_says_so_while_it_has_more_to_scroll_to(app, classes, hint):
+@pytest.mark.parametrize(("classes", "hint"), [(3, False), (11, True)])
+def test_a_table_fades_while_it_has_more_to_scroll_to(app, classes, hint):
     table = app.open(f"one-step?classes={classes}").page.get_by_role("region", name="Weights", exact=True)
-    hint_is = "([node, wanted]) => getComputedStyle(node.parentNode, '::before').visibility === wanted"
+    hint_is = "([node, wanted]) => getComputedStyle(node).maskImage.includes('56px') === wanted"
     app.page.wait_for_function(hint_is, arg=[table.element_handle(), hint])
     table.evaluate("node => node.scrollTo(node.scrollWidth, 0)")
-    app.page.wait_for_function(hint_is, arg=[table.element_handle(), "hidden"])
+    app.page.wait_for_function(hint_is, arg=[table.element_handle(), False])

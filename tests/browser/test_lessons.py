@@ -37,11 +37,12 @@ NUMBER = r"\d+(?:[.,]\d+)*"
 
 
 def arrive(app, place):
-    app.until_address_has(f"lesson={place.lesson.id}&beat={place.at + 1}&")
+    expect(app.page).to_have_url(re.compile(f"lesson={place.lesson.id}&beat={place.at + 1}(&|$)"))
+    app.rest()
     expect(app.page.locator(".sl-words")).to_contain_text(place.beat.text.replace("**", ""))
     if place.beat.step is not None:
         expect(app.board).to_have_attribute("data-cue", re.compile(f" {Shelf().index(place)}$"))
-        expect(app.button("Pause")).to_have_count(0)
+        expect(app.page.locator(".sl-lesson[data-playing]")).to_have_count(0)
     return app.rest().page.evaluate(SEEN).lower()
 
 

@@ -52,7 +52,9 @@ def test_digits_sharpen_read_the_pen_and_show_a_cells_images(app):
 
 def test_all_of_iris_moves_in_the_plane_of_activations_and_shows_its_weights(app):
     app.open().choose("Data", "Iris")
-    app.page.get_by_text("Data options").click()
+    app.until_address_has("source=iris").page.get_by_text("Data options").click()
+    # A fold takes no typing while it opens.
+    app.page.get_by_role("combobox", name="Features").click()
     for name in ("sepal_length", "sepal_width"):
         app.rest().page.get_by_role("combobox", name="Features").fill(name)
         app.page.get_by_role("option", name=name, exact=True).click()

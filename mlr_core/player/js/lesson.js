@@ -24,6 +24,15 @@ export class LessonBar {
     addEventListener("keydown", (event) => this.key(event), true);
   }
 
+  /** From the press that asks for a beat that plays, until its last step. A press then finishes it. */
+  get playing() {
+    return this.root.hasAttribute("data-playing");
+  }
+
+  set playing(isPlaying) {
+    this.root.toggleAttribute("data-playing", Boolean(isPlaying));
+  }
+
   /** @param {any} spec from `giving.bar` */
   load(spec) {
     const isOpenedAfresh = spec.cue !== this.spec?.cue;

@@ -44,7 +44,7 @@ export class Python {
     document.body.toggleAttribute("data-busy", this.isBusy || this.waiting.length > 0);
     if (this.isBusy || !this.waiting.length) return;
     this.isBusy = true;
-    this.ticket = URL.createObjectURL(new Blob(["wanted"]));
+    this.ticket = URL.createObjectURL(new Blob(["wanted"], { type: "text/plain" }));
     this.worker.postMessage({ events: JSON.stringify(this.waiting.splice(0)), ticket: this.ticket });
   }
 }

@@ -39,7 +39,7 @@ def show() -> DeltaGenerator | None:
 
 
 def _mark_page(beat: Beat | None) -> None:
-    """Classes that page.css looks for."""
+    """Classes that lesson.css looks for."""
     marks = ["sl-staging"] + ["sl-hides-verdict"] * session.hides("verdict")
     if beat and beat.highlight in MARKABLE:
         marks.append(f"sl-marks-{beat.highlight}")
