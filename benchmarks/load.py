@@ -19,7 +19,7 @@ from benchmarks.visitors import change_rates, large_table, train_heavily, upload
 from tests.browser.harness import serving
 
 VISITORS, PERIOD, CHANGES = 30, 5.0, 12
-SCENES = ("quiet", "training", "uploading", "leaving", "100", "150", "200")
+SCENES = ("quiet", "training", "uploading", "leaving", "60", "100", "150")
 # Streamlit keeps a closed tab's session for two minutes.
 AFTER_LEAVING = 150
 

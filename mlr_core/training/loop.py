@@ -111,10 +111,8 @@ def _is_flat(objective: Objective, here: Evaluation, before: Floats, tol: float)
 
     For Newton's method that gain is about the Newton decrement, without the cost of another Hessian.
     """
-    if objective.steepness(here.gradient) > tol:
-        return False
     gain = abs(np.vdot(here.gradient, here.weights - before))
-    return bool(gain <= tol * objective.unit)
+    return bool(gain <= tol * objective.unit and objective.steepness(here.gradient) <= tol)
 
 
 def _representable(point: Evaluation) -> bool:
