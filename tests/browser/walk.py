@@ -52,6 +52,8 @@ TEXTS = ["5 1\n2 7", "[1 0 0; 0 2 0; 1 1 3]", "0.5, -1, 2", "ash, elm", "1,000 2
 KEYS = ["End", "Home", "ArrowRight", "ArrowLeft", "PageDown", "PageUp", "Escape"]
 # Beyond these shares of their sliders, runs take long enough to slow the walk.
 REACH = {"Points": 0.45, "Classes": 0.5, "Steps": 0.65}
+# The body has no height, so it never counts as visible.
+_WHOLE_PAGE = "[data-testid=stApp]"
 # Action: its weight, and what it is done to.
 TARGETS = {
     "page": (6, "[data-testid=stHeader] a[href]"),
@@ -67,15 +69,15 @@ TARGETS = {
     "number": (3, "[type=number]"),
     "text": (3, "textarea:not([aria-hidden]), [data-testid=stTextInput] input, .sl-worksheet input"),
     "upload": (2, "[data-testid=stSidebar] [data-testid=stFileUploader]"),
-    "key": (2, "body"),
-    "back": (1, "body"),
-    "reload": (0.5, "body"),
+    "key": (2, _WHOLE_PAGE),
+    "back": (1, _WHOLE_PAGE),
+    "reload": (0.5, _WHOLE_PAGE),
 }
 # Nobody can click what a popover or an enlarged panel covers.
 _NAME_IF_IN_REACH = """(node) => {
     node.scrollIntoView({ block: 'nearest' });
     const { x, y, width, height } = node.getBoundingClientRect();
-    const isCovered = node !== document.body
+    const isCovered = node.dataset.testid !== 'stApp'
         && !node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
     return isCovered ? null : (node.ariaLabel ?? node.innerText.slice(0, 30));
 }"""
@@ -113,6 +115,8 @@ class Walk:
 
     def _act(self):
         [action] = self.rng.choices(list(TARGETS), [weight for weight, _ in TARGETS.values()])
+        if self.page.locator(".sl-qr").count():
+            return self.page.keyboard.press("Escape")
         scope = self.page.locator(f"{_POPOVER}:visible")
         if not scope.count():
             scope = self.page
@@ -192,6 +196,7 @@ if __name__ == "__main__":
                 walk = Walk(app := App(browser, address), seed).go(clicks)
                 print(
                     f"Seed {seed}: {clicks} actions, {len(walk.seen)} different controls, all true",
+                    dict(Counter(action for action, *_ in walk.trail)),
                     flush=True,
                 )
             except AssertionError as failure:
