@@ -145,7 +145,8 @@ class Walk:
         self._click(target, name)
         options = self.page.get_by_role("option").and_(self.page.locator(":not(option)"))
         options.first.wait_for(timeout=2000)
-        option = options.nth(self.rng.randrange(options.count()))
+        # A rerun may have closed the menu again.
+        option = options.nth(self.rng.randrange(options.count() or 1))
         chosen = option.inner_text(timeout=1000)
         option.click(timeout=2000)
         return chosen
