@@ -114,9 +114,18 @@ export class MatrixView extends View {
   themed(original) {
     const layout = super.themed(original);
     if (this.places) return layout;
+    // Long names on one axis take their room from the other.
+    const extra = ({ ticktext }) =>
+      DIGIT * this.stage.look.size * Math.max(0, ...ticktext.map((text) => text.length - 2));
     for (const [axis, room] of [
-      [layout.xaxis, this.host.clientWidth - (this.trace.showscale === false ? 70 : 110)],
-      [layout.yaxis, this.host.clientHeight - 55],
+      [
+        layout.xaxis,
+        this.host.clientWidth - (this.trace.showscale === false ? 70 : 110) - extra(layout.yaxis),
+      ],
+      [
+        layout.yaxis,
+        this.host.clientHeight - 55 - (layout.xaxis.tickvals.length > 4 ? extra(layout.xaxis) : 0),
+      ],
     ]) {
       const needed = axis.tickvals.length * this.stage.look.size;
       const kept = (_, index) => index % Math.ceil(needed / Math.max(room, 1)) === 0;
