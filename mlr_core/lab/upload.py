@@ -179,6 +179,6 @@ def open_upload(name: str, content: bytes, reading: Reading | None = None) -> Up
 
 def open_file(name: str, content: bytes) -> Upload | saved.Opened:
     """The uploader takes saved experiments too."""
-    if content[:100].lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") and saved.FORMAT.encode() in content:
+    if content.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") and saved.FORMAT.encode() in content:
         return saved.load(content)
     return open_upload(name, content)

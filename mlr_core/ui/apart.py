@@ -33,7 +33,7 @@ class Job(Generic[Result]):
         # -P and this process's path, so that it imports the very same package.
         command, path = [sys.executable, "-P", "-m", __name__], {"PYTHONPATH": os.pathsep.join(sys.path)}
         with subprocess.Popen(
-            command, -1, None, subprocess.PIPE, subprocess.PIPE, env=os.environ | path
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | path
         ) as child:
             self._process = child
             assert child.stdin and child.stdout

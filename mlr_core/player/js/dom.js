@@ -55,7 +55,7 @@ const LAST_RIGHT_TO_LEFT =
   /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc](?![ \u200c…'-]*[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc])/g;
 
 /** As `theme.in_order` in Python: a name's direction must not reach the numbers after it. @param {string} text */
-export function inOrder(text) {
+function inOrder(text) {
   return text.replace(MARKS, "").replace(LAST_RIGHT_TO_LEFT, "$&\u200e");
 }
 
