@@ -10,6 +10,8 @@ from mlr_core.model.objective import Evaluation, Objective
 
 # Whitened eigenvalues below this share of the largest are round-off.
 _NULL = 1e-13
+# Eigenvalues above this share of the largest have about nine good digits, even without whitening.
+_CLEAR = 1e-6
 # Below this the reciprocal of an eigenvalue is about to overflow.
 _TINY = 1e-150
 # Past that many weights, Newton's step tries Cholesky first, and trusts pivots above that share.
@@ -130,11 +132,18 @@ def _squared(lengths: NDArray[Any]) -> Floats:
     return squares
 
 
-def eigenvalues(objective: Objective, outputs_t: Floats) -> list[Floats]:
-    """A spectrum's values for each of a stack of outputs, without the cost of its directions."""
-    factors, ranks = _factors(objective, outputs_t)
-    found = _squared(np.linalg.svd(factors, compute_uv=False))
-    return [values[:rank] for values, rank in zip(found, ranks, strict=True)]
+def eigenvalues(objective: Objective, outputs_t: Floats, hessians: Floats) -> list[Floats]:
+    """A spectrum's values for each of a stack of outputs and their Hessians, without its directions."""
+    plain = np.linalg.eigvalsh(hessians)[:, ::-1][:, : full_rank(objective)]
+    found = list(plain)
+    # Only where the values are far apart do the small ones need the slower, careful way.
+    doubtful = np.flatnonzero(plain[:, -1] <= _CLEAR * plain[:, 0] + _TINY)
+    if len(doubtful):
+        factors, ranks = _factors(objective, outputs_t[doubtful])
+        careful = _squared(np.linalg.svd(factors, compute_uv=False))
+        for at, values, rank in zip(doubtful, careful, ranks, strict=True):
+            found[at] = values[:rank]
+    return found
 
 
 def spectrum(objective: Objective, outputs_t: Floats) -> Spectrum:

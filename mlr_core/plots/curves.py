@@ -63,13 +63,12 @@ def loss(run: Trajectory, test_losses: Floats | None = None, log: bool = False) 
 
 def local_edge(run: Trajectory, steps: Ints, plain_edges: Floats) -> Figure:
     """The largest stable rate at some of the steps, against the rate in use."""
-    solvers = [run.leg(step).solver for step in steps.tolist()]
-    pairs = [
-        (edge, solver.learning_rate) if edge and isinstance(solver, FirstOrder) else (None, None)
-        for solver, plain in zip(solvers, plain_edges, strict=True)
-        for edge in [solver.edge(float(plain))]
-    ]
-    edges, rates = np.array(pairs, dtype=np.float64).T
+    edges, rates = np.full((2, len(steps)), np.nan)
+    for solver, first_step, _ in run.legs:
+        # Each leg overwrites the steps from its first on.
+        later, factor = steps >= first_step, solver.edge(1.0)
+        edges[later] = plain_edges[later] * (factor or np.nan)
+        rates[later] = solver.learning_rate if factor and isinstance(solver, FirstOrder) else np.nan
     if np.isnan(edges).all():
         return theme.figure([], step_axis(run.steps), theme.log_axis("Learning rate", [1.0]))
     # Where probabilities saturate the edge soars, and would flatten the part that matters.

@@ -122,7 +122,9 @@ def describe_accuracy(counts: Ints) -> str:
 
 def describe_accuracies(stack: Ints) -> list[str]:
     total = int(stack[0].sum())
-    return [f"accuracy {n / total:.1%} ({n:,} of {total:,})" for n in stack.trace(axis1=1, axis2=2).tolist()]
+    right = stack.trace(axis1=1, axis2=2).tolist()
+    texts = {n: f"accuracy {n / total:.1%} ({n:,} of {total:,})" for n in set(right)}
+    return [texts[n] for n in right]
 
 
 def with_values(figure: Figure) -> Figure:

@@ -10,8 +10,8 @@ from mlr_core.model.objective import Objective
 from mlr_core.training.progress import report
 from mlr_core.training.trajectory import Trajectory
 
-# Activations held at once. More would only push them out of the processor's cache.
-_ACTIVATIONS = 100_000
+# Activations held at once. More would leave the processor's cache, and need fresh memory for each stack.
+_ACTIVATIONS = 40_000
 # A race is finished once the mean loss stays this near its limit.
 TOLERANCE = 1e-6
 

@@ -9,7 +9,7 @@ from sklearn.preprocessing import PolynomialFeatures
 import mlr_core as mlr
 from mlr_core.data.samples import sample
 from mlr_core.model import binary
-from mlr_core.model.curvature import spectrum
+from mlr_core.model.curvature import eigenvalues, spectrum
 from mlr_core.model.softmax import jacobian, log_softmax, sigmoid, softmax
 from mlr_core.training.problem import pose
 
@@ -49,8 +49,8 @@ def test_gradient_and_hessian_match_finite_differences(loss, basis, l2, reductio
     hessian = objective.hessian(at(flat).outputs_t)
     assert at(flat).gradient.T.ravel() == pytest.approx(differences(lambda w: at(w).loss, flat), abs=1e-5)
     assert hessian == pytest.approx(differences(lambda w: at(w).gradient.T.ravel(), flat), abs=1e-5)
-    eigenvalues, found = np.linalg.eigvalsh(hessian)[::-1], spectrum(objective, at(flat).outputs_t)
-    assert eigenvalues == pytest.approx(np.pad(found.values, (0, len(flat) - found.rank)), abs=1e-9)
+    expected, found = np.linalg.eigvalsh(hessian)[::-1], spectrum(objective, at(flat).outputs_t)
+    assert expected == pytest.approx(np.pad(found.values, (0, len(flat) - found.rank)), abs=1e-9)
 
 
 def test_worked_example_at_zero():
@@ -69,6 +69,20 @@ def test_rank_does_not_depend_on_units(l2, rank, scale, offset):
     data = mlr.generate()
     problem = pose(mlr.Dataset(data.X * scale + offset, data.y), l2=l2)
     assert problem.best_spectrum.rank == rank
+
+
+@pytest.mark.parametrize("loss", ["cross_entropy", "one_vs_rest", "squared"])
+@pytest.mark.parametrize("l2", [0, 1])
+@pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1, 30), (1, 1e5), ([1e-5, 1e4], 0), ([1, 0], 0)])
+def test_a_stacks_eigenvalues_are_the_careful_ones_from_flat_to_saturated(loss, l2, scale, offset):
+    data = mlr.generate()
+    problem = pose(mlr.Dataset(data.X * scale + offset, data.y), l2=l2, loss=loss)
+    objective, weights = problem.objective, np.multiply.outer([0, 1, 5, 30, 1e4], problem.best.weights)
+    outputs_t = objective.evaluate(weights).outputs_t
+    for found, each in zip(
+        eigenvalues(objective, outputs_t, objective.hessian(outputs_t)), outputs_t, strict=True
+    ):
+        assert found == pytest.approx(spectrum(objective, each).values, rel=1e-6, abs=0)
 
 
 def test_polynomial_terms_and_their_weights_in_data_units():

@@ -25,14 +25,16 @@ def hessian_reel(run: Trajectory, allowance: float) -> Reel:
 
     def outputs_t(steps: Ints) -> list[Floats]:
         stacks = in_stacks(objective, len(steps), "Computing the Hessians")
-        return [objective.evaluate(run.weights[steps[stack]]).outputs_t for stack in stacks]
+        return [objective.loss.outputs_t(objective.activations_t(run.weights[steps[at]])) for at in stacks]
 
     def whole(steps: Ints) -> dict[str, Any]:
-        stacks = outputs_t(steps)
-        found = [values for stack in stacks for values in eigenvalues(objective, stack)]
+        hessians, found = [], []
+        for stack in outputs_t(steps):
+            hessians.append(objective.hessian(stack))
+            found += eigenvalues(objective, stack, hessians[-1])
         edges = 2 / np.array([values[0] if len(values) else 0 for values in found]).clip(1e-150)
         facts = [matrices.describe_spectrum(values, size) for values in found]
-        return _frames([objective.hessian(stack) for stack in stacks], facts) | {"edge": edges}
+        return _frames(hessians, facts) | {"edge": edges}
 
     def blocks(steps: Ints) -> dict[str, Any]:
         facts = ["block traces"] * len(steps)
@@ -40,7 +42,7 @@ def hessian_reel(run: Trajectory, allowance: float) -> Reel:
 
     if is_large(run):
         return Reel(blocks, run.steps, allowance * int(REEL_WORK / 4 / work(run.problem, 1)))
-    # Each frame takes two Hessians and two decompositions.
+    # A frame takes up to two Hessians and three decompositions.
     frame_work = 3 * (work(run.problem, 1, hessians=True) + size**3) + 5e4
     return Reel(whole, run.steps, allowance * int(min(_BYTES / (4 * size**2 + 40), REEL_WORK / frame_work)))
 
