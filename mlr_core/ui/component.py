@@ -31,7 +31,10 @@ def _mount(key: str, data: dict[str, Any], **callbacks: Any) -> None:
         st.session_state.player_component = st.components.v2.component(
             "softmax_lab", js=_COMPONENT, isolate_styles=False
         )
-    st.session_state.player_component(key=key, data=data, **callbacks)
+    # As bytes, because Streamlit would encode a board's JSON twice more, and import pandas to inspect a dict.
+    settings = json.dumps({name: value for name, value in data.items() if name != "board"})
+    content = f"{settings}\n{data.get('board', '')}".encode()
+    st.session_state.player_component(key=key, data=content, **callbacks)
 
 
 def show(
@@ -57,14 +60,8 @@ def show(
     views["enlarged"] = enlarged if owner == name else ""
     listeners |= {setting: partial(_switched, setting) for setting in content.switches}
     listeners["enlarged"] = lambda panel: session.change(enlarged=panel and f"{name}.{panel}")
-    # Flat, because Streamlit imports pandas to inspect a nested value, and the first picture would wait.
     data: dict[str, Any] = {"key": key, "id": content.id, "board": content.json, **TOKENS}
-    data |= {
-        "height": height,
-        "presenting": e.present,
-        "views": json.dumps(views),
-        "staging": json.dumps(staging),
-    }
+    data |= {"height": height, "presenting": e.present, "views": views, "staging": staging}
     if follows:
         step = getattr(e, follows) if step is None else step
         data |= _seek(key, step) | {"shown": step}
@@ -89,11 +86,11 @@ def _mount_with(listeners: dict[str, Callable[[Any], None]], key: str, data: dic
 
 def lesson_text(bar: dict[str, Any], turn: Callable[[int], None]) -> None:
     """`turn` takes the position of the beat that the clicker asks for."""
-    _mount_with({"beat": turn}, "lesson_text", {"key": "lesson", "lesson": json.dumps(bar)})
+    _mount_with({"beat": turn}, "lesson_text", {"key": "lesson", "lesson": bar})
 
 
 def worksheet(sheet: dict[str, Any], hear: Callable[[dict[str, Any]], None]) -> None:
-    _mount_with({"work": hear}, "worksheet", {"key": "worksheet", "sheet": json.dumps(sheet)})
+    _mount_with({"work": hear}, "worksheet", {"key": "worksheet", "sheet": sheet})
 
 
 def follow_with(message: str, content: Board, key: str) -> None:

@@ -32,7 +32,7 @@ function updateLesson(component, LessonBar) {
   lesson.bar ??= new LessonBar((position) => send(lesson.component, "beat", position));
   const { parentElement, data } = component;
   if (lesson.bar.root.parentNode !== parentElement) parentElement.replaceChildren(lesson.bar.root);
-  lesson.bar.load(JSON.parse(data.lesson));
+  lesson.bar.load(data.lesson);
   lesson.resizes ??= new ResizeObserver(([{ target }]) => {
     if (target.isConnected) document.body.style.setProperty("--sl-bar", `${target.offsetHeight + 8}px`);
   });
@@ -44,7 +44,7 @@ function updateLesson(component, LessonBar) {
 const practice = {};
 
 function updateWorksheet(component) {
-  const spec = JSON.parse(component.data.sheet);
+  const spec = component.data.sheet;
   practice.component = component;
   if (practice.sheet?.slot !== spec.slot)
     practice.sheet = new Worksheet(spec, (work) => send(practice.component, "work", work));
@@ -53,8 +53,15 @@ function updateWorksheet(component) {
   practice.sheet.show(spec);
 }
 
-/** Runs on mounting, and again whenever the data or the theme change. @param {any} component @param {any} player its classes */
-export function update(component, { Board, LessonBar }) {
+/** A line of settings, and then the board, if there is one. @param {Uint8Array} bytes */
+function unpacked(bytes) {
+  const [settings, board] = new TextDecoder().decode(bytes).split("\n");
+  return { ...JSON.parse(settings), board };
+}
+
+/** Runs on mounting, and again whenever the data or the theme change. @param {any} packed @param {any} player its classes */
+export function update(packed, { Board, LessonBar }) {
+  const component = { ...packed, data: unpacked(packed.data) };
   const { parentElement, data } = component;
   if (data.lesson) return updateLesson(component, LessonBar);
   if (data.sheet) return updateWorksheet(component);
@@ -74,13 +81,13 @@ export function update(component, { Board, LessonBar }) {
   if (entry.board.root.parentNode !== parentElement) parentElement.replaceChildren(entry.board.root);
   const { board } = entry;
   entry.component = component;
-  const staging = JSON.parse(data.staging);
+  const { staging, views } = data;
   const isNewBeat = staging?.cue !== entry.cue;
   entry.cue = staging?.cue;
   board.root.style.setProperty("--sl-height", data.height);
   board.root.classList.toggle("sl-presenting", data.presenting);
   // Only what Python has changed: it may not have heard of the latest click yet.
-  const [before, views] = [(!isNewBeat && entry.views) || {}, JSON.parse(data.views)];
+  const before = (!isNewBeat && entry.views) || {};
   const changed = Object.entries(views).filter(([setting, value]) => before[setting] !== value);
   entry.views = views;
   if (changed.length) board.setViews(Object.fromEntries(changed));
@@ -89,8 +96,8 @@ export function update(component, { Board, LessonBar }) {
     Object.assign(entry, { loaded: version, exact: undefined });
     board.load(data.board, data);
   }
-  if (data.staging !== entry.staging) {
-    entry.staging = data.staging;
+  if (JSON.stringify(staging) !== entry.staging) {
+    entry.staging = JSON.stringify(staging);
     board.stage(staging);
   }
   if (data.order !== entry.order || (isNewBeat && data.order)) {
