@@ -10,12 +10,13 @@ import os
 import sys
 import threading
 import time
+import zlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from pathlib import Path
 
 import streamlit as st
-from starlette.background import BackgroundTask
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
@@ -26,10 +27,9 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 TIDY_SECONDS = 10
-PLAYER = StaticFiles(packages=[("mlr_core", "player/js"), ("mlr_core", "ui/js"), ("plotly", "package_data")])
+PLAYER = StaticFiles(packages=[("mlr_core", "player/js"), ("mlr_core", "ui/js")])
 HEAD_START = b"""<script async id="plotly" src="player/plotly.min.js"></script>
 <script async type="module" src="player/loader.js"></script></head>"""
-scripts_sent = threading.Event()
 
 
 def main() -> None:
@@ -53,12 +53,28 @@ def to_train(request: Request) -> RedirectResponse:
 async def player_file(request: Request) -> Response:
     response = await PLAYER.get_response(request.path_params["name"], request.scope)
     response.headers["cache-control"] = "no-cache"
-    if request.path_params["name"] == "plotly.min.js":
-        response.background = BackgroundTask(scripts_sent.set)
-    if request.client and request.client.host in ("127.0.0.1", "::1"):
-        # On one machine, compressing plotly.js takes longer than sending it.
-        response.headers["content-encoding"] = "identity"
     return response
+
+
+@cache
+def plotly_file() -> tuple[bytes, str]:
+    """The script and its ETag."""
+    # The package first, as in `warm_up`: two threads that enter it at different depths can deadlock.
+    importlib.import_module("mlr_core")
+    from mlr_core.player.assets import plotly_js
+
+    return plotly_js(), f'"{zlib.crc32(plotly_js())}"'
+
+
+def plotly(request: Request) -> Response:
+    script, tag = plotly_file()
+    headers = {"cache-control": "no-cache", "etag": tag}
+    if tag in request.headers.get("if-none-match", ""):
+        return Response(status_code=304, headers=headers)
+    if request.client and request.client.host in ("127.0.0.1", "::1"):
+        # On one machine, compressing it takes longer than sending it.
+        headers["content-encoding"] = "identity"
+    return Response(script, headers=headers, media_type="text/javascript")
 
 
 def with_head_start(app: ASGIApp) -> ASGIApp:
@@ -112,8 +128,8 @@ async def housekeeping(_: st.App) -> AsyncIterator[None]:
 
 def warm_up() -> None:
     """The first picture is computed while the browser is still loading Streamlit's own page."""
-    # Importing would slow the sending of the large scripts, which then keep the browser busy.
-    scripts_sent.wait(timeout=1)
+    # Nearly all objects so far are code, which every full collection would go through again.
+    gc.freeze()
     from mlr_core.lab.boards.train import train_board
     from mlr_core.lab.visitor import Visitor
     from mlr_core.ui.turns import in_turn
@@ -123,7 +139,6 @@ def warm_up() -> None:
     # The reader brings pandas, which takes a second. Better soon after the start than in a full room.
     time.sleep(TIDY_SECONDS)
     importlib.import_module("mlr_core.ui.views.review")
-    # Nearly all objects so far are code, which every full collection would go through again.
     gc.freeze()
 
 
@@ -138,6 +153,7 @@ async def keep_tidy() -> None:
 routes = [
     Route("/{base:path}train", to_train),
     Route("/{base:path}animation", animate, methods=["POST"]),
+    Route("/{base:path}player/plotly.min.js", plotly),
     Route("/{base:path}player/{name}", player_file),
 ]
 # As a plain script, this file would have Streamlit route `pages/` by itself and break deep links.

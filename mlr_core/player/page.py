@@ -8,14 +8,14 @@ from functools import cache
 from pathlib import Path
 from urllib.parse import quote
 
-from mlr_core.player.assets import SCRIPTS, TOKENS, plotly_js
+from mlr_core.player.assets import ICON, SCRIPTS, TOKENS, plotly_js
 from mlr_core.player.board import Board
 
 _PAGE = """<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
-<link rel="icon" href="data:,">
+<link rel="icon" href="%(icon)s">
 <title>Softmax Lab</title>
 <body style="margin: 0; padding: 8px; background: #fff; --sl-height: calc(100vh - 16px)">
 <script>
@@ -65,13 +65,13 @@ def script_text(value: object) -> str:
     return json.dumps(value).replace("<", "\\u003c")
 
 
-def _packed(text: str) -> str:
-    return base64.b64encode(gzip.compress(text.encode(), mtime=0)).decode()
+def _packed(text: bytes) -> str:
+    return base64.b64encode(gzip.compress(text, mtime=0)).decode()
 
 
 @cache
 def _plotly() -> str:
-    return _packed(plotly_js().read_text(encoding="utf-8"))
+    return _packed(plotly_js())
 
 
 def standalone(board: Board, step: int, views: dict[str, object]) -> bytes:
@@ -87,4 +87,6 @@ def standalone(board: Board, step: int, views: dict[str, object]) -> bytes:
         "step": step,
         "views": views,
     }
-    return (_PAGE % {"parts": _packed(json.dumps(parts)), "plotly": _plotly()}).encode()
+    return (
+        _PAGE % {"parts": _packed(json.dumps(parts).encode()), "plotly": _plotly(), "icon": ICON}
+    ).encode()

@@ -13,7 +13,7 @@ from mlr_core.data.samples import CREDITS
 from mlr_core.lab.lessons import file as lesson_file
 from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.lessons.pictures import picture
-from mlr_core.player.assets import SCRIPTS
+from mlr_core.player.assets import ICON, SCRIPTS
 from mlr_core.player.page import import_map, script_text
 from mlr_core.site import parts, recordings
 from mlr_core.site.parts import BuildError
@@ -133,6 +133,7 @@ def _index(places: Mapping[str, str], cards: list[dict[str, str]]) -> bytes:
         "style": f"<style>{''.join(styles)}</style>",
         "scripts": f'<script type="importmap">{modules}</script>'
         f'<script type="application/json" id="facts">{script_text({**places, "cards": cards})}</script>',
+        "icon": ICON,
         **places,
     }
     page = (_WEB / "index.html").read_text(encoding="utf-8")

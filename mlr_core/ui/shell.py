@@ -7,6 +7,7 @@ import streamlit as st
 
 from mlr_core.data.dataset import DataError
 from mlr_core.lab.experiment import PAGES, Experiment
+from mlr_core.player.assets import ICON
 from mlr_core.training import progress
 from mlr_core.ui import keeper, markup, memory, reading, session, widgets
 from mlr_core.ui.controls import beat_editor, lesson_bar, sharing
@@ -18,7 +19,7 @@ _STYLES = {file.stem: file.read_text(encoding="utf-8") for file in Path(__file__
 def run(folder: Path) -> None:
     """Show the page that the visitor asked for. `folder` holds one script for each."""
     with Shift() as shift:
-        st.set_page_config("Softmax Lab", "📉", layout="wide")
+        st.set_page_config("Softmax Lab", ICON, layout="wide")
         if _has_room():
             _show(_arrive(folder), shift)
 

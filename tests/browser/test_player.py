@@ -1,17 +1,20 @@
 """The Train page: stepping, and that the picture is the core's."""
 
 import io
+import re
 
 import numpy as np
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
+from plotly import graph_objects
 
 import mlr_core as mlr
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.links import to_query
 from mlr_core.lab.results import Lab
 from mlr_core.plots import decision, theme
+from tests.browser.harness import ROOT
 
 CELLS = "plot.data[0].z.map(row => Array.from(row))"
 COUNT_FRAMES = """() => {
@@ -36,6 +39,18 @@ def rgb(colour):
 
 def past_step(app, step):
     app.page.wait_for_function(f"document.querySelector('.sl-board').dataset.step > {step}")
+
+
+def test_plotly_starts_with_just_the_trace_types_in_use_and_is_cached(app):
+    known = set(app.open().page.evaluate("Object.keys(Plotly.PlotSchema.get().traces)"))
+    sources = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "mlr_core").rglob("*.py"))
+    used = set(re.findall(r'"type": "(\w+)"', sources)) & set(
+        graph_objects.Figure()._data_validator.class_strs_map
+    )
+    assert {"scatter", "heatmap"} <= used <= known and "scatter3d" not in known
+    script = app.page.request.get(address := f"{app.address}/player/plotly.min.js")
+    assert "Licensed under the MIT license" in script.text()[:200] and "factory" not in script.text()[:500]
+    assert app.page.request.get(address, headers={"if-none-match": script.headers["etag"]}).status == 304
 
 
 def test_the_opening_screen_asks_only_for_play(app):
