@@ -62,18 +62,19 @@ class Shift(ExitStack):
         # MKL and OpenMP keep this limit for each thread. More threads only spin against the visitors'.
         _pools().limit(limits=1)
         self.enter_context(_quick.turn())
-        self._turn_ends, self._update_due = time.monotonic() + SLICE, time.monotonic() + PATIENCE
+        # By this thread's own processor time. By the clock, quick work would count as long in a busy room.
+        self._turn_ends, self._update_due = time.thread_time() + SLICE, time.monotonic() + PATIENCE
 
     def listener(self, show: progress.Listener) -> progress.Listener:
         """Passes progress on to `show`, which may raise to abandon the work, even while it waits."""
 
         def hear(task: str, share_done: float) -> None:
-            if time.monotonic() > self._turn_ends:
+            if time.thread_time() > self._turn_ends:
                 self.close()
                 memory.refuse_if_full("a computation of this size")
                 sharing = f"{task}, in turn with other visitors' long work"
                 self.enter_context(_long.turn(lambda: self._say(show, sharing, share_done, hold=1.0)))
-                self._turn_ends = time.monotonic() + SLICE
+                self._turn_ends = time.thread_time() + SLICE
             if time.monotonic() > self._update_due:
                 self._say(show, task, share_done, hold=UPDATE)
 

@@ -8,6 +8,7 @@ import threading
 import time
 import weakref
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import nullcontext
 from functools import partial
 from types import SimpleNamespace
 
@@ -78,6 +79,15 @@ def test_long_work_is_refused_when_the_memory_is_full(long_line, monkeypatch):
     monkeypatch.setenv(memory.LIMIT_VARIABLE, "1")
     with pytest.raises(mlr.DataError, match="no memory left for a computation"):
         turns.in_turn(lambda: mlr.fit(mlr.generate()))()
+
+
+def test_quick_work_that_others_hold_up_does_not_count_as_long(monkeypatch):
+    joined, an_hour_later = [], time.monotonic() + FOR_EVER
+    monkeypatch.setattr(turns, "_long", SimpleNamespace(turn=lambda _: nullcontext(joined.append("long"))))
+    with turns.Shift() as shift:
+        monkeypatch.setattr(turns.time, "monotonic", lambda: an_hour_later)
+        shift.listener(lambda *_: None)("Training", 0.5)
+    assert not joined
 
 
 def test_cross_validation_can_be_abandoned_inside_a_fit():
