@@ -14,6 +14,7 @@ from mlr_core.data.components import principal_components
 from mlr_core.data.dataset import labels_of
 from mlr_core.data.samples import sample
 from mlr_core.data.writing import dataset_csv
+from tests.core.workbooks import xlsx
 
 HEADER = "length,width,kind\n"
 BODY = "1.5,20,oak\n2.25,31,oak\n0.5,12,elm\n4,18.5,elm\n3.75,7,ash\n6,9,ash\n"
@@ -28,17 +29,6 @@ def read(content, **options):
 
 def each_line(change, text=CLEAN):
     return "".join(change(number, line) + "\n" for number, line in enumerate(text.splitlines()))
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(saved := io.BytesIO())
-    return saved.getvalue()
 
 
 ROWS = [["length", "width", "kind"], *([*point, label] for point, label in zip(POINTS, LABELS, strict=True))]
@@ -68,7 +58,9 @@ FORMS = {
     "id column": each_line(lambda n, line: f"{7 * n or 'Id'},{line}"),
     "label first": each_line(lambda _, line: ",".join(np.roll(line.split(","), 1))),
     "gaps elsewhere": each_line(lambda n, line: line + "," + ["age", "NA", "", "3"][min(n, 3)]),
-    "workbook after prose": workbook(About=[["Trees"], ["Measured in", 2024]], Data=[["Title"], [], *ROWS]),
+    "workbook after prose": xlsx(
+        {"About": [["Trees"], ["Measured in", 2024]], "Data": [["Title"], [], *ROWS]}
+    ),
 }
 
 
@@ -135,7 +127,7 @@ def test_an_ambiguous_number_is_asked_about_or_settled_by_its_neighbours():
 
 
 def test_columns_and_sheets_by_name_or_position(tmp_path):
-    (path := tmp_path / "trees.xlsx").write_bytes(workbook(Old=ROWS, New=ROWS[:5]))
+    (path := tmp_path / "trees.xlsx").write_bytes(xlsx({"Old": ROWS, "New": ROWS[:5]}))
     data = mlr.read_dataset(path, features=["WIDTH", 0], label=2, sheet="New")
     assert data.X.tolist() == [point[::-1] for point in POINTS[:4]]
     with pytest.raises(mlr.DataError, match="Old, New"):
@@ -170,7 +162,7 @@ REFUSALS = {
     "3 names but the rows have 5": lambda: "a,b,kind\n1,5,2,5,x\n1,5,3,5,y\n",
     "Line 4 has 2 cells": lambda: CLEAN.replace("0.5,", "").replace(",", " "),
     "quote opens on line 2": lambda: CLEAN.replace("20,oak", '20,"oak'),
-    "damaged workbook": lambda: workbook(Data=ROWS)[:900],
+    "damaged workbook": lambda: xlsx({"Data": ROWS})[:900],
     "at most 20 classes": lambda: HEADER + "".join(f"{n},2,c{n % 21}\n" for n in range(63)),
     "200,000 rows": lambda: "1,2,a\n" * 200_001,
     "1,000 columns": lambda: ("1," * 1000 + "a\n") * 2,

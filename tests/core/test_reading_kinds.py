@@ -6,12 +6,12 @@ import sys
 import zipfile
 
 import numpy as np
-import openpyxl
 import pytest
 import xlwt
 
 import mlr_core as mlr
 from mlr_core.data.dataset import labels_of
+from tests.core.workbooks import xlsx
 
 POINTS = [[n % 5 + 0.5, n * n % 7 + 0.25] for n in range(12)]
 TREES = [tree for tree in ("ash", "elm", "oak") for _ in range(4)]
@@ -32,18 +32,6 @@ def said(data):
 
 def with_column(name, cells, at):
     return [[*row[:at], cell, *row[at:]] for row, cell in zip(ROWS, [name, *cells], strict=True)]
-
-
-def xlsx(sheets, change=lambda book: None):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    change(book)
-    book.save(saved := io.BytesIO())
-    return saved.getvalue()
 
 
 def xls(far=False):
@@ -245,6 +233,7 @@ def far_xlsx_cell_before_formatted_rows():
 UNDER_A_CAP = """
 import io, resource, sys
 import mlr_core as mlr
+from tests.core.workbooks import xlsx
 mlr.read_dataset(io.BytesIO(b"1,2,a\\n3,4,b\\n"))
 used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
 resource.setrlimit(resource.RLIMIT_AS, (used + 300 * 2**20,) * 2)
