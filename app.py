@@ -13,7 +13,7 @@ import time
 import zlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import streamlit as st
@@ -103,13 +103,15 @@ def with_head_start(app: ASGIApp) -> ASGIApp:
 async def animate(request: Request) -> Response:
     from mlr_core.data.dataset import DataError
     from mlr_core.lab.exports import animation
+    from mlr_core.ui.turns import in_turn
 
     # Another site's page cannot send JSON here without asking first.
     is_json = request.headers.get("content-type") == "application/json"
     if not is_json or not 0 < int(request.headers.get("content-length", 0)) <= animation.MOST_BYTES:
         return PlainTextResponse("The animation is too large. Save a single panel's.", 413)
+    work = in_turn(partial(animation.gif, await request.body()))
     try:
-        return Response(await run_in_threadpool(animation.gif, await request.body()), media_type="image/gif")
+        return Response(await run_in_threadpool(work), media_type="image/gif")
     except DataError as error:
         return PlainTextResponse(str(error), 400)
 

@@ -8,6 +8,7 @@ from PIL import Image
 from pydantic import Field, TypeAdapter
 
 from mlr_core.data.dataset import DataError
+from mlr_core.training import progress
 
 MOST_BYTES, _MOST_FRAMES, _LARGEST = 40 * 2**20, 61, (1280, 720)
 # In milliseconds: the whole run, the longest for one step, and the pause at either end.
@@ -20,7 +21,9 @@ def gif(body: bytes) -> bytes:
         texts = TypeAdapter(Annotated[list[str], Field(min_length=1, max_length=_MOST_FRAMES)]).validate_json(
             body
         )
-        frames = [Image.open(io.BytesIO(base64.b64decode(text)), formats=["PNG"]) for text in texts]
+        frames: list[Image.Image] = [
+            Image.open(io.BytesIO(base64.b64decode(text)), formats=["PNG"]) for text in texts
+        ]
         width, height = size = frames[0].size
         if width > _LARGEST[0] or height > _LARGEST[1] or any(frame.size != size for frame in frames):
             raise DataError("The frames are too large, or differ in size.")
@@ -29,11 +32,16 @@ def gif(body: bytes) -> bytes:
         for row, at in enumerate((0, len(frames) // 8, len(frames) // 2, -1)):
             sheet.paste(frames[at], (0, row * height))
         palette = _palette(sheet.resize((width // 2, 2 * height), Image.Resampling.NEAREST))
-        first, *rest = (_reduced(frames.pop(0), palette) for _ in texts)
+        for at, frame in enumerate(frames):
+            progress.report("Making the GIF", at / len(frames))
+            frames[at] = frame.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
+    except DataError:
+        raise
     except (ValueError, OSError, Image.DecompressionBombError) as error:
         raise DataError("These are not the frames of an animation.") from error
     durations = [min(_RUN // len(texts), _SLOWEST)] * len(texts)
     durations[0] = durations[-1] = _PAUSE
+    first, *rest = frames
     first.save(
         file := io.BytesIO(),
         "GIF",
@@ -43,10 +51,6 @@ def gif(body: bytes) -> bytes:
         loop=0,
     )
     return file.getvalue()
-
-
-def _reduced(frame: Image.Image, palette: Image.Image) -> Image.Image:
-    return frame.convert("RGB").quantize(palette=palette, dither=Image.Dither.NONE)
 
 
 def _palette(sample: Image.Image) -> Image.Image:
