@@ -7,7 +7,7 @@ import numpy as np
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import DataError, class_totals
 from mlr_core.lab.results import Lab
-from mlr_core.plots.theme import shortened
+from mlr_core.plots.names import shortened
 from mlr_core.training.coefficients import coefficients, standard_errors
 
 TEXTBOOK_FIT: dict[str, Any] = {
@@ -44,7 +44,8 @@ def coefficient_table(lab: Lab) -> CoefficientTable:
         caveats.append(f"These come from {used:,} of the {rows:,} rows; a textbook fits them all.")
     # Two long names would leave no room for the term. The baseline has a menu of its own.
     against = f" against {classes[baseline]}" * (max(map(len, classes)) <= 12)
-    names = [f"{shortened(name, 14)}{against}: {term}" for name, term in entries]
+    short = dict(zip(classes, shortened(classes, 22), strict=True))
+    names = [f"{short[name]}{against}: {term}" for name, term in entries]
     return CoefficientTable(baseline, entries, names, columns, caveats)
 
 

@@ -7,6 +7,7 @@ import numpy as np
 from mlr_core.arrays import Floats
 from mlr_core.metrics import Reliability
 from mlr_core.plots import theme
+from mlr_core.plots.names import literal
 from mlr_core.plots.theme import Figure
 
 _MOST_PATHS = 40
@@ -38,7 +39,7 @@ def paths(
         theme.line(
             penalties,
             weights[:, m + 1, k],
-            f"{terms[m + 1]} → {theme.literal(classes[k])}",
+            f"{terms[m + 1]} → {literal(classes[k])}",
             theme.colour(k),
             width=1.5,
         )

@@ -7,6 +7,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats
 from mlr_core.plots import theme
+from mlr_core.plots.names import literal
 from mlr_core.plots.points import Shown, in_lanes, legend_entry, marker_size, scatter
 from mlr_core.plots.theme import Figure, Trace
 from mlr_core.training.problem import Problem
@@ -22,7 +23,7 @@ _OUTPUTS = {
 
 def outputs_template(classes: Sequence[str], link: str) -> str:
     """Hover lines for `customdata` that holds the model's K outputs."""
-    lines = [f"{theme.literal(name)}: %{{customdata[{k}]:.4f}}" for k, name in enumerate(classes)]
+    lines = [f"{literal(name)}: %{{customdata[{k}]:.4f}}" for k, name in enumerate(classes)]
     return "<br>".join([_OUTPUTS[link], *lines])
 
 

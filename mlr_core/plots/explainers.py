@@ -6,6 +6,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats
 from mlr_core.plots import theme
+from mlr_core.plots.names import labels
 from mlr_core.plots.theme import Figure
 
 _LINE_STYLES = ((theme.BLUE, "solid"), (theme.RED, "dash"), ("#009e73", "dot"), (theme.MUTED, "dashdot"))
@@ -30,7 +31,7 @@ def class_bars(
     bars |= {"x": values, "y": bars["x"], "orientation": "h", "hovertemplate": "%{x:.6~g}<extra></extra>"}
     ticks = {
         "tickvals": list(range(1, len(names) + 1)),
-        "ticktext": [theme.literal(name, 20) for name in names],
+        "ticktext": labels(names, 20),
     }
     return theme.figure(
         [bars], height, theme.axis("Class", range=[len(names) + 0.5, 0.5], showgrid=False, **ticks)
@@ -86,10 +87,11 @@ def ranking_curves(
 ) -> Figure:
     """A named curve for each class. The focused one is bold, and has a dot on its vertex `at`."""
     traces = [] if staircase else [theme.line([0, 1], [0, 1], "chance", theme.MUTED, dash="dot", width=1)]
-    for label, (name, x, y) in sorted(curves.items(), key=lambda item: item[0] == focus):
+    names = dict(zip(curves, labels([name for name, _, _ in curves.values()], 22), strict=True))
+    for label, (_, x, y) in sorted(curves.items(), key=lambda item: item[0] == focus):
         kept = np.linspace(0, len(x) - 1, min(len(x), _MOST_VERTICES)).round().astype(np.intp)
         style = {"width": 3.5 if label == focus else 1.2, "shape": "vh" if staircase else "linear"}
-        curve = theme.line(x[kept], y[kept], theme.literal(name, 22), theme.colour(label), **style)
+        curve = theme.line(x[kept], y[kept], names[label], theme.colour(label), **style)
         marker = {"symbol": theme.symbol(label), "size": 9, "maxdisplayed": 5}
         shaped = {"mode": "lines+markers", "marker": marker, "legendrank": label}
         traces.append(curve | shaped if len(curves) > 1 else curve)

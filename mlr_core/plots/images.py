@@ -6,6 +6,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.plots import theme
+from mlr_core.plots.names import literal
 from mlr_core.plots.theme import Figure
 
 SIDE = 8
@@ -29,7 +30,7 @@ def mosaic(places: Ints, values: Floats, scale: list[list[object]], labels: Sequ
     corners = np.argwhere((places >= 0) & (places % SIDE**2 == 0)).tolist()
     names = [
         {
-            "text": f"<b>{theme.literal(label)}</b>",
+            "text": f"<b>{literal(label)}</b>",
             "x": x + 3.5,
             "y": y - 0.5,
             "yanchor": "bottom",

@@ -8,6 +8,7 @@ import numpy as np
 from mlr_core.arrays import Floats, Ints
 from mlr_core.model.curvature import condition
 from mlr_core.plots import theme
+from mlr_core.plots.names import labels, literal
 from mlr_core.plots.theme import Figure, Trace
 
 
@@ -23,7 +24,7 @@ def _heatmap(
     ticks = {
         "type": "category",
         "tickvals": centres.tolist(),
-        "ticktext": [theme.literal(name, 11) for name in groups],
+        "ticktext": labels(groups, 11),
         "showgrid": False,
         "showline": False,
         "ticks": "",
@@ -45,7 +46,7 @@ def _signed(values: Floats, largest: float | None) -> Trace:
 
 def hessian(values: Floats, classes: Sequence[str], terms: Sequence[str]) -> Figure:
     """With no `terms`, each block is one cell."""
-    cells = [f"{theme.literal(name)}: {term}" for name in classes for term in terms or ["block"]]
+    cells = [f"{literal(name)}: {term}" for name in classes for term in terms or ["block"]]
     listed = ", ".join(terms if len(terms) <= 3 else [*terms[:2], "…", terms[-1]])
     hover = "Row %{y}<br>Column %{x}<br><b>%{z:.7~g}</b><extra></extra>"
     figure = _heatmap(
@@ -61,8 +62,8 @@ def hessian(values: Floats, classes: Sequence[str], terms: Sequence[str]) -> Fig
 def weights(classes: Sequence[str], terms: Sequence[str]) -> Figure:
     """Axes for an M×K matrix, which the player fills in."""
     trace = _signed(np.zeros((1, 1)), 1) | {"hovertemplate": "%{y} → %{x}<br><b>%{z:.5~g}</b><extra></extra>"}
-    figure = _heatmap(trace, [theme.literal(name) for name in classes], classes, ("Class", ""))
-    rows = _heatmap(trace, [theme.literal(term) for term in terms], terms, ("", "Basis function"))
+    figure = _heatmap(trace, [literal(name) for name in classes], classes, ("Class", ""))
+    rows = _heatmap(trace, [literal(term) for term in terms], terms, ("", "Basis function"))
     figure["layout"]["yaxis"] = rows["layout"]["yaxis"]
     figure["data"][0] |= {"y": rows["data"][0]["y"], "texttemplate": "%{text}"}
     return figure
@@ -112,7 +113,7 @@ def confusion(
         "showscale": False,
         "hovertemplate": f"{row}: %{{y}}<br>{column}: %{{x}}<br><b>%{{text}}</b><extra></extra>",
     }
-    cells = [theme.literal(name) for name in classes]
+    cells = [literal(name) for name in classes]
     return _heatmap(trace, cells, classes, (column, row), shapes=_block_lines(len(classes), 1, theme.GRID))
 
 

@@ -6,6 +6,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats
 from mlr_core.plots import theme
+from mlr_core.plots.names import labels
 from mlr_core.plots.theme import Figure, Trace
 
 _INPUTS, _ACTIVATIONS, _OUTPUTS = 0.0, 0.95, 2.0
@@ -23,7 +24,7 @@ def network(
     link: str,
 ) -> Figure:
     left, right = (1 - (np.arange(count) + 0.5) / count for count in weights.shape)
-    names = [theme.literal(name, 12 if len(classes) <= 5 else 9) for name in classes]
+    names = labels(classes, 12 if len(classes) <= 5 else 9)
     styles = {
         "color": [theme.colour(k) for k in range(len(names))],
         "symbol": [theme.symbol(k) for k in range(len(names))],

@@ -9,6 +9,7 @@ from mlr_core.arrays import Floats, Ints, Mask
 from mlr_core.data.dataset import Dataset
 from mlr_core.data.sampling import stratified_rows
 from mlr_core.plots import theme
+from mlr_core.plots.names import labels, literal
 from mlr_core.plots.theme import Figure, Trace
 
 MOST_POINTS = 5000
@@ -61,16 +62,17 @@ def marker_size(points: Shown) -> float:
 def scatter(points: Shown, size: float | None = None) -> Figure:
     """Training points are filled and test points hollow."""
     size = size or marker_size(points)
+    names = labels(points.classes, 22)
     traces = [
-        _class_trace(points, label, test, size)
+        _class_trace(points, label, test, size) | {"name": name}
         for test in (False, True)[: 1 + bool(points.is_test.any())]
-        for label in range(len(points.classes))
+        for label, name in enumerate(names)
     ]
     if points.is_test.any():
         traces.append(legend_entry("test", symbol="square-open", color=theme.INK, size=8))
     x, y = (
-        theme.axis(theme.literal(name, 48), range=extent, showgrid=False, mirror=True)
-        for name, extent in zip(points.feature_names, points.ranges, strict=True)
+        theme.axis(name, range=extent, showgrid=False, mirror=True)
+        for name, extent in zip(labels(points.feature_names, 48), points.ranges, strict=True)
     )
     figure = theme.figure(traces, x, y)
     legend = figure["layout"]["legend"]
@@ -95,7 +97,7 @@ def in_lanes(points: Shown, values: Floats, title: str) -> tuple[Figure, Shown]:
         ranges=ranges,
     )
     figure = scatter(placed)
-    names = [theme.literal(name, 11) for name in points.classes]
+    names = labels(points.classes, 11)
     figure["layout"]["yaxis"] |= {"tickvals": list(range(len(names))), "ticktext": names}
     figure["layout"]["showlegend"] = False
     return figure, placed
@@ -111,7 +113,7 @@ def _class_trace(points: Shown, label: int, test: bool, size: float) -> Trace:
     trace = theme.dots(
         points.X[members, 0],
         points.X[members, 1],
-        theme.literal(name, 22),
+        "",
         symbol=theme.symbol(label) + ("-open" if test else ""),
         color=theme.colour(label),
         size=size,
@@ -120,7 +122,7 @@ def _class_trace(points: Shown, label: int, test: bool, size: float) -> Trace:
     if points.counts is not None:
         sizes = 3 + 4 * size * np.sqrt(points.counts[members] / points.counts.max())
         trace["marker"] |= {"size": sizes, "opacity": 0.65}
-    title = f"<b>{theme.literal(name)}</b>{' (test)' if test else ''}"
+    title = f"<b>{literal(name)}</b>{' (test)' if test else ''}"
     return trace | {
         "showlegend": not test,
         "hovertemplate": title + " at %{x:.5~g}, %{y:.5~g}<extra></extra>",
@@ -150,12 +152,10 @@ def scatter_matrix(data: Dataset, chosen: tuple[int, int] | None) -> tuple[Figur
     inside = (points.X - low) / (high - low) - 0.5
     across, up = np.nonzero(~np.eye(count, dtype=bool))
     traces = []
-    for label, name in enumerate(data.classes):
+    for label, name in enumerate(labels(data.classes, 22)):
         own = inside[points.y == label]
         style = {"color": theme.colour(label), "symbol": theme.symbol(label), "size": 4}
-        dots = theme.dots(
-            (across + own[:, across]).ravel(), (up - own[:, up]).ravel(), theme.literal(name, 22), **style
-        )
+        dots = theme.dots((across + own[:, across]).ravel(), (up - own[:, up]).ravel(), name, **style)
         traces.append(dots | {"hoverinfo": "skip"})
     hover = "Click for %{x} across and %{y} up<extra></extra>"
     cells = {
@@ -165,7 +165,7 @@ def scatter_matrix(data: Dataset, chosen: tuple[int, int] | None) -> tuple[Figur
         "showscale": False,
         "hovertemplate": hover,
     }
-    names = [theme.literal(name, 16) for name in data.feature_names]
+    names = labels(data.feature_names, 16)
     ticks = {
         "tickvals": list(range(count)),
         "ticktext": names,

@@ -4,6 +4,7 @@ A slice through the data's own space would mislead, so each point is placed by w
 of it. Its place is `matrix` times its activations or outputs, plus an offset that does not move.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.plots import theme
+from mlr_core.plots.names import labels, literal
 from mlr_core.plots.points import Shown, lanes, legend_entry, marker_size, scatter
 from mlr_core.plots.theme import Figure, Trace
 from mlr_core.training.problem import Problem
@@ -69,14 +71,11 @@ class Projection:
                 layout[axis] |= {"showticklabels": False, "ticks": ""}
             x, y = np.append(self.matrix, self.matrix[:, :1], axis=1)
             figure["data"].insert(0, theme.line(x, y, "", theme.GRID, width=1) | _SILENT)
-            layout["annotations"] = [
-                {"text": theme.literal(name, 12), "x": 1.13 * x[k], "y": 1.13 * y[k], "showarrow": False}
-                for k, name in enumerate(classes)
-            ]
+            figure["data"][:0] = _corners(classes, 1.13 * self.matrix)
         else:
             figure["data"][:0] = _wedges(len(classes), 3 * float(np.abs(placed.ranges).max()))
             if len(classes) == 2:
-                layout["yaxis"] |= {"tickvals": [0, 1], "ticktext": [theme.literal(n, 11) for n in classes]}
+                layout["yaxis"] |= {"tickvals": [0, 1], "ticktext": labels(classes, 11)}
         return figure
 
     def grid(self, points: Shown) -> Floats:
@@ -94,7 +93,7 @@ class Projection:
             x = self.grid(points)
             curves_t = self.problem.objective.loss.outputs_t(weights.T @ features(x[:, None]))
             moving += [
-                theme.line(x, curve, theme.literal(name), theme.colour(k)) | {"showlegend": False}
+                theme.line(x, curve, literal(name), theme.colour(k)) | {"showlegend": False}
                 for k, (name, curve) in enumerate(zip(points.classes, curves_t, strict=True))
             ]
         figure["data"] += moving
@@ -102,6 +101,18 @@ class Projection:
 
 
 _SILENT: dict[str, Any] = {"showlegend": False, "hoverinfo": "skip", "hovertemplate": None}
+
+
+def _corners(classes: Sequence[str], places: Floats) -> list[Trace]:
+    """Long names would run into each other, so their classes' markers stand there instead."""
+    if max(map(len, classes)) <= 3:
+        names = {"mode": "text", "text": [literal(name) for name in classes]}
+        return [theme.dots(places[0], places[1], "") | names | _SILENT]
+    return [
+        theme.dots([x], [y], "", symbol=theme.symbol(k), color=theme.colour(k), size=15)
+        | {"showlegend": False, "hovertemplate": f"The corner of {literal(classes[k])}<extra></extra>"}
+        for k, (x, y) in enumerate(places.T)
+    ]
 
 
 def _wedges(classes: int, far: float) -> list[Trace]:
@@ -138,8 +149,6 @@ def projection_for(problem: Problem) -> Projection | None:
         titles = gaps[0], gaps[1] if len(names) == 3 else "True class"
         return Projection(problem, matrix, False, titles, "Activations", exact)
     angles = np.pi / 2 - 2 * np.pi * np.arange(len(names)) / len(names)
-    titles = f"Each corner pulls by its class's {output.lower()}", "A projection"
+    titles = f"Corners pull by {output.lower()}", "A projection"
     corners = np.array([np.cos(angles), np.sin(angles)])
-    return Projection(
-        problem, corners, True, titles, "Predictions", f"rings are from all {len(features)} features"
-    )
+    return Projection(problem, corners, True, titles, "Predictions", f"from all {len(features)} features")

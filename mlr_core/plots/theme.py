@@ -4,8 +4,6 @@ Figures are built as plain dictionaries in plotly's schema, because validating `
 takes longer than training does.
 """
 
-import html
-import re
 from typing import Any
 
 import numpy as np
@@ -60,28 +58,6 @@ def run_style(index: int) -> dict[str, Any]:
     }
 
 
-_DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
-
-
-def in_order(text: str) -> str:
-    """A Hebrew or Arabic name, or a stray direction mark, would turn round the numbers that follow it."""
-    unmarked = _DIRECTION_MARKS.sub("", text)
-    return re.sub(f"{_RIGHT_TO_LEFT}(?![ \u200c…'-]*{_RIGHT_TO_LEFT})", "\\g<0>\u200e", unmarked)
-
-
-def shortened(text: str, most: int | None) -> str:
-    """Names in one file tend to share their beginning or their end, so this keeps some of both."""
-    return text[: (most - 1) // 2] + "…" + text[-(most // 2) :] if most and len(text) > most else text
-
-
-def literal(text: str, most: int | None = None) -> str:
-    """Users' text, safe from plotly's HTML, its $maths$ and its %{templates}."""
-    return (
-        html.escape(in_order(shortened(text, most)), quote=False).replace("$", "&#36;").replace("%", "&#37;")
-    )
-
-
 def axis(title: str, **settings: Any) -> dict[str, Any]:
     return {
         "title": {"text": title, "standoff": 6, "font": {"size": 14}},
@@ -106,8 +82,10 @@ def log_axis(title: str, values: ArrayLike, **settings: Any) -> dict[str, Any]:
     positive = np.asarray(values)[np.asarray(values) > 0]
     extent = padded_range(np.log10(positive) if positive.size else 0)
     # With a format of its own, plotly does not shrink the labels between the powers of ten.
-    decades = {"dtick": 1} if 2.2 < extent[1] - extent[0] < 5 else {"nticks": 6}
-    return axis(title, type="log", range=extent, tickformat="~g", **decades | settings)
+    # Left to itself it labels all nine digits of a short axis, and 7, 8 and 9 collide. D2 is 1, 2 and 5.
+    decades = extent[1] - extent[0]
+    ticks = {"dtick": "D2" if decades <= 2.2 else 1} if 1 <= decades < 5 else {"nticks": 6}
+    return axis(title, type="log", range=extent, tickformat="~g", **ticks | settings)
 
 
 def line(x: ArrayLike, y: ArrayLike, name: str, color: str, **style: Any) -> Trace:
@@ -168,6 +146,8 @@ def inner_box(x: int, y: int, dash: str) -> dict[str, Any]:
 
 def decimals(value: float) -> str:
     """Four decimals, as homework has them, unless that would hide the value or run on."""
+    # Or round-off would decide a tie, and two equal scores could differ in their last decimal.
+    value = float(f"{value:.13g}")
     if value == 0 or 0.001 <= abs(value) < 1e7 or not np.isfinite(value):
         return f"{value:z.4f}".replace("-", "−")
     digits, power = f"{value:.{2 if abs(value) < 1 else 4}e}".split("e")

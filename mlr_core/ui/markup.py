@@ -8,7 +8,8 @@ import numpy as np
 import streamlit as st
 from numpy.typing import ArrayLike
 
-from mlr_core.plots.theme import decimals, in_order, shortened
+from mlr_core.plots.names import in_order, shortened
+from mlr_core.plots.theme import decimals
 from mlr_core.ui import session
 
 # A table with no more rows than this shows them all.
@@ -64,8 +65,11 @@ def table(
         return f'<td class="sl-marked">{text}</td>' if at in lit else f"<td>{text}</td>"
 
     head = "".join(
-        f'<th scope="col" title="{_escaped(column)}">{_escaped(shortened(column, most))}</th>'
-        for column, most in [(corner, None), *((column, heading_length) for column in columns)]
+        f'<th scope="col" title="{_escaped(column)}">{_escaped(heading)}</th>'
+        for column, heading in [
+            (corner, corner),
+            *zip(columns, shortened(columns, heading_length), strict=True),
+        ]
     )
     body = "".join(
         f'<tr><th scope="row" title="{_escaped(row)}">{_escaped(row)}</th>'

@@ -13,8 +13,8 @@ from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.interpreting import coefficient_table
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import OWN_SOURCES, SolverSettings
-from mlr_core.ui.views.evaluate.of_run import cell_title
-from mlr_core.ui.views.evaluate.scoring import class_title
+from mlr_core.ui.views.evaluate.of_run import cell_titles
+from mlr_core.ui.views.evaluate.scoring import class_titles
 from tests.browser.harness import TABS
 
 READ_SCREEN = """() => {
@@ -154,12 +154,12 @@ def _average(e, lab, shown):
     if e.average != "class":
         return e.average.capitalize()
     names = e.typed_classes[: len(e.typed)] if e.tab == "typed" else lab.data.classes
-    return shown if e.focus >= len(names) else class_title(names[e.focus])
+    return shown if e.focus >= len(names) else class_titles(names)[e.focus]
 
 
 def _cell(e, lab, shown):
     names = lab.data.classes
-    return cell_title(names[e.cell[0]], names[e.cell[1]]) if e.cell and max(e.cell) < len(names) else "None"
+    return cell_titles(names)[e.cell] if e.cell and max(e.cell) < len(names) else "None"
 
 
 def _positive(e, lab, shown):

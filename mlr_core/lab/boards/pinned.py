@@ -14,6 +14,7 @@ from mlr_core.lab.settings import RunSettings
 from mlr_core.player.board import Reel, Spec, panel
 from mlr_core.plots import theme
 from mlr_core.plots.decision import boundaries
+from mlr_core.plots.names import shortened
 from mlr_core.plots.points import Shown
 from mlr_core.plots.theme import Trace
 from mlr_core.training.calibration import Forecast
@@ -60,7 +61,7 @@ def comparison(lab: Lab, pin: Lab) -> tuple[Spec, Reel]:
     """A table whose last row follows the step."""
     rows, totals = lab.test or lab.training, class_totals(lab.data)
     label = int(np.flatnonzero(totals == totals.min())[-1])
-    name, now = theme.shortened(rows.classes[label], 12), f"Now: {_differences(lab, pin)}"
+    name, now = shortened(rows.classes, 12)[label], f"Now: {_differences(lab, pin)}"
     table = [
         ["Fit", "Step", "Accuracy", "Log loss", f"Recall of {name}", f"Precision of {name}"],
         [f"Pinned: {_differences(pin, lab)}", *_scores(pin.run, pin.step, rows, label)],

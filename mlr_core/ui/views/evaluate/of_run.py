@@ -1,24 +1,22 @@
 """The matrix of the paused step, linked to its points."""
 
-import numpy as np
+from collections.abc import Sequence
+
 import streamlit as st
 
 from mlr_core.lab.boards.regions import locate, still_regions
 from mlr_core.lab.results import Lab
 from mlr_core.plots import images
+from mlr_core.plots.names import shortened
 from mlr_core.plots.points import highlight, shown
-from mlr_core.plots.theme import shortened
 from mlr_core.ui import component, session, widgets
 from mlr_core.ui.views.evaluate.scoring import Scoring
 
 
-def cell_title(true: str, predicted: str) -> str:
-    is_short = len(true + predicted) <= 12
-    return (
-        f"True {true}, predicted {predicted}"
-        if is_short
-        else f"{shortened(true, 12)} as {shortened(predicted, 12)}"
-    )
+def cell_titles(classes: Sequence[str]) -> dict[tuple[int, int], str]:
+    names = list(enumerate(shortened(classes, 12)))
+    form = "True {}, predicted {}" if max(map(len, classes)) <= 6 else "{} as {}"
+    return {(t, p): form.format(true, predicted) for t, true in names for p, predicted in names}
 
 
 def show(lab: Lab) -> None:
@@ -48,10 +46,9 @@ def show(lab: Lab) -> None:
             component.show(board, "points", height)
         scoring.table()
     with st.sidebar:
-        cells = {(t, p): cell_title(names[t], names[p]) for t, p in np.ndindex(scoring.counts.shape)}
         widgets.control(
             "cell",
             change=lambda cell: session.change(cell=cell or None),
             value=cell or (),
-            titles={(): "None", **cells},
+            titles={(): "None", **cell_titles(names)},
         )

@@ -12,15 +12,16 @@ from mlr_core.data.writing import to_csv
 from mlr_core.lab import arithmetic
 from mlr_core.lab.experiment import Experiment
 from mlr_core.plots import matrices, theme
+from mlr_core.plots.names import shortened
 from mlr_core.plots.theme import Figure
 from mlr_core.ui import markup, session
 from mlr_core.ui.component import chart
 from mlr_core.ui.widgets import control
 
 
-def class_title(name: str) -> str:
+def class_titles(classes: Sequence[str]) -> list[str]:
     """For a narrow menu, beside the averages."""
-    return f"Class {name}" if len(name) <= 7 else theme.shortened(name, 13)
+    return [f"Class {name}" if len(name) <= 7 else name for name in shortened(classes, 13)]
 
 
 @dataclass(frozen=True)
@@ -80,7 +81,7 @@ class Scoring:
         with st.container(horizontal=True, gap="xsmall"):
             control("score", style=bare | {"size": "small"})
             if e.score != "accuracy":
-                titles: dict[int | str, str] = {k: class_title(name) for k, name in enumerate(self.classes)}
+                titles: dict[int | str, str] = dict(enumerate(class_titles(self.classes)))
                 titles |= {kind: kind.capitalize() for kind in metrics.AVERAGES}
                 value = self.focus if e.average == "class" else e.average
                 control("average", change=choose, value=value, titles=titles, style=bare | {"width": 145})

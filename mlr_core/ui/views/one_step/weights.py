@@ -7,7 +7,8 @@ from mlr_core.data.dataset import DataError
 from mlr_core.data.typed import format_matrix, parse_matrix
 from mlr_core.model import binary
 from mlr_core.model.basis import Monomials, subscripted
-from mlr_core.plots.theme import decimals, shortened
+from mlr_core.plots.names import shortened
+from mlr_core.plots.theme import decimals
 from mlr_core.ui import markup, session, widgets
 from mlr_core.ui.views.one_step.sheet import Sheet
 
@@ -32,9 +33,8 @@ def show(sheet: Sheet) -> None:
             visible=sheet.rows_of_weights(),
         )
         st.markdown("As differences from the first class, the way statistics packages print them")
-        differences = [
-            f"{shortened(name, 11)} − {shortened(sheet.classes[0], 11)}" for name in sheet.classes[1:]
-        ]
+        first, *others = shortened(sheet.classes, 11)
+        differences = [f"{name} − {first}" for name in others]
         markup.table(
             numbers.tidy(numbers.weights_against_first_class),
             raw_terms,
