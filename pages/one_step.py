@@ -18,7 +18,7 @@ tab = widgets.tabs(
         "gradient": "Gradient",
         "curvature": "Curvature",
         "weights": "Weights",
-        "sigmoid": "Two classes",
+        "sigmoid": "Sigmoid form",
     }
 )
 lab = sidebar.settings()

@@ -80,7 +80,11 @@ def _offers(lab: Lab) -> Iterator[Advice]:
             f"standardising the features, at a rate of {rate:g}", {"standardize": True, "rate": rate}
         )
     if _applies(lab, "momentum") and not e.momentum:
-        yield Advice("a momentum of 0.9", {"momentum": 0.9})
+        is_unsteady = pace not in (Pace.SLOW, Pace.GOOD)
+        yield Advice(
+            "a momentum of 0.9" + ", which raises the edge" * (is_unsteady and e.solver == "gd"),
+            {"momentum": 0.9},
+        )
     if pace == Pace.OVERSHOOTS and lab.work <= _TRIAL_WORK:
         yield from _faster(lab)
     steps = 1000 if e.steps < 500 else MAX_STEPS

@@ -6,7 +6,7 @@ from mlr_core.data.outliers import wild_cells
 from mlr_core.lab.advice import advise
 from mlr_core.lab.results import Lab
 from mlr_core.training.diagnosis import above_edge, climbs, is_noisy
-from mlr_core.training.measures import TOLERANCE, finish
+from mlr_core.training.measures import TOLERANCE, finish, overfits
 from mlr_core.training.pace import Conduct, Pace, lowest_local_edge
 from mlr_core.training.problem import Problem
 from mlr_core.training.solver import FirstOrder
@@ -85,6 +85,9 @@ def on_the_run(lab: Lab) -> str:
     sentences = [f"From step {last.first_step} on — {did}." if last.first_step else f"{did}.", _why(run)]
     if advice:
         sentences.append(f"Try {advice.text}.")
+    elif lab.test and overfits(run, lab.test):
+        cause = "Some classes are separable, so weights grow for ever" if problem.separable else "It overfits"
+        sentences.append(f"{cause}, and the test loss climbs again: more L2 would stop that.")
     elif problem.separable:
         sentences.append("Some classes are separable, so weights grow for ever: L2 would stop them.")
     if wild_cells(problem.data.X).any():

@@ -51,6 +51,12 @@ class Visitor:
         return Lab(self.experiment, dict(self.own), self.memory)
 
     @property
+    def shared(self) -> Experiment:
+        """For others to open. A student number goes along only if the screen is made from it."""
+        e = self.experiment
+        return e if self.page == "practice" or e.solving or e.source == "exercise" else e.changed(student="")
+
+    @property
     def place(self) -> Place | None:
         return self.shelf.place_of(self.experiment)
 

@@ -2,6 +2,7 @@
 
 import base64
 import gzip
+import html
 import json
 from collections.abc import Iterable
 from functools import cache
@@ -17,7 +18,15 @@ _PAGE = """<!doctype html>
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="%(icon)s">
 <title>Softmax Lab</title>
-<body style="margin: 0; padding: 8px; background: #fff; --sl-height: calc(100vh - 16px)">
+<style>
+:root { color-scheme: light dark; --st-text-color: #20242c; --st-background-color: #fff }
+@media (prefers-color-scheme: dark) { :root { --st-text-color: #e8eaee; --st-background-color: #14171c } }
+body { margin: 8px; background: var(--st-background-color); --sl-height: calc(100vh - 16px) }
+h1 { margin: 0; overflow: hidden; font: 600 16px/28px system-ui; white-space: nowrap }
+h1:not(:empty) ~ * { --sl-height: calc(100vh - 44px) }
+</style>
+<body>
+<h1>%(heading)s</h1>
 <script>
 (async () => {
   const unpack = async (text) => {
@@ -32,7 +41,9 @@ _PAGE = """<!doctype html>
   const { Board } = await import("player/board.js");
   const board = new Board(document.body, () => {}, true);
   board.setViews(parts.views);
-  board.load(parts.board, parts.tokens);
+  const load = () => board.load(parts.board, parts.tokens);
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", load);
+  load();
   board.command(parts.step);
 })();
 </script>
@@ -74,7 +85,7 @@ def _plotly() -> str:
     return _packed(plotly_js())
 
 
-def standalone(board: Board, step: int, views: dict[str, object]) -> bytes:
+def standalone(board: Board, step: int, views: dict[str, object], heading: str = "") -> bytes:
     style, modules = (
         (SCRIPTS / "player.css").read_text(encoding="utf-8"),
         import_map(player=SCRIPTS.glob("*.js")),
@@ -87,6 +98,5 @@ def standalone(board: Board, step: int, views: dict[str, object]) -> bytes:
         "step": step,
         "views": views,
     }
-    return (
-        _PAGE % {"parts": _packed(json.dumps(parts).encode()), "plotly": _plotly(), "icon": ICON}
-    ).encode()
+    packed = {"parts": _packed(json.dumps(parts).encode()), "plotly": _plotly()}
+    return (_PAGE % (packed | {"icon": ICON, "heading": html.escape(heading)})).encode()

@@ -143,11 +143,11 @@ def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
         traces.append(trace | {"hovertemplate": "Rate %{x:.3g} ends %{y:.3g} above the limit"})
     labels = [
         {
-            "text": name,
+            "text": f"{name} →",
             "x": float(np.log10(rate)),
             "y": 0.25 + 0.17 * index,
             "yref": "paper",
-            "xanchor": "left" if name == "edge" else "right",
+            "xanchor": "right",
             "showarrow": False,
             "bgcolor": theme.PAPER,
         }
@@ -174,7 +174,7 @@ def landscape(surface: Landscape, plane: Plane, is_separable: bool) -> Figure:
         "customdata": surface.heights,
         "contours": {"start": top - 3, "end": top, "size": 0.25},
         "colorscale": [[0, "rgba(128,128,128,0)"], [1, "rgba(128,128,128,0)"]],
-        "line": {"color": "rgba(128,128,128,0.6)", "width": 1},
+        "line": {"color": "rgba(128,128,128,0.9)", "width": 1},
         "showscale": False,
         "hovertemplate": "%{customdata:.4~g} above the optimum<extra></extra>",
     }

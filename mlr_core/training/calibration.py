@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlr_core.arrays import Floats
+from mlr_core.arrays import Floats, Mask
 from mlr_core.data.dataset import Dataset
 from mlr_core.metrics import Reliability, reliability
 from mlr_core.model.softmax import log_softmax, softmax
@@ -32,7 +32,17 @@ class Forecast:
         return float(0 - np.average(of_true_class, weights=self.rows.counts))
 
     def reliability(self, temperature: float, label: int | None) -> Reliability:
+        return reliability(*self._claims(temperature, label), self.rows.counts)
+
+    def excess(self, temperature: float, label: int | None) -> float:
+        """How many more were promised than came true, in standard deviations of true probabilities."""
+        came_true, promised = self._claims(temperature, label)
+        counts = 1 if self.rows.counts is None else self.rows.counts
+        variance = np.sum(counts * promised * (1 - promised))
+        return float(np.sum(counts * (promised - came_true)) / np.sqrt(max(variance, 1e-12)))
+
+    def _claims(self, temperature: float, label: int | None) -> tuple[Mask, Floats]:
         """Of one class's probability, or for None, of the predicted class's."""
         said = self.logits_t.argmax(axis=0) if label is None else np.full(len(self.rows), label)
         promised = self.probabilities_t(temperature)[said, np.arange(len(said))]
-        return reliability(said == self.rows.y, promised, self.rows.counts)
+        return said == self.rows.y, promised

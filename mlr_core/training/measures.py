@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlr_core.arrays import Floats, Ints
+from mlr_core.data.dataset import Dataset
 from mlr_core.model.objective import Objective
 from mlr_core.training.progress import report
 from mlr_core.training.trajectory import Trajectory
@@ -26,6 +27,13 @@ def in_stacks(objective: Objective, count: int, task: str) -> Iterator[slice]:
 def losses_at(objective: Objective, weights: Floats, task: str = "Scoring the steps") -> Floats:
     stacks = in_stacks(objective, len(weights), task)
     return np.concatenate([objective.evaluate(weights[stack]).loss for stack in stacks])
+
+
+def overfits(run: Trajectory, test: Dataset) -> bool:
+    """The run ends with a test loss well above one that it had on the way."""
+    steps = np.unique(np.geomspace(1, run.steps + 1, 12).round().astype(np.intp)) - 1
+    losses = losses_at(run.problem.objective_on(test), run.weights[steps]) * run.problem.objective.unit
+    return bool(losses[-1] > 1.5 * losses.min() + 0.05 * run.problem.guessing_loss)
 
 
 def confusions_at(objective: Objective, weights: Floats) -> Ints:

@@ -144,7 +144,10 @@ class Newton(Solver):
 
     damped: bool = True
     title = "Newton"
-    idea = "The Hessian turns the gradient into the step to the bottom of the local parabola."
+    idea = (
+        "The Hessian H turns the gradient into the step to the bottom of the local parabola. H⁺ inverts H "
+        "in the directions where the loss curves, and acts on g's columns laid end to end: see Curvature."
+    )
     uses_hessian = True
 
     def step(self, objective: Objective, here: Evaluation, state: None, count: int) -> Step:
@@ -159,7 +162,7 @@ class Newton(Solver):
 
     def formula(self, taken: Taken) -> str:
         direction = {Move.OWN: "H^{+} g", Move.SCALED_GRADIENT: r"H_{\max}^{+}\, g", Move.SHRINK: "W"}
-        return rf"-\text{{{taken.length:.6g}}}\,{direction[taken.move]}"
+        return "-" + rf"\text{{{taken.length:.6g}}}\," * (taken.length != 1) + direction[taken.move]
 
     def can_blow_up(self, objective: Objective) -> bool:
         return not self.damped

@@ -24,7 +24,7 @@ TABS = {
         "gradient": "Gradient",
         "curvature": "Curvature",
         "weights": "Weights",
-        "sigmoid": "Two classes",
+        "sigmoid": "Sigmoid form",
     },
     "lessons": {"ready": "Ready to give", "own": "Your own"},
     "practice": {"exercise": "Your exercise", "class": "Sheets for a class"},

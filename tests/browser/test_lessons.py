@@ -69,6 +69,7 @@ def test_every_answer_is_on_the_screen_and_was_not_at_its_question(app, topic):
             others = re.findall(NUMBER, beat.text)
             faults += [(place.lesson.id, n) for n in others if not shows(f"{screen} {asked}", n)]
         assert page.evaluate(SMALLEST_TEXT) >= 18, place.lesson.id
+        expect(app.button("Restore")).to_have_count(0)
         page.keyboard.press("PageDown")
         if (later := COURSE.index(place) + 1) < len(COURSE) and COURSE[later].beat.plays:
             page.keyboard.press("PageDown")
@@ -104,11 +105,11 @@ def test_writing_a_lesson_on_ones_own_data_and_giving_it_after_a_reload(app):
     page = app.open("?solver=newton&l2=1").page
     app.upload("u,v,kind\n" + "".join(f"{n % 7}.5,{n % 5},{'pq'[n % 2]}\n" for n in range(20)))
     app.until_address_has("source=upload").button("Share").click()
-    app.button("Add this screen").click()
+    app.button("Add to a lesson").click()
     page.get_by_role("textbox", name="Text").fill("Will it <i>settle</i>?")
     app.button("Done").click()
     app.until_address_has("source=upload").button("Last").click()
-    app.until_address_has("step=").button("Add this screen").click()
+    app.until_address_has("step=").button("Add to a lesson").click()
     app.type("Text", "**Yes.**", "textbox")
     expect(page.locator(".sl-words b")).to_have_text("Yes.")
     app.rest().choose("Highlight", "Loss")

@@ -65,9 +65,11 @@ def test_the_exported_player_plays_offline_and_keeps_names_as_text(new_app, tmp_
     own = {"upload": mlr.Dataset(blobs.X, [("a", name)[y] for y in blobs.y])}
     lab = Lab(Experiment(source="upload", test_share=0, steps=10, step=3), own)
     (tmp_path / "player.html").write_bytes(player_html(lab))
-    app = new_app(tmp_path.as_uri(), offline=True)
+    app = new_app(tmp_path.as_uri(), offline=True, color_scheme="dark")
     app.page.goto(f"{app.address}/player.html")
     expect(app.board).to_have_attribute("data-step", "3")
+    expect(app.page.get_by_role("heading")).to_have_text("300 rows in 2 classes · GD η=0.03")
+    expect(app.board).to_have_css("background-color", "rgb(20, 23, 28)")
     app.button("Play").click()
     expect(app.board).to_have_attribute("data-step", "10")
     expect(app.view("regions").locator(".legendtext").first).to_have_text(name)

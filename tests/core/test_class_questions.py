@@ -176,3 +176,15 @@ def test_temperature_moves_the_probabilities_and_no_prediction(loss):
             np.array(calibration_curve(true, said, n_bins=10))
         )
         assert bins.sizes.sum() == len(DATA)
+
+
+def test_excess_is_a_standard_score_when_the_probabilities_are_true():
+    rng, scores = np.random.default_rng(0), []
+    for _ in range(300):
+        logits_t = rng.normal(size=(3, 200))
+        labels = (logits_t + rng.gumbel(size=logits_t.shape)).argmax(axis=0)
+        forecast = Forecast(mlr.Dataset(logits_t.T, labels), logits_t)
+        scores.append([forecast.excess(temperature, None) for temperature in (1, 0.3, 5)])
+    true, too_sure, too_shy = np.transpose(scores)
+    assert abs(true.mean()) < 0.2 and true.std() == pytest.approx(1, abs=0.15)
+    assert too_sure.min() > 2 and too_shy.max() < -2

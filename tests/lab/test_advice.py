@@ -96,3 +96,11 @@ def test_the_race_speaks_of_its_own_runs_and_tells_them_apart():
     )
     adams = [{}, {"beta1": 0.5}, {"beta2": 0.5}, {"in_batches": True}]
     assert len({SolverSettings(solver="adam", **own).build_solver().name for own in adams}) == 4
+
+
+@pytest.mark.parametrize(("basis", "is_said"), [("linear", False), ("poly6", True)])
+def test_a_run_that_arrives_is_not_praised_in_silence_if_its_test_loss_climbs(basis, is_said):
+    lab = Lab(Experiment(solver="newton", newton_steps=100, points=100, basis=basis, l2=1e-4))
+    test_losses = [lab.problem.objective_on(lab.test).evaluate(weights).loss for weights in lab.run.weights]
+    assert (test_losses[-1] > 2 * min(test_losses)) == is_said
+    assert ("the test loss climbs again" in on_the_run(lab)) == is_said

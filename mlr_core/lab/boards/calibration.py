@@ -5,6 +5,7 @@ import numpy as np
 from mlr_core.data.dataset import DataError
 from mlr_core.lab.experiment import TEMPERATURES
 from mlr_core.lab.results import Lab
+from mlr_core.metrics import Reliability
 from mlr_core.player.board import Board, board, panel
 from mlr_core.plots import choosing, matrices
 from mlr_core.training.calibration import Forecast
@@ -38,16 +39,28 @@ def calibration_board(lab: Lab) -> Board:
         "figure": choosing.tempering(np.array(TEMPERATURES), losses, temperature, loss),
         "note": f"{loss:.4f} · {accuracy}",
     }
-    said, true = (np.average(values, weights=bins.sizes) for values in (bins.promised, bins.observed))
-    subject = "its predictions" if label is None else f"“{lab.data.classes[label]}”"
-    rows = "test" if lab.scored is lab.test else "training"
-    message = (
-        f"On the {rows} rows the model gives {subject} {said:.1%} on average, and {true:.1%} come true. "
-        "Temperature moves the probabilities, but no prediction."
-    )
-    message += " Training rows flatter a model: judge it on test rows." * (rows == "training")
     panels = [
         panel("reliability", "figure", "Reliability", diagram),
         panel("tempering", "figure", "Log loss", curve),
     ]
-    return board(panels, grid='"reliability tempering" 1fr / 5fr 4fr', message=message)
+    return board(panels, grid='"reliability tempering" 1fr / 5fr 4fr', message=_verdict(lab, forecast, bins))
+
+
+def _verdict(lab: Lab, forecast: Forecast, bins: Reliability) -> str:
+    temperature, label, run = lab.experiment.temperature, chosen_class(lab), lab.run
+    said, true = (np.average(values, weights=bins.sizes) for values in (bins.promised, bins.observed))
+    subject = "its predictions" if label is None else f"“{lab.data.classes[label]}”"
+    rows = "test" if lab.scored is lab.test else "training"
+    when = f"At step {lab.step:,} of {run.steps:,}" + f" and temperature {temperature:g}" * (temperature != 1)
+    too_much, too_little = ("over-confident", "under-confident") if label is None else ("too high", "too low")
+    excess = forecast.excess(temperature, label)
+    judgement = "a gap that chance can explain" if abs(excess) < 2 else too_much if excess > 0 else too_little
+    remarks = {
+        "Training is unfinished, so this may still change.": lab.step < run.steps or not run.conduct.arrived,
+        "Training rows flatter a model: judge it on test rows.": rows == "training",
+        "Temperature changes how sure it is, never which class wins.": temperature != 1,
+    }
+    return (
+        f"{when}, on {bins.sizes.sum():,} {rows} rows, the model gives {subject} {said:.1%} on average, and "
+        f"{true:.1%} come true: {judgement}."
+    ) + "".join(f" {remark}" for remark, applies in remarks.items() if applies)

@@ -37,4 +37,5 @@ def drawing_board(lab: Lab, sketch: Sketch, brush: Spec) -> Board:
             len(sketch.y),
         )
         note = "draw two classes to begin; until then the earlier data stay in use"
+        note = "this plane is for points; to draw a digit, go to Train" if lab.has_images else note
     return still_regions(problem, points, weights, "Best fit", note=note, brush=brush)

@@ -155,6 +155,6 @@ def _on_roundness(lab: Lab) -> str:
     other = lab.trying(standardize=not e.standardize).problem
     here, there = (f"{condition(problem.best_spectrum.values):,.3g}" for problem in (lab.problem, other))
     return (
-        f"A narrow valley makes gradient descent zigzag or crawl: its condition number is {here}, "
-        f"and would be {there} {'without' if e.standardize else 'with'} standardising."
+        f"The narrower the valley, the more gradient descent zigzags or crawls. Its condition number is "
+        f"{here}, and would be {there} {'without' if e.standardize else 'with'} standardising."
     )

@@ -7,13 +7,18 @@ from mlr_core.lab.boards.train import board_of, verdict
 from mlr_core.lab.experiment import Page
 from mlr_core.lab.exports import history, saved, script
 from mlr_core.lab.results import Lab
+from mlr_core.lab.settings import BUILT_IN
 from mlr_core.player.page import standalone
 
 
 def player_html(lab: Lab) -> bytes:
     # With no server to ask for exact frames, the file carries many times what the app sends at once.
     board = board_of(lab, verdict(lab), True, allowance=12)
-    return standalone(board, lab.step, {name: getattr(lab.experiment, name) for name in board.switches})
+    views = {name: getattr(lab.experiment, name) for name in board.switches}
+    data = BUILT_IN.get(lab.experiment.source, f"{len(lab.data):,} rows in {len(lab.data.classes)} classes")
+    return standalone(
+        board, lab.step, views, f"{data} · {', then '.join(leg.solver.name for leg in lab.run.legs)}"
+    )
 
 
 def why_no_run(lab: Lab) -> str:

@@ -68,7 +68,7 @@ def bar(visitor: Visitor, place: Place, restore: str = "Restore") -> dict[str, A
         text, note = text.replace("**", ""), f"{note}, so the answer's figures no longer hold"
     return {
         "title": lesson.title,
-        "where": f"question {number} of {len(lesson.questions)}",
+        "where": f"question {number} of {len(lesson.questions)}" * (len(lesson.questions) > 1),
         "beats": [at - place.at for at in question],
         "says": beat.says,
         "text": text,

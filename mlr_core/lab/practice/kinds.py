@@ -120,7 +120,7 @@ def _gradient(dice: Dice) -> Exercise:
     tables += [
         Table(
             "G",
-            "∇E = Φᵀ(Y − T) / N",
+            "g = Φᵀ(Y − T) / N",
             _TERMS,
             _CLASSES,
             lambda v: summed(v) / 4,
@@ -137,7 +137,7 @@ def _gradient(dice: Dice) -> Exercise:
         ),
         Table(
             "next",
-            "W − η∇E",
+            "W − ηg",
             _TERMS,
             _CLASSES,
             lambda v: v["W"] - rate * v["G"],

@@ -98,7 +98,7 @@ def _summary(counts: Counter[Mark], slips: int, blank: int) -> str:
         return f"All {counts['right']} cells are right."
     parts = {
         f"{counts['right']} right": True,
-        f"{counts['wrong']} wrong, from {slips} {'slip' if slips == 1 else 'slips'}": slips,
+        f"{counts['wrong']} wrong, counted as {slips} {'slip' if slips == 1 else 'slips'}": slips,
         f"{counts['carried']} carried on correctly from a slip, at no further cost": counts["carried"],
         f"{counts['unreadable']} not a number": counts["unreadable"],
         f"{blank} blank": blank,

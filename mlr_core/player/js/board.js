@@ -7,6 +7,8 @@ import { Transport } from "./transport.js";
 
 // How long after the last move the plotly figures catch up, in milliseconds.
 const [AFTER_A_STEP, AFTER_SCRUBBING] = [60, 220];
+// In pixels. Markers are sized for it, and grow with the text of a presentation.
+const USUAL_TEXT = 13;
 
 /**
  * @typedef {object} Staging what a lesson's beat does to a board
@@ -65,7 +67,7 @@ export class Board {
   /** @param {string} json @param {{ink: string, paper: string}} tokens the colours to swap for the page's */
   load(json, tokens) {
     const look = this.look();
-    const spec = decode(json, { [tokens.ink]: look.ink, [tokens.paper]: look.paper });
+    const spec = decode(json, { [tokens.ink]: look.ink, [tokens.paper]: look.paper }, look.size / USUAL_TEXT);
     this.spec = spec;
     this.reels = new Reels(spec.frames);
     const seek = (step) => this.transport.seek(step);
@@ -114,8 +116,8 @@ export class Board {
 
   /** Go back, and play up to the present step. @param {number} from @param {() => void} done */
   playThrough(from, done) {
-    const to = this.transport.step;
-    if (from >= to) return done();
+    const to = this.transport.wanted;
+    if (from >= this.transport.step) return done();
     this.transport.wanted = from;
     this.transport.show();
     // The figures are drawn first, or the opening steps would pass unseen.

@@ -46,7 +46,7 @@ export class LessonBar {
     const dot = (offset) => element("i", { class: offset > 0 ? "" : "sl-reached" });
     const counted = `screen ${spec.beats.indexOf(0) + 1} of ${spec.beats.length}`;
     this.where.replaceChildren(
-      element("span", {}, `${spec.title} · ${spec.where}`),
+      element("span", {}, [spec.title, spec.where].filter(Boolean).join(" · ")),
       element("span", { role: "img", "aria-label": counted, title: counted }, ...spec.beats.map(dot)),
       element("strong", {}, spec.note),
     );
@@ -71,8 +71,12 @@ export class LessonBar {
   /** Play the beat that a board has just been given, if it is due. @param {any} board @param {any} staging */
   direct(board, { position, play_from: from }) {
     if (!this.playing || position !== this.wanted) return;
-    const to = board.transport.step;
-    this.finish = () => board.transport.seek(to);
+    const { transport } = board;
+    const to = transport.wanted;
+    this.finish = () => {
+      transport.wanted = to;
+      transport.seek(to);
+    };
     board.playThrough(from, () => {
       if (position === this.wanted) this.playing = false;
     });

@@ -25,11 +25,14 @@ export function rowsOf(flat, count) {
 /**
  * @param {string} json
  * @param {Record<string, string>} colours replacements for the figures' ink and paper
+ * @param {number} growth of every marker
  */
-export function decode(json, colours = {}) {
+export function decode(json, colours = {}, growth = 1) {
   const swaps = new Map(Object.entries(colours));
   return JSON.parse(json, (key, value) => {
     if (value?.bdata !== undefined) return unpack(value);
+    if (/marker$/i.test(key) && value.size)
+      value.size = value.size.map?.((size) => growth * size) ?? growth * value.size;
     return (key !== "name" && swaps.get(value)) || value;
   });
 }

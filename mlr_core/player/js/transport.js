@@ -84,7 +84,7 @@ export class Transport {
   /** @param {number} step @param {boolean} smooth */
   seek(step, smooth = false) {
     this.stop();
-    this.wanted = Math.max(0, Math.min(step, this.last));
+    this.wanted = step < this.last ? Math.max(0, step) : Math.max(this.wanted, this.last);
     this.show();
     this.onMove(smooth);
   }
@@ -110,7 +110,7 @@ export class Transport {
   /** @param {{to: number, done: () => void}} [passage] a part of the run, in place of all the rest */
   play(passage) {
     Object.assign(this, { playing: true, passage });
-    const length = passage ? passage.to - this.step : null;
+    const length = passage ? Math.min(passage.to, this.last) - this.step : null;
     setIcon(this.playButton, "Pause", "Pause", "Pause (Space)");
     // Half a step in hand, so that a frame a little early or late still moves by exactly one.
     let owed = 0.5;
@@ -135,6 +135,7 @@ export class Transport {
   stop() {
     if (!this.playing) return;
     cancelAnimationFrame(this.frame);
+    if (this.passage && this.step === this.last) this.wanted = this.passage.to;
     this.passage?.done();
     Object.assign(this, { playing: false, passage: null });
     setIcon(this.playButton, "Play", "Play", "Play (Space)");

@@ -38,6 +38,7 @@ function showScreen(screen) {
   part("board").classList.toggle("stale", screen !== page.boardScreen);
   for (const link of document.querySelectorAll("nav [data-screen]"))
     link.setAttribute("aria-pressed", link.dataset.screen === screen);
+  document.querySelector("nav [aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 function showFrame({ screen, groups, lesson, notices }) {

@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from mlr_core.lab import links
 from mlr_core.lab.lessons import writing
@@ -38,11 +39,11 @@ def toolbar() -> None:
         _qr_code(link)
     if popover.open:
         with popover:
-            _link()
+            with _link():
+                if not is_writing:
+                    _add_button()
             _downloads()
             markup.say("For slides: point at any panel, and press the arrow in its corner.", "sl-note")
-            if not is_writing:
-                _add_button()
             _opener()
 
 
@@ -52,20 +53,22 @@ def _add_button() -> None:
         widgets.announce(lambda: writing.add_screen(session.visitor()))
 
     if session.visitor().page != "lessons":
-        explained = "Make it the next screen of a lesson of your own."
-        st.button("Add this screen", on_click=add, help=explained)
+        explained = "Make this the next screen of a lesson of your own."
+        st.button("Add to a lesson", on_click=add, help=explained)
 
 
-def _link() -> None:
+def _link() -> DeltaGenerator:
+    """Returns its row of buttons."""
     st.markdown("**Link** to these settings, this page and this step")
-    query = links.to_query(session.experiment()) + "&embed=true" * bool(st.context.is_embedded)
+    query = links.to_query(session.visitor().shared) + "&embed=true" * bool(st.context.is_embedded)
     st.code(link := f"{st.context.url or ''}?{query}", language=None, wrap_lines=True)
-    explained = "The link as a large picture, for phones."
-    st.button(
+    row, explained = st.container(horizontal=True), "The link as a large picture, for phones."
+    row.button(
         "QR code", on_click=st.session_state.update, kwargs={"share": False, "qr_link": link}, help=explained
     )
     if session.experiment().source in OWN_SOURCES:
         st.warning("A link does not hold uploaded or drawn data. Save the experiment to share them too.")
+    return row
 
 
 @st.dialog("Scan to open this screen", width="medium")

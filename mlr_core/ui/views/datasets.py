@@ -124,6 +124,7 @@ def columns(lab: Lab) -> None:
         st.info(
             "Pairs of columns are for Iris, the penguins, or a table of your own with three features or more."
         )
+        st.button("Use iris", on_click=session.visitor().choose_source, args=("iris",))
 
 
 def _use_pair(pair: list[int]) -> None:

@@ -19,10 +19,10 @@ def show() -> None:
         _file()
     with left:
         if shelf.own:
-            markup.say("To add to the lesson that is marked, set up any page and press Add this screen.")
+            markup.say("To add to the lesson that is marked, set up any page and press Add to a lesson.")
         else:
             markup.say(
-                "Set up any page as the class should see it, and press Share › Add this screen. Type a "
+                "Set up any page as the class should see it, and press Share › Add to a lesson. Type a "
                 "question. Then do the same for its answer."
             )
         with st.container():

@@ -62,7 +62,7 @@ def _menus(upload: Upload) -> None:
             menu("label", value=label, titles=unchosen | names, style={"width": 170})
             taken = [*label_columns(table, label), found.counts]
             offered = {c: names[c] for c in range(len(table.places)) if c not in taken or c in found.features}
-            menu("features", value=found.features, titles=offered, style={"width": "stretch"})
+            menu("features", value=found.features, titles=offered, style={"width": "stretch", "wrap": True})
             _counts_menu(upload, {c: names[c] for c in table.numeric if c != label})
         menu("decimal", style={"width": 125})
 
@@ -95,7 +95,7 @@ def _classes(upload: Upload) -> None:
                 name: f"{markup.literal(name[:40])} ({count_rows(rows)})" for name, rows in classes.items()
             }
             in_use = [name for name in classes if name not in reading.left_out]
-            control("left_out", reading, keep, value=in_use, titles=titles)
+            control("left_out", reading, keep, value=in_use, titles=titles, style={"wrap": True})
         if not reading.merge or any(remark.startswith("Merged") for remark in upload.found.remarks):
             control("merge", reading, partial(choose, upload))
         if reading.pca:

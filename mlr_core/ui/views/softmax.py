@@ -189,10 +189,9 @@ def likelihood(e: Experiment) -> None:
 def two_classes(e: Experiment) -> None:
     first, second = e.activations[:2]
     by_softmax, by_sigmoid = (form[0] for form in demonstrations.two_class_forms(first, np.array([second])))
-    st.latex(
-        rf"y_2 = \frac{{e^{{a_2}}}}{{e^{{a_1}} + e^{{a_2}}}} = {tex(by_softmax)} \qquad\qquad "
-        rf"\sigma(a_2 - a_1) = \frac{{1}}{{1 + e^{{-({second - first:.4g})}}}} = {tex(by_sigmoid)}"
-    )
+    left, right = st.columns(2)
+    left.latex(rf"y_2 = \frac{{e^{{a_2}}}}{{e^{{a_1}} + e^{{a_2}}}} = {tex(by_softmax)}")
+    right.latex(rf"\sigma(a_2 - a_1) = \frac{{1}}{{1 + e^{{-({second - first:.4g})}}}} = {tex(by_sigmoid)}")
     differences = max(20, 1.1 * abs(second - first)) * np.linspace(-1, 1, 401)
     forms = dict(
         zip(("softmax", "sigmoid"), demonstrations.two_class_forms(first, first + differences), strict=True)

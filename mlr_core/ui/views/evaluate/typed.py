@@ -14,7 +14,7 @@ _HEIGHT = "calc(var(--sl-room) - 16.5rem)"
 
 
 def show(e: Experiment) -> None:
-    left, right = st.container(key="input_first").columns(2)
+    left, right = st.container(key="right_first").columns(2)
     try:
         counts = checked_confusion(e.typed)
     except DataError as error:

@@ -46,9 +46,9 @@ def show(sheet: Sheet) -> None:
             "zeros are drawn on the floor",
         )
         markup.say(_eigenvalues(sheet, size), "sl-note sl-eigenvalues")
-        sheet.matrix(r"\nabla E \text{: uphill}", numbers.here.gradient, "Gradient direction")
+        sheet.matrix(sheet.nabla + r" \text{: uphill}", numbers.here.gradient, "Gradient direction")
         apart = "" if numbers.angle is None else rf", {numbers.angle:.0f}° from downhill"
-        sheet.matrix(rf"-H^{{+}} \nabla E \text{{: Newton{apart}}}", numbers.newton, "Newton direction")
+        sheet.matrix(rf"-H^{{+}} {sheet.nabla} \text{{: Newton{apart}}}", numbers.newton, "Newton direction")
 
 
 def _eigenvalues(sheet: Sheet, size: int) -> str:

@@ -23,7 +23,7 @@ def show(sheet: Sheet) -> None:
         figure = network(*layers, sheet.terms, sheet.classes, sheet.link)
         chart(figure, "network", f"Point {n + 1}", height, note)
     with right:
-        sheet.matrix(r"W, \quad A = \Phi W", numbers.here.weights, "Weights", heading_length=7)
+        sheet.matrix(r"W \text{, for } A = \Phi W", numbers.here.weights, "Weights", heading_length=7)
         _total(sheet)
         markup.say(f"{sheet.conventions}. The further y is from t, the larger the loss.", "sl-note")
     blocks = {"Φ": numbers.phi, "T": numbers.targets, "A": numbers.activations, "Y": numbers.outputs}

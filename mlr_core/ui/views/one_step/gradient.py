@@ -18,7 +18,7 @@ _DASH = "4px,12px"
 def show(sheet: Sheet) -> None:
     numbers, stage = sheet.numbers, sheet.lab.experiment.stage
     update, batch, problem = numbers.update, numbers.batch, sheet.lab.problem
-    left, right = st.columns([4, 7])
+    left, right = st.container(key="right_first").columns([4, 7])
     with left:
         under, note = [], "click a point to follow it" if stage == "point" else ""
         if update and stage in ("change", "next") and problem.data.X.shape[1] == 2:
@@ -68,13 +68,12 @@ def _all_points(sheet: Sheet) -> None:
     numbers = sheet.numbers
     objective, batch = numbers.objective, numbers.batch
     rows = objective.points if batch is None else len(batch)
-    markup.say(
-        f"The gradient adds up those pulls, over {'all' if batch is None else 'the batch’s'} {rows:,} rows."
-    )
+    which = "all" if batch is None else "the batch’s"
+    markup.say(f"The gradient adds up each point’s pull, over {which} {rows:,} rows.")
     summed = rf"\sum_n {sheet.s}\phi_n (y_n - t_n)^\top" + r" = \Phi^\top (Y - T)" * (
         batch is None and not sheet.s
     )
-    name = r"g = \nabla E" if batch is None else "g"
+    name = f"g = {sheet.nabla}" if batch is None else "g"
     if not objective.l2 and not objective.averaged:
         _in_order(sheet, (f"{name} = {summed}", numbers.gradient_used, "Gradient"))
         return

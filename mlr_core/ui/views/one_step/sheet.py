@@ -41,6 +41,12 @@ class Sheet:
         return self.numbers.objective.loss.link
 
     @property
+    def nabla(self) -> str:
+        """E is the plain sum, so a mean or a penalised loss needs another name."""
+        objective = self.numbers.objective
+        return r"\nabla \text{loss}" if objective.averaged or objective.l2 else r"\nabla E"
+
+    @property
     def s(self) -> str:
         """LaTeX for a row's weight, where rows have any."""
         return "" if self.numbers.objective.row_weights is None else r"s_n\,"
