@@ -94,6 +94,8 @@ def ranking_curves(
         curve = theme.line(x[kept], y[kept], names[label], theme.colour(label), **style)
         marker = {"symbol": theme.symbol(label), "size": 9, "maxdisplayed": 5}
         shaped = {"mode": "lines+markers", "marker": marker, "legendrank": label}
+        # More names would leave the curves no room. Hover still gives them.
+        shaped["showlegend"] = label == focus or len(curves) <= 6
         traces.append(curve | shaped if len(curves) > 1 else curve)
         if label == focus and at is not None:
             dot = theme.dots(
