@@ -184,7 +184,7 @@ def test_lowering_the_rate_and_then_continuing_keeps_the_steps_watched(app):
     page.get_by_role("slider", name="Step", exact=True).fill("20")
     app.until_address_has("step=20&").page.get_by_text("Solver options").click()
     app.type("Exact learning rate", "0.001")
-    expect(page.get_by_text("keeps the steps you watched with GD η=0.03")).to_be_visible()
+    expect(page.get_by_text("keep the steps you watched with GD η=0.03")).to_be_visible()
     app.button("Continue from this step").click()
     expect(app.view("loss").locator(".shape-label-text")).to_contain_text("η=0.001")
     losses = app.rest().figure("loss", "Array.from(plot.data[0].y)")
