@@ -5,6 +5,7 @@ one after another, only the last does. Work that proves long moves to a line of 
 goes on in slices, and leaves a core to the quick reruns.
 """
 
+import math
 import os
 import threading
 import time
@@ -24,6 +25,8 @@ Result = TypeVar("Result")
 SPARE_CORES = 1 if (os.cpu_count() or 1) <= 2 else 2
 # In seconds: the length of a turn, how soon a visitor is told of slow work, and how often after that.
 SLICE, PATIENCE, UPDATE = 0.2, 0.4, 0.15
+# How often long work lets the quick reruns by. It slows them even from another core, through Python's lock.
+GIVE_WAY = 0.05
 _pools = cache(ThreadpoolController)
 
 
@@ -64,6 +67,7 @@ class Shift(ExitStack):
         self.enter_context(_quick.turn())
         # By this thread's own processor time. By the clock, quick work would count as long in a busy room.
         self._turn_ends, self._update_due = time.thread_time() + SLICE, time.monotonic() + PATIENCE
+        self._gives_way_at = math.inf
 
     def listener(self, show: progress.Listener) -> progress.Listener:
         """Passes progress on to `show`, which may raise to abandon the work, even while it waits."""
@@ -74,7 +78,10 @@ class Shift(ExitStack):
                 memory.refuse_if_full("a computation of this size")
                 sharing = f"{task}, in turn with other visitors' long work"
                 self.enter_context(_long.turn(lambda: self._say(show, sharing, share_done, hold=1.0)))
-                self._turn_ends = time.thread_time() + SLICE
+                self._turn_ends, self._gives_way_at = time.thread_time() + SLICE, 0
+            if time.thread_time() > self._gives_way_at:
+                with _quick.turn():
+                    self._gives_way_at = time.thread_time() + GIVE_WAY
             if time.monotonic() > self._update_due:
                 self._say(show, task, share_done, hold=UPDATE)
 

@@ -8,7 +8,7 @@ import threading
 import time
 import weakref
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import nullcontext
+from contextlib import ExitStack, nullcontext
 from functools import partial
 from types import SimpleNamespace
 
@@ -73,6 +73,18 @@ def test_long_work_lets_quick_reruns_by_and_other_long_work_is_told_that_it_wait
         with turns.Shift() as other, pytest.raises(Left):
             other.listener(show)("Training", 0.25)
     assert said == [("Training, in turn with other visitors' long work", 0.25)]
+
+
+def test_long_work_pauses_for_the_quick_reruns_that_came_meanwhile(long_line, monkeypatch):
+    with turns.Shift() as heavy, ExitStack() as quick_rerun:
+        (hear := heavy.listener(lambda *_: None))("Training", 0.1)
+        quick_rerun.enter_context(turns.Shift())
+        # Only a wait in the quick line ends that rerun.
+        monkeypatch.setattr(turns._quick, "turn", partial(turns._quick.turn, quick_rerun.close))
+        ended = []
+        quick_rerun.callback(ended.append, "quick")
+        hear("Training", 0.2)
+        assert ended == ["quick"]
 
 
 def test_long_work_is_refused_when_the_memory_is_full(long_line, monkeypatch):
