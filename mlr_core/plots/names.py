@@ -4,9 +4,9 @@ import html
 import re
 from collections import Counter
 from collections.abc import Sequence
-from os.path import commonprefix
 
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+_WORDS = re.compile(r"[A-Z]?[^\W\dA-Z_]+|\d+|[^\s_…-]")
 _RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 
 
@@ -24,31 +24,43 @@ def literal(text: str) -> str:
 def shortened(names: Sequence[str], most: int) -> list[str]:
     """Each in `most` characters, and different names stay different.
 
-    Names in one file tend to share their beginning or their end, so a name keeps some of both. Those
-    that share both keep the part where they differ, and failing that, get their position.
+    Names in one file tend to share their beginning or their end, so a name keeps some of both. If that
+    makes two alike, all that begin like them keep their rarest words, and failing that, get a number.
     """
-    ends = {name: _both_ends(name, most) for name in names}
-    short = {}
-    for name, own in ends.items():
-        twins = [other for other in ends if ends[other] == own]
-        is_clear = len(twins) == 1 or len(name) <= most
-        short[name] = own if is_clear else _from(len(commonprefix(twins)), name, most)  # noqa: RUF071
-    uses = Counter(short.values())
-    return [
-        short[name] if uses[short[name]] == 1 else f"{name[: most - 4]}…#{position}"
-        for position, name in enumerate(names, start=1)
-    ]
+    short = {name: _both_ends(name, most) for name in sorted(names)}
+    for beginning in {name[:3] for name in _alike(short)}:
+        family = [name for name in short if name[:3] == beginning and len(name) > most]
+        uses = Counter(word for name in family for word in set(_WORDS.findall(name)))
+        head = beginning[:2] * (len(family) < sum(len(name) > most for name in short)) + "…"
+        for name in family:
+            own = {word: uses[word] for word in _WORDS.findall(name) if uses[word] < len(family)}
+            short[name] = head + _rarest(own, most - len(head))
+    numbered = {name: f"{short[name][: most - 4]} #{n}" for n, name in enumerate(_alike(short), start=1)}
+    return [numbered.get(name, short[name]) for name in names]
 
 
 def labels(names: Sequence[str], most: int) -> list[str]:
     return [literal(name) for name in shortened(names, most)]
 
 
+def legend_forms(names: Sequence[str]) -> list[list[str]]:
+    """Ever shorter labels. Given as a layout's `meta`, the player takes the longest that fit."""
+    return [labels(names, most) for most in (22, 15, 9)]
+
+
 def _both_ends(name: str, most: int) -> str:
     return name[: (most - 1) // 2] + "…" + name[-(most // 2) :] if len(name) > most else name
 
 
-def _from(start: int, name: str, most: int) -> str:
-    head = (most - 3) // 3
-    rest = name[start:]
-    return f"{name[:head]}…{rest if len(rest) < most - head else rest[: most - head - 2] + '…'}"
+def _alike(short: dict[str, str]) -> list[str]:
+    uses = Counter(short.values())
+    return [name for name, text in short.items() if uses[text] > 1]
+
+
+def _rarest(uses: dict[str, int], room: int) -> str:
+    """As many of the words as fit, in their own order. The last one taken may be cut."""
+    taken = {}
+    for word in sorted(uses, key=lambda word: (uses[word], len(word))):
+        if room >= min(len(word), 3):
+            taken[word], room = word[:room], room - len(word) - 1
+    return " ".join(taken[word] for word in uses if word in taken)

@@ -9,7 +9,7 @@ from mlr_core.arrays import Floats, Ints, Mask
 from mlr_core.data.dataset import Dataset
 from mlr_core.data.sampling import stratified_rows
 from mlr_core.plots import theme
-from mlr_core.plots.names import labels, literal
+from mlr_core.plots.names import labels, legend_forms, literal
 from mlr_core.plots.theme import Figure, Trace
 
 MOST_POINTS = 5000
@@ -62,11 +62,11 @@ def marker_size(points: Shown) -> float:
 def scatter(points: Shown, size: float | None = None) -> Figure:
     """Training points are filled and test points hollow."""
     size = size or marker_size(points)
-    names = labels(points.classes, 22)
+    forms = legend_forms(points.classes)
     traces = [
         _class_trace(points, label, test, size) | {"name": name}
         for test in (False, True)[: 1 + bool(points.is_test.any())]
-        for label, name in enumerate(names)
+        for label, name in enumerate(forms[0])
     ]
     if points.is_test.any():
         traces.append(legend_entry("test", symbol="square-open", color=theme.INK, size=8))
@@ -74,7 +74,7 @@ def scatter(points: Shown, size: float | None = None) -> Figure:
         theme.axis(name, range=extent, showgrid=False, mirror=True)
         for name, extent in zip(labels(points.feature_names, 48), points.ranges, strict=True)
     )
-    figure = theme.figure(traces, x, y)
+    figure = theme.figure(traces, x, y, meta=forms)
     legend = figure["layout"]["legend"]
     legend["itemsizing"] = "constant"
     # plotly makes every entry as wide as the widest, so the marks' long names get a legend of their own.
@@ -151,8 +151,8 @@ def scatter_matrix(data: Dataset, chosen: tuple[int, int] | None) -> tuple[Figur
     low, high = np.transpose(points.ranges)
     inside = (points.X - low) / (high - low) - 0.5
     across, up = np.nonzero(~np.eye(count, dtype=bool))
-    traces = []
-    for label, name in enumerate(labels(data.classes, 22)):
+    traces, forms = [], legend_forms(data.classes)
+    for label, name in enumerate(forms[0]):
         own = inside[points.y == label]
         style = {"color": theme.colour(label), "symbol": theme.symbol(label), "size": 4}
         dots = theme.dots((across + own[:, across]).ravel(), (up - own[:, up]).ravel(), name, **style)
@@ -178,6 +178,6 @@ def scatter_matrix(data: Dataset, chosen: tuple[int, int] | None) -> tuple[Figur
         outlines.append(theme.box(*chosen, theme.INK, 3))
     ends = [-0.52, count - 0.48]
     x, y = theme.axis("Across", range=ends, **ticks), theme.axis("Up", range=ends[::-1], **ticks)
-    figure = theme.figure([cells, *traces], x, y, shapes=outlines)
+    figure = theme.figure([cells, *traces], x, y, shapes=outlines, meta=forms)
     figure["layout"]["legend"]["itemsizing"] = "constant"
     return figure, points.note

@@ -6,16 +6,19 @@ from mlr_core.plots.names import shortened
 BIRDS = ["Black-throated blue warbler", "Black-throated green warbler", "Northern mockingbird", "Wren"]
 
 
-def test_names_with_the_same_ends_keep_the_part_that_differs():
-    assert shortened(BIRDS, 11) == ["Bl…blue wa…", "Bl…green w…", "North…gbird", "Wren"]
+def test_names_with_the_same_ends_keep_the_words_that_differ():
+    assert shortened(BIRDS, 11) == ["Bl…blue", "Bl…green", "North…gbird", "Wren"]
+    sections = [f"Applied Statistics section {n} {when}" for n in (1, 10) for when in ("morning", "evening")]
+    assert shortened(sections, 11) == ["…1 morning", "…1 evening", "…10 morning", "…10 evening"]
 
 
-def test_different_names_stay_different_and_fit():
-    rng = random.Random(0)
+def test_different_names_stay_different_and_fit_in_any_order():
+    rng, words = random.Random(0), ["aaaa", "aaab", "1", "Bb", "…", "_"]
     for _ in range(500):
-        names = list({"".join(rng.choices("ab", [9, 1], k=rng.randint(1, 30))) for _ in range(20)})
+        names = list({" ".join(rng.choices(words, k=rng.randint(1, 8))) for _ in range(20)})
         short = shortened(names, most := rng.randint(7, 22))
         assert len(set(short)) == len(names) and max(map(len, short)) <= most
+        assert shortened(names[::-1], most)[::-1] == short
 
 
 def test_round_off_does_not_decide_a_tie():

@@ -11,6 +11,7 @@ from mlr_core.data.reading.guessing import label_columns
 from mlr_core.data.reading.wording import count_rows
 from mlr_core.data.reading.workbook import is_workbook
 from mlr_core.lab.upload import Upload
+from mlr_core.plots.names import shortened
 from mlr_core.ui import markup, session
 from mlr_core.ui.controls.own_table import choose
 from mlr_core.ui.widgets import control
@@ -92,7 +93,8 @@ def _classes(upload: Upload) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         if classes:
             titles = {
-                name: f"{markup.literal(name[:40])} ({count_rows(rows)})" for name, rows in classes.items()
+                name: f"{markup.literal(short)} ({count_rows(classes[name])})"
+                for name, short in zip(classes, shortened(list(classes), 32), strict=True)
             }
             in_use = [name for name in classes if name not in reading.left_out]
             control("left_out", reading, keep, value=in_use, titles=titles, style={"wrap": True})

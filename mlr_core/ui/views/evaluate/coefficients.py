@@ -12,6 +12,7 @@ from mlr_core.lab.exports.predictions import predictions_csv
 from mlr_core.lab.results import Lab
 from mlr_core.model.demonstrations import as_shifted
 from mlr_core.plots import explainers
+from mlr_core.plots.names import shortened
 from mlr_core.ui import markup, session, widgets
 from mlr_core.ui.component import chart
 from mlr_core.ui.turns import in_turn
@@ -95,6 +96,6 @@ def predict(lab: Lab) -> None:
         chart(
             bars,
             "prediction",
-            f"Predicted: {data.classes[winner]}",
+            f"Predicted: {shortened(data.classes, 28)[winner]}",
             f"{max(20, 7 + 1.1 * len(data.classes)):.0f}rem",
         )
