@@ -28,6 +28,9 @@ def test_long_names_stay_apart_and_log_ticks_do_not_collide(app):
     ):
         expect(labels).to_have_count(11)
         assert len(set(labels.all_text_contents())) == 11
+    regions = app.visit("One step").tab("Gradient").view("regions")
+    last, plot = (regions.locator(part).last.bounding_box() for part in (".legend .legendtext", ".nsewdrag"))
+    assert last["y"] + last["height"] <= plot["y"]
 
 
 def test_the_end_of_a_short_run_keeps_the_place_in_a_long_one(app):

@@ -19,6 +19,7 @@ export function withLegendFitted(traces, layout) {
   // A marker and its gaps take 45 pixels, and a letter about half the font's size.
   const fits = (name) => 45 + 0.5 * size * lengthOf(name) <= room;
   const names = forms.find((form) => form.every(fits)) ?? forms.at(-1);
-  layout.legend.maxheight = (rows + 1.9) * 1.5 * size;
+  // From the figure's top: plotly can move the plot after it has placed a tall legend against it.
+  Object.assign(layout.legend, { yref: "container", yanchor: "top", maxheight: (rows + 1.9) * 1.5 * size });
   return traces.map((trace) => ({ ...trace, name: names[forms[0].indexOf(trace.name)] ?? trace.name }));
 }
