@@ -1,5 +1,6 @@
 """The server's half of js/keeper.js: the address bar, and what the browser keeps for this tab."""
 
+import threading
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -25,16 +26,18 @@ def keep() -> None:
     # The script runs only when its data change, and Streamlit clears the query at any click on the menu.
     state.runs = state.get("runs", 0) + 1
     data = {"session": session.token(), "run": state.runs, "query": links.to_query(visitor.experiment)}
-    data |= {"heard": "heard" in state, "waiting": visitor.is_incomplete}
+    # Not a plain entry. The tab repeats its offer, and each ends this rerun at its next use of the state.
+    heard = state.setdefault("heard", threading.Event())
+    data |= {"heard": heard.is_set(), "waiting": visitor.is_incomplete}
     offer = _mount("keeper", data, on_offer_change=lambda: None).get("offer")
-    if offer and "heard" not in state and offer.get("from") != data["session"]:
+    if offer and not heard.is_set() and offer.get("from") != data["session"]:
         with session.hearing():
             # First, because the query may name a lesson among them.
             keeping.restore(visitor, offer["parts"])
             if offer.get("query"):
                 visitor.follow(dict(parse_qsl(offer["query"])))
             visitor.complete()
-            state.heard = True
+            heard.set()
         st.rerun()
     state.not_kept = []
     for part, text in keeping.packed_parts(visitor).items():

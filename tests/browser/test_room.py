@@ -69,3 +69,17 @@ def test_a_closed_tab_ends_its_reader(new_app):
         reader.suspend()
         app.page.goto("about:blank")
         assert psutil.wait_procs([reader], timeout=30)[1] == []
+
+
+def test_a_table_that_is_slow_to_restore_outlasts_the_repeated_offers_of_it(app):
+    header = ",".join([*(f"x{column}" for column in range(60)), "class"])
+    rows = [
+        ",".join([*(str(row * column % 97) for column in range(60)), "ab"[row % 2]]) for row in range(1500)
+    ]
+    app.open().upload("\n".join([header, *rows]))
+    app.until_address_has("source=upload").button("Done").click()
+    for _ in range(3):
+        app.rest().sent.clear()
+        app.page.reload()
+        expect(app.rest().view("confusion")).to_contain_text("of 1,200")
+        assert len(app.sent) < 10
