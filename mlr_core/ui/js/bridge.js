@@ -10,7 +10,7 @@ const mounted = new Map();
 /** What follows each board, by its key: exact frames, and a late message. They may also arrive before it. */
 const followers = new Map();
 
-/** @type {{bar?: any, component?: any, resizes?: ResizeObserver}} */
+/** @type {{bar?: any, component?: any, resizes?: ResizeObserver, due?: {board: any, staging: any}}} */
 const lesson = {};
 
 /** The nonce makes a repeated value, such as a second click on one cell, count as a change. */
@@ -26,6 +26,14 @@ async function animator(frames) {
   return answer.blob();
 }
 
+/** A beat plays once both its board and its bar are here, and either may come first. */
+function playIfDue() {
+  const { bar, due } = lesson;
+  if (!bar || due?.staging.cue !== `${bar.spec.cue} ${bar.spec.position}`) return;
+  lesson.due = undefined;
+  bar.direct(due.board, due.staging);
+}
+
 /** There is one bar, which outlives changes of page, and with it the presses that are under way. */
 function updateLesson(component, LessonBar) {
   lesson.component = component;
@@ -33,6 +41,7 @@ function updateLesson(component, LessonBar) {
   const { parentElement, data } = component;
   if (lesson.bar.root.parentNode !== parentElement) parentElement.replaceChildren(lesson.bar.root);
   lesson.bar.load(data.lesson);
+  playIfDue();
   lesson.resizes ??= new ResizeObserver(([{ target }]) => {
     if (target.isConnected) document.body.style.setProperty("--sl-bar", `${target.offsetHeight + 8}px`);
   });
@@ -103,7 +112,8 @@ export function update(packed, { Board, LessonBar }) {
   if (data.order !== entry.order || (isNewBeat && data.order)) {
     entry.order = data.order;
     board.command(isNewBeat ? data.shown : data.step);
-    if (isNewBeat && staging) lesson.bar?.direct(board, staging);
+    if (isNewBeat && staging) lesson.due = { board, staging };
+    playIfDue();
   }
   board.shown = data.shown;
   if (board.spec.timeline?.live) board.keepUp();
