@@ -13,12 +13,20 @@ class SigmoidForm(NamedTuple):
     """The terms of the summed, unpenalised loss."""
 
     weights: Floats
+    activations: Floats
     probabilities: Floats
     irls_weights: Floats
     gradient: Floats
     hessian: Floats
-    # One step of iteratively reweighted least squares: w − (ΦᵀRΦ)⁻¹Φᵀ(y − t).
-    next_weights: Floats
+    # None where the Hessian is singular. `to_subtract` then takes the shortest step.
+    inverse: Floats | None
+    # H⁻¹∇E.
+    to_subtract: Floats
+
+    @property
+    def next_weights(self) -> Floats:
+        """One step of iteratively reweighted least squares: w − (ΦᵀRΦ)⁻¹Φᵀ(y − t)."""
+        return self.weights - self.to_subtract
 
 
 def difference(weights: Floats) -> Floats:
@@ -34,9 +42,12 @@ def sigmoid_form(
     phi_t: Floats, is_second_class: Floats, weights: Floats, s: Floats | float = 1.0
 ) -> SigmoidForm:
     """`s` has the rows' weights."""
-    y = sigmoid(weights @ phi_t)
-    r, errors = s * y * sigmoid(-weights @ phi_t), s * (y - is_second_class)
+    a = weights @ phi_t
+    y = sigmoid(a)
+    r, errors = s * y * sigmoid(-a), s * (y - is_second_class)
     # With a year beside a price, the plain Hessian is singular to working precision.
     whitened, to_weights, *_ = whiten(phi_t, l2=0)
-    change = to_weights @ np.linalg.lstsq((whitened * r) @ whitened.T, whitened @ errors)[0]
-    return SigmoidForm(weights, y, r, phi_t @ errors, (phi_t * r) @ phi_t.T, weights - change)
+    curvature = (whitened * r) @ whitened.T
+    change, _, rank, _ = np.linalg.lstsq(curvature, whitened @ errors)
+    inverse = to_weights @ np.linalg.solve(curvature, to_weights.T) if rank == len(weights) else None
+    return SigmoidForm(weights, a, y, r, phi_t @ errors, (phi_t * r) @ phi_t.T, inverse, to_weights @ change)

@@ -8,6 +8,7 @@ import sys
 
 import nbclient
 import nbformat
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
@@ -40,6 +41,18 @@ def test_an_exercise_is_marked_solved_and_kept(app):
     app.button("Make the sheets").click()
     assert app.download("Sheets to print").count(b"<article>") == 2
     assert app.download("Key as CSV").count(b"\n") == 3
+
+
+def test_the_newton_solution_shows_each_number_of_the_exercise(app):
+    app.open("practice?student=s1&exercise=newton").button("Worked solution").click()
+    answers = exercise_for("newton", "s1").answers
+    for table, values in (
+        ("Rows", [answers[name][-1, 0] for name in "ayR"]),
+        ("Inverse", np.linalg.inv(answers["H"]).ravel()),
+        ("IRLS step", [answers["g"][0, 0], answers["next"][0, 0]]),
+    ):
+        for value in values:
+            expect(app.page.get_by_role("region", name=table)).to_contain_text(decimals(value))
 
 
 def test_the_notebook_runs(tmp_path):

@@ -106,7 +106,13 @@ def test_binary_irls_follows_the_two_class_softmax_run():
     for step in range(run.steps + 1):
         form = binary.sigmoid_form(phi, data.y, weights)
         assert form.probabilities == pytest.approx(run.predict_proba(data.X, step)[:, 1], abs=1e-12)
+        assert form.activations == pytest.approx(
+            run.weights[step, :, 1] @ phi - run.weights[step, :, 0] @ phi
+        )
+        assert form.inverse @ form.hessian == pytest.approx(np.eye(3), abs=1e-10)
+        assert form.to_subtract == pytest.approx(np.linalg.solve(form.hessian, form.gradient), abs=1e-10)
         weights = form.next_weights
+    assert binary.sigmoid_form(phi[[0, 0]], data.y, np.zeros(2)).inverse is None
 
 
 def test_binary_irls_is_exact_with_a_year_beside_a_price():

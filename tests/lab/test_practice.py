@@ -119,6 +119,8 @@ def test_a_class_list_gives_sheets_and_a_key_in_which_names_stay_text():
     assert first["student"] == "'=1+1"
     wanted = exercise_for("newton", "lee, bo").answers["next"][1, 0]
     assert float(second["w − H⁻¹∇E [x, w]"]) == pytest.approx(wanted, abs=1e-4)
+    Phi, w = (np.loadtxt(second[f"given {name}"].strip("[]").split(";")) for name in ("Φ", "Weights"))
+    assert [float(second[f"Φw [n = {n + 1}, a]"]) for n in range(len(Phi))] == (Phi @ w).tolist()
     students, remarks = sheets.class_list('ID,Surname\ns1,Müller,Anna\n"s2",Lee\n,\n')
     assert students == [("s1", "Müller Anna"), ("s2", "Lee")] and "heading" in remarks[0]
     for text, words in ((" \n", "empty"), ("a\n" * 501, "500"), ("Ann\t1\nAnn\t2", "first column")):

@@ -111,20 +111,30 @@ def printable(kind: str, students: Sequence[Student]) -> bytes:
     return (_PAGE % "".join(sheets)).encode()
 
 
+def _answers(exercise: Exercise) -> dict[str, float]:
+    return {
+        f"{table.title} [{table.rows[row]}, {table.columns[column]}]": round(float(value), 4) + 0.0
+        for table in exercise.tables
+        if table.rule
+        for (row, column), value in np.ndenumerate(exercise.answers[table.name])
+    }
+
+
+def _given(exercise: Exercise) -> dict[str, str]:
+    """Each table in one cell, in a form that the app's boxes take."""
+
+    def written(table: Table) -> str:
+        return "; ".join(" ".join(f"{value:zg}" for value in row) for row in exercise.given[table.name])
+
+    tables = {f"given {table.title}": f"[{written(table)}]" for table in exercise.tables if not table.rule}
+    return tables | {"task": exercise.task}
+
+
 def key(kind: str, students: Sequence[Student]) -> bytes:
-    """A row for each student, and a column for each blank cell."""
-    rows = []
-    for student in students:
-        exercise = exercise_for(kind, student.text)
-        rows.append(
-            {
-                f"{table.title} [{table.rows[row]}, {table.columns[column]}]": round(float(value), 4) + 0.0
-                for table in exercise.tables
-                if table.rule
-                for (row, column), value in np.ndenumerate(exercise.answers[table.name])
-            }
-        )
-    cells = list(rows[int(np.argmax([len(row) for row in rows]))])
+    """A row for each student, with a column for each blank cell, and then what was given."""
+    exercises = [exercise_for(kind, student.text) for student in students]
+    rows = [{**_answers(exercise), **_given(exercise)} for exercise in exercises]
+    cells = max((list(row) for row in rows), key=len)
     lines = (
         [*student, *(row.get(cell, "") for cell in cells)]
         for student, row in zip(students, rows, strict=True)

@@ -23,21 +23,33 @@ def show(sheet: Sheet) -> None:
         return
     numbers, terms = sheet.numbers, sheet.terms
     form = numbers.sigmoid_form
-    left, middle, right = st.columns([6, 4, 6])
+    left, middle, right = st.columns([5, 4, 7])
     with left:
         sizes = 3 + 30 * (form.irls_weights / numbers.objective.weighted(np.ones(1)).max()) ** 0.5
         sheet.regions(FULL_HEIGHT, "a point's area grows with its weight R", sizes=sizes, follow=True)
     with middle:
         st.markdown(
-            r"$y = \sigma(w^\top \phi), \quad w = w_2 - w_1$  " "\n" rf"$R_{{nn}} = {sheet.s}y_n (1 - y_n)$"
+            r"$w = w_2 - w_1, \quad a = w^\top \phi$  "
+            "\n"
+            rf"$y = \sigma(a), \quad R_{{nn}} = {sheet.s}y_n (1 - y_n)$"
         )
-        sheet.rows({"t": numbers.targets[:, 1], "y": form.probabilities, "R": form.irls_weights}, 15)
+        per_point = {"a": form.activations, "y": form.probabilities, "R": form.irls_weights}
+        sheet.rows({"t": numbers.targets[:, 1], **per_point}, 15)
     with right:
         st.markdown(r"$H = \Phi^\top R\, \Phi$")
         markup.table(numbers.tidy_hessian(form.hessian), terms, terms, name="Binary Hessian")
+        # Only one this small is inverted by hand.
+        if len(terms) == 2 and form.inverse is not None:
+            st.markdown("$H^{-1}$")
+            markup.table(numbers.tidy_hessian(form.inverse), terms, terms, name="Inverse")
         gradient = r"\sum s_n \phi_n (y_n - t_n)" if sheet.s else r"\Phi^\top (y - t)"
         st.markdown(rf"$\nabla E = {gradient}, \quad w_{{\text{{next}}}} = w - H^{{-1}} \nabla E$")
-        columns = {"w": form.weights, "∇E": form.gradient, "next w": form.next_weights}
+        columns = {
+            "w": form.weights,
+            "∇E": form.gradient,
+            "H⁻¹∇E": form.to_subtract,
+            "next w": form.next_weights,
+        }
         reasons = _differences(sheet)
         if reasons and numbers.update:
             columns["the run's"] = difference(numbers.update.weights)
