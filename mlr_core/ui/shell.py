@@ -63,6 +63,7 @@ def _show(page: Callable[[], None], shift: Shift) -> None:
     state = session.visitor()
     wanted = {
         "page": True,
+        "narrow": True,
         "no_sidebar": state.page in ("lessons", "practice"),
         "lesson": state.place,
         "solution": state.experiment.solving,

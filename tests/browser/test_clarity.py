@@ -72,3 +72,30 @@ def test_a_phone_opens_on_the_invitation_and_keeps_the_timeline_in_sight(new_app
     expect(app.button("Play")).to_be_in_viewport(ratio=1)
     app.button("Last").tap()
     expect(app.page.get_by_text("Step 300 of 300")).to_be_in_viewport()
+
+
+def test_a_phone_shows_a_control_beside_the_picture_that_it_changes(new_app):
+    app = new_app(viewport={"width": 390, "height": 740}, has_touch=True, is_mobile=True).open()
+    sheet, newton = app.page.get_by_test_id("stSidebar"), app.page.get_by_role("radio", name="Newton")
+    app.page.get_by_test_id("stExpandSidebarButton").tap()
+    newton.tap()
+    app.until_address_has("solver=newton").button("Step forward").tap()
+    app.until_address_has("step=1")
+    expect(newton).to_be_in_viewport()
+    regions = app.view("regions").bounding_box()
+    assert 0 < regions["y"] < regions["y"] + regions["height"] <= sheet.bounding_box()["y"]
+    app.page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, main.scrollHeight)")
+    last = app.page.locator(".sl-message").bounding_box()
+    assert last["y"] + last["height"] <= sheet.bounding_box()["y"] + 1
+    app.button("Collapse sidebar").tap()
+    expect(sheet).to_be_hidden()
+
+
+def test_columns_that_differ_only_at_the_end_are_named_in_full(app):
+    names = [f"Length of the primary feather ({side} wing)" for side in ("left", "right")]
+    rows = [f"{k % 7},{k % 5},{'ab'[k % 2]}" for k in range(20)]
+    app.open().upload("\n".join([",".join([*names, "species"]), *rows]))
+    chips = app.until_address_has("source=upload").page.locator("[data-tag] > span:first-child")
+    expect(chips).to_have_text(names)
+    assert chips.evaluate_all("all => all.every(chip => chip.scrollWidth <= chip.clientWidth)")
+    expect(app.page.get_by_role("region", name="First rows")).to_contain_text(names[1])

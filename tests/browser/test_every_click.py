@@ -235,6 +235,8 @@ def test_on_a_phone_a_swipe_scrolls_and_the_menu_is_on_top(new_app):
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
     page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 100")
     page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
+    # On its side, a small phone has the menu over the toolbar.
+    page.set_viewport_size({"width": 390, "height": 320})
     page.get_by_test_id("stExpandSidebarButton").click()
     page.wait_for_function("""() => [...document.querySelectorAll('.st-key-toolbar button')].every(button => {
         const { x, y } = button.getBoundingClientRect();

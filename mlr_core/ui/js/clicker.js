@@ -1,4 +1,4 @@
-// Keys and taps that press one of Streamlit's buttons.
+// Keys and taps that press one of Streamlit's buttons, or must not.
 
 /** @param {(event: KeyboardEvent) => boolean} belongsToControl */
 export function listen(belongsToControl) {
@@ -12,6 +12,11 @@ export function listen(belongsToControl) {
     if (group) setTimeout(() => group.querySelector("[data-testid=stButton] button").click(), 50);
   };
   addEventListener("keydown", submit, true);
+  // Streamlit closes a phone's sidebar at any tap outside. Where it lies below the page, both stay in use.
+  document.body.addEventListener("mousedown", (event) => {
+    const isBelow = getComputedStyle(document.documentElement).getPropertyValue("--sl-sheet");
+    if (isBelow && event.target.closest("[data-testid=stMain]")) event.stopPropagation();
+  });
   // On a phone the menu is in the sidebar, which would stay over the page that was chosen.
   addEventListener("click", ({ target }) => {
     if (target.closest?.("[data-testid=stSidebarNavLink]"))

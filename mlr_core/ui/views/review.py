@@ -16,7 +16,7 @@ from mlr_core.ui import markup, session
 from mlr_core.ui.controls.own_table import choose
 from mlr_core.ui.widgets import control
 
-_ROWS, _COLUMNS, _HEADER_CHOICES = 4, 40, 40
+_ROWS, _COLUMNS, _HEADER_CHOICES, _CELL_LENGTH = 4, 40, 40, 48
 
 
 def show(upload: Upload) -> None:
@@ -104,6 +104,10 @@ def _classes(upload: Upload) -> None:
             control("pca", reading, partial(choose, upload), key="column_pca_in_use")
 
 
+def _cell(text: str) -> str:
+    return html.escape(text[:_CELL_LENGTH]) + "…" * (len(text) > _CELL_LENGTH)
+
+
 def _preview(upload: Upload, grid: pd.DataFrame) -> None:
     """The file from just above its header, with the header, the label and the features marked."""
     found, table, roles = upload.found, upload.found.table, dict[int, str]()
@@ -123,7 +127,7 @@ def _preview(upload: Upload, grid: pd.DataFrame) -> None:
     body = ""
     for line, cells in rows.iterrows():
         kind = "header" if line in header else "skipped" if table and line not in table.cells.index else ""
-        texts = (f'<td class="sl-{roles.get(c, "")}">{html.escape(cells[c][:40])}</td>' for c in columns)
+        texts = (f'<td class="sl-{roles.get(c, "")}">{_cell(cells[c])}</td>' for c in columns)
         body += f'<tr class="sl-{kind}-row"><th scope="row">{line} {kind}</th>{"".join(texts)}</tr>'
     marks = "".join(f'<th class="sl-{roles.get(c, "")}">{roles.get(c, "")}</th>' for c in columns)
     st.html(
