@@ -45,7 +45,8 @@ def coefficient_table(lab: Lab) -> CoefficientTable:
     # Two long names would leave no room for the term. The baseline has a menu of its own.
     against = f" against {classes[baseline]}" * (max(map(len, classes)) <= 12)
     short = dict(zip(classes, shortened(classes, 22), strict=True))
-    names = [f"{short[name]}{against}: {term}" for name, term in entries]
+    short_term = dict(zip(terms, shortened(terms, 34), strict=True))
+    names = [f"{short[name]}{against}: {short_term[term]}" for name, term in entries]
     return CoefficientTable(baseline, entries, names, columns, caveats)
 
 

@@ -6,11 +6,14 @@ from mlr_core.data.outliers import wild_cells
 from mlr_core.lab.advice import advise
 from mlr_core.lab.results import Lab
 from mlr_core.training.diagnosis import above_edge, climbs, is_noisy
-from mlr_core.training.measures import TOLERANCE, finish, overfits
+from mlr_core.training.measures import TOLERANCE, confusions_at, finish, overfits
 from mlr_core.training.pace import Conduct, Pace, lowest_local_edge
 from mlr_core.training.problem import Problem
 from mlr_core.training.solver import FirstOrder
 from mlr_core.training.trajectory import Trajectory
+
+# Below this accuracy, “Good” alone would be taken for praise of the model.
+_POOR = 0.6
 
 
 def _times(count: int, noun: str) -> str:
@@ -36,7 +39,7 @@ def what_it_did(problem: Problem, found: Conduct, steps: int, noisy: bool = Fals
         case Pace.BOUNCES:
             how = f"the loss {rose}" if found.rises else "the run jumps to and fro"
             how += ", less and less" * (found.is_calming and not noisy)
-            return f"Bounces: {how}, and is still unsteady {after}, about {ends}"
+            return f"Bounces: {how}, and is still unsteady {after}, swinging around {ends}"
         case Pace.OVERSHOOTS:
             how = (
                 f"the loss {rose} but calms down" if found.rises else "the weights zigzag but the loss falls"
@@ -67,6 +70,11 @@ def _why(run: Trajectory) -> str:
     return f"The rate is {below}above the local edge: at some steps only {local:.2g} is stable."
 
 
+def _share_right(run: Trajectory) -> float:
+    [counts] = confusions_at(run.problem.scoring, run.weights[-1:])
+    return float(counts.trace() / counts.sum())
+
+
 def on_its_own(run: Trajectory) -> str:
     """For a run with no settings to give advice on."""
     solver = run.legs[-1].solver
@@ -90,6 +98,10 @@ def on_the_run(lab: Lab) -> str:
         sentences.append(f"{cause}, and the test loss climbs again: more L2 would stop that.")
     elif problem.separable:
         sentences.append("Some classes are separable, so weights grow for ever: L2 would stop them.")
+    elif run.conduct.arrived and (right := _share_right(run)) < _POOR:
+        sentences.append(
+            f"Yet only {right:.0%} of the rows are right: see Model, for no solver can mend that."
+        )
     if wild_cells(problem.data.X).any():
         sentences.append("One value is far from all the rest: see the note under Data.")
     return " ".join(filter(None, sentences))

@@ -108,13 +108,24 @@ class Visitor:
             self.before_lesson = None
         self.complete()
 
+    @property
+    def _solution(self) -> Experiment:
+        e = self.experiment
+        own = exercise_for(e.exercise, e.student).solution
+        return Experiment(student=e.student, exercise=e.exercise, solving=True, present=e.present, **own)
+
+    @property
+    def has_changed_solution(self) -> bool:
+        """The numbers on the screen are no longer those of the exercise."""
+        shown, wanted = vars(self.experiment), vars(self._solution)
+        return any(shown[name] != wanted[name] for name in (*RunSettings.model_fields, "step", "typed"))
+
     def show_solution(self) -> None:
         e = self.experiment
-        exercise, self.before_solution = exercise_for(e.exercise, e.student), e
-        self.experiment = Experiment(
-            student=e.student, exercise=e.exercise, solving=True, **exercise.solution
-        )
-        self.destination, self.faults = exercise.page, {}
+        if not e.solving:
+            self.before_solution = e
+        self.experiment = self._solution
+        self.destination, self.faults = exercise_for(e.exercise, e.student).page, {}
         self.drafts |= {box: "" for box in self.drafts if box.endswith(" (solution)")}
 
     def leave_solution(self) -> None:

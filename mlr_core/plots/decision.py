@@ -7,7 +7,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats
 from mlr_core.plots import theme
-from mlr_core.plots.names import literal
+from mlr_core.plots.names import literal, shortened
 from mlr_core.plots.points import Shown, in_lanes, legend_entry, marker_size, scatter
 from mlr_core.plots.theme import Figure, Trace
 from mlr_core.training.problem import Problem
@@ -79,7 +79,8 @@ def claimed(problem: Problem, weights: Floats, points: Shown, label: int, cutoff
         figure = scatter(points, 0.8 * marker_size(points))
         area = _claimed_area(problem, weights, points, label, cutoff)
     else:
-        figure, points = in_lanes(points, own, f"y for {points.classes[label]}")
+        figure, points = in_lanes(points, own, f"y for {shortened(points.classes, 20)[label]}")
+        figure["layout"]["xaxis"]["range"] = theme.padded_range(np.append(own, [0, 1]))
         area = theme.line([cutoff, cutoff], points.ranges[1], "δ", theme.INK, width=1.5) | {
             "showlegend": False
         }

@@ -59,12 +59,15 @@ def hessian(values: Floats, classes: Sequence[str], terms: Sequence[str]) -> Fig
     return figure
 
 
-def weights(classes: Sequence[str], terms: Sequence[str]) -> Figure:
+def weights(classes: Sequence[str], symbols: Sequence[str], titles: Sequence[str]) -> Figure:
     """Axes for an M×K matrix, which the player fills in."""
+    # The symbol says whether a term is standardised, and keeps two columns of one name apart.
+    terms = [f"{symbol} {title}" for symbol, title in zip(symbols, titles, strict=True)]
+    ticks = [f"{literal(symbol)} {title}" for symbol, title in zip(symbols, labels(titles, 11), strict=True)]
     trace = _signed(np.zeros((1, 1)), 1) | {"hovertemplate": "%{y} → %{x}<br><b>%{z:.5~g}</b><extra></extra>"}
     figure = _heatmap(trace, [literal(name) for name in classes], classes, ("Class", ""))
     rows = _heatmap(trace, [literal(term) for term in terms], terms, ("", "Basis function"))
-    figure["layout"]["yaxis"] = rows["layout"]["yaxis"]
+    figure["layout"]["yaxis"] = rows["layout"]["yaxis"] | {"ticktext": ticks}
     figure["data"][0] |= {"y": rows["data"][0]["y"], "texttemplate": "%{text}"}
     return figure
 

@@ -4,9 +4,12 @@ import html
 import re
 from collections import Counter
 from collections.abc import Sequence
+from os.path import commonprefix
 
 _DIRECTION_MARKS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
-_WORDS = re.compile(r"[A-Z]?[^\W\dA-Z_]+|\d+|[^\s_…-]")
+_WORDS = re.compile(r"[^\s_,;:()\[\]…]+")
+# For a name without spaces, such as petalLength2 or Iris-setosa.
+_PARTS = re.compile(r"[A-Z]?[^\W\dA-Z_]+|\d+|[^\s_…-]")
 _RIGHT_TO_LEFT = "[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]"
 
 
@@ -24,17 +27,15 @@ def literal(text: str) -> str:
 def shortened(names: Sequence[str], most: int) -> list[str]:
     """Each in `most` characters, and different names stay different.
 
-    Names in one file tend to share their beginning or their end, so a name keeps some of both. If that
-    makes two alike, all that begin like them keep their rarest words, and failing that, get a number.
+    A name keeps some of both its ends. Names that begin alike must also keep the words that tell them
+    apart, and give up the rest for those. Failing that, they get a number.
     """
     short = {name: _both_ends(name, most) for name in sorted(names)}
-    for beginning in {name[:3] for name in _alike(short)}:
-        family = [name for name in short if name[:3] == beginning and len(name) > most]
-        uses = Counter(word for name in family for word in set(_WORDS.findall(name)))
-        head = beginning[:2] * (len(family) < sum(len(name) > most for name in short)) + "…"
-        for name in family:
-            own = {word: uses[word] for word in _WORDS.findall(name) if uses[word] < len(family)}
-            short[name] = head + _rarest(own, most - len(head))
+    long = [name for name in short if len(name) > most]
+    for beginning in {name[:3] for name in long}:
+        family = [name for name in long if name[:3] == beginning]
+        if len(family) > 1:
+            short |= _told_apart(family, most, least_head=2 * (len(family) < len(long)))
     numbered = {name: f"{short[name][: most - 4]} #{n}" for n, name in enumerate(_alike(short), start=1)}
     return [numbered.get(name, short[name]) for name in names]
 
@@ -57,10 +58,39 @@ def _alike(short: dict[str, str]) -> list[str]:
     return [name for name, text in short.items() if uses[text] > 1]
 
 
-def _rarest(uses: dict[str, int], room: int) -> str:
-    """As many of the words as fit, in their own order. The last one taken may be cut."""
-    taken = {}
-    for word in sorted(uses, key=lambda word: (uses[word], len(word))):
-        if room >= min(len(word), 3):
-            taken[word], room = word[:room], room - len(word) - 1
-    return " ".join(taken[word] for word in uses if word in taken)
+def _words(name: str) -> list[str]:
+    words = _WORDS.findall(name)
+    return list(dict.fromkeys(words if len(words) > 1 else _PARTS.findall(name)))
+
+
+def _told_apart(family: list[str], most: int, least_head: int) -> dict[str, str]:
+    """Empty if their ends do that well enough."""
+    words = {name: _words(name) for name in family}
+    telling = {name: _telling(words[name], [words[n] for n in family if n != name]) for name in family}
+    if all(word in _both_ends(name, most) for name in family for word in telling[name]):
+        return {}
+    shared, short = commonprefix(family), {}  # noqa: RUF071 - these are no paths
+    for name in filter(telling.get, family):
+        if name.startswith(telling[name][0]):
+            short[name] = _fitted(telling[name], most - 1) + "…"
+        else:
+            tail = _fitted(telling[name], most - least_head - 1)
+            head = shared[: most - len(tail) - 1].rstrip(" _-")
+            short[name] = f"{head * (len(head) > 1)}…{tail}"
+    return short
+
+
+def _telling(own: list[str], others: list[list[str]]) -> list[str]:
+    """The few words that no other name has all of, in their own order."""
+    taken = set()
+    for word in sorted(own, key=lambda word: (sum(word in other for other in others), len(word))):
+        if len(left := [other for other in others if word in other]) < len(others):
+            taken.add(word)
+            others = left
+    return [word for word in own if word in taken]
+
+
+def _fitted(words: list[str], room: int) -> str:
+    """The longest words are cut first."""
+    cuts = (" ".join(word[:length] for word in words) for length in range(room, 0, -1))
+    return next((cut for cut in cuts if len(cut) <= room), words[0][:room])

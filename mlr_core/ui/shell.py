@@ -90,9 +90,7 @@ def _show(page: Callable[[], None], shift: Shift) -> None:
     with st.container(key="banners"):
         _notices(state.notices)
         if state.experiment.solving:
-            with st.container(key="solution_bar", horizontal=True, vertical_alignment="center"):
-                markup.say(f"The worked solution for “{state.experiment.student}”.")
-                st.button("Back to the exercise", on_click=state.leave_solution, type="primary")
+            _solution_bar()
         editor = lesson_bar.show()
         if state.is_reviewing and not state.experiment.present and (upload := state.attempt or state.upload):
             # It needs pandas, which the first picture should not wait for.
@@ -129,6 +127,18 @@ def apologise() -> None:
         with st.container(horizontal=True):
             st.button("Go back to what worked", on_click=go_back, type="primary")
             st.button("Try again")
+
+
+def _solution_bar() -> None:
+    state = session.visitor()
+    with st.container(key="solution_bar", horizontal=True, vertical_alignment="center"):
+        solution = f"worked solution for “{state.experiment.student}”"
+        if state.has_changed_solution:
+            markup.say(f"The step or a setting has changed, so this is not the {solution}.")
+            st.button("Restore", "restore_solution", on_click=state.show_solution)
+        else:
+            markup.say(f"The {solution}.")
+        st.button("Back to the exercise", on_click=state.leave_solution, type="primary")
 
 
 def _notices(notices: list[str]) -> None:

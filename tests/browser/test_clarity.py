@@ -82,10 +82,11 @@ def test_a_phone_shows_a_control_beside_the_picture_that_it_changes(new_app):
     app.until_address_has("solver=newton").button("Step forward").tap()
     app.until_address_has("step=1")
     expect(newton).to_be_in_viewport()
+    expect(app.page.locator(".sl-message")).to_be_in_viewport(ratio=1)
     regions = app.view("regions").bounding_box()
     assert 0 < regions["y"] < regions["y"] + regions["height"] <= sheet.bounding_box()["y"]
     app.page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, main.scrollHeight)")
-    last = app.page.locator(".sl-message").bounding_box()
+    last = app.view("confusion").bounding_box()
     assert last["y"] + last["height"] <= sheet.bounding_box()["y"] + 1
     app.button("Collapse sidebar").tap()
     expect(sheet).to_be_hidden()
@@ -99,3 +100,63 @@ def test_columns_that_differ_only_at_the_end_are_named_in_full(app):
     expect(chips).to_have_text(names)
     assert chips.evaluate_all("all => all.every(chip => chip.scrollWidth <= chip.clientWidth)")
     expect(app.page.get_by_role("region", name="First rows")).to_contain_text(names[1])
+
+
+def swipe(app, start, by):
+    touch = app.context.new_cdp_session(app.page)
+    for kind, share in [("Start", 0), *(("Move", n / 8) for n in range(1, 9))]:
+        at = {"x": start[0] + share * by[0], "y": start[1] + share * by[1]}
+        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [at]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+
+def test_on_a_phone_a_knob_moves_and_a_swipe_across_its_track_scrolls(new_app):
+    app = new_app(viewport={"width": 390, "height": 740}, has_touch=True, is_mobile=True).open()
+    app.page.get_by_test_id("stExpandSidebarButton").tap()
+    slider, sheet = (
+        app.page.get_by_role("slider", name="Learning rate"),
+        app.page.get_by_test_id("stSidebarContent"),
+    )
+    slider.evaluate("knob => knob.scrollIntoView({ block: 'center' })")
+    box = slider.locator("../..").bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    swipe(app, (x, y), (-80, 0))
+    chosen, top = app.until_address_has("rate=").page.url, sheet.evaluate("sheet => sheet.scrollTop")
+    swipe(app, (x + 90, y), (0, -80))
+    app.page.wait_for_function("([sheet, top]) => sheet.scrollTop > top", arg=[sheet.element_handle(), top])
+    assert app.rest().page.url == chosen
+    app.page.set_viewport_size({"width": 740, "height": 390})
+    assert app.page.locator(".sl-readout").evaluate("step => step.scrollWidth <= step.clientWidth")
+
+
+def click_on(app, target):
+    """Wherever that is on the screen, whatever lies over it."""
+    box = target.bounding_box()
+    app.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+
+
+def test_all_of_a_card_is_its_button_and_the_theme_outlasts_a_reload_elsewhere(app):
+    page = app.open().page
+    page.get_by_test_id("stMainMenuButton").click()
+    page.get_by_role("menuitemradio", name="Dark").click()
+    page.keyboard.press("Escape")
+    click_on(app, app.visit("Data").page.get_by_alt_text("Scatter plot of Rings"))
+    app.until_address_has("source=rings").page.reload()
+    expect(app.rest().page.get_by_test_id("stApp")).to_have_css("color-scheme", "dark")
+    click_on(app, app.visit("Lessons").page.get_by_text("From scores to probabilities"))
+    expect(page.locator(".sl-where")).to_contain_text("Softmax and overflow")
+
+
+def test_a_crowded_matrix_names_each_class_once_and_the_cutoff_stays_in_sight(app):
+    rng = np.random.default_rng(0)
+    rows = [f'{rng.normal()},"{BIRDS[k]}"' for k in [*range(11)] * 20]
+    app.open("?solver=newton").upload("\n".join(["wing,species", *rows]))
+    app.until_address_has("source=upload").button("Done").click()
+    expect(app.page.locator(".sl-message")).to_contain_text("of the rows are right")
+    app.rest().button("Present").click()
+    confusion = app.until_address_has("present=true").view("confusion")
+    expect(confusion.locator(".xtitle")).to_have_text("Predicted, same order")
+    expect(confusion.locator(".ytick text")).to_have_count(11)
+    app.page.keyboard.press("Escape")
+    app.visit("Evaluate").tab("ROC and cutoff")
+    assert app.figure("claimed", "plot._fullLayout.xaxis.range[1]") > 0.5

@@ -101,6 +101,27 @@ def test_presses_add_up_undo_each_other_and_finish_a_play(app):
     expect(page.get_by_test_id("stSidebar")).to_be_visible()
 
 
+def test_back_takes_back_an_answer_that_is_still_playing(app):
+    lesson = next(lesson for lesson in file.built_in() if lesson.id == "overshoot")
+    page = app.open(f"?lesson={lesson.id}&beat=4&present=true").page
+    arrive(app, Place(lesson, 3))
+    page.keyboard.press("PageDown")
+    expect(app.button("Pause")).to_be_visible()
+    expect(page.locator(".sl-where")).to_contain_text("end of the lesson")
+    page.keyboard.press("PageUp")
+    assert "at the optimum" not in arrive(app, Place(lesson, 3))
+    expect(page.locator(".sl-where")).not_to_contain_text("end of the lesson")
+
+
+def test_the_clicker_works_after_a_number_was_typed(app):
+    box = app.open("one-step?present=true").page.get_by_role("spinbutton", name="Point n")
+    box.fill("7")
+    box.press("Enter")
+    app.until_address_has("point=6").page.keyboard.press("PageDown")
+    app.until_address_has("step=1")
+    expect(box).to_have_value("7")
+
+
 def test_writing_a_lesson_on_ones_own_data_and_giving_it_after_a_reload(app):
     page = app.open("?solver=newton&l2=1").page
     app.upload("u,v,kind\n" + "".join(f"{n % 7}.5,{n % 5},{'pq'[n % 2]}\n" for n in range(20)))

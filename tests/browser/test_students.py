@@ -53,6 +53,17 @@ def test_the_newton_solution_shows_each_number_of_the_exercise(app):
     ):
         for value in values:
             expect(app.page.get_by_role("region", name=table)).to_contain_text(decimals(value))
+    bar, step = app.page.locator(".st-key-solution_bar"), app.page.get_by_role("region", name="IRLS step")
+    for change in (app.button("Step forward"), app.page.get_by_text("Standardise features")):
+        app.rest()
+        change.click()
+        expect(bar).to_contain_text("this is not the worked solution")
+        app.rest().button("Restore").click()
+        expect(bar).to_contain_text("The worked solution for “s1”")
+        expect(app.board).to_have_attribute("data-step", "0")
+        expect(step).to_contain_text(decimals(answers["g"][0, 0]))
+    app.button("Back to the exercise").click()
+    expect(app.page.locator("[name='H.0.0']")).to_be_visible()
 
 
 def test_the_notebook_runs(tmp_path):

@@ -62,10 +62,7 @@ def details(run: Trajectory, frames: Spec, wants_edge: bool) -> list[Spec]:
     classes, terms = run.problem.data.classes, run.problem.features.names
     matrix = matrices.hessian(np.zeros((1, 1)), classes, [] if is_large(run) else terms)
     titles = run.problem.features.titles(run.problem.data.feature_names)
-    # The symbol says whether a term is standardised, and keeps two columns of one name apart.
-    weights = matrices.weights(
-        classes, [f"{term} {title}" for term, title in zip(terms, titles, strict=True)]
-    )
+    weights = matrices.weights(classes, terms, titles)
     for figure in (matrix, weights):
         # The player scales the colours to each step, and fades them as the Hessian falls from its peak.
         figure["data"][0]["colorbar"] |= {"ticktext": ["−", "0", "+"]}

@@ -66,9 +66,11 @@ def bar(visitor: Visitor, place: Place, restore: str = "Restore") -> dict[str, A
         text = f"The answer belongs to the lesson's own screen and settings. {restore} brings them back."
     elif beat.says == "answer" and _OF_THE_RUN.intersection(changed):
         text, note = text.replace("**", ""), f"{note}, so the answer's figures no longer hold"
+    where = [f"question {number} of {len(lesson.questions)}"] * (len(lesson.questions) > 1)
+    where += ["end of the lesson"] * (place.at == len(lesson.beats) - 1 > 0)
     return {
         "title": lesson.title,
-        "where": f"question {number} of {len(lesson.questions)}" * (len(lesson.questions) > 1),
+        "where": " · ".join(where),
         "beats": [at - place.at for at in question],
         "says": beat.says,
         "text": text,

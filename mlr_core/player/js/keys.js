@@ -31,6 +31,8 @@ addEventListener(
 /** Is the key for whatever has the focus? @param {KeyboardEvent} event @param {HTMLElement} [ownSlider] */
 export function belongsToControl({ target, key }, ownSlider) {
   if (target === ownSlider || !target.closest) return false;
+  // A clicker has no other keys with which to leave the box.
+  if (key.startsWith("Page") && target.matches("[type=number], [role=spinbutton]")) return false;
   if (target.closest(TYPING)) return true;
   if (key === "Escape") return Boolean(target.closest("[role=dialog]"));
   if (target === lingering || key.startsWith("Page")) return false;

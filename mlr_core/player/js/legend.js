@@ -2,6 +2,7 @@
 
 // Of the figure's height. A legend that needs more even with short names scrolls.
 const SHARE = 0.24;
+const TOO_NARROW_FOR_A_SIDE = 420;
 
 /** plotly's text has entities, which count as one. @param {string} name */
 const lengthOf = (name) => name.match(/&#?\w+;|./gu)?.length ?? 0;
@@ -11,6 +12,8 @@ const lengthOf = (name) => name.match(/&#?\w+;|./gu)?.length ?? 0;
  * @returns {any[]} the traces, with names that fit
  */
 export function withLegendFitted(traces, layout) {
+  if (layout.legend?.orientation === "v" && layout.width < TOO_NARROW_FOR_A_SIDE)
+    Object.assign(layout.legend, { orientation: "h", x: 0, y: 1, yanchor: "bottom" });
   const forms = layout.meta;
   if (!forms || forms[0].length < 6 || layout.showlegend === false) return traces;
   const { size } = layout.font;

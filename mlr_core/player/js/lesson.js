@@ -24,7 +24,7 @@ export class LessonBar {
     addEventListener("keydown", (event) => this.key(event), true);
   }
 
-  /** From the press that asks for a beat that plays, until its last step. A press then finishes it. */
+  /** From the press that asks for a beat that plays, until its last step. Next then finishes it. */
   get playing() {
     return this.root.hasAttribute("data-playing");
   }
@@ -58,10 +58,12 @@ export class LessonBar {
 
   /** @param {number} by */
   press(by) {
-    if (this.playing) {
+    const canMove = this.wanted + by in this.spec.plays;
+    // Back takes back a slip, which must not show the class how the answer ends.
+    if (this.playing && (by > 0 || !canMove)) {
       this.playing = false;
       this.finish?.();
-    } else if (this.wanted + by in this.spec.plays) {
+    } else if (canMove) {
       this.wanted += by;
       Object.assign(this, { isAsking: true, finish: null, playing: by > 0 && this.spec.plays[this.wanted] });
       this.ask(this.wanted);

@@ -117,15 +117,19 @@ export class MatrixView extends View {
     // Long names on one axis take their room from the other.
     const extra = ({ ticktext }) =>
       DIGIT * this.stage.look.size * Math.max(0, ...ticktext.map((text) => text.length - 2));
+    const { xaxis, yaxis } = layout;
+    const across = this.host.clientWidth - (this.trace.showscale === false ? 70 : 110) - extra(yaxis);
+    let down = this.host.clientHeight - 55 - (xaxis.tickvals.length > 4 ? extra(xaxis) : 0);
+    const isCrowded = Math.min(across, down) < yaxis.tickvals.length * this.stage.look.size;
+    if (isCrowded && extra(xaxis) && xaxis.ticktext.join() === yaxis.ticktext.join()) {
+      // Every name once is more use than half of them twice.
+      xaxis.showticklabels = false;
+      xaxis.title.text = `${xaxis.title.text.split(" ")[0]}, same order`;
+      down = this.host.clientHeight - 30;
+    }
     for (const [axis, room] of [
-      [
-        layout.xaxis,
-        this.host.clientWidth - (this.trace.showscale === false ? 70 : 110) - extra(layout.yaxis),
-      ],
-      [
-        layout.yaxis,
-        this.host.clientHeight - 55 - (layout.xaxis.tickvals.length > 4 ? extra(layout.xaxis) : 0),
-      ],
+      [xaxis, across],
+      [yaxis, down],
     ]) {
       const needed = axis.tickvals.length * this.stage.look.size;
       const kept = (_, index) => index % Math.ceil(needed / Math.max(room, 1)) === 0;

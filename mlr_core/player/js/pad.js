@@ -109,6 +109,8 @@ export class PadView {
   hear(cell) {
     this.cell = cell;
     [this.pad.hidden, this.gallery.hidden] = [Boolean(cell), !cell];
+    // On a phone the matrix that was tapped is far below.
+    if (cell) this.gallery.scrollIntoView({ block: "nearest" });
     this.paint(this.step);
   }
 

@@ -68,7 +68,9 @@ def continuing(lab: Lab, offered: bool) -> None:
         )
     if offered and e.watched:
         before, after = (settings.build_solver(e.seed).name for settings in (e.watched, e))
-        markup.say(f"It would keep the steps you watched with {before}, and go on with {after}.", "sl-remark")
+        markup.say(
+            f"Continuing would keep the steps you watched with {before}, and go on with {after}.", "sl-remark"
+        )
     if e.earlier:
         legs = ", then ".join(f"{leg.steps:,} steps of {leg.build_solver().name}" for leg in e.earlier)
         markup.say(f"The run begins with {legs}. The settings above apply after that.", "sl-remark")

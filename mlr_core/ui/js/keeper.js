@@ -32,7 +32,20 @@ function queryLostInReload() {
   return (reloaded && !new URLSearchParams(location.search).has("v") && read("query")) || undefined;
 }
 
+/** Streamlit files the theme under the page that was loaded, and a reload looks under the open one. */
+function carryTheme() {
+  const loaded = new URL(performance.getEntriesByType("navigation")[0].name);
+  const [from, to] = [loaded, location].map(({ pathname }) => `stActiveTheme-${pathname}-`);
+  try {
+    for (const [name, theme] of Object.entries(localStorage))
+      if (name.startsWith(from)) localStorage.setItem(name.replace(from, to), theme);
+  } catch {
+    // With no storage, Streamlit has kept no theme either.
+  }
+}
+
 // Streamlit loads this module again for each page.
+if (!window.softmaxLabTab) addEventListener("pagehide", carryTheme);
 window.softmaxLabTab ??= {
   query: queryLostInReload(),
   embedding: [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed")),

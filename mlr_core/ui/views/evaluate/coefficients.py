@@ -26,7 +26,7 @@ def show(lab: Lab) -> None:
         control(
             "baseline", value=table.baseline, titles=dict(enumerate(lab.data.classes)), style={"width": 200}
         )
-        control("coefficient", value=chosen, titles=dict(enumerate(table.names)), style={"width": 330})
+        control("coefficient", value=chosen, titles=dict(enumerate(table.names)), style={"width": 460})
         st.button(
             "Fit all rows to the optimum",
             on_click=session.change,

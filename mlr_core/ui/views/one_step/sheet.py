@@ -100,7 +100,8 @@ class Sheet:
         points, at, name = shown(self.lab.training), self.locate([self.point])[0], f"n = {self.point + 1}"
         if follow:
             ranges = [padded_range(axis) for axis in self.locate(points.rows).T]
-            under = (*under, highlight(at[None], f"point {self.point + 1}", 22))
+            size = style["sizes"][self.point] + 8 if "sizes" in style else 22
+            under = (*under, highlight(at[None], f"point {self.point + 1}", size))
             style |= {"annotations": [pointer(at, name, ranges)], "clicks": "point"}
         weights = self.numbers.here.weights
         board = still_regions(self.lab.problem, points, weights, "Regions", under=under, note=note, **style)

@@ -8,6 +8,9 @@ from mlr_core.training.solver import Move
 from mlr_core.ui import markup, session
 from mlr_core.ui.views.one_step.sheet import FULL_HEIGHT, Sheet
 
+# More than these would heap up at the full size.
+_FEW_POINTS = 40
+
 
 def applies(sheet: Sheet) -> bool:
     return len(sheet.classes) == 2 and sheet.link == "softmax"
@@ -23,10 +26,11 @@ def show(sheet: Sheet) -> None:
         return
     numbers, terms = sheet.numbers, sheet.terms
     form = numbers.sigmoid_form
-    left, middle, right = st.columns([5, 4, 7])
+    left, middle, right = st.columns([6, 4.2, 7])
     with left:
-        sizes = 3 + 30 * (form.irls_weights / numbers.objective.weighted(np.ones(1)).max()) ** 0.5
-        sheet.regions(FULL_HEIGHT, "a point's area grows with its weight R", sizes=sizes, follow=True)
+        growth = 30 if len(form.activations) <= _FEW_POINTS else 16
+        sizes = 4 + growth * (form.irls_weights / numbers.objective.weighted(np.ones(1)).max()) ** 0.5
+        sheet.regions(FULL_HEIGHT, "size shows R", sizes=sizes, follow=True)
     with middle:
         st.markdown(
             r"$w = w_2 - w_1, \quad a = w^\top \phi$  "
@@ -35,6 +39,7 @@ def show(sheet: Sheet) -> None:
         )
         per_point = {"a": form.activations, "y": form.probabilities, "R": form.irls_weights}
         sheet.rows({"t": numbers.targets[:, 1], **per_point}, 15)
+        markup.say(f"t = 1 and y stand for “{sheet.classes[1]}”.", "sl-note")
     with right:
         st.markdown(r"$H = \Phi^\top R\, \Phi$")
         markup.table(numbers.tidy_hessian(form.hessian), terms, terms, name="Binary Hessian")
