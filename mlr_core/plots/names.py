@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from os.path import commonprefix
 
@@ -66,7 +66,11 @@ def _words(name: str) -> list[str]:
 def _told_apart(family: list[str], most: int, least_head: int) -> dict[str, str]:
     """Empty if their ends do that well enough."""
     words = {name: _words(name) for name in family}
-    telling = {name: _telling(words[name], [words[n] for n in family if n != name]) for name in family}
+    users = defaultdict(set)
+    for name in family:
+        for word in words[name]:
+            users[word].add(name)
+    telling = {name: _telling(words[name], users, set(family)) for name in family}
     if all(word in _both_ends(name, most) for name in family for word in telling[name]):
         return {}
     shared, short = commonprefix(family), {}  # noqa: RUF071 - these are no paths
@@ -80,13 +84,13 @@ def _told_apart(family: list[str], most: int, least_head: int) -> dict[str, str]
     return short
 
 
-def _telling(own: list[str], others: list[list[str]]) -> list[str]:
+def _telling(own: list[str], users: dict[str, set[str]], candidates: set[str]) -> list[str]:
     """The few words that no other name has all of, in their own order."""
     taken = set()
-    for word in sorted(own, key=lambda word: (sum(word in other for other in others), len(word))):
-        if len(left := [other for other in others if word in other]) < len(others):
+    for word in sorted(own, key=lambda word: (len(users[word]), len(word))):
+        if not candidates <= users[word]:
             taken.add(word)
-            others = left
+            candidates = candidates & users[word]
     return [word for word in own if word in taken]
 
 

@@ -64,6 +64,7 @@ def _show(page: Callable[[], None], shift: Shift) -> None:
     wanted = {
         "page": True,
         "narrow": True,
+        "sheet": not state.experiment.present,
         "no_sidebar": state.page in ("lessons", "practice"),
         "lesson": state.place,
         "solution": state.experiment.solving,

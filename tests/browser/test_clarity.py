@@ -88,6 +88,7 @@ def test_a_phone_shows_a_control_beside_the_picture_that_it_changes(new_app):
     app.page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, main.scrollHeight)")
     last = app.view("confusion").bounding_box()
     assert last["y"] + last["height"] <= sheet.bounding_box()["y"] + 1
+    app.open("?present=true").button("Leave presentation").tap()
     app.button("Collapse sidebar").tap()
     expect(sheet).to_be_hidden()
 
