@@ -88,9 +88,13 @@ def test_a_phone_shows_a_control_beside_the_picture_that_it_changes(new_app):
     app.page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, main.scrollHeight)")
     last = app.view("confusion").bounding_box()
     assert last["y"] + last["height"] <= sheet.bounding_box()["y"] + 1
-    app.open("?present=true").button("Leave presentation").tap()
     app.button("Collapse sidebar").tap()
     expect(sheet).to_be_hidden()
+    # An open sheet is remembered, and must not take the way out from a presentation.
+    app.page.get_by_test_id("stExpandSidebarButton").tap()
+    expect(sheet).to_be_visible()
+    app.open("?present=true").button("Leave presentation").tap()
+    expect(app.button("Present")).to_be_visible()
 
 
 def test_columns_that_differ_only_at_the_end_are_named_in_full(app):

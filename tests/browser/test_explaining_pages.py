@@ -217,7 +217,7 @@ def test_two_classes_take_a_single_w_print_small_values_and_say_when_the_run_dif
     page.get_by_role("textbox", name="Edit or paste W").fill("np.array([−0.5, 0.000005, 1])")
     app.button("Start training from these").click()
     app.until_address_has("start=given").tab("Sigmoid form")
-    assert cells(app, "IRLS step").all_inner_texts()[::4] == ["−0.5000", "5.00e−6", "1.0000"]
+    assert cells(app, "IRLS step").all_inner_texts()[::5] == ["−0.5000", "5.00e−6", "1.0000"]
     expect(page.get_by_text("differs, because it has an L2 penalty of 1")).to_be_visible()
 
 
