@@ -3,6 +3,7 @@
 from itertools import combinations
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 BIRDS = [f"Black-throated {colour} warbler" for colour in ("blue", "green", "grey")]
@@ -152,6 +153,7 @@ def test_all_of_a_card_is_its_button_and_the_theme_outlasts_a_reload_elsewhere(a
     expect(page.locator(".sl-where")).to_contain_text("Softmax and overflow")
 
 
+@pytest.mark.long
 def test_a_crowded_matrix_names_each_class_once_and_the_cutoff_stays_in_sight(app):
     rng = np.random.default_rng(0)
     rows = [f'{rng.normal()},"{BIRDS[k]}"' for k in [*range(11)] * 20]
