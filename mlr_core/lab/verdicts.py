@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from mlr_core.data.outliers import wild_cells
 from mlr_core.lab.advice import advise
 from mlr_core.lab.results import Lab
+from mlr_core.metrics import accuracy
 from mlr_core.training.diagnosis import above_edge, climbs, is_noisy
 from mlr_core.training.measures import TOLERANCE, confusions_at, finish, overfits
 from mlr_core.training.pace import Conduct, Pace, lowest_local_edge
@@ -71,8 +72,7 @@ def _why(run: Trajectory) -> str:
 
 
 def _share_right(run: Trajectory) -> float:
-    [counts] = confusions_at(run.problem.scoring, run.weights[-1:])
-    return float(counts.trace() / counts.sum())
+    return float(accuracy(confusions_at(run.problem.scoring, run.weights[-1:])[0]))
 
 
 def on_its_own(run: Trajectory) -> str:

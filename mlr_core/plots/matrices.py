@@ -12,28 +12,37 @@ from mlr_core.plots.names import labels, literal
 from mlr_core.plots.theme import Figure, Trace
 
 
+def _categories(cells: Sequence[str]) -> list[str]:
+    """plotly reads "2.5" on a category axis as a position; a zero-width space keeps it a name."""
+    return [cell + "\u200b" if "." in cell else cell for cell in cells]
+
+
+def _axis(title: str, cells: int, ticks: list[str], downwards: bool = False) -> dict[str, Any]:
+    """The cells fall into equal groups, with one tick for each."""
+    size, ends = cells // len(ticks), [-0.5, cells - 0.5]
+    # Off the cell's exact centre, or hover would show the shortened tick in place of the full name.
+    centres = np.arange(len(ticks)) * size + (size - 1) / 2 + 0.001 * cells
+    return theme.axis(
+        title,
+        range=ends[::-1] if downwards else ends,
+        type="category",
+        tickvals=centres.tolist(),
+        ticktext=ticks,
+        showgrid=False,
+        showline=False,
+        ticks="",
+    )
+
+
 def _heatmap(
     trace: Trace, cells: Sequence[str], groups: Sequence[str], titles: tuple[str, str], **layout: Any
 ) -> Figure:
-    """A square matrix whose `cells` fall into equal `groups`, with one tick for each group."""
-    size = len(cells) // len(groups)
-    # plotly reads "2.5" on a category axis as a position; a zero-width space keeps it a name.
-    cells = [cell + "\u200b" if "." in cell else cell for cell in cells]
-    # Off the cell's exact centre, or hover would show the shortened tick in place of the full name.
-    centres = np.arange(len(groups)) * size + (size - 1) / 2 + 0.001 * len(cells)
-    ticks = {
-        "type": "category",
-        "tickvals": centres.tolist(),
-        "ticktext": labels(groups, 11),
-        "showgrid": False,
-        "showline": False,
-        "ticks": "",
-    }
-    ends = [-0.5, len(cells) - 0.5]
+    """A square matrix whose `cells` fall into equal `groups`."""
+    cells, ticks = _categories(cells), labels(groups, 11)
     return theme.figure(
         [{"type": "heatmap", "x": cells, "y": cells, **trace}],
-        theme.axis(titles[0], range=ends, **ticks),
-        theme.axis(titles[1], range=ends[::-1], **ticks),
+        _axis(titles[0], len(cells), ticks),
+        _axis(titles[1], len(cells), ticks, downwards=True),
         **layout,
     )
 
@@ -65,11 +74,12 @@ def weights(classes: Sequence[str], symbols: Sequence[str], titles: Sequence[str
     terms = [f"{symbol} {title}" for symbol, title in zip(symbols, titles, strict=True)]
     ticks = [f"{literal(symbol)} {title}" for symbol, title in zip(symbols, labels(titles, 11), strict=True)]
     trace = _signed(np.zeros((1, 1)), 1) | {"hovertemplate": "%{y} → %{x}<br><b>%{z:.5~g}</b><extra></extra>"}
-    figure = _heatmap(trace, [literal(name) for name in classes], classes, ("Class", ""))
-    rows = _heatmap(trace, [literal(term) for term in terms], terms, ("", "Basis function"))
-    figure["layout"]["yaxis"] = rows["layout"]["yaxis"] | {"ticktext": ticks}
-    figure["data"][0] |= {"y": rows["data"][0]["y"], "texttemplate": "%{text}"}
-    return figure
+    x, y = (_categories([literal(name) for name in names]) for names in (classes, terms))
+    return theme.figure(
+        [{"type": "heatmap", "x": x, "y": y, "texttemplate": "%{text}", **trace}],
+        _axis("Class", len(classes), labels(classes, 11)),
+        _axis("Basis function", len(terms), ticks, downwards=True),
+    )
 
 
 def _block_lines(blocks: int, size: int, color: str = theme.MUTED) -> list[dict[str, Any]]:

@@ -16,6 +16,7 @@ ROOT = Path(__file__).parents[2]
 _BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"]
 BROWSER = next(filter(None, map(shutil.which, _BROWSERS)), None)
 WINDOW = {"width": 1366, "height": 768}
+PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 TABS = {
     "data": {"gallery": "Gallery", "table": "Table", "columns": "Pairs of columns", "draw": "Draw"},
     "learning-rate": {"sweep": "Sweep", "race": "Race", "landscape": "Landscape", "penalty": "How much L2?"},
@@ -172,6 +173,13 @@ class App:
         expect(self.page.locator(holder_tags)).to_have_count(len(options))
         self.page.keyboard.press("Escape")
         return self.rest()
+
+    def swipe(self, start, by):
+        touch = self.context.new_cdp_session(self.page)
+        for kind, share in [("Start", 0), *(("Move", n / 9) for n in range(1, 10))]:
+            at = {"x": start[0] + share * by[0], "y": start[1] + share * by[1]}
+            touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [at]})
+        touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
     def upload(self, text, name="table.csv", within=None):
         content = text.encode() if isinstance(text, str) else text

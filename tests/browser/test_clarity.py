@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.harness import PHONE
+
 BIRDS = [f"Black-throated {colour} warbler" for colour in ("blue", "green", "grey")]
 BIRDS += [f"{quarter} rough-winged swallow" for quarter in ("Northern", "Southern", "Eastern", "Western")]
 BIRDS += [f"Spotted owl, population {number} of the north" for number in range(4)]
@@ -76,7 +78,7 @@ def test_a_phone_opens_on_the_invitation_and_keeps_the_timeline_in_sight(new_app
 
 
 def test_a_phone_shows_a_control_beside_the_picture_that_it_changes(new_app):
-    app = new_app(viewport={"width": 390, "height": 740}, has_touch=True, is_mobile=True).open()
+    app = new_app(**PHONE).open()
     sheet, newton = app.page.get_by_test_id("stSidebar"), app.page.get_by_role("radio", name="Newton")
     app.page.get_by_test_id("stExpandSidebarButton").tap()
     newton.tap()
@@ -108,16 +110,8 @@ def test_columns_that_differ_only_at_the_end_are_named_in_full(app):
     expect(app.page.get_by_role("region", name="First rows")).to_contain_text(names[1])
 
 
-def swipe(app, start, by):
-    touch = app.context.new_cdp_session(app.page)
-    for kind, share in [("Start", 0), *(("Move", n / 8) for n in range(1, 9))]:
-        at = {"x": start[0] + share * by[0], "y": start[1] + share * by[1]}
-        touch.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [at]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
-
-
 def test_on_a_phone_a_knob_moves_and_a_swipe_across_its_track_scrolls(new_app):
-    app = new_app(viewport={"width": 390, "height": 740}, has_touch=True, is_mobile=True).open()
+    app = new_app(**PHONE).open()
     app.page.get_by_test_id("stExpandSidebarButton").tap()
     slider, sheet = (
         app.page.get_by_role("slider", name="Learning rate"),
@@ -126,9 +120,9 @@ def test_on_a_phone_a_knob_moves_and_a_swipe_across_its_track_scrolls(new_app):
     slider.evaluate("knob => knob.scrollIntoView({ block: 'center' })")
     box = slider.locator("../..").bounding_box()
     x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-    swipe(app, (x, y), (-80, 0))
+    app.swipe((x, y), (-80, 0))
     chosen, top = app.until_address_has("rate=").page.url, sheet.evaluate("sheet => sheet.scrollTop")
-    swipe(app, (x + 90, y), (0, -80))
+    app.swipe((x + 90, y), (0, -80))
     app.page.wait_for_function("([sheet, top]) => sheet.scrollTop > top", arg=[sheet.element_handle(), top])
     assert app.rest().page.url == chosen
     app.page.set_viewport_size({"width": 740, "height": 390})

@@ -12,10 +12,9 @@ from playwright.sync_api import expect
 import mlr_core as mlr
 from mlr_core.lab.experiment import PAGES, Experiment
 from mlr_core.lab.results import Lab
-from tests.browser.harness import ROOT, serving
+from tests.browser.harness import PHONE, ROOT, serving
 from tests.browser.walk import FILES, Walk
 
-PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 # Lets a test drop the connection, as a laptop's sleep does.
 SLEEP = """window.WebSocket = class extends WebSocket {
     constructor(...parts) { super(...parts); window.link = this; }
@@ -227,12 +226,7 @@ def test_keys_drive_the_player_after_the_mouse_and_the_control_after_tab(app):
 
 def test_on_a_phone_a_swipe_scrolls_and_the_menu_is_on_top(new_app):
     page = (app := new_app(**PHONE).open()).page
-    x, y = app.on_screen("regions", 0, -4)
-    touch = app.context.new_cdp_session(page)
-    touch.send("Input.dispatchTouchEvent", {"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
-    for up in range(20, 200, 20):
-        touch.send("Input.dispatchTouchEvent", {"type": "touchMove", "touchPoints": [{"x": x, "y": y - up}]})
-    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    app.swipe(app.on_screen("regions", 0, -4), (0, -180))
     page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 100")
     page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
     # On its side, a small phone has the menu over the toolbar.
