@@ -141,7 +141,7 @@ def projection_for(problem: Problem) -> Projection | None:
     if len(features) == 2:
         return None
     if len(features) == 1:
-        matrix, note = np.zeros((2, len(names))), "the highest curve wins; the points are in lanes below"
+        matrix, note = np.zeros((2, len(names))), "the highest curve wins; points lie below"
         return Projection(problem, matrix, False, (features[0], output), f"{output} curves", note)
     exact = f"exact, from all {len(features)} features"
     if len(names) <= 3:

@@ -39,7 +39,7 @@ def show(sheet: Sheet) -> None:
         )
         per_point = {"a": form.activations, "y": form.probabilities, "R": form.irls_weights}
         sheet.rows({"t": numbers.targets[:, 1], **per_point}, 15)
-        markup.say(f"t = 1 and y stand for “{sheet.classes[1]}”.", "sl-note")
+        markup.say(f"t = 1 and y stand for class “{sheet.classes[1]}”.", "sl-note")
     with right:
         st.markdown(r"$H = \Phi^\top R\, \Phi$")
         markup.table(numbers.tidy_hessian(form.hessian), terms, terms, name="Binary Hessian")
