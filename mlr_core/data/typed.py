@@ -1,63 +1,42 @@
 """Small matrices and lists that someone typed or pasted."""
 
-import itertools
 import re
-from typing import NamedTuple
 
 import numpy as np
 
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import DataError
 
-_NUMBER = re.compile(r"[-+]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]{1,2})?")
+# Four times the largest W, at full precision.
+MOST_CHARACTERS = 100_000
+# `*+` and `++` never give back what they have matched, which keeps a long cell from taking quadratic time.
+_DECIMAL = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]{1,2})?"
+_NUMBER = re.compile(f"({_DECIMAL})(?:/({_DECIMAL}))?")
 _THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
 _DASHES = str.maketrans("−–—‐‑‒", "------")
 # What numpy, PyTorch and MATLAB print around the numbers.
-_WRAPPING = re.compile(r"^\s*\w+\s*=|(\w+\.)?(array|matrix|tensor)\b|,\s*dtype\s*=\s*[\w.'\"]+")
+_WRAPPING = re.compile(r"^\s*+\w++\s*+=|\b(\w++\.)?(array|matrix|tensor)\b|,\s*+dtype\s*+=\s*+[\w.'\"]+")
+
+Rows = list[list[str]]
 
 
 def parse_matrix(text: str) -> Floats:
     """A row a line, or rows in brackets or between semicolons, as programs and lecture notes print them."""
-    rows = _equal(_rows(text))
+    rows = split_rows(text)
     with_comma = [cell for row in rows for cell in row if "," in cell]
     if not with_comma or any("." in cell for row in rows for cell in row):
-        return _numbers(rows, decimal_comma=False)
+        return to_numbers(rows, decimal_comma=False)
     if all(map(_THOUSANDS.fullmatch, with_comma)):
-        raise DataError(f"The comma in “{with_comma[0]}” could mark decimals or thousands. Use a point.")
-    return _numbers(rows, decimal_comma=True)
+        cell = with_comma[0]
+        remedy = f"Write {cell.replace(',', '')} for thousands"
+        if cell.count(",") == 1:
+            remedy += f", or {cell.replace(',', '.')} for decimals"
+        raise DataError(f"The comma in “{cell}” could mark decimals or thousands. {remedy}.")
+    return to_numbers(rows, decimal_comma=True)
 
 
-class Counts(NamedTuple):
-    """A confusion matrix without its totals, the names beside it if it had any, and remarks on it."""
-
-    counts: Floats
-    labels: list[str]
-    remarks: list[str]
-
-
-def parse_counts(text: str) -> Counts:
-    rows, labels = _rows(text), []
-    words = [list(itertools.takewhile(lambda cell: cell[:1].isalpha(), row)) for row in rows]
-    if len(rows) > 1 and words[0] == rows[0]:
-        heading, rows, words = words[0], rows[1:], words[1:]
-        labels = heading if len(heading) == len(rows) else []
-    if all(words):
-        labels = [" ".join(label) for label in words]
-        rows = [row[len(label) :] for row, label in zip(rows, words, strict=True)]
-    rows = _equal(rows)
-    for cell in (cell for row in rows for cell in row if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", cell)):
-        raise DataError(
-            f"The point in “{cell}” could mark decimals or thousands. Write the count without it."
-        )
-    counts = _numbers(rows, decimal_comma=False)
-    height, width = counts.shape
-    row = height >= width and height > 2 and np.array_equal(counts[:-1].sum(axis=0), counts[-1])
-    column = width >= height and width > 2 and np.array_equal(counts[:, :-1].sum(axis=1), counts[:, -1])
-    if not (row or column) or height - row != width - column:
-        return Counts(counts, labels, [])
-    which = "row and column are" if row and column else "row is" if row else "column is"
-    remark = f"The last {which} the totals, and not a class."
-    return Counts(counts[: height - row, : width - column], labels[: height - row], [remark])
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(cell) or _THOUSANDS.fullmatch(cell))
 
 
 def parse_names(text: str, classes: int) -> tuple[tuple[str, ...], list[str]]:
@@ -75,10 +54,13 @@ def parse_names(text: str, classes: int) -> tuple[tuple[str, ...], list[str]]:
     return tuple(names[:classes]), [f"{given} for {classes} classes, so {outcome}."]
 
 
-def _rows(text: str) -> list[list[str]]:
-    text = re.sub(r"[\])]\s*[,;]?\s*[\[(]", "\n", _WRAPPING.sub(" ", text.translate(_DASHES)))
+def split_rows(text: str) -> Rows:
+    if len(text) > MOST_CHARACTERS:
+        raise DataError(f"That is over {MOST_CHARACTERS:,} characters. Give the numbers alone.")
+    text = _WRAPPING.sub(" ", text.translate(_DASHES))
+    text = re.sub(r"[\])]\s*+[,;]?\s*+[\[(]", "\n", text)
     stripped = (line.strip(" \t,;") for line in re.sub(r"[\[\]()]", " ", text).splitlines())
-    lines = [line for line in stripped if line]
+    lines = [re.sub(r"(?<=[0-9]) ?/ ?(?=[0-9])", "/", line) for line in stripped if line]
     if len(lines) == 1:
         lines = [line.strip(" \t,") for line in lines[0].split(";")]
     if not lines:
@@ -87,27 +69,35 @@ def _rows(text: str) -> list[list[str]]:
     return [re.split(r"\s*[;,]\s+|\s*;|\s+,?" if re.search(r"[\s;]", line) else ",", line) for line in lines]
 
 
-def _equal(rows: list[list[str]]) -> list[list[str]]:
+def to_numbers(rows: Rows, decimal_comma: bool) -> Floats:
     if not rows[0]:
         raise DataError("There are no numbers. Type one row on each line.")
     for number, row in enumerate(rows, start=1):
         if any(re.fullmatch("0[0-9][0-9]", cell) for cell in row[1:]):
-            raise DataError(f"The commas in row {number} could part numbers or mark thousands. Use spaces.")
+            raise DataError(
+                f"The commas or spaces in row {number} could part numbers or mark thousands. Write each "
+                "number in one piece, such as 60000."
+            )
         if len(row) != len(rows[0]):
             raise DataError(
                 f"Row {number} has {len(row)} numbers but row 1 has {len(rows[0])}. Make them equal."
             )
-    return rows
+    return np.array([[_value(cell, n, decimal_comma) for cell in row] for n, row in enumerate(rows, start=1)])
 
 
-def _numbers(rows: list[list[str]], decimal_comma: bool) -> Floats:
-    def value(cell: str, row: int) -> float:
-        plain = cell.replace(",", "." if decimal_comma else "" if _THOUSANDS.fullmatch(cell) else ",")
-        if not _NUMBER.fullmatch(plain):
-            raise DataError(f"“{cell[:20]}” in row {row} is not a number. Write the numbers alone.")
-        return float(plain)
-
-    return np.array([[value(cell, number) for cell in row] for number, row in enumerate(rows, start=1)])
+def _value(cell: str, row: int, decimal_comma: bool) -> float:
+    plain = cell
+    if decimal_comma:
+        plain = cell.replace(",", ".")
+    elif _THOUSANDS.fullmatch(cell):
+        plain = cell.replace(",", "")
+    match = _NUMBER.fullmatch(plain)
+    if not match or float(match[2] or 1) == 0:
+        raise DataError(f"“{cell[:20]}” in row {row} is not a number. Write the numbers alone.")
+    value = float(match[1]) / float(match[2] or 1)
+    if not np.isfinite(value):
+        raise DataError(f"“{cell[:20]}…” in row {row} is too large a number.")
+    return value
 
 
 def format_matrix(matrix: Floats, digits: int = 13) -> str:

@@ -3,7 +3,8 @@
 import pytest
 
 import mlr_core as mlr
-from mlr_core.data.typed import parse_counts, parse_matrix, parse_names
+from mlr_core.data.typed import parse_matrix, parse_names
+from mlr_core.data.typed_counts import parse_counts
 
 
 @pytest.mark.parametrize(
@@ -18,6 +19,7 @@ from mlr_core.data.typed import parse_counts, parse_matrix, parse_names
         "[1.5 -2; 3 4]",
         "[1.5,-2;3,4]",
         "[1.5 -2;\n 3 4];",
+        "3/2 -4/2\n3 8 / 2",
         "1,5\t-2\n3\t4",
         "1,5; -2\n\n3; 4",
     ],
@@ -57,6 +59,31 @@ def test_names_around_the_counts_are_taken(text):
     assert (counts.tolist(), labels) == ([[50, 10], [5, 35]], ["yes", "no"])
 
 
+@pytest.mark.parametrize(
+    ("text", "labels"),
+    [
+        ("dog cat\ncat 2 50\ndog 40 8", ["cat", "dog"]),
+        ("true\\predicted DOG Cat All\ncat 2 50 52\ndog 40 8 48\nAll 42 58 100", ["cat", "dog"]),
+        ("wild cat cat\ncat 2 50\nwild cat 40 8", ["cat", "wild cat"]),
+        ("pred_dog pred_cat\ntrue_cat 2 50\ntrue_dog 40 8", ["true_cat", "true_dog"]),
+        ("Class 1 50 2\nClass 2 8 40", ["Class 1", "Class 2"]),
+        ("Class 1 Class 2\n50 2\n8 40", ["Class 1", "Class 2"]),
+        ("Class 2\tClass 1\nClass 1\t2\t50\nClass 2\t40\t8", ["Class 1", "Class 2"]),
+        ("0 1\n0 50 2\n1 8 40", ["0", "1"]),
+        ("Predicted 1 0 All\n0 2 50 52\n1 40 8 48\nAll 42 58 100", ["0", "1"]),
+        ("0 1\n50 2\n8 40", ["0", "1"]),
+    ],
+)
+def test_columns_go_by_their_headings_and_names_may_hold_numbers(text, labels):
+    assert (parse_counts(text).counts.tolist(), parse_counts(text).labels) == ([[50, 2], [8, 40]], labels)
+
+
+def test_three_columns_in_a_cycle_and_headings_that_name_no_class():
+    assert parse_counts("b c a\na 2 3 1\nb 5 6 4\nc 8 9 7").counts.ravel().tolist() == [*range(1, 10)]
+    assert "taken in the rows' order" in parse_counts("yes no\nill 5 1\nwell 2 7").remarks[0]
+    assert parse_counts("0 1 2\n1 5 6\n2 7 9").counts.shape == (3, 3)
+
+
 def test_a_last_class_that_only_looks_like_totals_on_one_side_stays():
     assert parse_counts("1 2 3\n1 1 2\n0 0 9")[0].shape == (3, 3)
 
@@ -68,9 +95,17 @@ def test_a_last_class_that_only_looks_like_totals_on_one_side_stays():
         (parse_counts, "1,000,5\n2,3,4", "part numbers or mark thousands"),
         (parse_counts, "1,5 5\n2 3", "“1,5” in row 1 is not a number"),
         (parse_matrix, "1,250 5\n2 3", "decimals or thousands"),
+        (parse_matrix, "60,000 3", "Write 60000 for thousands, or 60.000 for decimals"),
+        (parse_matrix, "60,000", "in one piece, such as 60000"),
+        (parse_matrix, "1/0 2", "“1/0” in row 1 is not a number"),
+        (parse_matrix, "9" * 400 + "/" + "9" * 400, "too large"),
+        (parse_counts, "dog cta\ncat 2 50\ndog 40 8", "“cat” has no column"),
+        (parse_counts, "1" * 20_000 + "x", "not a number"),
+        (parse_counts, "1 " * 60_000, "over 100,000 characters"),
         (parse_matrix, "1 2\n3", "Row 2 has 1"),
         (parse_matrix, "[]", "no numbers"),
     ],
+    ids=lambda value: str(value)[:20],
 )
 def test_doubt_is_named(parse, text, message):
     with pytest.raises(mlr.DataError, match=message):

@@ -4,7 +4,8 @@ import streamlit as st
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_CLASSES
-from mlr_core.data.typed import format_matrix, parse_counts, parse_names
+from mlr_core.data.typed import format_matrix, parse_names
+from mlr_core.data.typed_counts import parse_counts
 from mlr_core.lab.experiment import Experiment
 from mlr_core.metrics import checked_confusion
 from mlr_core.ui import markup, session, widgets
