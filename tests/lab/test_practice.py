@@ -70,6 +70,18 @@ def test_honest_rounding_is_right(kind, digits):
         assert mark(exercise, worked(exercise, digits)).summary.startswith("All ")
 
 
+@pytest.mark.parametrize("kind", KINDS)
+def test_work_to_three_decimals_is_right_whichever_cells_are_left_blank(kind):
+    rng = np.random.default_rng(0)
+    for exercise in (exercise_for(kind, student) for student in ["20260401", *STUDENTS]):
+        cells = worked(exercise)
+        by_table = [[cell for cell in cells if cell.startswith(f"{t.name}.")] for t in exercise.tables]
+        for typed in filter(None, [*by_table, [cell for cell in cells if rng.random() < 0.3]]):
+            assert set(mark(exercise, {cell: cells[cell] for cell in typed}).marks.values()) == {"right"}
+        last = by_table[-1][-1]
+        assert mark(exercise, {last: f"{float(cells[last]) + 0.03:.3f}"}).marks == {last: "wrong"}
+
+
 @pytest.mark.parametrize(
     ("kind", "table", "rule", "words"),
     [

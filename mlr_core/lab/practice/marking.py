@@ -11,8 +11,10 @@ from mlr_core.arrays import Floats, Mask
 from mlr_core.lab.practice.exercise import Exercise, Table, Values
 
 Mark = Literal["right", "carried", "wrong", "unreadable"]
-_NUMBER = r"[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?"
-# For rounding that was done on the way, in cells left blank.
+_NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?"
+# What the sheet asks for.
+_DECIMALS = 3
+# For rounding within a cell's own calculation.
 _SLACK = 0.002
 
 
@@ -43,18 +45,19 @@ def read(text: str) -> Typed | None:
 def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
     marks: dict[str, Mark] = {}
     remarks, slips, blank = {}, 0, 0
-    # The student's own numbers, and where a cell is blank, what follows from their earlier ones.
-    theirs, answers = dict(exercise.given), exercise.answers
+    # What may be on the student's paper: their own numbers, and in a blank cell what follows from the
+    # earlier ones, either rounded or kept in the calculator.
+    papers: list[Values] = [exercise.given]
     for table in exercise.tables:
         if not table.rule:
             continue
-        following = table.by(table.rule, theirs)
-        texts = {at: typed.get(table.cell(*at), "").strip() for at in np.ndindex(following.shape)}
+        following = [table.by(table.rule, paper) for paper in papers]
+        texts = {at: typed.get(table.cell(*at), "").strip() for at in np.ndindex(following[0].shape)}
         cells = [read(text) or (np.nan, np.nan) for text in texts.values()]
-        values, room = np.transpose(cells).reshape(2, *following.shape)
+        values, room = np.transpose(cells).reshape(2, *following[0].shape)
         follows = _near(values, following, room)
         # Until a slip, all that sets their numbers apart from the answers is rounding.
-        is_right = _near(values, answers[table.name], room) | (follows & (slips == 0))
+        is_right = _near(values, [exercise.answers[table.name]], room) | (follows & (slips == 0))
         is_wrong = ~np.isnan(values) & ~is_right & ~follows
         for at, text in texts.items():
             if text:
@@ -65,7 +68,7 @@ def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
                 }
                 marks[table.cell(*at)] = next((kind for kind, holds in kinds.items() if holds), "unreadable")
         blank += sum(not text for text in texts.values())
-        if is_wrong.any() and (mistake := _mistake(table, theirs, values, room)):
+        if is_wrong.any() and (mistake := _mistake(table, papers, values, room)):
             remarks[table.name], slips = mistake, slips + 1
         else:
             slips += int(is_wrong.sum())
@@ -73,22 +76,32 @@ def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
             remarks[table.name] = (
                 f"“{unreadable[0][:20]}” is not a number. Write one such as 0.25, −1,5 or 4/13."
             )
-        theirs[table.name] = np.where(np.isnan(values), following, values)
+        papers = [
+            {**paper, table.name: filled}
+            for paper, exact in zip(papers, following, strict=True)
+            for filled in _fillings(values, exact)
+        ]
     return Marking(marks, remarks, _summary(Counter(marks.values()), slips, blank))
 
 
-def _near(values: Floats, wanted: Floats, room: Floats) -> Mask:
-    return np.abs(values - wanted) <= room
+def _fillings(values: Floats, exact: Floats) -> list[Floats]:
+    kept, rounded = (np.where(np.isnan(values), own, values) for own in (exact, exact.round(_DECIMALS)))
+    return [kept] if np.array_equal(kept, rounded) else [kept, rounded]
 
 
-def _mistake(table: Table, theirs: Values, values: Floats, room: Floats) -> str | None:
+def _near(values: Floats, results: list[Floats], room: Floats) -> Mask:
+    """Within `room` of the span of the results."""
+    is_near: Mask = (np.min(results, axis=0) - room <= values) & (values <= np.max(results, axis=0) + room)
+    return is_near
+
+
+def _mistake(table: Table, papers: list[Values], values: Floats, room: Floats) -> str | None:
     """One that gives every cell that is filled in."""
-    fitting = (
-        said
-        for said, rule in table.mistakes.items()
-        if (_near(values, table.by(rule, theirs), room) | np.isnan(values)).all()
-    )
-    return next(fitting, None)
+    for said, rule in table.mistakes.items():
+        results = [table.by(rule, paper) for paper in papers]
+        if (_near(values, results, room) | np.isnan(values)).all():
+            return said
+    return None
 
 
 def _summary(counts: Counter[Mark], slips: int, blank: int) -> str:
