@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from mlr_core.data.dataset import Dataset, labels_of
 
 _FORMULA = re.compile(r"'*[-+=@\t\r]")
-_SIGNED_NUMBER = re.compile(r"[-+][0-9]*\.?[0-9]+")
+_SIGNED_NUMBER = re.compile(r"[-+]([0-9]++|[0-9]*+\.[0-9]++)")
 
 
 def guarded(text: str) -> str:

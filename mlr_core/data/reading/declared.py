@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 _TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time|numeric|categorical")
-_ROLE = re.compile(r"(class|meta|ignore|weight|[cmiw])?( ?\w+=\S+)*")
+_ROLE = re.compile(r"(class|meta|ignore|weight|[cmiw])?( ?\w++=\S++)*+")
 _PREFIX = re.compile(r"(?=\w)([cmi]?)([CDST]?)#(.+)")
 _ZERO_OR_ONE = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "false": 0, "true": 1, f"{0:.18e}": 0, f"{1:.18e}": 1}
 
@@ -41,11 +41,12 @@ def one_hot_label(
 ) -> tuple[tuple[int, ...], "pd.Series[str]"] | None:
     """The last neighbouring columns that have exactly one 1 in every row, and the name of that 1."""
 
+    first_rows = cells.head(20).to_numpy()
+
     def is_binary(column: int) -> bool:
-        return all(
-            bool(part.str.lower().isin(_ZERO_OR_ONE).all())
-            for part in (cells[column].head(20), cells[column])
-        )
+        if any(cell.lower() not in _ZERO_OR_ONE for cell in first_rows[:, column]):
+            return False
+        return bool(cells[column].str.lower().isin(_ZERO_OR_ONE).all())
 
     runs = [list(run) for binary, run in itertools.groupby(range(len(names)), is_binary) if binary]
     for run in reversed(runs):

@@ -18,24 +18,24 @@ def to_grid(numbered_rows: Iterable[tuple[int, Sequence[str]]], **origin: object
     `origin` goes into the grid's `attrs`: its `separator`, if it is `padded`, or if its numbers were `typed`.
     """
     rows = ((line, row) for line, row in numbered_rows if any(map(str.strip, row)))
-    chunks, count = [], 0
+    chunks, count, is_odd = [], 0, False
     while chunk := dict(itertools.islice(rows, _CHUNK)):
         count += len(chunk)
         check_shape(count - SPARE_ROWS, max(map(len, chunk.values())) - 1)
-        columns = dict(enumerate(itertools.zip_longest(*chunk.values())))
-        chunks.append(pd.DataFrame(columns, index=list(chunk), dtype="string"))
+        text = "".join(map("".join, chunk.values()))
+        is_odd = is_odd or "'" in text or "#" in text or not text.isascii()
+        by_column = dict(enumerate(itertools.zip_longest(*chunk.values())))
+        chunks.append(pd.DataFrame(by_column, index=list(chunk), dtype="string"))
     if not chunks:
         return pd.DataFrame()
-    grid = pd.DataFrame(
-        {column: _plain(cells) for column, cells in pd.concat(chunks).astype("string").items()}
-    )
+    columns = {column: cells.str.strip() for column, cells in pd.concat(chunks).astype("string").items()}
+    grid = pd.DataFrame({column: _plain(cells) for column, cells in columns.items()} if is_odd else columns)
     grid.attrs.update(origin.items())
     return grid
 
 
 def _plain(cells: "pd.Series[str]") -> "pd.Series[str]":
     """Plain digits, no single quotes around a cell, and a spreadsheet's error in any language as a gap."""
-    cells = cells.str.strip()
     if cells.str.contains("[０-９]").any():
         cells = cells.str.translate(_WIDE_DIGITS)
     if cells.str.startswith(("'", "#")).any():

@@ -4,14 +4,14 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from mlr_core.data.dataset import DataError
+from mlr_core.data.labels import LABEL_NAMES, merge_spellings
 from mlr_core.data.limits import MAX_CLASSES
-from mlr_core.data.reading.labels import class_names
 from mlr_core.data.reading.numbers import MISSING, parse
-from mlr_core.data.reading.survey import LABEL_NAMES
 from mlr_core.data.reading.table import Table
-from mlr_core.data.reading.wording import quoted
+from mlr_core.data.wording import quoted
 
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|index|idx|nr|no\.?|#)"
@@ -22,16 +22,23 @@ _LABEL_HEADINGS = ("class", "label", "target", "response", "outcome", "y")
 _COUNT_NAME = re.compile(r"(?i)freq(uency|uencies)?|counts?|n")
 
 
+def class_names(cells: "pd.Series[str]", merge: bool = True) -> tuple[dict[str, str], list[str]]:
+    """Each cell's class, and notes on what was merged."""
+    counts = {str(cell): count for cell, count in cells.value_counts().items() if cell not in MISSING}
+    return merge_spellings(counts, merge)
+
+
 def count_classes(table: Table, column: int) -> int:
-    cells = table.cells[column]
-    distinct = cells.nunique()
-    # Merging spellings is slow, and cannot rescue a column with this many values.
-    return distinct if distinct > 20 * MAX_CLASSES else len(set(class_names(cells)[0].values()))
+    distinct = table.distinct[column]
+    # Merging spellings is slow, and cannot rescue a column with this many values. A number has few spellings.
+    if distinct > (4 if column in table.numeric else 20) * MAX_CLASSES:
+        return distinct
+    return len(set(class_names(table.cells[column])[0].values()))
 
 
 def is_continuous(table: Table, column: int) -> bool:
     """Fractions that seldom repeat are measurements, even in a table too short to have many."""
-    return 2 * table.cells[column].nunique() > len(table.cells) and _has_fractions(table, column)
+    return 2 * table.distinct[column] > len(table.cells) and _has_fractions(table, column)
 
 
 def _has_fractions(table: Table, column: int) -> bool:
@@ -147,8 +154,9 @@ def on_counts(table: Table, label: int) -> list[str]:
 
 
 def _varies(table: Table, column: int) -> bool:
-    cells = table.cells[column]
-    return cells[~cells.isin(MISSING)].nunique() > 1
+    if table.distinct[column] > len(MISSING) + 1:
+        return True
+    return len(set(table.cells[column].unique()) - MISSING) > 1
 
 
 def _is_id(table: Table, column: int) -> bool:

@@ -12,7 +12,7 @@ from mlr_core.data.reading.numbers import Decimal
 from mlr_core.data.reading.selection import Selection, select
 from mlr_core.data.reading.sheets import Sheets
 from mlr_core.data.reading.table import Table, find_table
-from mlr_core.data.reading.wording import describe_lines, quoted
+from mlr_core.data.wording import describe_lines, quoted
 
 
 class Choices(NamedTuple):

@@ -11,18 +11,21 @@ from mlr_core.data.dataset import LARGEST_VALUE, DataError, Dataset, class_total
 from mlr_core.data.limits import MAX_CLASSES
 from mlr_core.data.outliers import wild_notes
 from mlr_core.data.reading import numbers
-from mlr_core.data.reading.guessing import count_classes, is_continuous, label_columns
-from mlr_core.data.reading.labels import class_names
+from mlr_core.data.reading.guessing import class_names, count_classes, is_continuous, label_columns
 from mlr_core.data.reading.numbers import MISSING, Decimal
 from mlr_core.data.reading.table import Table
-from mlr_core.data.reading.wording import count_rows, describe_lines, quoted
+from mlr_core.data.wording import count_rows, describe_lines, quoted
 
 
 class Selection(NamedTuple):
-    """`dropped` gives the reason for each dropped row, by line number."""
+    """`dropped` gives the reason for each dropped row, by line number.
+
+    `usable` has the complete rows of each class, whether or not it is left out.
+    """
 
     data: Dataset
     dropped: "pd.Series[str]"
+    usable: dict[str, int]
 
 
 def select(
@@ -48,6 +51,7 @@ def select(
             reasons[~np.isfinite(values[column])] = f"“{table.names[column]}” is not a finite number"
         reasons[table.cells[column].isin(MISSING)] = f"“{table.names[column]}” is missing"
     each = None if counts is None else _counts(table, counts, [*features, label], decimal, reasons)
+    usable = labels[reasons == ""].value_counts().reindex(in_class_order(list(set(name_of.values()))))
     reasons[labels.isin(left_out)] = "the class is left out"
     kept, dropped = np.asarray(reasons == ""), reasons[reasons != ""]
     if not kept.any():
@@ -74,9 +78,8 @@ def select(
     if counts is not None:
         notes.append(f"Each row counts “{table.names[counts]}” times: {class_totals(data).sum():,} in all.")
     wild = wild_notes(data.X, names, "Line", list(labels.index[kept]))
-    return Selection(
-        with_notes(data, [*drop_notes, *notes, *_on_rare(data), *wild], table.names[label]), dropped
-    )
+    data = with_notes(data, [*drop_notes, *notes, *_on_rare(data), *wild], table.names[label])
+    return Selection(data, dropped, {str(name): int(rows) for name, rows in usable.fillna(0).items()})
 
 
 def _counts(

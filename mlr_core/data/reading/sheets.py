@@ -65,7 +65,7 @@ def _read_text(content: bytes, encoding: str | None) -> Sheets:
         raise DataError(
             "This is a picture or another binary file, not a table. Save it as CSV UTF-8 or xlsx."
         )
-    is_arff = re.search(r"(?im)^\s*@attribute\s", text[:100_000])
+    is_arff = re.search(r"(?im)^[ \t]*+@attribute\s", text[:100_000])
     return Sheets({"": read_arff(text) if is_arff else read_delimited(text)}, notes=notes)
 
 

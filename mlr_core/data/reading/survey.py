@@ -5,10 +5,10 @@ import pandas as pd
 
 from mlr_core.arrays import Mask
 from mlr_core.data.dataset import DataError
+from mlr_core.data.labels import LABEL_NAMES
 from mlr_core.data.reading import declared
 from mlr_core.data.reading.numbers import MISSING, are_numbers
 
-LABEL_NAMES = ("class", "label", "target", "species", "type", "category", "variety", "outcome", "group")
 _SUMMARY_WORDS = frozenset({"total", "totals", "sum", "mean", "average"})
 
 
@@ -17,9 +17,13 @@ class Survey:
 
     def __init__(self, grid: pd.DataFrame) -> None:
         self.cells = grid.fillna("")
-        self.filled: Mask = (self.cells != "").to_numpy(dtype=bool)
-        self.number: Mask = np.column_stack([are_numbers(self.cells[column]) for column in grid])
-        self.word: Mask = ~self.number & ~self.cells.isin(MISSING).to_numpy(dtype=bool)
+        # As one long column, because each call of pandas costs as much as thousands of cells.
+        stacked = pd.concat([cells for _, cells in self.cells.items()], ignore_index=True)
+        kinds = (stacked != "", are_numbers(stacked), stacked.isin(MISSING))
+        filled, number, missing = (np.asarray(kind, bool).reshape(grid.shape, order="F") for kind in kinds)
+        self.filled: Mask = filled
+        self.number: Mask = number
+        self.word: Mask = ~number & ~missing
         counts = self.number.sum(axis=1)
         if not counts.any():
             on_sheet = "This sheet has no rows of numbers. Choose the one that holds the table."

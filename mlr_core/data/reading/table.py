@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from mlr_core.arrays import Mask
+from mlr_core.arrays import Mask, lazy
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import check_shape
 from mlr_core.data.reading import declared
 from mlr_core.data.reading.numbers import is_number
 from mlr_core.data.reading.survey import Survey, find_header, no_numbers, orange_rows
-from mlr_core.data.reading.wording import describe_lines
+from mlr_core.data.wording import describe_lines
 from mlr_core.data.writing import unguarded
 
 
@@ -34,6 +34,11 @@ class Table:
     roles: tuple[str, ...]
     one_hot: tuple[int, ...]
     origin: dict[Any, Any]
+
+    @lazy
+    def distinct(self) -> list[int]:
+        """The number of different cells in each column."""
+        return [len(cells.array.unique()) for _, cells in self.cells.items()]
 
 
 def find_table(grid: pd.DataFrame, header: bool | None = None, header_line: int | None = None) -> Table:
@@ -57,7 +62,7 @@ def find_table(grid: pd.DataFrame, header: bool | None = None, header_line: int 
 
     body, filled = survey.cells.iloc[first:end], survey.filled[first:end]
     # A heading that is merged down both rows of a header stands in each.
-    joined = (" ".join(dict.fromkeys(survey.cells[c].iloc[headings])) for c in survey.cells)
+    joined = (" ".join(dict.fromkeys(parts)) for parts in survey.cells.iloc[headings].to_numpy().T)
     names = [" ".join(name.removesuffix(" -").split()) for name in joined]
     skipped = {
         "above the table": grid.index[: min([*headings, first])],

@@ -1,4 +1,4 @@
-"""Lists in the reader's notes."""
+"""Lists in notes."""
 
 from collections.abc import Sequence
 

@@ -1,14 +1,14 @@
-"""A column of cells as class names."""
+"""Labels as people spell them, to class names."""
 
 import re
 import unicodedata
 from collections import Counter, defaultdict
+from collections.abc import Mapping
 
-import pandas as pd
-
-from mlr_core.data.reading.numbers import MISSING
-from mlr_core.data.reading.wording import quoted
+from mlr_core.data.wording import quoted
 from mlr_core.data.writing import unguarded
+
+LABEL_NAMES = ("class", "label", "target", "species", "type", "category", "variety", "outcome", "group")
 
 
 def _tidy(cell: str) -> str:
@@ -31,12 +31,12 @@ def _case_may_matter(group: Counter[str]) -> bool:
     return is_code and others >= 2 and 5 * others >= group.total()
 
 
-def class_names(cells: "pd.Series[str]", merge: bool = True) -> tuple[dict[str, str], list[str]]:
-    """Each cell's class, and notes on what was merged or looks like a slip."""
-    counts = {str(cell): count for cell, count in cells.value_counts().items() if cell not in MISSING}
+def merge_spellings(counts: Mapping[str, int], merge: bool = True) -> tuple[dict[str, str], list[str]]:
+    """From how often each spelling occurs: its class, and notes on what was merged or looks like a slip."""
+    tidied = {cell: _tidy(cell) for cell in counts}
     groups: dict[str, Counter[str]] = defaultdict(Counter)
     for cell, count in counts.items():
-        groups[_identity(_tidy(cell))][_tidy(cell)] += count
+        groups[_identity(tidied[cell])][tidied[cell]] += count
     varied = [group for group in groups.values() if len(group) > 1]
     merged, notes = dict[str, str](), []
     for group in varied:
@@ -49,7 +49,7 @@ def class_names(cells: "pd.Series[str]", merge: bool = True) -> tuple[dict[str, 
             notes.append(
                 f"{quoted([commonest, *others])} differ only in case, and are kept as separate classes."
             )
-    name_of = {cell: merged.get(_tidy(cell), _tidy(cell)) for cell in counts}
+    name_of = {cell: merged.get(name, name) for cell, name in tidied.items()}
     names = set(name_of.values())
     notes += [
         f"“{name}” and “{name[:-1]}” are kept as two classes. Remove the full stop if they are one."
