@@ -57,3 +57,11 @@ def newton_step(W: Matrix, Phi: Matrix, T: Matrix) -> Matrix:
     # Adding one vector to every class changes nothing, so H has no inverse. H⁺ gives the shortest step.
     step = np.linalg.pinv(hessian(W, Phi), rcond=1e-12, hermitian=True) @ g
     return W - step.reshape(K, M).T
+
+
+def irls_step(w: Matrix, Phi: Matrix, t: Matrix) -> Matrix:
+    """Newton's step for two classes, with one vector w of M weights, and t = 1 for the second class."""
+    y = 1 / (1 + np.exp(-Phi @ w))  # the sigmoid
+    R = np.diag(y * (1 - y))
+    H = Phi.T @ R @ Phi
+    return w - np.linalg.solve(H, Phi.T @ (y - t))

@@ -33,7 +33,7 @@ view, lines = {
     "gradient": (gradient, "gradient gradient_step"),
     "curvature": (curvature, "hessian newton_step"),
     "weights": (weights, "loss"),
-    "sigmoid": (sigmoid, "hessian newton_step"),
+    "sigmoid": (sigmoid, "irls_step"),
 }[tab]
 with st.container(horizontal=True, vertical_alignment="center", key="timeline"):
     stepper(lab)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlr_core.arrays import Ints
-from mlr_core.data.dataset import Dataset, class_counts, class_totals, subset
+from mlr_core.data.dataset import DataError, Dataset, class_counts, class_totals, subset
 
 
 def _draw(data: Dataset, quotas: Ints, seed: int = 0) -> Ints:
@@ -51,20 +51,27 @@ def _check_seed(seed: int) -> None:
 
 
 def in_folds(data: Dataset, folds: int, seed: int = 0) -> Iterator[tuple[Dataset, Dataset]]:
-    """Training and held-out rows. The points are dealt round, class after class, like cards."""
+    """Training and held-out rows. The points are dealt round, class after class, like cards.
+
+    No fold can both learn a class of one point and be scored on it, so that point always stays in training.
+    """
     totals = class_totals(data)
     if not isinstance(folds, int | np.integer) or not 2 <= folds <= totals.sum():
         raise ValueError(f"folds must be a whole number from 2 to the {totals.sum():,} rows, not {folds!r}.")
+    if totals.max() < 2:
+        raise DataError("Cross-validation needs a class with two training rows.")
     _check_seed(seed)
     shuffled = np.random.default_rng(seed).permutation(len(data))
     turns = np.argsort(shuffled[np.argsort(data.y[shuffled], kind="stable")]) % folds
     left, ends = data.counts, np.append(0, np.cumsum(totals))
     for fold in range(folds):
         if left is None:
-            yield _parted(data, (turns == fold).astype(np.intp))
+            drawn = (turns == fold).astype(np.intp)
         else:
             drawn = _draw_counted(data, left, np.diff(-((fold - ends) // folds)), seed * folds + fold)
             left = left - drawn
+        drawn[totals[data.y] == 1] = 0
+        if drawn.any():
             yield _parted(data, drawn)
 
 

@@ -1,5 +1,6 @@
 """A run's coefficients as a table, and one of them as a sentence."""
 
+import math
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -8,7 +9,8 @@ from mlr_core.arrays import Floats
 from mlr_core.data.dataset import DataError, class_totals
 from mlr_core.lab.results import Lab
 from mlr_core.plots.names import shortened
-from mlr_core.training.coefficients import coefficients, standard_errors
+from mlr_core.plots.theme import decimals
+from mlr_core.training.coefficients import coefficients, is_fitted_twice, standard_errors
 
 TEXTBOOK_FIT: dict[str, Any] = {
     **{"test_share": 0, "l2": 0, "loss": "cross_entropy", "balanced": False, "start": "zeros", "earlier": ()},
@@ -39,6 +41,10 @@ def coefficient_table(lab: Lab) -> CoefficientTable:
     if lab.problem.objective.loss.is_softmax:
         with np.errstate(over="ignore"):
             columns["Odds ratio"] = np.exp(columns["Coefficient"])
+    elif is_fitted_twice(lab.run):
+        caveats.append("Both classes fit the same log odds, with opposite signs. These are their mean.")
+    else:
+        caveats.append("These are differences between the classes' weights. They are not log odds.")
     if lab.test:
         used, rows = (class_totals(part).sum() for part in (lab.training, lab.data))
         caveats.append(f"These come from {used:,} of the {rows:,} rows; a textbook fits them all.")
@@ -54,14 +60,25 @@ def sentence(lab: Lab, table: CoefficientTable, index: int) -> str:
     (name, term), value = table.entries[index], table.columns["Coefficient"][index]
     pair = f"“{name}” against “{lab.data.classes[table.baseline]}”"
     if "Odds ratio" not in table.columns or lab.experiment.basis != "linear":
-        return f"The term “{term}” adds {value:.4g} times its value to the activation of {pair}."
+        quantity = "log odds" if is_fitted_twice(lab.run) else "activation"
+        return f"The term “{term}” adds {value:.4g} times its value to the {quantity} of {pair}."
     factor, features = table.columns["Odds ratio"][index], lab.data.feature_names
     position = index % (len(features) + 1)
     if not position:
-        return f"With every feature at 0, the odds of {pair} are {factor:.4g}."
+        return f"With every feature at 0, the odds of {pair} are {_ratio_in_words(factor)}."
     is_switch = np.isin(lab.data.X[:, position - 1], (0, 1)).all()
     change = f"Going from 0 to 1 in “{term}”" if is_switch else f"Each extra unit of “{term}”"
     others = ", with the other features held fixed" * (len(features) > 1)
-    # An odds ratio next to 1 needs more digits to say anything.
-    digits = 4 + int(np.clip(-np.log10(abs(value) + 1e-9) - 1, 0, 6))
-    return f"{change} multiplies the odds of {pair} by {factor:.{digits}g}{others}."
+    return f"{change} multiplies the odds of {pair} by {_ratio_in_words(factor)}{others}."
+
+
+def ratio_text(ratio: float) -> str:
+    """Next to 1, with enough decimals to show three digits of its distance from 1."""
+    distance = abs(ratio - 1)
+    if not 1e-13 < distance < 0.01:
+        return decimals(ratio)
+    return f"{ratio:.{2 - math.floor(math.log10(distance))}f}"
+
+
+def _ratio_in_words(ratio: float) -> str:
+    return ratio_text(ratio) if abs(ratio - 1) < 0.1 else f"{ratio:.4g}"

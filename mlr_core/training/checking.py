@@ -17,6 +17,10 @@ Mistake = Literal["shape", "sign", "reduction", "axis", "sigmoid", "overflow", "
 # N, M and K all differ, so that no transposed matrix fits by luck.
 _SHAPES = ((5, 3, 4), (7, 4, 3), (6, 5, 2))
 _LARGE_ACTIVATION = 1500
+# A smaller penalty's gradient would be lost in the tolerance.
+_VISIBLE_L2 = 0.01
+# Below this, the weights that would show it are too large for single precision.
+_LEAST_L2 = 1e-15
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,6 +46,15 @@ class _Trial(NamedTuple):
     def penalty(self) -> Floats:
         return self.l2 * self.W * (np.arange(len(self.W)) > 0)[:, None]
 
+    @property
+    def has_large_activations(self) -> bool:
+        return bool(np.abs(self.Phi @ self.W).max() > 100)
+
+    def magnified(self) -> "_Trial":
+        """The same activations from larger weights on smaller features, where a small penalty shows."""
+        factors = np.where(np.arange(len(self.W)) > 0, _VISIBLE_L2 / self.l2, 1)
+        return self._replace(W=self.W * factors[:, None], Phi=self.Phi / factors)
+
     def summed(self, Y: Floats | None = None) -> Floats:
         return textbook.gradient(self.W, self.Phi, self.T) if Y is None else self.Phi.T @ (Y - self.T)
 
@@ -57,6 +70,8 @@ def check_gradient(f: Callable[..., Any], l2: float = 0.0, reduction: Reduction 
         )
     check_options(l2, reduction)
     trials = [_trial(shape, l2, reduction) for shape in _SHAPES]
+    if _LEAST_L2 < l2 < _VISIBLE_L2:
+        trials.append(trials[0].magnified())
     results = []
     for trial in trials:
         if isinstance(result := _call(f, trial), Report):
@@ -92,12 +107,11 @@ def _call(f: Callable[..., Any], trial: _Trial) -> Floats | Report:
         mistake: Mistake | None = (
             "overflow" if isinstance(error, OverflowError | FloatingPointError) else None
         )
-        is_large = np.abs(trial.W).max() > 10
         said = (
             f"Your function raised {type(error).__name__}{where}: {str(error).strip()}. It was given {given}."
         )
         said += " Does a sum or a maximum lack keepdims=True?" * ("broadcast" in str(error))
-        return Report(False, mistake if is_large else None, said)
+        return Report(False, mistake if trial.has_large_activations else None, said)
     if result is None:
         return Report(False, "shape", "Your function returned None. Does it end with a return statement?")
     try:
@@ -117,7 +131,7 @@ def _call(f: Callable[..., Any], trial: _Trial) -> Floats | Report:
             f"Given {given}, your function returned the shape {values.shape}. A gradient has one number for "
             f"each weight, so it is {size}×{classes}, like W.{hint}",
         )
-    if not np.isfinite(values).all() and np.abs(trial.W).max() <= 10:
+    if not np.isfinite(values).all() and not trial.has_large_activations:
         return Report(
             False,
             None,
@@ -132,7 +146,9 @@ def _diagnosis(trials: list[_Trial], results: list[Floats]) -> Report:
     for suspects in zip(*map(_suspects, trials, results), strict=True):
         if all(_close(found, made) for found, (_, _, made) in zip(results, suspects, strict=True)):
             return Report(False, *suspects[0][:2])
-    trial, found = trials[0], results[0]
+    trial, found = next(
+        pair for pair in zip(trials, results, strict=True) if not _close(pair[1], pair[0].right())
+    )
     m, k = np.unravel_index(np.abs(found - trial.right()).argmax(), found.shape)
     formula = (
         "Φᵀ(Y − T)"
@@ -234,6 +250,9 @@ def _on_large_activations(f: Callable[..., Any], small: _Trial) -> Report:
                 "overflows above 709.8, and is 0 below −745. Subtract each row's own largest activation "
                 "before exp; that changes no probability.",
             )
+        # Only biases this large show a small penalty on them.
+        if not _close(result, trial.right()) and (report := _diagnosis([trial], [result])).mistake == "bias":
+            return report
         if not np.allclose(result, trial.right(), rtol=1e-3, atol=1e-3):
             return Report(
                 False,
@@ -243,6 +262,8 @@ def _on_large_activations(f: Callable[..., Any], small: _Trial) -> Report:
                 "Subtracting each row's largest does not.",
             )
     said = "Your gradient is right, on three lopsided problems and on large activations."
+    if 0 < small.l2 <= _LEAST_L2:
+        said += " So small a penalty cannot be checked."
     f(*(given := [matrix.copy() for matrix in small[:3]]))
     if not all(map(np.array_equal, given, small[:3])):
         said += " But it changes the arrays that it is given, which will spoil a loop: work on new ones."

@@ -11,9 +11,19 @@ from mlr_core.training.trajectory import Trajectory
 _SETTLED = 1e-3
 
 
+def is_fitted_twice(run: Trajectory) -> bool:
+    objective = run.problem.objective
+    return objective.loss.name == "one_vs_rest" and objective.shape[1] == 2
+
+
 def coefficients(run: Trajectory, step: int, baseline: int) -> Floats:
-    """M×(K − 1): w_k − w_baseline, with standardising undone."""
+    """M×(K − 1): w_k − w_baseline, with standardising undone.
+
+    With two classes, one-vs-rest fits the log odds once for each, with opposite signs, so it takes half.
+    """
     weights = run.problem.features.in_data_units(run.weights[step])
+    if is_fitted_twice(run):
+        weights = weights / 2
     return np.delete(weights - weights[:, [baseline]], baseline, axis=1)
 
 

@@ -1,5 +1,6 @@
 """The public ways into training."""
 
+import warnings
 from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -12,7 +13,7 @@ from mlr_core.data.dataset import Dataset
 from mlr_core.model.basis import Basis
 from mlr_core.model.losses import LossName
 from mlr_core.training.loop import DEFAULT_TOLERANCE
-from mlr_core.training.penalties import PATH_TOLERANCE, along_ladder
+from mlr_core.training.penalties import PATH_TOLERANCE, along_ladder, on_lone_classes
 from mlr_core.training.problem import ClassWeight, Problem, RateLimits, Reduction, check_options, pose
 from mlr_core.training.replaying import replayed
 from mlr_core.training.run import Run
@@ -110,6 +111,8 @@ def cross_validate(
         check_options(penalty, reduction)
     posed = partial(pose, standardize=standardize, basis=basis, loss=loss, class_weight=class_weight)
     scores = along_ladder(posed(data), posed, penalties, folds, seed, tol)
+    if remark := on_lone_classes(data):
+        warnings.warn(remark, stacklevel=2)
     return pd.DataFrame(
         {"loss": scores.loss, "accuracy": scores.accuracy}, index=pd.Index(penalties, name="l2")
     )

@@ -10,6 +10,7 @@ import numpy as np
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import Dataset, class_totals
 from mlr_core.data.sampling import in_folds
+from mlr_core.data.wording import quoted
 from mlr_core.model.objective import Objective
 from mlr_core.training.loop import descend
 from mlr_core.training.nearby import inverse_hessian, settle
@@ -28,6 +29,14 @@ class Ladder(NamedTuple):
     weights: Floats
     loss: Floats
     accuracy: Floats
+
+
+def on_lone_classes(data: Dataset) -> str:
+    """Empty unless a class has just one point."""
+    lone = [name for name, total in zip(data.classes, class_totals(data), strict=True) if total == 1]
+    if not lone:
+        return ""
+    return f"A class with one row stays in training, and is not scored: {quoted(lone, 3)}."
 
 
 def _optimum(objective: Objective, start: Floats, tol: float, inverse: Floats | None) -> Floats:
@@ -74,12 +83,12 @@ def along_ladder(
         return found
 
     parts, (losses, right) = in_folds(whole.data, folds, seed), np.zeros((2, len(penalties)))
-    first = next(parts)
+    first, total = next(parts), 0.0
     weights = path(whole.objective, 0)
     for fold, (training, held_out) in enumerate(itertools.chain([first], parts), start=1):
         problem = pose(training)
         own, scored = path(problem.objective, fold, weights), problem.objective_on(held_out)
+        total += scored.total
         losses += scored.total * scored.evaluate(own).loss
         right += scored.weighted(1.0 * (scored.activations_t(own).argmax(axis=-2) == held_out.y)).sum(axis=-1)
-    total = class_totals(whole.data).sum()
     return Ladder(weights, losses / total, right / total)

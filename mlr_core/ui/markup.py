@@ -2,7 +2,7 @@
 
 import html
 import re
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 
 import numpy as np
 import streamlit as st
@@ -46,15 +46,18 @@ def table(
     visible: int = SHORT_TABLE,
     given: Collection[str] = (),
     heading_length: int = 14,
+    forms: Mapping[str, Callable[[float], str]] | None = None,
 ) -> None:
     """A small table of numbers to four decimals, or of text. `marked` cells are highlighted.
 
+    `forms` write the numbers of some columns in another way.
     While a lesson hides the numbers, only the rows and columns named in `given` show theirs.
     """
     lit, is_hiding = set(marked), session.hides("numbers")
 
     def cell(value: object, at: tuple[int, int]) -> str:
-        text = decimals(value) if isinstance(value, float) else _escaped(str(value))
+        form = (forms or {}).get(columns[at[1]], decimals)
+        text = form(value) if isinstance(value, float) else _escaped(str(value))
         if (
             is_hiding
             and isinstance(value, float)

@@ -154,9 +154,31 @@ def test_cross_validation_is_scikit_learns_on_the_same_folds(data, folds, balanc
         )
 
 
-def test_a_class_of_one_row_can_be_cross_validated():
-    found = mlr.cross_validate(mlr.Dataset(DATA.X, [*DATA.y[:-1], 9]), [0, 1], class_weight="balanced")
-    assert np.isfinite(found.to_numpy()).all()
+def test_a_class_of_one_row_stays_in_training_and_is_named():
+    data = mlr.Dataset(DATA.X[::5], [*DATA.y[::5][:-1], "wren"])
+    with pytest.warns(UserWarning, match="is not scored: “wren”"):
+        found = mlr.cross_validate(data, [1], folds=len(data))
+    others = range(len(data) - 1)
+    fits = (peer(1).fit(np.delete(data.X, n, axis=0), np.delete(data.y, n)) for n in others)
+    losses = [-fit.predict_log_proba(data.X[[n]])[0, data.y[n]] for n, fit in enumerate(fits)]
+    assert found["loss"].item() == pytest.approx(np.mean(losses), rel=1e-5)
+    with pytest.warns(UserWarning, match="wren"):
+        assert np.isfinite(mlr.cross_validate(data, [0, 1], class_weight="balanced").to_numpy()).all()
+
+
+def test_with_two_classes_one_vs_rests_coefficients_are_the_log_odds():
+    data = mlr.generate(classes=2, noise=3)
+    found = mlr.fit(data, loss="one_vs_rest").coefficients()["B"].to_numpy()
+    assert found == pytest.approx(sm.Logit(data.y, sm.add_constant(data.X)).fit(disp=0).params, rel=1e-6)
+
+
+def test_balanced_one_vs_rest_weighs_the_rows_once_for_all_classes():
+    weights = len(DATA) / 3 / class_totals(DATA)[DATA.y]
+    run = mlr.fit(DATA, loss="one_vs_rest", class_weight="balanced", l2=1)
+    for k in range(3):
+        assert run.weights[-1][1:, k] == pytest.approx(
+            peer(1).fit(DATA.X, DATA.y == k, weights).coef_[0], abs=1e-5
+        )
 
 
 @pytest.mark.parametrize("loss", ["cross_entropy", "one_vs_rest"])

@@ -160,3 +160,16 @@ def test_a_player_stays_small_or_says_why_not():
     ):
         with pytest.raises((TypeError, mlr.DataError), match=words):
             mlr.player(*arguments, **options)
+
+
+@pytest.mark.parametrize("l2", [1e-12, 5e-6, 1e-4, 3e-3, 0.02])
+@pytest.mark.parametrize("reduction", ["mean", "sum"])
+def test_a_small_penalty_is_checked_as_a_large_one_is(l2, reduction):
+    def mistake(penalty):
+        divided = student(finish=lambda G, W, N: (G + penalty(W)) / (N if reduction == "mean" else 1))
+        report = mlr.check_gradient(divided, l2, reduction)
+        return "none" if report.ok else report.mistake
+
+    assert mistake(lambda W: l2 * no_bias(W)) == "none"
+    assert mistake(lambda W: 0) == mistake(lambda W: 2 * l2 * no_bias(W)) == "penalty"
+    assert l2 < 1e-6 or mistake(lambda W: l2 * W) == "bias"

@@ -41,3 +41,11 @@ def test_the_worked_example_and_large_activations():
     assert textbook.loss(-1e3 * W, Phi, T) == pytest.approx(
         -np.sum(T * special.log_softmax(Phi @ W * -1e3, 1))
     )
+
+
+def test_the_sigmoid_form_takes_the_same_newton_step():
+    data, w = mlr.generate(classes=2, noise=3), np.array([0.2, -0.1, 0.3])
+    run = mlr.fit(data, mlr.Newton(damped=False), init=np.column_stack([0 * w, w]), max_steps=1)
+    assert textbook.irls_step(w, in_symbols(data)[0], data.y) == pytest.approx(
+        np.diff(run.weights[1]).ravel()
+    )

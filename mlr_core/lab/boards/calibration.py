@@ -55,7 +55,11 @@ def _verdict(lab: Lab, forecast: Forecast, bins: Reliability) -> str:
     too_much, too_little = ("over-confident", "under-confident") if label is None else ("too high", "too low")
     excess = forecast.excess(temperature, label)
     judgement = "a gap that chance can explain" if abs(excess) < 2 else too_much if excess > 0 else too_little
+    side, beyond = ("lower", temperature / 1.01) if temperature < 1 else ("higher", temperature * 1.01)
+    is_at_an_end = temperature in (TEMPERATURES[0], TEMPERATURES[-1])
+    falls_beyond = is_at_an_end and forecast.log_loss(beyond) < forecast.log_loss(temperature)
     remarks = {
+        f"{temperature:g} is the end of the slider, and the best temperature lies {side}.": falls_beyond,
         "Training is unfinished, so this may still change.": lab.step < run.steps or not run.conduct.arrived,
         "Training rows flatter a model: judge it on test rows.": rows == "training",
         "Temperature changes how sure it is, never which class wins.": temperature != 1,

@@ -12,7 +12,7 @@ from mlr_core.lab.settings import ProblemSettings
 from mlr_core.player.board import Board, board, panel, timeline
 from mlr_core.plots import choosing, theme
 from mlr_core.training.measures import losses_at
-from mlr_core.training.penalties import Ladder, along_ladder
+from mlr_core.training.penalties import Ladder, along_ladder, on_lone_classes
 
 _FOLDS = 5
 _GRID = '"regions validation" 1fr "regions paths" 1fr / 1fr 1fr'
@@ -83,6 +83,7 @@ def _board(lab: Lab) -> Board:
         panel("validation", "lines", "Loss", curves),
         panel("paths", "lines", "Weights", {"figure": paths, "movers": cursor, "note": note}),
     ]
+    lone = on_lone_classes(problem.data)
     scores = [
         f"training {a:.4f} · cross-validated {b:.4f}" for a, b in zip(training, ladder.loss, strict=True)
     ]
@@ -98,13 +99,16 @@ def _board(lab: Lab) -> Board:
         ),
         message=[
             f"{_verdict(ladder, rung, best)} In {_folds(lab)} folds of the training rows, "
-            f"L2 = {PENALTIES[rung]:g} gets {share:.1%} of those held out right."
+            f"L2 = {PENALTIES[rung]:g} gets {share:.1%} of those held out right. {lone}".strip()
             for rung, share in enumerate(ladder.accuracy)
         ],
     )
 
 
 def _verdict(ladder: Ladder, rung: int, best: int) -> str:
+    if rung == best and best in (0, len(PENALTIES) - 1):
+        further = "larger" if best else "smaller"
+        return f"L2 = {PENALTIES[best]:g} is the best, but the ladder ends here: a {further} one may win."
     if rung == best:
         return f"L2 = {PENALTIES[best]:g} is the best on this ladder."
     if ladder.loss[rung] < 1.02 * ladder.loss[best]:

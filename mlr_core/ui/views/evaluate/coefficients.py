@@ -47,6 +47,7 @@ def show(lab: Lab) -> None:
             corner="In the data's own units",
             marked=[(chosen, column) for column in range(len(table.columns))],
             name="Coefficients",
+            forms={"Odds ratio": interpreting.ratio_text},
         )
 
 
