@@ -9,7 +9,7 @@ from mlr_core.training.problem import Problem
 MAX_WEIGHTS = 1100
 # One Hessian of this many weights is a sixth of what a run may send to the browser.
 MOST_DRAWN_WEIGHTS = 320
-# Rows × features. Saved as an experiment, more would be too large to open again.
+# Rows × features. A saved experiment of this many must be small enough to open again.
 MAX_VALUES = 2_000_000
 # For each reel, so that a large run is not held up for frames that flash by.
 REEL_WORK = 3e8

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field
 
+from mlr_core.data.dataset import Dataset
 from mlr_core.data.limits import MAX_CLASSES, MAX_ROWS
 from mlr_core.lab.budgets import MAX_WEIGHTS
 from mlr_core.lab.declaration import Control, ladder
@@ -244,6 +245,20 @@ class Experiment(RunSettings):
                 name: Experiment.model_fields[name].default for name in _CONVENTIONS.get(self.source, {})
             }
         return self.adjusted(**changes | _CONVENTIONS.get(source, {}))
+
+    def carried_over(self, before: Dataset, after: Dataset) -> "Experiment":
+        """A chosen class keeps its name in other data, or else is no longer chosen."""
+        if (before.classes, before.feature_names) == (after.classes, after.feature_names):
+            return self
+        position = {
+            old: after.classes.index(name) for old, name in enumerate(before.classes) if name in after.classes
+        }
+        changes = {name: Experiment.model_fields[name].default for name in ("cell", "coefficient")}
+        for name in ("baseline", "focus", "positive", "calibrated"):
+            chosen, default = getattr(self, name), Experiment.model_fields[name].default
+            if chosen != default:
+                changes[name] = position.get(chosen, default)
+        return self.changed(**changes)
 
 
 _CONVENTIONS: dict[str, dict[str, Any]] = {

@@ -26,14 +26,8 @@ def packed_parts(visitor: Visitor) -> dict[str, str]:
     table, sketch, drawn = visitor.own.get("upload"), visitor.drawing.current, visitor.own.get("drawn")
     parts = {"typing": _pack("typing", visitor.drafts)} if visitor.drafts else {}
     if table:
-        upload = visitor.upload
-        facts = {"name": upload.name, "reading": upload.reading.model_dump()} if upload else None
-        parts["table"] = visitor.memory.recall(
-            "kept table",
-            (table, upload),
-            lambda: _pack("table", facts, upload.content) if upload else _pack("table", _described(table)),
-            None,
-        )
+        key = (table, visitor.upload)
+        parts["table"] = visitor.memory.recall("kept table", key, lambda: _pack_table(visitor), None)
     if sketch or drawn:
         parts["drawing"] = visitor.memory.recall(
             "kept drawing",
@@ -56,12 +50,18 @@ def packed_parts(visitor: Visitor) -> dict[str, str]:
     return parts
 
 
+def _pack_table(visitor: Visitor) -> str:
+    if upload := visitor.upload:
+        return _pack("table", {"name": upload.name, "reading": upload.reading.model_dump()}, upload.content)
+    return _pack("table", {"name": visitor.table_name, **_described(visitor.own["upload"])})
+
+
 def restore(visitor: Visitor, parts: dict[str, str]) -> None:
     for name, text in parts.items():
         try:
             if text:
                 _restore(visitor, name, *_unpack(text))
-        except (ValueError, TypeError, LookupError, zlib.error):
+        except (ValueError, TypeError, LookupError, AttributeError, zlib.error):
             visitor.notices.append(f"The {name} that this browser kept could not be read.")
 
 
@@ -84,8 +84,9 @@ def _restore(visitor: Visitor, name: str, facts: Any, content: bytes) -> None:
         from mlr_core.lab.upload import Reading, open_upload
 
         upload = open_upload(facts["name"], content, Reading(**facts["reading"]))
-        visitor.own["upload"], visitor.upload = upload.data, upload
+        visitor.own["upload"], visitor.upload, visitor.table_name = upload.data, upload, upload.name
     else:
+        visitor.table_name = str(facts.pop("name", ""))
         visitor.own["upload"] = Dataset(**facts)
 
 

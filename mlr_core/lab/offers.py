@@ -43,7 +43,7 @@ def _batch_sizes(visitor: Visitor) -> list[float]:
 
 
 def _sources(visitor: Visitor) -> dict[Any, str]:
-    table = f"Your table: {visitor.upload.name}" if visitor.upload else "Your table"
+    table = f"Your table: {visitor.table_name}" if visitor.table_name else "Your table"
     own = {"upload": table, "drawn": "Your drawing"}
     if visitor.experiment.source == "lesson" or (visitor.place and visitor.place.beat.data):
         own["lesson"] = "The lesson's data"

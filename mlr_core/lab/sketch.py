@@ -81,6 +81,9 @@ class Drawing:
         return self.sketches[-1] if self.sketches else None
 
     def push(self, sketch: Sketch) -> None:
+        """What changes nothing is not a step to undo."""
+        if self.current and all(map(np.array_equal, vars(sketch).values(), vars(self.current).values())):
+            return
         self.sketches.append(sketch)
         del self.sketches[: -min(_MOST_UNDO_STEPS, _MOST_UNDO_ROWS // max(len(sketch.y), 1))]
 

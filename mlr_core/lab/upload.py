@@ -1,20 +1,19 @@
 """An uploaded table and the choices made about it."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 from mlr_core.arrays import lazy
 from mlr_core.data.components import principal_components
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.data.limits import MAX_CLASSES
-from mlr_core.data.reading.guessing import count_classes, label_columns, measurements
+from mlr_core.data.reading.guessing import class_names, count_classes, label_columns, measurements
 from mlr_core.data.reading.interpretation import Choices, Interpretation, interpret
-from mlr_core.data.reading.labels import class_names
 from mlr_core.data.reading.selection import select
 from mlr_core.data.reading.sheets import Sheets, read_sheets
 from mlr_core.lab.budgets import MAX_VALUES
 from mlr_core.lab.declaration import Control, Settings
-from mlr_core.lab.exports import saved
 from mlr_core.lab.settings import COMPONENTS
 
 MOST_COMPARED = 6
@@ -42,7 +41,7 @@ _ENCODINGS = {
 
 
 class Reading(Settings):
-    """In the order in which they matter: changing one forgets those after it. None means a guess."""
+    """None means a guess."""
 
     encoding: Annotated[
         str, Control("menu", "Encoding", "If names look wrong, choose the file's script.", _ENCODINGS)
@@ -97,6 +96,8 @@ class Upload:
     sheets: Sheets | DataError
     reading: Reading
     found: Interpretation
+    # The choices that were made on other sheets, by the sheet's name.
+    elsewhere: Mapping[str, Reading] = field(default_factory=dict)
 
     @lazy
     def measurements(self) -> list[int]:
@@ -105,7 +106,9 @@ class Upload:
 
     @lazy
     def classes(self) -> dict[str, int]:
-        """Each class's rows, left out or not. Empty if there are far too many to list."""
+        """Each class's complete rows, left out or not. Empty if there are far too many to list."""
+        if self.found.selection:
+            return self.found.selection.usable
         table, label = self.found.table, self.found.label
         if table is None or label is None or count_classes(table, label) > 2 * MAX_CLASSES:
             return {}
@@ -115,11 +118,9 @@ class Upload:
     @lazy
     def data(self) -> Dataset:
         """Raises a DataError if these choices give none."""
-        data = (
-            principal_components(self.some(self.measurements))
-            if self.reading.pca and len(self.measurements) > 1
-            else self.found.data
-        )
+        data = self.found.data
+        if self.reading.pca and data.X.shape[1] > 1:
+            data = principal_components(data)
         if data.X.shape[1] > (most := MAX_VALUES // len(data)):
             raise DataError(f"Rows × features may be up to {MAX_VALUES:,}. Choose at most {most} features.")
         return data
@@ -133,11 +134,8 @@ class Upload:
 
     def changed(self, **changes: Any) -> "Upload":
         now, found = self.reading, self.found
-        if "encoding" in changes:
-            return open_upload(self.name, self.content, Reading(**changes, decimal=now.decimal))
-        if changes.keys() & {"sheet", "header"}:
-            reading = Reading(**{"sheet": found.sheet, **changes}, encoding=now.encoding, decimal=now.decimal)
-            return replace(self, reading=reading, found=_interpret(self.sheets, reading, None))
+        if changes.keys() & {"encoding", "sheet", "header"}:
+            return self._read_again(**changes)
         # What is on the screen stays, though it was only a guess.
         shown = {"sheet": found.sheet or None, "label": found.label}
         if found.table and "label" in changes:
@@ -152,12 +150,56 @@ class Upload:
         reading = now.changed(**shown | changes)
         return replace(self, reading=reading, found=_interpret(self.sheets, reading, found))
 
+    def _read_again(self, **changes: Any) -> "Upload":
+        """The choices of columns come along, wherever they fit the table that is found."""
+        now, sheets = self.reading, self.sheets
+        common: dict[str, Any] = {"encoding": now.encoding, "decimal": now.decimal, "merge": now.merge}
+        if "sheet" in changes:
+            elsewhere = {**self.elsewhere, self.found.sheet: now.changed(sheet=self.found.sheet)}
+            reading = elsewhere.get(changes["sheet"]) or Reading(**common | changes)
+        else:
+            elsewhere = dict(self.elsewhere)
+            reading = Reading(**common | {"sheet": self.found.sheet or None, "header": now.header} | changes)
+        if "encoding" in changes:
+            sheets = _sheets(self.content, reading.encoding)
+        fresh = Upload(self.name, self.content, sheets, reading, _interpret(sheets, reading, None), elsewhere)
+        if changes.get("sheet") in self.elsewhere:
+            return fresh
+        return self._carried_to(fresh, by_name="sheet" in changes)
+
+    def _carried_to(self, fresh: "Upload", by_name: bool) -> "Upload":
+        old, new, now = self.found.table, fresh.found.table, self.reading
+        if not old or not new or now.label is None:
+            return fresh
+        if by_name:
+            place = {at: new.names.index(name) for at, name in enumerate(old.names) if name in new.names}
+        else:
+            place = {at: new.places.index(own) for at, own in enumerate(old.places) if own in new.places}
+        if not {now.label, now.counts, *(now.features or ())} - {None} <= place.keys():
+            return fresh
+        reading = fresh.reading.changed(
+            label=place[now.label],
+            counts=None if now.counts is None else place[now.counts],
+            features=now.features and [place[column] for column in now.features],
+            left_out=now.left_out,
+            pca=now.pca,
+        )
+        carried = replace(fresh, reading=reading, found=_interpret(fresh.sheets, reading, fresh.found))
+        return carried if carried.found.selection or not fresh.found.selection else fresh
+
 
 def _choices(reading: Reading) -> Choices:
-    decimal = None if reading.decimal == "auto" else reading.decimal
-    r = reading
+    """Principal components are taken from all the measurements."""
     return Choices(
-        r.sheet or None, None, r.header, r.label, r.features, decimal, r.merge, r.left_out, 2, r.counts
+        sheet=reading.sheet or None,
+        header_line=reading.header,
+        label=reading.label,
+        features=None if reading.pca else reading.features,
+        decimal=None if reading.decimal == "auto" else reading.decimal,
+        merge_spellings=reading.merge,
+        left_out=reading.left_out,
+        max_features=None if reading.pca else 2,
+        counts=reading.counts,
     )
 
 
@@ -167,18 +209,14 @@ def _interpret(sheets: Sheets | DataError, reading: Reading, known: Interpretati
     return interpret(sheets, _choices(reading), known)
 
 
+def _sheets(content: bytes, encoding: str) -> Sheets | DataError:
+    try:
+        return read_sheets(content, encoding or None)
+    except DataError as fault:
+        return fault.with_traceback(None)
+
+
 def open_upload(name: str, content: bytes, reading: Reading | None = None) -> Upload:
     reading = reading or Reading()
-    sheets: Sheets | DataError
-    try:
-        sheets = read_sheets(content, reading.encoding or None)
-    except DataError as fault:
-        sheets = fault.with_traceback(None)
+    sheets = _sheets(content, reading.encoding)
     return Upload(name, content, sheets, reading, _interpret(sheets, reading, None))
-
-
-def open_file(name: str, content: bytes) -> Upload | saved.Opened:
-    """The uploader takes saved experiments too."""
-    if content.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") and saved.FORMAT.encode() in content:
-        return saved.load(content)
-    return open_upload(name, content)

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.lab import links
@@ -20,6 +20,18 @@ if TYPE_CHECKING:
     from mlr_core.lab.upload import Upload
 
 
+_MOST_EARLIER_TABLES = 2
+_BOXES_OF_SETTINGS = ("weights", "counts", "names", "activations", "student")
+
+
+class OwnTable(NamedTuple):
+    """`upload` is None for a table that came in a saved experiment."""
+
+    name: str
+    data: Dataset
+    upload: "Upload | None"
+
+
 @dataclass
 class Visitor:
     experiment: Experiment = field(default_factory=Experiment)
@@ -29,6 +41,9 @@ class Visitor:
     # The table behind `own["upload"]`, and a newer one whose choices give no data yet.
     upload: "Upload | None" = None
     attempt: "Upload | None" = None
+    table_name: str = ""
+    # Those that newer files have replaced, the latest first.
+    earlier_tables: list[OwnTable] = field(default_factory=list)
     is_reviewing: bool = False
     drawing: Drawing = field(default_factory=Drawing)
     # Typed text, and what is wrong with it or with a file, by the name of its box.
@@ -137,14 +152,17 @@ class Visitor:
             "practice",
         )
 
-    def open(self, experiment: Experiment, own: dict[str, Dataset], page: Page) -> None:
+    def open(self, file: "Opened") -> None:
         """Go over to a saved experiment."""
+        experiment, own, page, name = file
         self.experiment, self.destination, self.notices, self.faults = experiment, page, [], {}
-        self.own |= own
-        self.drafts = dict.fromkeys(self.drafts, "")
-        self.end_review()
         if "upload" in own:
-            self.upload = None
+            self._set_table_aside()
+            self.upload, self.table_name = None, name
+        self.own |= own
+        # These boxes would stand in front of the experiment's own numbers.
+        self.drafts |= {box: "" for box in self.drafts if box.startswith(_BOXES_OF_SETTINGS)}
+        self.end_review()
         if "drawn" in own:
             self.drawing.push(Sketch.of(own["drawn"]))
         self.before_editing = None
@@ -173,30 +191,52 @@ class Visitor:
         self.experiment = self.experiment.adjusted(**changes)
 
     def choose_source(self, source: Source) -> None:
-        self.experiment = self.experiment.with_source(source)
-        self.end_review()
+        self._use(source, self._data_in_use)
 
     def use_own(self, source: Source, data: Dataset) -> None:
+        before = self._data_in_use
         self.own[source] = data
-        self.choose_source(source)
+        self._use(source, before)
         self.change(earlier=())
 
-    def receive(self, file: "Upload | Opened") -> None:
-        """A file from the uploader: a table, or a saved experiment."""
-        if isinstance(file, tuple):
-            self.open(*file)
-        else:
-            self.adopt(file)
-            self.change(pinned=self.experiment.pinned if self.attempt else None)
+    @property
+    def _data_in_use(self) -> Dataset | None:
+        return None if self.lacks_data else self.lab.data
+
+    def _use(self, source: Source, before: Dataset | None) -> None:
+        self.experiment = self.experiment.with_source(source)
+        self.end_review()
+        if before and (after := self._data_in_use):
+            self.experiment = self.experiment.carried_over(before, after)
 
     def adopt(self, upload: "Upload") -> None:
         """Use a table, and show how it was read. Whatever goes wrong, the data in use stay."""
         try:
-            self.use_own("upload", upload.data)
-            self.upload = upload
+            table = OwnTable(upload.name, upload.data, upload)
         except DataError as error:
             self.attempt, self.faults["table"] = upload, f"{error} The earlier data are still in use."
+        else:
+            if not self.upload or self.upload.content != upload.content:
+                self._set_table_aside()
+            self._use_table(table)
         self.is_reviewing = True
+
+    def bring_back(self, table: OwnTable) -> None:
+        """The table in use takes its place among the earlier ones."""
+        if table in self.earlier_tables:
+            self.earlier_tables.remove(table)
+            self._set_table_aside()
+            self._use_table(table)
+            self.change(pinned=None)
+
+    def _set_table_aside(self) -> None:
+        if "upload" in self.own:
+            self.earlier_tables.insert(0, OwnTable(self.table_name, self.own["upload"], self.upload))
+            del self.earlier_tables[_MOST_EARLIER_TABLES:]
+
+    def _use_table(self, table: OwnTable) -> None:
+        self.use_own("upload", table.data)
+        self.table_name, self.upload = table.name, table.upload
 
     def end_review(self) -> None:
         self.attempt, self.is_reviewing = None, False

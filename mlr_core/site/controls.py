@@ -150,6 +150,8 @@ def _race(form: Form) -> None:
         form.controls(
             group := f"Run {index + 1}", *_SOLVER, of=entry, change=partial(change_racer, visitor, index)
         )
+        if entry.uses_hessian:
+            form.control(group, "newton_steps", visitor.experiment.changed(solver=entry.solver))
         if others := entries[:index] + entries[index + 1 :]:
             form.button(group, "Remove this run", partial(visitor.change, racers=others))
     if len(entries) < MAX_RACERS:

@@ -190,14 +190,16 @@ class Host:
             self.visitor.change(**{_FOLLOWS[screen] if name == "step" else name: value})
 
     def on_open(self, text: str) -> None:
-        from mlr_core.lab.exports import saved
+        from mlr_core.lab import files
 
-        self.visitor.open(*saved.load(text.encode()))
+        files.receive(self.visitor, file := files.open_file("", text.encode(), "experiment"))
+        if isinstance(file, files.Lessons):
+            self.on_lesson(file.lessons[0].id)
 
     def on_dismiss(self) -> None:
         self.visitor.notices.clear()
 
     def on_share(self, address: str) -> None:
-        link = f"{address}?{links.to_query(e := self.visitor.experiment)}"
+        link = f"{address}?{links.to_query(e := self.visitor.shared)}"
         lacks = e.source in OWN_SOURCES and not (e.source == "lesson" and self.visitor.place)
         self.send(shared={"link": link, "picture": links.qr_code(link), "lacksData": lacks})

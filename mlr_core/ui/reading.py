@@ -4,11 +4,13 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, TypeVar
 
 import streamlit as st
 
 from mlr_core.data.dataset import DataError
+from mlr_core.lab import files
 from mlr_core.ui import markup, memory, session
 from mlr_core.ui.apart import Job
 from mlr_core.ui.turns import SPARE_CORES, UPDATE
@@ -44,6 +46,11 @@ def read(name: str, size: int, work: Callable[[], Result], then: Callable[[Resul
     else:
         memory.refuse_if_full(f"“{name}”", _GROWTH * size)
         st.session_state.errand = _Errand(name, work, then, session.experiment().source)
+
+
+def open_file(name: str, content: bytes, expected: files.Kind) -> None:
+    work = partial(files.open_file, name, content, expected)
+    read(name, len(content), work, partial(files.receive, session.visitor()))
 
 
 def _drop() -> None:

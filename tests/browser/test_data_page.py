@@ -9,6 +9,7 @@ from mlr_core.data.dataset import class_counts
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.exports import saved
 from mlr_core.lab.results import Lab
+from tests.browser.harness import ROOT
 
 NAMES = ["<b>x</b>", "$a$", ":red[x]", "=1+1"]
 TABLE = "Id;*w* :smile:;<i>h</i>;age;kind\n" + "".join(
@@ -151,3 +152,16 @@ def test_no_quick_stroke_is_lost_and_erase_and_undo_work(app):
     expect(app.view("regions")).to_contain_text("30 points")
     page.get_by_role("tab", name="Gallery").click()
     assert class_counts(downloaded(app.until_address_has("tab=gallery"))).tolist() == [12, 18]
+
+
+def test_a_wrong_file_is_taken_back_with_one_click_and_lessons_open_as_lessons(app):
+    page = app.open().page
+    app.upload("".join(f"{n}.5,{n % 4}.5,{'abc'[n % 3]}\n" for n in range(9)), "nine.csv")
+    expect(page.get_by_text("Training uses 6 of the 9 rows")).to_be_visible()
+    app.rest().upload(TABLE, "wrong.csv")
+    app.button("Back to nine.csv").click()
+    expect(app.view("confusion")).to_contain_text("of 6)")
+    expect(app.button("Back to wrong.csv")).to_be_visible()
+    app.rest().upload((ROOT / "tests/lab/fixtures/lessons-v1.toml").read_bytes(), "lessons.toml")
+    expect(page.get_by_role("textbox", name="Title").last).to_have_value("By hand")
+    expect(app.visit("Train").view("confusion")).to_contain_text("of 6)")

@@ -219,6 +219,8 @@ def test_two_classes_take_a_single_w_print_small_values_and_say_when_the_run_dif
     app.until_address_has("start=given").tab("Sigmoid form")
     assert cells(app, "IRLS step").all_inner_texts()[::5] == ["−0.5000", "5.00e−6", "1.0000"]
     expect(page.get_by_text("differs, because it has an L2 penalty of 1")).to_be_visible()
+    app.button("Code").click()
+    expect(page.get_by_test_id("stCode")).to_contain_text("H = Phi.T @ R @ Phi")
 
 
 def test_typed_activations_that_overflow_only_in_their_sum(app):

@@ -50,13 +50,14 @@ def test_saving_and_opening_an_experiment_with_its_data(app, new_app):
     other = new_app().open("softmax")
     other.button("Share").click()
     opener = other.page.locator("[class*=st-key-experiment_file]")
-    other.upload(json.dumps(json.loads(saved) | {"version": 2}), "newer.json", opener)
+    other.upload(json.dumps(json.loads(saved) | {"version": 3}), "newer.json", opener)
     expect(other.page.get_by_test_id("stAlert")).to_contain_text("newer Softmax Lab")
     other.upload(saved, "experiment.json", opener)
     expect(other.view("loss").locator(".sl-caption")).to_have_text(
         app.view("loss").locator(".sl-caption").inner_text()
     )
     expect(other.board).to_have_attribute("data-step", "5")
+    expect(other.page.get_by_role("combobox", name="Data", exact=True)).to_have_value("Your table: table.csv")
 
 
 def test_the_exported_player_plays_offline_and_keeps_names_as_text(new_app, tmp_path):

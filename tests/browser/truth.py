@@ -146,7 +146,7 @@ def _wanted(name, shown, e, lab):
     if name in ("count", "target"):
         return str(len(e.activations) if name == "count" else min(e.target + 1, len(e.activations)))
     # A control that is not known here fails the walk, until it is given its truth.
-    name = ALIASES.get(name, name.removeprefix("live_"))
+    name = ALIASES.get(name, re.sub(r"^(live|limit_\d)_", "", name))
     return _as_shown(Experiment, name, getattr(e, name), shown)
 
 

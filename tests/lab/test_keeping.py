@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 import mlr_core as mlr
+from mlr_core.data.dataset import are_same
 from mlr_core.lab import links
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.exports import saved
@@ -36,7 +37,7 @@ def test_the_defaults_that_version_1_links_leave_out_never_change():
 
 
 def test_a_version_1_file_opens_whole():
-    experiment, own, page = saved.load(FILE)
+    experiment, own, page, _ = saved.load(FILE)
     assert experiment.model_dump(mode="json").items() >= json.loads(FILE)["experiment"].items()
     assert (page, own["upload"].classes, len(own["upload"])) == ("evaluate", ("elm", "дуб"), 6)
     assert Lab(experiment, own).run.losses[-1] == pytest.approx(LINK["loss_of_file"])
@@ -46,13 +47,13 @@ def test_every_beat_survives_a_link_and_a_file():
     for place in Shelf().course(Place(built_in()[0], 0)):
         e, page = place.experiment, place.beat.page
         assert opened(links.to_query(e)) == (e, [])
-        assert saved.load(saved.save(Lab(e), page)) == (e, {}, page)
+        assert saved.load(saved.save(Lab(e), page)) == (e, {}, page, "")
 
 
 def test_saved_points_win_over_a_generator_that_has_changed():
     content = json.loads(saved.save(Lab(Experiment()), "train"))
     content["data"]["points"][0] = [7, 7]
-    experiment, own, _ = saved.load(json.dumps(content).encode())
+    experiment, own, *_ = saved.load(json.dumps(content).encode())
     assert Lab(experiment, own).data.X[0].tolist() == [7, 7]
 
 
@@ -64,7 +65,7 @@ def test_bad_parameters_fall_back_one_by_one():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2}, "newer"),
+        ({"version": 3}, "newer"),
         ({"format": "other"}, "not a whole"),
         ({"experiment": {"rate": -1}}, "experiment.rate"),
         (
@@ -95,9 +96,24 @@ def test_damaged_links_and_files_give_an_experiment_or_a_clear_error(seed):
         experiment, _ = opened(damaged(urlsplit(LINK["link"]).query.encode(), rng).decode("latin-1"))
         assert opened(links.to_query(experiment)) == (experiment, [])
         try:
-            experiment, own, _ = saved.load(damaged(FILE, rng))
+            experiment, own, *_ = saved.load(damaged(FILE, rng))
         except mlr.DataError:
             refused += 1
         else:
             assert np.isfinite(Lab(experiment, own).data.X).all()
     assert 0 < refused < 150
+
+
+def test_the_largest_table_is_saved_small_enough_to_open():
+    points = -np.random.default_rng(0).uniform(1e-20, 1e-19, (200_000, 10))
+    data = mlr.Dataset(points, ["ash " * 50, "elm " * 50] * 100_000, counts=np.full(200_000, 1000))
+    content = saved.save(Lab(Experiment(source="upload"), {"upload": data}), "train", "trees.csv")
+    opened = saved.load(content)
+    assert len(content) < 25e6 and are_same(opened.own["upload"], data) and opened.table_name == "trees.csv"
+
+
+def test_a_version_2_file_opens_whole_and_a_damaged_one_is_explained():
+    content = (FIXTURES / "experiment-v2.json").read_bytes()
+    assert are_same(saved.load(content).own["upload"], saved.load(FILE).own["upload"])
+    with pytest.raises(mlr.DataError, match="do not match"):
+        saved.load(content.replace(b'"labels": [', b'"labels": [0, '))

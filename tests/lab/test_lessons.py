@@ -8,9 +8,11 @@ import numpy as np
 import pytest
 
 import mlr_core as mlr
+from mlr_core.data.dataset import are_same
 from mlr_core.lab import keeping, links
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.lessons import file, giving, pictures, writing
+from mlr_core.lab.lessons.lesson import emphasised
 from mlr_core.lab.lessons.shelf import Place
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import RunSettings
@@ -70,10 +72,11 @@ def test_an_answer_does_not_stand_over_another_run():
     visitor.change(l2=1)
     bar = giving.bar(visitor, place)
     assert (
-        "55.1" in bar["text"] and bar["note"] == "Changed: L2 penalty, so the answer's figures no longer hold"
+        "55.1" in bar["text"][0]
+        and bar["note"] == "Changed: L2 penalty, so the answer's figures no longer hold"
     )
     visitor.change(noise=1)
-    assert "55.1" not in giving.bar(visitor, place)["text"]
+    assert "55.1" not in "".join(giving.bar(visitor, place)["text"])
 
 
 def test_a_version_1_file_opens_whole_and_is_written_back():
@@ -104,14 +107,21 @@ def test_a_version_1_file_opens_whole_and_is_written_back():
         ("5,5,elm", "5,elm", "data.trees: row 6"),
         ("5,5,elm", "5,tall,elm", "data.trees: .*tall"),
         ("version = 1", "version = 2", "newer Softmax Lab"),
+        ("version = 1", "", "should have the line version = 1"),
+        ("step = 4", "step = " + "9" * 5000, "too many digits"),
+        ("version = 1", "version = 0x" + "f" * 5000, "too many digits"),
+        ("step = 4", "activations = 4", "settings.activations: it should be a list in square brackets"),
+        ("Three activations.", "\\sigma", "backslash in 'single quotes'"),
+        ("5,5,elm", "5,5,elm\n" * 300_000, "more than 200,000 rows"),
         ('topic = "Week 3"', "topic = Week 3", "typing mistake.*line 7"),
     ],
+    ids=lambda text: text[:30],
 )
 def test_a_broken_file_names_its_fault_and_changes_nothing(right, wrong, message):
     writing.add_screen(visitor := Visitor())
     before = visitor.shelf.own
     with pytest.raises(mlr.DataError, match=message):
-        writing.take_in(visitor, FILE.replace(right.encode(), wrong.encode()))
+        writing.take_in(visitor, file.load(FILE.replace(right.encode(), wrong.encode())))
     assert visitor.shelf.own is before
 
 
@@ -135,7 +145,7 @@ def test_own_lessons_keep_their_data_through_a_reload():
 def test_opening_a_file_twice_adds_it_once_and_overwrites_nothing():
     visitor = Visitor()
     for content in (FILE, FILE, FILE.replace(b"Three", b"Some")):
-        writing.take_in(visitor, content)
+        writing.take_in(visitor, file.load(content))
     assert [lesson.beats[0].text[:4] for lesson in visitor.shelf.own] == ["How ", "Thre", "Some"]
 
 
@@ -145,3 +155,43 @@ def test_a_lesson_file_keeps_a_tables_counts():
     writing.add_screen(visitor)
     [lesson] = file.load(file.dump(visitor.shelf.own))
     assert lesson.beats[0].data.counts.tolist() == [5, 1, 2, 9]
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"1,2,ash": " 1, 2, ash ", "4,5,elm": "4,\t5, Elm\n,,\n"},
+        {"width,height,class\n": ""},
+        {"width,height,class": "2019,2020,Class"},
+        {"version = 1": 'version = "1"', 'live = ["l2"]': 'live = "l2"'},
+    ],
+)
+def test_a_file_as_people_type_it_gives_the_clean_ones_points(changes):
+    text = FILE.decode()
+    for clean, typed in changes.items():
+        text = text.replace(clean, typed)
+    beat, wanted = (file.load(content)[0].beats[1] for content in (text.encode(), FILE))
+    assert are_same(beat.data, wanted.data) and beat.live == ("l2",)
+
+
+def test_a_first_line_that_may_be_a_point_is_pointed_out():
+    data = file.load(FILE.replace(b"width,height,class", b"9,9,oak"))[0].beats[0].data
+    assert len(data) == 6 and "“9, 9, oak”, is taken for the header" in data.notes[0]
+
+
+def test_powers_and_backslashes_stay_as_they_were_typed():
+    assert emphasised("2**3 and 4**5, or 2 ** 3 and 4 ** 5") == ["2**3 and 4**5, or 2 ** 3 and 4 ** 5"]
+    assert emphasised("So **2 of 3**, (**yes**)") == ["So ", "2 of 3", ", (", "yes", ")"]
+    typed = r"\beta \theta \nabla \frac \rho"
+    content = FILE.replace(b"Three activations.", typed.encode() + rb"\nnext")
+    assert file.load(content)[1].beats[0].text == typed + "\nnext"
+
+
+def test_a_captured_screen_has_no_student_number_and_must_fit_a_file():
+    writing.add_screen(visitor := Visitor(Experiment(student="s123")))
+    assert b"s123" not in file.dump(visitor.shelf.own)
+    visitor.use_own("upload", mlr.Dataset(np.ones((60_000, 1)), ["a" * 200, "b" * 200] * 30_000))
+    for capture in (writing.add_screen, writing.retake):
+        with pytest.raises(mlr.DataError, match="more than a file's 10 MB"):
+            capture(visitor)
+    assert [beat.data for beat in visitor.shelf.own[0].beats] == [None]

@@ -1,6 +1,7 @@
 """The site's Python and its build, without a browser."""
 
 import json
+from pathlib import Path
 
 import pytest
 
@@ -67,3 +68,10 @@ def test_a_missing_client_or_an_altered_part_stops_the_build(tmp_path, monkeypat
     with pytest.raises(parts.BuildError, match="not the file that was pinned"):
         parts.fetched(print)
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_shared_link_has_no_student_number_and_a_lesson_file_opens_as_lessons():
+    shared = told(["follow", "student=s123&rate=2"], ["share", "https://school.example/"])["shared"]
+    assert shared["link"] == "https://school.example/?v=1&rate=2.0"
+    text = (Path(__file__).parent / "fixtures/lessons-v1.toml").read_text(encoding="utf-8")
+    assert told(["open", text])["lesson"]["title"] == "Ash or <b>elm</b>?"

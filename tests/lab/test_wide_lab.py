@@ -13,9 +13,9 @@ from mlr_core.lab.cache import Memory
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.exports import offers, saved
 from mlr_core.lab.exports.predictions import predictions_csv
+from mlr_core.lab.files import open_file, receive
 from mlr_core.lab.interpreting import coefficient_table
 from mlr_core.lab.results import Lab
-from mlr_core.lab.upload import open_file
 from mlr_core.lab.visitor import Visitor
 
 
@@ -30,7 +30,7 @@ from mlr_core.lab.visitor import Visitor
 def test_every_file_holds_all_the_features(experiment):
     lab = Lab(experiment.changed(steps=5, step=4))
     files = {name: make() for _, name, _, make in offers(lab, "train")}
-    assert saved.load(files["experiment.json"]) == (lab.experiment, {}, "train")
+    assert saved.load(files["experiment.json"]) == (lab.experiment, {}, "train", "")
     exec(files["reproduce.py"].replace("E.compare_with_scikit_learn()", ""), script := {})
     assert script["losses"] == pytest.approx(lab.run.losses)
     table = pd.read_csv(io.BytesIO(predictions_csv(lab)))
@@ -67,9 +67,9 @@ def test_counted_rows_are_counted_in_the_caveat_and_sized_in_the_picture():
 
 def test_a_new_table_unpins():
     visitor, table = Visitor(), b"a,b,class\n1,2,x\n2,1,y\n0,3,x\n3,3,y\n"
-    visitor.receive(open_file("one", table))
+    receive(visitor, open_file("one", table))
     visitor.change(**visitor.lab.pinning())
-    visitor.receive(open_file("broken", b"nothing"))
+    receive(visitor, open_file("broken", b"nothing"))
     assert visitor.experiment.pinned
-    visitor.receive(open_file("two", table))
+    receive(visitor, open_file("two", table))
     assert not visitor.experiment.pinned

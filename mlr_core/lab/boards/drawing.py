@@ -23,7 +23,8 @@ def drawing_board(lab: Lab, sketch: Sketch, brush: Spec) -> Board:
     if data:
         points = shown(data)
         points = points._replace(y=present[points.y], classes=sketch.classes, ranges=sketch.ranges)
-        note = f"{len(data):,} points, all used for the fit · add one outlier, and watch the boundaries"
+        note = f"{len(data):,} points, all used for the fit"
+        hint = "add one outlier, and watch the boundaries"
     else:
         rows = np.arange(min(len(sketch.y), MOST_POINTS))
         points = Shown(
@@ -36,6 +37,7 @@ def drawing_board(lab: Lab, sketch: Sketch, brush: Spec) -> Board:
             sketch.ranges,
             len(sketch.y),
         )
-        note = "draw two classes to begin; until then the earlier data stay in use"
-        note = "this plane is for points; to draw a digit, go to Train" if lab.has_images else note
-    return still_regions(problem, points, weights, "Best fit", note=note, brush=brush)
+        note, hint = "", "draw two classes to begin; until then the earlier data stay in use"
+        if lab.has_images:
+            hint = "this plane is for points; to draw a digit, go to Train"
+    return still_regions(problem, points, weights, "Best fit", note=note, hint=hint, brush=brush)

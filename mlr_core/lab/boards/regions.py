@@ -109,7 +109,7 @@ def still_regions(
 ) -> Board:
     """The regions at one W. `under` are traces to go beneath the points, and `sizes` has one entry a row.
 
-    `options` are for the player: `clicks` or a `brush`.
+    `options` are for the player: a `hint`, `clicks` or a `brush`.
     """
     flat = projection_for(problem)
     if flat:

@@ -30,14 +30,16 @@ def why_no_run(lab: Lab) -> str:
     return ""
 
 
-def offers(lab: Lab, page: Page) -> list[tuple[str, str, str, Callable[[], str | bytes]]]:
+def offers(
+    lab: Lab, page: Page, table_name: str = ""
+) -> list[tuple[str, str, str, Callable[[], str | bytes]]]:
     """Each file's title, name, purpose and maker."""
     return [
         (
             "Save experiment",
             "experiment.json",
             "Settings and data, to open here again.",
-            lambda: saved.save(lab, page),
+            lambda: saved.save(lab, page, table_name),
         ),
         (
             "Player as HTML",

@@ -1,10 +1,11 @@
 """An experiment and its data as one JSON file. docs/data.md describes the format."""
 
+import base64
 import json
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationError
 
 from mlr_core.data.dataset import DataError, Dataset, labels_of
 from mlr_core.data.limits import MAX_CLASSES, MAX_MEGABYTES, MAX_ROWS
@@ -12,24 +13,54 @@ from mlr_core.lab.experiment import Experiment, Page
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import OWN_SOURCES
 
-FORMAT, VERSION = "softmax-lab experiment", 1
+FORMAT, VERSION = "softmax-lab experiment", 2
+# Data of up to this many bytes are written out for people to read, as version 1. Larger ones are packed.
+_MOST_READABLE = 40_000_000
 
 
-class _Data(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+class _Described(BaseModel):
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, val_json_bytes="base64")
+    name: str = ""
     feature_names: list[str]
+    counts: list[int] | None = Field(default=None, max_length=MAX_ROWS)
+
+
+class _Readable(_Described):
     points: list[list[float]] = Field(max_length=MAX_ROWS)
     labels: list[str] = Field(max_length=MAX_ROWS)
-    counts: list[int] | None = Field(default=None, max_length=MAX_ROWS)
+
+    def dataset(self) -> Dataset:
+        return Dataset(self.points, self.labels, self.feature_names, counts=self.counts)
+
+
+class _Packed(_Described):
+    points: bytes
+    classes: list[str]
+    labels: list[NonNegativeInt] = Field(min_length=1, max_length=MAX_ROWS)
+
+    def dataset(self) -> Dataset:
+        shape = len(self.labels), len(self.feature_names)
+        if len(self.points) != 8 * shape[0] * shape[1] or max(self.labels) >= len(self.classes):
+            raise DataError("The experiment is damaged: its points and labels do not match. Save it again.")
+        points = np.frombuffer(self.points, "<f8").reshape(shape)
+        labels = [self.classes[label] for label in self.labels]
+        return Dataset(points, labels, self.feature_names, counts=self.counts)
 
 
 class _File(BaseModel):
     model_config = ConfigDict(extra="forbid")
     format: str
-    version: Literal[1]
+    version: Literal[1, 2]
     page: Page
     experiment: Experiment
-    data: _Data
+
+
+class _ReadableFile(_File):
+    data: _Readable
+
+
+class _PackedFile(_File):
+    data: _Packed
 
 
 class _Heading(BaseModel):
@@ -41,26 +72,36 @@ class Opened(NamedTuple):
     experiment: Experiment
     own: dict[str, Dataset]
     page: Page
+    table_name: str = ""
 
 
-def save(lab: Lab, page: Page) -> bytes:
-    data = lab.data
-    counted = {} if data.counts is None else {"counts": data.counts.tolist()}
+def save(lab: Lab, page: Page, table_name: str = "") -> bytes:
+    data, labels = lab.data, labels_of(lab.data)
+    stored: dict[str, Any] = {"feature_names": data.feature_names}
+    if table_name and lab.experiment.source == "upload":
+        stored["name"] = table_name
+    if data.counts is not None:
+        stored["counts"] = data.counts.tolist()
+    # A number takes up to 26 bytes, and a letter up to 6.
+    is_readable = 26 * data.X.size + 6 * sum(map(len, labels)) + 20 * len(data) <= _MOST_READABLE
+    if is_readable:
+        stored |= {"points": data.X.tolist(), "labels": labels}
+    else:
+        points = base64.b64encode(data.X.astype("<f8").tobytes()).decode()
+        stored |= {"points": points, "classes": data.classes, "labels": data.y.tolist()}
     content = {
         "format": FORMAT,
-        "version": VERSION,
+        "version": 1 if is_readable else 2,
         "page": page,
         "experiment": lab.experiment.model_dump(mode="json"),
-        "data": {"feature_names": data.feature_names, "points": data.X.tolist(), "labels": labels_of(data)}
-        | counted,
+        "data": stored,
     }
     return json.dumps(content, ensure_ascii=False).encode()
 
 
 def load(content: bytes) -> Opened:
     file = _validated(content.removeprefix(b"\xef\xbb\xbf"))
-    experiment, stored = file.experiment, file.data
-    data = Dataset(stored.points, stored.labels, stored.feature_names, counts=stored.counts)
+    experiment, data = file.experiment, file.data.dataset()
     if "at_start" not in experiment.model_fields_set and file.page == "evaluate":
         # A file without this setting was saved while Evaluate showed its step, even step 0.
         experiment = experiment.changed(at_start=experiment.step == 0)
@@ -71,7 +112,7 @@ def load(content: bytes) -> Opened:
             return Opened(experiment, {}, file.page)
         # Another numpy may draw other random numbers. The saved points are the ones that count.
         experiment = experiment.changed(source="upload")
-    return Opened(experiment, {experiment.source: data}, file.page)
+    return Opened(experiment, {experiment.source: data}, file.page, file.data.name)
 
 
 def _same(saved: Dataset, made: Dataset) -> bool:
@@ -82,7 +123,7 @@ def _same(saved: Dataset, made: Dataset) -> bool:
     )
 
 
-def _validated(content: bytes) -> _File:
+def _validated(content: bytes) -> _ReadableFile | _PackedFile:
     if len(content) > MAX_MEGABYTES * 2**20:
         raise DataError(f"The file is larger than {MAX_MEGABYTES} MB. Choose one made by Save experiment.")
     try:
@@ -96,7 +137,7 @@ def _validated(content: bytes) -> _File:
             f"This file is version {heading.version}, from a newer Softmax Lab. Upgrade to open it."
         )
     try:
-        return _File.model_validate_json(content)
+        return (_PackedFile if heading.version == 2 else _ReadableFile).model_validate_json(content)
     except ValidationError as error:
         fault = error.errors()[0]
         place = ".".join(map(str, fault["loc"]))[:80]

@@ -1,8 +1,8 @@
 """Lessons and their data as one TOML file. docs/lessons.md describes the format."""
 
 import csv
-import io
 import os
+import re
 import tomllib
 from collections.abc import Sequence
 from functools import cache
@@ -11,8 +11,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from mlr_core.data.dataset import DataError, Dataset, labels_of
-from mlr_core.data.limits import MAX_CLASSES
+from mlr_core.data.dataset import DataError, Dataset
+from mlr_core.lab.lessons import tables
 from mlr_core.lab.lessons.lesson import Beat, Lesson
 from mlr_core.lab.settings import OWN_SOURCES
 
@@ -20,6 +20,16 @@ FORMAT, VERSION = "softmax-lab lessons", 1
 MAX_LESSONS, MAX_MEGABYTES = 50, 10
 # How `softmax-lab --lessons FILE` tells the server.
 ROOM_VARIABLE = "SOFTMAX_LAB_LESSONS"
+# In double quotes, TOML takes the beginnings of \beta, \frac, \theta, \nabla and \rho for control characters.
+_SWALLOWED = re.compile(r"[\b\f]|\t(?=(heta|au|imes|ext|op|anh|ilde|frac)(?![a-z]))|\n(?=abla)|\r(?=ho|ight)")
+_ESCAPES = {"\b": r"\b", "\f": r"\f", "\t": r"\t", "\n": r"\n", "\r": r"\r"}
+_REASONS = {
+    "extra_forbidden": "there is no such field",
+    "missing": "it is missing",
+    "tuple_type": "it should be a list in square brackets",
+    "string_type": "it should be text in quotes",
+    "model_type": "it should be a table in curly brackets",
+}
 
 
 @cache
@@ -34,7 +44,7 @@ def of_the_room() -> tuple[Lesson, ...]:
 
 def load(content: bytes) -> tuple[Lesson, ...]:
     document = _document(content)
-    tables = {name: _read_table(name, text) for name, text in _of_type(dict, document, "data").items()}
+    points = {name: _read_table(name, text) for name, text in _of_type(dict, document, "data").items()}
     entries = _of_type(list, document, "lesson")
     if not 1 <= len(entries) <= MAX_LESSONS:
         raise DataError(f"The file has {len(entries)} lessons. It should have 1 to {MAX_LESSONS}.")
@@ -42,7 +52,7 @@ def load(content: bytes) -> tuple[Lesson, ...]:
     for number, entry in enumerate(entries, start=1):
         title = f" (“{str(entry['title'])[:80]}”)" if isinstance(entry, dict) and "title" in entry else ""
         try:
-            lesson = _read_lesson(entry, tables)
+            lesson = _read_lesson(entry, points)
             if lessons.setdefault(lesson.id, lesson) is not lesson:
                 raise DataError(f"id: an earlier lesson is also “{lesson.id}”")
         except DataError as error:
@@ -54,20 +64,39 @@ def _document(content: bytes) -> dict[str, Any]:
     if len(content) > MAX_MEGABYTES * 2**20:
         raise DataError(f"A lesson file may have {MAX_MEGABYTES} MB. Split it, or use fewer rows.")
     try:
-        document = tomllib.loads(content.decode("utf-8-sig"))
+        document: dict[str, Any] = _as_typed(tomllib.loads(content.decode("utf-8-sig")))
     except UnicodeDecodeError as error:
         raise DataError("A lesson file is UTF-8 text, and this is not. Save it as UTF-8.") from error
     except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise DataError(f"This is not a lesson file, or it has a typing mistake: {error}.") from error
+        remedy = ""
+        if re.search("Unescaped|Invalid hex", str(error)):
+            remedy = " Put text that has a backslash in 'single quotes'."
+        raise DataError(f"This is not a lesson file, or it has a typing mistake: {error}.{remedy}") from error
+    except ValueError as error:
+        raise DataError("A number in the lesson file has far too many digits. Correct it.") from error
     if document.get("format") != FORMAT:
         raise DataError(f'This is not a lesson file, which begins with format = "{FORMAT}".')
-    if (version := document.get("version")) != VERSION:
-        is_newer = isinstance(version, int) and version > VERSION
-        remedy = "It is from a newer Softmax Lab: upgrade to open it." * is_newer
-        raise DataError(f"The file's version is {str(version)[:20]}, not {VERSION}. {remedy}".strip())
+    version = str(document.get("version")).removesuffix(".0")
+    if version.isdecimal() and len(version) < 9 and int(version) > VERSION:
+        raise DataError(f"This file is version {version}, from a newer Softmax Lab. Upgrade to open it.")
+    if version != str(VERSION):
+        raise DataError(f"The lesson file should have the line version = {VERSION} after its format.")
     if unknown := document.keys() - {"format", "version", "lesson", "data"}:
         raise DataError(f"“{min(unknown)[:40]}” is not a part of a lesson file, which has lesson and data.")
     return document
+
+
+def _as_typed(value: Any, key: str = "") -> Any:
+    """Gives words their backslashes back. A number too long to print raises a ValueError."""
+    if isinstance(value, dict):
+        return {name: _as_typed(part, name) for name, part in value.items()}
+    if isinstance(value, list):
+        return [_as_typed(part) for part in value]
+    if isinstance(value, str) and key in ("text", "title", "topic", "summary"):
+        return _SWALLOWED.sub(lambda found: _ESCAPES[found[0]], value)
+    if isinstance(value, int) and value.bit_length() > 1000:
+        raise ValueError("too many digits")
+    return value
 
 
 def _of_type(kind: type, table: Any, key: str) -> Any:
@@ -77,11 +106,11 @@ def _of_type(kind: type, table: Any, key: str) -> Any:
     return value
 
 
-def _read_lesson(entry: Any, tables: dict[str, Dataset]) -> Lesson:
+def _read_lesson(entry: Any, points: dict[str, Dataset]) -> Lesson:
     shared, beats = _of_type(dict, entry, "settings"), []
     for number, fields in enumerate(_of_type(list, entry, "beat"), start=1):
         try:
-            beats.append(_read_beat(fields, shared, tables))
+            beats.append(_read_beat(fields, shared, points))
         except DataError as error:
             raise DataError(f"beat {number}, {error}") from error
     try:
@@ -90,10 +119,10 @@ def _read_lesson(entry: Any, tables: dict[str, Dataset]) -> Lesson:
         raise _explained(error) from error
 
 
-def _read_beat(fields: Any, shared: dict[str, Any], tables: dict[str, Dataset]) -> Beat:
+def _read_beat(fields: Any, shared: dict[str, Any], points: dict[str, Dataset]) -> Beat:
     settings, data = shared | _of_type(dict, fields, "settings"), None
     if "data" in fields:
-        if (data := tables.get(str(fields["data"]))) is None:
+        if (data := points.get(str(fields["data"]))) is None:
             raise DataError(f"data: the file has no table “{str(fields['data'])[:40]}” under [data]")
         settings["source"] = "lesson"
     elif settings.get("source") in OWN_SOURCES:
@@ -107,34 +136,25 @@ def _read_beat(fields: Any, shared: dict[str, Any], tables: dict[str, Dataset]) 
 def _explained(error: ValidationError) -> DataError:
     fault = error.errors()[0]
     field = ".".join(part for part in fault["loc"] if isinstance(part, str))[:80]
-    reason = {"extra_forbidden": "there is no such field", "missing": "it is missing"}.get(fault["type"])
+    reason = _REASONS.get(fault["type"])
     return DataError(f"{field}: {reason or fault['msg'].removeprefix('Value error, ')}")
 
 
 def _read_table(name: str, text: Any) -> Dataset:
-    """Only as `dump` writes it. Tables as people save them go through the app's reader first."""
     try:
-        header, *rows = filter(None, csv.reader(io.StringIO(str(text).strip())))
-        if uneven := [number for number, row in enumerate(rows, start=1) if len(row) != len(header)]:
-            raise DataError(f"row {uneven[0]} does not have the header's {len(header)} cells")
-        counts = [float(row.pop()) for row in rows] if header[-2:] == ["class", "count"] else None
-        points, labels = [[float(cell) for cell in row[:-1]] for row in rows], [row[-1] for row in rows]
-        data = Dataset(points, labels, header[: -1 - bool(counts)], counts=counts)
-        if len(data.classes) > MAX_CLASSES:
-            raise DataError(f"it has more than {MAX_CLASSES} classes")
+        return tables.read(str(text))
     except (ValueError, csv.Error) as error:
         raise DataError(
             f"data.{name[:40]}: {str(error)[:200].rstrip('.')}. "
             "It should be a header and rows, with commas, numbers, and the class last."
         ) from error
-    return data
 
 
 def dump(lessons: Sequence[Lesson]) -> bytes:
     import tomli_w
 
     texts = {
-        data: _written(data)
+        data: tables.write(data)
         for data in dict.fromkeys(b.data for lesson in lessons for b in lesson.beats)
         if data
     }
@@ -154,12 +174,3 @@ def dump(lessons: Sequence[Lesson]) -> bytes:
     document = {"format": FORMAT, "version": VERSION, "lesson": entries}
     document |= {"data": {name: text for text, name in names.items()}} if names else {}
     return tomli_w.dumps(document, multiline_strings=True).encode()
-
-
-def _written(data: Dataset) -> str:
-    # Quoted, so that a name keeps its spaces.
-    writer = csv.writer(text := io.StringIO(), lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    counts = {} if data.counts is None else {"count": data.counts.tolist()}
-    writer.writerow([*data.feature_names, "class", *counts])
-    writer.writerows(zip(*data.X.T.tolist(), labels_of(data), *counts.values(), strict=True))
-    return text.getvalue()

@@ -4,7 +4,7 @@ from typing import Any
 
 from mlr_core.lab.declaration import Control
 from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.lessons.lesson import Beat
+from mlr_core.lab.lessons.lesson import Beat, emphasised
 from mlr_core.lab.lessons.shelf import Place
 from mlr_core.lab.settings import RunSettings
 from mlr_core.lab.visitor import Visitor
@@ -60,12 +60,12 @@ def bar(visitor: Visitor, place: Place, restore: str = "Restore") -> dict[str, A
     lesson, beat, course = place.lesson, place.beat, visitor.shelf.course(place)
     number, question = next((n, q) for n, q in enumerate(lesson.questions, start=1) if place.at in q)
     changed = [name for name in differences(visitor, place) if name not in _OF_THE_VIEW]
-    is_elsewhere, text = staged_beat(visitor) is None, beat.text
+    is_elsewhere, text = staged_beat(visitor) is None, emphasised(beat.text)
     note = "Changed: " + ", ".join(dict.fromkeys(map(_label, changed[:3]))) if changed else ""
     if beat.says == "answer" and (is_elsewhere or _OF_THE_RUN.intersection(changed) - set(beat.live)):
-        text = f"The answer belongs to the lesson's own screen and settings. {restore} brings them back."
+        text = [f"The answer belongs to the lesson's own screen and settings. {restore} brings them back."]
     elif beat.says == "answer" and _OF_THE_RUN.intersection(changed):
-        text, note = text.replace("**", ""), f"{note}, so the answer's figures no longer hold"
+        text, note = ["".join(text)], f"{note}, so the answer's figures no longer hold"
     where = [f"question {number} of {len(lesson.questions)}"] * (len(lesson.questions) > 1)
     where += ["end of the lesson"] * (place.at == len(lesson.beats) - 1 > 0)
     return {

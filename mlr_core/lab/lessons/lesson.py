@@ -1,8 +1,9 @@
 """A lesson is a row of beats, and a beat is one whole screen."""
 
-from typing import Annotated, Literal
+import re
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, InstanceOf
+from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf
 
 from mlr_core.data.dataset import Dataset
 from mlr_core.lab.declaration import Control, Settings, declared
@@ -59,6 +60,16 @@ def _among(*known: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _listed(value: Any) -> Any:
+    """People write a list of one without its brackets."""
+    return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def emphasised(text: str) -> list[str]:
+    """Its plain parts and, between them, those in **two stars**. The stars of 2**3 are a power."""
+    return re.split(r"(?s)(?<![A-Za-z0-9)\]])\*\*(?=\S)(.+?)(?<=\S)\*\*", text)
+
+
 class Beat(Settings):
     says: Annotated[
         Literal["remark", "question", "answer"],
@@ -79,10 +90,12 @@ class Beat(Settings):
     ] = None
     hide: Annotated[
         tuple[Annotated[str, _among(*ASPECTS, *PANELS)], ...],
+        BeforeValidator(_listed),
         Control("several", "Hide", "What the class should not see yet.", ASPECTS | PANELS),
     ] = ()
     panels: Annotated[
         tuple[Annotated[str, _among(*PANELS)], ...],
+        BeforeValidator(_listed),
         Control("several", "Show only", "With none chosen, every panel shows.", PANELS),
     ] = ()
     highlight: Annotated[
@@ -91,6 +104,7 @@ class Beat(Settings):
     live: Annotated[
         tuple[Annotated[str, _among(*LIVE)], ...],
         Field(max_length=2),
+        BeforeValidator(_listed),
         Control(
             "several",
             "Live controls",

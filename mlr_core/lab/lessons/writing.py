@@ -11,12 +11,12 @@ from mlr_core.lab.lessons.shelf import Place
 from mlr_core.lab.settings import OWN_SOURCES
 from mlr_core.lab.visitor import Visitor
 
-# At full precision a value takes 20 bytes, and the file must stay small enough to open again.
+# At full precision a value takes 20 bytes. More are refused without writing the file to measure it.
 MOST_VALUES = 300_000
 
 
 def _screen(visitor: Visitor) -> dict[str, Any]:
-    e = visitor.experiment
+    e = visitor.shared
     data = visitor.own[e.source] if e.source in OWN_SOURCES else None
     held = {beat.data for lesson in visitor.shelf.own for beat in lesson.beats} | {data}
     if sum(points.X.size + len(points) for points in held if points) > MOST_VALUES:
@@ -43,6 +43,14 @@ def _store(visitor: Visitor, old: Lesson | None, new: Lesson | None) -> None:
     shelf.own, shelf.before_deleting = tuple(filter(None, lessons)), None
 
 
+def _check_size(lessons: tuple[Lesson, ...]) -> None:
+    """What is downloaded must open again, with room for the words that are still to be typed."""
+    if len(file.dump(lessons)) > (file.MAX_MEGABYTES - 0.1) * 2**20:
+        raise DataError(
+            f"Your lessons would fill more than a file's {file.MAX_MEGABYTES} MB. Use fewer rows."
+        )
+
+
 def _own(visitor: Visitor, name: str) -> Lesson | None:
     return next((lesson for lesson in visitor.shelf.own if lesson.id == name), None)
 
@@ -61,6 +69,7 @@ def add_screen(visitor: Visitor) -> None:
     beat = Beat(**_screen(visitor)).changed(says=says, hide=_usually_hidden(says))
     blank = {"id": _new_id(), "title": f"My lesson {len(visitor.shelf.own) + 1}"}
     new = Lesson.model_validate((vars(old) if old else blank) | {"beats": (*earlier, beat)})
+    _check_size((*(lesson for lesson in visitor.shelf.own if lesson is not old), new))
     _store(visitor, old, new)
     visitor.shelf.growing = new.id
     edit(visitor, Place(new, len(earlier)))
@@ -84,7 +93,13 @@ def change_beat(visitor: Visitor, **changes: Any) -> None:
 
 
 def retake(visitor: Visitor) -> None:
+    before = visitor.shelf.own
     change_beat(visitor, **_screen(visitor))
+    try:
+        _check_size(visitor.shelf.own)
+    except DataError:
+        visitor.shelf.own = before
+        raise
     if place := visitor.place:
         visitor.open_beat(place)
 
@@ -122,14 +137,16 @@ def undelete(visitor: Visitor) -> None:
     shelf.own, shelf.before_deleting = shelf.before_deleting or shelf.own, None
 
 
-def take_in(visitor: Visitor, content: bytes) -> None:
+def take_in(visitor: Visitor, lessons: tuple[Lesson, ...]) -> None:
     """Add a file's lessons. One that differs from the lesson with its id goes beside it, not over it."""
     here = {lesson.id: file.dump([lesson]) for lesson in visitor.shelf.own}
     new = [
         lesson.changed(id=_new_id()) if lesson.id in here else lesson
-        for lesson in file.load(content)
+        for lesson in lessons
         if here.get(lesson.id) != file.dump([lesson])
     ]
     if len(here) + len(new) > file.MAX_LESSONS:
         raise DataError(f"With these you would have over {file.MAX_LESSONS} lessons. Delete some first.")
+    if here:
+        _check_size((*visitor.shelf.own, *new))
     visitor.shelf.own, visitor.shelf.before_deleting = (*visitor.shelf.own, *new), None

@@ -5,9 +5,9 @@ import { belongsToControl } from "./keys.js";
 
 const LEADS = { remark: "", question: "Question. ", answer: "Answer. " };
 
-/** Text between ** is bold. Nothing else in it means anything. @param {string} text */
-function emphasised(text) {
-  return text.split(/\*\*(.+?)\*\*/s).map((part, index) => (index % 2 ? element("b", {}, part) : part));
+/** @param {string[]} parts plain and bold in turn */
+function emphasised(parts) {
+  return parts.map((part, index) => (index % 2 ? element("b", {}, part) : part));
 }
 
 export class LessonBar {

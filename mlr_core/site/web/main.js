@@ -169,12 +169,15 @@ function listen() {
   });
   part("dismiss").addEventListener("click", () => python.tell("dismiss"));
   part("share").addEventListener("click", () => {
-    showShared({ link: location.href });
+    // Python knows whether the screen needs the student's number. Until it answers, the link has none.
+    const link = new URL(location.href);
+    link.searchParams.delete("student");
+    showShared({ link: link.href });
     python.tell("share", location.href.split(/[?#]/)[0]);
     part("sharing").showModal();
   });
   part("file").addEventListener("change", async ({ target }) => {
-    python.tell("open", await target.files[0].slice(0, 20e6).text());
+    python.tell("open", await target.files[0].slice(0, 60e6).text());
     target.value = "";
     part("sharing").close();
   });

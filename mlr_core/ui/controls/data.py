@@ -58,4 +58,9 @@ def in_sidebar(in_full: bool = False) -> None:
     with st.container():
         if state.experiment.source == "upload" and state.upload:
             own_table.summary(state.upload)
+        is_reviewed = state.is_reviewing and (state.attempt or state.upload)
+        if state.experiment.source == "upload" and not is_reviewed:
+            own_table.ways_back("sidebar")
+        if state.experiment.source in state.own and not is_reviewed and (note := own_table.on_test_rows()):
+            markup.say(note, "sl-note")
     widgets.folded("Data options", options, expanded=in_full)

@@ -5,25 +5,23 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
+from mlr_core.data.dataset import class_totals
 from mlr_core.data.limits import MAX_ROWS
-from mlr_core.ui import reading, session, widgets
+from mlr_core.plots.names import shortened
+from mlr_core.ui import markup, reading, session, widgets
 
 if TYPE_CHECKING:
     from mlr_core.lab.upload import Upload
 
 
 def _receive(name: str, content: bytes) -> None:
-    # The reader needs pandas, which the first picture should not wait for.
-    from mlr_core.lab.upload import open_file
-
-    work = partial(open_file, name, content)
-    widgets.announce(
-        lambda: reading.read(name, len(content), work, session.visitor().receive), "Nothing was changed."
-    )
+    widgets.announce(partial(reading.open_file, name, content, "table"), "Nothing was changed.")
 
 
 def uploader() -> None:
-    explained = f"CSV, other text, ARFF, xlsx, xls or ods, of up to {MAX_ROWS:,} rows. Or a saved experiment."
+    explained = (
+        f"CSV, other text, ARFF, xlsx, xls or ods, of up to {MAX_ROWS:,} rows. Or a file from the lab."
+    )
     widgets.uploader("table_file", "Upload a table", explained, _receive)
 
 
@@ -68,3 +66,19 @@ def summary(upload: "Upload") -> None:
         notes = len(upload.found.remarks)
         label = "Columns and classes" + f" ({notes} note{'s' * (notes > 1)})" * bool(notes)
         st.button(label, on_click=review, width="stretch", help="See and change how your table was read.")
+
+
+def ways_back(place: str) -> None:
+    visitor = session.visitor()
+    for number, table in enumerate(visitor.earlier_tables):
+        name = markup.literal(shortened([table.name], 24)[0]) if table.name else "the earlier table"
+        explained = "Use that table again, as you had it."
+        st.button(f"Back to {name}", f"back_{place}_{number}", explained, visitor.bring_back, (table,))
+
+
+def on_test_rows() -> str:
+    lab = session.lab()
+    if not lab.test:
+        return ""
+    training, test = (class_totals(rows).sum() for rows in (lab.training, lab.test))
+    return f"Training uses {training:,} of the {training + test:,} rows. The rest are the test share."

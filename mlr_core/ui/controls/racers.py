@@ -29,6 +29,8 @@ def editors(lab: Lab) -> None:
                     key=key,
                     **special.get(name, {}),
                 )
+            limit = "newton_steps" if entry.uses_hessian else "steps"
+            control(limit, lab.experiment.changed(solver=entry.solver), key=f"limit_{index}_{limit}")
             others = {"racers": entries[:index] + entries[index + 1 :]}
             st.button(
                 "Remove",

@@ -1,7 +1,6 @@
 """The toolbar on every page: share, export and present."""
 
 import html
-from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -87,11 +86,11 @@ def _qr_code(link: str) -> None:
 def _downloads() -> None:
     from mlr_core.lab.exports import offers, why_no_run
 
-    lab = session.lab()
+    lab, visitor = session.lab(), session.visitor()
     # A file is made after the click, when Streamlit has no way left to give a reason.
     refusal = why_no_run(lab)
     with st.grid(2, min_column_width=150, gap="small"):
-        for label, name, explained, make in offers(lab, session.visitor().page):
+        for label, name, explained, make in offers(lab, visitor.page, visitor.table_name):
             is_refused = bool(refusal) and name != "experiment.json"
             options: dict[str, Any] = {"help": explained, "width": "stretch", "disabled": is_refused}
             st.download_button(label, in_turn(make), name, on_click="ignore", **options)
@@ -100,10 +99,8 @@ def _downloads() -> None:
 
 
 def _opener() -> None:
-    from mlr_core.lab.exports import saved
-
     def open_file(name: str, content: bytes) -> None:
-        reading.read(name, len(content), partial(saved.load, content), session.visitor().receive)
+        reading.open_file(name, content, "experiment")
         st.session_state.share = False
 
     widgets.uploader(

@@ -9,6 +9,7 @@ import streamlit as st
 
 from mlr_core.data.dataset import Dataset, class_totals, labels_of
 from mlr_core.data.samples import sample
+from mlr_core.data.wording import count_rows
 from mlr_core.data.writing import dataset_csv
 from mlr_core.lab.boards.overview import overview
 from mlr_core.lab.experiment import Experiment
@@ -117,6 +118,10 @@ def columns(lab: Lab) -> None:
             return
         key = (upload, *offered)
         data = session.visitor().memory.recall("wide", key, lambda: upload.some(offered), None)
+        if (lacking := len(upload.data) - len(data)) > 0:
+            markup.say(
+                f"Not drawn here: {count_rows(lacking)} with a gap in one of these columns.", "sl-note"
+            )
         _pair_picker(
             data, offered, upload.found.features, reading, lambda pair: choose(features=pair), choose
         )
@@ -152,8 +157,9 @@ def _pair_picker(
     chart(
         figure,
         "pairs",
-        "Click a pair",
+        "Pairs of columns",
         "calc(var(--sl-room) - 10rem)" if len(ids) > 4 else _TALL,
         note,
+        hint="click a pair to use it",
         click=pick,
     )

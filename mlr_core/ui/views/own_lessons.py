@@ -6,9 +6,9 @@ import streamlit as st
 
 from mlr_core.lab.experiment import PAGES
 from mlr_core.lab.lessons import file, writing
-from mlr_core.lab.lessons.lesson import Lesson
+from mlr_core.lab.lessons.lesson import Lesson, emphasised
 from mlr_core.lab.lessons.shelf import Place
-from mlr_core.ui import keeper, markup, session, widgets
+from mlr_core.ui import keeper, markup, reading, session, widgets
 
 
 def show() -> None:
@@ -56,8 +56,10 @@ def _file() -> None:
         if warning := keeper.warning("lessons"):
             st.warning(warning)
 
-    def receive(_: str, content: bytes) -> None:
-        widgets.attempt("lessons", partial(writing.take_in, visitor, content), "Nothing was changed.")
+    def receive(name: str, content: bytes) -> None:
+        widgets.attempt(
+            "lessons", partial(reading.open_file, name, content, "lessons"), "Nothing was changed."
+        )
 
     widgets.uploader(
         "lesson_file", "Open a lesson file", "Its lessons are added to yours.", receive, file.MAX_MEGABYTES
@@ -95,7 +97,7 @@ def _beat(place: Place) -> None:
         "Delete": (partial(writing.delete, visitor, lesson.id, at), True),
     }
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        text = beat.text.replace("**", "") or "(no text yet)"
+        text = "".join(emphasised(beat.text)) or "(no text yet)"
         markup.say(f"{at + 1}. {beat.says.capitalize()}, on {PAGES[beat.page]}: {text}")
         for label, (action, is_possible) in actions.items():
             st.button(

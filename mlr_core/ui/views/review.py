@@ -8,12 +8,12 @@ import streamlit as st
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.reading.guessing import label_columns
-from mlr_core.data.reading.wording import count_rows
 from mlr_core.data.reading.workbook import is_workbook
+from mlr_core.data.wording import count_rows
 from mlr_core.lab.upload import Upload
 from mlr_core.plots.names import shortened
 from mlr_core.ui import markup, session
-from mlr_core.ui.controls.own_table import choose
+from mlr_core.ui.controls.own_table import choose, on_test_rows, ways_back
 from mlr_core.ui.widgets import control
 
 _ROWS, _COLUMNS, _HEADER_CHOICES, _CELL_LENGTH = 4, 40, 40, 48
@@ -27,6 +27,8 @@ def show(upload: Upload) -> None:
             outcome = "" if fault else f": {len(upload.data):,} rows in {len(upload.data.classes)} classes"
             markup.say(f"“{upload.name}”{outcome}", "sl-heading")
             st.space("stretch")
+            if not fault:
+                ways_back("review")
             st.button("Keep the earlier data" if fault else "Done", on_click=state.end_review, type="primary")
         with st.container(key="table_refusal"):
             if fault:
@@ -37,7 +39,7 @@ def show(upload: Upload) -> None:
         _classes(upload)
         for remark in upload.found.remarks:
             markup.say(remark, "sl-remark")
-        markup.say(" ".join(upload.found.guesses), "sl-note")
+        markup.say(" ".join([*upload.found.guesses, "" if fault else on_test_rows()]), "sl-note")
 
 
 def _menus(upload: Upload) -> None:
@@ -63,7 +65,10 @@ def _menus(upload: Upload) -> None:
             menu("label", value=label, titles=unchosen | names, style={"width": 170})
             taken = [*label_columns(table, label), found.counts]
             offered = {c: names[c] for c in range(len(table.places)) if c not in taken or c in found.features}
-            menu("features", value=found.features, titles=offered, style={"width": "stretch", "wrap": True})
+            if not upload.reading.pca:
+                menu(
+                    "features", value=found.features, titles=offered, style={"width": "stretch", "wrap": True}
+                )
             _counts_menu(upload, {c: names[c] for c in table.numeric if c != label})
         menu("decimal", style={"width": 125})
 

@@ -30,7 +30,7 @@ def show(lab: Lab) -> None:
     with right:
         points, weights = shown(rows), lab.run.weights[lab.step]
         height = f"calc(var(--sl-room) - {13 + 1.2 * min(len(names) + 3, 8):.1f}rem)"
-        under, note = [], "click a cell to find its points"
+        under, note = [], ""
         if cell:
             inside = (points.y == cell[0]) & (
                 lab.run.activations_t(points.X, lab.step).argmax(axis=0) == cell[1]
@@ -42,7 +42,8 @@ def show(lab: Lab) -> None:
         if cell and lab.has_images:
             component.chart(images.gallery(points.X[inside][:50]), "images", "In the cell", height, note)
         else:
-            board = still_regions(lab.problem, points, weights, "Regions", under=under, note=note)
+            hint = "" if cell else "click a cell to find its points"
+            board = still_regions(lab.problem, points, weights, "Regions", under=under, note=note, hint=hint)
             component.show(board, "points", height)
         scoring.table()
     with st.sidebar:

@@ -15,16 +15,16 @@ from mlr_core.ui.views.one_step.sheet import Sheet
 def show(sheet: Sheet) -> None:
     numbers = sheet.numbers
     size, terms, hint = numbers.here.weights.size, sheet.terms, "hover or enlarge for values"
+    note = matrices.describe_spectrum(numbers.spectrum.values, size)
     if size > MOST_DRAWN_WEIGHTS:
         hessian = block_traces(numbers.objective, numbers.here.outputs_t)
-        terms, hint = [], "each cell is the trace of a block"
+        terms, note, hint = [], f"{note} · each cell is the trace of a block", ""
     else:
         hessian = numbers.tidy_hessian(numbers.run.hessian(numbers.step))
     left, right = st.columns([9, 5])
     with left:
         st.markdown(_formula(sheet))
         figure = matrices.hessian(hessian, sheet.classes, terms)
-        note = matrices.describe_spectrum(numbers.spectrum.values, size)
         if len(hessian) <= 20:
             figure = matrices.with_values(figure)
         chart(
@@ -32,8 +32,9 @@ def show(sheet: Sheet) -> None:
             "hessian",
             "Hessian",
             "calc(var(--sl-room) - 14.5rem)",
-            f"{note} · {hint}",
+            note,
             "matrix",
+            hint,
         )
         markup.say(_why_zeros(sheet), "sl-note")
         markup.say(_damping(sheet), "sl-note")

@@ -15,7 +15,7 @@ def show(sheet: Sheet) -> None:
     height = f"calc(var(--sl-room) - {8.8 + 1.2 * sheet.visible_rows(5):.1f}rem)"
     left, middle, right = st.columns([6, 8, 5])
     with left:
-        sheet.regions(height, "click a point to follow it", legend=False, follow=True)
+        sheet.regions(height, "", legend=False, follow=True)
     with middle:
         layers = (numbers.phi[n], numbers.here.weights, numbers.activations[n], numbers.outputs[n])
         truth = sheet.classes[sheet.lab.training.y[n]]

@@ -20,7 +20,7 @@ def show(sheet: Sheet) -> None:
     update, batch, problem = numbers.update, numbers.batch, sheet.lab.problem
     left, right = st.container(key="right_first").columns([4, 7])
     with left:
-        under, note = [], "click a point to follow it" if stage == "point" else ""
+        under, note = [], ""
         if update and stage in ("change", "next") and problem.data.X.shape[1] == 2:
             under = boundaries(problem, update.weights, shown(problem.data).ranges, dash=_DASH)
             note = "solid: before the step · dashed: after it"

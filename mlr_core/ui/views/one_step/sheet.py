@@ -103,6 +103,7 @@ class Sheet:
             size = style["sizes"][self.point] + 8 if "sizes" in style else 22
             under = (*under, highlight(at[None], f"point {self.point + 1}", size))
             style |= {"annotations": [pointer(at, name, ranges)], "clicks": "point"}
+            style["hint"] = "" if note else "click a point to follow it"
         weights = self.numbers.here.weights
         board = still_regions(self.lab.problem, points, weights, "Regions", under=under, note=note, **style)
         component.show(

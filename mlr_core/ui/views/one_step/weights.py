@@ -32,7 +32,8 @@ def show(sheet: Sheet) -> None:
             name="Weights in data units",
             visible=sheet.rows_of_weights(),
         )
-        st.markdown("As differences from the first class, the way statistics packages print them")
+        likeness = ", the way statistics packages print them" if sheet.link == "softmax" else ""
+        st.markdown(f"As differences from the first class{likeness}")
         first, *others = shortened(sheet.classes, 11)
         differences = [f"{name} − {first}" for name in others]
         markup.table(
