@@ -1,7 +1,8 @@
 """A room of visitors on one server: `python -m benchmarks.load [SCENE ...]`.
 
 Each changes the learning rate every five seconds for a minute, with or without three heavy neighbours.
-A scene is quiet, training, uploading, leaving, or a number of visitors.
+A scene is quiet, training, uploading, leaving, or a number of visitors. In the scenes arriving and
+arriving-training, new visitors keep a server 60% busy from the moment that it starts.
 """
 
 import asyncio
@@ -15,11 +16,13 @@ import psutil
 from threadpoolctl import threadpool_limits
 
 import mlr_core as mlr
-from benchmarks.visitors import change_rates, large_table, train_heavily, upload
+from benchmarks.visitors import arrive, change_rates, large_table, train_heavily, upload
 from tests.browser.harness import serving
 
 VISITORS, PERIOD, CHANGES = 30, 5.0, 12
 SCENES = ("quiet", "training", "uploading", "leaving", "60", "100", "150")
+ARRIVALS = ("arriving", "arriving-training")
+FLAGS = ["--server.enableXsrfProtection=false"]
 # Streamlit keeps a closed tab's session for two minutes.
 AFTER_LEAVING = 150
 
@@ -59,15 +62,35 @@ async def scene(name: str, address: str, server: psutil.Process, lone: float, se
     )
 
 
-async def main(address: str, server: psutil.Process) -> None:
+async def main(address: str, server: psutil.Process, names: list[str]) -> None:
     lone = float(np.median(await change_rates(address, -1, 1.0, CHANGES)))
     print(f"Alone: {lone * 1e3:.0f} ms, {megabytes(server):.0f} MB", flush=True)
-    for number, name in enumerate(sys.argv[1:] or SCENES):
+    for number, name in enumerate(names):
         if name == "leaving":
             await asyncio.sleep(AFTER_LEAVING)
             print(f"{AFTER_LEAVING} s after the last has left: {megabytes(server):.0f} MB", flush=True)
         else:
             await scene(name, address, server, lone, 1000 * number)
+
+
+async def lone_arrival(address: str) -> float:
+    waits = [await arrive(address, -seed, 0.3) for seed in range(1, 21)]
+    return float(np.median(waits[5:]))
+
+
+async def arrivals(name: str, address: str, lone: float) -> None:
+    """The server's import of pandas, ten seconds in, is a pause that leaves a backlog."""
+    period = 1.7 * lone
+    heavy = [asyncio.create_task(timed(train_heavily(address, n))) for n in range(3) if "training" in name]
+    visits = (arrive(address, n, n * period) for n in range(int(PERIOD * CHANGES / period)))
+    middle, slow, slowest = np.percentile(await asyncio.gather(*visits), [50, 95, 100])
+    for neighbour in heavy:
+        neighbour.cancel()
+    print(
+        f"{name}: alone {lone * 1e3:.0f} ms, median {middle * 1e3:.0f} ms, 95% within {slow * 1e3:.0f} ms = "
+        f"{slow / lone:.1f}×, all within {slowest:.1f} s",
+        flush=True,
+    )
 
 
 def blas_threads() -> None:
@@ -82,6 +105,14 @@ def blas_threads() -> None:
 
 
 if __name__ == "__main__":
-    blas_threads()
-    with serving(flags=["--server.enableXsrfProtection=false"]) as (served, process):
-        asyncio.run(main(served, psutil.Process(process.pid)))
+    wanted = sys.argv[1:] or ["blas", *ARRIVALS, *SCENES]
+    if "blas" in wanted:
+        blas_threads()
+    for scene_name in (name for name in wanted if name in ARRIVALS):
+        with serving() as (served, _):
+            lone_wait = asyncio.run(lone_arrival(served))
+        with serving() as (served, _):
+            asyncio.run(arrivals(scene_name, served, lone_wait))
+    if in_one_room := [name for name in wanted if name not in ("blas", *ARRIVALS)]:
+        with serving(flags=FLAGS) as (served, process):
+            asyncio.run(main(served, psutil.Process(process.pid), in_one_room))

@@ -70,6 +70,15 @@ async def change_rates(address: str, seed: int, period: float, changes: int) -> 
     return waits
 
 
+async def arrive(address: str, seed: int, delay: float = 0) -> float:
+    """The wait for a first page, with a run that no cache has."""
+    await asyncio.sleep(delay)
+    start = time.perf_counter()
+    async with tab(address, f"v=1&rate={10 ** random.Random(seed).uniform(-3, 0)}") as (link, request):
+        await rerun(link, request)
+        return time.perf_counter() - start
+
+
 async def train_heavily(address: str, seed: int) -> None:
     async with tab(address, f"{HEAVY}&data_seed={seed}") as (link, request):
         await rerun(link, request)

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import runpy
 import sys
 import tomllib
 from collections.abc import Iterator
@@ -68,20 +69,20 @@ def _lesson_file(name: str) -> Path:
 
 
 def _start(flags: list[str]) -> None:
-    from streamlit import config
-    from streamlit.config_option import ConfigOption
-    from streamlit.web.cli import main as streamlit
+    from mlr_core.ui import internals
 
     package = Path(__file__).parent
     # A wheel carries the app inside the package; an editable install has it in the repository's root.
     home = package / "_app" if (package / "_app").is_dir() else package.parent
     packaged = home / ".streamlit" / "config.toml"
     # Streamlit lets the file beside the app beat the user's own. The environment beats both.
-    for file in map(Path, reversed(config.get_config_files("config.toml"))):
+    for file in reversed(internals.config_files() or []):
         if file.is_file() and not file.samefile(packaged):
             for key in (own := dict(_options(file))).keys() & dict(_options(packaged)):
-                os.environ.setdefault(ConfigOption(key).env_var, str(own[key]))
-    streamlit(["run", str(home / "app.py"), *flags], prog_name="streamlit")
+                if variable := internals.environment_variable(key):
+                    os.environ.setdefault(variable, str(own[key]))
+    sys.argv = ["streamlit", "run", str(home / "app.py"), *flags]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 def _options(source: Path | dict[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:

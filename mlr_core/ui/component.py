@@ -13,7 +13,7 @@ from mlr_core.lab.results import Lab
 from mlr_core.player.assets import TOKENS
 from mlr_core.player.board import Board, board, panel, timeline
 from mlr_core.plots.theme import Figure
-from mlr_core.ui import session
+from mlr_core.ui import sending, session
 
 # app.py serves the player's files at this address.
 _COMPONENT = """
@@ -60,8 +60,11 @@ def show(
     views["enlarged"] = enlarged if owner == name else ""
     listeners |= {setting: partial(_switched, setting) for setting in content.switches}
     listeners["enlarged"] = lambda panel: session.change(enlarged=panel and f"{name}.{panel}")
-    data: dict[str, Any] = {"key": key, "id": content.id, "board": content.json, **TOKENS}
-    data |= {"height": height, "presenting": e.present, "views": views, "staging": staging}
+    data: dict[str, Any] = {"key": key, "id": content.id, **TOKENS}
+    if sending.is_new(key, content.id):
+        data["board"] = content.json
+    listeners["lacks"] = lambda _: sending.send_again(key)
+    data |= {"height": height, "presenting": e.present, "views": views, "staging": staging, "scene": _scene()}
     if follows:
         step = getattr(e, follows) if step is None else step
         data |= _seek(key, step) | {"shown": step}
@@ -72,6 +75,19 @@ def show(
             "exact", (content.id, step), lambda: content.exact(step), None
         )
         _mount(f"after_{key}", {"key": key, "id": content.id, "exact": exact})
+
+
+def _scene() -> str:
+    """What a saved picture shows, on the pages whose boards do not know their step."""
+    visitor = session.visitor()
+    lab, tab = visitor.lab, visitor.experiment.tab
+    if visitor.page == "one-step":
+        return f"training rows, step {lab.step}"
+    if visitor.page != "evaluate" or tab == "typed":
+        return ""
+    rows = "test rows" if lab.scored is lab.test else "training rows"
+    step = f"step {lab.at_end_unless_chosen().step}"
+    return {"history": rows, "predict": step}.get(tab, f"{rows}, {step}")
 
 
 def _mount_with(listeners: dict[str, Callable[[Any], None]], key: str, data: dict[str, Any]) -> None:
@@ -105,10 +121,18 @@ def stepper(lab: Lab) -> None:
 
 
 def chart(
-    figure: Figure, key: str, title: str, height: str, note: str = "", kind: str = "figure", **listeners: Any
+    figure: Figure,
+    key: str,
+    title: str,
+    height: str,
+    note: str = "",
+    kind: str = "figure",
+    hint: str = "",
+    **listeners: Any,
 ) -> None:
     """One figure in a panel of its own."""
-    choice = {"figure": figure, "note": note, "clicks": "cell" if listeners else None, "tools": not listeners}
+    choice: dict[str, Any] = {"figure": figure, "note": note, "hint": hint}
+    choice |= {"clicks": "cell" if listeners else None, "tools": not listeners}
     show(board([panel(key, kind, title, choice)]), key, height, **listeners)
 
 

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import parse_qsl
@@ -9,7 +10,7 @@ from urllib.parse import parse_qsl
 import streamlit as st
 
 from mlr_core.lab import keeping, links
-from mlr_core.ui import session
+from mlr_core.ui import sending, session
 
 _SCRIPT = (Path(__file__).parent / "js" / "keeper.js").read_text(encoding="utf-8")
 
@@ -41,7 +42,9 @@ def keep() -> None:
         st.rerun()
     state.not_kept = []
     for part, text in keeping.packed_parts(visitor).items():
-        _mount(f"keep_{part}", {"part": part, "text": text}, on_refused_change=_refused)
+        key, digest = f"keep_{part}", str(hash(text))
+        data = {"part": part, "digest": digest, "text": text if sending.is_new(key, digest) else None}
+        _mount(key, data, on_refused_change=_refused, on_lacks_change=partial(sending.send_again, key))
         if part != "typing" and (not text or "storage_refused" in state):
             state.not_kept.append(part)
 

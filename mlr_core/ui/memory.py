@@ -4,12 +4,11 @@ import ctypes
 import gc
 import os
 import platform
-from typing import Any
 
 import psutil
-from streamlit import runtime
 
 from mlr_core.data.dataset import DataError
+from mlr_core.ui import internals
 
 LIMIT_VARIABLE, USUAL_MEGABYTES = "SOFTMAX_LAB_MEMORY", 2000
 _sessions: set[str] = set()
@@ -38,12 +37,7 @@ def _give_back() -> None:
 
 def tidy() -> None:
     """To be called now and then on the server's event loop, which owns the sessions."""
-    server: Any = runtime.get_instance()
-    manager = server._session_mgr  # noqa: SLF001
-    closed = manager._session_storage._cache  # noqa: SLF001
-    present = {*closed, *(info.session.id for info in manager.list_active_sessions())}
-    # Streamlit drops an expired session only when another tab closes, which in an empty room is never.
-    closed.expire()
+    present = internals.expire_sessions() or set()
     # Sessions are full of cycles. Collecting them halts everyone for a moment, so it waits for a departure.
     if _sessions and not present:
         # What is left in an empty room is code, which later collections can skip.

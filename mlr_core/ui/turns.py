@@ -31,10 +31,15 @@ _pools = cache(ThreadpoolController)
 
 
 class Line:
-    """First come, first served. A turn lapses after `longest` seconds, so nobody can hold up the rest."""
+    """First come, first served. A turn lapses after `longest` seconds, so nobody can hold up the rest.
+
+    Work that shares the processor with a lapsed turn is slow for that reason alone. If it lapsed as
+    soon, so would the next, and a backlog would pile up side by side. So it gets ten times as long.
+    """
 
     def __init__(self, places: int, longest: float) -> None:
         self._places, self._longest = ThreadPoolExecutor(places), longest
+        self._lapsed: list[threading.Event] = []
 
     @contextmanager
     def turn(self, meanwhile: Callable[[], None] = lambda: None) -> Iterator[None]:
@@ -43,7 +48,9 @@ class Line:
 
         def hold() -> None:
             called.set()
-            done.wait(self._longest)
+            self._lapsed = [earlier for earlier in self._lapsed if not earlier.is_set()]
+            if not done.wait(self._longest * 10 ** len(self._lapsed)):
+                self._lapsed.append(done)
 
         self._places.submit(hold)
         try:

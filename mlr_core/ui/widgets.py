@@ -11,8 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from streamlit.typing import UploadedFile
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES
@@ -20,7 +19,7 @@ from mlr_core.lab.declaration import Control, Settings, declared
 from mlr_core.lab.experiment import Tab
 from mlr_core.lab.offers import offered
 from mlr_core.lab.settings import SolverSettings
-from mlr_core.ui import markup, session
+from mlr_core.ui import internals, markup, session
 
 _SETTING = object()
 
@@ -235,9 +234,7 @@ def uploader(
             # A click just after an upload names the file again, when it has already been handed over.
             return
         receive(file.name, file.getvalue())
-        # Streamlit would hold every file until the session ends.
-        context: Any = get_script_run_ctx()
-        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
+        internals.free_upload(file)
 
     def draw(_: None, **binding: Any) -> Any:
         return st.file_uploader(label, help=help, max_upload_size=megabytes, **binding)

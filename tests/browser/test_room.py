@@ -83,3 +83,64 @@ def test_a_table_that_is_slow_to_restore_outlasts_the_repeated_offers_of_it(app)
         app.page.reload()
         expect(app.rest().view("confusion")).to_contain_text("of 1,200")
         assert len(app.sent) < 10
+
+
+# Holds what the tab sends, as a busy server would, and lets it all go at once.
+HOLDING = """const send = WebSocket.prototype.send;
+WebSocket.prototype.send = function (message) {
+    if (window.held) window.held.push(() => send.call(this, message));
+    else send.call(this, message);
+};"""
+
+
+def test_a_step_resends_neither_board_nor_table_and_survives_a_slow_server(app):
+    received, page = [], app.page
+    page.add_init_script(HOLDING)
+    page.on("websocket", lambda link: link.on("framereceived", lambda frame: received.append(len(frame))))
+    numbers = np.random.default_rng(0).normal(size=(300, 30))
+    app.open("learning-rate").upload(
+        "".join(f"{','.join(map(str, x))},{'ab'[int(x[0] > x[2])]}\n" for x in numbers)
+    )
+    app.until_address_has("source=upload").button("Done").click()
+    slider = app.rest().board.get_by_role("slider", name="Learning rate")
+    expect(page.locator(".st-key-review")).to_have_count(0)
+    for rung in (10, 11):
+        received.clear()
+        slider.fill(str(rung))
+        app.until_address_has(f"rung={rung}")
+    assert 0 < sum(received) < 60_000
+    for count, rung in enumerate((12, 10), start=1):
+        page.evaluate("window.held ??= []")
+        slider.fill(str(rung))
+        page.wait_for_function(f"held.length >= {count}")
+    page.evaluate("held.shift()()")
+    app.until_address_has("rung=12").page.evaluate("held.forEach(send => send()); window.held = null")
+    app.until_address_has("rung=10").button("Step forward").click()
+    app.until_address_has("rung=11")
+    expect(page.get_by_text("Connection error")).to_have_count(0)
+
+
+def test_a_board_that_was_lost_on_the_way_is_asked_for_again(app):
+    lost = []
+
+    def relay(link):
+        def forward(message):
+            if len(message) > 100_000 and not lost:
+                lost.append(message)
+            else:
+                link.send(message)
+
+        link.connect_to_server().on_message(forward)
+
+    app.page.route_web_socket("**/stream", relay)
+    app.page.goto(app.address)
+    app.page.get_by_text("Model", exact=True).click()
+    expect(app.board).to_have_attribute("data-last-step", "300")
+    assert lost
+
+
+def test_the_tab_keeps_its_address_without_streamlits_connection_attribute(app):
+    app.page.add_init_script("""const find = document.querySelector.bind(document);
+        document.querySelector = (what) => what.includes('connection-state') ? null : find(what);""")
+    app.open().button("Last").click()
+    assert "step=300" in app.until_address_has("step=").page.url

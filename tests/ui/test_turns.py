@@ -4,6 +4,7 @@ import gc
 import importlib
 import operator
 import os
+import sys
 import threading
 import time
 import weakref
@@ -14,14 +15,15 @@ from types import SimpleNamespace
 
 import psutil
 import pytest
+from streamlit import runtime
 from streamlit.runtime.memory_session_storage import MemorySessionStorage
 from streamlit.runtime.session_manager import SessionInfo
 from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 
 import mlr_core as mlr
-from mlr_core.lab.upload import open_file
+from mlr_core.lab.files import open_file
 from mlr_core.training import progress
-from mlr_core.ui import memory, turns
+from mlr_core.ui import internals, memory, turns
 from mlr_core.ui.apart import Job
 
 FOR_EVER = 3600
@@ -51,6 +53,24 @@ def test_a_turn_lapses():
     with line.turn(), line.turn():
         served.append("second")
     assert served == ["second"]
+
+
+def test_a_turn_beside_a_lapsed_one_gets_longer_so_that_a_backlog_cannot_pile_up(monkeypatch):
+    allowed = []
+
+    class Timeless(threading.Event):
+        def wait(self, timeout=None):
+            if timeout in (7, 70, 700):
+                return allowed.append(timeout)
+            return super().wait(timeout)
+
+    monkeypatch.setattr(turns, "threading", SimpleNamespace(Event=Timeless))
+    line = turns.Line(1, 7)
+    with line.turn(), line.turn(), line.turn():
+        pass
+    with line.turn(), line.turn():
+        pass
+    assert (allowed[:2], allowed[3]) == ([7, 70], 7)
 
 
 @pytest.fixture
@@ -155,7 +175,7 @@ def test_tidying_frees_what_an_expired_session_held(monkeypatch):
 
     storage, session = MemorySessionStorage(ttl_seconds=1), Session()
     manager = WebsocketSessionManager(storage, None, None, None)
-    monkeypatch.setattr(memory.runtime, "get_instance", lambda: SimpleNamespace(_session_mgr=manager))
+    monkeypatch.setattr(runtime, "get_instance", lambda: SimpleNamespace(_session_mgr=manager))
     session.cycle, held = session, weakref.ref(session)
     storage.save(SessionInfo(None, session))
     del session
@@ -164,3 +184,13 @@ def test_tidying_frees_what_an_expired_session_held(monkeypatch):
         memory.tidy()
     gc.unfreeze()
     assert held() is None
+
+
+def test_a_name_that_streamlit_drops_costs_only_its_nicety(monkeypatch, caplog):
+    monkeypatch.setattr(runtime, "get_instance", object)
+    monkeypatch.setitem(sys.modules, "streamlit.runtime.scriptrunner", None)
+    monkeypatch.setattr(memory, "_give_back", lambda: given.append("back"))
+    given = []
+    memory.tidy()
+    internals.free_upload(None)
+    assert given == ["back"] and "expire_sessions" in caplog.text and "free_upload" in caplog.text

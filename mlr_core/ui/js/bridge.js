@@ -5,7 +5,7 @@ import { Worksheet } from "./worksheet.js";
 // Milliseconds for which an unmounted board keeps its zoom and its play.
 const REMOUNT = 1000;
 
-/** @type {Map<string, {board: any, key: string, loaded?: string, order?: string, exact?: string}>} */
+/** @type {Map<string, {board: any, key: string, content?: {id: string, json: string}, loaded?: string, order?: string, exact?: string}>} */
 const mounted = new Map();
 /** What follows each board, by its key: exact frames, and a late message. They may also arrive before it. */
 const followers = new Map();
@@ -74,7 +74,7 @@ export function update(packed, { Board, LessonBar }) {
   const { parentElement, data } = component;
   if (data.lesson) return updateLesson(component, LessonBar);
   if (data.sheet) return updateWorksheet(component);
-  if (!data.board) {
+  if (!data.views) {
     const earlier = followers.get(data.key);
     followers.set(data.key, earlier?.id === data.id ? { ...earlier, ...data } : data);
     for (const entry of mounted.values()) applyFollowers(entry);
@@ -90,6 +90,10 @@ export function update(packed, { Board, LessonBar }) {
   if (entry.board.root.parentNode !== parentElement) parentElement.replaceChildren(entry.board.root);
   const { board } = entry;
   entry.component = component;
+  if (data.board) entry.content = { id: data.id, json: data.board };
+  // A rerun that is cut short can take its board with it.
+  if (entry.content?.id !== data.id) return send(component, "lacks", data.id);
+  board.scene = data.scene;
   const { staging, views } = data;
   const isNewBeat = staging?.cue !== entry.cue;
   entry.cue = staging?.cue;
@@ -103,7 +107,7 @@ export function update(packed, { Board, LessonBar }) {
   const version = JSON.stringify([data.id, board.look()]);
   if (version !== entry.loaded) {
     Object.assign(entry, { loaded: version, exact: undefined });
-    board.load(data.board, data);
+    board.load(entry.content.json, data);
   }
   if (JSON.stringify(staging) !== entry.staging) {
     entry.staging = JSON.stringify(staging);
@@ -122,7 +126,7 @@ export function update(packed, { Board, LessonBar }) {
 
 function applyFollowers(entry) {
   const data = followers.get(entry.key);
-  if (data?.id !== entry.board.spec.id) return;
+  if (!data || data.id !== entry.board.spec?.id) return;
   if (data.message) entry.board.setMessage(data.message);
   if (!data.exact || data.exact === entry.exact) return;
   entry.exact = data.exact;

@@ -9,7 +9,7 @@ export function listen(belongsToControl) {
   // Ctrl+Enter in a text box presses its button, once Streamlit has taken the text.
   const submit = ({ key, ctrlKey, metaKey, target }) => {
     const group = key === "Enter" && (ctrlKey || metaKey) && target.closest?.("[class*=st-key-typing_]");
-    if (group) setTimeout(() => group.querySelector("[data-testid=stButton] button").click(), 50);
+    if (group) setTimeout(() => group.querySelector("[data-testid=stButton] button")?.click(), 50);
   };
   addEventListener("keydown", submit, true);
   // Streamlit closes a phone's sidebar at any tap outside. Where it lies below the page, both stay in use.

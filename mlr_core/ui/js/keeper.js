@@ -34,9 +34,9 @@ function queryLostInReload() {
 
 /** Streamlit files the theme under the page that was loaded, and a reload looks under the open one. */
 function carryTheme() {
-  const loaded = new URL(performance.getEntriesByType("navigation")[0].name);
-  const [from, to] = [loaded, location].map(({ pathname }) => `stActiveTheme-${pathname}-`);
   try {
+    const loaded = new URL(performance.getEntriesByType("navigation")[0].name);
+    const [from, to] = [loaded, location].map(({ pathname }) => `stActiveTheme-${pathname}-`);
     for (const [name, theme] of Object.entries(localStorage))
       if (name.startsWith(from)) localStorage.setItem(name.replace(from, to), theme);
   } catch {
@@ -48,9 +48,10 @@ function carryTheme() {
 if (!window.softmaxLabTab) addEventListener("pagehide", carryTheme);
 window.softmaxLabTab ??= {
   query: queryLostInReload(),
+  digests: {},
   embedding: [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed")),
 };
-/** @type {{query?: string, embedding: string[][], session?: string, send?: Function, watcher?: MutationObserver}} */
+/** @type {{query?: string, digests: Record<string, string>, embedding: string[][], session?: string, send?: Function, watcher?: MutationObserver}} */
 const tab = window.softmaxLabTab;
 
 function offer() {
@@ -61,6 +62,8 @@ function offer() {
 /** Left to itself, Streamlit would spend the next click on finding out that the session has gone. */
 function watchConnection() {
   const app = document.querySelector("[data-test-connection-state]");
+  // Streamlit does not promise this attribute.
+  if (!app) return undefined;
   const watcher = new MutationObserver(() => {
     if (app.dataset.testConnectionState === "CONNECTED") tab.send("offer", offer());
   });
@@ -71,6 +74,9 @@ function watchConnection() {
 /** @param {{data: any, setTriggerValue: (name: string, value: any) => void}} component */
 export default function ({ data, setTriggerValue }) {
   if (data.part) {
+    if (tab.digests[data.part] === data.digest) return;
+    if (data.text === null) return setTriggerValue("lacks", true);
+    tab.digests[data.part] = data.digest;
     if (!write(data.part, data.text)) setTriggerValue("refused", true);
     return;
   }
