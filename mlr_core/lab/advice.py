@@ -8,8 +8,8 @@ from mlr_core.data.dataset import DataError
 from mlr_core.lab.declaration import declared, ladder
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import MAX_STEPS, RunSettings
-from mlr_core.training.diagnosis import is_noisy
-from mlr_core.training.pace import Pace, lowest_local_edge
+from mlr_core.training.measures import held_out_losses, is_well_above, overfit
+from mlr_core.training.pace import UNSTEADY, Pace, lowest_local_edge
 
 _RATES = ladder((1, 1.5, 2, 3, 4, 5, 7), range(-12, 6))
 # In the units of `work`. A heavier run gets the first change that comes into question, untried.
@@ -35,10 +35,15 @@ def rates(lab: Lab) -> list[float]:
 
 
 def advise(lab: Lab) -> Advice | None:
-    """None for a run that has arrived."""
+    """None for a run that has arrived without over-fitting, or that no change on the list helps."""
+    untried = lab.work > _TRIAL_WORK
+    if lab.test and overfit(lab.run, lab.test):
+        penalties = (
+            Advice(f"an L2 penalty of {l2}", {"l2": l2}) for l2 in (1, 10, 100) if l2 > lab.experiment.l2
+        )
+        return next((offer for offer in penalties if untried or _cures_overfitting(lab, offer)), None)
     if lab.run.conduct.arrived:
         return None
-    untried = lab.work > _TRIAL_WORK
     edge = lab.problem.edge_for(lab.run.legs[-1].solver) or math.inf
     offers = (
         offer
@@ -49,15 +54,29 @@ def advise(lab: Lab) -> Advice | None:
     return next((offer for offer in offers if offer.is_sure or untried or _helps(lab, offer)), None)
 
 
+def _last_test_loss(lab: Lab) -> float:
+    return float(held_out_losses(lab.run, lab.test, [-1])[0]) if lab.test else 0.0
+
+
+def _cures_overfitting(lab: Lab, offer: Advice) -> bool:
+    tried = lab.trying(**offer.changes)
+    if tried.run.conduct.pace in UNSTEADY or (tried.test and overfit(tried.run, tried.test)):
+        return False
+    return _last_test_loss(tried) < _last_test_loss(lab)
+
+
 def _helps(lab: Lab, offer: Advice) -> bool:
+    tried = lab.trying(**offer.changes)
     try:
-        before, after = lab.run.conduct, lab.trying(**offer.changes).run.conduct
+        before, after = lab.run.conduct, tried.run.conduct
     except DataError:
         return False
     is_rough = after.pace == Pace.OVERSHOOTS and "rate" in offer.changes and not after.arrived
-    if is_rough or after.pace in (Pace.BOUNCES, Pace.DIVERGED):
+    if is_rough or after.pace in UNSTEADY or after.last_gap >= before.last_gap:
         return False
-    return after.gap < before.gap * (1 if before.pace in (Pace.BOUNCES, Pace.DIVERGED) else 0.8)
+    if is_well_above(lab.run, _last_test_loss(tried), _last_test_loss(lab)):
+        return False
+    return after.gap < before.gap * (1 if before.pace in UNSTEADY else 0.8)
 
 
 def _offers(lab: Lab) -> Iterator[Advice]:
@@ -80,11 +99,8 @@ def _offers(lab: Lab) -> Iterator[Advice]:
             f"standardising the features, at a rate of {rate:g}", {"standardize": True, "rate": rate}
         )
     if _applies(lab, "momentum") and not e.momentum:
-        is_unsteady = pace not in (Pace.SLOW, Pace.GOOD)
-        yield Advice(
-            "a momentum of 0.9" + ", which raises the edge" * (is_unsteady and e.solver == "gd"),
-            {"momentum": 0.9},
-        )
+        reason = "" if pace in (Pace.SLOW, Pace.GOOD) else ", which raises the edge"
+        yield Advice(f"a momentum of 0.9{reason}", {"momentum": 0.9})
     if pace == Pace.OVERSHOOTS and lab.work <= _TRIAL_WORK:
         yield from _faster(lab)
     steps = 1000 if e.steps < 500 else MAX_STEPS
@@ -107,7 +123,7 @@ def _faster(lab: Lab) -> Iterator[Advice]:
     e, solver = lab.experiment, lab.run.legs[-1].solver
     # Up to half the safe rate no step passes the bottom, so a longer one gets further.
     if solver.edge(1.0) and (half := lab.problem.safe_rate / 2) > 3 * e.rate:
-        is_plain = solver.edge(1.0) == 1 and not is_noisy(lab.problem, solver)
+        is_plain = solver.edge(1.0) == 1 and not lab.run.conduct.is_noisy
         yield _rate(lab, half, is_sure=is_plain and lab.run.conduct.pace == Pace.SLOW)
     yield from (_rate(lab, factor * e.rate) for factor in (10, 3))
 
@@ -119,9 +135,9 @@ def _calmer(lab: Lab) -> Iterator[Advice]:
         less = 0.9 if e.momentum > 0.9 else 0.5
         yield Advice(f"less momentum, {less}", {"momentum": less})
     if edge := lowest_local_edge(lab.problem, solver, history.weights):
-        limits = (0.8 * edge, lab.problem.safe_rate / 2)
+        limits = (0.8 * edge.rate, lab.problem.safe_rate / 2)
         yield from (_rate(lab, most) for most in limits if most < e.rate)
     yield from (_rate(lab, e.rate / factor) for factor in (3, 10, 100, 10_000))
-    if is_noisy(lab.problem, solver):
+    if lab.run.conduct.is_noisy:
         batch = min(max(10 * e.batch, 100), len(lab.training))
         yield Advice(f"batches of {batch:,}", {"batch": batch})

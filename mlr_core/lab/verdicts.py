@@ -4,10 +4,11 @@ from collections.abc import Sequence
 
 from mlr_core.data.outliers import wild_cells
 from mlr_core.lab.advice import advise
+from mlr_core.lab.budgets import work
 from mlr_core.lab.results import Lab
 from mlr_core.metrics import accuracy
-from mlr_core.training.diagnosis import above_edge, climbs, is_noisy
-from mlr_core.training.measures import TOLERANCE, confusions_at, finish, overfits
+from mlr_core.training.diagnosis import above_edge, climbs
+from mlr_core.training.measures import TOLERANCE, confusions_at, finish, overfit
 from mlr_core.training.pace import Conduct, Pace, lowest_local_edge
 from mlr_core.training.problem import Problem
 from mlr_core.training.solver import FirstOrder
@@ -15,10 +16,16 @@ from mlr_core.training.trajectory import Trajectory
 
 # Below this accuracy, “Good” alone would be taken for praise of the model.
 _POOR = 0.6
+# In the units of `work`: up to here, the local edge at every step takes a few hundredths of a second.
+_EDGES_WORK = 1e8
 
 
 def _times(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def _rounded(loss: float) -> str:
+    return f"{loss:,.0f}" if 10 <= loss < 1e7 else f"{loss:.2g}"
 
 
 def _goal(problem: Problem) -> str:
@@ -27,48 +34,61 @@ def _goal(problem: Problem) -> str:
     return "its limit" if problem.separable else "the optimum"
 
 
-def what_it_did(problem: Problem, found: Conduct, steps: int, noisy: bool = False) -> str:
+def _where_it_ends(problem: Problem, found: Conduct, first_step: int) -> str:
+    after = f"after {_times(first_step + found.steps, 'step')}"
+    if found.last_gap < 1e-9 * problem.guessing_loss:
+        return f"at {_goal(problem)} {after}"
+    return f"{_rounded(found.last_gap)} above {_goal(problem)} {after}"
+
+
+def what_it_did(problem: Problem, found: Conduct, first_step: int = 0) -> str:
     """With no full stop."""
-    gap = f"{found.gap:,.0f}" if 10 <= found.gap < 1e7 else f"{found.gap:.2g}"
-    ends = f"{gap} above {_goal(problem)}"
-    after, rose = f"after {_times(steps, 'step')}", f"rose {_times(found.rises, 'time')}"
-    if found.arrived and found.gap < 1e-9 * problem.guessing_loss:
-        ends = f"at {_goal(problem)}"
+    ends = _where_it_ends(problem, found, first_step)
+    rose = f"the loss rose {_times(found.rises, 'time')}"
     match found.pace:
         case Pace.DIVERGED:
-            return f"Diverged: the loss blew up, and is {ends} {after}"
+            is_far = found.last_gap > 10 * max(found.first_gap, problem.guessing_loss)
+            # With no rise on record, it was the next step that overflowed.
+            how = "the loss blew up" if is_far or not found.rises else rose
+            return f"Diverged: {how}, and is {ends}"
+        case Pace.BOUNCES if not found.rises:
+            return f"Bounces: the weights jump to and fro, and the loss is {ends}"
+        case Pace.BOUNCES if found.last_gap > found.first_gap:
+            return f"Bounces: {rose}, and ends higher than it began, {ends}"
+        case Pace.BOUNCES if found.is_calming:
+            return f"Bounces: {rose}, less and less, and is {ends}"
         case Pace.BOUNCES:
-            how = f"the loss {rose}" if found.rises else "the run jumps to and fro"
-            how += ", less and less" * (found.is_calming and not noisy)
-            return f"Bounces: {how}, and is still unsteady {after}, swinging around {ends}"
+            return f"Bounces: {rose}, and is {ends}"
+        case Pace.OVERSHOOTS if found.rises:
+            return f"Overshoots: {rose} but calms down, and is {ends}"
         case Pace.OVERSHOOTS:
-            how = (
-                f"the loss {rose} but calms down" if found.rises else "the weights zigzag but the loss falls"
-            )
-            return f"Overshoots: {how}, and is {ends} {after}"
+            return f"Overshoots: the weights zigzag but the loss falls, and is {ends}"
         case Pace.GOOD:
-            how = "jitters with the batches" if noisy and found.rises else "never rises"
-            return f"Good: the loss {how}, and is {ends} {after}"
-    return f"Slow: the loss {'has hardly moved, and ' * found.is_flat}is still {ends} {after}"
+            how = "jitters with the batches" if found.rises else "never rises"
+            return f"Good: the loss {how}, and is {ends}"
+        case Pace.SLOW if found.is_flat:
+            return f"Slow: the loss has hardly moved, and is still {ends}"
+    return f"Slow: the loss is still {ends}"
 
 
 def _why(run: Trajectory) -> str:
-    """Where the rate stands against the edges, for a run that is unsteady."""
-    problem, (solver, _, history) = run.problem, run.legs[-1]
-    if (
-        run.conduct.pace in (Pace.SLOW, Pace.GOOD)
-        or run.conduct.arrived
-        or not isinstance(solver, FirstOrder)
-    ):
+    """Where the rate stands against the edges, for a run that has not arrived."""
+    problem, (solver, first_step, history) = run.problem, run.legs[-1]
+    if run.conduct.arrived or not isinstance(solver, FirstOrder):
         return ""
     edge = problem.edge_for(solver)
     if above_edge(problem, solver):
         return f"The rate is above the edge, {edge:.3g}."
-    local = lowest_local_edge(problem, solver, history.weights)
-    if not local or solver.learning_rate <= local:
+    if run.conduct.pace in (Pace.SLOW, Pace.GOOD):
+        return ""
+    # The step is named, because the chart of a heavier run may show a lower edge than the few tried here.
+    is_light = work(problem, history.weights.size) < _EDGES_WORK
+    local = lowest_local_edge(problem, solver, history.weights, every_step=is_light)
+    if not local or solver.learning_rate <= local.rate:
         return ""
     below = f"below the edge at the optimum, {edge:.3g}, but " if edge else ""
-    return f"The rate is {below}above the local edge: at some steps only {local:.2g} is stable."
+    stable = f"at step {first_step + local.step:,} only {local.rate:.3g} is stable"
+    return f"The rate is {below}above the local edge: {stable}."
 
 
 def _share_right(run: Trajectory) -> float:
@@ -83,19 +103,24 @@ def on_its_own(run: Trajectory) -> str:
             f"The loss climbs at every late step, to {run.losses[-1]:.4g}. Check the step's sign, and that "
             "the loop has the same objective, with the biases in row 0."
         )
-    return f"{what_it_did(run.problem, run.conduct, run.steps, is_noisy(run.problem, solver))}."
+    return f"{what_it_did(run.problem, run.conduct)}."
 
 
 def on_the_run(lab: Lab) -> str:
     run, problem, advice = lab.run, lab.problem, advise(lab)
-    noisy, last = is_noisy(problem, run.legs[-1].solver), run.legs[-1]
-    did = what_it_did(problem, run.conduct, run.steps, noisy)
-    sentences = [f"From step {last.first_step} on — {did}." if last.first_step else f"{did}.", _why(run)]
+    first_step = run.legs[-1].first_step
+    climb = overfit(run, lab.test) if lab.test else None
+    if climb:
+        ends = _where_it_ends(problem, run.conduct, first_step)
+        test_loss = f"the test loss has climbed from {_rounded(climb.earlier)} to {_rounded(climb.last)}"
+        sentences = [f"Over-fitted: the loss is {ends}, but {test_loss}."]
+    else:
+        did = what_it_did(problem, run.conduct, first_step)
+        sentences = [f"From step {first_step} on — {did}." if first_step else f"{did}.", _why(run)]
     if advice:
+        if climb and problem.separable:
+            sentences.append("Some classes are separable, so weights grow for ever.")
         sentences.append(f"Try {advice.text}.")
-    elif lab.test and overfits(run, lab.test):
-        cause = "Some classes are separable, so weights grow for ever" if problem.separable else "It overfits"
-        sentences.append(f"{cause}, and the test loss climbs again: more L2 would stop that.")
     elif problem.separable:
         sentences.append("Some classes are separable, so weights grow for ever: L2 would stop them.")
     elif run.conduct.arrived and (right := _share_right(run)) < _POOR:
@@ -108,20 +133,44 @@ def on_the_run(lab: Lab) -> str:
 
 
 def on_the_race(runs: Sequence[Trajectory]) -> str:
+    numbered = dict(enumerate(runs, start=1))
     arrivals = {
-        n: steps for n, run in enumerate(runs, 1) if (steps := finish(run).steps_to_tolerance) is not None
+        n: steps for n, run in numbered.items() if (steps := finish(run).steps_to_tolerance) is not None
     }
     goal = f"within {TOLERANCE:g} of {_goal(runs[0].problem).replace('its', 'the')}"
-    if arrivals:
-        first = min(arrivals, key=arrivals.__getitem__)
-        lead = f"Run {first} is {'first ' * (len(runs) > 1)}{goal}, in {_times(arrivals[first], 'step')}."
+    fewest = min(arrivals.values(), default=0)
+    named = [number for number, steps in arrivals.items() if steps == fewest]
+    if named:
+        verb = "is" if len(named) == 1 else "are"
+        place = f"first {goal}" if len(named) < len(runs) else goal
+        sentences = [f"{_runs(named).capitalize()} {verb} {place}, in {_times(fewest, 'step')}."]
+    elif len(runs) > 1:
+        nearest = min(numbered, key=lambda number: numbered[number].conduct.last_gap)
+        sentences = [f"No run gets {goal}; run {nearest} ends nearest."]
     else:
-        first = 1 + min(range(len(runs)), key=lambda index: runs[index].conduct.gap)
-        lead = f"No run gets {goal}" + (f"; run {first} ends nearest." if len(runs) > 1 else ".")
-    verbs = {Pace.SLOW: "is slow", Pace.GOOD: "falls steadily"}
-    others = [
-        f"{number} {verbs.get(run.conduct.pace, run.conduct.pace)}"
-        for number, run in enumerate(runs, start=1)
-        if number != first or (len(runs) == 1 and not arrivals)
-    ]
-    return f"{lead} Run {', run '.join(others)}." if others else lead
+        sentences = [f"No run gets {goal}."]
+    others = [f"run {n} {_in_a_word(run.conduct)}" for n, run in numbered.items() if n not in named]
+    if others:
+        sentences.append(f"{', '.join(others).capitalize()}.")
+    return " ".join([*sentences, *_step_limits(runs)])
+
+
+def _runs(numbers: list[int]) -> str:
+    *earlier, last = map(str, numbers)
+    return f"runs {', '.join(earlier)} and {last}" if earlier else f"run {last}"
+
+
+def _in_a_word(found: Conduct) -> str:
+    if found.pace == Pace.GOOD:
+        return "jitters" if found.rises else "falls steadily"
+    return "is slow" if found.pace == Pace.SLOW else found.pace
+
+
+def _step_limits(runs: Sequence[Trajectory]) -> list[str]:
+    """Newton has a limit of its own, so a run can end early without having finished."""
+    stopped: dict[int, list[int]] = {}
+    for number, run in enumerate(runs, start=1):
+        if run.history.stop == "out_of_steps" and run.legs[-1].solver.is_known:
+            stopped.setdefault(run.steps, []).append(number)
+    limits = [f"{steps:,} for {_runs(numbers)}" for steps, numbers in stopped.items()]
+    return [f"Step limit reached: {'; '.join(limits)}."] if limits else []

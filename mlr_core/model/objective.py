@@ -7,7 +7,10 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints, Mask, lazy
 from mlr_core.model.losses import Loss, diagonal_blocks
-from mlr_core.model.whitening import Whitening, whiten
+from mlr_core.model.whitening import Whitening, centre_and_spread, whiten
+
+# With fewer digits than this left, a stalled run cannot be told from a finished one.
+_MOST_ROUND_OFF = 1e-6
 
 
 class Evaluation(NamedTuple):
@@ -74,6 +77,13 @@ class Objective:
     @lazy
     def whitening(self) -> Whitening:
         return whiten(self.phi_t, self.l2, self.usual)
+
+    @lazy
+    def round_off(self) -> float:
+        """About how far the mean loss may be off. A feature far from zero cancels against the bias."""
+        centre, spread = centre_and_spread(self.phi_t[1:])
+        offset = np.max(np.abs(centre) / spread, initial=1.0)
+        return min(float(np.finfo(float).eps * offset), _MOST_ROUND_OFF)
 
     def activations_t(self, weights: Floats) -> Floats:
         """Aᵀ = WᵀΦᵀ"""

@@ -140,7 +140,9 @@ def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
     for pace, (color, symbol) in _PACE_STYLES.items():
         rungs = [rung for rung, found in enumerate(sweep.conducts) if found.pace == pace]
         trace = theme.dots(sweep.rates[rungs], ends[rungs], pace, color=color, symbol=symbol, size=8)
-        traces.append(trace | {"hovertemplate": "Rate %{x:.3g} ends %{y:.3g} above the limit"})
+        # A loss that still rises is drawn at its late mean, not at its last value.
+        verb = "ends" if pace in (Pace.SLOW, Pace.GOOD) else "ends around"
+        traces.append(trace | {"hovertemplate": f"Rate %{{x:.3g}} {verb} %{{y:.3g}} above the limit"})
     labels = [
         {
             "text": f"{name} →",

@@ -1,4 +1,4 @@
-"""How a run ended, with what the data allow coming first. `pace.py` judges the run alone."""
+"""The ways in which a run can end, and the signs of divergence. `pace.py` judges what the run did."""
 
 from enum import StrEnum
 
@@ -16,17 +16,6 @@ class Status(StrEnum):
     OSCILLATING = "oscillating"
     DIVERGED = "diverged"
     MAX_STEPS = "max_steps"
-
-
-def diagnose(problem: Problem, solver: Solver, history: History) -> Status:
-    if diverged(problem, solver, history):
-        return Status.DIVERGED
-    # The gradient also vanishes while the weights run off to infinity, so this comes before "flat".
-    if problem.separable:
-        return Status.SEPARABLE
-    if history.stop == "flat":
-        return Status.CONVERGED
-    return Status.OSCILLATING if _keeps_bouncing(problem, solver, history) else Status.MAX_STEPS
 
 
 def _rises(losses: Floats) -> bool:
@@ -59,21 +48,3 @@ def diverged(problem: Problem, solver: Solver, history: History) -> bool:
 
 def above_edge(problem: Problem, solver: Solver) -> bool:
     return isinstance(solver, FirstOrder) and solver.learning_rate > (problem.edge_for(solver) or np.inf)
-
-
-def _keeps_bouncing(problem: Problem, solver: Solver, history: History) -> bool:
-    """Is the run still going back and forth at its end, with no sign of calming down?"""
-    losses, norms = history.losses, history.gradient_norms
-    always_descends = solver.uses_hessian and not solver.can_blow_up(problem.objective)
-    if len(losses) < 4 or history.stop == "flat" or always_descends:
-        return False
-    window = max(2, len(losses) // 4)
-    if is_noisy(problem, solver):
-        # Batches always jitter. It counts as bouncing only when it is worse than guessing, and stays so.
-        late, earlier = losses[-window:].mean(), losses[-2 * window : -window].mean()
-        return bool(late > max(problem.guessing_loss, 0.7 * earlier)) and late > 1.2 * losses.min()
-    last_moves = np.diff(history.weights[-3:], axis=0)
-    if not (_rises(losses[-window - 1 :]) or np.vdot(last_moves[0], last_moves[1]) < 0):
-        return False
-    calming = norms[-window:].max() < 0.7 * norms[-2 * window : -window].max()
-    return not calming or above_edge(problem, solver)

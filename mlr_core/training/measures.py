@@ -8,6 +8,7 @@ import numpy as np
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import Dataset
 from mlr_core.model.objective import Objective
+from mlr_core.training.pace import UNSTEADY
 from mlr_core.training.progress import report
 from mlr_core.training.trajectory import Trajectory
 
@@ -15,6 +16,8 @@ from mlr_core.training.trajectory import Trajectory
 _ACTIVATIONS = 40_000
 # A race is finished once the mean loss stays this near its limit.
 TOLERANCE = 1e-6
+# The steps at which over-fitting is looked for. Scoring all of them would hold up a long run.
+_TEST_STEPS = 30
 
 
 def in_stacks(objective: Objective, count: int, task: str) -> Iterator[slice]:
@@ -29,11 +32,33 @@ def losses_at(objective: Objective, weights: Floats, task: str = "Scoring the st
     return np.concatenate([objective.evaluate(weights[stack]).loss for stack in stacks])
 
 
-def overfits(run: Trajectory, test: Dataset) -> bool:
-    """The run ends with a test loss well above one that it had on the way."""
-    steps = np.unique(np.geomspace(1, run.steps + 1, 12).round().astype(np.intp)) - 1
-    losses = losses_at(run.problem.objective_on(test), run.weights[steps]) * run.problem.objective.unit
-    return bool(losses[-1] > 1.5 * losses.min() + 0.05 * run.problem.guessing_loss)
+class Overfit(NamedTuple):
+    """The test loss at an earlier step and at the last, on the scale of the training loss."""
+
+    earlier: float
+    last: float
+
+
+def overfit(run: Trajectory, test: Dataset) -> Overfit | None:
+    """The training loss has gone on falling, while the test loss has climbed well above it."""
+    if run.conduct.pace in UNSTEADY:
+        return None
+    steps = np.unique(np.geomspace(1, run.steps + 1, _TEST_STEPS).round().astype(np.intp)) - 1
+    losses = held_out_losses(run, test, steps)
+    lowest = losses.argmin()
+    # A run that is worse than guessing has fitted nothing.
+    has_fallen = run.losses[-1] < min(run.losses[steps[lowest]], run.problem.guessing_loss)
+    if has_fallen and is_well_above(run, losses[-1], max(losses[lowest], run.losses[-1])):
+        return Overfit(float(losses[lowest]), float(losses[-1]))
+    return None
+
+
+def held_out_losses(run: Trajectory, test: Dataset, steps: Ints | list[int]) -> Floats:
+    return losses_at(run.problem.objective_on(test), run.weights[steps]) * run.problem.objective.unit
+
+
+def is_well_above(run: Trajectory, loss: float, other: float) -> bool:
+    return bool(loss > 1.5 * other + 0.05 * run.problem.guessing_loss)
 
 
 def confusions_at(objective: Objective, weights: Floats) -> Ints:

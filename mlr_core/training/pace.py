@@ -1,6 +1,6 @@
 """What a run did, judged against the limit of the loss, whether or not any weights attain it.
 
-What the data allow is another question, which `diagnosis.py` answers.
+What the data allow is another question, which `Trajectory.status` answers.
 """
 
 from enum import StrEnum
@@ -29,72 +29,113 @@ class Pace(StrEnum):
     DIVERGED = "diverged"
 
 
+UNSTEADY = (Pace.BOUNCES, Pace.DIVERGED)
+
+
 class Conduct(NamedTuple):
-    """`gap` is how far above its limit the loss ends: if it is unsteady, the mean of its last quarter."""
+    """A gap is the loss above its limit.
+
+    `gap` is the one to judge by: the last, or where that is luck, the mean over the last quarter.
+    """
 
     pace: Pace
+    steps: int
     gap: float
+    first_gap: float
+    last_gap: float
     arrived: bool
     rises: int
+    is_noisy: bool
     is_flat: bool
     is_calming: bool
 
 
 def conduct(problem: Problem, solver: Solver, history: History) -> Conduct:
-    gaps, noisy = np.maximum(history.losses - problem.best.loss, 0), is_noisy(problem, solver)
+    gaps = np.maximum(history.losses - problem.best.loss, 0)
+    first, last = float(gaps[0]), float(gaps[-1])
+    noisy = is_noisy(problem, solver)
     # A wild start must not make any end look near, nor a lucky start make every end look far.
-    way = float(np.clip(gaps[0], _ARRIVED * problem.guessing_loss, problem.guessing_loss))
-    up = np.diff(history.losses) * rose(problem, history.losses)
+    way = float(np.clip(first, _ARRIVED * problem.guessing_loss, problem.guessing_loss))
+    up = np.where(rose(problem, history.losses), np.diff(history.losses), 0)
     window = max(2, len(up) // 4)
     late, earlier = slice(-window, None), slice(-2 * window, -window)
-    gap = float(gaps[late].mean() if noisy or (up[late].any() and not climbs(history.losses)) else gaps[-1])
+    is_luck = noisy or (up[late].any() and not climbs(history.losses))
+    gap = float(gaps[late].mean()) if is_luck else last
     arrived = history.stop == "flat" or gap <= way * (_ARRIVED_WITH_NOISE if noisy else _ARRIVED)
-    is_calming = (
-        up[late].sum() <= 0.5 * up[earlier].sum() and gap < gaps[0] and not above_edge(problem, solver)
+    is_flat = bool(np.ptp(gaps) < 0.02 * first)
+    cannot_settle = max(gap, last) > first or above_edge(problem, solver)
+    is_fading = up[late].sum() <= 0.5 * up[earlier].sum() and up[late].max(initial=0) <= up[earlier].max(
+        initial=0
     )
 
-    def pace() -> Pace:
-        if diverged(problem, solver, history):
-            return Pace.DIVERGED
-        if noisy:
-            # Noise is what holds the run up once it makes up much of the gap.
-            is_held_up = gaps[late].min() < 0.6 * gap and up[late].sum() > gaps[late].max() - gaps[-1]
-            is_lost = gap > gaps[0] and up[late].any()
-            return Pace.GOOD if arrived else Pace.BOUNCES if is_held_up or is_lost else Pace.SLOW
-        zigzags = isinstance(solver, FirstOrder) and _zigzags(history.weights)
-        is_unsteady = history.stop != "flat" and gap > 1e-6 * way and (up[late].any() or zigzags)
-        if is_unsteady and (not is_calming or (up[-3:].any() and not arrived)):
+    def pace_on_batches() -> Pace:
+        if arrived:
+            return Pace.GOOD
+        # At a tiny rate a few unlucky batches leave the loss a hair above its start.
+        if is_flat or not up.any():
+            return Pace.SLOW
+        # Noise is what holds the run up once it makes up much of the gap.
+        is_held_up = gaps[late].min() < 0.6 * gap and up[late].sum() > gaps[late].max() - last
+        jumps = up[len(up) // 2 :].max() > gap / 2
+        if cannot_settle or is_held_up or jumps:
             return Pace.BOUNCES
-        if up.any() or zigzags:
-            return Pace.OVERSHOOTS
+        return Pace.OVERSHOOTS if gaps.max() > 2 * first else Pace.SLOW
+
+    def pace_on_all_rows() -> Pace:
+        if up.any() or (isinstance(solver, FirstOrder) and _zigzags(history.weights)):
+            is_settled = history.stop == "flat" or gap <= 1e-6 * way
+            is_unsteady = cannot_settle or not is_fading or (up[-3:].any() and not arrived)
+            return Pace.BOUNCES if is_unsteady and not is_settled else Pace.OVERSHOOTS
         is_brisk = not arrived and gap < way / 2 and _share_of_edge(problem, solver, history) > _BRISK
         return Pace.GOOD if arrived or is_brisk else Pace.SLOW
 
-    found = pace()
-    arrived &= found in (Pace.GOOD, Pace.OVERSHOOTS)
+    if diverged(problem, solver, history):
+        pace = Pace.DIVERGED
+    else:
+        pace = pace_on_batches() if noisy else pace_on_all_rows()
     return Conduct(
-        found, gap, arrived, int(np.count_nonzero(up)), bool(np.ptp(gaps) < 0.02 * gaps[0]), bool(is_calming)
+        pace=pace,
+        steps=len(up),
+        gap=gap,
+        first_gap=first,
+        last_gap=last,
+        arrived=arrived and pace in (Pace.GOOD, Pace.OVERSHOOTS),
+        rises=int(np.count_nonzero(up)),
+        is_noisy=noisy,
+        is_flat=is_flat,
+        is_calming=bool(up[late].any() and is_fading and not cannot_settle and not noisy),
     )
 
 
 def rose(problem: Problem, losses: Floats) -> Mask:
     """For each step, whether it raised the loss by more than round-off."""
-    return np.diff(losses) > 1e-10 * (losses[1:] + problem.guessing_loss)
+    return np.diff(losses) > max(1e-10, problem.objective.round_off) * (losses[1:] + problem.guessing_loss)
 
 
-def lowest_local_edge(problem: Problem, solver: Solver, weights: Floats) -> float | None:
-    """Among a few of the steps, closer together at the start, where the curvature changes fastest."""
-    if solver.edge(1.0) is None:
+class LocalEdge(NamedTuple):
+    rate: float
+    step: int
+
+
+def lowest_local_edge(
+    problem: Problem, solver: Solver, weights: Floats, every_step: bool = False
+) -> LocalEdge | None:
+    """By default among a few steps, closer together at the start, where the curvature changes fastest."""
+    factor = solver.edge(1.0)
+    if factor is None:
         return None
-    steps = np.unique(np.geomspace(1, len(weights), 6).astype(np.intp)) - 1
-    return solver.edge(float(local_edges(problem.objective, weights[steps]).min()))
+    few = np.unique(np.geomspace(1, len(weights), 6).astype(np.intp)) - 1
+    steps = np.arange(len(weights)) if every_step else few
+    edges = local_edges(problem.objective, weights[steps])
+    return LocalEdge(factor * float(edges.min()), int(steps[edges.argmin()]))
 
 
 def _share_of_edge(problem: Problem, solver: Solver, history: History) -> float:
     # No local edge is below the safe rate, which spares most runs the eigenvalues.
     if not isinstance(solver, FirstOrder) or solver.learning_rate <= _BRISK * problem.safe_rate:
         return 0.0
-    return solver.learning_rate / (lowest_local_edge(problem, solver, history.weights) or np.inf)
+    edge = lowest_local_edge(problem, solver, history.weights)
+    return solver.learning_rate / edge.rate if edge else 0.0
 
 
 def _zigzags(weights: Floats) -> bool:

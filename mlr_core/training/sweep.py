@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from mlr_core.arrays import Floats
 from mlr_core.training.loop import DEFAULT_TOLERANCE, History, iterate, loss_ceiling
 from mlr_core.training.measures import distance_to_optimum, in_stacks
-from mlr_core.training.pace import Conduct, Pace, conduct
+from mlr_core.training.pace import UNSTEADY, Conduct, conduct
 from mlr_core.training.problem import Problem
 from mlr_core.training.progress import report
 from mlr_core.training.solvers import GradientDescent
@@ -43,7 +43,7 @@ class Sweep:
             worst: Floats = sliding_window_view(np.pad(values, 1, mode="edge"), 3).max(axis=1)
             return worst
 
-        is_unsteady = [found.pace in (Pace.BOUNCES, Pace.DIVERGED) for found in self.conducts]
+        is_unsteady = [found.pace in UNSTEADY for found in self.conducts]
         ends = with_neighbours([max(found.gap, 1e-12 * self.losses[0, 0]) for found in self.conducts])
         times = with_neighbours(np.log(self.distances).sum(axis=1))
         return int(np.lexsort((times, ends, with_neighbours(is_unsteady)))[0])

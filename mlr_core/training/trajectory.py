@@ -7,9 +7,9 @@ from mlr_core.arrays import Floats, Ints, lazy
 from mlr_core.data.dataset import Dataset
 from mlr_core.metrics import confusion_matrix
 from mlr_core.model.objective import Evaluation
-from mlr_core.training.diagnosis import Status, diagnose
+from mlr_core.training.diagnosis import Status, diverged
 from mlr_core.training.loop import DEFAULT_TOLERANCE, History, descend
-from mlr_core.training.pace import Conduct, conduct
+from mlr_core.training.pace import Conduct, Pace, conduct
 from mlr_core.training.problem import Problem
 from mlr_core.training.solver import Solver
 
@@ -43,7 +43,15 @@ class Trajectory:
     @lazy
     def status(self) -> Status:
         """Decided on first use, because telling separable data apart can take a linear programme."""
-        return diagnose(self.problem, self.legs[-1].solver, self.legs[-1].history)
+        solver, _, history = self.legs[-1]
+        if diverged(self.problem, solver, history):
+            return Status.DIVERGED
+        # The gradient also vanishes while the weights run off to infinity, so this comes before "flat".
+        if self.problem.separable:
+            return Status.SEPARABLE
+        if history.stop == "flat":
+            return Status.CONVERGED
+        return Status.OSCILLATING if self.conduct.pace == Pace.BOUNCES else Status.MAX_STEPS
 
     @lazy
     def conduct(self) -> Conduct:

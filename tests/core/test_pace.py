@@ -39,6 +39,20 @@ def test_ringing_that_dies_down_and_a_blow_up():
     assert mlr.fit(BLOBS, mlr.Adam(), max_steps=0).pace == "slow"
 
 
+@pytest.mark.parametrize(
+    ("solver", "steps", "status", "pace"),
+    [
+        (mlr.GradientDescent(30), 2, "oscillating", "bounces"),
+        (mlr.SGD(1), 300, "oscillating", "bounces"),
+        (mlr.SGD(0.1, 10), 300, "max_steps", "good"),
+        (mlr.SGD(1e-6), 2, "max_steps", "slow"),
+    ],
+)
+def test_a_run_that_has_an_optimum_oscillates_just_when_it_bounces(solver, steps, status, pace):
+    run = mlr.fit(BLOBS, solver, max_steps=steps, init=np.eye(3))
+    assert (run.status, run.pace) == (status, pace)
+
+
 def test_the_local_edge_on_iris_is_as_published():
     run = mlr.fit(PETALS, mlr.GradientDescent(0.2))
     edges = local_edges(trajectory_of(run).problem.objective, run.weights)

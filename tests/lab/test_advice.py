@@ -1,4 +1,4 @@
-"""Advice is tested by following it, and each sentence is held against the run's own losses."""
+"""Advice is tested by following it, and chosen runs get the sentences that a teacher would give."""
 
 import re
 
@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 
 from mlr_core.lab import advice
+from mlr_core.lab.boards.hessian import hessian_reel
 from mlr_core.lab.boards.race import runs_of
 from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.lessons.file import built_in
 from mlr_core.lab.results import Lab
 from mlr_core.lab.settings import BUILT_IN, SolverSettings
 from mlr_core.lab.verdicts import on_the_race, on_the_run
@@ -45,25 +47,23 @@ def height(lab):
 
 
 @pytest.mark.parametrize("first", range(0, 300, 30))
-def test_following_the_advice_improves_the_run_and_the_sentence_is_true(first):
+def test_following_the_advice_improves_the_run(first):
     for lab in map(seeded_lab, range(first, first + 30)):
-        offer, sentence, losses = advice.advise(lab), on_the_run(lab), lab.run.losses
+        offer, sentence = advice.advise(lab), on_the_run(lab)
         context = lab.experiment.seed, sentence
+        if sentence.startswith("Over-fitted"):
+            continue
         if offer:
             assert height(lab.trying(**offer.changes)) < height(lab), context
             followed = lab.trying(**offer.changes)
             assert offer.changes.get("rate", 1) in advice.rates(followed), context
             if offer.changes.keys() == {"rate"}:
                 assert followed.experiment.rate < (lab.problem.edge_for(lab.run.legs[0].solver) or np.inf)
-        else:
-            assert height(lab) < 0.021 * lab.problem.guessing_loss, context
-        rises = np.diff(losses) / (losses[1:] + lab.problem.guessing_loss)
-        if count := re.search(r"rose (\d+) time", sentence):
-            assert (rises > 1e-9).sum() <= int(count[1]) <= (rises > 0).sum(), context
-        if "never rises" in sentence or "the loss falls" in sentence:
-            assert (rises < 1e-9).all(), context
-        if "is at " in sentence:
-            assert losses[-1] - lab.problem.best.loss < 1e-6 * lab.problem.guessing_loss, context
+        elif height(lab) > 0.021 * lab.problem.guessing_loss:
+            # Advice is held back only where finishing the run would spoil the test loss.
+            scoring = lab.problem.objective_on(lab.test)
+            now, finished = scoring.evaluate(np.array([lab.run.weights[-1], lab.problem.best.weights])).loss
+            assert finished > 1.5 * now, context
 
 
 @pytest.mark.parametrize(
@@ -80,6 +80,17 @@ def test_following_the_advice_improves_the_run_and_the_sentence_is_true(first):
         ({"rate": 1.5}, "^Good.*at the optimum", "Try"),
         ({"rate": 0.1, "momentum": 0.9}, "at the optimum", "Try"),
         ({"momentum": 0.99}, "less momentum", "rate"),
+        (
+            IRIS | {"solver": "sgd", "rate": 1, "batch": 1, "seed": 0, "steps": 20},
+            "^Bounces.*higher than it began, 16 above.*smaller learning rate",
+            "larger",
+        ),
+        (
+            {"source": "rings", "solver": "newton", "basis": "poly6"},
+            "^Over-fitted.* 0.0011 above.* to 11.*Try an L2 penalty",
+            "100 steps",
+        ),
+        ({"rate": 30, "standardize": False, "steps": 10}, "^Bounces.*above the edge, 4.32", "calms down"),
     ],
 )
 def test_sentences(settings, said, unsaid):
@@ -92,7 +103,7 @@ def test_the_race_speaks_of_its_own_runs_and_tells_them_apart():
     runs = runs_of(Lab(Experiment(racers=racers)))
     assert len({run.legs[0].solver.name for run in runs}) == 4
     assert on_the_race(runs).startswith(
-        "Run 3 is first within 1e-06 of the optimum, in 54 steps. Run 1 is slow"
+        "Runs 3 and 4 are first within 1e-06 of the optimum, in 54 steps. Run 1 is slow"
     )
     adams = [{}, {"beta1": 0.5}, {"beta2": 0.5}, {"in_batches": True}]
     assert len({SolverSettings(solver="adam", **own).build_solver().name for own in adams}) == 4
@@ -103,4 +114,21 @@ def test_a_run_that_arrives_is_not_praised_in_silence_if_its_test_loss_climbs(ba
     lab = Lab(Experiment(solver="newton", newton_steps=100, points=100, basis=basis, l2=1e-4))
     test_losses = [lab.problem.objective_on(lab.test).evaluate(weights).loss for weights in lab.run.weights]
     assert (test_losses[-1] > 2 * min(test_losses)) == is_said
-    assert ("the test loss climbs again" in on_the_run(lab)) == is_said
+    assert on_the_run(lab).startswith("Over-fitted") == is_said
+
+
+def test_the_race_names_each_step_limit_that_was_reached():
+    racers = [{"rate": 0.01}, {"solver": "newton"}, {"rate": 0.02}]
+    cut_short, finished = (runs_of(Lab(Experiment(racers=racers, newton_steps=n))) for n in (3, 30))
+    assert on_the_race(cut_short).endswith("Step limit reached: 300 for runs 1 and 3; 3 for run 2.")
+    assert on_the_race(finished).endswith("Step limit reached: 300 for runs 1 and 3.")
+
+
+def test_the_lessons_local_edge_is_the_lowest_on_its_chart():
+    beat = next(lesson for lesson in built_in() if lesson.id == "local-edge").beats[-1]
+    lab = Lab(beat.settings)
+    chart = hessian_reel(lab.run, 1).frames()["edge"]
+    lowest = chart["values"].argmin()
+    stable = f"only {chart['values'][lowest]:.3g} is stable"
+    assert f"at step {chart['steps'][lowest]} {stable}" in on_the_run(lab)
+    assert f"**{stable}**" in beat.text

@@ -68,7 +68,8 @@ def _distance_panel(runs: list[Trajectory]) -> Spec:
 
 
 def _results(runs: list[Trajectory], test: Dataset | None) -> Spec:
-    rows = [["Run", "Pace", f"Steps to {TOLERANCE:g}", "Loss", "Accuracy", *["Test"] * bool(test), "Cost"]]
+    accuracies = ["Accuracy", "Test"] if test else ["Accuracy"]
+    rows = [["Run", "Pace", f"Steps to {TOLERANCE:g}", "Loss", *accuracies, "Cost"]]
     for name, run in zip(_names(runs), runs, strict=True):
         arrival = finish(run).steps_to_tolerance
         cost = run.legs[0].solver.cost(len(run.problem.data), run.weights[0].size)
@@ -112,7 +113,7 @@ def side_by_side(runs: list[Trajectory], test: Dataset | None = None, allowance:
             size = max(3, 0.55 * marker_size(points))
             choice = regions_choice(problem, points, f"run{index}", run.weights, size=size)
         choice["figure"]["layout"]["showlegend"] = False
-        choice |= {"caption": f"loss{index}", "note": points.note * (not has_images)}
+        choice |= {"caption": f"loss{index}", "note": "" if has_images else points.note}
         reels.append(Reel(partial(_losses, f"loss{index}", run), run.steps, _MOST_CAPTIONS))
         panels.append(panel(f"run{index}", "regions", name, choice, colour=theme.run_style(index)["colour"]))
         reels.append(weights_reel(f"run{index}", run.weights, allowance * _WEIGHTS_BYTES))

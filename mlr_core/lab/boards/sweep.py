@@ -43,7 +43,7 @@ def sweep_board(lab: Lab) -> Board:
     distances = {
         "figure": curves.sweep_distances(result, {"best": result.rates[result.best], **limits}),
         "movers": [{"kind": "cursor", "trace": 0, "colour": theme.INK}],
-        "note": "below safe, steps help" + " · above edge, no run settles" * bool(edge),
+        "note": "below safe, steps help · above edge, no run settles" if edge else "below safe, steps help",
     }
     if lab.has_images:
         title, regions = "Weights", digits.weight_images(problem, "weights", across=3)
@@ -63,14 +63,6 @@ def sweep_board(lab: Lab) -> Board:
         {"at": np.interp(np.log(rate), np.log(result.rates), np.arange(RUNGS)), "label": f"{name} {rate:.3g}"}
         for name, rate in limits.items()
     ]
-    best = result.rates[result.best]
-    hints = [
-        f"It beats {best:.3g}, but a rate next to it does worse."
-        if found.gap < 0.99 * result.conducts[result.best].gap and not found.arrived
-        else f"Drag to the {'right' if rate < best else 'left'}: {best:.3g} is the best to rely on."
-        for rate, found in zip(result.rates, result.conducts, strict=True)
-    ]
-    hints[result.best] = "This is the best to rely on: the rates next to it end about as near."
     every_rung = np.arange(RUNGS)
     return board(
         panels,
@@ -86,10 +78,25 @@ def sweep_board(lab: Lab) -> Board:
             RUNGS - 1, "Learning rate", marks, readouts=[f"η = {rate:.3g}" for rate in result.rates]
         ),
         message=[
-            f"{what_it_did(problem, found, lab.experiment.steps)}. {hint}"
-            for found, hint in zip(result.conducts, hints, strict=True)
+            f"{what_it_did(problem, found)}. {hint}"
+            for found, hint in zip(result.conducts, _hints(result), strict=True)
         ],
     )
+
+
+def _hints(result: Sweep) -> list[str]:
+    best_rung = result.best
+    best, to_beat = result.rates[best_rung], 0.99 * result.conducts[best_rung].last_gap
+    hints = []
+    for rung, found in enumerate(result.conducts):
+        if rung == best_rung:
+            hints.append("This is the best to rely on, judging by the rates next to it too.")
+        elif found.last_gap < to_beat and not found.arrived:
+            hints.append(f"It ends nearer than {best:.3g}, but it or a rate next to it is less reliable.")
+        else:
+            side = "right" if rung < best_rung else "left"
+            hints.append(f"Drag to the {side}: {best:.3g} is the best to rely on.")
+    return hints
 
 
 def watching(lab: Lab) -> dict[str, object]:
