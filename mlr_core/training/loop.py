@@ -71,19 +71,24 @@ def descend(
     taken: list[Taken] = []
     steps = iterate(objective, solver, here)
     stop: Stop = "out_of_steps"
-    before = start
-    while len(taken) < max_steps and not (tol and _is_flat(objective, here, before, tol)):
+    before, is_stuck = here, False
+    while len(taken) < max_steps and not (
+        tol and (is_stuck or _is_flat(objective, here, before.weights, tol))
+    ):
         report(task, len(taken) / max_steps)
         step, record = next(steps)
         if _representable(step.arrival):
-            before, here = here.weights, step.arrival
+            before, here = here, step.arrival
             visited.append((here.weights, here.loss, here.gradient))
             taken.append(record)
         if here is not step.arrival or here.loss > ceiling:
             stop = "blew_up"
             break
+        is_stuck = solver.uses_hessian and _is_down_to_round_off(objective, here, before)
     # With tol = 0 every step is run, and the end is still judged.
-    if stop != "blew_up" and _is_flat(objective, here, before, tol or DEFAULT_TOLERANCE):
+    if stop != "blew_up" and (
+        is_stuck or _is_flat(objective, here, before.weights, tol or DEFAULT_TOLERANCE)
+    ):
         stop = "flat"
     return _history(visited, tuple(taken), stop)
 
@@ -113,6 +118,17 @@ def _is_flat(objective: Objective, here: Evaluation, before: Floats, tol: float)
     """
     gain = abs(np.vdot(here.gradient, here.weights - before))
     return bool(gain <= tol * objective.unit and objective.steepness(here.gradient) <= tol)
+
+
+def _is_down_to_round_off(objective: Objective, here: Evaluation, before: Evaluation) -> bool:
+    """The step gained nothing, and what is left to gain, about the gradient's square, is round-off.
+
+    With a feature such as a Unix time, the gradient has too few digits ever to fall below `tol`.
+    """
+    if here.loss < before.loss:
+        return False
+    steepness = objective.steepness(here.gradient)
+    return objective.steepness(before.gradient) <= steepness <= objective.round_off**0.5
 
 
 def _representable(point: Evaluation) -> bool:

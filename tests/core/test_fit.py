@@ -85,6 +85,18 @@ def test_damped_newton_reaches_the_optimum_on_awkward_features(awkward):
     assert run.losses[-1] == pytest.approx(mlr.fit(BLOBS).losses[-1], rel=1e-9)
 
 
+@pytest.mark.parametrize("damped", [True, False])
+@pytest.mark.parametrize("l2", [1e-3, 1, 100])
+@pytest.mark.parametrize("spread", [1, 1e3])
+def test_newton_converges_on_a_unix_time(spread, l2, damped):
+    for seed in range(10):
+        data = mlr.generate(noise=2, seed=seed)
+        X = data.X * [spread, 1]
+        run = mlr.fit(mlr.Dataset(X + np.array([1.7e9, 0]), data.y), mlr.Newton(damped), l2=l2, max_steps=30)
+        assert (run.status, run.pace) == ("converged", "good")
+        assert run.losses[-1] == pytest.approx(mlr.fit(mlr.Dataset(X, data.y), l2=l2).losses[-1], abs=1e-7)
+
+
 @pytest.mark.parametrize("seed", range(40))
 def test_damped_newton_descends_to_the_optimum_from_any_start(seed):
     rng = np.random.default_rng(seed)
