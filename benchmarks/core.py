@@ -10,9 +10,9 @@ from threadpoolctl import threadpool_limits
 
 import mlr_core as mlr
 from mlr_core.data.sampling import in_folds
-from mlr_core.lab.experiment import PENALTIES, Experiment
-from mlr_core.lab.results import Lab
-from mlr_core.training.sweep import ladder, sweep
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import PENALTIES, Experiment
+from mlr_core.training.tuning.sweep import ladder, sweep
 
 
 def seconds(work: Callable[[], object], repeats: int) -> float:

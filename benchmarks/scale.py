@@ -9,9 +9,9 @@ from typing import Any
 from threadpoolctl import threadpool_limits
 
 from mlr_core import DataError
-from mlr_core.lab.boards.train import train_board
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.results import Lab
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.screens.train.board import train_board
 from mlr_core.training import progress
 
 _LIMITS = [

@@ -8,12 +8,12 @@ from mlr_core.data.sampling import split
 from mlr_core.metrics import scores
 from mlr_core.model.basis import GaussianBumps, Polynomial
 from mlr_core.notebook import player
-from mlr_core.training.checking import check_gradient
-from mlr_core.training.diagnosis import Status
+from mlr_core.training.diagnosis.pace import Pace
+from mlr_core.training.diagnosis.status import Status
 from mlr_core.training.fit import cross_validate, fit, rate_limits, replay
-from mlr_core.training.pace import Pace
+from mlr_core.training.own_code.gradient_check import check_gradient
 from mlr_core.training.run import Run
-from mlr_core.training.solvers import SGD, Adam, GradientDescent, Newton
+from mlr_core.training.solvers.methods import SGD, Adam, GradientDescent, Newton
 
 __all__ = [
     "SGD",

@@ -23,13 +23,13 @@ def main() -> None:
     parser.add_argument("--memory", metavar="MB", type=int, help="take on no more work past this (2000)")
     known, flags = parser.parse_known_args()
     if known.memory is not None:
-        from mlr_core.ui.memory import LIMIT_VARIABLE
+        from mlr_core.ui.server.memory import LIMIT_VARIABLE
 
         os.environ[LIMIT_VARIABLE] = str(known.memory)
     if known.lessons:
-        from mlr_core.lab.lessons.file import ROOM_VARIABLE
+        from mlr_core.lab.lessons.file import PATH_VARIABLE
 
-        os.environ[ROOM_VARIABLE] = str(known.lessons)
+        os.environ[PATH_VARIABLE] = str(known.lessons)
     return _start(flags)
 
 
@@ -69,7 +69,7 @@ def _lesson_file(name: str) -> Path:
 
 
 def _start(flags: list[str]) -> None:
-    from mlr_core.ui import internals
+    from mlr_core.ui.server import internals
 
     package = Path(__file__).parent
     # A wheel carries the app inside the package; an editable install has it in the repository's root.

@@ -112,16 +112,20 @@ def scores(confusion: ArrayLike, classes: Sequence[str] | None = None) -> "pd.Da
     """
     import pandas as pd
 
-    counts = outcomes(checked_confusion(confusion))
-    names = [str(index) for index in range(len(counts.tp))] if classes is None else list(classes)
-    if len(names) != len(counts.tp):
-        raise DataError(f"There are {len(names)} names for {len(counts.tp)} classes. Give one each.")
-    columns = {
-        score: [*counts.score(score), *(float(counts.average(score, kind)) for kind in AVERAGES)]
-        for score in SCORES
-    }
-    columns["support"] = [*counts.support, *[counts.support.sum()] * len(AVERAGES)]
-    return pd.DataFrame(columns, index=[*names, *AVERAGES])
+    counts = checked_confusion(confusion)
+    names = [str(index) for index in range(len(counts))] if classes is None else list(classes)
+    if len(names) != len(counts):
+        raise DataError(f"There are {len(names)} names for {len(counts)} classes. Give one each.")
+    return pd.DataFrame(score_columns(counts), index=[*names, *AVERAGES])
+
+
+def score_columns(confusion: Ints) -> dict[str, list[float]]:
+    counts = outcomes(confusion)
+    columns: dict[str, list[float]] = {}
+    for score in SCORES:
+        columns[score] = [*counts.score(score), *(float(counts.average(score, kind)) for kind in AVERAGES)]
+    columns["support"] = [*counts.support, *(counts.support.sum() for _ in AVERAGES)]
+    return columns
 
 
 class Ranking(NamedTuple):

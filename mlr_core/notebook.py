@@ -5,8 +5,6 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-# Imported now, because its first import would put the package in the place of the function `mlr_core.player`.
-import mlr_core.player  # noqa: F401
 from mlr_core.data.dataset import DataError, Dataset, are_same, under_classes
 from mlr_core.training.run import Run, trajectory_of
 
@@ -37,10 +35,10 @@ class Player:
 def player(run: Run, *rivals: Run, test: Dataset | None = None) -> Player:
     """Train's four views of a run, or a race against up to three rivals on the same data."""
     # These take longer to import than all the rest of the library.
-    from mlr_core.lab.boards.race import side_by_side
-    from mlr_core.lab.boards.train import four_views
-    from mlr_core.lab.verdicts import on_its_own
-    from mlr_core.player.page import standalone
+    from mlr_core.lab.explanations.verdicts import on_its_own
+    from mlr_core.playback.page import standalone
+    from mlr_core.screens.learning_rate.race import side_by_side
+    from mlr_core.screens.train.board import four_views
 
     first, *others = runs = [trajectory_of(each) for each in (run, *rivals)]
     if len(runs) > _MOST_RUNS:

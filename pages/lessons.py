@@ -1,7 +1,5 @@
-"""Lessons: those that are ready, and one's own."""
+"""What this page shows is in mlr_core/screens/lessons/page.py."""
 
-from mlr_core.ui import widgets
-from mlr_core.ui.views import lessons, own_lessons
+from mlr_core.ui import shell
 
-tab = widgets.tabs({"ready": "Ready to give", "own": "Your own"})
-(lessons if tab == "ready" else own_lessons).show()
+shell.show("lessons")

@@ -1,10 +1,5 @@
-"""Train: one timeline, four linked views."""
+"""What this page shows is in mlr_core/screens/train/page.py."""
 
-from mlr_core.lab.boards.train import train_board, verdict
-from mlr_core.ui.component import follow_with, show
-from mlr_core.ui.controls import sidebar
+from mlr_core.ui import shell
 
-lab = sidebar.settings(continuing=True)
-show(board := train_board(lab), "player", "var(--sl-room)", follows="step")
-if not lab.is_quick:
-    follow_with(verdict(lab), board, "player")
+shell.show("train")

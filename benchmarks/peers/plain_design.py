@@ -3,8 +3,8 @@
 import streamlit as st
 
 from mlr_core import Run, plots
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.results import Lab
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import Experiment
 
 
 @st.cache_resource

@@ -1,4 +1,4 @@
-"""Lists in notes."""
+"""Lists and counts in sentences."""
 
 from collections.abc import Sequence
 
@@ -12,8 +12,13 @@ def quoted(names: Sequence[str], most: int = 6) -> str:
 
 
 def describe_lines(lines: Sequence[int], most: int = 8) -> str:
-    return f"line{'s' * (len(lines) > 1)} {_listed([str(line) for line in lines], most)}"
+    noun = "lines" if len(lines) > 1 else "line"
+    return f"{noun} {_listed([str(line) for line in lines], most)}"
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
 def count_rows(count: int) -> str:
-    return f"{count:,} row{'s' * (count != 1)}"
+    return counted(count, "row")

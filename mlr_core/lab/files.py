@@ -1,7 +1,9 @@
 """A file that a visitor brings. Experiments and lessons open as what they are, wherever they are dropped."""
 
 import re
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from mlr_core.lab.exports import saved
 from mlr_core.lab.lessons import file as lesson_file
@@ -10,7 +12,7 @@ from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.visitor import Visitor
 
 if TYPE_CHECKING:
-    from mlr_core.lab.upload import Upload
+    from mlr_core.lab.own_data.upload import Upload
 
 Kind = Literal["table", "experiment", "lessons"]
 
@@ -19,14 +21,46 @@ class Lessons(NamedTuple):
     lessons: tuple[Lesson, ...]
 
 
+def bring(
+    visitor: Visitor,
+    name: str,
+    content: bytes,
+    expected: Kind = "table",
+    then: Callable[[], None] | None = None,
+) -> None:
+    """`then` is called once the file is in use, which on a server may be later."""
+
+    def take(file: "Upload | saved.Opened | Lessons") -> None:
+        receive(visitor, file)
+        if then:
+            then()
+
+    if (_stated_kind(content) or expected) == "table":
+        visitor.host.load_reader()
+    visitor.host.read(name, len(content), partial(open_file, name, content, expected), take)
+
+
+def choose(visitor: Visitor, upload: "Upload", quietly: bool = False, **changes: Any) -> None:
+    """Read a table in another way. `quietly` leaves a closed review closed, unless the choice is unusable."""
+    was_open = visitor.is_reviewing
+
+    def adopt(changed: "Upload") -> None:
+        visitor.adopt(changed)
+        visitor.is_reviewing = was_open or not quietly or bool(visitor.attempt)
+
+    # Only these have every cell looked at again.
+    size = len(upload.content) if changes.keys() & {"encoding", "sheet", "header"} else 0
+    visitor.host.read(upload.name, size, partial(upload.changed, **changes), adopt)
+
+
 def open_file(name: str, content: bytes, expected: Kind = "table") -> "Upload | saved.Opened | Lessons":
     kind = _stated_kind(content) or expected
     if kind == "experiment":
         return saved.load(content)
     if kind == "lessons":
         return Lessons(lesson_file.load(content))
-    # The reader needs pandas, which the first picture should not wait for.
-    from mlr_core.lab.upload import open_upload
+    # The first picture should not wait for the reader.
+    from mlr_core.lab.own_data.upload import open_upload
 
     return open_upload(name, content)
 

@@ -6,18 +6,19 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlr_core.data.dataset import DataError, Dataset
-from mlr_core.lab import links
-from mlr_core.lab.cache import Memory
-from mlr_core.lab.experiment import Experiment, Page
-from mlr_core.lab.lessons.shelf import Place, Shelf
+from mlr_core.lab.computing.cache import ResultCache
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.host import Host
+from mlr_core.lab.lessons.catalog import Catalog, Place
+from mlr_core.lab.own_data.sketch import Drawing, Sketch
 from mlr_core.lab.practice.kinds import exercise_for
-from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import OWN_SOURCES, RunSettings, Source
-from mlr_core.lab.sketch import Drawing, Sketch
+from mlr_core.lab.settings import links
+from mlr_core.lab.settings.experiment import Experiment, Page
+from mlr_core.lab.settings.run import OWN_SOURCES, RunSettings, Source
 
 if TYPE_CHECKING:
     from mlr_core.lab.exports.saved import Opened
-    from mlr_core.lab.upload import Upload
+    from mlr_core.lab.own_data.upload import Upload
 
 
 _MOST_EARLIER_TABLES = 2
@@ -35,6 +36,7 @@ class OwnTable(NamedTuple):
 @dataclass
 class Visitor:
     experiment: Experiment = field(default_factory=Experiment)
+    host: Host = field(default_factory=Host)
     # Shown at the top of the page until dismissed.
     notices: list[str] = field(default_factory=list)
     own: dict[str, Dataset] = field(default_factory=dict)
@@ -49,11 +51,11 @@ class Visitor:
     # Typed text, and what is wrong with it or with a file, by the name of its box.
     drafts: dict[str, str] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)
-    memory: Memory = field(default_factory=Memory)
+    cache: ResultCache = field(default_factory=ResultCache)
     page: Page = "train"
     # A callback cannot change the page, so it leaves this for the host.
     destination: Page | None = None
-    shelf: Shelf = field(default_factory=Shelf)
+    catalog: Catalog = field(default_factory=Catalog)
     # The screens to go back to when the lesson is closed, and when its beat has been edited.
     before_lesson: tuple[Experiment, Page] | None = None
     before_editing: tuple[Experiment, Page] | None = None
@@ -63,7 +65,7 @@ class Visitor:
 
     @property
     def lab(self) -> Lab:
-        return Lab(self.experiment, dict(self.own), self.memory)
+        return Lab(self.experiment, dict(self.own), self.cache)
 
     @property
     def shared(self) -> Experiment:
@@ -73,7 +75,7 @@ class Visitor:
 
     @property
     def place(self) -> Place | None:
-        return self.shelf.place_of(self.experiment)
+        return self.catalog.place_of(self.experiment)
 
     @property
     def lacks_data(self) -> bool:
@@ -83,6 +85,20 @@ class Visitor:
     def is_incomplete(self) -> bool:
         """The settings name data or a lesson that are not here. The browser may have kept them."""
         return self.lacks_data or bool(self.experiment.lesson and not self.place)
+
+    @property
+    def under_review(self) -> "Upload | None":
+        """The table whose review is on the screen."""
+        if not self.is_reviewing or self.experiment.present:
+            return None
+        return self.attempt or self.upload
+
+    def arrive(self, page: Page) -> None:
+        if page != self.page:
+            self.is_reviewing = bool(self.attempt)
+            if page == "practice" and self.experiment.solving:
+                self.leave_solution()
+        self.page = page
 
     def follow(self, parameters: Mapping[str, str]) -> None:
         self.experiment, notices = links.from_query(parameters)
@@ -146,11 +162,8 @@ class Visitor:
     def leave_solution(self) -> None:
         e = self.experiment
         before = self.before_solution or Experiment(student=e.student, exercise=e.exercise)
-        self.experiment, self.before_solution, self.destination = (
-            before.changed(tab="exercise"),
-            None,
-            "practice",
-        )
+        self.experiment = before.changed(tab="exercise")
+        self.before_solution, self.destination = None, "practice"
 
     def open(self, file: "Opened") -> None:
         """Go over to a saved experiment."""
@@ -237,6 +250,10 @@ class Visitor:
     def _use_table(self, table: OwnTable) -> None:
         self.use_own("upload", table.data)
         self.table_name, self.upload = table.name, table.upload
+
+    def begin_review(self) -> None:
+        self.end_review()
+        self.is_reviewing = True
 
     def end_review(self) -> None:
         self.attempt, self.is_reviewing = None, False

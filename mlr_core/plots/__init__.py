@@ -9,9 +9,9 @@ from mlr_core.model.curvature import spectrum
 from mlr_core.plots import curves, decision, matrices, theme
 from mlr_core.plots.points import shown
 from mlr_core.plots.projection import projection_for
-from mlr_core.training import landscape as landscapes
-from mlr_core.training import sweep as sweeps
+from mlr_core.training.analysis import landscape as landscapes
 from mlr_core.training.run import Run, trajectory_of
+from mlr_core.training.tuning import sweep as sweeps
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -27,9 +27,8 @@ def regions(run: Run, step: int = -1) -> "Figure":
     for trace in figure["data"]:
         trace.pop("meta", None)
     notes = "; ".join(filter(None, [flat.note if flat else "", points.note]))
-    return _finished(
-        figure, (flat.title if flat else "Decision regions") + f" ({notes})" * bool(notes), run, step
-    )
+    title = flat.title if flat else "Decision regions"
+    return _finished(figure, f"{title} ({notes})" if notes else title, run, step)
 
 
 def loss(run: Run, step: int = -1, *, log: bool = False) -> "Figure":

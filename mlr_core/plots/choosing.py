@@ -46,7 +46,9 @@ def paths(
         for m, k in zip(*np.unravel_index(largest, sizes.shape), strict=True)
     ]
     height = theme.axis("Weight", range=theme.padded_range([trace["y"] for trace in traces]))
-    note = "in their classes' colours" + f" · the largest {_MOST_PATHS}" * (sizes.size > _MOST_PATHS)
+    note = "in their classes' colours"
+    if sizes.size > _MOST_PATHS:
+        note += f" · the largest {_MOST_PATHS}"
     return theme.figure(traces, _penalty_axis(penalties), height, showlegend=False), note
 
 

@@ -8,11 +8,11 @@ from mlr_core.arrays import Floats, Ints
 from mlr_core.model.objective import Objective
 from mlr_core.plots import theme
 from mlr_core.plots.theme import Figure
-from mlr_core.training.landscape import Landscape, Plane
-from mlr_core.training.pace import Pace, rose
-from mlr_core.training.solver import FirstOrder
-from mlr_core.training.sweep import Sweep
+from mlr_core.training.analysis.landscape import Landscape, Plane
+from mlr_core.training.diagnosis.pace import Pace, rose
+from mlr_core.training.solvers.base import FirstOrder
 from mlr_core.training.trajectory import Trajectory
+from mlr_core.training.tuning.sweep import Sweep
 
 DISTANCE = "Loss − limit"
 _AXES = {
@@ -135,10 +135,10 @@ def sweep_convergence(sweep: Sweep) -> Figure:
 
 
 def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
-    ends = np.maximum([found.gap for found in sweep.conducts], sweep.distances.min())
+    ends = np.maximum([found.gap for found in sweep.convergences], sweep.distances.min())
     traces = [theme.line(sweep.rates, ends, "", theme.GRID) | {"showlegend": False, "hoverinfo": "skip"}]
     for pace, (color, symbol) in _PACE_STYLES.items():
-        rungs = [rung for rung, found in enumerate(sweep.conducts) if found.pace == pace]
+        rungs = [rung for rung, found in enumerate(sweep.convergences) if found.pace == pace]
         trace = theme.dots(sweep.rates[rungs], ends[rungs], pace, color=color, symbol=symbol, size=8)
         # A loss that still rises is drawn at its late mean, not at its last value.
         verb = "ends" if pace in (Pace.SLOW, Pace.GOOD) else "ends around"

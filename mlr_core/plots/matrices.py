@@ -97,7 +97,8 @@ def _block_lines(blocks: int, size: int, color: str = theme.MUTED) -> list[dict[
 
 def describe_spectrum(values: Floats, size: int) -> str:
     """`values` are the non-zero eigenvalues, the largest first."""
-    return f"rank {len(values)} of {size}" + f" · cond. {condition(values):.3g}" * bool(len(values))
+    rank = f"rank {len(values)} of {size}"
+    return f"{rank} · cond. {condition(values):.3g}" if len(values) else rank
 
 
 def confusion(

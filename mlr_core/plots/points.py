@@ -31,8 +31,12 @@ class Shown(NamedTuple):
 
     @property
     def note(self) -> str:
-        sampled = f"a stratified {len(self.y):,} of {self.total:,} points" * (len(self.y) < self.total)
-        return " · ".join(filter(None, [sampled, "size shows the count" * (self.counts is not None)]))
+        notes = []
+        if len(self.y) < self.total:
+            notes.append(f"a stratified {len(self.y):,} of {self.total:,} points")
+        if self.counts is not None:
+            notes.append("size shows the count")
+        return " · ".join(notes)
 
 
 def shown(train: Dataset, test: Dataset | None = None, most: int = MOST_POINTS) -> Shown:

@@ -1,60 +1,61 @@
 """Writing the site's files."""
 
+import gzip
 import hashlib
-import io
+import html
 import json
 import re
 import tarfile
-import zipfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from mlr_core.data.samples import CREDITS
 from mlr_core.lab.lessons import file as lesson_file
 from mlr_core.lab.lessons.lesson import Lesson
-from mlr_core.lab.lessons.pictures import picture
-from mlr_core.player.assets import ICON, SCRIPTS
-from mlr_core.player.page import import_map, script_text
+from mlr_core.lab.settings.experiment import PAGES
+from mlr_core.playback.assets import ICON, PLOTLY, SCRIPTS
+from mlr_core.playback.page import import_map, script_text
+from mlr_core.screens import markup
 from mlr_core.site import parts, recordings
+from mlr_core.site.bytecode import Files, compiled, unzipped, zipped
 from mlr_core.site.parts import BuildError
-
-Files = dict[str, bytes]
 
 _HERE = Path(__file__).parent
 _WEB = _HERE / "web"
 # Lists what a build wrote, which is all that the next may remove.
 _RECEIPT = ".softmax-lab-site"
 _FROM_NPM = re.compile(
-    r"pyodide\.(mjs|asm\.\w+)|pyodide-lock\.json|python_stdlib\.zip|highs\.(mjs|wasm)|plotly.*\.js"
+    r"pyodide\.(mjs|asm\.\w+)|pyodide-lock\.json|python_stdlib\.zip|highs\.(mjs|wasm)|temml\.min\.js|qrcode\.js"
 )
-_UNNEEDED = re.compile(r"/(tests|include|f2py)/|\.(pyi|pxd|a)$")
+_UNNEEDED = re.compile(r"/(tests|include|f2py|distutils|testing|v1)/|\.dist-info/|\.(pyi|pxd|a)$")
+_READER = ("python_calamine", "xlrd", "beautifulsoup4", "soupsieve")
+# A first visit stores these for use offline. Others are stored when they are first fetched.
+_NEEDED_AT_ONCE = re.compile(
+    r"index\.html|.*/(py\w+.*|plotly.*|packages\.zip|lab\.zip|worker\.js|simplex\.js|train\..*)"
+)
+_WORKERS = ("worker.js", "simplex.js", "offline.js")
 _NOTICE = """This site is made with Softmax Lab. It carries the parts whose licences follow, unchanged
-but for files left out. Pyodide's source is at https://github.com/pyodide/pyodide.
+but for files left out or compiled. Pyodide's source is at https://github.com/pyodide/pyodide.
 """
 
 
 def build(folder: Path, own: Sequence[Lesson] = (), say: Callable[[str], None] = print) -> None:
     written = _written_before(folder)
-    runtime, licences = _unpacked(parts.fetched(say))
+    served, wheels, licences = _unpacked(parts.fetched(say))
+    say("Compiling Python for the browser")
+    runtime = _runtime(served, wheels)
+    rows = recordings.with_distinct_ids(own, lesson_file.built_in(), say)
+    app = {name: (_WEB / name).read_bytes() for name in ("worker.js", "simplex.js")} | _package(served, rows)
     say("Computing the first pictures")
-    rows = recordings.lessons_that_fit([own, lesson_file.built_in()], say)
-    app = {name: (_WEB / name).read_bytes() for name in ("worker.js", "simplex.js")}
-    app["lab.zip"] = _zipped(
-        _package() | {f"lessons/{n}.toml": lesson_file.dump(row) for n, row in enumerate(rows)}
-    )
-    app |= {
-        f"first-{name}.js": f"softmaxLabRecorded({screen})".encode()
-        for name, screen in recordings.first_screens(rows)
-    }
-    lessons = [lesson for row in rows for lesson in row]
-    app |= {f"card-{lesson.id}.svg": picture(lesson).encode() for lesson in lessons}
-    cards = [lesson.model_dump(include={"id", "title", "topic", "summary"}) for lesson in lessons]
+    for name, news in recordings.first_screens(rows, say).items():
+        app[f"{name}.js"] = f"softmaxLabRecorded({json.dumps(name)}, {news})".encode()
     # Folders named after their content, so that no cache can mix the files of two builds.
     places = {"app": f"app-{_digest(app)}", "runtime": f"runtime-{_digest(runtime)}"}
     files = {f"{places['app']}/{name}": content for name, content in app.items()}
     files |= {f"{places['runtime']}/{name}": content for name, content in runtime.items()}
-    files |= {"index.html": _index(places, cards), "licences.txt": _licence_text(licences)}
-    listing = json.dumps({"version": _digest(files), "files": list(files)})
+    files |= {"index.html": _index(places, recordings.index(rows)), "licences.txt": _licence_text(licences)}
+    listing = json.dumps({"version": _digest(files), "files": list(filter(_NEEDED_AT_ONCE.fullmatch, files))})
     files["offline.js"] = f"const BUILD = {listing};\n".encode() + (_WEB / "offline.js").read_bytes()
     _write(folder, files | {".nojekyll": b""}, written)
     say(f"Wrote {sum(map(len, files.values())) / 1e6:.0f} MB to {folder}. Put the folder on any static host.")
@@ -79,16 +80,17 @@ def _write(folder: Path, files: Files, earlier: list[Path]) -> None:
         (folder / name).write_bytes(content)
 
 
-def _unpacked(archives: Iterable[Path]) -> tuple[Files, Files]:
-    """The files to serve, and the licences."""
+def _unpacked(archives: Iterable[Path]) -> tuple[Files, dict[str, Files], Files]:
+    """The files from npm, each wheel's files by its project's name, and the licences."""
     served: Files = {}
-    packages: Files = {}
+    wheels: dict[str, Files] = {}
     licences = {file.stem: file.read_bytes() for file in sorted((_HERE / "licences").iterdir())}
+    licences["plotly.js"] = PLOTLY.with_name("LICENSE").read_bytes()
     for archive in archives:
         if archive.suffix == ".whl":
-            with zipfile.ZipFile(archive) as wheel:
-                members = {name: wheel.read(name) for name in wheel.namelist() if not name.endswith("/")}
-            packages |= {name: content for name, content in members.items() if not _UNNEEDED.search(name)}
+            members = unzipped(archive.read_bytes())
+            needed = {name: content for name, content in members.items() if not _UNNEEDED.search(name)}
+            wheels[archive.name.partition("-")[0]] = needed
         else:
             with tarfile.open(archive) as tar:
                 members = {Path(m.name).name: file.read() for m in tar if (file := tar.extractfile(m))}
@@ -96,25 +98,50 @@ def _unpacked(archives: Iterable[Path]) -> tuple[Files, Files]:
         licences |= {
             f"{archive.name}: {n}": text for n, text in members.items() if re.search("LICEN[CS]E|COPYING", n)
         }
-    return served | {"packages.zip": _zipped(packages)}, licences
+    return served, wheels, licences
 
 
-def _package() -> Files:
-    root = _HERE.parent
-    wanted = (file for file in sorted(root.rglob("*")) if file.suffix in (".py", ".csv", ".gz", ".toml"))
-    return {
-        file.relative_to(root.parent).as_posix(): file.read_bytes()
-        for file in wanted
-        if file.relative_to(root).parts[0] not in ("ui", "_app")
+def _runtime(served: Files, wheels: dict[str, Files]) -> Files:
+    """All that stays the same from one release of the lab to the next."""
+
+    def compile_wheels(for_reader: bool) -> bytes:
+        chosen = (files for project, files in wheels.items() if (project in _READER) == for_reader)
+        return zipped(compiled({n: c for files in chosen for n, c in files.items()}, served, "/packages/"))
+
+    makers = {
+        "packages.zip": lambda: compile_wheels(for_reader=False),
+        "reader.zip": lambda: compile_wheels(for_reader=True),
+        "python_stdlib.zip": lambda: zipped(compiled(unzipped(served["python_stdlib.zip"]), served, "/lib/")),
     }
+    recipe = {name: (_HERE / name).read_bytes() for name in ("parts.toml", "build.py", "bytecode.py")}
+    # Many hosts have no type for .mjs, and a browser runs no module without one.
+    runtime = {name.replace(".mjs", ".js"): content for name, content in served.items()}
+    runtime |= {name: parts.cached(f"{_digest(recipe)}-{name}", make) for name, make in makers.items()}
+    return runtime | {"plotly.js": gzip.decompress(PLOTLY.read_bytes())}
 
 
-def _zipped(files: Files) -> bytes:
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
-        for name, member in files.items():
-            # With no date, the same files give the same archive.
-            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
-    return content.getvalue()
+def _package(served: Files, rows: recordings.Rows) -> Files:
+    """The lab itself, and apart from it what only its exports read: source code, scripts and plotly.js."""
+    root = _HERE.parent
+    files = {
+        file.relative_to(root.parent).as_posix(): file.read_bytes()
+        for file in sorted(root.rglob("*.*"))
+        if file.is_file()
+        and not {"ui", "_app", "web", "licences", "__pycache__"} & set(file.relative_to(root).parts)
+    }
+    for_exports = {
+        name for name in files if re.search(r"playback/(js|plotly)/|/solvers/.*\.py|/plain\.py", name)
+    }
+    lab = compiled(
+        {n: c for n, c in files.items() if n.endswith(".py") or n not in for_exports}, served, "/packages/"
+    )
+    # One step shows this file's source.
+    lab["mlr_core/textbook.py"] = files["mlr_core/textbook.py"]
+    lab |= {f"lessons/{number}.toml": lesson_file.dump(row) for number, row in enumerate(rows)}
+    return {
+        "lab.zip": zipped(lab),
+        "exports.zip": zipped({name: files[name] for name in sorted(for_exports)}),
+    }
 
 
 def _digest(files: Files) -> str:
@@ -124,15 +151,18 @@ def _digest(files: Files) -> str:
     return digest.hexdigest()
 
 
-def _index(places: Mapping[str, str], cards: list[dict[str, str]]) -> bytes:
-    styles = (file.read_text(encoding="utf-8") for file in (SCRIPTS / "player.css", _WEB / "site.css"))
-    modules = import_map(
-        player=SCRIPTS.glob("*.js"), site=(_WEB / f"{n}.js" for n in ("main", "controls", "python"))
-    )
+def _index(places: Mapping[str, str], recorded: dict[str, Any]) -> bytes:
+    styles = (SCRIPTS / "player.css", markup.STYLES, _WEB / "site.css", _WEB / "phone.css")
+    own_modules = (file for file in _WEB.glob("*.js") if file.name not in _WORKERS)
+    modules = import_map(player=SCRIPTS.glob("*.js"), site=own_modules)
     blanks = {
-        "style": f"<style>{''.join(styles)}</style>",
+        "style": f"<style>{''.join(file.read_text(encoding='utf-8') for file in styles)}</style>",
         "scripts": f'<script type="importmap">{modules}</script>'
-        f'<script type="application/json" id="facts">{script_text({**places, "cards": cards})}</script>',
+        f'<script type="application/json" id="facts">{script_text({**places, **recorded})}</script>',
+        "pages": "".join(
+            f'<a href="?page={page}" data-page="{page}">{html.escape(title)}</a>'
+            for page, title in PAGES.items()
+        ),
         "icon": ICON,
         **places,
     }

@@ -1,6 +1,8 @@
 """The site's Python: events in, screens out. It runs in the browser's worker, and at build time."""
 
+import base64
 import json
+from collections import deque
 from collections.abc import Callable, Sequence
 from contextvars import copy_context
 from typing import Any
@@ -8,198 +10,149 @@ from urllib.parse import parse_qsl
 
 from pydantic import ValidationError
 
-from mlr_core.data.dataset import DataError
-from mlr_core.lab import budgets, keeping, links
-from mlr_core.lab.boards.calibration import calibration_board
-from mlr_core.lab.boards.penalty import best_rung, penalty_board
-from mlr_core.lab.boards.race import landscape_board, race_board
-from mlr_core.lab.boards.sweep import sweep_board, sweep_of
-from mlr_core.lab.boards.train import train_board, verdict
-from mlr_core.lab.easel import Easel
-from mlr_core.lab.experiment import PAGES, Page, Tab
-from mlr_core.lab.lessons import giving
+from mlr_core.lab import storage
+from mlr_core.lab.computing import budgets
+from mlr_core.lab.host import Host
+from mlr_core.lab.lessons.catalog import Catalog
 from mlr_core.lab.lessons.lesson import Lesson
-from mlr_core.lab.lessons.shelf import Place, Shelf
-from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import OWN_SOURCES
+from mlr_core.lab.settings import links
+from mlr_core.lab.settings.experiment import PAGES, Page
 from mlr_core.lab.visitor import Visitor
-from mlr_core.player.assets import TOKENS
-from mlr_core.player.board import Board
-from mlr_core.site.controls import MOST_ROWS, Form, form_for
+from mlr_core.screens.screen import act, page_with, screen_for, tabs_of
+from mlr_core.site.blocks import Describer
 from mlr_core.training import progress
 
 # Just enough for the digits' optimum.
 _MOST_WORK = 7e9
-# Each screen's page and tab in the app. A link's query has only the tab.
-_SCREENS: dict[str, tuple[Page, Tab]] = {
-    "train": ("train", "first"),
-    "draw": ("data", "draw"),
-    "sweep": ("learning-rate", "sweep"),
-    "race": ("learning-rate", "race"),
-    "landscape": ("learning-rate", "landscape"),
-    "penalty": ("learning-rate", "penalty"),
-    "calibration": ("evaluate", "calibration"),
-    "lessons": ("lessons", "ready"),
+# In a link without `page`, these tabs choose it.
+PAGE_OF_TAB: dict[str, Page] = {
+    "draw": "data",
+    "sweep": "learning-rate",
+    "race": "learning-rate",
+    "landscape": "learning-rate",
+    "penalty": "learning-rate",
+    "calibration": "evaluate",
+    "ready": "lessons",
 }
-_FOLLOWS = {
-    "train": "step",
-    "sweep": "rung",
-    "race": "race_step",
-    "landscape": "race_step",
-    "penalty": "l2_rung",
-}
-_BOARDS: dict[str, Callable[[Lab], Board]] = {
-    "train": train_board,
-    "sweep": sweep_board,
-    "race": race_board,
-    "landscape": landscape_board,
-    "penalty": penalty_board,
-    "calibration": lambda lab: calibration_board(lab.at_end_unless_chosen()),
-}
-_OWNERS = {"train": "player", "draw": "canvas"}
 
 
-def screen_of(page: Page, tab: Tab) -> str | None:
-    """None for one that is only in the app."""
-    exact = next((name for name, place in _SCREENS.items() if place == (page, tab)), None)
-    return exact or {"train": "train", "learning-rate": "sweep", "lessons": "lessons"}.get(page)
+class Site(Host):
+    """`send` takes news for the page, and `load` fetches a part of the site that is not loaded at the start."""
 
+    writes_lessons = False
 
-class Host:
-    def __init__(self, lessons: Sequence[tuple[Lesson, ...]], send: Callable[[str], None]) -> None:
-        self.visitor, self._send = Visitor(shelf=Shelf(ready=lessons)), send
-        self._form, self._board_sent = Form(self.visitor), ""
+    def __init__(
+        self,
+        lessons: Sequence[tuple[Lesson, ...]],
+        send: Callable[[str], None],
+        load: Callable[[str], None] = lambda _: None,
+    ) -> None:
+        self.visitor = Visitor(catalog=Catalog(given=lessons), host=self)
+        self._send, self._load = send, load
+        self._events: deque[list[Any]] = deque()
+        self._shown = Describer({})
 
-    @property
-    def screen(self) -> str:
-        return screen_of(self.visitor.page, self.visitor.experiment.tab) or "train"
+    def link(self, page: Page, query: str) -> str:
+        """The page puts its own address before this."""
+        is_opening = page == "train" and self.visitor.experiment.tab == "first"
+        return f"?{query}" if is_opening else f"?{query}&page={page}"
+
+    def load_reader(self) -> None:
+        self._load("reader")
 
     def send(self, **news: Any) -> None:
         self._send(json.dumps(news))
 
     def handle(self, events: str) -> None:
-        """Act on all the events, and then compute one screen."""
-        copy_context().run(self._handle, json.loads(events))
+        """Act on all the events, and then describe one screen. If this is cut short, the next call goes on."""
+        self._events += json.loads(events)
+        copy_context().run(self._handle)
 
-    def _handle(self, events: list[list[Any]]) -> None:
+    def _handle(self) -> None:
         budgets.allowed_work.set(_MOST_WORK)
-        for name, *arguments in events:
+        visitor, has_moved = self.visitor, False
+        while self._events:
+            name, *arguments = self._events[0]
             try:
                 # Only the screen may be given up for a newer one, never an event.
                 with progress.listening(lambda *_: None):
-                    getattr(self, f"on_{name}")(*arguments)
-            except DataError as error:
-                self.visitor.notices.append(f"{error} Nothing was changed.")
+                    act(visitor, getattr(self, f"on_{name}"), *arguments)
             except ValidationError as error:
-                self.visitor.notices.append(f"{error.errors()[0]['msg']}. Nothing was changed.")
-            self._arrive()
-        excess = len(self.visitor.lab.data) > MOST_ROWS
-        self._send_frame("refused" if excess else self.screen)
-        try:
-            if excess:
-                raise DataError(f"These data have over {MOST_ROWS:,} rows. Choose fewer.")
-            if self.screen != "lessons":
-                self._send_board()
-        except DataError as error:
-            self.send(refusal=f"{error} The app allows more than this site, which is made for phones.")
+                visitor.notices.append(f"{error.errors()[0]['msg']}. Nothing was changed.")
+            except Exception:
+                self._events.popleft()
+                raise
+            self._events.popleft()
+            while destination := visitor.destination:
+                visitor.destination, has_moved = None, True
+                visitor.arrive(destination)
+        self._send_screen(has_moved)
 
-    def _arrive(self) -> None:
-        visitor = self.visitor
-        visitor.page, visitor.destination = visitor.destination or visitor.page, None
-        if not screen_of(visitor.page, visitor.experiment.tab):
-            visitor.notices.append(
-                f"That screen of {PAGES[visitor.page]} is only in the app, so its run is shown."
-            )
-            visitor.page = "train"
-        if not giving.staged_beat(visitor):
-            visitor.change(tab=_SCREENS[self.screen][1])
-
-    def _send_frame(self, form: str) -> None:
-        """All but the board. It goes first, so that a heavy run can be changed while it is computed."""
-        visitor = self.visitor
-        self._form = form_for(visitor, form)
+    def _send_screen(self, has_moved: bool) -> None:
+        """In the order in which it is ready, so that a heavy run can be changed while it is computed."""
+        visitor, earlier = self.visitor, self._shown
+        screen = screen_for(visitor)
+        # Until this screen is whole, the page still shows parts of the last.
+        describer = self._shown = Describer(
+            earlier.deliveries, dict(earlier.actions), dict(earlier.downloads)
+        )
+        frame = {name: getattr(screen, name) for name in ("page", "tab", "tabs", "staging")}
+        frame |= {name: describer.all(getattr(screen, name)) for name in ("toolbar", "banners", "controls")}
+        frame |= {"query": self.link(screen.page, links.to_query(visitor.experiment)), "hasMoved": has_moved}
         self.send(
-            screen=self.screen,
-            query=links.to_query(visitor.experiment),
-            groups=self._form.groups,
-            lesson=visitor.place and giving.bar(visitor, visitor.place, "Lesson › Restore"),
-            notices=visitor.notices,
-            kept=keeping.packed_parts(visitor),
+            frame=frame | {"isPresenting": visitor.experiment.present}, stored=storage.packed_parts(visitor)
         )
-
-    def _board(self) -> Board:
-        return (
-            _BOARDS[self.screen](self.visitor.lab) if self.screen in _BOARDS else Easel(self.visitor).board()
-        )
-
-    def _send_board(self) -> None:
-        lab, screen, board = self.visitor.lab, self.screen, self._board()
-        e, (owner, _, enlarged) = lab.experiment, lab.experiment.enlarged.partition(".")
-        step = getattr(e, _FOLLOWS[screen]) if screen in _FOLLOWS else 0
-        if step is None:
-            step = sweep_of(lab).best if screen == "sweep" else best_rung(lab)
-        views = {setting: getattr(e, setting) for setting in board.switches}
-        views["enlarged"] = enlarged if owner == _OWNERS.get(screen, screen) else ""
-        content = None if board.id == self._board_sent else board.json
-        staging, self._board_sent = giving.staging(self.visitor), board.id
-        self.send(board={"json": content, "tokens": TOKENS, "step": step, "views": views, "staging": staging})
-        if board.thinned:
-            self.send(exact=board.exact(step))
-        if screen == "train" and not lab.is_quick:
-            self.send(message=verdict(lab))
+        count = 0
+        for count, part in enumerate(screen.body(), start=1):
+            self.send(part={"at": count - 1, "spec": describer.all([part])[0]})
+        self.send(bodyEnds=count)
+        for name in describer.deliveries.keys() - describer.players:
+            del describer.deliveries[name]
+        while describer.slow:
+            self.send(**describer.slow.pop(0)())
 
     def on_restore(self, parts: dict[str, str]) -> None:
-        keeping.restore(self.visitor, parts)
+        storage.restore(self.visitor, parts)
 
     def on_follow(self, query: str) -> None:
-        visitor = self.visitor
-        visitor.follow(dict(parse_qsl(query)))
-        if visitor.experiment.lesson and not visitor.place:
-            visitor.notices.append(
-                f"This site has no lesson “{visitor.experiment.lesson}”. It may need the app."
-            )
-            visitor.change(lesson="", part=0, beat=0)
+        visitor, parameters = self.visitor, dict(parse_qsl(query))
+        named = parameters.pop("page", None)
+        visitor.follow(parameters)
         visitor.complete()
         place, tab = visitor.place, visitor.experiment.tab
-        by_tab: Page = next((page for page, own in _SCREENS.values() if own == tab), "train")
-        visitor.destination = place.beat.page if place and place.beat.settings.tab == tab else by_tab
+        page = next((page for page in PAGES if page == named), None)
+        if named and not page:
+            visitor.notices.append(f"There is no page “{named[:40]}”.")
+        if not page and place and place.beat.settings.tab == tab:
+            page = place.beat.page
+        page = page or PAGE_OF_TAB.get(tab)
+        if not page and tab != "first" and (owner := page_with(tab)):
+            title = tabs_of(owner)[tab].title
+            visitor.notices.append(
+                f"This link names no page, so Train is shown. “{title}” is under {PAGES[owner]}."
+            )
+        visitor.destination = page or "train"
 
-    def on_screen(self, name: str) -> None:
-        self.visitor.destination, tab = _SCREENS[name]
+    def on_page(self, page: Page) -> None:
+        self.visitor.destination = page
+
+    def on_tab(self, tab: str) -> None:
         self.visitor.change(tab=tab)
 
-    def on_lesson(self, name: str) -> None:
-        [lesson] = (lesson for lesson in self.visitor.shelf.row_of(name) if lesson.id == name)
-        self.visitor.begin_lesson(Place(lesson, 0))
+    def on_block(self, key: str, *arguments: Any) -> None:
+        if action := self._shown.actions.get(key):
+            action(*arguments)
 
-    def on_beat(self, position: int) -> None:
-        giving.turn(self.visitor, position)
+    def on_file(self, key: str, name: str, content: str) -> None:
+        self.on_block(key, name, base64.b64decode(content))
 
-    def on_control(self, key: str, value: Any) -> None:
-        if key in self._form.actions:
-            self._form.actions[key](value)
+    def on_download(self, key: str) -> None:
+        file = self._shown.downloads[key]
+        if file.file_name.endswith((".py", ".html")):
+            self._load("exports")
+        content = file.make()
+        encoded = base64.b64encode(content.encode() if isinstance(content, str) else content).decode()
+        self.send(download={"name": file.file_name, "content": encoded})
 
-    def on_board(self, screen: str, name: str, value: Any) -> None:
-        if screen != self.screen:
-            return
-        if name == "strokes":
-            Easel(self.visitor).receive(value)
-        elif name == "enlarged":
-            self.visitor.change(enlarged=value and f"{_OWNERS.get(screen, screen)}.{value}")
-        else:
-            self.visitor.change(**{_FOLLOWS[screen] if name == "step" else name: value})
-
-    def on_open(self, text: str) -> None:
-        from mlr_core.lab import files
-
-        files.receive(self.visitor, file := files.open_file("", text.encode(), "experiment"))
-        if isinstance(file, files.Lessons):
-            self.on_lesson(file.lessons[0].id)
-
-    def on_dismiss(self) -> None:
-        self.visitor.notices.clear()
-
-    def on_share(self, address: str) -> None:
-        link = f"{address}?{links.to_query(e := self.visitor.shared)}"
-        lacks = e.source in OWN_SOURCES and not (e.source == "lesson" and self.visitor.place)
-        self.send(shared={"link": link, "picture": links.qr_code(link), "lacksData": lacks})
+    def on_no_storage(self) -> None:
+        self.has_storage = False

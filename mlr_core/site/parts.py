@@ -7,7 +7,6 @@ import sys
 import tempfile
 import tomllib
 from collections.abc import Callable
-from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -41,6 +40,17 @@ def fetched(say: Callable[[str], None]) -> list[Path]:
     return [cache / name for name in PINS]
 
 
+def cached(name: str, make: Callable[[], bytes]) -> bytes:
+    """A file that is slow to make. Its name must change whenever its content would."""
+    file = user_cache_path("softmax-lab", ensure_exists=True) / name
+    if not file.is_file():
+        # Another build may be looking, and must not find half of it.
+        with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
+            draft.write(make())
+        Path(draft.name).replace(file)
+    return file.read_bytes()
+
+
 def _is_intact(file: Path) -> bool:
     return file.is_file() and hashlib.sha256(file.read_bytes()).hexdigest() == PINS[file.name]
 
@@ -50,7 +60,5 @@ def _command(name: str) -> list[str]:
         if not (npm := shutil.which("npm")):
             raise BuildError("Building needs npm, which comes with Node.js. Install Node.js, and try again.")
         return [npm, "pack", "--ignore-scripts", "@".join(name.removesuffix(".tgz").rsplit("-", 1))]
-    pip = [sys.executable, "-m", "pip"] if find_spec("pip") else [shutil.which("pip3") or ""]
-    if not pip[0]:
-        raise BuildError("Building needs pip. Install it, such as with `uv pip install pip`, and try again.")
+    pip = [sys.executable, "-m", "pip"]
     return [*pip, "download", "--no-deps", *_FOR_THE_BROWSER, "==".join(name.split("-")[:2])]

@@ -1,49 +1,58 @@
-"""What is computed when the site is built: which lessons it can give, and their first screens."""
+"""What is computed when the site is built: every tab and every beat, as it first shows."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
-from mlr_core.lab import links
-from mlr_core.lab.experiment import PAGES
 from mlr_core.lab.lessons.lesson import Lesson
-from mlr_core.lab.lessons.shelf import Place
-from mlr_core.site.host import Host, screen_of
+from mlr_core.lab.settings.experiment import PAGES
+from mlr_core.screens.screen import tabs_of
+from mlr_core.site.host import PAGE_OF_TAB, Site
 
 Rows = list[tuple[Lesson, ...]]
 
 
-def recorded(query: str, rows: Rows) -> dict[str, Any]:
-    """All that the host says for a link, as one message."""
-    screen: dict[str, Any] = {}
-    Host(rows, lambda news: screen.update(json.loads(news))).handle(json.dumps([["follow", query]]))
-    return screen
+def recorded(query: str, rows: Rows) -> str:
+    """All the news for a link, as a JSON list."""
+    news: list[str] = []
+    Site(rows, news.append).handle(json.dumps([["follow", query]]))
+    return f"[{','.join(news)}]"
 
 
-def _obstacle(lesson: Lesson) -> str | None:
-    for at, beat in enumerate(lesson.beats):
-        if not screen_of(beat.page, beat.settings.tab):
-            return f"it uses the {PAGES[beat.page]} page, which is only in the app."
-        if refusal := recorded(links.to_query(Place(lesson, at).experiment), [(lesson,)]).get("refusal"):
-            return f"beat {at + 1} is refused. {refusal}"
-    return None
+def with_distinct_ids(own: Sequence[Lesson], built_in: Sequence[Lesson], say: Callable[[str], None]) -> Rows:
+    taken = {lesson.id for lesson in own}
+    for lesson in built_in:
+        if lesson.id in taken:
+            say(f"Left out “{lesson.title}”: one of yours has its id.")
+    rows = [tuple(own), tuple(lesson for lesson in built_in if lesson.id not in taken)]
+    return [row for row in rows if row]
 
 
-def lessons_that_fit(rows: Sequence[Sequence[Lesson]], say: Callable[[str], None]) -> Rows:
-    fitting: Rows = []
-    for row in rows:
-        taken = {lesson.id for earlier in fitting for lesson in earlier}
-        obstacles = [
-            "one of yours has its id." if lesson.id in taken else _obstacle(lesson) for lesson in row
-        ]
-        for lesson, obstacle in zip(row, obstacles, strict=True):
-            if obstacle:
-                say(f"Left out “{lesson.title}”: {obstacle}")
-        fitting.append(tuple(lesson for lesson, obstacle in zip(row, obstacles, strict=True) if not obstacle))
-    return [row for row in fitting if row]
+def first_screens(rows: Rows, say: Callable[[str], None]) -> dict[str, str]:
+    """By the names that web/recordings.js gives them."""
+    screens = {
+        f"{page}.{tab}": recorded(f"page={page}&tab={tab}", rows) for page in PAGES for tab in tabs_of(page)
+    }
+    for lesson in (lesson for row in rows for lesson in row):
+        for beat in range(1, len(lesson.beats) + 1):
+            news = screens[f"lesson.{lesson.id}.{beat}"] = recorded(f"lesson={lesson.id}&beat={beat}", rows)
+            if "sl-error" in news:
+                say(f"Beat {beat} of “{lesson.title}” shows a refusal here. Give it less work.")
+    return screens
 
 
-def first_screens(rows: Rows) -> Iterator[tuple[str, str]]:
-    """By lesson id, with "" for the opening screen."""
-    for name in ("", *(lesson.id for row in rows for lesson in row)):
-        yield name, json.dumps(recorded(name and f"lesson={name}", rows))
+def index(rows: Rows) -> dict[str, Any]:
+    """What the page needs to find the recording for a link."""
+
+    def entry(lesson: Lesson) -> dict[str, Any]:
+        return {
+            "id": lesson.id,
+            "beats": len(lesson.beats),
+            "questions": [beats[0] for beats in lesson.questions],
+        }
+
+    return {
+        "tabs": {page: list(tabs_of(page)) for page in PAGES},
+        "pageOfTab": PAGE_OF_TAB,
+        "lessons": [list(map(entry, row)) for row in rows],
+    }

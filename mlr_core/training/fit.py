@@ -12,14 +12,14 @@ from mlr_core.arrays import Floats
 from mlr_core.data.dataset import Dataset
 from mlr_core.model.basis import Basis
 from mlr_core.model.losses import LossName
-from mlr_core.training.loop import DEFAULT_TOLERANCE
-from mlr_core.training.penalties import PATH_TOLERANCE, along_ladder, on_lone_classes
+from mlr_core.training.own_code.replay import replayed
 from mlr_core.training.problem import ClassWeight, Problem, RateLimits, Reduction, check_options, pose
-from mlr_core.training.replaying import replayed
 from mlr_core.training.run import Run
-from mlr_core.training.solver import Solver
-from mlr_core.training.solvers import Newton
+from mlr_core.training.solvers.base import Solver
+from mlr_core.training.solvers.loop import DEFAULT_TOLERANCE
+from mlr_core.training.solvers.methods import Newton
 from mlr_core.training.trajectory import train
+from mlr_core.training.tuning.cross_validation import PATH_TOLERANCE, along_ladder, on_lone_classes
 
 if TYPE_CHECKING:
     import pandas as pd

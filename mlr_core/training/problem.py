@@ -14,10 +14,10 @@ from mlr_core.model.losses import LOSSES, LossName
 from mlr_core.model.objective import Evaluation, Objective
 from mlr_core.model.softmax import one_hot_t
 from mlr_core.model.whitening import centre_and_spread
-from mlr_core.training.loop import descend
-from mlr_core.training.separability import has_a_separable_class, is_separable
-from mlr_core.training.solver import Solver
-from mlr_core.training.solvers import Newton
+from mlr_core.training.diagnosis.separability import has_a_separable_class, is_separable
+from mlr_core.training.solvers.base import Solver
+from mlr_core.training.solvers.loop import descend
+from mlr_core.training.solvers.methods import Newton
 
 Reduction = Literal["mean", "sum"]
 ClassWeight = Literal["balanced"] | None

@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import DataError, Dataset, under_classes
 from mlr_core.model.softmax import softmax
-from mlr_core.training.coefficients import coefficients, standard_errors
-from mlr_core.training.diagnosis import Status
-from mlr_core.training.pace import Pace
+from mlr_core.training.analysis.coefficients import coefficients, standard_errors
+from mlr_core.training.diagnosis.pace import Pace
+from mlr_core.training.diagnosis.status import Status
 from mlr_core.training.trajectory import Trajectory
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Run:
     @property
     def pace(self) -> Pace:
         """What this run did, whatever the data allow."""
-        return self._trajectory.conduct.pace
+        return self._trajectory.convergence.pace
 
     def gradient(self, step: int = -1) -> Floats:
         """M×K, of the whole objective."""

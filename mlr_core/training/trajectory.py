@@ -7,11 +7,11 @@ from mlr_core.arrays import Floats, Ints, lazy
 from mlr_core.data.dataset import Dataset
 from mlr_core.metrics import confusion_matrix
 from mlr_core.model.objective import Evaluation
-from mlr_core.training.diagnosis import Status, diverged
-from mlr_core.training.loop import DEFAULT_TOLERANCE, History, descend
-from mlr_core.training.pace import Conduct, Pace, conduct
+from mlr_core.training.diagnosis.pace import Convergence, Pace, convergence
+from mlr_core.training.diagnosis.status import Status, diverged
 from mlr_core.training.problem import Problem
-from mlr_core.training.solver import Solver
+from mlr_core.training.solvers.base import Solver
+from mlr_core.training.solvers.loop import DEFAULT_TOLERANCE, History, descend
 
 
 class Leg(NamedTuple):
@@ -42,7 +42,7 @@ class Trajectory:
 
     @lazy
     def status(self) -> Status:
-        """Decided on first use, because telling separable data apart can take a linear programme."""
+        """Decided on first use, because telling separable data apart can take a linear program."""
         solver, _, history = self.legs[-1]
         if diverged(self.problem, solver, history):
             return Status.DIVERGED
@@ -51,11 +51,11 @@ class Trajectory:
             return Status.SEPARABLE
         if history.stop == "flat":
             return Status.CONVERGED
-        return Status.OSCILLATING if self.conduct.pace == Pace.BOUNCES else Status.MAX_STEPS
+        return Status.OSCILLATING if self.convergence.pace == Pace.BOUNCES else Status.MAX_STEPS
 
     @lazy
-    def conduct(self) -> Conduct:
-        return conduct(self.problem, self.legs[-1].solver, self.legs[-1].history)
+    def convergence(self) -> Convergence:
+        return convergence(self.problem, self.legs[-1].solver, self.legs[-1].history)
 
     def at(self, step: int) -> Evaluation:
         return self.problem.objective.evaluate(self.weights[step])

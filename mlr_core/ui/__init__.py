@@ -1,1 +1,1 @@
-"""The Streamlit host. It lays out what the lab gives it, and passes events back."""
+"""The Streamlit host. It draws screens, passes events back, and keeps the server fit for a class."""

@@ -1,149 +1,142 @@
-"""What surrounds every page: navigation, the address bar, notices, progress and lessons."""
+"""One rerun: settle which page this is, and draw its screen."""
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 
 from mlr_core.data.dataset import DataError
-from mlr_core.lab.experiment import PAGES, Experiment
-from mlr_core.player.assets import ICON
+from mlr_core.lab.host import Host
+from mlr_core.lab.settings.experiment import PAGES, Experiment, Page
+from mlr_core.lab.visitor import Visitor
+from mlr_core.playback.assets import ICON
+from mlr_core.screens import markup
+from mlr_core.screens.blocks import Text
+from mlr_core.screens.screen import Screen, screen_for
 from mlr_core.training import progress
-from mlr_core.ui import keeper, markup, memory, reading, session, widgets
-from mlr_core.ui.controls import beat_editor, lesson_bar, sharing
-from mlr_core.ui.turns import Shift
+from mlr_core.ui import session, tab_storage, widgets
+from mlr_core.ui.blocks import Painter
+from mlr_core.ui.server import large_files, memory
+from mlr_core.ui.server.scheduler import Turns
 
-_STYLES = {file.stem: file.read_text(encoding="utf-8") for file in Path(__file__).with_name("css").iterdir()}
+_STYLES = {
+    file.stem: file.read_text(encoding="utf-8")
+    for file in (markup.STYLES, *Path(__file__).with_name("css").iterdir())
+}
+
+
+class _App(Host):
+    def link(self, page: Page, query: str) -> str:
+        embedding = "&embed=true" if st.context.is_embedded else ""
+        return f"{st.context.url or ''}?{query}{embedding}"
+
+    def read(self, name: str, size: int, work: Callable[[], Any], then: Callable[[Any], None]) -> None:
+        large_files.read(name, size, work, then)
 
 
 def run(folder: Path) -> None:
-    """Show the page that the visitor asked for. `folder` holds one script for each."""
-    with Shift() as shift:
-        st.set_page_config("Softmax Lab", ICON, layout="wide")
-        if _has_room():
-            _show(_arrive(folder), shift)
-
-
-def _has_room() -> bool:
-    try:
-        if "visitor" not in st.session_state:
-            memory.refuse_if_full("another visitor")
-    except DataError as error:
-        markup.error(error)
-        st.button("Try again")
-        return False
-    return True
-
-
-def _arrive(folder: Path) -> Callable[[], None]:
-    """Settle which page this is, and return its script."""
-    with session.hearing():
-        state = session.visitor()
+    """`folder` holds a script for each page, which calls `show`."""
+    st.set_page_config("Softmax Lab", ICON, layout="wide")
     pages = {
         page: st.Page(
             folder / f"{page.replace('-', '_')}.py", title=title, url_path=page, default=page == "train"
         )
         for page, title in PAGES.items()
     }
-    current = st.navigation(list(pages.values()), position="top")
-    page = next(page for page, title in PAGES.items() if title == current.title)
-    if page != state.page:
+    st.session_state.pages = pages
+    st.navigation(list(pages.values()), position="top").run()
+
+
+def show(page: Page) -> None:
+    with Turns() as turns:
+        if visitor := _arrive(page):
+            _draw(visitor, turns)
+
+
+def _arrive(page: Page) -> Visitor | None:
+    with session.event_lock():
+        if "visitor" not in st.session_state:
+            try:
+                memory.refuse_if_full("another visitor")
+            except DataError as error:
+                Painter().draw(Text(str(error), "error"))
+                st.button("Try again")
+                return None
+            (arriving := Visitor(host=_App())).follow(st.query_params.to_dict())
+            st.session_state.visitor = arriving
+        visitor = session.visitor()
+    if page != visitor.page:
         widgets.forget()
-        state.is_reviewing = bool(state.attempt)
-        if page == "practice" and state.experiment.solving:
-            state.leave_solution()
-    state.page = page
-    destination, state.destination = state.destination, None
-    if destination and destination != state.page:
-        st.switch_page(pages[destination])
-    return current.run
+    visitor.arrive(page)
+    if visitor.destination:
+        widgets.close_menus()
+    destination, visitor.destination = visitor.destination, None
+    if destination and destination != page:
+        st.switch_page(st.session_state.pages[destination])
+    return visitor
 
 
-def _show(page: Callable[[], None], shift: Shift) -> None:
-    state = session.visitor()
-    wanted = {
-        "page": True,
-        "narrow": True,
-        "sheet": not state.experiment.present,
-        "no_sidebar": state.page in ("lessons", "practice"),
-        "lesson": state.place,
-        "solution": state.experiment.solving,
-        "presentation": state.experiment.present,
-    }
-    st.html(f"<style>{''.join(_STYLES[name] for name, applies in wanted.items() if applies)}</style>")
+def _draw(visitor: Visitor, turns: Turns) -> None:
+    # The browser is about to say whether it has kept the data or the lesson that are missing.
+    screen = None if visitor.is_incomplete else screen_for(visitor)
+    _style(visitor, screen)
     with st.container(key="unseen"):
-        keeper.keep()
-    if state.is_incomplete:
-        # The browser is about to say whether it has kept them.
-        return
-    sharing.toolbar()
+        tab_storage.keep()
+        if not screen:
+            return
+        st.html(f'<span class="{" ".join(f"sl-{name}" for name in screen.staging)}"></span>')
+    painter = Painter()
+    with st.container(key="toolbar", horizontal=True, gap="small"):
+        painter.draw_all(screen.toolbar)
+    if dialog := st.session_state.pop("dialog", None):
+        painter.dialog(dialog)
     # These containers are always there, so that the page below keeps its place and is not remounted.
     bar = st.container(key="progress").empty()
-    if reading.is_under_way():
-        shift.close()
+    if large_files.is_under_way():
+        turns.close()
         with bar:
-            reading.finish()
+            large_files.finish()
 
     def show_progress(task: str, share_done: float) -> None:
         # Streamlit raises from this call once a setting has changed or the tab has gone, which ends the work.
         bar.progress(min(share_done, 1.0), f"{task}…")
 
     with st.container(key="banners"):
-        _notices(state.notices)
-        if state.experiment.solving:
-            _solution_bar()
-        editor = lesson_bar.show()
-        if state.is_reviewing and not state.experiment.present and (upload := state.attempt or state.upload):
-            # It needs pandas, which the first picture should not wait for.
-            from mlr_core.ui.views import review
-
-            review.show(upload)
-    with st.container(key="page"), progress.listening(shift.listener(show_progress)):
-        try:
-            st.session_state.afterwards = []
-            session.panels_here().clear()
-            page()
-            for work in st.session_state.afterwards:
-                work()
-            st.session_state.last_good = state.experiment, state.page
-        except DataError as error:
-            markup.error(error)
-    if editor:
-        # Last, because it offers the page's panels.
-        with editor:
-            beat_editor.show()
+        painter.draw_all(screen.banners)
+    if screen.controls:
+        with st.sidebar:
+            Painter(fills_width=True, slow=painter.slow, keys=painter.keys).draw_all(screen.controls)
+    with st.container(key="page", height="stretch"), progress.listening(turns.listener(show_progress)):
+        if screen.tabs:
+            widgets.tabs(screen.tabs, screen.tab)
+        painter.draw_all(screen.body())
+        painter.finish()
+    st.session_state.last_good = visitor.experiment, visitor.page
     bar.empty()
+
+
+def _style(visitor: Visitor, screen: Screen | None) -> None:
+    is_presenting = visitor.experiment.present
+    names = ["blocks", "page", "narrow", "presentation" if is_presenting else "bottom_panel"]
+    if screen and not screen.controls:
+        names.append("no_sidebar")
+    if visitor.place:
+        names.append("lesson")
+    if visitor.place and is_presenting:
+        names.append("presented_lesson")
+    st.html(f"<style>{''.join(_STYLES[name] for name in names)}</style>")
 
 
 def apologise() -> None:
     """After an unexpected error, which Streamlit has logged."""
-    state = session.visitor()
     experiment, page = st.session_state.get("last_good", (Experiment(), "train"))
 
     def go_back() -> None:
-        state.experiment, state.destination = experiment, page
+        session.visitor().experiment, session.visitor().destination = experiment, page
 
     with st.container(key="trouble"):
         st.error("Softmax Lab ran into a fault of its own here. Your settings and data are kept.")
         with st.container(horizontal=True):
             st.button("Go back to what worked", on_click=go_back, type="primary")
             st.button("Try again")
-
-
-def _solution_bar() -> None:
-    state = session.visitor()
-    with st.container(key="solution_bar", horizontal=True, vertical_alignment="center"):
-        solution = f"worked solution for “{state.experiment.student}”"
-        if state.has_changed_solution:
-            markup.say(f"The step or a setting has changed, so this is not the {solution}.")
-            st.button("Restore", "restore_solution", on_click=state.show_solution)
-        else:
-            markup.say(f"The {solution}.")
-        st.button("Back to the exercise", on_click=state.leave_solution, type="primary")
-
-
-def _notices(notices: list[str]) -> None:
-    if notices:
-        with st.container(horizontal=True, vertical_alignment="center", key="notices"):
-            st.warning("  \n".join(map(markup.literal, notices[:5])))
-            st.button("Dismiss", on_click=notices.clear)

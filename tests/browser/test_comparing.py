@@ -5,8 +5,8 @@ import json
 from playwright.sync_api import expect
 
 import mlr_core as mlr
-from mlr_core.lab.experiment import PENALTIES, Experiment
-from mlr_core.lab.results import Lab
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import PENALTIES, Experiment
 
 
 def test_the_best_penalty_is_adopted_and_compared_with_a_pinned_fit(app):

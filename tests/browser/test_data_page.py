@@ -6,9 +6,9 @@ from playwright.sync_api import expect
 
 import mlr_core as mlr
 from mlr_core.data.dataset import class_counts
-from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports import saved
-from mlr_core.lab.results import Lab
+from mlr_core.lab.settings.experiment import Experiment
 from tests.browser.harness import ROOT
 
 NAMES = ["<b>x</b>", "$a$", ":red[x]", "=1+1"]

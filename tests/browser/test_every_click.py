@@ -10,8 +10,8 @@ import pytest
 from playwright.sync_api import expect
 
 import mlr_core as mlr
-from mlr_core.lab.experiment import PAGES, Experiment
-from mlr_core.lab.results import Lab
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import PAGES, Experiment
 from tests.browser.harness import PHONE, ROOT, serving
 from tests.browser.walk import FILES, Walk
 

@@ -8,10 +8,10 @@ from playwright.sync_api import expect
 from sklearn.metrics import confusion_matrix
 
 import mlr_core as mlr
-from mlr_core.lab.boards.race import runs_of
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.results import Lab
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.plots.theme import decimals
+from mlr_core.screens.learning_rate.race import runs_of
 
 WORKED = "source=worked&reduction=sum&standardize=false&test_share=0&start=zeros"
 

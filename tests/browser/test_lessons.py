@@ -11,10 +11,10 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from mlr_core.lab.lessons import file
-from mlr_core.lab.lessons.shelf import Place, Shelf
+from mlr_core.lab.lessons.catalog import Catalog, Place
 from tests.browser.harness import ROOT, SMALLEST_TEXT, serving
 
-COURSE = Shelf().course(Place(file.built_in()[0], 0))
+COURSE = Catalog().course(Place(file.built_in()[0], 0))
 FILE = ROOT / "tests/lab/fixtures/lessons-v1.toml"
 # Text that can be read now: not hidden, not scrolled away, and not cut off by its box.
 SEEN = """() => {
@@ -41,7 +41,7 @@ def arrive(app, place):
     app.rest()
     expect(app.page.locator(".sl-words")).to_contain_text(place.beat.text.replace("**", ""))
     if place.beat.step is not None:
-        expect(app.board).to_have_attribute("data-cue", re.compile(f" {Shelf().index(place)}$"))
+        expect(app.board).to_have_attribute("data-cue", re.compile(f" {Catalog().index(place)}$"))
         expect(app.page.locator(".sl-lesson[data-playing]")).to_have_count(0)
     return app.rest().page.evaluate(SEEN).lower()
 

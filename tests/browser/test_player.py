@@ -10,9 +10,9 @@ from playwright.sync_api import expect
 from plotly import graph_objects
 
 import mlr_core as mlr
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.links import to_query
-from mlr_core.lab.results import Lab
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.links import to_query
 from mlr_core.plots import decision, theme
 from tests.browser.harness import ROOT
 

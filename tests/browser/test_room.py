@@ -5,7 +5,7 @@ import psutil
 import pytest
 from playwright.sync_api import expect
 
-from mlr_core.ui import memory
+from mlr_core.ui.server import memory
 from tests.browser.harness import serving
 
 HEAVY = "?points=40000&classes=20&basis=poly4&solver=newton&newton_steps=100"

@@ -7,13 +7,13 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from mlr_core.lab import links
-from mlr_core.lab.boards.train import verdict
-from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports import saved
 from mlr_core.lab.lessons import file
-from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import RunSettings
+from mlr_core.lab.settings import links
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.run import RunSettings
+from mlr_core.screens.train.board import verdict
 from mlr_core.site.build import build
 from tests.browser.conftest import require
 from tests.browser.firefox import FIREFOX, firefox
@@ -85,7 +85,7 @@ def seeded(seed):
 
 
 def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(new_app, site):
-    # The first needs the linear programme to be called separable.
+    # The first needs the linear program to be called separable.
     first = Lab(Experiment(classes=10, noise=2, basis="bumps4", test_share=0, standardize=False, step=20))
     app = new_app(site, offline=False)
     live(app, links.to_query(first.experiment))

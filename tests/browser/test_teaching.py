@@ -11,9 +11,9 @@ import pytest
 from playwright.sync_api import expect
 
 import mlr_core as mlr
-from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports import player_html
-from mlr_core.lab.results import Lab
+from mlr_core.lab.settings.experiment import Experiment
 from tests.browser.harness import ROOT, SMALLEST_TEXT, serving
 
 

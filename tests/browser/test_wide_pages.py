@@ -5,8 +5,8 @@ import pytest
 from playwright.sync_api import expect
 
 import mlr_core as mlr
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.results import Lab
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.plots.theme import decimals
 
 # Small and off-centre, as people draw.

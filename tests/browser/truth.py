@@ -4,17 +4,18 @@ import io
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-import mlr_core as mlr
-from mlr_core.data.samples import sample
-from mlr_core.lab import links
-from mlr_core.lab.boards.race import racers
-from mlr_core.lab.declaration import declared
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.interpreting import coefficient_table
-from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import OWN_SOURCES, SolverSettings
 from mlr_core.ui.views.evaluate.of_run import cell_titles
 from mlr_core.ui.views.evaluate.scoring import class_titles
+
+import mlr_core as mlr
+from mlr_core.data.samples import sample
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.explanations.coefficients import coefficient_table
+from mlr_core.lab.settings import links
+from mlr_core.lab.settings.declaration import declared
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.run import OWN_SOURCES, SolverSettings
+from mlr_core.screens.learning_rate.race import racers
 from tests.browser.harness import TABS
 
 READ_SCREEN = """() => {

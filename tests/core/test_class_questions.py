@@ -16,7 +16,7 @@ import mlr_core as mlr
 from mlr_core import metrics
 from mlr_core.data.dataset import class_totals
 from mlr_core.data.sampling import in_folds
-from mlr_core.training.calibration import Forecast
+from mlr_core.training.analysis.calibration import Forecast
 from mlr_core.training.run import trajectory_of
 
 DATA = mlr.generate(points=150, noise=2, imbalance=5)

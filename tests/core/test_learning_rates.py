@@ -6,18 +6,18 @@ import pytest
 import mlr_core as mlr
 from mlr_core.data.samples import sample
 from mlr_core.model import demonstrations
-from mlr_core.training.landscape import landscape
-from mlr_core.training.measures import confusions_at
+from mlr_core.training.analysis.landscape import landscape
+from mlr_core.training.analysis.measures import confusions_at
+from mlr_core.training.analysis.walkthrough import Walkthrough
 from mlr_core.training.problem import pose
 from mlr_core.training.run import trajectory_of
-from mlr_core.training.sweep import ladder, sweep
-from mlr_core.training.walkthrough import Walkthrough
+from mlr_core.training.tuning.sweep import ladder, sweep
 
 BLOBS = mlr.generate()
 
 
 def paces(result):
-    return [found.pace for found in result.conducts]
+    return [found.pace for found in result.convergences]
 
 
 @pytest.mark.parametrize(("momentum", "loss"), [(0, "cross_entropy"), (0.5, "cross_entropy"), (0, "squared")])

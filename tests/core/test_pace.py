@@ -11,7 +11,7 @@ from mlr_core.data.samples import sample
 from mlr_core.model.curvature import local_edges
 from mlr_core.training.problem import pose
 from mlr_core.training.run import trajectory_of
-from mlr_core.training.sweep import ladder, sweep
+from mlr_core.training.tuning.sweep import ladder, sweep
 
 BLOBS, PETALS = mlr.generate(), columns(sample("iris"), 2, 3)
 
@@ -71,7 +71,7 @@ def test_the_local_edge_of_a_large_model_is_that_of_its_whole_hessian(options):
 def test_a_sweep_has_a_good_rate_a_robust_best_and_the_paces_of_single_runs(data, standardize):
     problem = pose(data, standardize=standardize)
     result = sweep(problem, start := problem.random_weights(8), ladder(problem), 300)
-    paces, gaps = zip(*((found.pace, found.gap) for found in result.conducts), strict=True)
+    paces, gaps = zip(*((found.pace, found.gap) for found in result.convergences), strict=True)
     around = slice(result.best - 1, result.best + 2)
     assert "good" in paces and "bounces" not in paces[around]
     assert max(gaps[around]) <= max(3 * gaps[result.best], 1e-4)

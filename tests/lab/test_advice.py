@@ -5,14 +5,14 @@ import re
 import numpy as np
 import pytest
 
-from mlr_core.lab import advice
-from mlr_core.lab.boards.hessian import hessian_reel
-from mlr_core.lab.boards.race import runs_of
-from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.explanations import advice
+from mlr_core.lab.explanations.verdicts import on_the_race, on_the_run
 from mlr_core.lab.lessons.file import built_in
-from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import BUILT_IN, SolverSettings
-from mlr_core.lab.verdicts import on_the_race, on_the_run
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.run import BUILT_IN, SolverSettings
+from mlr_core.screens.learning_rate.race import runs_of
+from mlr_core.screens.train.hessian import hessian_reel
 
 CHOICES = {
     "source": [source for source in BUILT_IN if source != "digits"],

@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 import mlr_core as mlr
-from mlr_core.lab import cache
-from mlr_core.lab.boards.race import race_board
-from mlr_core.lab.boards.sweep import sweep_board
-from mlr_core.lab.boards.train import train_board
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.results import Lab
+from mlr_core.lab.computing import cache
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.plots import theme
 from mlr_core.plots.points import shown
+from mlr_core.screens.learning_rate.race import race_board
+from mlr_core.screens.learning_rate.sweep import sweep_board
+from mlr_core.screens.train.board import train_board
 from mlr_core.training import progress
 
 
@@ -58,7 +58,7 @@ def test_the_shared_cache_is_bounded_and_never_holds_own_data():
     assert len(cache._shared) == 0
     assert Lab(Experiment()).run is Lab(Experiment(step=5)).run
     for key in range(20):
-        cache.Memory().recall("filler", key, object, lambda _: cache.SHARED_BYTES // 5)
+        cache.ResultCache().recall("filler", key, object, lambda _: cache.SHARED_BYTES // 5)
     assert len(cache._shared) == 5
 
 

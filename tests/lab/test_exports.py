@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 import mlr_core as mlr
-from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports.history import history_csv
 from mlr_core.lab.exports.script import numpy_script
-from mlr_core.lab.results import Lab
+from mlr_core.lab.settings.experiment import Experiment
 
 BLOBS = mlr.generate(points=60, noise=2.5)
 HOSTILE = ['"""\nraise SystemExit', "=1+1", "{дуб}'\\"]

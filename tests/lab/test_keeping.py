@@ -9,12 +9,12 @@ import pytest
 
 import mlr_core as mlr
 from mlr_core.data.dataset import are_same
-from mlr_core.lab import links
-from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports import saved
+from mlr_core.lab.lessons.catalog import Catalog, Place
 from mlr_core.lab.lessons.file import built_in
-from mlr_core.lab.lessons.shelf import Place, Shelf
-from mlr_core.lab.results import Lab
+from mlr_core.lab.settings import links
+from mlr_core.lab.settings.experiment import Experiment
 
 FIXTURES = Path(__file__).parent / "fixtures"
 FILE = (FIXTURES / "experiment-v1.json").read_bytes()
@@ -44,7 +44,7 @@ def test_a_version_1_file_opens_whole():
 
 
 def test_every_beat_survives_a_link_and_a_file():
-    for place in Shelf().course(Place(built_in()[0], 0)):
+    for place in Catalog().course(Place(built_in()[0], 0)):
         e, page = place.experiment, place.beat.page
         assert opened(links.to_query(e)) == (e, [])
         assert saved.load(saved.save(Lab(e), page)) == (e, {}, page, "")

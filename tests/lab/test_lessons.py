@@ -9,14 +9,16 @@ import pytest
 
 import mlr_core as mlr
 from mlr_core.data.dataset import are_same
-from mlr_core.lab import keeping, links
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.lessons import file, giving, pictures, writing
+from mlr_core.lab import storage
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.lessons import file, presenting, writing
+from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import emphasised
-from mlr_core.lab.lessons.shelf import Place
-from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import RunSettings
+from mlr_core.lab.settings import links
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.run import RunSettings
 from mlr_core.lab.visitor import Visitor
+from mlr_core.screens.lessons import pictures
 
 FIXTURES = Path(__file__).parent / "fixtures"
 FILE = (FIXTURES / "lessons-v1.toml").read_bytes()
@@ -61,7 +63,7 @@ def test_a_lesson_leaks_nothing_and_gives_back_the_teachers_screen():
     before = visitor.experiment
     visitor.begin_lesson(Place(LESSONS["basis"], 0))
     visitor.change(rows="train", detail="edge")
-    giving.turn(visitor, visitor.shelf.index(visitor.place) + 1)
+    presenting.turn(visitor, visitor.catalog.index(visitor.place) + 1)
     assert visitor.experiment == Place(LESSONS["basis"], 1).experiment
     visitor.close_lesson()
     assert (visitor.experiment, visitor.destination, visitor.lab.data) == (before, "evaluate", data)
@@ -70,13 +72,13 @@ def test_a_lesson_leaks_nothing_and_gives_back_the_teachers_screen():
 def test_an_answer_does_not_stand_over_another_run():
     (visitor := Visitor()).begin_lesson(place := Place(LESSONS["basis"], 3))
     visitor.change(l2=1)
-    bar = giving.bar(visitor, place)
+    bar = presenting.bar(visitor, place)
     assert (
         "55.1" in bar["text"][0]
         and bar["note"] == "Changed: L2 penalty, so the answer's figures no longer hold"
     )
     visitor.change(noise=1)
-    assert "55.1" not in "".join(giving.bar(visitor, place)["text"])
+    assert "55.1" not in "".join(presenting.bar(visitor, place)["text"])
 
 
 def test_a_version_1_file_opens_whole_and_is_written_back():
@@ -119,10 +121,10 @@ def test_a_version_1_file_opens_whole_and_is_written_back():
 )
 def test_a_broken_file_names_its_fault_and_changes_nothing(right, wrong, message):
     writing.add_screen(visitor := Visitor())
-    before = visitor.shelf.own
+    before = visitor.catalog.own
     with pytest.raises(mlr.DataError, match=message):
         writing.take_in(visitor, file.load(FILE.replace(right.encode(), wrong.encode())))
-    assert visitor.shelf.own is before
+    assert visitor.catalog.own is before
 
 
 def test_own_lessons_keep_their_data_through_a_reload():
@@ -132,11 +134,11 @@ def test_own_lessons_keep_their_data_through_a_reload():
         writing.add_screen(visitor)
         writing.change_beat(visitor, text=text)
         visitor.close_lesson()
-    writing.move(visitor, name := visitor.shelf.growing, 1, -1)
+    writing.move(visitor, name := visitor.catalog.growing, 1, -1)
     writing.delete(visitor, name)
     writing.undelete(visitor)
-    keeping.restore(later := Visitor(), keeping.packed_parts(visitor))
-    beats = later.shelf.own[0].beats
+    storage.restore(later := Visitor(), storage.packed_parts(visitor))
+    beats = later.catalog.own[0].beats
     assert [(beat.says, beat.text) for beat in beats] == [("answer", "Because."), ("question", "Why?")]
     assert (beats[0].data.classes, beats[0].data.feature_names) == (data.classes, data.feature_names)
     assert np.array_equal(beats[0].data.X, data.X)
@@ -146,14 +148,14 @@ def test_opening_a_file_twice_adds_it_once_and_overwrites_nothing():
     visitor = Visitor()
     for content in (FILE, FILE, FILE.replace(b"Three", b"Some")):
         writing.take_in(visitor, file.load(content))
-    assert [lesson.beats[0].text[:4] for lesson in visitor.shelf.own] == ["How ", "Thre", "Some"]
+    assert [lesson.beats[0].text[:4] for lesson in visitor.catalog.own] == ["How ", "Thre", "Some"]
 
 
 def test_a_lesson_file_keeps_a_tables_counts():
     visitor = Visitor()
     visitor.use_own("upload", mlr.Dataset([[0], [1], [2], [3]], list("abab"), counts=[5, 1, 2, 9]))
     writing.add_screen(visitor)
-    [lesson] = file.load(file.dump(visitor.shelf.own))
+    [lesson] = file.load(file.dump(visitor.catalog.own))
     assert lesson.beats[0].data.counts.tolist() == [5, 1, 2, 9]
 
 
@@ -189,9 +191,9 @@ def test_powers_and_backslashes_stay_as_they_were_typed():
 
 def test_a_captured_screen_has_no_student_number_and_must_fit_a_file():
     writing.add_screen(visitor := Visitor(Experiment(student="s123")))
-    assert b"s123" not in file.dump(visitor.shelf.own)
+    assert b"s123" not in file.dump(visitor.catalog.own)
     visitor.use_own("upload", mlr.Dataset(np.ones((60_000, 1)), ["a" * 200, "b" * 200] * 30_000))
     for capture in (writing.add_screen, writing.retake):
         with pytest.raises(mlr.DataError, match="more than a file's 10 MB"):
             capture(visitor)
-    assert [beat.data for beat in visitor.shelf.own[0].beats] == [None]
+    assert [beat.data for beat in visitor.catalog.own[0].beats] == [None]

@@ -6,14 +6,14 @@ import sys
 import numpy as np
 
 import mlr_core as mlr
-from mlr_core.training import programme
+from mlr_core.training.diagnosis import linear_program
 
 BLOCKED = """
 import importlib, pkgutil, sys
 sys.modules.update(dict.fromkeys(["streamlit", "pandas", "scipy", "plotly.graph_objects"]))
 import mlr_core
 for module in pkgutil.walk_packages(mlr_core.__path__, "mlr_core."):
-    if not module.name.startswith(("mlr_core.ui", "mlr_core.data.reading.", "mlr_core.lab.upload")):
+    if not module.name.startswith(("mlr_core.ui", "mlr_core.data.reading.", "mlr_core.lab.own_data.upload")):
         importlib.import_module(module.name)
 
 from mlr_core.lab.boards import cutoff, drawing, history, race, sweep, train
@@ -38,7 +38,9 @@ def test_every_board_builds_on_every_built_in_data_set():
 
 
 def test_a_host_can_supply_the_linear_programme(monkeypatch):
-    sizes, own = [], programme.maximise
-    monkeypatch.setattr(programme, "maximise", lambda gain, rows: sizes.append(len(gain)) or own(gain, rows))
+    sizes, own = [], linear_program.maximise
+    monkeypatch.setattr(
+        linear_program, "maximise", lambda gain, rows: sizes.append(len(gain)) or own(gain, rows)
+    )
     run = mlr.fit(mlr.generate(classes=10, noise=2), basis=mlr.GaussianBumps(4))
     assert run.status == "separable" and np.min(sizes) > 0

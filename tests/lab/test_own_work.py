@@ -8,15 +8,16 @@ import openpyxl
 import pytest
 
 import mlr_core as mlr
-from mlr_core.lab import files, interpreting, keeping
-from mlr_core.lab.boards.calibration import best_temperature, calibration_board
-from mlr_core.lab.boards.penalty import penalty_board
-from mlr_core.lab.easel import Easel
-from mlr_core.lab.experiment import Experiment
+from mlr_core.lab import files, storage
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.explanations import coefficients
 from mlr_core.lab.exports import history, saved
-from mlr_core.lab.results import Lab
-from mlr_core.lab.upload import open_upload
+from mlr_core.lab.own_data.editor import DrawingEditor
+from mlr_core.lab.own_data.upload import open_upload
+from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.visitor import Visitor
+from mlr_core.screens.evaluate.calibration import best_temperature, calibration_board
+from mlr_core.screens.learning_rate.penalty import penalty_board
 
 LESSONS = (Path(__file__).parent / "fixtures/lessons-v1.toml").read_bytes()
 ROWS = [[n % 7 + 0.5, n % 5 + 0.25, n * n % 11 + 0.5, ("ash", "elm", "oak")[n % 3]] for n in range(30)]
@@ -46,7 +47,7 @@ def test_a_replaced_table_comes_back_with_its_choices():
 @pytest.mark.parametrize("expected", ["table", "experiment", "lessons"])
 def test_lessons_and_experiments_open_as_such_wherever_they_are_dropped(expected):
     visitor = bring(bring(Visitor(), "trees.csv", TREES), "mine.txt", b"# Week 3\n" + LESSONS, expected)
-    assert [lesson.id for lesson in visitor.shelf.own] == ["trees", "by-hand"]
+    assert [lesson.id for lesson in visitor.catalog.own] == ["trees", "by-hand"]
     assert (visitor.destination, visitor.experiment.tab, len(visitor.lab.data)) == ("lessons", "own", 30)
     assert bring(visitor, "e", saved.save(Lab(Experiment(l2=3)), "data"), expected).experiment.l2 == 3
     with pytest.raises(mlr.DataError, match="Save it as UTF-8"):
@@ -59,7 +60,7 @@ def test_an_opened_experiment_keeps_its_name_the_earlier_table_and_typed_answers
     bring(visitor, "experiment.json", saved.save(first.lab, "train", first.table_name))
     assert [table.name for table in visitor.earlier_tables] == ["old.csv"]
     assert visitor.drafts == {"practice softmax s1": "mine", "weights ": ""}
-    keeping.restore(reloaded := Visitor(), keeping.packed_parts(visitor))
+    storage.restore(reloaded := Visitor(), storage.packed_parts(visitor))
     assert visitor.table_name == reloaded.table_name == "trees.csv"
 
 
@@ -109,7 +110,7 @@ def test_a_chosen_class_goes_by_its_name():
 
 
 def test_what_changes_no_point_uses_up_no_undo():
-    easel = Easel(Visitor())
+    easel = DrawingEditor(Visitor())
     strokes = [("point", [0.5, 0.5]), ("erase", [0.0, 0.0])]
     for number, (tool, points) in enumerate(strokes, start=1):
         easel.receive(
@@ -125,7 +126,7 @@ def test_what_changes_no_point_uses_up_no_undo():
     [(1.0000049876, "1.00000499"), (0.9999877, "0.9999877"), (1, "1.0000"), (2.5, "2.5000")],
 )
 def test_an_odds_ratio_next_to_1_shows_its_distance(ratio, text):
-    assert interpreting.ratio_text(ratio) == text
+    assert coefficients.ratio_text(ratio) == text
 
 
 @pytest.mark.parametrize(("l2", "is_said"), [(10_000, True), (0, False)])

@@ -10,10 +10,10 @@ from sklearn.metrics import f1_score, precision_score, recall_score
 
 import mlr_core as mlr
 from mlr_core import textbook
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.practice import sheets
+from mlr_core.lab.practice import handouts
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.practice.marking import mark, read
+from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.visitor import Visitor
 
 KINDS = ["softmax", "gradient", "newton", "scores"]
@@ -124,17 +124,17 @@ def test_numbers_are_read_as_people_type_them():
 
 
 def test_a_class_list_gives_sheets_and_a_key_in_which_names_stay_text():
-    students, remarks = sheets.class_list("\n=1+1\t<b>Ann</b>\r\nLee, Bo\n  lee,  bo\n")
+    students, remarks = handouts.class_list("\n=1+1\t<b>Ann</b>\r\nLee, Bo\n  lee,  bo\n")
     assert [student.text for student in students] == ["=1+1", "Lee, Bo"] and len(remarks) == 2
-    assert sheets.printable("newton", students).count(b"&lt;b&gt;Ann") == 1
-    first, second = csv.DictReader(io.StringIO(sheets.key("newton", students).decode("utf-8-sig")))
+    assert handouts.printable("newton", students).count(b"&lt;b&gt;Ann") == 1
+    first, second = csv.DictReader(io.StringIO(handouts.key("newton", students).decode("utf-8-sig")))
     assert first["student"] == "'=1+1"
     wanted = exercise_for("newton", "lee, bo").answers["next"][1, 0]
     assert float(second["w − H⁻¹∇E [x, w]"]) == pytest.approx(wanted, abs=1e-4)
     Phi, w = (np.loadtxt(second[f"given {name}"].strip("[]").split(";")) for name in ("Φ", "Weights"))
     assert [float(second[f"Φw [n = {n + 1}, a]"]) for n in range(len(Phi))] == (Phi @ w).tolist()
-    students, remarks = sheets.class_list('ID,Surname\ns1,Müller,Anna\n"s2",Lee\n,\n')
+    students, remarks = handouts.class_list('ID,Surname\ns1,Müller,Anna\n"s2",Lee\n,\n')
     assert students == [("s1", "Müller Anna"), ("s2", "Lee")] and "heading" in remarks[0]
     for text, words in ((" \n", "empty"), ("a\n" * 501, "500"), ("Ann\t1\nAnn\t2", "first column")):
         with pytest.raises(mlr.DataError, match=words):
-            sheets.class_list(text)
+            handouts.class_list(text)

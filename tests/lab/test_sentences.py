@@ -9,13 +9,13 @@ import re
 import numpy as np
 import pytest
 
-from mlr_core.lab.advice import advise
-from mlr_core.lab.boards.race import race_board, runs_of
-from mlr_core.lab.boards.sweep import sweep_board, sweep_of
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import BUILT_IN
-from mlr_core.lab.verdicts import on_the_run
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.explanations.advice import advise
+from mlr_core.lab.explanations.verdicts import on_the_run
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.run import BUILT_IN
+from mlr_core.screens.learning_rate.race import race_board, runs_of
+from mlr_core.screens.learning_rate.sweep import sweep_board, sweep_of
 
 NUMBER = r"(\d[\d,]*(?:\.\d+)?(?:e[+-]\d+)?)"
 MODELS = {

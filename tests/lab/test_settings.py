@@ -9,14 +9,14 @@ import pytest
 from sklearn.metrics import log_loss
 
 import mlr_core as mlr
-from mlr_core.lab import keeping
-from mlr_core.lab.boards.train import train_board
-from mlr_core.lab.declaration import Control, declared
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.results import Lab
-from mlr_core.lab.sketch import Sketch
-from mlr_core.lab.upload import open_upload
+from mlr_core.lab import storage
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.own_data.sketch import Sketch
+from mlr_core.lab.own_data.upload import open_upload
+from mlr_core.lab.settings.declaration import Control, declared
+from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.visitor import Visitor
+from mlr_core.screens.train.board import train_board
 
 DECLARED = [
     name
@@ -98,9 +98,9 @@ def test_what_the_browser_keeps_comes_back_whole_and_damage_is_said():
     before, after = Visitor(drafts={"counts ": "1 2"}), Visitor()
     before.adopt(open_upload("t.csv", b"a,b,c,kind\n1,2,3,x\n4,6,5,y\n7,9,9,x\n").changed(features=[0, 2]))
     before.drawing.push(Sketch.blank().after("point", "B", np.array([[0.5, 0.25]])))
-    keeping.restore(after, parts := keeping.packed_parts(before))
+    storage.restore(after, parts := storage.packed_parts(before))
     assert (after.upload.reading, after.drafts) == (before.upload.reading, before.drafts)
     assert after.own["upload"].X.tolist() == [[1, 3], [4, 5], [7, 9]]
     assert (after.drawing.current.X.tolist(), after.drawing.current.y.tolist()) == ([[0, -3]], [1])
-    keeping.restore(after, {name: text[:-8] for name, text in parts.items()})
+    storage.restore(after, {name: text[:-8] for name, text in parts.items()})
     assert len(after.notices) == 3

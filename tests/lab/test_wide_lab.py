@@ -8,15 +8,15 @@ import pytest
 
 import mlr_core as mlr
 from mlr_core import plots
-from mlr_core.lab.boards.train import train_board
-from mlr_core.lab.cache import Memory
-from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.computing.cache import ResultCache
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.explanations.coefficients import coefficient_table
 from mlr_core.lab.exports import offers, saved
 from mlr_core.lab.exports.predictions import predictions_csv
 from mlr_core.lab.files import open_file, receive
-from mlr_core.lab.interpreting import coefficient_table
-from mlr_core.lab.results import Lab
+from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.visitor import Visitor
+from mlr_core.screens.train.board import train_board
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,7 @@ def test_every_file_holds_all_the_features(experiment):
 
 
 def test_digits_show_their_picture_without_the_optimum_and_take_their_conventions_away_again():
-    lab = Lab(Experiment(seed=77, l2=3, test_share=0.25).with_source("digits"), memory=Memory())
+    lab = Lab(Experiment(seed=77, l2=3, test_share=0.25).with_source("digits"), memory=ResultCache())
     assert len(train_board(lab).json) < 3e6 and "best" not in vars(lab.problem)
     assert lab.run.confusion(-1, lab.test).trace() > 0.95 * len(lab.test)
     assert lab.experiment.with_source("blobs") == Experiment(seed=77, test_share=0.25)

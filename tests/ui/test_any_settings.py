@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 import mlr_core as mlr
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.settings import OWN_SOURCES, SOLVERS, BasisName, Source
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.run import OWN_SOURCES, SOLVERS, BasisName, Source
 from tests.ui.screens import SCREENS, shown
 
 CHOICES = {

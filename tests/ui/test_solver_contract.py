@@ -8,13 +8,13 @@ from urllib.parse import parse_qsl
 import numpy as np
 import pytest
 
-from mlr_core.lab import links
-from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports import offers, saved
-from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import SOLVERS, SolverSettings
+from mlr_core.lab.settings import links
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.run import SOLVERS, SolverSettings
 from mlr_core.plots.theme import decimals
-from mlr_core.training.solver import FirstOrder
+from mlr_core.training.solvers.base import FirstOrder
 from mlr_core.ui import widgets
 from tests.ui.screens import SCREENS, shown
 

@@ -23,8 +23,8 @@ from streamlit.runtime.websocket_session_manager import WebsocketSessionManager
 import mlr_core as mlr
 from mlr_core.lab.files import open_file
 from mlr_core.training import progress
-from mlr_core.ui import internals, memory, turns
-from mlr_core.ui.apart import Job
+from mlr_core.ui.server import internals, memory, scheduler
+from mlr_core.ui.server.subprocess_job import Job
 
 FOR_EVER = 3600
 
@@ -38,7 +38,7 @@ def leave(*_):
 
 
 def test_a_turn_is_waited_for_and_ends_with_abandoned_work():
-    line = turns.Line(1, FOR_EVER)
+    line = scheduler.Line(1, FOR_EVER)
     with pytest.raises(InterruptedError), line.turn():
         with pytest.raises(Left), line.turn(leave):
             pass
@@ -49,7 +49,7 @@ def test_a_turn_is_waited_for_and_ends_with_abandoned_work():
 
 
 def test_a_turn_lapses():
-    line, served = turns.Line(1, 0.01), []
+    line, served = scheduler.Line(1, 0.01), []
     with line.turn(), line.turn():
         served.append("second")
     assert served == ["second"]
@@ -64,8 +64,8 @@ def test_a_turn_beside_a_lapsed_one_gets_longer_so_that_a_backlog_cannot_pile_up
                 return allowed.append(timeout)
             return super().wait(timeout)
 
-    monkeypatch.setattr(turns, "threading", SimpleNamespace(Event=Timeless))
-    line = turns.Line(1, 7)
+    monkeypatch.setattr(scheduler, "threading", SimpleNamespace(Event=Timeless))
+    line = scheduler.Line(1, 7)
     with line.turn(), line.turn(), line.turn():
         pass
     with line.turn(), line.turn():
@@ -76,9 +76,9 @@ def test_a_turn_beside_a_lapsed_one_gets_longer_so_that_a_backlog_cannot_pile_up
 @pytest.fixture
 def long_line(monkeypatch):
     """All work counts as long, and no turn lapses."""
-    monkeypatch.setattr(turns, "SLICE", -1)
-    monkeypatch.setattr(turns, "_quick", turns.Line(1, FOR_EVER))
-    monkeypatch.setattr(turns, "_long", turns.Line(1, FOR_EVER))
+    monkeypatch.setattr(scheduler, "SLICE", -1)
+    monkeypatch.setattr(scheduler, "_quick", scheduler.Line(1, FOR_EVER))
+    monkeypatch.setattr(scheduler, "_long", scheduler.Line(1, FOR_EVER))
 
 
 def test_long_work_lets_quick_reruns_by_and_other_long_work_is_told_that_it_waits(long_line):
@@ -88,19 +88,19 @@ def test_long_work_lets_quick_reruns_by_and_other_long_work_is_told_that_it_wait
         said.append((task, share))
         raise Left
 
-    with turns.Shift() as heavy:
+    with scheduler.Turns() as heavy:
         heavy.listener(lambda *_: None)("Training", 0.1)
-        with turns.Shift() as other, pytest.raises(Left):
+        with scheduler.Turns() as other, pytest.raises(Left):
             other.listener(show)("Training", 0.25)
     assert said == [("Training, in turn with other visitors' long work", 0.25)]
 
 
 def test_long_work_pauses_for_the_quick_reruns_that_came_meanwhile(long_line, monkeypatch):
-    with turns.Shift() as heavy, ExitStack() as quick_rerun:
+    with scheduler.Turns() as heavy, ExitStack() as quick_rerun:
         (hear := heavy.listener(lambda *_: None))("Training", 0.1)
-        quick_rerun.enter_context(turns.Shift())
+        quick_rerun.enter_context(scheduler.Turns())
         # Only a wait in the quick line ends that rerun.
-        monkeypatch.setattr(turns._quick, "turn", partial(turns._quick.turn, quick_rerun.close))
+        monkeypatch.setattr(scheduler._quick, "turn", partial(scheduler._quick.turn, quick_rerun.close))
         ended = []
         quick_rerun.callback(ended.append, "quick")
         hear("Training", 0.2)
@@ -110,15 +110,17 @@ def test_long_work_pauses_for_the_quick_reruns_that_came_meanwhile(long_line, mo
 def test_long_work_is_refused_when_the_memory_is_full(long_line, monkeypatch):
     monkeypatch.setenv(memory.LIMIT_VARIABLE, "1")
     with pytest.raises(mlr.DataError, match="no memory left for a computation"):
-        turns.in_turn(lambda: mlr.fit(mlr.generate()))()
+        scheduler.in_turn(lambda: mlr.fit(mlr.generate()))()
 
 
 def test_quick_work_that_others_hold_up_does_not_count_as_long(monkeypatch):
     joined, an_hour_later = [], time.monotonic() + FOR_EVER
-    monkeypatch.setattr(turns, "_long", SimpleNamespace(turn=lambda _: nullcontext(joined.append("long"))))
-    with turns.Shift() as shift:
-        monkeypatch.setattr(turns.time, "monotonic", lambda: an_hour_later)
-        shift.listener(lambda *_: None)("Training", 0.5)
+    monkeypatch.setattr(
+        scheduler, "_long", SimpleNamespace(turn=lambda _: nullcontext(joined.append("long")))
+    )
+    with scheduler.Turns() as turns:
+        monkeypatch.setattr(scheduler.time, "monotonic", lambda: an_hour_later)
+        turns.listener(lambda *_: None)("Training", 0.5)
     assert not joined
 
 
@@ -132,9 +134,9 @@ def test_cross_validation_can_be_abandoned_inside_a_fit():
 def test_the_blas_limit_is_set_in_the_thread_that_works():
     # scikit-learn brings OpenMP, which keeps a limit for each thread as MKL does.
     importlib.import_module("sklearn.linear_model")
-    turns._pools.cache_clear()
+    scheduler._pools.cache_clear()
     with ThreadPoolExecutor(1) as other:
-        pools = other.submit(turns.in_turn(lambda: turns._pools().select(user_api="openmp").info()))
+        pools = other.submit(scheduler.in_turn(lambda: scheduler._pools().select(user_api="openmp").info()))
     assert {pool["num_threads"] for pool in pools.result()} == {1}
 
 

@@ -3,7 +3,7 @@
 from mlr_core.data.dataset import Dataset
 from mlr_core.data.writing import to_csv
 from mlr_core.metrics import accuracy
-from mlr_core.training.measures import confusions_at, losses_at
+from mlr_core.training.analysis.measures import confusions_at, losses_at
 from mlr_core.training.trajectory import Trajectory
 
 

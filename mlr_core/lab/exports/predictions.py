@@ -5,8 +5,8 @@ import numpy as np
 from mlr_core.data.dataset import Dataset, labels_of
 from mlr_core.data.sampling import test_rows
 from mlr_core.data.writing import to_csv
-from mlr_core.lab.results import Lab
-from mlr_core.training.calibration import Forecast
+from mlr_core.lab.computing.results import Lab
+from mlr_core.training.analysis.calibration import Forecast
 
 
 def predictions_csv(lab: Lab) -> bytes:

@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, ValidationErr
 
 from mlr_core.data.dataset import DataError, Dataset, labels_of
 from mlr_core.data.limits import MAX_CLASSES, MAX_MEGABYTES, MAX_ROWS
-from mlr_core.lab.experiment import Experiment, Page
-from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import OWN_SOURCES
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import Experiment, Page
+from mlr_core.lab.settings.run import OWN_SOURCES
 
 FORMAT, VERSION = "softmax-lab experiment", 2
 # Data of up to this many bytes are written out for people to read, as version 1. Larger ones are packed.

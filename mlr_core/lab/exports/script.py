@@ -10,7 +10,7 @@ from mlr_core import textbook
 from mlr_core.lab.exports import plain
 from mlr_core.model.basis import Bumps
 from mlr_core.training.problem import Problem
-from mlr_core.training.solver import FirstOrder, Move, shuffled
+from mlr_core.training.solvers.base import FirstOrder, Move, shuffled
 from mlr_core.training.trajectory import Leg, Trajectory
 
 _DIRECTIONS = {Move.OWN: "E.newton(W)", Move.SCALED_GRADIENT: "E.rescue(W)", Move.SHRINK: "-W"}

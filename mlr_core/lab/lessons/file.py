@@ -14,12 +14,12 @@ from pydantic import ValidationError
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.lab.lessons import tables
 from mlr_core.lab.lessons.lesson import Beat, Lesson
-from mlr_core.lab.settings import OWN_SOURCES
+from mlr_core.lab.settings.run import OWN_SOURCES
 
 FORMAT, VERSION = "softmax-lab lessons", 1
 MAX_LESSONS, MAX_MEGABYTES = 50, 10
 # How `softmax-lab --lessons FILE` tells the server.
-ROOM_VARIABLE = "SOFTMAX_LAB_LESSONS"
+PATH_VARIABLE = "SOFTMAX_LAB_LESSONS"
 # In double quotes, TOML takes the beginnings of \beta, \frac, \theta, \nabla and \rho for control characters.
 _SWALLOWED = re.compile(r"[\b\f]|\t(?=(heta|au|imes|ext|op|anh|ilde|frac)(?![a-z]))|\n(?=abla)|\r(?=ho|ight)")
 _ESCAPES = {"\b": r"\b", "\f": r"\f", "\t": r"\t", "\n": r"\n", "\r": r"\r"}
@@ -38,8 +38,8 @@ def built_in() -> tuple[Lesson, ...]:
 
 
 @cache
-def of_the_room() -> tuple[Lesson, ...]:
-    return load(Path(path).read_bytes()) if (path := os.environ.get(ROOM_VARIABLE)) else ()
+def of_the_server() -> tuple[Lesson, ...]:
+    return load(Path(path).read_bytes()) if (path := os.environ.get(PATH_VARIABLE)) else ()
 
 
 def load(content: bytes) -> tuple[Lesson, ...]:

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Literal
 from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf
 
 from mlr_core.data.dataset import Dataset
-from mlr_core.lab.declaration import Control, Settings, declared
-from mlr_core.lab.experiment import MAX_BEATS, Experiment, Page, Step
+from mlr_core.lab.settings.declaration import Control, Settings, declared
+from mlr_core.lab.settings.experiment import MAX_BEATS, Experiment, Page, Step
 
 PANELS = {
     "regions": "Regions",

@@ -9,7 +9,7 @@ from mlr_core.data.dataset import DataError, Dataset, labels_of, with_notes
 from mlr_core.data.labels import LABEL_NAMES, merge_spellings
 from mlr_core.data.limits import MAX_CLASSES, SPARE_ROWS, check_shape
 from mlr_core.data.typed import is_number
-from mlr_core.lab.budgets import MAX_VALUES
+from mlr_core.lab.computing.budgets import MAX_VALUES
 
 
 def write(data: Dataset) -> str:

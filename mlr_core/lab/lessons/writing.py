@@ -4,11 +4,11 @@ import secrets
 from typing import Any
 
 from mlr_core.data.dataset import DataError
-from mlr_core.lab.experiment import MAX_BEATS, Experiment
 from mlr_core.lab.lessons import file
+from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import ASPECTS, Beat, Lesson
-from mlr_core.lab.lessons.shelf import Place
-from mlr_core.lab.settings import OWN_SOURCES
+from mlr_core.lab.settings.experiment import MAX_BEATS, Experiment
+from mlr_core.lab.settings.run import OWN_SOURCES
 from mlr_core.lab.visitor import Visitor
 
 # At full precision a value takes 20 bytes. More are refused without writing the file to measure it.
@@ -18,7 +18,7 @@ MOST_VALUES = 300_000
 def _screen(visitor: Visitor) -> dict[str, Any]:
     e = visitor.shared
     data = visitor.own[e.source] if e.source in OWN_SOURCES else None
-    held = {beat.data for lesson in visitor.shelf.own for beat in lesson.beats} | {data}
+    held = {beat.data for lesson in visitor.catalog.own for beat in lesson.beats} | {data}
     if sum(points.X.size + len(points) for points in held if points) > MOST_VALUES:
         raise DataError(f"Your lessons may hold {MOST_VALUES:,} cells of your own data. Use fewer rows.")
     neutral = {name: Experiment.model_fields[name].default for name in ("lesson", "part", "beat", "present")}
@@ -36,11 +36,11 @@ def _new_id() -> str:
 
 def _store(visitor: Visitor, old: Lesson | None, new: Lesson | None) -> None:
     """Add, replace or remove."""
-    shelf = visitor.shelf
-    if not old and len(shelf.own) >= file.MAX_LESSONS:
+    catalog = visitor.catalog
+    if not old and len(catalog.own) >= file.MAX_LESSONS:
         raise DataError(f"You have {file.MAX_LESSONS} lessons, the most in one file. Delete one first.")
-    lessons = [new if lesson is old else lesson for lesson in shelf.own] + ([] if old else [new])
-    shelf.own, shelf.before_deleting = tuple(filter(None, lessons)), None
+    lessons = [new if lesson is old else lesson for lesson in catalog.own] + ([] if old else [new])
+    catalog.own, catalog.before_deleting = tuple(filter(None, lessons)), None
 
 
 def _check_size(lessons: tuple[Lesson, ...]) -> None:
@@ -52,11 +52,11 @@ def _check_size(lessons: tuple[Lesson, ...]) -> None:
 
 
 def _own(visitor: Visitor, name: str) -> Lesson | None:
-    return next((lesson for lesson in visitor.shelf.own if lesson.id == name), None)
+    return next((lesson for lesson in visitor.catalog.own if lesson.id == name), None)
 
 
 def growing(visitor: Visitor) -> Lesson | None:
-    return _own(visitor, visitor.shelf.growing)
+    return _own(visitor, visitor.catalog.growing)
 
 
 def add_screen(visitor: Visitor) -> None:
@@ -67,11 +67,11 @@ def add_screen(visitor: Visitor) -> None:
         raise DataError(f"A lesson may have {MAX_BEATS} screens. Begin another on the Lessons page.")
     says = "answer" if earlier and earlier[-1].says == "question" else "question"
     beat = Beat(**_screen(visitor)).changed(says=says, hide=_usually_hidden(says))
-    blank = {"id": _new_id(), "title": f"My lesson {len(visitor.shelf.own) + 1}"}
+    blank = {"id": _new_id(), "title": f"My lesson {len(visitor.catalog.own) + 1}"}
     new = Lesson.model_validate((vars(old) if old else blank) | {"beats": (*earlier, beat)})
-    _check_size((*(lesson for lesson in visitor.shelf.own if lesson is not old), new))
+    _check_size((*(lesson for lesson in visitor.catalog.own if lesson is not old), new))
     _store(visitor, old, new)
-    visitor.shelf.growing = new.id
+    visitor.catalog.growing = new.id
     edit(visitor, Place(new, len(earlier)))
 
 
@@ -93,12 +93,12 @@ def change_beat(visitor: Visitor, **changes: Any) -> None:
 
 
 def retake(visitor: Visitor) -> None:
-    before = visitor.shelf.own
+    before = visitor.catalog.own
     change_beat(visitor, **_screen(visitor))
     try:
-        _check_size(visitor.shelf.own)
+        _check_size(visitor.catalog.own)
     except DataError:
-        visitor.shelf.own = before
+        visitor.catalog.own = before
         raise
     if place := visitor.place:
         visitor.open_beat(place)
@@ -119,9 +119,9 @@ def move(visitor: Visitor, name: str, at: int, by: int) -> None:
 def delete(visitor: Visitor, name: str, at: int | None = None) -> None:
     """One beat, or the whole lesson."""
     if lesson := _own(visitor, name):
-        before = visitor.shelf.own
+        before = visitor.catalog.own
         _rearrange(visitor, lesson, [beat for n, beat in enumerate(lesson.beats) if at not in (n, None)])
-        visitor.shelf.before_deleting = before
+        visitor.catalog.before_deleting = before
 
 
 def _rearrange(visitor: Visitor, lesson: Lesson, beats: list[Beat]) -> None:
@@ -133,13 +133,13 @@ def _rearrange(visitor: Visitor, lesson: Lesson, beats: list[Beat]) -> None:
 
 
 def undelete(visitor: Visitor) -> None:
-    shelf = visitor.shelf
-    shelf.own, shelf.before_deleting = shelf.before_deleting or shelf.own, None
+    catalog = visitor.catalog
+    catalog.own, catalog.before_deleting = catalog.before_deleting or catalog.own, None
 
 
 def take_in(visitor: Visitor, lessons: tuple[Lesson, ...]) -> None:
     """Add a file's lessons. One that differs from the lesson with its id goes beside it, not over it."""
-    here = {lesson.id: file.dump([lesson]) for lesson in visitor.shelf.own}
+    here = {lesson.id: file.dump([lesson]) for lesson in visitor.catalog.own}
     new = [
         lesson.changed(id=_new_id()) if lesson.id in here else lesson
         for lesson in lessons
@@ -148,5 +148,5 @@ def take_in(visitor: Visitor, lessons: tuple[Lesson, ...]) -> None:
     if len(here) + len(new) > file.MAX_LESSONS:
         raise DataError(f"With these you would have over {file.MAX_LESSONS} lessons. Delete some first.")
     if here:
-        _check_size((*visitor.shelf.own, *new))
-    visitor.shelf.own, visitor.shelf.before_deleting = (*visitor.shelf.own, *new), None
+        _check_size((*visitor.catalog.own, *new))
+    visitor.catalog.own, visitor.catalog.before_deleting = (*visitor.catalog.own, *new), None

@@ -1,155 +1,142 @@
-// The controls that `site/controls.py` describes.
+// The blocks that take input: one function for each kind of setting, and the text box.
 
 import { element, setText } from "player/dom.js";
 
 /**
- * @typedef {{key: string, kind: string, label: string, help: string, value: any, values: any[], titles: string[], least: number, most: number}} Spec
- * @typedef {{node: HTMLElement, show: (spec: Spec) => void}} Widget
+ * @typedef {{node: HTMLElement, show: (spec: any) => void}} Widget
+ * @typedef {{tell: (...event: any[]) => void, isLive: boolean, isLatest: boolean}} Page
+ * @typedef {{input: HTMLElement, showValue: (spec: any) => void, beside?: Node}} Field
  */
 
-/** @param {Spec} spec @param {(value: any) => void} change @param {boolean} several @returns {Widget} */
-function choices(spec, change, several) {
-  const inputs = spec.values.map(() =>
-    element("input", { type: several ? "checkbox" : "radio", name: spec.key }),
-  );
-  const labels = inputs.map((input, n) => element("label", {}, input, element("span", {}, spec.titles[n])));
-  const onchange = () => {
-    const chosen = spec.values.filter((_, n) => inputs[n].checked);
-    change(several ? (chosen.length ? chosen : spec.value) : chosen[0]);
-  };
-  const row = element(
-    "div",
-    { class: "choices", role: several ? "group" : "radiogroup", "aria-label": spec.label, onchange },
-    ...labels,
-  );
-  const show = ({ value }) => {
-    spec.value = value;
-    inputs.forEach(
-      (input, n) => void Object.assign(input, { checked: [value].flat().includes(spec.values[n]) }),
-    );
-  };
-  return { node: element("div", {}, element("span", {}, spec.label), row), show };
+const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
+
+/** A button that shows its help at a tap, since a phone has no hover. @param {any} spec @returns {Node[]} */
+export function helpFor({ help, label }) {
+  if (!help) return [];
+  const text = element("p", { class: "help sl-note", hidden: "" }, help);
+  const onclick = () => button.setAttribute("aria-expanded", !text.toggleAttribute("hidden"));
+  const facts = { type: "button", class: "ask", title: help, "aria-label": `Help for ${label}` };
+  const button = element("button", { ...facts, "aria-expanded": false, onclick }, "?");
+  return [button, text];
 }
 
-/** @param {Spec} spec @param {HTMLElement} input @param {Widget["show"]} show @param {...Node} rest @returns {Widget} */
-function labelled(spec, input, show, ...rest) {
-  input.setAttribute("aria-label", spec.label);
-  return { node: element("label", {}, element("span", {}, spec.label), ...rest, input), show };
-}
-
-/** @type {Record<string, (spec: Spec, change: (value: any) => void) => Widget>} */
-const WIDGETS = {
-  buttons: (spec, change) => choices(spec, change, false),
-  several: (spec, change) => choices(spec, change, true),
-  button: (spec, change) => ({
-    node: element("button", { type: "button", onclick: () => change(null) }, spec.label),
-    show() {},
-  }),
-  menu(spec, change) {
-    const options = spec.titles.map((title) => element("option", {}, title));
-    const menu = element("select", { onchange: () => change(spec.values[menu.selectedIndex]) }, ...options);
-    return labelled(spec, menu, ({ value }) =>
-      Object.assign(menu, { selectedIndex: spec.values.indexOf(value) }),
-    );
-  },
-  switch(spec, change) {
-    const box = element("input", { type: "checkbox", role: "switch", onchange: () => change(box.checked) });
-    return labelled(spec, box, ({ value }) => Object.assign(box, { checked: value }));
-  },
-  box(spec, change) {
-    const onchange = () => change(box.reportValidity() ? box.valueAsNumber : spec.value);
-    const box = element("input", { type: "number", required: "", min: spec.least, max: spec.most, onchange });
-    return labelled(spec, box, ({ value }) => {
-      spec.value = value;
-      if (document.activeElement !== box || !box.validity.valid) box.value = value;
-    });
-  },
-  slider(first, change) {
-    let spec = first;
-    const [slider, output] = [element("input", { type: "range" }), element("b")];
-    const read = () => {
-      setText(output, spec.titles[slider.value]);
-      slider.setAttribute("aria-valuetext", spec.titles[slider.value]);
-    };
-    slider.addEventListener("input", () => read() || change(spec.values[slider.value]));
+/** @param {(spec: any, change: (value: any) => void) => Field} make @returns {(spec: any, page: Page) => Widget} */
+function labelled(make) {
+  return (spec, page) => {
+    const { input, showValue, beside } = make(spec, (value) => page.tell("block", spec.key, value));
+    const label = element("span", { class: "label" });
+    const [ask, help] = spec.isLabelled ? helpFor(spec) : [];
+    const parts = [spec.isLabelled && label, ask, beside, input, help].filter(Boolean);
+    const node = element("fieldset", { class: `control ${spec.kind}`, "data-key": spec.key }, ...parts);
+    if (!spec.isLabelled) node.title = spec.help;
+    if (spec.kind === "switch") label.addEventListener("click", () => input.click());
+    let isNew = true;
     const show = (latest) => {
-      spec = latest;
-      Object.assign(slider, { max: spec.values.length - 1, value: spec.values.indexOf(spec.value) });
-      read();
+      setText(label, latest.label);
+      input.setAttribute("aria-label", latest.label);
+      node.disabled = !page.isLive;
+      // Python has not yet heard of the latest move, and must not take the control back from the finger.
+      if (page.isLatest || isNew) showValue(latest);
+      isNew = false;
     };
-    return labelled(spec, slider, show, output);
-  },
-};
+    return { node, show };
+  };
+}
 
-/** Change only what differs, so that a control under a finger stays in the page. @param {Element} parent @param {Element[]} nodes */
-function arrange(parent, nodes) {
-  for (const child of [...parent.children]) if (!nodes.includes(child)) child.remove();
-  nodes.forEach((node, at) => {
-    if (parent.children[at] !== node) parent.insertBefore(node, parent.children[at] ?? null);
+/** @param {boolean} takesSeveral */
+function choices(takesSeveral) {
+  return labelled((spec, change) => {
+    const type = takesSeveral ? "checkbox" : "radio";
+    const inputs = spec.values.map(() => element("input", { type, name: spec.key }));
+    const labels = inputs.map((input, n) => element("label", {}, input, element("span", {}, spec.titles[n])));
+    let chosen = [];
+    const onchange = ({ target }) => {
+      const value = spec.values[inputs.indexOf(target)];
+      // In the order in which they were chosen, which for features is that of the axes.
+      chosen = target.checked ? [...chosen, value] : chosen.filter((other) => other !== value);
+      change(takesSeveral ? chosen : value);
+    };
+    const showValue = ({ value, most }) => {
+      chosen = takesSeveral ? value : [value];
+      inputs.forEach((input, n) => {
+        input.checked = chosen.includes(spec.values[n]);
+        input.disabled = takesSeveral && !input.checked && chosen.length >= (most ?? Number.POSITIVE_INFINITY);
+      });
+    };
+    const role = takesSeveral ? "group" : "radiogroup";
+    return { input: element("div", { class: "choices", role, onchange }, ...labels), showValue };
   });
 }
 
-/** Groups of controls. A wide screen shows them all, and a phone the one that is chosen. */
-export class Dock {
-  /** @param {HTMLElement} root @param {(key: string, value: any) => void} change */
-  constructor(root, change) {
-    this.change = change;
-    [this.tabs, this.body] = [element("div", { class: "tabs" }), element("div", { class: "sections" })];
-    root.append(this.tabs, this.body);
-    /** @type {Map<string, any>} */
-    this.made = new Map();
-  }
-
-  /** @param {string} identity @param {() => any} make */
-  reuse(identity, make) {
-    if (!this.made.has(identity)) this.made.set(identity, make());
-    return this.made.get(identity);
-  }
-
-  /** @param {Spec} spec */
-  widget(spec) {
-    const identity = JSON.stringify([spec.key, spec.kind !== "slider" && spec.titles]);
-    const { node, show } = this.reuse(identity, () =>
-      WIDGETS[spec.kind](spec, (value) => this.change(spec.key, value)),
-    );
-    Object.assign(node, { title: spec.help, className: `control ${spec.kind}` });
-    show(spec);
-    return node;
-  }
-
-  /** @param {Record<string, Spec[]>} groups */
-  show(groups) {
-    const names = Object.keys(groups);
-    // A screen's own group comes first, and is chosen on arriving.
-    if (!names.includes(this.chosen) || names[0] !== this.leading) this.chosen = names[0];
-    this.leading = names[0];
-    this.parts = names.map((name) =>
-      this.reuse(name, () => ({
-        name,
-        tab: element("button", { type: "button", onclick: () => this.choose(name) }, name),
-        heading: element("h2", {}, name),
-        section: element("section", { "aria-label": name }),
-      })),
-    );
-    for (const { name, heading, section } of this.parts)
-      arrange(section, [heading, ...groups[name].map((spec) => this.widget(spec))]);
-    arrange(
-      this.tabs,
-      this.parts.map(({ tab }) => tab),
-    );
-    arrange(
-      this.body,
-      this.parts.map(({ section }) => section),
-    );
-    this.choose(this.chosen);
-  }
-
-  /** @param {string} chosen */
-  choose(chosen) {
-    this.chosen = chosen;
-    for (const { name, tab, section } of this.parts) {
-      tab.setAttribute("aria-pressed", name === chosen);
-      section.classList.toggle("chosen", name === chosen);
-    }
-  }
-}
+/** @type {Record<string, (spec: any, page: Page) => Widget>} */
+export const CONTROLS = {
+  buttons: choices(false),
+  several: choices(true),
+  toggles: choices(true),
+  menu: labelled((spec, change) => {
+    const options = spec.titles.map((title) => element("option", {}, title));
+    const input = element("select", { onchange: () => change(spec.values[input.selectedIndex]) }, ...options);
+    const showValue = ({ value }) => {
+      input.selectedIndex = spec.values.findIndex((other) => same(other, value));
+    };
+    return { input, showValue };
+  }),
+  switch: labelled((_, change) => {
+    const input = element("input", { type: "checkbox", role: "switch", onchange: () => change(input.checked) });
+    return { input, showValue: ({ value }) => Object.assign(input, { checked: value }) };
+  }),
+  box: labelled((spec, change) => {
+    let shown;
+    const onchange = () => {
+      if (input.reportValidity()) change(input.valueAsNumber);
+      else input.value = shown;
+    };
+    const input = element("input", { type: "number", required: "", step: spec.isWhole ? 1 : "any", onchange });
+    const showValue = ({ value, least, most }) => {
+      Object.assign(input, { min: least, max: most });
+      if (value !== shown || document.activeElement !== input) input.value = value;
+      shown = value;
+    };
+    return { input, showValue };
+  }),
+  slider: labelled((first, change) => {
+    let spec = first;
+    const [input, beside] = [element("input", { type: "range" }), element("b")];
+    const read = () => {
+      setText(beside, spec.titles[input.value]);
+      input.setAttribute("aria-valuetext", spec.titles[input.value]);
+    };
+    input.addEventListener("input", () => {
+      read();
+      change(spec.values[input.value]);
+    });
+    const showValue = (latest) => {
+      spec = latest;
+      Object.assign(input, { max: spec.values.length - 1, value: spec.values.indexOf(spec.value) });
+      read();
+    };
+    return { input, showValue, beside };
+  }),
+  textBox: labelled((spec, change) => {
+    let known;
+    const send = () => {
+      if (input.value !== known) change(input.value);
+      known = input.value;
+    };
+    const onkeydown = ({ key, ctrlKey, metaKey }) => {
+      if (key !== "Enter" || !(ctrlKey || metaKey)) return;
+      send();
+      input.closest(".form")?.querySelector(".button")?.click();
+    };
+    const facts = { placeholder: spec.placeholder, autocapitalize: "off", spellcheck: false, onchange: send, onkeydown };
+    const input = spec.lines > 1 ? element("textarea", { ...facts, rows: spec.lines }) : element("input", facts);
+    if (spec.maxLength) input.maxLength = spec.maxLength;
+    const showValue = ({ text }) => {
+      const isBeingTyped = known !== undefined && input.value !== known;
+      if (isBeingTyped) return;
+      input.value = text.trim() && text;
+      known = input.value;
+    };
+    return { input, showValue };
+  }),
+};

@@ -1,201 +1,213 @@
-// The page: a recording at first, and then whatever Python says.
+// The page: recordings at first, and then whatever Python says.
 
-import { Board } from "player/board.js";
 import { element, preferences } from "player/dom.js";
-import { LessonBar } from "player/lesson.js";
-import { Dock } from "./controls.js";
+import { belongsToControl } from "player/keys.js";
+import { Mounts } from "player/mount.js";
+import { drawInto } from "./blocks.js";
+import { Dock } from "./dock.js";
+import { facts, missing, save } from "./files.js";
 import { Python } from "./python.js";
+import { after, recordingFor } from "./recordings.js";
 
 const NOTES = {
-  loading: "You can play this now. The controls come alive once Python has loaded.",
-  other: "Python is loading. Until then this is the opening run, not yet the link's.",
-  live: "The controls are live.",
-  file: "This is a recording. For live controls, put the folder on a web host, or run “python -m http.server” in it and open the address that it prints.",
-  failed: "Python could not start here, so this is a recording. Reload, or try an up-to-date browser.",
-  fault:
-    "Softmax Lab ran into a fault of its own. Change a setting, or reload: the address has your settings.",
+  loading: "You can look around now. The controls come alive once Python has loaded.",
+  other: "Python is loading. Until then, this screen does not have the link's own settings.",
+  file: "These are recordings. For live controls, put the folder on a web host, or run “python -m http.server” in it and open the address that it prints.",
+  failed: "Python could not start, so these are recordings.",
+  fault: "Softmax Lab ran into a fault of its own. Change a setting, or reload: the address has your settings.",
 };
 const part = (id) => document.getElementById(id);
-const facts = JSON.parse(part("facts").textContent);
-const python = new Python(hear);
-const bar = new LessonBar((position) => python.tell("beat", position));
-const dock = new Dock(part("dock"), (key, value) => python.tell("control", key, value));
-/** @type {{board?: Board, screen?: string, boardScreen?: string, content?: any, cue?: string, isLive?: boolean}} */
-const page = {};
+const [python, dock] = [new Python(hear), new Dock(part("dock"))];
+const query = () => new URLSearchParams(location.search);
+
+/** What the blocks may ask of the page. */
+const page = {
+  mounts: new Mounts(),
+  /** @type {Map<string, HTMLElement>} */
+  slowPlaces: new Map(),
+  isLive: false,
+  // No newer event is waiting for Python.
+  isLatest: true,
+  tell,
+  /** @param {Promise<any> | undefined} work */
+  waitFor(work) {
+    work?.catch((error) => complain(error.message));
+  },
+  /** Python gives only a link's query. A recording's is not the visitor's own. @param {string} text */
+  wholeLink(text) {
+    if (!text.startsWith("?")) return text;
+    const link = new URL(page.isLive ? text : location.search, location.href);
+    if (!page.isLive && query().get("page") !== "practice") link.searchParams.delete("student");
+    return link.href;
+  },
+};
+/** @type {{screen?: string, cue?: string, body: any[], early: any[][], hasFailed?: boolean, lacksStorage?: boolean}} */
+const shown = { body: [], early: [] };
+
+/** @param {...any} event its name and arguments */
+function tell(...event) {
+  if (page.isLive) return python.tell(...event);
+  const next = after(query(), event);
+  // What is done to a recording's player is told to Python once that has the same screen.
+  if (!next) return shown.early.push(event);
+  history[event[0] === "page" ? "pushState" : "replaceState"](null, "", `?${next}`);
+  return follow();
+}
+
+/** Go where the address says. */
+async function follow() {
+  shown.early = [];
+  python.follow(location.search.slice(1));
+  if (page.isLive) return;
+  const asked = location.search;
+  try {
+    const recording = await recordingFor(query());
+    if (page.isLive || asked !== location.search) return;
+    recording.forEach(draw);
+    const recorded = new URLSearchParams(recording[0].frame.query);
+    const isExact = [...query()].every(([name, value]) => /^(v|page|tab|part)$/.test(name) || recorded.get(name) === value);
+    if (!shown.hasFailed) note(location.protocol === "file:" ? NOTES.file : isExact ? NOTES.loading : NOTES.other);
+  } catch {
+    // Offline, most recordings are not stored. Python is, and will draw the screen.
+    note(NOTES.loading);
+  }
+}
 
 /** @param {string} text */
 function note(text) {
   part("note").textContent = text;
 }
 
-/** @param {string} screen */
-function showScreen(screen) {
-  if (screen !== page.screen) {
-    part("refusal").hidden = true;
+/** @param {string} text */
+function complain(text) {
+  Object.assign(part("trouble"), { hidden: false, textContent: text });
+}
+
+function drawFrame({ page: name, tab, tabs, staging, toolbar, banners, controls, isPresenting, hasMoved }) {
+  if (`${name} ${tab}` !== shown.screen) {
+    Object.assign(shown, { screen: `${name} ${tab}`, body: [] });
+    drawInto(part("body"), [], page);
+    drawTabs(tabs, tab);
+    for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.dataset.page === name ? "page" : null;
+    document.querySelector("nav [aria-current]").scrollIntoView({ block: "nearest", inline: "nearest" });
+    document.body.dataset.page = name;
+  }
+  if (hasMoved) {
+    for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
     document.querySelector("main").scrollTop = 0;
   }
-  page.screen = document.body.dataset.screen = screen;
-  part("board").classList.toggle("stale", screen !== page.boardScreen);
-  for (const link of document.querySelectorAll("nav [data-screen]"))
-    link.setAttribute("aria-pressed", link.dataset.screen === screen);
-  document.querySelector("nav [aria-pressed=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  document.body.className = [...staging.map((mark) => `sl-${mark}`), isPresenting ? "presenting" : ""].join(" ");
+  drawInto(part("toolbar"), toolbar, page);
+  drawInto(part("banners"), banners, page);
+  dock.show(controls, page);
 }
 
-function showFrame({ screen, groups, lesson, notices }) {
-  showScreen(screen);
-  dock.show(groups);
-  if (lesson) bar.load(lesson);
-  if (!lesson || !bar.root.isConnected) part("lesson").replaceChildren(...(lesson ? [bar.root] : []));
-  part("notices").hidden = !notices.length;
-  part("notices").firstElementChild.textContent = notices.slice(0, 5).join(" ");
+/** @param {Record<string, string>} titles @param {string} current */
+function drawTabs(titles, current) {
+  const hadFocus = part("tabs").contains(document.activeElement);
+  const tab = ([name, title]) =>
+    element("button", { role: "tab", "aria-selected": name === current, onclick: () => tell("tab", name) }, title);
+  part("tabs").replaceChildren(...Object.entries(titles).map(tab));
+  const selected = part("tabs").querySelector("[aria-selected=true]");
+  selected?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (hadFocus) selected?.focus();
 }
 
-/** @param {any} news @param {boolean} isLatest no newer event is waiting */
-function showBoard({ json, tokens, step, views, staging }, isLatest) {
-  if (json) page.content = [json, tokens];
-  part("refusal").hidden = true;
-  const isNew = page.boardScreen !== page.screen;
-  if (isNew) {
-    const { screen } = page;
-    page.board?.destroy();
-    page.board = new Board(part("board"), (name, value) => python.tell("board", screen, name, value), true);
-    page.boardScreen = screen;
+/** @param {any} news a piece of a screen, from `site/host.py` */
+function draw(news) {
+  if (news.frame) drawFrame(news.frame);
+  if (news.part) {
+    shown.body[news.part.at] = news.part.spec;
+    drawInto(part("body"), shown.body, page, news.part.at);
   }
-  const { board } = page;
-  const isNewBeat = staging?.cue !== page.cue;
-  page.cue = staging?.cue;
-  part("board").classList.remove("stale");
-  if (isNewBeat) document.querySelector("main").scrollTop = 0;
-  if (isLatest || isNew) board.setViews(views);
-  if (json || isNew) board.load(...page.content);
-  board.stage(staging);
-  if (isNew || isNewBeat || (isLatest && step !== board.reported)) board.command(step);
-  if (isNewBeat && staging) bar.direct(board, staging);
+  if (news.bodyEnds !== undefined) {
+    shown.body.length = news.bodyEnds;
+    drawInto(part("body"), shown.body, page, -1);
+    page.mounts.dropUnused();
+  }
+  if (news.filled) drawInto(page.slowPlaces.get(news.filled.key), news.filled.parts, page);
+  if (news.follower) page.mounts.follow(news.follower);
 }
 
-function showShared({ link, picture, lacksData }) {
-  Object.assign(part("qr"), { hidden: !picture, src: picture ?? "data:," });
-  part("link").textContent = link;
-  part("copy").textContent = "Copy the link";
-  part("lacks-data").hidden = !lacksData;
-}
-
-/** @param {any} news from `site/host.py`, or from the worker itself */
+/** @param {any} news from Python, or from its worker */
 function hear(news) {
-  const isLatest = !python.waiting.length;
-  if (news.failure) return fail(news.failure);
+  page.isLatest = !python.waiting.length;
+  if (news.failure) return fail(news);
+  if (news.frame && page.isLatest) {
+    page.isLive = true;
+    remember(news);
+  }
+  // Until then the visitor has gone on, and the recordings are ahead of Python.
+  if (!page.isLive) return;
   if (news.progress) note(news.progress);
-  if (news.shared) showShared(news.shared);
-  if (news.groups && isLatest) {
-    showFrame(news);
-    // Back returns to the last screen, not to the last value of a slider.
-    const isAnother = history.state !== null && history.state !== news.screen;
-    history[isAnother ? "pushState" : "replaceState"](news.screen, "", `?${news.query}`);
-    preferences.set(location.pathname, JSON.stringify(news.kept));
-  } else if (news.groups) showScreen(news.screen);
-  if (news.board) showBoard(news.board, isLatest);
-  if (news.exact) page.board.setExact(news.exact);
-  if (news.message) page.board.setMessage(news.message);
-  if (news.refusal) Object.assign(part("refusal"), { hidden: false, textContent: news.refusal });
-  if (news.board || news.refusal || news.screen === "lessons") goLive();
-  if (news.done && page.isLive) note(NOTES.live);
+  if (news.download) save(news.download);
+  draw(news);
+  if (news.bodyEnds !== undefined) page.waitFor(markLive());
+  if (news.done) note("");
 }
 
-function goLive() {
-  if (page.isLive || python.waiting.length) return;
-  page.isLive = true;
-  part("dock").disabled = false;
-  note(NOTES.live);
-  (page.board?.queue ?? Promise.resolve()).then(() => document.body.setAttribute("data-live", ""));
-}
+/** Safari refuses more than a hundred changes of the address in ten seconds. The last is then tried again. */
+let addressTimer;
 
-/** @param {string} reason */
-function fail(reason) {
-  reportError(new Error(reason));
-  note(page.isLive ? NOTES.fault : NOTES.failed);
-  document.body.dataset.trouble = "";
-}
-
-/** A script, because a page on a disk may fetch nothing. @param {string} lesson "" for the opening screen */
-function showRecording(lesson) {
-  return new Promise((resolve) => {
-    window.softmaxLabRecorded = (news) => {
-      if (page.isLive) return resolve();
-      showFrame(news);
-      showBoard(news.board, true);
-      if (news.message) page.board.setMessage(news.message);
-      resolve(news.query);
-    };
-    document.head.append(
-      element("script", { src: `${facts.app}/first-${lesson}.js`, onerror: () => resolve() }),
-    );
-  });
-}
-
-function card({ id, title, summary }) {
-  const onclick = () => {
-    python.tell("lesson", id);
-    if (!page.isLive) showRecording(id);
+function remember({ frame, stored }) {
+  // Back returns to the last page, not to the last value of a slider.
+  const isAnother = document.body.hasAttribute("data-live") && history.state !== null && history.state !== frame.page;
+  const write = () => {
+    try {
+      history[isAnother ? "pushState" : "replaceState"](frame.page, "", frame.query);
+    } catch {
+      addressTimer = setTimeout(write, 1000);
+    }
   };
-  const words = element("span", {}, element("b", {}, title), summary);
-  return element(
-    "button",
-    { type: "button", onclick },
-    element("img", { loading: "lazy", src: `${facts.app}/card-${id}.svg`, alt: "" }),
-    words,
-  );
+  clearTimeout(addressTimer);
+  if (isAnother || frame.query !== location.search || history.state === null) write();
+  const isKept = preferences.set(location.pathname, JSON.stringify(stored));
+  if (!isKept && !shown.lacksStorage) python.tell("no_storage");
+  shown.lacksStorage ||= !isKept;
+}
+
+async function markLive() {
+  for (const event of shown.early.splice(0)) python.tell(...event);
+  if (document.body.hasAttribute("data-live")) return;
+  await pictures();
+  document.body.setAttribute("data-live", "");
+  python.storeTheRest(facts);
+}
+
+function pictures() {
+  return Promise.all([...page.mounts.players.values()].map(({ board }) => board.queue));
+}
+
+function fail({ failure, missingFile }) {
+  if (!missingFile) reportError(new Error(failure));
+  const reason = page.isLive ? NOTES.fault : `${NOTES.failed} Reload to try again.`;
+  if (missingFile) complain(missing(missingFile));
+  note(missingFile && page.isLive ? "" : reason);
+  shown.hasFailed = true;
 }
 
 function listen() {
-  for (const [index, lesson] of facts.cards.entries()) {
-    if (lesson.topic !== facts.cards[index - 1]?.topic)
-      part("cards").append(element("h2", {}, lesson.topic || "For this class"));
-    part("cards").append(card(lesson));
-  }
-  for (const link of document.querySelectorAll("nav [data-screen]")) {
-    const { screen } = link.dataset;
-    link.addEventListener("click", () => {
-      python.tell("screen", screen);
-      if (screen === "lessons") showScreen(screen);
-      else if (screen === "train" && !page.isLive && page.boardScreen === screen) showScreen(screen);
-      else if (!page.isLive) part("note").animate({ background: ["#f2c20066", "transparent"] }, 1200);
-    });
-  }
-  addEventListener("popstate", () => python.tell("follow", location.search.slice(1)));
-  part("copy").hidden = !navigator.clipboard;
-  part("copy").addEventListener("click", async () => {
-    await navigator.clipboard.writeText(part("link").textContent);
-    part("copy").textContent = "Copied";
+  document.querySelector("nav").addEventListener("click", (event) => {
+    if (!event.target.dataset.page || event.ctrlKey || event.metaKey) return;
+    event.preventDefault();
+    tell("page", event.target.dataset.page);
   });
-  part("dismiss").addEventListener("click", () => python.tell("dismiss"));
-  part("share").addEventListener("click", () => {
-    // Python knows whether the screen needs the student's number. Until it answers, the link has none.
-    const link = new URL(location.href);
-    link.searchParams.delete("student");
-    showShared({ link: link.href });
-    python.tell("share", location.href.split(/[?#]/)[0]);
-    part("sharing").showModal();
+  addEventListener("popstate", follow);
+  addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !belongsToControl(event))
+      document.querySelector("[data-key=leave_presentation]")?.click();
   });
-  part("file").addEventListener("change", async ({ target }) => {
-    python.tell("open", await target.files[0].slice(0, 60e6).text());
-    target.value = "";
-    part("sharing").close();
-  });
-  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => {
-    const { message } = page.board.spec;
-    page.board.load(...page.content);
-    page.board.setMessage(message);
-  });
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => page.mounts.refresh());
 }
 
-listen();
-const query = new URLSearchParams(location.search);
-const lesson = facts.cards.find(({ id }) => id === query.get("lesson"))?.id ?? "";
-python.tell("restore", JSON.parse(preferences.get(location.pathname) ?? "{}"));
-python.tell("follow", query.toString());
-const recorded = new URLSearchParams(await showRecording(lesson));
-const isRecorded = [...query].every(([name, value]) => recorded.get(name) === value);
-note(location.protocol === "file:" ? NOTES.file : isRecorded ? NOTES.loading : NOTES.other);
-// The first picture should not share the connection with Python.
-await page.board?.queue;
-if (location.protocol !== "file:") python.start(facts).catch((error) => fail(error.message));
+// A module can run before a deferred script has.
+if (!window.Plotly && document.readyState !== "complete")
+  await new Promise((loaded) => addEventListener("load", loaded));
+if (window.Plotly) {
+  listen();
+  python.tell("restore", JSON.parse(preferences.get(location.pathname) ?? "{}"));
+  await follow();
+  // The first picture should not share the connection with Python.
+  await pictures();
+  if (location.protocol !== "file:") python.start(facts).catch((error) => fail({ failure: error.message }));
+} else complain(missing(`${facts.runtime}/plotly.js`));

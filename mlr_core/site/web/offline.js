@@ -1,17 +1,33 @@
-// The service worker. The build puts BUILD, its version and its files, above this line.
+// The service worker. The build puts BUILD, its version and the files that it needs at once, above this line.
 
 const FAMILY = `softmax-lab ${registration.scope} `;
 const STORE = FAMILY + BUILD.version;
+const TYPES = { js: "text/javascript", wasm: "application/wasm", html: "text/html; charset=utf-8" };
+// Milliseconds that the host has to send the page, before the stored one is shown.
+const PATIENCE = 4000;
 
-async function store() {
+/**
+ * A whole answer of our own making: a browser takes no page that was redirected, and no script whose
+ * type the host has got wrong. Some hosts answer for a missing file with a page.
+ * @param {string} address @param {string} ending @returns {Promise<Response>}
+ */
+async function fetched(address, ending) {
+  const answer = await fetch(address, { cache: "no-cache" });
+  const isPage = answer.headers.get("content-type")?.includes("html") ?? false;
+  if (!answer.ok || (isPage && ending !== "html")) throw new Error(`${address} is missing`);
+  const headers = { "content-type": TYPES[ending] ?? "application/octet-stream" };
+  return new Response(await answer.blob(), { headers });
+}
+
+/** A file in a folder is named after its content, so an earlier build's copy will do. @param {string} file */
+async function stored(file) {
   const cache = await caches.open(STORE);
-  const copy = async (file) => {
-    // A file in a folder is named after its content, so an earlier build's copy will do.
-    const earlier = file.includes("/") && (await caches.match(file));
-    await (earlier ? cache.put(file, earlier) : cache.add(new Request(file, { cache: "no-cache" })));
-  };
-  await Promise.all(BUILD.files.map(copy));
-  await skipWaiting();
+  const own = await cache.match(file);
+  if (own) return own;
+  const earlier = file.includes("/") && (await caches.match(file));
+  const answer = earlier || (await fetched(file, file.split(".").at(-1)));
+  await cache.put(file, answer.clone());
+  return answer;
 }
 
 async function takeOver() {
@@ -20,19 +36,19 @@ async function takeOver() {
   await clients.claim();
 }
 
-/** The page comes from the host if that answers soon, so that a rebuilt site shows at once. @param {Request} request */
-async function answer(request) {
-  const [cache, address] = [await caches.open(STORE), request.url.split(/[?#]/)[0]];
-  if (![registration.scope, `${registration.scope}index.html`].includes(address))
-    return (await cache.match(request)) ?? fetch(request);
-  const fresh = await fetch(address, { cache: "no-cache", signal: AbortSignal.timeout(4000) }).catch(
-    () => null,
-  );
-  return fresh?.ok && !fresh.redirected ? fresh : cache.match("index.html");
+/** From the host if that answers soon, so that a rebuilt site shows at once. @param {string} address */
+async function index(address) {
+  const tooLate = new Promise((resolve) => setTimeout(resolve, PATIENCE));
+  const fresh = await Promise.race([fetched(address, "html").catch(() => null), tooLate]);
+  return fresh ?? stored("index.html");
 }
 
-addEventListener("install", (event) => event.waitUntil(store()));
+addEventListener("install", (event) => event.waitUntil(Promise.all(BUILD.files.map(stored)).then(() => skipWaiting())));
 addEventListener("activate", (event) => event.waitUntil(takeOver()));
 addEventListener("fetch", (event) => {
-  if (event.request.url.startsWith(registration.scope)) event.respondWith(answer(event.request));
+  const address = event.request.url.split(/[?#]/)[0];
+  if (!address.startsWith(registration.scope)) return;
+  const file = address.slice(registration.scope.length);
+  if (["", "index.html"].includes(file)) event.respondWith(index(address));
+  else if (/^(app|runtime)-\w+\//.test(file)) event.respondWith(stored(file));
 });

@@ -22,7 +22,7 @@ export class Python {
   async start({ app, runtime }) {
     await keepOffline();
     this.worker = new Worker(`${app}/worker.js`, { type: "module" });
-    this.worker.onerror = () => this.hear({ failure: "The worker did not start." });
+    this.worker.onerror = () => this.hear({ failure: "The worker did not start.", missingFile: `${app}/worker.js` });
     this.worker.onmessage = ({ data }) => {
       const news = JSON.parse(data);
       this.hear(news);
@@ -31,6 +31,23 @@ export class Python {
       this.flush();
     };
     this.worker.postMessage({ runtime: new URL(`${runtime}/`, location.href).href });
+  }
+
+  /** What offline use may need, and the start does not. @param {{runtime: string}} folders */
+  storeTheRest({ runtime }) {
+    if (!navigator.serviceWorker?.controller) return;
+    const later = ["highs.js", "highs.wasm", "temml.min.js", "qrcode.js"].map((name) => `${runtime}/${name}`);
+    // No service worker may answer for the folder's address without its last slash. But a browser keeps
+    // the host's redirect from there, once it has seen it.
+    const unslashed = new URL(".", location.href).href.slice(0, -1);
+    const asked = [...later, unslashed].map((address) => fetch(address).then((answer) => answer.blob()));
+    Promise.allSettled(asked).then(() => document.body.setAttribute("data-stored", ""));
+  }
+
+  /** Only the last of several links matters. @param {string} query */
+  follow(query) {
+    this.waiting = this.waiting.filter(([name]) => name !== "follow");
+    this.tell("follow", query);
   }
 
   /** @param {...any} event its name and arguments */

@@ -6,6 +6,8 @@ import { maximise } from "./simplex.js";
 const [PATIENCE, LOOK] = [300, 100];
 const PACKAGES = "/packages";
 
+const send = (news) => postMessage(JSON.stringify(news));
+
 let ticket = "";
 let due = 0;
 
@@ -17,7 +19,7 @@ let due = 0;
 function isWanted(task, share) {
   if (performance.now() < due) return true;
   due = performance.now() + LOOK;
-  postMessage(JSON.stringify({ progress: `${task}… ${Math.round(100 * share)}%` }));
+  send({ progress: `${task}… ${Math.round(100 * share)}%` });
   try {
     const request = new XMLHttpRequest();
     request.open("GET", ticket, false);
@@ -28,27 +30,77 @@ function isWanted(task, share) {
   }
 }
 
-/** @param {string} address */
-async function bytes(address) {
-  const answer = await fetch(address);
-  if (!answer.ok) throw new Error(`${address} is missing`);
-  return answer.arrayBuffer();
+/** @param {string | URL} address @returns {string} from the site's folder on */
+function pathOf(address) {
+  return new URL(address, location.href).pathname.split("/").slice(-2).join("/");
 }
 
-/** @param {string} runtime its folder's address @returns {Promise<(events: string) => void>} */
+/** @param {string | URL} address @returns {Error} */
+function reportMissing(address) {
+  send({ failure: `${address} is missing`, missingFile: pathOf(address) });
+  return Object.assign(new Error(`${address} is missing`), { isReported: true });
+}
+
+// Without its wasm file, or that file's right type, Pyodide only logs a warning and never answers.
+const fetchAsItIs = fetch;
+self.fetch = async (address, options) => {
+  const answer = await fetchAsItIs(address, options).catch(() => null);
+  if (!answer?.ok || answer.headers.get("content-type")?.includes("html")) throw reportMissing(address);
+  if (!String(address).endsWith(".wasm")) return answer;
+  return new Response(answer.body, { headers: { "content-type": "application/wasm" } });
+};
+
+/** @param {string} address */
+function importModule(address) {
+  return import(address).catch(() => Promise.reject(reportMissing(address)));
+}
+
+/** Python cannot wait for a promise, so this blocks. @param {string} address @returns {ArrayBuffer | null} */
+function fetchAtOnce(address) {
+  const request = Object.assign(new XMLHttpRequest(), { responseType: "arraybuffer" });
+  try {
+    request.open("GET", address, false);
+    request.send();
+  } catch {
+    return null;
+  }
+  const isPage = request.getResponseHeader("content-type")?.includes("html");
+  return request.status === 200 && !isPage ? request.response : null;
+}
+
+/** @param {string} runtime its folder's address @returns {Promise<(events: string) => Promise<void>>} */
 async function start(runtime) {
-  const [pyodide, highs, ...archives] = await Promise.all([
-    import(`${runtime}pyodide.mjs`).then(({ loadPyodide }) => loadPyodide({ indexURL: runtime })),
-    import(`${runtime}highs.mjs`).then((module) => module.default()),
-    bytes(`${runtime}packages.zip`),
-    bytes("lab.zip"),
-  ]);
-  for (const archive of archives) pyodide.unpackArchive(archive, "zip", { extractDir: PACKAGES });
+  const startPython = async () => {
+    const modules = ["pyodide.js", "pyodide.asm.js"].map((name) => importModule(runtime + name));
+    const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all(modules);
+    return loadPyodide({ indexURL: runtime, createPyodideModule });
+  };
+  const bytes = async (address) => (await fetch(address)).arrayBuffer();
+  const [pyodide, ...archives] = await Promise.all([startPython(), bytes(`${runtime}packages.zip`), bytes("lab.zip")]);
+  const unpack = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir: PACKAGES });
+  archives.forEach(unpack);
   pyodide.pyimport("sys").path.append(PACKAGES);
-  const simplex = (gain, constraints) => maximise(highs, gain.toJs(), constraints.toJs());
-  return pyodide
-    .pyimport("mlr_core.site.worker")
-    .start(`${PACKAGES}/lessons`, (news) => postMessage(news), isWanted, simplex);
+  const unloaded = { reader: `${runtime}reader.zip`, exports: "exports.zip" };
+  let highs;
+  const handle = pyodide.pyimport("mlr_core.site.worker").start(`${PACKAGES}/lessons`, {
+    send: (news) => postMessage(news),
+    isWanted,
+    hasSolver: () => Boolean(highs),
+    maximise: (gain, constraints) => maximise(highs, gain.toJs(), constraints.toJs()),
+    load(part) {
+      if (!unloaded[part]) return "";
+      const archive = fetchAtOnce(unloaded[part]);
+      if (!archive) return `The file ${pathOf(unloaded[part])} could not be loaded. Check the connection.`;
+      unpack(archive);
+      delete unloaded[part];
+      return "";
+    },
+  });
+  return async (events) => {
+    if (handle(events)) return;
+    highs = await (await importModule(`${runtime}highs.js`)).default();
+    handle("[]");
+  };
 }
 
 let handler = null;
@@ -56,11 +108,11 @@ addEventListener("message", async ({ data }) => {
   try {
     handler ??= start(data.runtime);
     const handle = await handler;
-    if (!data.events) return postMessage(JSON.stringify({ done: true }));
     [ticket, due] = [data.ticket, performance.now() + PATIENCE];
-    handle(data.events);
-    postMessage(JSON.stringify({ done: true }));
+    if (data.events) await handle(data.events);
+    send({ done: true });
   } catch (error) {
-    postMessage(JSON.stringify({ done: Boolean(data.events), failure: String(error) }));
+    if (data.events) send({ done: true });
+    if (!error.isReported) send({ failure: String(error) });
   }
 });

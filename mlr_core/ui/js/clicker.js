@@ -14,7 +14,7 @@ export function listen(belongsToControl) {
   addEventListener("keydown", submit, true);
   // Streamlit closes a phone's sidebar at any tap outside. Where it lies below the page, both stay in use.
   document.body.addEventListener("mousedown", (event) => {
-    const isBelow = getComputedStyle(document.documentElement).getPropertyValue("--sl-sheet");
+    const isBelow = getComputedStyle(document.documentElement).getPropertyValue("--sl-bottom-panel");
     if (isBelow && event.target.closest("[data-testid=stMain]")) event.stopPropagation();
   });
   // On a phone the menu is in the sidebar, which would stay over the page that was chosen.

@@ -1,10 +1,8 @@
 // Everything that a board needs. The page asks for this before Streamlit has started.
 
-import { Board } from "./board.js";
 import { remove, update } from "./bridge.js";
 import { listen } from "./clicker.js";
 import { belongsToControl } from "./keys.js";
-import { LessonBar } from "./lesson.js";
 
 /** Unless the page has the element already. @param {string} id @param {string} tag @param {Record<string, string>} source */
 function load(id, tag, source) {
@@ -19,4 +17,4 @@ listen(belongsToControl);
 export const ready = Promise.all([
   window.Plotly ?? load("plotly", "script", { src: import.meta.resolve("./plotly.min.js") }),
   load("player-style", "link", { rel: "stylesheet", href: import.meta.resolve("./player.css") }),
-]).then(() => ({ update: (component) => update(component, { Board, LessonBar }), remove }));
+]).then(() => ({ update, remove }));

@@ -1,1 +1,0 @@
-"""What the player shows: one builder for each kind of board."""

@@ -1,0 +1,1 @@
+"""Results for settings: computed once, within limits."""

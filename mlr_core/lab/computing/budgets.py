@@ -1,0 +1,36 @@
+"""How much work settings ask for, and the refusal past the limit."""
+
+import math
+from contextvars import ContextVar
+
+from mlr_core.data.dataset import DataError
+from mlr_core.training.problem import Problem
+
+MAX_WEIGHTS = 1100
+# One Hessian of this many weights is a sixth of what a run may send to the browser.
+MOST_DRAWN_WEIGHTS = 320
+# Rows × features. A saved experiment of this many must be small enough to open again.
+MAX_VALUES = 2_000_000
+# For each reel, so that a large run is not held up for frames that flash by.
+REEL_WORK = 3e8
+# In the units of `work`: about a minute on a laptop.
+MAX_WORK = 6e10
+# A host on weaker machines lowers it.
+allowed_work = ContextVar("allowed_work", default=MAX_WORK)
+
+
+def work(problem: Problem, steps: int, hessians: bool = False) -> float:
+    """Roughly the nanoseconds that so many steps take. An exponential costs about 20 multiplications."""
+    (size, classes), rows = problem.objective.shape, len(problem.data)
+    weights = size * classes
+    return steps * (rows * classes * (size + 20) + hessians * (rows * weights**2 / 25 + weights**3 / 8))
+
+
+def refuse_if_heavy(total_work: float, what: str, reducible: str = "the steps, the rows") -> None:
+    if (times := total_work / allowed_work.get()) > 1:
+        # Rounded up, so that cutting the work by this much is enough.
+        excess = f"{math.ceil(100 * (times - 1))}% over" if times < 3 else f"{math.ceil(times):,} times"
+        remedy = f"Reduce {reducible}, the features, the classes or the basis."
+        if total_work <= MAX_WORK:
+            remedy += " The app allows this much, but this site is made for phones."
+        raise DataError(f"{what} would be {excess} the most work allowed. {remedy}")

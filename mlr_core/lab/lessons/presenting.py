@@ -1,0 +1,91 @@
+"""What a host shows of the open beat: its bar, and how its boards are staged."""
+
+from typing import Any
+
+from mlr_core.lab.lessons.catalog import Place
+from mlr_core.lab.lessons.lesson import Beat, emphasised
+from mlr_core.lab.settings.declaration import Control
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.run import RunSettings
+from mlr_core.lab.visitor import Visitor
+
+_OF_THE_LESSON = {"lesson", "part", "beat", "present", "at_start", "watched"}
+# With these changed the same numbers are only looked at in another way.
+_OF_THE_VIEW = {"step", "race_step", "rung", "l2_rung", "log", "passes", "detail", "enlarged"}
+_OF_THE_RUN = {*RunSettings.model_fields, "racers", "typed", "activations", "pinned"}
+
+
+def differences(visitor: Visitor, place: Place) -> list[str]:
+    """The settings that are no longer the beat's."""
+    wanted, e = vars(place.beat.settings), vars(visitor.experiment)
+    return [name for name in e if name not in _OF_THE_LESSON and e[name] != wanted[name]]
+
+
+def staged_beat(visitor: Visitor) -> Beat | None:
+    """The open beat, while its page and tab are on the screen."""
+    place = visitor.place
+    is_here = place and (visitor.page, visitor.experiment.tab) == (place.beat.page, place.beat.settings.tab)
+    return place.beat if place and is_here else None
+
+
+def hides(visitor: Visitor, aspect: str) -> bool:
+    """Whether the open lesson keeps this from the class for now."""
+    beat = staged_beat(visitor)
+    return bool(beat and aspect in beat.hide)
+
+
+def has_strayed(visitor: Visitor, place: Place) -> bool:
+    return staged_beat(visitor) is None or bool(differences(visitor, place))
+
+
+def staging(visitor: Visitor) -> dict[str, Any] | None:
+    """For the player's `Board.stage`."""
+    beat, place = staged_beat(visitor), visitor.place
+    if not beat or not place:
+        return None
+    position = visitor.catalog.index(place)
+    shown = beat.model_dump(include={"hide", "panels", "highlight", "play_from"})
+    return shown | {"step": beat.step or 0, "position": position, "cue": f"{visitor.cue} {position}"}
+
+
+def turn(visitor: Visitor, position: int) -> None:
+    """Open the beat that the clicker asks for."""
+    if (place := visitor.place) and 0 <= position < len(course := visitor.catalog.course(place)):
+        visitor.open_beat(course[position], visitor.cue)
+
+
+def _label(name: str) -> str:
+    marks = Experiment.model_fields[name].metadata
+    return next(
+        (mark.label for mark in marks if isinstance(mark, Control)), name.replace("_", " ").capitalize()
+    )
+
+
+def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
+    """For the player's `LessonBar`."""
+    lesson, beat, course = place.lesson, place.beat, visitor.catalog.course(place)
+    number, question = next((n, q) for n, q in enumerate(lesson.questions, start=1) if place.at in q)
+    changed = [name for name in differences(visitor, place) if name not in _OF_THE_VIEW]
+    is_elsewhere, text = staged_beat(visitor) is None, emphasised(beat.text)
+    note = "Changed: " + ", ".join(dict.fromkeys(map(_label, changed[:3]))) if changed else ""
+    if beat.says == "answer" and (is_elsewhere or _OF_THE_RUN.intersection(changed) - set(beat.live)):
+        text = ["The answer belongs to the lesson's own screen and settings. Restore brings them back."]
+    elif beat.says == "answer" and _OF_THE_RUN.intersection(changed):
+        text, note = ["".join(text)], f"{note}, so the answer's figures no longer hold"
+    where = []
+    if len(lesson.questions) > 1:
+        where.append(f"question {number} of {len(lesson.questions)}")
+    if place.at == len(lesson.beats) - 1 > 0:
+        where.append("end of the lesson")
+    return {
+        "title": lesson.title,
+        "where": " · ".join(where),
+        "beats": [at - place.at for at in question],
+        "says": beat.says,
+        "text": text,
+        "note": "This is not the lesson's screen" if is_elsewhere else note,
+        "strayed": has_strayed(visitor, place),
+        "position": visitor.catalog.index(place),
+        "plays": [stop.beat.plays for stop in course],
+        "cue": visitor.cue,
+    }

@@ -1,0 +1,1 @@
+"""Tables that a visitor uploads, and points that they draw."""

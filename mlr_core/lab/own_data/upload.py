@@ -1,0 +1,222 @@
+"""An uploaded table and the choices made about it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Annotated, Any, Literal
+
+from mlr_core.arrays import lazy
+from mlr_core.data.components import principal_components
+from mlr_core.data.dataset import DataError, Dataset
+from mlr_core.data.limits import MAX_CLASSES
+from mlr_core.data.reading.guessing import class_names, count_classes, label_columns, measurements
+from mlr_core.data.reading.interpretation import Choices, Interpretation, interpret
+from mlr_core.data.reading.selection import select
+from mlr_core.data.reading.sheets import Sheets, read_sheets
+from mlr_core.lab.computing.budgets import MAX_VALUES
+from mlr_core.lab.settings.declaration import Control, Settings
+from mlr_core.lab.settings.run import COMPONENTS
+
+MOST_COMPARED = 6
+_ENCODINGS = {
+    "": "UTF-8 or Western",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "koi8-r": "Cyrillic (KOI8)",
+    "cp1253": "Greek",
+    "cp1254": "Turkish",
+    "cp1255": "Hebrew",
+    "cp1256": "Arabic",
+    "cp1257": "Baltic",
+    "cp1258": "Vietnamese",
+    "cp874": "Thai",
+    "gb18030": "Chinese (GBK)",
+    "cp950": "Chinese (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "euc-jp": "Japanese (EUC)",
+    "cp949": "Korean",
+    "mac-roman": "Old Mac",
+    "cp850": "DOS",
+    "utf-16-le": "UTF-16",
+}
+
+
+class Reading(Settings):
+    """None means a guess."""
+
+    encoding: Annotated[
+        str, Control("menu", "Encoding", "If names look wrong, choose the file's script.", _ENCODINGS)
+    ] = ""
+    sheet: Annotated[str | None, Control("menu", "Sheet", "The sheet with the table.")] = None
+    header: Annotated[
+        int | None,
+        Control("menu", "Header row", "The line that names the columns. Those above it are skipped."),
+    ] = None
+    label: Annotated[int | None, Control("menu", "Label", "The column that names each row's class.")] = None
+    left_out: Annotated[
+        list[str],
+        Control("toggles", "Classes in use", "Click a class to leave its rows out, or to bring them back."),
+    ] = []  # noqa: RUF012 - pydantic copies it
+    counts: Annotated[
+        int | None,
+        Control("menu", "Counts", "A column that says how often each row occurs, as in grouped data."),
+    ] = None
+    features: Annotated[
+        list[int] | None,
+        Control(
+            "several", "Features", "The columns to learn from: one, two or many. Text becomes 0/1 columns."
+        ),
+    ] = None
+    pca: Annotated[bool, COMPONENTS] = False
+    compared: Annotated[
+        list[int] | None, Control("several", "Columns to compare", "The matrix has room for six.")
+    ] = None
+    decimal: Annotated[
+        Literal["auto", ".", ","],
+        Control(
+            "menu",
+            "Decimal mark",
+            "Needed only where a number such as 1,234 could be read in two ways.",
+            {"auto": "Auto", ".": "Point", ",": "Comma"},
+        ),
+    ] = "auto"
+    merge: Annotated[
+        bool,
+        Control(
+            "switch", "Merge spellings", "Count “Oak” and “oak ” as one class, where that looks like a slip."
+        ),
+    ] = True
+
+
+@dataclass(frozen=True, eq=False)
+class Upload:
+    """A file that is not even text in this encoding has the reason in place of its `sheets`."""
+
+    name: str
+    content: bytes
+    sheets: Sheets | DataError
+    reading: Reading
+    found: Interpretation
+    # The choices that were made on other sheets, by the sheet's name.
+    elsewhere: Mapping[str, Reading] = field(default_factory=dict)
+
+    @lazy
+    def measurements(self) -> list[int]:
+        table, label = self.found.table, self.found.label
+        return measurements(table, label, self.found.counts) if table and label is not None else []
+
+    @lazy
+    def classes(self) -> dict[str, int]:
+        """Each class's complete rows, left out or not. Empty if there are far too many to list."""
+        if self.found.selection:
+            return self.found.selection.usable
+        table, label = self.found.table, self.found.label
+        if table is None or label is None or count_classes(table, label) > 2 * MAX_CLASSES:
+            return {}
+        counts = table.cells[label].map(class_names(table.cells[label], self.reading.merge)[0]).value_counts()
+        return {str(name): count for name, count in sorted(counts.items())}
+
+    @lazy
+    def data(self) -> Dataset:
+        """Raises a DataError if these choices give none."""
+        data = self.found.data
+        if self.reading.pca and data.X.shape[1] > 1:
+            data = principal_components(data)
+        if data.X.shape[1] > (most := MAX_VALUES // len(data)):
+            raise DataError(f"Rows × features may be up to {MAX_VALUES:,}. Choose at most {most} features.")
+        return data
+
+    def some(self, columns: list[int]) -> Dataset:
+        if self.found.table is None or self.found.label is None:
+            return self.found.data
+        choices = _choices(self.reading)
+        options = choices.decimal, choices.merge_spellings, choices.left_out, self.found.counts
+        return select(self.found.table, columns, self.found.label, *options).data
+
+    def changed(self, **changes: Any) -> "Upload":
+        now, found = self.reading, self.found
+        if changes.keys() & {"encoding", "sheet", "header"}:
+            return self._read_again(**changes)
+        # What is on the screen stays, though it was only a guess.
+        shown = {"sheet": found.sheet or None, "label": found.label}
+        if found.table and "label" in changes:
+            stays = not set(found.features) & {*label_columns(found.table, changes["label"])}
+            shown |= {"features": now.features if stays else None, "left_out": [], "compared": None}  # type: ignore[dict-item]
+        if "counts" in changes and changes["counts"] in found.features:
+            shown["features"] = None
+        if "label" in changes and changes["label"] == now.counts:
+            shown["counts"] = None
+        if "features" in changes:
+            changes = {"pca": False, **changes}
+        reading = now.changed(**shown | changes)
+        return replace(self, reading=reading, found=_interpret(self.sheets, reading, found))
+
+    def _read_again(self, **changes: Any) -> "Upload":
+        """The choices of columns come along, wherever they fit the table that is found."""
+        now, sheets = self.reading, self.sheets
+        common: dict[str, Any] = {"encoding": now.encoding, "decimal": now.decimal, "merge": now.merge}
+        if "sheet" in changes:
+            elsewhere = {**self.elsewhere, self.found.sheet: now.changed(sheet=self.found.sheet)}
+            reading = elsewhere.get(changes["sheet"]) or Reading(**common | changes)
+        else:
+            elsewhere = dict(self.elsewhere)
+            reading = Reading(**common | {"sheet": self.found.sheet or None, "header": now.header} | changes)
+        if "encoding" in changes:
+            sheets = _sheets(self.content, reading.encoding)
+        fresh = Upload(self.name, self.content, sheets, reading, _interpret(sheets, reading, None), elsewhere)
+        if changes.get("sheet") in self.elsewhere:
+            return fresh
+        return self._carried_to(fresh, by_name="sheet" in changes)
+
+    def _carried_to(self, fresh: "Upload", by_name: bool) -> "Upload":
+        old, new, now = self.found.table, fresh.found.table, self.reading
+        if not old or not new or now.label is None:
+            return fresh
+        if by_name:
+            place = {at: new.names.index(name) for at, name in enumerate(old.names) if name in new.names}
+        else:
+            place = {at: new.places.index(own) for at, own in enumerate(old.places) if own in new.places}
+        if not {now.label, now.counts, *(now.features or ())} - {None} <= place.keys():
+            return fresh
+        reading = fresh.reading.changed(
+            label=place[now.label],
+            counts=None if now.counts is None else place[now.counts],
+            features=now.features and [place[column] for column in now.features],
+            left_out=now.left_out,
+            pca=now.pca,
+        )
+        carried = replace(fresh, reading=reading, found=_interpret(fresh.sheets, reading, fresh.found))
+        return carried if carried.found.selection or not fresh.found.selection else fresh
+
+
+def _choices(reading: Reading) -> Choices:
+    """Principal components are taken from all the measurements."""
+    return Choices(
+        sheet=reading.sheet or None,
+        header_line=reading.header,
+        label=reading.label,
+        features=None if reading.pca else reading.features,
+        decimal=None if reading.decimal == "auto" else reading.decimal,
+        merge_spellings=reading.merge,
+        left_out=reading.left_out,
+        max_features=None if reading.pca else 2,
+        counts=reading.counts,
+    )
+
+
+def _interpret(sheets: Sheets | DataError, reading: Reading, known: Interpretation | None) -> Interpretation:
+    if isinstance(sheets, DataError):
+        return Interpretation("", fault=sheets)
+    return interpret(sheets, _choices(reading), known)
+
+
+def _sheets(content: bytes, encoding: str) -> Sheets | DataError:
+    try:
+        return read_sheets(content, encoding or None)
+    except DataError as fault:
+        return fault.with_traceback(None)
+
+
+def open_upload(name: str, content: bytes, reading: Reading | None = None) -> Upload:
+    reading = reading or Reading()
+    sheets = _sheets(content, reading.encoding)
+    return Upload(name, content, sheets, reading, _interpret(sheets, reading, None))

@@ -1,0 +1,95 @@
+// The bar of an open lesson: where one is, what to say, and the clicker's keys.
+
+import { element, iconButton } from "./dom.js";
+import { belongsToControl } from "./keys.js";
+
+const LEADS = { remark: "", question: "Question. ", answer: "Answer. " };
+
+/** @param {string[]} parts plain and bold in turn */
+function emphasised(parts) {
+  return parts.map((part, index) => (index % 2 ? element("b", {}, part) : part));
+}
+
+export class LessonBar {
+  /** @param {(position: number) => void} ask the host for a beat, counted along the row of lessons */
+  constructor(ask) {
+    this.ask = ask;
+    this.back = iconButton("Step back", "Back (Page Up)", () => this.press(-1), "Back");
+    this.next = iconButton("Step forward", "Next (Page Down)", () => this.press(1), "Next");
+    this.next.classList.add("sl-play");
+    this.where = element("div", { class: "sl-where" });
+    this.text = element("p", { class: "sl-words", "aria-live": "polite" });
+    const words = element("div", {}, this.where, this.text);
+    this.root = element("div", { class: "sl-lesson" }, this.back, this.next, words);
+    addEventListener("keydown", (event) => this.key(event), true);
+  }
+
+  /** From the press that asks for a beat that plays, until its last step. Next then finishes it. */
+  get playing() {
+    return this.root.hasAttribute("data-playing");
+  }
+
+  set playing(isPlaying) {
+    this.root.toggleAttribute("data-playing", Boolean(isPlaying));
+  }
+
+  /** @param {any} spec from `presenting.bar` */
+  load(spec) {
+    const isOpenedAfresh = spec.cue !== this.spec?.cue;
+    this.spec = spec;
+    if (isOpenedAfresh) this.playing = spec.plays[spec.position];
+    // Presses count from the beat that was asked for, so quick ones add up however slow the host is.
+    if (isOpenedAfresh || !this.isAsking) this.wanted = spec.position;
+    this.isAsking = this.wanted !== spec.position;
+    // A change of page can lose a message.
+    if (this.isAsking) this.ask(this.wanted);
+    const dot = (offset) => element("i", { class: offset > 0 ? "" : "sl-reached" });
+    const counted = `screen ${spec.beats.indexOf(0) + 1} of ${spec.beats.length}`;
+    this.where.replaceChildren(
+      element("span", {}, [spec.title, spec.where].filter(Boolean).join(" · ")),
+      element("span", { role: "img", "aria-label": counted, title: counted }, ...spec.beats.map(dot)),
+      element("strong", {}, spec.note),
+    );
+    this.text.replaceChildren(element("strong", {}, LEADS[spec.says]), ...emphasised(spec.text));
+    Object.assign(this.root.dataset, { position: spec.position, says: spec.says });
+    this.back.disabled = spec.position === 0;
+    this.next.disabled = spec.position === spec.plays.length - 1 && !spec.plays[spec.position];
+  }
+
+  /** @param {number} by */
+  press(by) {
+    const canMove = this.wanted + by in this.spec.plays;
+    // Back takes back a slip, which must not show the class how the answer ends.
+    if (this.playing && (by > 0 || !canMove)) {
+      this.playing = false;
+      this.finish?.();
+    } else if (canMove) {
+      this.wanted += by;
+      Object.assign(this, { isAsking: true, finish: null, playing: by > 0 && this.spec.plays[this.wanted] });
+      this.ask(this.wanted);
+    }
+  }
+
+  /** Play the beat that a board has just been given, if it is due. @param {any} board @param {any} staging */
+  direct(board, { position, play_from: from }) {
+    if (!this.playing || position !== this.wanted) return;
+    const { transport } = board;
+    const to = transport.wanted;
+    this.finish = () => {
+      transport.wanted = to;
+      transport.seek(to);
+    };
+    board.playThrough(from, () => {
+      if (position === this.wanted) this.playing = false;
+    });
+  }
+
+  /** @param {KeyboardEvent} event */
+  key(event) {
+    const by = { PageDown: 1, PageUp: -1 }[event.key];
+    if (!by || !this.root.isConnected || event.ctrlKey || event.metaKey || belongsToControl(event)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    if (!event.repeat) this.press(by);
+  }
+}

@@ -1,0 +1,204 @@
+"""The parts of a screen. A block says what it is and what an event on it does, and never how it looks."""
+
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from mlr_core.data.limits import MAX_MEGABYTES
+from mlr_core.lab.settings.declaration import Control
+from mlr_core.playback.board import Board
+
+Role = Literal[
+    "sentence", "note", "remark", "heading", "badge", "code", "python", "qr",
+    "error", "notice", "warning", "info", "right", "wrong", "safe", "edge",
+]  # fmt: skip
+# A table with no more rows than this shows them all.
+SHORT_TABLE = 16
+
+
+@dataclass(frozen=True)
+class Text:
+    """Shown as it stands, so it may hold users' text. `lead` is a few bold words before it.
+
+    `at` points to a place on the slider above, as a share of its length.
+    """
+
+    text: str
+    role: Role = "sentence"
+    lead: str = ""
+    at: float | None = None
+
+
+@dataclass(frozen=True)
+class Formula:
+    """Our own words with $LaTeX$ among them, or with `is_display`, LaTeX alone on its line."""
+
+    text: str
+    is_display: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    """`headings` are the `columns` in short. `visible` rows show, and the rest scroll.
+
+    A table of "data" is long, and its cells are still numbers. A "preview" has roles in its file.
+    """
+
+    name: str
+    cells: Sequence[Sequence[str | float]]
+    rows: Sequence[str]
+    columns: Sequence[str]
+    headings: Sequence[str]
+    corner: str = ""
+    marked: Collection[tuple[int, int]] = ()
+    visible: int = SHORT_TABLE
+    kind: Literal["numbers", "data", "preview"] = "numbers"
+    row_roles: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Player:
+    """A board, at `step` if it has a timeline. A `late_message` is slow, and follows the picture.
+
+    `state` is how the board is to be shown, and `listeners` take what the browser says of it.
+    """
+
+    name: str
+    board: Board
+    step: int | None
+    state: Mapping[str, Any]
+    listeners: Mapping[str, Callable[[Any], None]]
+    late_message: Callable[[], str] | None = None
+
+    @property
+    def is_shown(self) -> bool:
+        """Not while the open lesson shows only panels of other boards."""
+        wanted = (self.state["staging"] or {}).get("panels")
+        return not (wanted and self.board.names and set(wanted).isdisjoint(self.board.names))
+
+
+@dataclass(frozen=True)
+class Component:
+    """A part that answers keys in the browser itself: a lesson's bar, or an exercise's cells."""
+
+    name: Literal["lesson", "worksheet"]
+    state: Mapping[str, Any]
+    on_event: Callable[[Any], None]
+
+
+@dataclass(frozen=True)
+class Setting:
+    key: str
+    control: Control
+    value: Any
+    on_change: Callable[[Any], None]
+    is_labelled: bool = True
+
+
+@dataclass(frozen=True)
+class TextBox:
+    """A host passes on what was typed before it acts on any click."""
+
+    key: str
+    label: str
+    text: str
+    on_change: Callable[[str], None]
+    help: str = ""
+    lines: int = 1
+    placeholder: str = ""
+    max_length: int | None = None
+    is_labelled: bool = True
+
+
+@dataclass(frozen=True)
+class Button:
+    """`key` tells it from another with its label. With an `image`, as SVG, it is a whole card."""
+
+    label: str
+    on_click: Callable[[], object]
+    help: str = ""
+    key: str = ""
+    weight: Literal["primary", "secondary", "tertiary"] = "secondary"
+    is_enabled: bool = True
+    image: str = ""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class FileIn:
+    key: str
+    label: str
+    help: str
+    on_file: Callable[[str, bytes], None]
+    max_megabytes: int = MAX_MEGABYTES
+
+
+@dataclass(frozen=True)
+class FileOut:
+    label: str
+    file_name: str
+    make: Callable[[], str | bytes]
+    help: str = ""
+    is_enabled: bool = True
+
+
+@dataclass(frozen=True)
+class Group:
+    """Parts that belong together. `shares` divide the width among columns.
+
+    A "form" has one main button for its text boxes. `title` names a group of controls where a host
+    shows one group at a time.
+    """
+
+    layout: Literal["stack", "row", "columns", "grid", "box", "form"]
+    parts: Sequence["Part"]
+    name: str = ""
+    shares: Sequence[float] = ()
+    title: str = ""
+
+
+@dataclass(frozen=True)
+class Fold:
+    """Parts behind a click. A menu closes when an event gives the visitor a destination."""
+
+    label: str
+    parts: Callable[[], Iterable["Part"]]
+    opens: Literal["in place", "menu", "dialog"] = "in place"
+    help: str = ""
+    title: str = field(default="", kw_only=True)
+    is_open: bool = field(default=False, kw_only=True)
+    weight: Literal["primary", "secondary"] = field(default="secondary", kw_only=True)
+
+
+Block = (
+    Text | Formula | Table | Player | Component | Setting | TextBox | Button | FileIn | FileOut | Group | Fold
+)
+# None is a part that does not apply. A function is a slow one, which a host draws after the picture.
+Part = Block | Callable[[], Iterable[Block | None]] | None
+Parts = Iterator[Part]
+
+
+def stack(*parts: Part, name: str = "", title: str = "") -> Group:
+    return Group("stack", parts, name, title=title)
+
+
+def row(*parts: Part, name: str = "") -> Group:
+    return Group("row", parts, name)
+
+
+def columns(*stacks: Iterable[Part], shares: Sequence[float] = (), name: str = "") -> Group:
+    return Group("columns", [stack(*parts) for parts in stacks], name, shares or [1] * len(stacks))
+
+
+def has_panels(part: Part) -> bool:
+    """Such a part takes whatever height is left."""
+    return any(isinstance(block, Player) and block.board.names and block.is_shown for block in within([part]))
+
+
+def within(parts: Iterable[Part]) -> Iterator[Block]:
+    """Every block in these parts that is neither slow nor folded away."""
+    for part in parts:
+        if isinstance(part, Block):
+            yield part
+        if isinstance(part, Group):
+            yield from within(part.parts)

@@ -1,0 +1,43 @@
+"""A sketch with its fitted regions and a brush."""
+
+import numpy as np
+
+from mlr_core.data.dataset import Dataset
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.own_data.sketch import Sketch
+from mlr_core.playback.board import Board, Spec
+from mlr_core.plots.points import MOST_POINTS, Shown, shown
+from mlr_core.screens.panels.regions import still_regions
+
+# A bias that keeps a class without points from winning anywhere.
+_NEVER = -1e30
+
+
+def drawing_board(lab: Lab, sketch: Sketch, brush: Spec) -> Board:
+    data, present = sketch.dataset(), np.unique(sketch.y)
+    problem = lab.pose(data or Dataset(np.eye(2), ["A", "B"]))
+    weights = np.zeros((problem.objective.shape[0], len(sketch.classes)))
+    if len(present):
+        weights[0] = _NEVER
+        weights[:, present] = problem.best.weights if data else 0.0
+    if data:
+        points = shown(data)
+        points = points._replace(y=present[points.y], classes=sketch.classes, ranges=sketch.ranges)
+        note = f"{len(data):,} points, all used for the fit"
+        hint = "add one outlier, and watch the boundaries"
+    else:
+        rows = np.arange(min(len(sketch.y), MOST_POINTS))
+        points = Shown(
+            sketch.X[rows],
+            sketch.y[rows],
+            rows,
+            rows < 0,
+            sketch.classes,
+            sketch.feature_names,
+            sketch.ranges,
+            len(sketch.y),
+        )
+        note, hint = "", "draw two classes to begin; until then the earlier data stay in use"
+        if lab.has_images:
+            hint = "this plane is for points; to draw a digit, go to Train"
+    return still_regions(problem, points, weights, "Best fit", note=note, hint=hint, brush=brush)

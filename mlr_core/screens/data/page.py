@@ -1,0 +1,134 @@
+"""Data: choose, bring or draw the points that every page uses."""
+
+from functools import cache, partial
+
+from mlr_core.data.dataset import class_totals, labels_of
+from mlr_core.data.limits import MAX_CLASSES
+from mlr_core.data.writing import dataset_csv
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.own_data.editor import DrawingEditor
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.run import BUILT_IN, Source
+from mlr_core.lab.visitor import Visitor
+from mlr_core.plots.thumbnails import of_digits, thumbnail
+from mlr_core.screens.blocks import Button, FileOut, Group, Parts, Table, Text, columns, row
+from mlr_core.screens.data.drawing import drawing_board
+from mlr_core.screens.data.overview import overview
+from mlr_core.screens.data.pairs import pairs
+from mlr_core.screens.inputs import setting
+from mlr_core.screens.numbers import table
+from mlr_core.screens.players import chart, player
+from mlr_core.screens.sidebar.data import data_controls
+from mlr_core.screens.sidebar.training import model_fold
+from mlr_core.screens.tabs import Tabs
+
+_MOST_ROWS, _MOST_COLUMNS = 2000, 30
+
+tabs = Tabs(lambda visitor: [data_controls(visitor, in_full=True)])
+
+
+@tabs.add("gallery", "Gallery")
+def gallery(visitor: Visitor) -> Parts:
+    cards = [
+        Button(
+            title,
+            partial(visitor.choose_source, source),
+            weight="primary" if source == visitor.experiment.source else "secondary",
+            image=_thumbnail(source),
+        )
+        for source, title in BUILT_IN.items()
+    ]
+    yield columns([Group("grid", cards, "gallery")], _preview(visitor))
+
+
+@tabs.add("table", "Table")
+def rows(visitor: Visitor) -> Parts:
+    yield columns(_rows(visitor), _preview(visitor))
+
+
+@tabs.add("columns", "Pairs of columns")
+def pairs_of_columns(visitor: Visitor) -> Parts:
+    yield columns(pairs(visitor), _preview(visitor))
+
+
+@tabs.add("draw", "Draw", lambda visitor: [data_controls(visitor, in_full=True), model_fold(visitor)])
+def draw(visitor: Visitor) -> Parts:
+    editor = DrawingEditor(visitor)
+    sketch, data = editor.sketch, editor.sketch.dataset()
+    has_room, has_past = len(sketch.classes) < MAX_CLASSES, len(visitor.drawing.sketches) > 1
+    yield row(
+        setting(visitor, "tool"),
+        setting(visitor, "brush", value=editor.label, titles=dict(enumerate(sketch.classes))),
+        Button("New class", editor.add_class, "Add a class to draw with.", is_enabled=has_room),
+        Button("Undo", editor.undo, "Take back the last stroke.", is_enabled=has_past),
+        Button("Blank plane", editor.clear, "Start afresh. Undo brings the points back."),
+        FileOut(
+            "Download drawing",
+            "drawing.csv",
+            lambda: dataset_csv(data) if data else b"",
+            "The points as a CSV table, once two classes have some.",
+            is_enabled=bool(data),
+        ),
+        name="tools",
+    )
+    yield row(*_on_unused_drawing(editor))
+    yield player(visitor, "canvas", drawing_board(visitor.lab, sketch, editor.brush), strokes=editor.receive)
+
+
+def _on_unused_drawing(editor: DrawingEditor) -> Parts:
+    if not editor.is_aside:
+        return
+    yield Text("This is your drawing. The other pages use it again once you draw on it.", "note")
+    if editor.visitor.lab.data.X.shape[1] == 2:
+        yield Button(
+            "Draw on the chosen data instead", editor.take_chosen_data, "Undo brings your drawing back."
+        )
+
+
+@cache
+def _thumbnail(source: Source) -> str:
+    lab = Lab(Experiment(noise=1).with_source(source))
+    return of_digits(lab.data) if lab.has_images else thumbnail(lab.data)
+
+
+def _preview(visitor: Visitor) -> Parts:
+    lab = visitor.lab
+    data, (figure, note) = lab.data, overview(lab)
+    yield chart(visitor, "preview", f"{len(data):,} rows", figure, note)
+    parts = {"Training": lab.training, "Test": lab.test, "All": data}
+    counts = {name: class_totals(part) for name, part in parts.items() if part}
+    yield table(visitor, "Class counts", list(counts.values()), list(counts), data.classes, corner="Class")
+    explained = "The features and the class of every row in use."
+    yield FileOut("Download CSV", "data.csv", partial(dataset_csv, data), explained)
+
+
+def _rows(visitor: Visitor) -> Parts:
+    e, data = visitor.experiment, visitor.lab.data
+    found = visitor.upload.found if e.source == "upload" and visitor.upload else None
+    cells: list[list[str | float]]
+    if found and (read := found.table) and found.selection:
+        dropped = found.selection.dropped
+        chosen = sorted({found.label or 0, *found.features, *range(min(len(read.names), _MOST_COLUMNS))})
+        positions = range(len(read.lines))
+        if dropped:
+            yield setting(visitor, "only_dropped", label=f"Only the {len(dropped):,} dropped")
+        shown = (
+            [at for at in positions if read.lines[at] in dropped] if dropped and e.only_dropped else positions
+        )
+        lines, total, corner = [read.lines[at] for at in shown[:_MOST_ROWS]], len(shown), "Line"
+        names = [read.names[column] for column in chosen]
+        cells = [[whole[column] for column in chosen] for whole in map(read.row, shown[:_MOST_ROWS])]
+        if dropped:
+            names.insert(0, "Dropped")
+            for line, own in zip(lines, cells, strict=True):
+                own.insert(0, f"✗ {dropped[line]}" if line in dropped else "")
+    else:
+        lines, total, corner = list(range(1, min(len(data), _MOST_ROWS) + 1)), len(data), "Row"
+        names = [*data.feature_names, "class"]
+        cells = [
+            [*point, label]
+            for point, label in zip(data.X[:_MOST_ROWS].tolist(), labels_of(data), strict=False)
+        ]
+    yield Table("Rows", cells, list(map(str, lines)), names, names, corner, visible=26, kind="data")
+    if total > _MOST_ROWS:
+        yield Text(f"The first {_MOST_ROWS:,} of {total:,} rows.", "note")

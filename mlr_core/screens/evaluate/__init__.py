@@ -1,0 +1,1 @@
+"""The Evaluate page, and its boards."""

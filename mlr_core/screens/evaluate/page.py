@@ -1,0 +1,129 @@
+"""Evaluate: from the confusion matrix to every score."""
+
+from functools import partial
+
+from mlr_core import metrics
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.visitor import Visitor
+from mlr_core.screens.blocks import Button, Fold, Group, Part, Parts, Text, row
+from mlr_core.screens.evaluate import coefficients, matrix, prediction, typed
+from mlr_core.screens.evaluate.calibration import best_temperature, calibration_board, chosen_class
+from mlr_core.screens.evaluate.cutoff import cutoff_board, rankings_of
+from mlr_core.screens.evaluate.history import history_board
+from mlr_core.screens.inputs import setting
+from mlr_core.screens.numbers import table
+from mlr_core.screens.players import player, stepper
+from mlr_core.screens.sidebar.training import run_controls
+from mlr_core.screens.tabs import Tabs
+
+_GOALS: dict[metrics.Goal, str] = {
+    "accuracy": "Best accuracy",
+    "f1": "Best F1",
+    "youden": "Best sensitivity + specificity",
+}
+
+tabs = Tabs(run_controls)
+
+
+@tabs.add("matrix", "Matrix and scores", lambda visitor: [*run_controls(visitor), matrix.cell_menu(visitor)])
+def matrix_and_scores(visitor: Visitor) -> Parts:
+    lab = visitor.lab.at_end_unless_chosen()
+    yield _timeline(visitor, lab, _rows(visitor), _display(visitor, "matrix_rows", "normalise"))
+    yield matrix.describe(visitor, lab)
+
+
+@tabs.add("curves", "ROC and cutoff")
+def roc_and_cutoff(visitor: Visitor) -> Parts:
+    lab = visitor.lab.at_end_unless_chosen()
+    yield _timeline(visitor, lab, _rows(visitor), _display(visitor, "matrix_rows"))
+    (rankings, positive), classes = rankings_of(lab), lab.scored.classes
+    explained = "Set the δ that maximises it on these rows."
+    goals = [
+        Button(label, partial(visitor.change, cutoff=rankings[positive].best_cutoff(goal)), explained)
+        for goal, label in _GOALS.items()
+    ]
+    menu = setting(visitor, "positive", value=positive, titles={k: classes[k] for k in rankings})
+    yield row(menu, setting(visitor, "cutoff"), row(*goals))
+    yield player(visitor, "cutoff", cutoff_board(lab), scene=lab.scene)
+    areas = [
+        (rankings[k].roc_auc, rankings[k].average_precision) if k in rankings else ("undefined: no rows",) * 2
+        for k in range(len(classes))
+    ]
+    names = ["ROC AUC: the chance that a point of the class outscores another", "Average precision"]
+    marked = [(0, positive), (1, positive)]
+    yield table(visitor, "Areas", list(zip(*areas, strict=True)), names, classes, marked=marked)
+
+
+@tabs.add("calibration", "Calibration")
+def calibration(visitor: Visitor) -> Parts:
+    lab = visitor.lab.at_end_unless_chosen()
+    yield _timeline(visitor, lab, _rows(visitor))
+    board, label = calibration_board(lab), chosen_class(lab)
+    yield row(
+        setting(
+            visitor,
+            "calibrated",
+            change=lambda calibrated: visitor.change(calibrated=None if calibrated < 0 else calibrated),
+            value=-1 if label is None else label,
+            titles={-1: "The predicted class"} | dict(enumerate(lab.data.classes)),
+        ),
+        setting(visitor, "temperature"),
+        Button(
+            "Best temperature",
+            lambda: visitor.change(temperature=best_temperature(lab)),
+            "The one with the lowest log loss on these rows.",
+        ),
+    )
+    yield player(visitor, "calibration", board, scene=lab.scene)
+
+
+@tabs.add("history", "Over the steps")
+def over_the_steps(visitor: Visitor) -> Parts:
+    lab = visitor.lab.at_end_unless_chosen()
+    yield row(_rows(visitor), name="timeline")
+    yield player(visitor, "history", history_board(lab), follows="step", step=lab.step, scene=lab.scored_name)
+
+
+@tabs.add("coefficients", "Coefficients")
+def coefficients_tab(visitor: Visitor) -> Parts:
+    lab = visitor.lab.at_end_unless_chosen()
+    yield _timeline(visitor, lab)
+    yield from coefficients.describe(visitor, lab)
+
+
+@tabs.add("predict", "Predict")
+def predict(visitor: Visitor) -> Parts:
+    lab = visitor.lab.at_end_unless_chosen()
+    yield _timeline(visitor, lab)
+    yield prediction.describe(visitor, lab)
+
+
+_NOTHING_TO_SET = Text(
+    "A typed matrix needs no data and no training, so there is nothing to set here.", "note"
+)
+
+
+@tabs.add("typed", "Type a matrix", lambda _: [_NOTHING_TO_SET])
+def type_a_matrix(visitor: Visitor) -> Parts:
+    yield row(*_switches(visitor, "matrix_rows", "normalise"))
+    yield from typed.describe(visitor)
+
+
+def _timeline(visitor: Visitor, lab: Lab, *beside: Part) -> Group:
+    return row(stepper(visitor, lab), *beside, name="timeline")
+
+
+def _rows(visitor: Visitor) -> Part:
+    return setting(visitor, "rows", is_labelled=False) if visitor.lab.test else None
+
+
+def _display(visitor: Visitor, *names: str) -> Fold:
+    explained = "Which axis is which, and counts or shares."
+    return Fold("Display", partial(_switches, visitor, *names), "menu", explained)
+
+
+def _switches(visitor: Visitor, *names: str) -> Parts:
+    for name in names:
+        yield setting(
+            visitor, name, change=partial(typed.set_rows, visitor) if name == "matrix_rows" else None
+        )

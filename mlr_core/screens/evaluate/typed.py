@@ -1,0 +1,89 @@
+"""Type a matrix."""
+
+from functools import partial
+
+from mlr_core.data.dataset import DataError
+from mlr_core.data.limits import MAX_CLASSES
+from mlr_core.data.typed import format_matrix, parse_names
+from mlr_core.data.typed_counts import parse_counts
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.visitor import Visitor
+from mlr_core.metrics import checked_confusion
+from mlr_core.screens.blocks import Button, Group, Parts, Text, columns, stack
+from mlr_core.screens.evaluate.scoring import Scoring
+from mlr_core.screens.inputs import Draft, attempt, fault
+
+
+def describe(visitor: Visitor) -> Parts:
+    e, refusal = visitor.experiment, None
+    try:
+        counts = checked_confusion(e.typed)
+    except DataError as error:
+        refusal = Text(f"{error} The example is shown in its place.", "error")
+        counts = checked_confusion(Experiment().typed)
+    spare = (f"Class {number}" for number in range(len(e.typed_classes) + 1, 3 * MAX_CLASSES))
+    scoring = Scoring(visitor, counts, list(dict.fromkeys([*e.typed_classes, *spare]))[: len(counts)])
+    yield columns(scoring.matrix(), [*_editor(scoring), *scoring.table()], name="right_first")
+    yield refusal
+
+
+def _read(counts_text: str, names_text: str, rows: str) -> tuple[dict[str, object], list[str]]:
+    """The settings that the two boxes stand for, and what to tell the person about them."""
+    cells, labels, remarks = parse_counts(counts_text)
+    counts = checked_confusion(cells)
+    if len(counts) > MAX_CLASSES:
+        raise DataError(f"The matrix has {len(counts)} classes. Keep it to {MAX_CLASSES}.")
+    names, on_names = parse_names("\n".join(labels) or names_text, len(counts))
+    typed = tuple(map(tuple, (counts if rows == "true" else counts.T).tolist()))
+    return {"typed": typed, "typed_classes": names}, remarks + on_names
+
+
+def set_rows(visitor: Visitor, matrix_rows: str) -> None:
+    """Beside their box, typed numbers stay put and change their meaning. Otherwise they are turned."""
+    e, draft = visitor.experiment, Draft(visitor, "counts")
+    visitor.change(matrix_rows=matrix_rows)
+    try:
+        was_scored = draft.is_typed and _read(draft.text, "", e.matrix_rows)[0]["typed"] == e.typed
+    except DataError:
+        return
+    if was_scored and e.tab == "typed":
+        visitor.change(typed=_read(draft.text, "", matrix_rows)[0]["typed"])
+    elif was_scored:
+        draft.keep(format_matrix(parse_counts(draft.text).counts.T))
+
+
+def _editor(scoring: Scoring) -> Parts:
+    visitor, e = scoring.visitor, scoring.e
+    shown = scoring.counts if scoring.true_rows else scoring.counts.T
+    counts = Draft(visitor, "counts", format_matrix(shown.astype(float)))
+    names = Draft(visitor, "names", "\n".join(scoring.classes))
+
+    def apply() -> None:
+        # The names stay as they were written, so that a remark on their number stays true.
+        names.keep("\n".join(parse_counts(counts.text).labels) or names.text)
+        visitor.change(**_read(counts.text, names.text, visitor.experiment.matrix_rows)[0])
+
+    explained = "Whole numbers with spaces between them, pasted cells, or [5 1; 2 7]."
+    boxes = columns(
+        [counts.box(f"Counts: a line for each {e.matrix_rows} class", explained, lines=5)],
+        [names.box("Class names", "In the matrix's order, on lines or between commas.", lines=5)],
+        shares=[3, 2],
+    )
+    work_out = partial(
+        attempt, visitor, "counts", apply, "The scores are still those of the last good matrix."
+    )
+    button = Button("Work out the scores", work_out, "Or press Ctrl+Enter.", weight="primary")
+    yield Group("form", [boxes, button], "counts")
+    yield fault(visitor, "counts")
+    is_remarked = (counts.is_typed or names.is_typed) and "counts" not in visitor.faults
+    yield stack(*(Text(remark, "remark") for remark in _remarks(counts.text, names.text, e) if is_remarked))
+
+
+def _remarks(counts_text: str, names_text: str, e: Experiment) -> list[str]:
+    try:
+        settings, remarks = _read(counts_text, names_text, e.matrix_rows)
+        if settings.items() <= vars(e).items():
+            return remarks
+    except DataError:
+        pass
+    return ["The scores are not yet those of what you typed."]

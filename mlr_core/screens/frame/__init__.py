@@ -1,0 +1,1 @@
+"""What surrounds every page: the toolbar, and the banners above the body."""

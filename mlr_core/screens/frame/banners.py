@@ -1,0 +1,66 @@
+"""Above the body: notices, the bar of a lesson or a solution, and a table's review."""
+
+from collections.abc import Callable
+from functools import partial
+
+from mlr_core.lab.lessons import presenting
+from mlr_core.lab.lessons.catalog import Place
+from mlr_core.lab.visitor import Visitor
+from mlr_core.screens.blocks import Button, Component, Group, Parts, Text, row, stack
+from mlr_core.screens.frame.beat_editor import beat_editor
+from mlr_core.screens.frame.toolbar import leave_button
+from mlr_core.screens.sidebar.choices import control
+
+
+def banners(visitor: Visitor, body: Callable[[], Parts]) -> Parts:
+    if visitor.notices:
+        notices = Text("\n".join(visitor.notices[:5]), "notice")
+        yield row(notices, Button("Dismiss", visitor.notices.clear), name="notices")
+    if visitor.experiment.solving:
+        yield row(*_solution_bar(visitor), name="solution_bar")
+    if place := visitor.place:
+        yield _lesson_bar(visitor, place, body)
+    if upload := visitor.under_review:
+        # The first picture should not wait for the table reader.
+        from mlr_core.screens.frame.review import review
+
+        yield review(visitor, upload)
+
+
+def _solution_bar(visitor: Visitor) -> Parts:
+    solution = f"worked solution for “{visitor.experiment.student}”"
+    if visitor.has_changed_solution:
+        yield Text(f"The step or a setting has changed, so this is not the {solution}.")
+        yield Button("Restore", visitor.show_solution, key="restore_solution")
+    else:
+        yield Text(f"The {solution}.")
+    yield Button("Back to the exercise", visitor.leave_solution, weight="primary")
+
+
+def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Group:
+    is_presenting, beat = visitor.experiment.present, presenting.staged_beat(visitor)
+    # A tooltip would stay open under a presenter's resting pointer.
+    live = [
+        control(visitor, name, key=f"live_{name}", help="")
+        for name in (beat.live if beat and is_presenting else ())
+    ]
+    words = Component("lesson", presenting.bar(visitor, place), partial(presenting.turn, visitor))
+    buttons = stack(*_lesson_buttons(visitor, place), name="lesson_buttons")
+    is_editing = visitor.before_editing and not is_presenting
+    return stack(
+        row(words, row(*live, name="live") if any(live) else None, buttons, name="lesson_row"),
+        # Slow, because it lists the body's panels.
+        partial(beat_editor, visitor, place, body) if is_editing else None,
+        name="lesson_bar",
+    )
+
+
+def _lesson_buttons(visitor: Visitor, place: Place) -> Parts:
+    if presenting.has_strayed(visitor, place):
+        explained = "Bring back this screen as the lesson has it."
+        yield Button("Restore", partial(visitor.open_beat, place), explained, "restore", "tertiary")
+    if visitor.experiment.present:
+        yield leave_button(visitor, "Leave")
+    elif not visitor.before_editing:
+        explained = "Leave the lesson, and go back to your own settings and data."
+        yield Button("Close", visitor.close_lesson, explained, "lesson_close", "tertiary")

@@ -1,0 +1,60 @@
+"""Writing a beat of one's own, on the screen that it shows."""
+
+from collections.abc import Callable
+from functools import partial
+
+from mlr_core.lab.lessons import presenting, writing
+from mlr_core.lab.lessons.catalog import Place
+from mlr_core.lab.lessons.lesson import ASPECTS, MARKABLE, MOST_CHARACTERS, PANELS, Beat
+from mlr_core.lab.visitor import Visitor
+from mlr_core.screens.blocks import Button, Group, Parts, Player, row, stack, within
+from mlr_core.screens.inputs import Draft, setting
+
+_PROMPTS = {"question": "Type the question", "answer": "Type the answer", "remark": "Type what to notice"}
+
+
+def beat_editor(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> list[Group]:
+    panels = {name for block in within(body()) if isinstance(block, Player) for name in block.board.names}
+    words, staging = row(*_words(visitor, place)), row(*_staging(visitor, place.beat, panels))
+    return [stack(words, staging, name="beat_editor")]
+
+
+def _words(visitor: Visitor, place: Place) -> Parts:
+    beat, change = place.beat, partial(writing.change_beat, visitor)
+    draft = Draft(visitor, "beat", beat.text)
+
+    def take_text() -> None:
+        if (visitor.experiment.lesson, visitor.experiment.beat) == (place.lesson.id, place.at + 1):
+            change(text=draft.text.strip())
+        draft.discard()
+
+    yield setting(visitor, "says", beat, change, key="beat_says", is_labelled=False)
+    prompt = f"{_PROMPTS[beat.says]}. Put **two stars** around what should stand out."
+    yield draft.box("Text", then=take_text, placeholder=prompt, max_length=MOST_CHARACTERS, is_labelled=False)
+    explained = "It is kept. Set up the next screen and add that; the Lessons page has them all."
+    if presenting.has_strayed(visitor, place) and visitor.page != "lessons":
+        retake, replaces = partial(writing.retake, visitor), "Replace its picture by the screen as it is now."
+        yield Button("Retake with these changes", retake, replaces, weight="primary")
+        yield Button("Done, without them", visitor.close_lesson, explained, "beat_done")
+    else:
+        yield Button("Done", visitor.close_lesson, explained, "beat_done", "primary")
+
+
+def _staging(visitor: Visitor, beat: Beat, panels: set[str]) -> Parts:
+    change = partial(writing.change_beat, visitor)
+    named = {*panels, *beat.hide, *beat.panels, beat.highlight}
+    here = {name: title for name, title in PANELS.items() if name in named}
+    yield setting(
+        visitor, "hide", beat, change, key="beat_hide", value=list(beat.hide), titles=ASPECTS | here
+    )
+    yield setting(visitor, "panels", beat, change, key="beat_panels", value=list(beat.panels), titles=here)
+    yield setting(visitor, "highlight", beat, change, key="beat_highlight", titles=MARKABLE | here)
+    yield setting(visitor, "live", beat, change, key="beat_live", value=list(beat.live))
+
+    def set_playing(play_from: bool) -> None:
+        change(play_from=0 if play_from else None)
+
+    if beat.step:
+        yield setting(
+            visitor, "play_from", beat, set_playing, key="beat_play_from", value=beat.play_from is not None
+        )

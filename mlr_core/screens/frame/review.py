@@ -1,0 +1,128 @@
+"""How a table was read: its first rows, what was guessed, and menus to change it."""
+
+from functools import partial
+
+from mlr_core.data.dataset import DataError
+from mlr_core.data.reading.grid import Grid
+from mlr_core.data.reading.guessing import label_columns
+from mlr_core.data.reading.sheets import is_workbook
+from mlr_core.data.wording import count_rows
+from mlr_core.lab import files
+from mlr_core.lab.own_data.upload import Upload
+from mlr_core.lab.visitor import Visitor
+from mlr_core.plots.names import shortened
+from mlr_core.screens.blocks import Button, Group, Parts, Table, Text, row, stack
+from mlr_core.screens.inputs import setting
+from mlr_core.screens.sidebar.data import on_test_rows, ways_back
+
+_ROWS, _COLUMNS, _HEADER_CHOICES, _CELL_LENGTH = 4, 40, 40, 48
+
+
+def review(visitor: Visitor, upload: Upload) -> Group:
+    found, fault = upload.found, visitor.faults.get("table")
+    if fault:
+        heading, buttons = (
+            f"“{upload.name}”",
+            [Button("Keep the earlier data", visitor.end_review, weight="primary")],
+        )
+    else:
+        heading = f"“{upload.name}”: {len(upload.data):,} rows in {len(upload.data.classes)} classes"
+        buttons = [*ways_back(visitor), Button("Done", visitor.end_review, weight="primary")]
+    parts = [
+        row(Text(heading, "heading"), row(*buttons, name="end_of_review")),
+        stack(Text(fault, "error") if fault else None, name="table_refusal"),
+        row(*_menus(visitor, upload)),
+        _preview(upload, found.grid) if found.grid else None,
+        row(*_classes(visitor, upload)),
+        *(Text(remark, "remark") for remark in found.remarks),
+        Text(" ".join([*found.guesses, "" if fault else on_test_rows(visitor)]), "note"),
+    ]
+    return Group("box", parts, "review")
+
+
+def _menus(visitor: Visitor, upload: Upload) -> Parts:
+    found, table, reading = upload.found, upload.found.table, upload.reading
+    choose = partial(files.choose, visitor, upload)
+    menu = partial(setting, visitor, of=reading, change=choose)
+    if not is_workbook(upload.content):
+        yield menu("encoding")
+    elif not isinstance(upload.sheets, DataError):
+        hidden = upload.sheets.hidden
+        titles = {name: f"{name} (hidden)" if name in hidden else name for name in upload.sheets.grids}
+        yield menu("sheet", value=found.sheet, titles=titles)
+    if not found.grid:
+        return
+    line = table.header_lines[0] if table and table.header_lines else reading.header or 0
+    lines = sorted({*found.grid.lines[:_HEADER_CHOICES], line} - {0})
+    yield menu("header", value=line, titles={0: "None"} | {n: f"Line {n}" for n in lines})
+    if table:
+        names = dict(enumerate(table.names))
+        label = -1 if found.label is None else found.label
+        yield menu("label", value=label, titles=({-1: "Choose…"} if label < 0 else {}) | names)
+        taken = [*label_columns(table, label), found.counts]
+        free = {c: names[c] for c in range(len(table.places)) if c not in taken or c in found.features}
+        if not reading.pca:
+            yield menu("features", value=found.features, titles=free)
+        numeric = {c: names[c] for c in table.numeric if c != label}
+        yield menu(
+            "counts",
+            change=lambda counts: choose(counts=None if counts < 0 else counts),
+            key="counts_column",
+            value=reading.counts if reading.counts in numeric else -1,
+            titles={-1: "None"} | numeric,
+        )
+    yield menu("decimal")
+
+
+def _classes(visitor: Visitor, upload: Upload) -> Parts:
+    reading, classes, choose = upload.reading, upload.classes, partial(files.choose, visitor, upload)
+
+    def keep(left_out: list[str]) -> None:
+        choose(left_out=[name for name in classes if name not in left_out])
+
+    if classes:
+        short = dict(zip(classes, shortened(list(classes), 32), strict=True))
+        titles = {name: f"{short[name]} ({count_rows(rows)})" for name, rows in classes.items()}
+        in_use = [name for name in classes if name not in reading.left_out]
+        yield setting(visitor, "left_out", reading, keep, value=in_use, titles=titles)
+    if not reading.merge or any(remark.startswith("Merged") for remark in upload.found.remarks):
+        yield setting(visitor, "merge", reading, choose)
+    if reading.pca:
+        yield setting(visitor, "pca", reading, choose, key="column_pca_in_use")
+
+
+def _roles(upload: Upload) -> dict[int, str]:
+    """By the column's place in the file."""
+    found, table = upload.found, upload.found.table
+    if not table:
+        return {}
+    roles = {table.places[column]: "feature" for column in found.features if column < len(table.places)}
+    if found.label is not None:
+        roles |= {table.places[column]: "label" for column in label_columns(table, found.label)}
+    if found.counts is not None:
+        roles[table.places[found.counts]] = "counts"
+    return roles
+
+
+def _preview(upload: Upload, grid: Grid) -> Table:
+    """The file from just above its header, with the header, the label and the features marked."""
+    table, roles = upload.found.table, _roles(upload)
+    header = table.header_lines if table else ()
+    first_row = grid.lines.index(table.lines[0]) if table else 1
+    columns = sorted({*range(min(grid.width, _COLUMNS)), *roles})
+    names, cells, row_roles = [], [], []
+    for position in range(max(first_row - 3, 0), min(first_row + _ROWS, len(grid))):
+        line, texts = grid.lines[position], dict(enumerate(grid.row(position)))
+        if table and header and line == header[-1]:
+            # The reader may have moved a name past a comment sign or an unnamed first column.
+            texts |= dict(zip(table.places, table.names, strict=False))
+        is_skipped = table and not table.lines[0] <= line <= table.lines[-1]
+        row_roles.append("header" if line in header else "skipped" if is_skipped else "")
+        names.append(f"{line} {row_roles[-1]}")
+        cells.append([_cut(texts[column]) for column in columns])
+    marks = [roles.get(column, "") for column in columns]
+    return Table("First rows", cells, names, marks, marks, "Line", kind="preview", row_roles=row_roles)
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _CELL_LENGTH else f"{text[:_CELL_LENGTH]}…"

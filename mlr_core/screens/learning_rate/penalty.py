@@ -1,0 +1,113 @@
+"""A ladder of L2 penalties on the player's timeline: one position a penalty."""
+
+import numpy as np
+
+from mlr_core.data.dataset import DataError, class_totals
+from mlr_core.lab.computing.budgets import refuse_if_heavy, work
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import PENALTIES
+from mlr_core.lab.settings.run import ProblemSettings
+from mlr_core.playback.board import Board, board, panel, timeline
+from mlr_core.plots import choosing, theme
+from mlr_core.screens.panels import digits
+from mlr_core.screens.panels.regions import points_for, regions_choice, title_for
+from mlr_core.training.analysis.measures import losses_at
+from mlr_core.training.tuning.cross_validation import Ladder, along_ladder, on_lone_classes
+
+_FOLDS = 5
+_GRID = '"regions validation" 1fr "regions paths" 1fr / 1fr 1fr'
+
+
+def _unpenalised(lab: Lab) -> Lab:
+    """The ladder is the same whichever penalty is in use, so adopting one computes nothing."""
+    return Lab(lab.experiment.changed(l2=0), lab.own, lab.cache)
+
+
+def _folds(lab: Lab) -> int:
+    return min(_FOLDS, int(class_totals(lab.training).sum()))
+
+
+def ladder_of(lab: Lab) -> Ladder:
+    plain = _unpenalised(lab)
+
+    def climb() -> Ladder:
+        if class_totals(plain.training).max() < 2:
+            raise DataError("Cross-validation needs a class with two training rows. Lower the test share.")
+        # Folds take about three Newton steps a rung, or borrow a Hessian and take sixty gradients.
+        own, borrowed = work(plain.problem, 3, hessians=True), work(plain.problem, 60)
+        refuse_if_heavy(len(PENALTIES) * (own + _FOLDS * min(own, borrowed)), "The ladder", "the rows")
+        return along_ladder(plain.problem, plain.pose, PENALTIES, _folds(plain))
+
+    return plain.cached("ladder", ProblemSettings, climb)
+
+
+def best_rung(lab: Lab) -> int:
+    """Of those that tie, the one with the largest penalty."""
+    losses = ladder_of(lab).loss
+    return int(np.flatnonzero(losses <= losses.min() * (1 + 1e-9))[-1])
+
+
+def penalty_board(lab: Lab) -> Board:
+    plain = _unpenalised(lab)
+    return plain.cached("penalty board", ProblemSettings, lambda: _board(plain))
+
+
+def _board(lab: Lab) -> Board:
+    problem, ladder, best, penalties = lab.problem, ladder_of(lab), best_rung(lab), np.array(PENALTIES)
+    training, rungs = losses_at(problem.scoring, ladder.weights), np.arange(len(penalties))
+    if lab.has_images:
+        title, regions = digits.TITLE, digits.weight_images(problem, "weights", across=4)
+        # So that the images fade as the weights shrink.
+        regions["peak"] = float(np.abs(ladder.weights[:, 1:]).max())
+    else:
+        title, regions = (
+            title_for(problem),
+            regions_choice(problem, points_for(problem), "weights", ladder.weights[max(best - 2, 0) :]),
+        )
+    cursor = [{"kind": "cursor", "x": penalties, "colour": theme.INK}]
+    curves = {
+        "figure": choosing.validation(penalties, training, ladder.loss, best),
+        "movers": [
+            *cursor,
+            *({"kind": "dot", "trace": n, "colour": c} for n, c in enumerate((theme.BLUE, theme.RED))),
+        ],
+        "caption": "scores",
+    }
+    paths, note = choosing.paths(penalties, ladder.weights, problem.data.classes, problem.features.names)
+    panels = [
+        panel("regions", "regions", title, regions),
+        panel("validation", "lines", "Loss", curves),
+        panel("paths", "lines", "Weights", {"figure": paths, "movers": cursor, "note": note}),
+    ]
+    lone = on_lone_classes(problem.data)
+    scores = [
+        f"training {a:.4f} · cross-validated {b:.4f}" for a, b in zip(training, ladder.loss, strict=True)
+    ]
+    return board(
+        panels,
+        grid=_GRID,
+        frames={
+            "weights": {"steps": rungs, "values": ladder.weights},
+            "scores": {"steps": rungs, "values": scores},
+        },
+        timeline=timeline(
+            len(rungs) - 1, "Penalty on the ladder", readouts=[f"L2 = {l2:g}" for l2 in PENALTIES]
+        ),
+        message=[
+            f"{_verdict(ladder, rung, best)} In {_folds(lab)} folds of the training rows, "
+            f"L2 = {PENALTIES[rung]:g} gets {share:.1%} of those held out right. {lone}".strip()
+            for rung, share in enumerate(ladder.accuracy)
+        ],
+    )
+
+
+def _verdict(ladder: Ladder, rung: int, best: int) -> str:
+    if rung == best and best in (0, len(PENALTIES) - 1):
+        further = "larger" if best else "smaller"
+        return f"L2 = {PENALTIES[best]:g} is the best, but the ladder ends here: a {further} one may win."
+    if rung == best:
+        return f"L2 = {PENALTIES[best]:g} is the best on this ladder."
+    if ladder.loss[rung] < 1.02 * ladder.loss[best]:
+        return f"About as good as the best, L2 = {PENALTIES[best]:g}."
+    fault = "Too little: the model learns noise" if rung < best else "Too much: the model is too flat"
+    return f"{fault}, and L2 = {PENALTIES[best]:g} does better."

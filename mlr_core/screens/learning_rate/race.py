@@ -1,0 +1,161 @@
+"""Up to four runs from one start: side by side, and as paths on the loss landscape."""
+
+from functools import partial
+
+import numpy as np
+
+from mlr_core.arrays import Ints
+from mlr_core.data.dataset import Dataset
+from mlr_core.lab.computing.budgets import refuse_if_heavy, work
+from mlr_core.lab.computing.results import Lab, cached
+from mlr_core.lab.explanations.verdicts import on_the_race
+from mlr_core.lab.settings.run import SolverSettings, StartSettings
+from mlr_core.metrics import accuracy
+from mlr_core.model.curvature import condition
+from mlr_core.playback.board import Board, Reel, Spec, board, panel, timeline
+from mlr_core.plots import curves, theme
+from mlr_core.plots.points import marker_size
+from mlr_core.screens.panels import digits
+from mlr_core.screens.panels.regions import points_for, regions_choice, weights_reel
+from mlr_core.training.analysis.landscape import GRID, landscape
+from mlr_core.training.analysis.measures import TOLERANCE, finish, passes
+from mlr_core.training.trajectory import Trajectory
+
+_WEIGHTS_BYTES, _MOST_CAPTIONS = 300_000, 3001
+
+
+def racers(lab: Lab) -> tuple[SolverSettings, ...]:
+    """The chosen ones, or else too small, about right, too large and Newton."""
+    if lab.experiment.racers:
+        return lab.experiment.racers
+    safe, edge = lab.problem.limits
+    rates = (safe / 50, min(safe, 0.7 * edge) if edge else safe, 1.5 * edge if edge else 30 * safe)
+    rounded = (float(f"{np.clip(rate, 1e-12, 1e6):.2g}") for rate in rates)
+    return (*(SolverSettings(rate=rate) for rate in rounded), SolverSettings(solver="newton"))
+
+
+@cached(StartSettings, "racers")
+def runs_of(lab: Lab) -> list[Trajectory]:
+    entries = racers(lab)
+    refuse_if_heavy(sum(work(lab.problem, lab.budget(e), e.uses_hessian) for e in entries), "The race")
+    return [lab.run_with(entry) for entry in entries]
+
+
+def _names(runs: list[Trajectory]) -> list[str]:
+    return [f"{number}. {run.legs[0].solver.name}" for number, run in enumerate(runs, start=1)]
+
+
+def _distance_panel(runs: list[Trajectory]) -> Spec:
+    distances = [finish(run).distances for run in runs]
+    trails = [
+        {"kind": "trail", "trace": index, "name": name, **theme.run_style(index)}
+        for index, name in enumerate(_names(runs))
+    ]
+    choices = [
+        {
+            "label": label,
+            "value": label == "Passes",
+            "figure": curves.race(x, distances, title),
+            "movers": trails,
+        }
+        for label, title, x in (
+            ("Steps", "Step", [np.arange(run.steps + 1.0) for run in runs]),
+            ("Passes", "Passes over the data", [passes(run) for run in runs]),
+        )
+    ]
+    choices = choices if all(run.legs[0].solver.is_known for run in runs) else choices[:1]
+    return panel("race", "lines", "Loss above its limit", *choices, setting="passes")
+
+
+def _results(runs: list[Trajectory], test: Dataset | None) -> Spec:
+    accuracies = ["Accuracy", "Test"] if test else ["Accuracy"]
+    rows = [["Run", "Pace", f"Steps to {TOLERANCE:g}", "Loss", *accuracies, "Cost"]]
+    for name, run in zip(_names(runs), runs, strict=True):
+        arrival = finish(run).steps_to_tolerance
+        cost = run.legs[0].solver.cost(len(run.problem.data), run.weights[0].size)
+        reached = "–" if arrival is None else str(arrival)
+        rows.append(
+            [
+                name,
+                run.convergence.pace,
+                reached,
+                f"{run.losses[-1]:.5g}",
+                *(f"{accuracy(run.confusion(-1, part)):.1%}" for part in (run.problem.data, test) if part),
+                f"{cost:,}" if run.legs[0].solver.is_known else "–",
+            ]
+        )
+    return panel(
+        "results",
+        "table",
+        "At the end",
+        {"rows": rows, "note": "slow: for its solver · cost: multiplications a step"},
+    )
+
+
+def _losses(name: str, run: Trajectory, steps: Ints) -> Spec:
+    return {name: [f"loss {loss:#.6g}" for loss in run.losses[steps].tolist()]}
+
+
+@cached(StartSettings, "racers")
+def race_board(lab: Lab) -> Board:
+    return side_by_side(runs_of(lab))
+
+
+def side_by_side(runs: list[Trajectory], test: Dataset | None = None, allowance: float = 1) -> Board:
+    """The runs share their data, but need not share a model."""
+    panels, reels = [], []
+    for index, (name, run) in enumerate(zip(_names(runs), runs, strict=True)):
+        problem, has_images = run.problem, digits.are_images(run.problem)
+        points = points_for(problem, test, max(len(runs), round(1 / allowance)))
+        if has_images:
+            choice = digits.weight_images(problem, f"run{index}", named=False)
+        else:
+            size = max(3, 0.55 * marker_size(points))
+            choice = regions_choice(problem, points, f"run{index}", run.weights, size=size)
+        choice["figure"]["layout"]["showlegend"] = False
+        choice |= {"caption": f"loss{index}", "note": "" if has_images else points.note}
+        reels.append(Reel(partial(_losses, f"loss{index}", run), run.steps, _MOST_CAPTIONS))
+        panels.append(panel(f"run{index}", "regions", name, choice, colour=theme.run_style(index)["colour"]))
+        reels.append(weights_reel(f"run{index}", run.weights, allowance * _WEIGHTS_BYTES))
+    top = " ".join(f"run{index}" for index in range(len(runs)) for _ in range(12 // len(runs)))
+    return board(
+        [*panels, _distance_panel(runs), _results(runs, test)],
+        grid=f'"{top}" 1fr "{"race " * 5}{"results " * 7}" 1fr / {"1fr " * 12}',
+        reels=reels,
+        timeline=timeline(max(run.steps for run in runs)),
+        message=on_the_race(runs),
+    )
+
+
+@cached(StartSettings, "racers", "plane")
+def landscape_board(lab: Lab) -> Board:
+    problem, runs, e = lab.problem, runs_of(lab), lab.experiment
+    refuse_if_heavy(work(problem, GRID**2), "The landscape")
+    surface = landscape(problem, [run.weights for run in runs], e.plane)
+    trails = [
+        {"kind": "trail", "x": path[:, 0], "y": path[:, 1], "name": name, **theme.run_style(index)}
+        for index, (name, path) in enumerate(zip(_names(runs), surface.paths, strict=True))
+    ]
+    choice = {
+        "figure": curves.landscape(surface, e.plane, problem.separable),
+        "movers": trails,
+        "note": f"a projection of {problem.best.weights.size} weights onto a plane",
+    }
+    return board(
+        [panel("landscape", "lines", "Loss landscape", choice), _distance_panel(runs)],
+        grid='"landscape race" 1fr / 7fr 4fr',
+        timeline=timeline(max(run.steps for run in runs)),
+        message=_on_roundness(lab),
+    )
+
+
+def _on_roundness(lab: Lab) -> str:
+    if lab.problem.separable:
+        return "Some classes are separable, so the valley has no bottom: add an L2 penalty to give it one."
+    e = lab.experiment
+    other = lab.trying(standardize=not e.standardize).problem
+    here, there = (f"{condition(problem.best_spectrum.values):,.3g}" for problem in (lab.problem, other))
+    return (
+        f"The narrower the valley, the more gradient descent zigzags or crawls. Its condition number is "
+        f"{here}, and would be {there} {'without' if e.standardize else 'with'} standardising."
+    )

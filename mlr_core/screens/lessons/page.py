@@ -1,0 +1,131 @@
+"""Lessons: those that are ready, and one's own."""
+
+from functools import partial
+
+from mlr_core.lab import files, storage
+from mlr_core.lab.lessons import file, writing
+from mlr_core.lab.lessons.catalog import Place
+from mlr_core.lab.lessons.lesson import Lesson, emphasised
+from mlr_core.lab.settings.experiment import PAGES
+from mlr_core.lab.visitor import Visitor
+from mlr_core.screens.blocks import Button, FileIn, FileOut, Fold, Group, Parts, Text, columns, row, stack
+from mlr_core.screens.inputs import Draft, attempt, fault
+from mlr_core.screens.lessons.pictures import picture_of
+from mlr_core.screens.tabs import Tabs
+
+tabs = Tabs()
+
+
+@tabs.add("ready", "Ready to give")
+def ready(visitor: Visitor) -> Parts:
+    yield Text("Open one, and press Present. Page Down and Page Up, or a clicker, then move through it.")
+    topics: dict[str, list[Lesson]] = {}
+    for lesson in (lesson for row in visitor.catalog.ready for lesson in row):
+        topics.setdefault(lesson.topic or "For this class", []).append(lesson)
+    for number, (topic, lessons) in enumerate(topics.items()):
+        yield Text(topic, "heading")
+        yield Group("grid", [_card(visitor, lesson) for lesson in lessons], f"lessons_{number}")
+
+
+@tabs.add("own", "Your own")
+def own(visitor: Visitor) -> Parts:
+    if visitor.host.writes_lessons:
+        yield columns(_own_lessons(visitor), [*_download(visitor), *_opener(visitor)], shares=[7, 3])
+        return
+    yield Text(
+        "Lessons are written in the Softmax Lab app. A lesson file that was made there opens here too."
+    )
+    yield Group("grid", [_card(visitor, lesson) for lesson in visitor.catalog.own], "lessons_0")
+    yield from _opener(visitor)
+
+
+def _card(visitor: Visitor, lesson: Lesson) -> Button:
+    begin = partial(visitor.begin_lesson, Place(lesson, 0))
+    key, image = f"lesson_{lesson.id}", picture_of(lesson)
+    return Button(lesson.title, begin, key=key, weight="tertiary", image=image, note=lesson.summary)
+
+
+def _own_lessons(visitor: Visitor) -> Parts:
+    catalog = visitor.catalog
+    if catalog.own:
+        yield Text("To add to the lesson that is marked, set up any page and press Add to a lesson.")
+    else:
+        yield Text(
+            "Set up any page as the class should see it, and press Share › Add to a lesson. Type a "
+            "question. Then do the same for its answer."
+        )
+    yield stack(
+        Button("Undo the deletion", partial(writing.undelete, visitor)) if catalog.before_deleting else None
+    )
+    for lesson in catalog.own:
+        beats = [_beat(visitor, Place(lesson, at)) for at in range(len(lesson.beats))]
+        yield Group("box", [row(*_heading(visitor, lesson)), *beats], f"own_{lesson.id}")
+    if writing.growing(visitor):
+        explained = "The next screen that you add will be the first of a new lesson."
+        yield Button("Begin another lesson", partial(catalog.grow, ""), explained)
+    elif catalog.own:
+        yield Text("The next screen that you add begins a new lesson.", "remark")
+
+
+def _download(visitor: Visitor) -> Parts:
+    def parts() -> Parts:
+        yield Text("One readable file holds your lessons and the data that they use.")
+        yield FileOut("Download", "lessons.toml", lambda: file.dump(visitor.catalog.own))
+        yield Text("To offer them to a whole room, start the app like this:")
+        yield Text("softmax-lab --lessons lessons.toml", "code")
+
+    if visitor.catalog.own:
+        # Behind a click of its own, so that a title still being typed arrives before the file is made.
+        yield Fold("Keep your lessons", parts, "menu", weight="primary")
+        yield Text("This tab has them only until it is closed.", "note")
+    warning = storage.why_not_kept(visitor, "lessons")
+    yield stack(Text(warning, "warning") if warning else None)
+
+
+def _opener(visitor: Visitor) -> Parts:
+    def receive(name: str, content: bytes) -> None:
+        attempt(
+            visitor,
+            "lessons",
+            partial(files.bring, visitor, name, content, "lessons"),
+            "Nothing was changed.",
+        )
+
+    yield FileIn(
+        "lesson_file", "Open a lesson file", "Its lessons are added to yours.", receive, file.MAX_MEGABYTES
+    )
+    yield fault(visitor, "lessons")
+
+
+def _heading(visitor: Visitor, lesson: Lesson) -> Parts:
+    draft = Draft(visitor, f"title_{lesson.id}", lesson.title)
+
+    def rename() -> None:
+        writing.rename(visitor, lesson.id, draft.text)
+        draft.discard()
+
+    yield draft.box("Title", then=rename, max_length=80, is_labelled=False)
+    if visitor.catalog.growing == lesson.id:
+        yield Text("New screens go here", "badge")
+    else:
+        yield Button("Add to this one", partial(visitor.catalog.grow, lesson.id), key=f"grow_{lesson.id}")
+    yield Button(
+        "Preview", partial(visitor.begin_lesson, Place(lesson, 0)), key=f"give_{lesson.id}", weight="primary"
+    )
+    yield Button("Delete lesson", partial(writing.delete, visitor, lesson.id), key=f"drop_{lesson.id}")
+
+
+def _beat(visitor: Visitor, place: Place) -> Group:
+    beat, (lesson, at) = place.beat, place
+    actions = {
+        "Edit": (partial(writing.edit, visitor, place), True),
+        "Up": (partial(writing.move, visitor, lesson.id, at, -1), at > 0),
+        "Down": (partial(writing.move, visitor, lesson.id, at, 1), at < len(lesson.beats) - 1),
+        "Delete": (partial(writing.delete, visitor, lesson.id, at), True),
+    }
+    buttons = [
+        Button(label, action, key=f"{label}_{lesson.id}_{at}", weight="tertiary", is_enabled=is_possible)
+        for label, (action, is_possible) in actions.items()
+    ]
+    text = "".join(emphasised(beat.text)) or "(no text yet)"
+    return row(Text(f"{at + 1}. {beat.says.capitalize()}, on {PAGES[beat.page]}: {text}"), *buttons)

@@ -1,0 +1,50 @@
+"""Sentences and tables as HTML, which both hosts show. Users' text stays text. blocks.css styles them."""
+
+import base64
+import html
+from pathlib import Path
+
+from mlr_core.plots.names import in_order
+from mlr_core.screens.blocks import Table, Text
+
+STYLES = Path(__file__).with_name("blocks.css")
+
+
+def _escaped(text: str) -> str:
+    return html.escape(in_order(text))
+
+
+def of_text(block: Text) -> str:
+    mark = "" if block.at is None else f'<i style="left: {block.at:.1%}"></i>'
+    lead = f"<b>{_escaped(block.lead)}</b>" if block.lead else ""
+    return f'<p class="sl-{block.role}">{mark}{lead}{_escaped(block.text)}</p>'
+
+
+def of_table(block: Table) -> str:
+    marked, is_preview = set(block.marked), block.kind == "preview"
+
+    def cell(value: str | float, row: int, column: int) -> str:
+        text = _escaped(value) if isinstance(value, str) else f"{value:.6g}"
+        if (row, column) in marked:
+            return f'<td class="sl-marked">{text}</td>'
+        return f'<td class="sl-{block.columns[column]}">{text}</td>' if is_preview else f"<td>{text}</td>"
+
+    head = ""
+    for column, heading in [(block.corner, block.corner), *zip(block.columns, block.headings, strict=True)]:
+        role = f' class="sl-{column}"' if is_preview else ""
+        head += f'<th scope="col" title="{_escaped(column)}"{role}>{_escaped(heading)}</th>'
+    body = ""
+    for row, (name, line) in enumerate(zip(block.rows, block.cells, strict=True)):
+        body += f'<tr class="sl-{block.row_roles[row]}-row">' if is_preview else "<tr>"
+        body += f'<th scope="row" title="{_escaped(name)}">{_escaped(name)}</th>'
+        body += "".join(cell(value, row, column) for column, value in enumerate(line)) + "</tr>"
+    limit = f"--sl-rows: {block.visible}" if len(block.rows) > block.visible else ""
+    return (
+        f'<div class="sl-table sl-{block.kind}" style="{limit}" tabindex="0" role="region" '
+        f'aria-label="{_escaped(block.name)}"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody>'
+        "</table></div>"
+    )
+
+
+def image_address(svg: str) -> str:
+    return f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"

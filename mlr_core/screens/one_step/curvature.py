@@ -1,0 +1,94 @@
+"""The Hessian, and what Newton's method makes of it."""
+
+from mlr_core.lab.computing.budgets import MOST_DRAWN_WEIGHTS
+from mlr_core.model.curvature import block_traces, full_rank
+from mlr_core.plots import explainers, matrices
+from mlr_core.plots.theme import decimals
+from mlr_core.screens.blocks import Formula, Group, Parts, Text, columns, stack
+from mlr_core.screens.one_step.view import StepView
+from mlr_core.training.solvers.base import Move
+
+
+def describe(view: StepView) -> Group:
+    return columns(_hessian(view), _directions(view), shares=[9, 5])
+
+
+def _hessian(view: StepView) -> Parts:
+    numbers = view.numbers
+    size, terms, hint = numbers.here.weights.size, view.terms, "enlarge it for the values"
+    note = matrices.describe_spectrum(numbers.spectrum.values, size)
+    if size > MOST_DRAWN_WEIGHTS:
+        hessian = block_traces(numbers.objective, numbers.here.outputs_t)
+        terms, note, hint = [], f"{note} · each cell is the trace of a block", ""
+    else:
+        hessian = numbers.tidy_hessian(numbers.run.hessian(numbers.step))
+    figure = matrices.hessian(hessian, view.classes, terms)
+    if len(hessian) <= 20:
+        figure = matrices.with_values(figure)
+    else:
+        hint = hint and "point at a cell for its value"
+    yield Formula(_formula(view))
+    yield view.chart("hessian", "Hessian", figure, note, hint=hint, kind="matrix")
+    yield Text(_why_zeros(view), "note")
+    yield Text(_damping(view), "note")
+
+
+def _directions(view: StepView) -> Parts:
+    numbers = view.numbers
+    values, size = numbers.spectrum.values, numbers.here.weights.size
+    figure, zeros = explainers.eigenvalues(values, size), size - len(values)
+    yield view.chart("eigenvalues", "Eigenvalues", figure, "zeros are drawn on the floor")
+    listed = [*map(decimals, values), *(["0"] * zeros if zeros <= 3 else [f"0 ({zeros} times)"])]
+    yield stack(Text(f"λ = {', '.join(listed)}", "note"), name="eigenvalues")
+    yield from view.matrix(view.nabla + r" \text{: uphill}", numbers.here.gradient, "Gradient direction")
+    angle = "" if numbers.angle is None else f", {numbers.angle:.0f}° from downhill"
+    newton = rf"-H^{{+}} {view.nabla} \text{{: Newton{angle}}}"
+    yield from view.matrix(newton, numbers.newton, "Newton direction")
+
+
+def _formula(view: StepView) -> str:
+    objective = view.numbers.objective
+    factor = {
+        "softmax": "y_{nk} (I_{kj} - y_{nj})",
+        "sigmoid": r"I_{kj}\, y_{nk} (1 - y_{nk})",
+        "identity": "I_{kj}",
+    }[view.link]
+    text = rf"Block $(j, k)$ is $\sum_n {view.s}{factor}\, \phi_n \phi_n^\top$"
+    if objective.l2:
+        text += ", plus L2 on the diagonal (biases apart)"
+    if objective.averaged:
+        text += r", divided by $\sum s_n$" if view.s else ", divided by $N$"
+    return text
+
+
+def _why_zeros(view: StepView) -> str:
+    objective = view.numbers.objective
+    size = objective.shape[0]
+    if view.link == "sigmoid":
+        reason = "Each class is a problem of its own, so all blocks off the diagonal are zero."
+    elif view.link == "identity":
+        reason = "Least squares has the same Hessian at every W, so one Newton step lands on the optimum."
+    elif objective.l2:
+        reason = (
+            "One eigenvalue is zero: adding a constant to every bias changes neither softmax nor the penalty."
+        )
+    else:
+        reason = f"M = {size} eigenvalues are zero: a vector added to every class changes no probability."
+    if len(objective.whitening.phi_t) < size:
+        reason += " More are zero because some basis functions repeat others."
+    if view.numbers.spectrum.rank < full_rank(objective):
+        reason += " More have vanished because probabilities have saturated at 0 or 1."
+    return reason
+
+
+def _damping(view: StepView) -> str:
+    update = view.numbers.update
+    before, after = view.numbers.here.loss, view.numbers.loss_after_full_newton_step
+    full = f"A full Newton step takes the loss from {before:.6g} to {after:.6g}."
+    if update is None or not update.solver.uses_hessian:
+        return full
+    if update.taken.move == Move.OWN:
+        shortened = f"Damping took {update.taken.length:g} of it, for {update.loss:.6g}."
+        return f"{full} {'It was taken whole.' if update.taken.length == 1 else shortened}"
+    instead = "shrank the weights" if update.taken.move == Move.SHRINK else "took a rescaled gradient step"
+    return f"{full} Damping {instead} instead, for {update.loss:.6g}."

@@ -1,0 +1,81 @@
+"""Two classes, in the sigmoid form."""
+
+from functools import partial
+
+import numpy as np
+
+from mlr_core.model.binary import SigmoidForm, difference
+from mlr_core.screens.blocks import Button, Formula, Parts, Text, columns
+from mlr_core.screens.one_step.view import StepView
+from mlr_core.training.solvers.base import Move
+
+# More than these would heap up at the full size.
+_FEW_POINTS = 40
+
+
+def applies(view: StepView) -> bool:
+    return len(view.classes) == 2 and view.link == "softmax"
+
+
+def describe(view: StepView) -> Parts:
+    if not applies(view):
+        yield Text("The sigmoid form is for two classes and the cross-entropy loss.", "info")
+        use = partial(view.visitor.change, source="blobs", classes=2, loss="cross_entropy")
+        yield Button("Use two blobs", use, "Switch to generated data.")
+        return
+    form = view.numbers.sigmoid_form
+    growth = 30 if len(form.activations) <= _FEW_POINTS else 16
+    sizes = 4 + growth * (form.irls_weights / view.numbers.objective.weighted(np.ones(1)).max()) ** 0.5
+    regions = view.regions("size shows R", sizes=sizes, follow=True)
+    yield columns([regions], _points(view, form), _newton_step(view, form), shares=[6, 4.2, 7])
+
+
+def _points(view: StepView, form: SigmoidForm) -> Parts:
+    yield Formula(
+        r"$w = w_2 - w_1, \quad a = w^\top \phi$"
+        "\n"
+        rf"$y = \sigma(a), \quad R_{{nn}} = {view.s}y_n (1 - y_n)$"
+    )
+    per_point = {"a": form.activations, "y": form.probabilities, "R": form.irls_weights}
+    yield view.rows({"t": view.numbers.targets[:, 1], **per_point}, 15)
+    yield Text(f"t = 1 and y stand for class “{view.classes[1]}”.", "note")
+
+
+def _newton_step(view: StepView, form: SigmoidForm) -> Parts:
+    numbers, terms = view.numbers, view.terms
+    yield Formula(r"$H = \Phi^\top R\, \Phi$")
+    yield view.table("Binary Hessian", numbers.tidy_hessian(form.hessian), terms, terms)
+    # Only one this small is inverted by hand.
+    if len(terms) == 2 and form.inverse is not None:
+        yield Formula("$H^{-1}$")
+        yield view.table("Inverse", numbers.tidy_hessian(form.inverse), terms, terms)
+    gradient = r"\sum s_n \phi_n (y_n - t_n)" if view.s else r"\Phi^\top (y - t)"
+    yield Formula(rf"$\nabla E = {gradient}, \quad w_{{\text{{next}}}} = w - H^{{-1}} \nabla E$")
+    vectors = {"w": form.weights, "∇E": form.gradient, "H⁻¹∇E": form.to_subtract, "next w": form.next_weights}
+    reasons = _differences(view)
+    if reasons and numbers.update:
+        vectors["the run's"] = difference(numbers.update.weights)
+    values = np.hstack([numbers.tidy(vector[:, None]) for vector in vectors.values()])
+    yield view.table("IRLS step", values, terms, list(vectors))
+    yield Text(
+        "This is iteratively reweighted least squares, summed and without L2. Points near the boundary "
+        "weigh most.",
+        "note",
+    )
+    if reasons:
+        yield Text(f"The run's own next w differs, because {' and '.join(reasons)}.", "remark")
+
+
+def _differences(view: StepView) -> list[str]:
+    update, l2 = view.numbers.update, view.numbers.objective.l2
+    if update is None:
+        return []
+    if not update.solver.uses_hessian:
+        return ["its solver is not Newton"]
+    _, _, move, length = update.taken
+    reasons = {
+        f"it has an L2 penalty of {l2:g}": l2,
+        f"damping took only {length:g} of the step": move == Move.OWN and length != 1,
+        "damping took another direction": move != Move.OWN,
+    }
+    return [reason for reason, holds in reasons.items() if holds]

@@ -1,0 +1,130 @@
+"""The decision-regions panel, for every board that has one."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from mlr_core.arrays import Floats, Ints
+from mlr_core.data.dataset import Dataset
+from mlr_core.playback.board import Board, Reel, Spec, board, panel
+from mlr_core.plots import decision, theme
+from mlr_core.plots.points import MOST_POINTS, Shown, highlight, legend_entry, marker_size, shown
+from mlr_core.plots.projection import Projection, projection_for
+from mlr_core.plots.theme import Trace
+from mlr_core.training.problem import Problem
+
+_PHI_BYTES = 560_000
+
+
+def weights_reel(name: str, weights: Floats, budget: float, single: bool = False) -> Reel:
+    """Unless `single`, in full precision: with features near 100,000 the bias cancels the other terms."""
+    values = weights.clip(-1e30, 1e30).astype(np.float32) if single else weights
+    return Reel(lambda steps: {name: values[steps]}, len(weights) - 1, budget // values[0].nbytes)
+
+
+def points_for(problem: Problem, test: Dataset | None = None, panels: int = 1) -> Shown:
+    """Without two features, every point's φ goes to the browser, and every point moves."""
+    is_flat = problem.data.X.shape[1] == 2
+    most = MOST_POINTS if is_flat else min(1200, _PHI_BYTES // (8 * problem.objective.shape[0]))
+    return shown(problem.data, test, most // panels)
+
+
+def title_for(problem: Problem, usual: str = "Regions") -> str:
+    return flat.title if (flat := projection_for(problem)) else usual
+
+
+def locate(problem: Problem, X: Floats, y: Ints, weights: Floats) -> Floats:
+    """Where some points are drawn."""
+    return flat.places(X, y, weights) if (flat := projection_for(problem)) else X
+
+
+def regions_choice(
+    problem: Problem,
+    points: Shown,
+    reel: str,
+    weights: Floats,
+    *,
+    batch: str | None = None,
+    size: float | None = None,
+) -> Spec:
+    """`reel` names the frames that hold the stack of `weights`, and `batch` those with the batches."""
+    link, size = problem.objective.loss.link, size or marker_size(points)
+    gold = highlight(np.empty((0, 2)), "", size + 10)["marker"]
+    choice = {
+        "reel": reel,
+        "batch": batch,
+        "batchMarker": gold,
+        "wrongMarker": theme.ring(1.5 * size + 3, width=min(1.2, size / 6)),
+        "colours": [theme.colour(label) for label in range(len(points.classes))],
+    }
+    if flat := projection_for(problem):
+        reach = weights[np.linspace(0, len(weights) - 1, 12).astype(np.intp)]
+        figure = flat.frame(flat.placed(points, weights[0], reach), size)
+        decision.with_outputs(figure, points.classes, link)
+        choice |= _projected(flat, points) | {"model": {"link": link}}
+    else:
+        figure = decision.regions_frame(points, link, size)
+        model = {
+            name: value for name, value in vars(problem.features).items() if isinstance(value, np.ndarray)
+        }
+        choice |= {
+            "model": model | {"link": link},
+            "shade": decision.SHADE,
+            "note": points.note,
+        }
+        choice["hover"] = decision.hover_layer(points.classes, link)
+    if batch:
+        figure["data"].append(legend_entry("next batch", **gold))
+    return choice | {"figure": figure}
+
+
+def _projected(flat: Projection, points: Shown) -> Spec:
+    features, grid = flat.problem.features, flat.grid(points)
+    return {
+        "kind": "projection",
+        "phi": features(points.X).T,
+        "labels": points.y,
+        "matrix": flat.matrix,
+        "ofOutputs": flat.of_outputs,
+        "offsets": flat.offsets(points.X, points.y),
+        "grid": grid,
+        "gridPhi": features(grid[:, None]).T if len(grid) else [],
+        "note": " · ".join(filter(None, [flat.note, points.note])),
+    }
+
+
+def still_regions(
+    problem: Problem,
+    points: Shown,
+    weights: Floats,
+    title: str,
+    *,
+    under: Sequence[Trace] = (),
+    annotations: Sequence[Spec] = (),
+    note: str = "",
+    sizes: Floats | None = None,
+    legend: bool = True,
+    **options: Any,
+) -> Board:
+    """The regions at one W. `under` are traces to go beneath the points, and `sizes` has one entry a row.
+
+    `options` are for the player: a `hint`, `clicks` or a `brush`.
+    """
+    flat = projection_for(problem)
+    if flat:
+        choice: Spec = {"kind": "figure", "figure": flat.still(points, weights)} | options
+    else:
+        choice = regions_choice(problem, points, "weights", weights[None]) | options
+    choice["note"] = " · ".join(filter(None, [note, flat.note if flat else "", points.note]))
+    figure = choice["figure"]
+    for trace in figure["data"]:
+        if sizes is not None and "meta" in trace:
+            trace["marker"]["size"] = sizes[points.rows[trace["meta"]["members"]]]
+    figure["data"][:0] = under
+    figure["layout"] |= {
+        "showlegend": legend,
+        "annotations": [*figure["layout"].get("annotations", ()), *annotations],
+    }
+    frames = {"weights": {"steps": [0], "values": weights[None]}}
+    return board([panel("regions", "regions", title_for(problem, title), choice)], frames=frames)

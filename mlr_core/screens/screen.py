@@ -1,0 +1,95 @@
+"""A screen: what one tab of one page shows to one visitor."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from importlib import import_module
+
+from mlr_core.data.dataset import DataError
+from mlr_core.lab.lessons import presenting
+from mlr_core.lab.lessons.lesson import MARKABLE
+from mlr_core.lab.settings.experiment import PAGES, Page
+from mlr_core.lab.visitor import Visitor
+from mlr_core.screens.blocks import Block, Part, Parts, Text
+from mlr_core.screens.frame import banners, toolbar
+from mlr_core.screens.tabs import Tab, Tabs
+
+
+@dataclass(frozen=True)
+class Screen:
+    """A host draws the toolbar, the banners and the controls before the body, which may be slow.
+
+    So a heavy run can be changed while it is computed.
+    """
+
+    page: Page
+    tab: str
+    tabs: dict[str, str]
+    toolbar: tuple[Part, ...]
+    banners: tuple[Part, ...]
+    controls: tuple[Part, ...]
+    body: Callable[[], Parts]
+    # What a lesson hides or highlights outside the boards.
+    staging: tuple[str, ...]
+
+    @property
+    def title(self) -> str:
+        return PAGES[self.page]
+
+
+def tabs_of(page: Page) -> dict[str, Tab]:
+    """A page's code is loaded when it is first visited."""
+    tabs: Tabs = import_module(f"mlr_core.screens.{page.replace('-', '_')}.page").tabs
+    return tabs.by_name
+
+
+def page_with(tab: str) -> Page | None:
+    return next((page for page in PAGES if tab in tabs_of(page)), None)
+
+
+def screen_for(visitor: Visitor) -> Screen:
+    tabs, name = tabs_of(visitor.page), visitor.experiment.tab
+    if name not in (*tabs, "first") and not page_with(name):
+        visitor.notices.append(f"There is no tab “{name}”, so the first is shown.")
+        visitor.change(tab="first")
+    tab = tabs.get(name) or next(iter(tabs.values()))
+
+    def body() -> Parts:
+        try:
+            yield from tab.body(visitor)
+        except DataError as error:
+            yield Text(str(error), "error")
+
+    return Screen(
+        page=visitor.page,
+        tab=tab.name,
+        tabs={name: own.title for name, own in tabs.items()} if len(tabs) > 1 else {},
+        toolbar=tuple(toolbar.toolbar(visitor)),
+        banners=tuple(banners.banners(visitor, body)),
+        controls=tuple(tab.controls(visitor)),
+        body=body,
+        staging=tuple(_staging(visitor)),
+    )
+
+
+def _staging(visitor: Visitor) -> Iterator[str]:
+    beat = presenting.staged_beat(visitor)
+    if beat and "verdict" in beat.hide:
+        yield "hides-verdict"
+    if beat and beat.highlight and beat.highlight in MARKABLE:
+        yield f"marks-{beat.highlight}"
+
+
+def made(slow_part: Callable[[], Iterable[Block | None]]) -> list[Block | None]:
+    """Where the settings are refused, the body has said why."""
+    with suppress(DataError):
+        return list(slow_part())
+    return []
+
+
+def act(visitor: Visitor, action: Callable[..., object], *arguments: object) -> None:
+    """Do what an event asks for. A refusal becomes a notice."""
+    try:
+        action(*arguments)
+    except DataError as error:
+        visitor.notices.append(f"{error} Nothing was changed.")

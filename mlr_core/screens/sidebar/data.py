@@ -1,0 +1,102 @@
+"""Choosing the data, or bringing a table."""
+
+from functools import partial
+
+from mlr_core.data.dataset import class_totals
+from mlr_core.data.limits import MAX_ROWS
+from mlr_core.data.samples import CREDITS
+from mlr_core.data.wording import counted
+from mlr_core.lab import files, storage
+from mlr_core.lab.visitor import Visitor
+from mlr_core.plots.names import shortened
+from mlr_core.screens.blocks import Button, FileIn, Fold, Group, Parts, Text, stack
+from mlr_core.screens.inputs import Draft
+from mlr_core.screens.sidebar.choices import control
+
+
+def data_controls(visitor: Visitor, in_full: bool = False) -> Group:
+    formats = f"CSV, other text, ARFF, xlsx, xls or ods, of up to {MAX_ROWS:,} rows. Or a file from the lab."
+    return stack(
+        control(visitor, "source", change=visitor.choose_source),
+        FileIn("table_file", "Upload a table", formats, partial(files.bring, visitor)),
+        Fold("Paste cells", partial(_paste_box, visitor)) if in_full else None,
+        stack(*_notes(visitor, in_full)),
+        stack(*_own_data(visitor)),
+        Fold("Data options", partial(_options, visitor), is_open=in_full),
+        title="Data",
+    )
+
+
+def _options(visitor: Visitor) -> Parts:
+    def choose_features(features: list[int]) -> None:
+        if features:
+            visitor.change(features=features)
+
+    for name in ("classes", "points", "noise", "imbalance", "data_seed"):
+        yield control(visitor, name)
+    e = visitor.experiment
+    yield control(visitor, "features", change=choose_features, key="measurements", value=e.measurements)
+    if e.pca and e.has_measurements:
+        yield control(visitor, "pca", key="pca_in_use")
+    yield control(visitor, "test_share")
+
+
+def _paste_box(visitor: Visitor) -> Parts:
+    draft = Draft(visitor, "pasted")
+
+    def discard_if_used() -> None:
+        if visitor.under_review and not visitor.attempt:
+            draft.discard()
+
+    def use() -> None:
+        files.bring(visitor, "pasted cells", draft.text.encode(errors="replace"), then=discard_if_used)
+
+    box = draft.box("Cells copied from a spreadsheet", "With or without their header.", lines=3)
+    yield Group("form", [box, Button("Use these cells", use, "Or press Ctrl+Enter.")], "cells")
+
+
+def _notes(visitor: Visitor, with_credit: bool) -> Parts:
+    source = visitor.experiment.source
+    if source in ("upload", "drawn"):
+        if warning := storage.why_not_kept(visitor, "table" if source == "upload" else "drawing"):
+            yield Text(warning, "warning")
+    if source == "upload" and visitor.upload:
+        # The review has them all. A wild value spoils every picture, so that one stays in sight.
+        wild = (note for note in visitor.upload.found.remarks if "far from" in note)
+        yield from (Text(note, "note") for note in wild if not visitor.is_reviewing)
+    elif source in visitor.own:
+        yield from (Text(note, "note") for note in visitor.own[source].notes)
+    elif with_credit and source in CREDITS:
+        yield Text(CREDITS[source], "note")
+
+
+def _own_data(visitor: Visitor) -> Parts:
+    source, upload = visitor.experiment.source, visitor.upload
+    if source == "upload" and upload and visitor.under_review is not upload:
+        notes = f" ({counted(len(upload.found.remarks), 'note')})" if upload.found.remarks else ""
+        explained = "See and change how your table was read."
+        yield Button(f"Columns and classes{notes}", visitor.begin_review, explained)
+    if source == "upload" and not visitor.under_review:
+        yield from ways_back(visitor)
+    if source in visitor.own and not visitor.under_review and (note := on_test_rows(visitor)):
+        yield Text(note, "note")
+
+
+def ways_back(visitor: Visitor) -> list[Button]:
+    return [
+        Button(
+            f"Back to {shortened([table.name], 24)[0] or 'the earlier table'}",
+            partial(visitor.bring_back, table),
+            "Use that table again, as you had it.",
+            f"back_{number}",
+        )
+        for number, table in enumerate(visitor.earlier_tables)
+    ]
+
+
+def on_test_rows(visitor: Visitor) -> str:
+    lab = visitor.lab
+    if not lab.test:
+        return ""
+    training, test = (class_totals(rows).sum() for rows in (lab.training, lab.test))
+    return f"Training uses {training:,} of the {training + test:,} rows. The rest are the test share."

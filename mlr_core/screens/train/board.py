@@ -1,0 +1,205 @@
+"""The four linked views of one run."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlr_core.arrays import Floats, Ints
+from mlr_core.data.dataset import Dataset, class_totals
+from mlr_core.lab.computing.budgets import REEL_WORK, work
+from mlr_core.lab.computing.results import Lab, cached
+from mlr_core.lab.explanations.verdicts import on_the_run
+from mlr_core.lab.settings.run import RunSettings
+from mlr_core.model.objective import Objective
+from mlr_core.playback.board import Board, Reel, Spec, board, panel, timeline
+from mlr_core.plots import curves, matrices, theme
+from mlr_core.plots.points import Shown
+from mlr_core.screens.panels import digits
+from mlr_core.screens.panels.regions import points_for, regions_choice, title_for, weights_reel
+from mlr_core.screens.train import hessian, pinned
+from mlr_core.training.analysis.measures import confusions_at, losses_at
+from mlr_core.training.diagnosis.status import diverged
+from mlr_core.training.trajectory import Trajectory
+
+_GRID = '"regions loss loss" 4fr "regions hessian confusion" 5fr / 1.9fr 1.1fr 1fr'
+_DIGITS_GRID = (
+    '"regions regions loss loss" 1fr "pad hessian hessian confusion" 1.1fr / 1.7fr .45fr .6fr 1.2fr'
+)
+# Bytes for each reel. With base64, the points and the loss curves, a run stays under 3 MB.
+_WEIGHTS, _IMAGES, _CONFUSIONS, _BATCHES = 600_000, 800_000, 150_000, 100_000
+_MOST_CAPTIONS = 3001
+_INVITATION = "Press Play, and watch the model learn to tell three classes of points apart."
+
+
+class _Beside(NamedTuple):
+    """What a pinned fit adds."""
+
+    traces: list[theme.Trace]
+    panel: Spec
+    reel: Reel
+
+
+def train_board(lab: Lab) -> Board:
+    """Unless the lab is quick, it has no message yet: that is `verdict`."""
+    wants_edge = lab.experiment.detail == "edge" and hessian.is_large(lab.run)
+
+    def build() -> Board:
+        message = verdict(lab) if lab.is_quick else "…"
+        is_opening = lab.experiment.values_of(RunSettings) == vars(RunSettings())
+        return board_of(lab, [_INVITATION, message] if is_opening else message, wants_edge)
+
+    return lab.cached("train board", RunSettings, build, wants_edge, lab.experiment.pinned)
+
+
+def board_of(lab: Lab, message: str | list[str], wants_edge: bool, allowance: float = 1) -> Board:
+    pin, beside = lab.pinned, None
+    if pin:
+        beside = _Beside(pinned.dashes(pin, points_for(lab.problem, lab.test)), *pinned.comparison(lab, pin))
+    return four_views(lab.run, lab.test, message, wants_edge, allowance, beside)
+
+
+verdict = cached(RunSettings)(on_the_run)
+
+
+def four_views(
+    run: Trajectory,
+    test: Dataset | None,
+    message: str | list[str],
+    wants_edge: bool,
+    allowance: float = 1,
+    beside: _Beside | None = None,
+) -> Board:
+    """`allowance` multiplies the budgets, for a page that cannot fetch exact frames later."""
+    problem, has_images = run.problem, digits.are_images(run.problem)
+    rows = {"Train": problem.data} | ({"Test": test} if test else {})
+    parts = {"Train": problem.scoring} | ({"Test": problem.objective_on(test)} if test else {})
+    test_losses = None
+    if test:
+        test_losses = losses_at(parts["Test"], run.weights) * problem.objective.unit
+    reels = [
+        weights_reel("weights", run.weights, allowance * (_IMAGES if has_images else _WEIGHTS), has_images),
+        hessian.hessian_reel(run, allowance),
+        _confusion_reel(run, parts, allowance),
+        _loss_captions(run, test_losses),
+    ]
+    confusions = [_confusion_choice(name, own) for name, own in rows.items()]
+    if has_images:
+        pad = digits.pad(problem, {name.lower(): own for name, own in rows.items()})
+        pictures = [
+            panel("regions", "matrix", digits.TITLE, digits.weight_images(problem, "weights")),
+            panel("pad", "pad", "Draw a digit", pad),
+        ]
+        confusions = [choice | {"tells": "pad"} for choice in confusions]
+    else:
+        points = points_for(problem, test, max(1, round(1 / allowance)) if problem.data.X.shape[1] > 2 else 1)
+        batch = "batch" if any(run.batch(leg.first_step) is not None for leg in run.legs) else None
+        reels += [_batch_reel(run, points, allowance)] if batch else []
+        regions = regions_choice(problem, points, "weights", run.weights, batch=batch)
+        regions["figure"]["data"][:0] = beside.traces if beside else []
+        pictures = [panel("regions", "regions", title_for(problem, "Decision regions"), regions)]
+    reels += [beside.reel] if beside else []
+    frames = {name: value for reel in reels for name, value in reel.frames().items()}
+    losses = [_loss_choice(run, test_losses, log) for log in (False, True)]
+    details = hessian.details(run, frames, wants_edge)
+    solver, _, history = run.legs[-1]
+    panels = [
+        *pictures,
+        panel("loss", "lines", "Loss", *losses, setting="log", unset=diverged(problem, solver, history)),
+        panel("hessian", "matrix", "Hessian", *details, setting="detail"),
+        panel("confusion", "matrix", "Confusion", *confusions, setting="rows"),
+    ]
+    grid = _DIGITS_GRID if has_images else _GRID
+    if beside:
+        panels.append(beside.panel)
+        grid = grid.replace(" / ", f' "{"pinned " * (4 if has_images else 3)}" 8.6em / ')
+    return board(panels, grid=grid, reels=reels, frames=frames, timeline=timeline(run.steps), message=message)
+
+
+def _loss_choice(run: Trajectory, test_losses: Floats | None, log: bool) -> Spec:
+    figure = curves.loss(run, test_losses, log)
+    movers: list[Spec] = [{"kind": "cursor", "trace": 0, "colour": theme.INK}]
+    movers += [
+        {"kind": "dot", "trace": n, "colour": t["line"]["color"]} for n, t in enumerate(figure["data"])
+    ]
+    return {
+        "label": "Log" if log else "Linear",
+        "value": log,
+        "figure": figure,
+        "movers": movers,
+        "caption": "losses",
+    }
+
+
+def _loss_captions(run: Trajectory, test_losses: Floats | None) -> Reel:
+    objective = run.problem.objective
+
+    def compute(steps: Ints) -> dict[str, Any]:
+        totals = run.losses[steps].tolist()
+        captions = [f"train {total:#.7g}" for total in totals]
+        if objective.l2:
+            penalties = objective.scale * objective.summed_penalty(run.weights[steps])
+            captions = [
+                _with_penalty(total, penalty)
+                for total, penalty in zip(totals, penalties.tolist(), strict=True)
+            ]
+        if test_losses is not None:
+            captions = [
+                f"{a} · test {b:#.7g}" for a, b in zip(captions, test_losses[steps].tolist(), strict=True)
+            ]
+        return {"losses": captions}
+
+    return Reel(compute, run.steps, _MOST_CAPTIONS)
+
+
+def _with_penalty(total: float, penalty: float) -> str:
+    """Both terms have the decimals of their sum, so that it can be checked."""
+    whole = f"{total:#.7g}"
+    form = "#.7g" if "e" in whole else f".{len(whole.partition('.')[2])}f"
+    return f"train {total - penalty:{form}} + L2 {penalty:{form}} = {whole}"
+
+
+def _confusion_choice(name: str, rows: Dataset) -> Spec:
+    empty = np.zeros((len(rows.classes),) * 2, dtype=np.intp)
+    figure = matrices.confusion(empty, rows.classes, largest=int(class_totals(rows).max()))
+    return {
+        "label": name,
+        "value": name.lower(),
+        "figure": figure,
+        "reel": name,
+        "caption": f"{name} accuracy",
+        # They would cover a count.
+        "tools": False,
+    }
+
+
+def _confusion_reel(run: Trajectory, parts: dict[str, Objective], allowance: float) -> Reel:
+    def compute(steps: Ints) -> dict[str, Any]:
+        frames: dict[str, Any] = {}
+        for name, objective in parts.items():
+            frames[name] = confusions_at(objective, run.weights[steps])
+            frames[f"{name} accuracy"] = matrices.describe_accuracies(frames[name])
+        return frames
+
+    count_bytes = 2 if run.problem.objective.total < 2**16 else 8
+    frame_bytes = len(parts) * (count_bytes * len(run.problem.data.classes) ** 2 + 30)
+    return Reel(
+        compute,
+        run.steps,
+        allowance * int(min(_CONFUSIONS / frame_bytes, REEL_WORK / work(run.problem, 1))),
+    )
+
+
+def _batch_reel(run: Trajectory, points: Shown, allowance: float) -> Reel:
+    """One bit for each point drawn."""
+    training_rows = points.rows[~points.is_test]
+
+    def members(step: int) -> Any:
+        chosen = np.zeros(len(run.problem.data), dtype=bool)
+        if (batch := run.batch(step)) is not None:
+            chosen[batch] = True
+        return np.packbits(chosen[training_rows])
+
+    most = allowance * _BATCHES // (len(training_rows) // 8 + 1)
+    return Reel(
+        lambda steps: {"batch": np.array([members(step) for step in steps.tolist()])}, run.steps, most
+    )

@@ -1,0 +1,109 @@
+"""Train's third panel: the Hessian, the local edge that follows from it, or the weights."""
+
+from typing import Any
+
+import numpy as np
+
+from mlr_core.arrays import Floats, Ints
+from mlr_core.lab.computing.budgets import MOST_DRAWN_WEIGHTS, REEL_WORK, work
+from mlr_core.model.curvature import block_traces, eigenvalues, local_edges
+from mlr_core.playback.board import Reel, Spec
+from mlr_core.plots import curves, matrices, theme
+from mlr_core.training.analysis.measures import in_stacks
+from mlr_core.training.trajectory import Trajectory
+
+_BYTES = 500_000
+_LARGE_MODELS_EDGES = 40
+
+
+def is_large(run: Trajectory) -> bool:
+    return bool(run.weights[0].size > MOST_DRAWN_WEIGHTS)
+
+
+def hessian_reel(run: Trajectory, allowance: float) -> Reel:
+    objective, size = run.problem.objective, run.weights[0].size
+
+    def outputs_t(steps: Ints) -> list[Floats]:
+        stacks = in_stacks(objective, len(steps), "Computing the Hessians")
+        return [objective.loss.outputs_t(objective.activations_t(run.weights[steps[at]])) for at in stacks]
+
+    def whole(steps: Ints) -> dict[str, Any]:
+        hessians, found = [], []
+        for stack in outputs_t(steps):
+            hessians.append(objective.hessian(stack))
+            found += eigenvalues(objective, stack, hessians[-1])
+        edges = 2 / np.array([values[0] if len(values) else 0 for values in found]).clip(1e-150)
+        facts = [matrices.describe_spectrum(values, size) for values in found]
+        return _frames(hessians, facts) | {"edge": edges}
+
+    def blocks(steps: Ints) -> dict[str, Any]:
+        facts = ["block traces"] * len(steps)
+        return _frames([block_traces(objective, stack) for stack in outputs_t(steps)], facts)
+
+    if is_large(run):
+        return Reel(blocks, run.steps, allowance * int(REEL_WORK / 4 / work(run.problem, 1)))
+    # A frame takes up to two Hessians and three decompositions.
+    frame_work = 3 * (work(run.problem, 1, hessians=True) + size**3) + 5e4
+    return Reel(whole, run.steps, allowance * int(min(_BYTES / (4 * size**2 + 40), REEL_WORK / frame_work)))
+
+
+def _frames(stacks: list[Floats], facts: list[str]) -> dict[str, Any]:
+    values = np.concatenate(stacks)
+    largest = np.abs(values).max(axis=(1, 2))
+    fits_single_precision = largest.max() < 1e30 and (largest[largest > 0] > 1e-30).all()
+    return {
+        "hessian": values.astype(np.float32) if fits_single_precision else values,
+        "spectrum": [f"max {top:.2g} · {fact}" for top, fact in zip(largest, facts, strict=True)],
+    }
+
+
+def details(run: Trajectory, frames: Spec, wants_edge: bool) -> list[Spec]:
+    """A large model's local edge is only worked out once it is wanted."""
+    classes, terms = run.problem.data.classes, run.problem.features.names
+    matrix = matrices.hessian(np.zeros((1, 1)), classes, [] if is_large(run) else terms)
+    titles = run.problem.features.titles(run.problem.data.feature_names)
+    weights = matrices.weights(classes, terms, titles)
+    for figure in (matrix, weights):
+        # The player scales the colours to each step, and fades them as the Hessian falls from its peak.
+        figure["data"][0]["colorbar"] |= {"ticktext": ["−", "0", "+"]}
+    peak = float(np.abs(frames["hessian"]["values"]).max())
+    choices = [
+        {
+            "label": "H",
+            "value": "hessian",
+            "figure": matrix,
+            "reel": "hessian",
+            "caption": "spectrum",
+            "peak": peak,
+        }
+    ]
+    choices += [_edge(run, frames, wants_edge)] if any(leg.solver.edge(1.0) for leg in run.legs) else []
+    choices += [
+        {
+            "label": "W",
+            "value": "weights",
+            "title": "Weights",
+            "figure": weights,
+            "reel": "weights",
+            "peak": 0,
+        }
+    ]
+    return choices
+
+
+def _edge(run: Trajectory, frames: Spec, is_wanted: bool) -> Spec:
+    choice = {"label": "Edge", "value": "edge", "title": "Local edge", "kind": "lines", "movers": []}
+    if is_large(run) and not is_wanted:
+        return choice | {
+            "figure": theme.figure([], theme.axis("Step"), theme.axis("")),
+            "note": "working it out…",
+        }
+    if is_large(run):
+        steps = np.unique(np.linspace(0, run.steps, _LARGE_MODELS_EDGES).astype(np.intp))
+        stacks = in_stacks(run.problem.objective, len(steps), "Finding the local edge")
+        edges = np.concatenate([local_edges(run.problem.objective, run.weights[steps[at]]) for at in stacks])
+    else:
+        steps, edges = frames["edge"]["steps"], frames["edge"]["values"]
+    cursor = {"kind": "cursor", "x": np.arange(run.steps + 1.0), "colour": theme.INK}
+    note = "the largest rate that is stable there, 2 / λmax"
+    return choice | {"figure": curves.local_edge(run, steps, edges), "movers": [cursor], "note": note}

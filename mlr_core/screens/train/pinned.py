@@ -1,0 +1,85 @@
+"""A pinned fit beside the present one: its boundaries, and both fits' scores."""
+
+from typing import Any
+
+import numpy as np
+
+from mlr_core import metrics
+from mlr_core.arrays import Ints
+from mlr_core.data.dataset import Dataset, class_totals
+from mlr_core.lab.computing.budgets import REEL_WORK, work
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.declaration import declared
+from mlr_core.lab.settings.run import RunSettings
+from mlr_core.playback.board import Reel, Spec, panel
+from mlr_core.plots import theme
+from mlr_core.plots.decision import boundaries
+from mlr_core.plots.names import shortened
+from mlr_core.plots.points import Shown
+from mlr_core.plots.theme import Trace
+from mlr_core.training.analysis.calibration import Forecast
+from mlr_core.training.trajectory import Trajectory
+
+_MOST_FRAMES = 301
+
+
+def dashes(pin: Lab, points: Shown) -> list[Trace]:
+    """Only two features have boundaries to draw."""
+    if points.X.shape[1] != 2:
+        return []
+    style: dict[str, Any] = {"color": theme.INK, "width": 2.5, "dash": "3px,7px"}
+    size = 100 if len(points.classes) < 6 else 60
+    key = theme.line([], [], "pinned", **style) | {"x": [None], "y": [None], "legend": "legend2"}
+    return [*boundaries(pin.problem, pin.run.weights[pin.step], points.ranges, size, **style), key]
+
+
+def _scores(run: Trajectory, step: int, rows: Dataset, label: int) -> list[str]:
+    confusion, loss = run.confusion(step, rows), "–"
+    if run.problem.objective.loss.gives_probabilities:
+        loss = f"{Forecast.of(run.problem, run.weights[step], rows).log_loss():.4g}"
+    counts = metrics.outcomes(confusion)
+    shares = (
+        f"{counts.score(score)[label]:.1%}" if counts.fraction(score)[1][label] else "–"
+        for score in ("recall", "precision")
+    )
+    return [f"{step} of {run.steps}", f"{metrics.accuracy(confusion):.1%}", loss, *shares]
+
+
+def _differences(one: Lab, other: Lab) -> str:
+    """`one`'s settings, where they are not `other`'s."""
+    e, parts = one.experiment, []
+    for name in ("basis", "l2", "loss", "balanced", "standardize", "reduction", "start"):
+        if (value := getattr(e, name)) != getattr(other.experiment, name):
+            control = declared(RunSettings, name)
+            shown = ("off", "on")[value] if control.kind == "switch" else control.title(value)
+            parts.append(shown if name in ("basis", "loss") else f"{control.label} {shown}")
+    solvers = [lab.run.legs[-1].solver.name for lab in (one, other)]
+    return ", ".join(parts + solvers[:1] * (not parts or solvers[0] != solvers[1]))
+
+
+def comparison(lab: Lab, pin: Lab) -> tuple[Spec, Reel]:
+    """A table whose last row follows the step."""
+    rows, totals = lab.test or lab.training, class_totals(lab.data)
+    label = int(np.flatnonzero(totals == totals.min())[-1])
+    name, now = shortened(rows.classes, 12)[label], f"Now: {_differences(lab, pin)}"
+    table = [
+        ["Fit", "Step", "Accuracy", "Log loss", f"Recall of {name}", f"Precision of {name}"],
+        [f"Pinned: {_differences(pin, lab)}", *_scores(pin.run, pin.step, rows, label)],
+    ]
+
+    def compute(steps: Ints) -> dict[str, Any]:
+        return {"now": [[now, *_scores(lab.run, step, rows, label)] for step in steps.tolist()]}
+
+    title = f"Scores on the {'test' if lab.test else 'training'} rows"
+    notes = {
+        "both are fitted to the data in use": True,
+        f"“{name}” is the smallest class": np.count_nonzero(totals <= totals.min() + 1) == 1,
+        "log loss is of the outputs ÷ their sum": "one_vs_rest" in (lab.experiment.loss, pin.experiment.loss),
+    }
+    choice = {
+        "rows": table,
+        "reel": "now",
+        "note": " · ".join(note for note, holds in notes.items() if holds),
+    }
+    reel = Reel(compute, lab.run.steps, min(_MOST_FRAMES, REEL_WORK / 4 / work(lab.problem, 1)))
+    return panel("pinned", "table", title, choice), reel

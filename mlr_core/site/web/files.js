@@ -1,0 +1,45 @@
+// The site's own files, and a visitor's.
+
+import { element } from "player/dom.js";
+
+/** @type {{app: string, runtime: string, tabs: Record<string, string[]>, pageOfTab: Record<string, string>, lessons: any[][]}} */
+export const facts = JSON.parse(document.getElementById("facts").textContent);
+
+/** @type {Map<string, Promise<void>>} */
+const scripts = new Map();
+
+/** @param {string} path @returns {string} */
+export function missing(path) {
+  return `The file ${path} could not be loaded. Check the connection, and reload. If that does not help, the site's owner should publish its whole folder again.`;
+}
+
+/** By a script element, because a page on a disk may fetch nothing. @param {string} path */
+export function loadScript(path) {
+  const load = (onload, reject) => {
+    const onerror = () => {
+      scripts.delete(path);
+      reject(new Error(missing(path)));
+    };
+    document.head.append(element("script", { src: path, onload, onerror }));
+  };
+  if (!scripts.has(path)) scripts.set(path, new Promise(load));
+  return scripts.get(path);
+}
+
+/** One byte past the limit is enough for Python to refuse it. @param {File} file @param {number} megabytes @returns {Promise<string>} */
+export function inBase64(file, megabytes) {
+  return new Promise((resolve, reject) => {
+    const reader = new FileReader();
+    reader.onload = () => resolve(reader.result.split(",")[1] ?? "");
+    reader.onerror = () => reject(new Error(`“${file.name}” could not be opened.`));
+    reader.readAsDataURL(file.slice(0, megabytes * 2 ** 20 + 1));
+  });
+}
+
+/** @param {{name: string, content: string}} file in base64 */
+export function save({ name, content }) {
+  const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
+  const link = element("a", { href: URL.createObjectURL(new Blob([bytes])), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}

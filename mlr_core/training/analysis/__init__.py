@@ -1,0 +1,1 @@
+"""Numbers that are read off a run."""

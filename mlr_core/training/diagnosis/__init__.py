@@ -1,0 +1,1 @@
+"""How a run went, and whether its problem has an optimum."""

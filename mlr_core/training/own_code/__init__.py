@@ -1,0 +1,1 @@
+"""Checking and replaying what students have written themselves."""

@@ -1,0 +1,1 @@
+"""How weights are changed: the solvers, and the loop that runs them."""

@@ -1,0 +1,54 @@
+"""Making Newton's method safe: never take a step that raises the loss."""
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.model.curvature import NewtonDirection, full_rank
+from mlr_core.model.objective import Evaluation, Objective
+from mlr_core.training.solvers.base import Move, Step
+
+# Armijo's rule: a step must deliver this share of the decrease that the slope promises.
+_SUFFICIENT = 1e-4
+_HALVINGS = 30
+# A Newton step cut shorter than this means that the quadratic model is useless here.
+_TRUSTED_LENGTH = 1 / 16
+
+
+def damped_step(objective: Objective, here: Evaluation, newton: NewtonDirection) -> Step:
+    step = _backtrack(objective, here, newton.change, Move.OWN)
+    if step.length >= _TRUSTED_LENGTH and newton.rank >= full_rank(objective):
+        return step
+    # Saturated probabilities have no curvature, so the Hessian says nothing about the way back.
+    # The gradient still does, and smaller weights undo the saturation itself.
+    to_weights = objective.whitening.to_weights
+    downhill = -to_weights @ (to_weights.T @ here.gradient) / objective.unit
+    candidates = [
+        step,
+        _backtrack(objective, here, downhill / objective.loss.curvature_bound, Move.SCALED_GRADIENT),
+        _backtrack(objective, here, -here.weights, Move.SHRINK, length=0.75),
+    ]
+    return min(candidates, key=lambda candidate: float(candidate.arrival.loss))
+
+
+def _backtrack(objective: Objective, here: Evaluation, change: Floats, move: Move, length: float = 1) -> Step:
+    """Halve the step until the loss falls enough. Length 0 means that no length would do."""
+    slope = float(np.vdot(here.gradient, change))
+    for _ in range(_HALVINGS if slope < 0 else 0):
+        trial = objective.evaluate(here.weights + length * change)
+        if trial.loss <= here.loss + _SUFFICIENT * length * slope:
+            return Step(trial, None, move, length)
+        round_off = _round_off(objective, here)
+        if -length * slope <= round_off:
+            # Next to the optimum the loss moves by round-off only, so the gradient must judge.
+            flatter = objective.steepness(trial.gradient) < objective.steepness(here.gradient)
+            if flatter and trial.loss <= here.loss + round_off:
+                return Step(trial, None, move, length)
+            break
+        length /= 2
+    return Step(here, None, move, 0.0)
+
+
+def _round_off(objective: Objective, here: Evaluation) -> float:
+    """How far the computed loss may be off: activations are sums of terms that can cancel."""
+    term_sizes = np.abs(objective.whitening.from_weights).sum(axis=0) @ np.abs(here.weights)
+    return float(np.finfo(float).eps * (8 * here.loss + objective.unit * term_sizes.max()))

@@ -1,0 +1,1 @@
+"""Choosing a learning rate or a penalty by trying many."""

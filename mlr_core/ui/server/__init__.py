@@ -1,0 +1,1 @@
+"""The server's plumbing: its routes, its memory, and whose work goes first."""

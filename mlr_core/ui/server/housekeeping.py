@@ -1,0 +1,49 @@
+"""What the server does of its own accord: at its start, and now and then."""
+
+import asyncio
+import gc
+import importlib
+import os
+import sys
+import threading
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+_TIDY_SECONDS = 10
+
+
+@asynccontextmanager
+async def housekeeping(_: object) -> AsyncIterator[None]:
+    # Arrow's own pool would keep the memory of every table that pandas has let go of.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
+    # The server's own thread waits this long for Python's lock at every read and write.
+    sys.setswitchinterval(0.001)
+    threading.Thread(target=_warm_up, daemon=True).start()
+    tidying = asyncio.create_task(_keep_tidy())
+    yield
+    tidying.cancel()
+
+
+def _warm_up() -> None:
+    """The first picture is computed while the browser is still loading Streamlit's own page."""
+    # Nearly all objects so far are code, which every full collection would go through again.
+    gc.freeze()
+    importlib.import_module("mlr_core.ui.shell")
+    from mlr_core.lab.visitor import Visitor
+    from mlr_core.screens.screen import screen_for
+    from mlr_core.ui.server.scheduler import in_turn
+
+    in_turn(lambda: list(screen_for(Visitor()).body()))()
+    # A table on screen needs pandas, which takes a second. Better soon after the start than in a full class.
+    time.sleep(_TIDY_SECONDS)
+    importlib.import_module("pandas")
+    gc.freeze()
+
+
+async def _keep_tidy() -> None:
+    while True:
+        await asyncio.sleep(_TIDY_SECONDS)
+        from mlr_core.ui.server import memory
+
+        memory.tidy()

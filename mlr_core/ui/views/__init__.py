@@ -1,1 +1,0 @@
-"""The contents of the pages' tabs."""
