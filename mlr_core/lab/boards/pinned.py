@@ -10,7 +10,7 @@ from mlr_core.data.dataset import Dataset, class_totals
 from mlr_core.lab.budgets import REEL_WORK, work
 from mlr_core.lab.declaration import declared
 from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import RunSettings
+from mlr_core.lab.settings import RunSettings, SolverSettings
 from mlr_core.player.board import Reel, Spec, panel
 from mlr_core.plots import theme
 from mlr_core.plots.decision import boundaries
@@ -47,14 +47,45 @@ def _scores(run: Trajectory, step: int, rows: Dataset, label: int) -> list[str]:
 
 def _differences(one: Lab, other: Lab) -> str:
     """`one`'s settings, where they are not `other`'s."""
-    e, parts = one.experiment, []
-    for name in ("basis", "l2", "loss", "balanced", "standardize", "reduction", "start"):
-        if (value := getattr(e, name)) != getattr(other.experiment, name):
-            control = declared(RunSettings, name)
-            shown = ("off", "on")[value] if control.kind == "switch" else control.title(value)
-            parts.append(shown if name in ("basis", "loss") else f"{control.label} {shown}")
-    solvers = [lab.run.legs[-1].solver.name for lab in (one, other)]
-    return ", ".join(parts + solvers[:1] * (not parts or solvers[0] != solvers[1]))
+    parts = []
+    for name, value in one.experiment.values_of(RunSettings).items():
+        is_of_the_solvers = name == "earlier" or name in SolverSettings.model_fields
+        if not is_of_the_solvers and value != getattr(other.experiment, name):
+            parts.append(_given_weight(one, other) if name == "weights" else _setting(one, name))
+    parts = [part for part in parts if part]
+    if not parts or _solvers(one) != _solvers(other):
+        parts.append(_solvers(one))
+    return ", ".join(parts)
+
+
+def _setting(lab: Lab, name: str) -> str:
+    """Empty if the run does not use it."""
+    control, value = declared(RunSettings, name), getattr(lab.experiment, name)
+    if not control.applies(lab.experiment):
+        return ""
+    if control.kind == "switch":
+        return f"{control.label} {'on' if value else 'off'}"
+    if control.kind == "menu":
+        return control.title(value)
+    return f"{control.label} {control.title(value)}"
+
+
+def _given_weight(one: Lab, other: Lab) -> str:
+    """The first that differs. Empty if another setting already tells the starts apart."""
+    are_given = one.experiment.start == other.experiment.start == "given"
+    if not are_given or one.start.shape != other.start.shape or np.array_equal(one.start, other.start):
+        return ""
+    term, label = np.argwhere(one.start != other.start)[0]
+    weight = f"{one.problem.features.names[term]} → {shortened(one.data.classes, 12)[label]}"
+    return f"weight {weight} starts at {one.start[term, label]:.10g}"
+
+
+def _solvers(lab: Lab) -> str:
+    parts, step = [], 0
+    for leg in lab.experiment.earlier:
+        step += leg.steps
+        parts.append(f"{leg.build_solver().name} to step {step}")
+    return ", then ".join([*parts, lab.experiment.build_solver().name])
 
 
 def comparison(lab: Lab, pin: Lab) -> tuple[Spec, Reel]:

@@ -1,0 +1,41 @@
+"""Two fits that differ have names that say how."""
+
+import pytest
+
+from mlr_core.lab.boards.pinned import comparison
+from mlr_core.lab.experiment import Experiment
+from mlr_core.lab.results import Lab
+
+ZEROS = [[0, 0, 0]] * 3
+
+
+@pytest.mark.parametrize(
+    ("before", "changes", "pinned", "now"),
+    [
+        ({}, {}, "GD η=0.03", "GD η=0.03"),
+        ({}, {"seed": 3}, "Seed 8", "Seed 3"),
+        ({}, {"steps": 20}, "Steps 10", "Steps 20"),
+        ({"solver": "newton"}, {"newton_steps": 2, "steps": 20}, "Steps 30", "Steps 2"),
+        ({}, {"balanced": True}, "Balance the classes off", "Balance the classes on"),
+        ({}, {"loss": "squared", "rate": 0.1}, "Cross-entropy, GD η=0.03", "Squared, GD η=0.1"),
+        ({}, {"start": "given", "weights": ZEROS}, "Start Random", "Start Given"),
+        (
+            {"start": "given", "weights": ZEROS},
+            {"weights": [[0, 0, 0], [0, 0.5, 0], [0, 0, 0]]},
+            "weight z₁ → B starts at 0",
+            "weight z₁ → B starts at 0.5",
+        ),
+        (
+            {},
+            {"earlier": [{"solver": "newton", "steps": 2}]},
+            "GD η=0.03",
+            "Newton to step 2, then GD η=0.03",
+        ),
+    ],
+)
+def test_each_fit_is_named_by_what_differs(before, changes, pinned, now):
+    first = Experiment(steps=10, **before)
+    lab = Lab(first.changed(**Lab(first).pinning(), **changes))
+    panel, reel = comparison(lab, lab.pinned)
+    assert panel["choices"][0]["rows"][1][0] == f"Pinned: {pinned}"
+    assert reel.frames(0)["now"]["values"][0][0] == f"Now: {now}"
