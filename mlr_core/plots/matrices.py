@@ -8,7 +8,7 @@ import numpy as np
 from mlr_core.arrays import Floats, Ints
 from mlr_core.model.curvature import condition
 from mlr_core.plots import theme
-from mlr_core.plots.names import labels, literal
+from mlr_core.plots.names import literal, tick_forms
 from mlr_core.plots.theme import Figure, Trace
 
 
@@ -38,11 +38,12 @@ def _heatmap(
     trace: Trace, cells: Sequence[str], groups: Sequence[str], titles: tuple[str, str], **layout: Any
 ) -> Figure:
     """A square matrix whose `cells` fall into equal `groups`."""
-    cells, ticks = _categories(cells), labels(groups, 11)
+    cells, forms = _categories(cells), tick_forms(groups)
     return theme.figure(
         [{"type": "heatmap", "x": cells, "y": cells, **trace}],
-        _axis(titles[0], len(cells), ticks),
-        _axis(titles[1], len(cells), ticks, downwards=True),
+        _axis(titles[0], len(cells), forms[-1]),
+        _axis(titles[1], len(cells), forms[-1], downwards=True),
+        meta=forms,
         **layout,
     )
 
@@ -72,13 +73,18 @@ def weights(classes: Sequence[str], symbols: Sequence[str], titles: Sequence[str
     """Axes for an M×K matrix, which the player fills in."""
     # The symbol says whether a term is standardised, and keeps two columns of one name apart.
     terms = [f"{symbol} {title}" for symbol, title in zip(symbols, titles, strict=True)]
-    ticks = [f"{literal(symbol)} {title}" for symbol, title in zip(symbols, labels(titles, 11), strict=True)]
+    across = tick_forms(classes)
+    down = [
+        [f"{literal(symbol)} {title}" for symbol, title in zip(symbols, form, strict=True)]
+        for form in tick_forms(titles)
+    ]
     trace = _signed(np.zeros((1, 1)), 1) | {"hovertemplate": "%{y} → %{x}<br><b>%{z:.5~g}</b><extra></extra>"}
     x, y = (_categories([literal(name) for name in names]) for names in (classes, terms))
     return theme.figure(
         [{"type": "heatmap", "x": x, "y": y, "texttemplate": "%{text}", **trace}],
-        _axis("Class", len(classes), labels(classes, 11)),
-        _axis("Basis function", len(terms), ticks, downwards=True),
+        _axis("Class", len(classes), across[-1]),
+        _axis("Basis function", len(terms), down[-1], downwards=True),
+        meta=[columns + rows for columns, rows in zip(across, down, strict=True)],
     )
 
 

@@ -46,7 +46,12 @@ def labels(names: Sequence[str], most: int) -> list[str]:
 
 def legend_forms(names: Sequence[str]) -> list[list[str]]:
     """Ever shorter labels. Given as a layout's `meta`, the player takes the longest that fit."""
-    return [labels(names, most) for most in (22, 15, 9)]
+    return [labels(names, most) for most in (22, 15, 11, 9)]
+
+
+def tick_forms(names: Sequence[str]) -> list[list[str]]:
+    """Like `legend_forms`. The axis gets the last, which suits a small panel."""
+    return [labels(names, most) for most in (48, 36, 28, 22, 18, 14, 11)]
 
 
 def _both_ends(name: str, most: int) -> str:

@@ -86,6 +86,12 @@ export const preferences = {
 
 const probe = document.createElement("canvas").getContext("2d");
 
+/** @param {string} text @param {string} font as in CSS @returns {number} pixels */
+export function widthOf(text, font) {
+  probe.font = font;
+  return probe.measureText(text).width;
+}
+
 /** @param {string} colour any opaque CSS colour @returns {number[]} red, green and blue */
 export function channels(colour) {
   probe.fillStyle = colour;

@@ -110,6 +110,25 @@ export class MatrixView extends View {
     return { data: [trace], layout: this.spec.figure.layout };
   }
 
+  /** Longer names must not cost a row its name, or the cells their numbers. */
+  roomForNames() {
+    const { left, below } = super.roomForNames();
+    const { size } = this.stage.look;
+    const numbers = this.trace.texttemplate ? this.columns * this.digits * DIGIT * size : 0;
+    const besideNumbers = this.host.clientWidth - this.sides - numbers;
+    const names = this.spec.figure.layout.yaxis.tickvals?.length ?? 0;
+    return {
+      // Numbers that cannot fit in any case need no room.
+      left: besideNumbers > 0 ? Math.min(left, besideNumbers) : left,
+      below: Math.min(below, this.host.clientHeight - 55 - 1.3 * size * names),
+    };
+  }
+
+  /** The pixels that the axis's title, the margins and any colour bar take from the width. */
+  get sides() {
+    return this.trace.showscale === false ? 70 : 110;
+  }
+
   /** Keep every nth tick where all would overlap. @param {any} original */
   themed(original) {
     const layout = super.themed(original);
@@ -118,10 +137,10 @@ export class MatrixView extends View {
     const extra = ({ ticktext }) =>
       DIGIT * this.stage.look.size * Math.max(0, ...ticktext.map((text) => text.length - 2));
     const { xaxis, yaxis } = layout;
-    const across = this.host.clientWidth - (this.trace.showscale === false ? 70 : 110) - extra(yaxis);
+    const across = this.host.clientWidth - this.sides - extra(yaxis);
     let down = this.host.clientHeight - 55 - (xaxis.tickvals.length > 4 ? extra(xaxis) : 0);
     const isCrowded = Math.min(across, down) < yaxis.tickvals.length * this.stage.look.size;
-    if (isCrowded && extra(xaxis) && xaxis.ticktext.join() === yaxis.ticktext.join()) {
+    if (isCrowded && extra(xaxis) && original.xaxis.ticktext.join() === original.yaxis.ticktext.join()) {
       // Every name once is more use than half of them twice.
       xaxis.showticklabels = false;
       xaxis.title.text = `${xaxis.title.text.split(" ")[0]}, same order`;

@@ -5,7 +5,10 @@
 // paints them in their place. Axes, points and outlines are plotly's throughout.
 
 import { element } from "./dom.js";
-import { withLegendFitted } from "./legend.js";
+import { lengthenTicks, withLegendFitted } from "./names.js";
+
+// The most that the names on an axis may take of a figure.
+const NAMES_SHARE = 0.3;
 
 const CONFIG = {
   displaylogo: false,
@@ -91,7 +94,20 @@ export class View {
     for (const axis of [layout.xaxis, layout.yaxis]) axis.title.font.size = size + 1;
     layout.modebar = { orientation: "v", bgcolor: paper, color: "#858b96", activecolor: ink };
     layout.plot_bgcolor = "rgba(0,0,0,0)";
+    const { xaxis, yaxis } = layout;
+    const room = this.roomForNames();
+    const left = yaxis.ticktext ? lengthenTicks(layout, yaxis, room.left) : 0;
+    if (xaxis.ticktext) {
+      // plotly turns the names where they would not fit side by side.
+      const column = (this.host.clientWidth - left - 110) / xaxis.ticktext.length;
+      lengthenTicks(layout, xaxis, Math.max(column, room.below));
+    }
     return layout;
+  }
+
+  /** @returns {{left: number, below: number}} pixels */
+  roomForNames() {
+    return { left: NAMES_SHARE * this.host.clientWidth, below: NAMES_SHARE * this.host.clientHeight };
   }
 
   listen() {
