@@ -46,5 +46,5 @@ def pad(problem: Problem, parts: dict[str, Dataset]) -> Spec:
             name: {"sixteenths": np.rint(16 * rows.X).astype(np.uint8), "labels": rows.y.astype(np.uint8)}
             for name, rows in parts.items()
         },
-        "note": "or click a cell of the confusion matrix",
+        "hint": "or click a cell of the confusion matrix",
     }

@@ -143,7 +143,8 @@ def _loss_captions(run: Trajectory, test_losses: Floats | None) -> Reel:
             ]
         if test_losses is not None:
             captions = [
-                f"{a} · test {b:#.7g}" for a, b in zip(captions, test_losses[steps].tolist(), strict=True)
+                f"{a} · test\N{NO-BREAK SPACE}{b:#.7g}"
+                for a, b in zip(captions, test_losses[steps].tolist(), strict=True)
             ]
         return {"losses": captions}
 

@@ -46,6 +46,8 @@ export class Board {
     this.staging = UNSTAGED;
     /** A host that can make a GIF sets this. @type {((frames: string[]) => Promise<Blob>) | null} */
     this.animator = null;
+    /** What a host shows apart from the board, such as "step 12, test rows". Saved pictures say it. */
+    this.scene = "";
     this.transport = new Transport((smooth) => this.move(smooth));
     this.grid = element("div", { class: "sl-grid" });
     this.message = element("p", { class: "sl-message" });
@@ -235,7 +237,7 @@ export class Board {
     if (this.alive.signal.aborted) return;
     const { step, last } = this.transport;
     this.say();
-    for (const panel of this.panels) panel.label(step);
+    for (const panel of this.panels) panel.fitCaption(step);
     this.drawnSizes = this.sizes();
     for (const panel of this.panels) await panel.rest(step);
     Object.assign(this.root.dataset, { lastStep: last, run: this.spec.id, cue: this.staging.cue ?? "" });

@@ -23,6 +23,9 @@ const VIEWS = {
 
 const NUMBER = /(?<![\w.])\d[\d,]*(\.\d+)?(e[-+−]?\d+)?/g;
 
+/** @param {...(string | false | undefined)} parts */
+const joined = (...parts) => parts.filter(Boolean).join(" · ");
+
 export class Panel {
   /** @param {string} name @param {keyof VIEWS} kind */
   constructor(name, kind) {
@@ -111,27 +114,43 @@ export class Panel {
     // A table that does not follow the step tells how the runs end.
     const tellsAll =
       this.kind === "table" && ((board.hides("future") && !this.choice.reel) || board.hides("numbers"));
+    const { highlight } = board.staging;
+    const isHighlighted = highlight === this.name || (highlight === "tables" && this.kind === "table");
     this.node.hidden = isLeftOut;
     this.node.classList.toggle("sl-covered", board.hides(this.name) || tellsAll);
-    this.node.classList.toggle("sl-framed", board.staging.highlight === this.name);
+    this.node.classList.toggle("sl-framed", isHighlighted);
   }
 
   /** @param {number} step */
   label(step) {
-    setText(this.caption, this.captionAt(step));
+    setText(this.caption, joined(this.captionAt(step), this.choice.hint));
   }
 
-  /** @param {number} step */
+  /** Make room for the run's longest caption, so that none is cut and the plot holds still. @param {number} step */
+  fitCaption(step) {
+    const { caption, note, hint, reel } = this.choice;
+    const { frames } = this.stage.reels;
+    const steps = frames[reel]?.steps;
+    const isThinned = steps && steps.length <= steps.at(-1);
+    const texts = frames[caption]?.values ?? [];
+    const longest = texts.reduce((most, text) => (text.length > most.length ? text : most), "");
+    this.caption.style.minHeight = "";
+    setText(this.caption, joined(isThinned && `showing step ${steps.at(-1)}`, longest, note, hint));
+    const room = this.caption.scrollHeight;
+    this.label(step);
+    this.caption.style.minHeight = `${Math.max(room, this.caption.scrollHeight)}px`;
+  }
+
+  /** Without the choice's `hint`, which is an instruction for the screen. @param {number} step */
   captionAt(step) {
     const { caption, note, reel } = this.choice;
     const standIn = reel ? this.stage.reels.at(reel, step).standIn : null;
-    const parts = [
+    const text = joined(
       standIn === null ? "" : `showing step ${standIn}`,
       caption && this.stage.reels.at(caption, step).value,
       // A curve's note tells where it goes.
       this.view.cursor && this.stage.board.hides("future") ? "" : note,
-    ];
-    const text = parts.filter(Boolean).join(" · ");
+    );
     return this.stage.board.hides("numbers") ? text.replace(NUMBER, "?") : text;
   }
 

@@ -1,18 +1,50 @@
 // Saving a panel for a slide: as SVG, as PNG, or its whole run as a GIF.
 
-import { element, iconButton, shape } from "./dom.js";
+import { element, iconButton, shape, widthOf } from "./dom.js";
 
 // A picture cannot use the page's web font. Measured in one font and drawn in another, a legend is clipped.
 const FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif";
 const SLIDE = { x: 0, y: 0, width: 900, height: 600 };
-const [HEADING, SHARPNESS, FILM_WIDTH, MOST_FRAMES] = [52, 3, 1280, 61];
+const [SLIDE_TEXT, LINE, INDENT] = [18, 22, 12];
+const [SHARPNESS, FILM_WIDTH, MOST_FRAMES] = [3, 1280, 61];
 const MOVING = '.heatmaplayer, .imagelayer, [class*="tracemoving"]';
+
+/** @param {import("./panel.js").Panel} panel @param {number} step @returns {{text: string, weight: number}[]} */
+function headingOf(panel, step) {
+  const { choice, kind, spec, title } = panel;
+  const {
+    scene,
+    spec: { timeline },
+  } = panel.stage.board;
+  const when = (kind !== "table" || choice.reel) && timeline && (timeline.readouts?.[step] ?? `step ${step}`);
+  const rows = spec.setting === "rows" && `${choice.value} rows`;
+  return [
+    { text: [title.textContent, rows, when, scene].filter(Boolean).join(", "), weight: 700 },
+    { text: panel.captionAt(step), weight: 400 },
+  ];
+}
+
+/** In lines that fit across a slide. @param {{text: string, weight: number}} paragraph */
+function wrapped({ text, weight }) {
+  const fits = (line) => widthOf(line, `${weight} ${SLIDE_TEXT}px ${FONT}`) <= SLIDE.width - 2 * INDENT;
+  const pieces = text.split(/(?<= )/).flatMap((word) => (fits(word) ? word : [...word]));
+  const lines = [""];
+  for (const piece of pieces) {
+    if (fits(lines.at(-1) + piece)) lines[lines.length - 1] += piece;
+    else lines.push(piece);
+  }
+  return lines.map((line) => ({ text: line, weight }));
+}
 
 /** A panel drawn again out of sight, at another size. */
 class Copy {
-  /** @param {import("./panel.js").Panel} panel @param {typeof SLIDE} box @param {number} size of its text */
-  constructor(panel, box, size, ratio) {
-    Object.assign(this, { panel, box, view: panel.view, height: box.height - HEADING });
+  /**
+   * @param {import("./panel.js").Panel} panel @param {typeof SLIDE} box @param {number} size of its text
+   * @param {number} ratio of pixels @param {number} lines of heading to leave room for
+   */
+  constructor(panel, box, size, ratio, lines = 2) {
+    this.top = lines * LINE + 8;
+    Object.assign(this, { panel, box, view: panel.view, height: box.height - this.top });
     this.look = { ...panel.stage.look, font: FONT, size, ratio };
     if (!panel.view.plot) return;
     const style = `position: fixed; left: -9999px; top: 0; width: ${box.width}px; height: ${this.height}px`;
@@ -30,7 +62,7 @@ class Copy {
   /** @param {number} step @returns {Promise<Node[]>} */
   async shapes(step) {
     await this.view.rest(step);
-    if (!this.host) return this.view.shapes(this.box.width, this.height);
+    if (!this.host) return this.view.shapes(this.box.width, this.height, this.look.size);
     const options = { format: "svg", width: this.box.width, height: this.height, imageDataOnly: true };
     const text = await Plotly.toImage(this.view.plot, options);
     const svg = new DOMParser().parseFromString(text, "image/svg+xml").documentElement;
@@ -38,21 +70,11 @@ class Copy {
     return [...svg.children];
   }
 
-  /** @param {number} step */
-  heading(step) {
-    const { timeline } = this.panel.stage.board.spec;
-    const { choice, kind, spec, title } = this.panel;
-    const when =
-      (kind !== "table" || choice.reel) && timeline && (timeline.readouts?.[step] ?? `step ${step}`);
-    const rows = spec.setting === "rows" && `${choice.value} rows`;
-    return [[title.textContent, rows, when].filter(Boolean).join(", "), this.panel.captionAt(step)];
-  }
-
   /** @param {Node[]} shapes @param {...Node} others in front of the room for the heading */
   svg(shapes, ...others) {
     const { width, height } = this.box;
     const text = { "font-family": FONT, "font-size": this.look.size, fill: this.look.ink };
-    const body = shape("g", { transform: `translate(0 ${HEADING})` }, ...shapes);
+    const body = shape("g", { transform: `translate(0 ${this.top})` }, ...shapes);
     return shape("svg", { width, height, viewBox: `0 0 ${width} ${height}`, ...text }, ...others, body);
   }
 
@@ -78,14 +100,16 @@ async function raster(svg, scale) {
 
 /** @param {import("./panel.js").Panel} panel @returns {Promise<SVGElement>} */
 async function still(panel) {
-  const [copy, { step }] = [new Copy(panel, SLIDE, 18, 2), panel.stage.board.transport];
+  const { step } = panel.stage.board.transport;
+  const lines = headingOf(panel, step).flatMap(wrapped);
+  const copy = new Copy(panel, SLIDE, SLIDE_TEXT, 2, lines.length);
   try {
-    const [title, caption] = copy.heading(step);
     return copy.svg(
       await copy.shapes(step),
       shape("rect", { ...SLIDE, fill: copy.look.paper }),
-      shape("text", { x: 12, y: 22, "font-weight": 700 }, title),
-      shape("text", { x: 12, y: 44 }, caption),
+      ...lines.map(({ text, weight }, n) =>
+        shape("text", { x: INDENT, y: LINE * (n + 1), "font-weight": weight }, text),
+      ),
     );
   } finally {
     copy.destroy();
@@ -104,13 +128,13 @@ async function painterOf(copy) {
   return async (context, step) => {
     if (copy.host) {
       view.paint(step);
-      const corner = [box.x + view.xaxis._offset, box.y + HEADING + view.yaxis._offset];
+      const corner = [box.x + view.xaxis._offset, box.y + copy.top + view.yaxis._offset];
       context.drawImage(view.canvas, ...corner, view.width, view.height);
     }
     context.drawImage(copy.host ? front : await raster(copy.svg(await copy.shapes(step)), 1), box.x, box.y);
-    copy.heading(step).forEach((line, n) => {
-      Object.assign(context, { fillStyle: look.ink, font: `${n ? 400 : 700} ${look.size}px ${FONT}` });
-      context.fillText(line, box.x + 12, box.y + 22 * (n + 1), box.width - 16);
+    headingOf(copy.panel, step).forEach(({ text, weight }, n) => {
+      Object.assign(context, { fillStyle: look.ink, font: `${weight} ${look.size}px ${FONT}` });
+      context.fillText(text, box.x + INDENT, box.y + LINE * (n + 1), box.width - 16);
     });
   };
 }
@@ -131,7 +155,7 @@ function boxesOf(panels) {
 async function film(panels) {
   const { board, look } = panels[0].stage;
   const isAlone = panels.length === 1;
-  const copies = boxesOf(panels).map((box, n) => new Copy(panels[n], box, isAlone ? 18 : 14, 1));
+  const copies = boxesOf(panels).map((box, n) => new Copy(panels[n], box, isAlone ? SLIDE_TEXT : 14, 1));
   const { width, height } = isAlone ? SLIDE : { width: FILM_WIDTH, height: (FILM_WIDTH * 9) / 16 };
   const context = element("canvas", { width, height }).getContext("2d");
   const [frames, { last }] = [[], board.transport];

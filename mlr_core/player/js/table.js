@@ -17,18 +17,21 @@ export class TableView {
     this.host.replaceChildren(element("div", { class: "sl-rows" }, this.table));
   }
 
-  /** For a slide. @param {number} width @param {number} height @returns {SVGElement[]} */
-  shapes(width, height) {
+  /** For a slide. @param {number} width @param {number} height @param {number} size of the text, at most @returns {SVGElement[]} */
+  shapes(width, height, size) {
     const line = Math.min(44, height / this.rows.length);
     const lengths = this.rows[0].map(
       (_, column) => 2 + Math.max(...this.rows.map((cells) => cells[column].length)),
     );
     const upTo = (column) => lengths.slice(0, column + 1).reduce((sum, length) => sum + length);
     const across = (column) => ((width - 12) * upTo(column)) / upTo(lengths.length);
+    // A letter is a little over half as wide as the font's size.
+    const fitting = Math.min(size, width / upTo(lengths.length) / 0.56);
     return this.rows.flatMap((cells, row) =>
       cells.map((cell, column) => {
         const place = column ? { x: across(column), "text-anchor": "end" } : { x: 12 };
-        return shape("text", { ...place, y: line * (row + 0.7), "font-weight": row ? 400 : 700 }, cell);
+        const font = { "font-size": fitting, "font-weight": row ? 400 : 700 };
+        return shape("text", { ...place, ...font, y: line * (row + 0.7) }, cell);
       }),
     );
   }
