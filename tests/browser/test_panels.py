@@ -1,0 +1,110 @@
+"""What a panel says, on the screen and on a slide, and what a lesson frames."""
+
+import io
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from playwright.sync_api import expect
+
+from mlr_core.player.board import board, panel
+from mlr_core.player.page import standalone
+from mlr_core.plots import matrices
+from tests.browser.harness import PHONE
+from tests.browser.test_lessons import saved
+
+BIRDS = ["Black-throated blue warbler", "Northern mockingbird", "Wren & robin"]
+# A font's box is a little taller than a line, and holds no ink there.
+CUT_CAPTIONS = """() => [...document.querySelectorAll('.sl-caption')]
+    .filter(node => node.scrollWidth > node.clientWidth || node.scrollHeight > node.clientHeight + 1)
+    .map(node => node.textContent)"""
+# The page's last statement, before which its board is in reach.
+LAST_STATEMENT = "board.command(parts.step);"
+
+
+def show(app, kind, choice, script=""):
+    """One panel on a page with no server."""
+    page = standalone(board([panel("only", kind, "Title", choice)]), 0, {}).decode()
+    app.page.set_content(page.replace(LAST_STATEMENT, script + LAST_STATEMENT))
+    expect(app.board).to_have_attribute("data-state", "resting")
+
+
+def texts_of(svg):
+    return ["".join(node.itertext()) for node in ElementTree.fromstring(svg).findall(".//{*}text")]
+
+
+@pytest.mark.parametrize(
+    "figure",
+    [
+        matrices.confusion(np.eye(3, dtype=int), BIRDS),
+        matrices.hessian(np.eye(6), BIRDS, ["1", "x"]),
+    ],
+)
+def test_a_saved_matrix_has_whole_names_where_a_small_one_cuts_them(new_app, figure):
+    app = new_app(viewport={"width": 300, "height": 400})
+    show(app, "matrix", {"figure": figure})
+    assert "…" in app.figure("only", "plot.layout.yaxis.ticktext[0]")
+    assert set(BIRDS) <= set(texts_of(saved(app, "only", "SVG")))
+
+
+def test_a_slide_has_the_scene_and_the_whole_note_but_no_hint(new_app):
+    app, note = new_app(viewport={"width": 800, "height": 600}), " ".join(map(str, range(1000, 1050)))
+    choice = {"figure": matrices.jacobian(np.eye(2)), "note": note, "hint": "click a cell"}
+    show(app, "matrix", choice, 'board.scene = "step 12, test rows";')
+    expect(app.page.locator(".sl-caption")).to_have_text(f"{note} · click a cell")
+    assert app.page.evaluate(CUT_CAPTIONS) == []
+    svg = saved(app, "only", "SVG")
+    assert "".join(texts_of(svg)).startswith(f"Title, step 12, test rows{note}")
+    assert b"click" not in svg
+    app.page.set_content(svg.decode())
+    ends = app.page.locator("svg > text").evaluate_all("lines => lines.map(line => line.getBBox().width)")
+    assert max(ends) < 888
+
+
+@pytest.mark.parametrize(
+    ("link", "window"),
+    [("&present=true", {}), ("&present=true", {"viewport": {"width": 1280, "height": 720}}), ("", PHONE)],
+)
+def test_captions_are_whole_and_the_plot_holds_still(new_app, link, window):
+    app = new_app(**window).open(f"?lesson=separable&beat=4{link}")
+    expect(app.board).to_have_attribute("data-step", "7")
+    expect(app.view("loss").locator(".sl-caption")).to_have_text(re.compile(r"^train .* · test\s[\d.]+$"))
+    assert app.rest().page.evaluate(CUT_CAPTIONS) == []
+    height = app.view("loss").locator(".sl-plot").bounding_box()["height"]
+    app.button("First").click()
+    expect(app.board).to_have_attribute("data-step", "0")
+    assert app.rest().page.evaluate(CUT_CAPTIONS) == []
+    assert app.view("loss").locator(".sl-plot").bounding_box()["height"] == height
+
+
+def gold_around(app, selector):
+    """Pixels of the frame's colour, for each pixel of the element's width."""
+    box = app.page.locator(selector).first.bounding_box()
+    clip = {"x": box["x"], "y": box["y"] - 5, "width": box["width"], "height": box["height"] + 10}
+    picture = np.array(Image.open(io.BytesIO(app.page.screenshot(clip=clip))).convert("RGB"))
+    return (picture == (0xF2, 0xC2, 0)).all(axis=2).sum() / box["width"]
+
+
+def test_a_beat_frames_tables_formulas_and_the_verdict(app):
+    page = app.open("one-step?lesson=one-step&beat=3").page
+    targets = {
+        "tables": ".st-key-page .sl-table",
+        "formulas": ".st-key-page [data-testid=stMarkdown]:has(.katex)",
+        "verdict": ".st-key-page .sl-say",
+    }
+    for highlight, selector in targets.items():
+        page.locator(".sl-staging").evaluate(f"node => node.className = 'sl-staging sl-marks-{highlight}'")
+        assert gold_around(app, selector) > 3, highlight
+    # This tab's only sentence is a note.
+    app.open("one-step?lesson=one-step&beat=2")
+    page.locator(".sl-staging").evaluate("node => node.className = 'sl-staging sl-marks-verdict'")
+    assert gold_around(app, ".st-key-page .sl-note") > 3
+
+
+def test_a_beat_frames_a_table_that_is_a_panel(new_app):
+    app = new_app(viewport={"width": 600, "height": 300})
+    staging = 'board.stage({ hide: [], panels: [], highlight: "tables" });'
+    show(app, "table", {"rows": [["Fit"], ["Now"]]}, staging)
+    assert gold_around(app, ".sl-panel") > 3
