@@ -1,5 +1,7 @@
 """Digits, more than two features, and coefficients, by clicks."""
 
+import json
+
 import numpy as np
 import pytest
 from playwright.sync_api import expect
@@ -8,6 +10,8 @@ import mlr_core as mlr
 from mlr_core.lab.experiment import Experiment
 from mlr_core.lab.results import Lab
 from mlr_core.plots.theme import decimals
+from tests.browser.handwriting import HELD_OUT, TUNING, drawings
+from tests.browser.harness import PHONE
 
 # Small and off-centre, as people draw.
 STROKES = {
@@ -48,6 +52,40 @@ def test_digits_sharpen_read_the_pen_and_show_a_cells_images(app):
     expect(app.view("pad").locator(".sl-images canvas")).to_have_count(int(lab.run.confusion()[8, 1]))
     app.button("Back to drawing").click()
     expect(app.view("pad").get_by_role("status")).to_have_text("reads 7")
+
+
+def pixels_of(app, drawn):
+    script = """async (drawn) => {
+        const { toPixels } = await import("./player/pen.js");
+        return JSON.stringify(JSON.parse(drawn).map((strokes) => [...toPixels(strokes)]));
+    }"""
+    return np.array(json.loads(app.page.evaluate(script, json.dumps(drawn)))) / 16
+
+
+def test_the_pen_prepares_styles_that_it_was_not_tuned_on(app):
+    app.page.goto(f"{app.address}/_stcore/health")
+    weights = Lab(Experiment().with_source("digits")).run.weights[-1]
+    for styles, least in ((TUNING, 0.84), (HELD_OUT, 0.8)):
+        pixels = pixels_of(
+            app, [strokes for path in styles.values() for strokes in drawings(path, 20, seed=1)]
+        )
+        read = (pixels @ weights[1:] + weights[0]).argmax(axis=1)
+        assert np.mean(read == np.repeat([int(name[0]) for name in styles], 20)) > least
+    dot, dash = [[[50, 50]]], [[[20, 50], [200, 51]]]
+    assert pixels_of(app, [dot, dash]).any(axis=1).all()
+
+
+def test_a_drawing_shows_its_nearest_training_images_even_on_a_phone(new_app):
+    app = new_app(**PHONE).open("?source=digits&standardize=false&steps=10")
+    nearest = app.view("pad").get_by_text("Nearest training images")
+    expect(nearest).to_be_hidden()
+    app.view("pad").scroll_into_view_if_needed()
+    draw(app, STROKES["7"])
+    [pixels] = pixels_of(app, [[(320 * np.array(STROKES["7"])).tolist()]])
+    rows = Lab(Experiment().with_source("digits")).training
+    closest = np.argsort(((rows.X - pixels) ** 2).sum(axis=1), kind="stable")[:3]
+    expect(nearest.locator("b")).to_have_text([rows.classes[label] for label in rows.y[closest]])
+    expect(nearest).to_be_in_viewport(ratio=1)
 
 
 def test_all_of_iris_moves_in_the_plane_of_activations_and_shows_its_weights(app):

@@ -4,7 +4,10 @@ import { channels, element, setText, shape } from "./dom.js";
 import { Probe } from "./model.js";
 import { toPixels, trace } from "./pen.js";
 
-const [PAD, SIDE, MOST_IMAGES] = [320, 8, 40];
+const [PAD, SIDE, MOST_IMAGES, NEAREST] = [320, 8, 40, 3];
+const NEAREST_TITLE = "Nearest training images";
+
+const blank = () => element("canvas", { width: SIDE, height: SIDE });
 
 export class PadView {
   /** @param {HTMLElement} host */
@@ -29,12 +32,19 @@ export class PadView {
     this.verdict = element("b", { class: "sl-verdict", role: "status" });
     const clear = element("button", { type: "button", onclick: () => this.setStrokes([]) }, "Clear");
     this.bars = element("div", { class: "sl-bars" });
+    this.neighbours = Array.from({ length: NEAREST }, () => ({ image: blank(), label: element("b") }));
+    this.nearest = element(
+      "div",
+      { class: "sl-nearest" },
+      NEAREST_TITLE,
+      element("div", {}, ...this.neighbours.map(({ image, label }) => element("span", {}, image, label))),
+    );
     const tools = element("div", { class: "sl-pad-tools" }, this.seen, this.verdict, clear);
     this.pad = element(
       "div",
       { class: "sl-pad" },
       element("div", { class: "sl-sheet" }, this.paper, tools),
-      this.bars,
+      element("div", { class: "sl-reading" }, this.bars, this.nearest),
     );
     this.heading = element("span");
     this.images = element("div", { class: "sl-images" });
@@ -94,7 +104,23 @@ export class PadView {
     const pixels = strokes.length ? toPixels(strokes) : new Float64Array(SIDE ** 2);
     this.drawn = strokes.length ? this.probe([pixels]) : null;
     this.show(this.seen, pixels);
+    this.nearest.classList.toggle("sl-unsaid", !this.drawn);
+    if (this.drawn) this.showNearest(pixels);
     this.paint(this.step);
+  }
+
+  /** They show whether the model has met such a shape, and under which label. @param {Float64Array} pixels */
+  showNearest(pixels) {
+    const { sixteenths, labels } = this.spec.parts.train;
+    const distances = sixteenths.map((image) =>
+      image.reduce((sum, ink, m) => sum + (ink - pixels[m]) ** 2, 0),
+    );
+    for (const { image, label } of this.neighbours) {
+      const row = distances.indexOf(Math.min(...distances));
+      distances[row] = Infinity;
+      this.show(image, sixteenths[row]);
+      setText(label, this.spec.classes[labels[row]]);
+    }
   }
 
   /** @param {HTMLCanvasElement} canvas @param {ArrayLike<number>} sixteenths */
@@ -145,7 +171,6 @@ export class PadView {
     const [a, b] = this.cell.map((label) => this.spec.classes[label]);
     const more = inside.length > MOST_IMAGES ? `, the first ${MOST_IMAGES} shown` : "";
     setText(this.heading, `${inside.length} ${part} images of “${a}” are read as “${b}”${more}`);
-    const blank = () => element("canvas", { width: SIDE, height: SIDE });
     const shown = inside.slice(0, MOST_IMAGES);
     this.images.replaceChildren(
       ...shown.map((image, n) => this.show(this.images.children[n] ?? blank(), image)),
@@ -171,7 +196,7 @@ export class PadView {
         ...[...this.images.children].map(place),
       ];
     }
-    const [side, line] = [Math.min(height, width / 2), height / this.rows.length];
+    const [side, line] = [Math.min(0.8 * height, width / 2), height / this.rows.length];
     const outputs = this.drawn?.outputs(0) ?? [];
     const bars = this.rows.flatMap(({ value }, k) => {
       const [x, y, length] = [side + 30, k * line, Math.max(0, outputs[k] ?? 0) * (width - side - 90)];
@@ -187,7 +212,17 @@ export class PadView {
         shape("text", { x: x + length + 6, y: y + 0.7 * line }, value.textContent),
       ];
     });
-    return [picture(this.paper, 0, 0, side), ...bars];
+    if (!this.drawn) return bars;
+    const small = Math.min(line, side / 5);
+    const neighbours = this.neighbours.flatMap(({ image, label }, n) => {
+      const [x, y] = [12 + (n * side) / NEAREST, side + 0.9 * line];
+      return [
+        picture(image, x, y, small),
+        shape("text", { x: x + small + 4, y: y + 0.6 * small }, label.textContent),
+      ];
+    });
+    const title = shape("text", { x: 12, y: side + 0.6 * line }, NEAREST_TITLE);
+    return [picture(this.paper, 0, 0, side), ...bars, title, ...neighbours];
   }
 
   /** @param {number} step */

@@ -3,7 +3,9 @@
 
 const [BITMAP, BLOCK, THICKNESS] = [32, 4, 6];
 // The digits' writers seldom used more of the width than this.
-const WIDEST = 16;
+const WIDEST = 14;
+// The share of a drawing's slant that is taken out. The digits lean a little, and a 7 leans by nature.
+const STRAIGHTENING = 0.5;
 const bitmap = new OffscreenCanvas(BITMAP, BITMAP).getContext("2d", { willReadFrequently: true });
 
 /** @param {CanvasRenderingContext2D} context @param {number[][][]} strokes @param {number} width */
@@ -18,8 +20,37 @@ export function trace(context, strokes, width) {
   context.stroke();
 }
 
-/** @param {number[][][]} strokes of points in any units @returns {Float64Array} sixteenths of ink */
-export function toPixels(strokes) {
+/** Evenly spaced, so that a pen that lingers counts for no more. @param {number[][][]} strokes @returns {number[][]} */
+function pointsAlong(strokes) {
+  const points = [];
+  for (const stroke of strokes) {
+    let [x, y] = stroke[0];
+    points.push([x, y]);
+    for (const [toX, toY] of stroke) {
+      for (let gap = Math.hypot(toX - x, toY - y); gap >= 1; gap--) {
+        x += (toX - x) / gap;
+        y += (toY - y) / gap;
+        points.push([x, y]);
+      }
+    }
+  }
+  return points;
+}
+
+/** More upright, with the middle of the ink at x = 0. @param {number[][][]} strokes @returns {number[][][]} */
+function straightened(strokes) {
+  const points = pointsAlong(strokes);
+  const mean = (measure) => points.reduce((sum, point) => sum + measure(point), 0) / points.length;
+  const [middleX, middleY] = [mean(([x]) => x), mean(([, y]) => y)];
+  const slant = mean(([x, y]) => (x - middleX) * (y - middleY)) / mean(([, y]) => (y - middleY) ** 2);
+  // A dot has no slant, and a dash is not a fallen 1.
+  const shear = Math.abs(slant) < 1 ? STRAIGHTENING * slant : 0;
+  return strokes.map((stroke) => stroke.map(([x, y]) => [x - middleX - shear * (y - middleY), y]));
+}
+
+/** @param {number[][][]} drawn strokes of points, in the pad's pixels @returns {Float64Array} sixteenths of ink */
+export function toPixels(drawn) {
+  const strokes = straightened(drawn);
   const [[left, right], [top, bottom]] = [0, 1].map((axis) =>
     strokes
       .flat()
@@ -27,10 +58,7 @@ export function toPixels(strokes) {
   );
   const down = (BITMAP - THICKNESS) / Math.max(bottom - top, (right - left) / 2, 1e-3);
   const across = Math.min(down, WIDEST / Math.max(right - left, 1e-3));
-  const centred = ([x, y]) => [
-    BITMAP / 2 + (x - (left + right) / 2) * across,
-    BITMAP / 2 + (y - (top + bottom) / 2) * down,
-  ];
+  const centred = ([x, y]) => [BITMAP / 2 + x * across, BITMAP / 2 + (y - (top + bottom) / 2) * down];
   bitmap.clearRect(0, 0, BITMAP, BITMAP);
   trace(
     bitmap,
