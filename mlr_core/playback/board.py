@@ -1,4 +1,4 @@
-"""A board as the browser gets it: panels, a timeline, and reels of what changes from step to step."""
+"""A board as the browser gets it: panels, a timeline, and series of what changes from step to step."""
 
 import base64
 import hashlib
@@ -15,7 +15,7 @@ Spec = dict[str, Any]
 
 
 @dataclass(frozen=True)
-class Reel:
+class Series:
     """`compute(steps)` gives named sequences with one frame a step. At most `most` are sent at first."""
 
     compute: Callable[[Ints], dict[str, Any]]
@@ -41,14 +41,16 @@ class Reel:
 class Board:
     json: str
     id: str
-    thinned: tuple[Reel, ...]
+    thinned: tuple[Series, ...]
     # The settings that its panels' own buttons change.
     switches: tuple[str, ...]
     names: tuple[str, ...]
 
     def exact(self, step: int) -> str:
-        """The frames of one step, for the reels that left steps out."""
-        return encode({name: frames for reel in self.thinned for name, frames in reel.frames(step).items()})
+        """The frames of one step, for the series that left steps out."""
+        return encode(
+            {name: frames for series in self.thinned for name, frames in series.frames(step).items()}
+        )
 
 
 def panel(name: str, kind: str, title: str, *choices: Spec, **extra: Any) -> Spec:
@@ -67,23 +69,23 @@ def board(
     panels: Sequence[Spec],
     *,
     grid: str | None = None,
-    reels: Sequence[Reel] = (),
+    all_series: Sequence[Series] = (),
     frames: Spec | None = None,
     timeline: Spec | None = None,
     message: str | Sequence[str] = "",
 ) -> Board:
-    """`grid` is a CSS grid-template, by default one row. `frames` are those already taken from reels.
+    """`grid` is a CSS grid-template, by default one row. `frames` are those already taken from series.
 
     A `message` may be one for each step. The last then stands for all that follow.
     """
     if frames is None:
-        frames = {name: value for reel in reels for name, value in reel.frames().items()}
+        frames = {name: value for series in all_series for name, value in series.frames().items()}
     grid = grid or f'"{" ".join(panel["name"] for panel in panels)}" 1fr / {" 1fr" * len(panels)}'
     text = encode(
         {"panels": panels, "grid": grid, "frames": frames, "timeline": timeline, "message": message}
     )
     identity = hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
-    thinned = tuple(reel for reel in reels if reel.is_thinned)
+    thinned = tuple(series for series in all_series if series.is_thinned)
     switches = tuple(panel["setting"] for panel in panels if "setting" in panel)
     names = tuple(panel["name"] for panel in panels)
     return Board(f'{{"id":"{identity}",{text[1:]}', identity, thinned, switches, names)

@@ -95,6 +95,9 @@ def _unpacked(archives: Iterable[Path]) -> tuple[Files, dict[str, Files], Files]
             with tarfile.open(archive) as tar:
                 members = {Path(m.name).name: file.read() for m in tar if (file := tar.extractfile(m))}
             served |= {name: content for name, content in members.items() if _FROM_NPM.fullmatch(name)}
+            # This package has its licence only at the head of its script.
+            if "qrcode.js" in members:
+                licences[archive.name] = members["qrcode.js"].partition(b"var qrcode")[0]
         licences |= {
             f"{archive.name}: {n}": text for n, text in members.items() if re.search("LICEN[CS]E|COPYING", n)
         }

@@ -9,8 +9,7 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from mlr_core.playback.board import board
-from mlr_core.playback.board import panel
+from mlr_core.playback.board import board, panel
 from mlr_core.playback.page import standalone
 from mlr_core.plots import matrices
 from tests.browser.harness import PHONE

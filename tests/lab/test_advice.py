@@ -12,7 +12,7 @@ from mlr_core.lab.lessons.file import built_in
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import BUILT_IN, SolverSettings
 from mlr_core.screens.learning_rate.race import runs_of
-from mlr_core.screens.train.hessian import hessian_reel
+from mlr_core.screens.train.hessian import hessian_series
 
 CHOICES = {
     "source": [source for source in BUILT_IN if source != "digits"],
@@ -127,7 +127,7 @@ def test_the_race_names_each_step_limit_that_was_reached():
 def test_the_lessons_local_edge_is_the_lowest_on_its_chart():
     beat = next(lesson for lesson in built_in() if lesson.id == "local-edge").beats[-1]
     lab = Lab(beat.settings)
-    chart = hessian_reel(lab.run, 1).frames()["edge"]
+    chart = hessian_series(lab.run, 1).frames()["edge"]
     lowest = chart["values"].argmin()
     stable = f"only {chart['values'][lowest]:.3g} is stable"
     assert f"at step {chart['steps'][lowest]} {stable}" in on_the_run(lab)

@@ -2,9 +2,9 @@
 
 import pytest
 
-from mlr_core.screens.train.pinned import comparison
-from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.screens.train.pinned import comparison
 
 ZEROS = [[0, 0, 0]] * 3
 
@@ -36,6 +36,6 @@ ZEROS = [[0, 0, 0]] * 3
 def test_each_fit_is_named_by_what_differs(before, changes, pinned, now):
     first = Experiment(steps=10, **before)
     lab = Lab(first.changed(**Lab(first).pinning(), **changes))
-    panel, reel = comparison(lab, lab.pinned)
+    panel, series = comparison(lab, lab.pinned)
     assert panel["choices"][0]["rows"][1][0] == f"Pinned: {pinned}"
-    assert reel.frames(0)["now"]["values"][0][0] == f"Now: {now}"
+    assert series.frames(0)["now"]["values"][0][0] == f"Now: {now}"

@@ -11,8 +11,8 @@ MAX_WEIGHTS = 1100
 MOST_DRAWN_WEIGHTS = 320
 # Rows × features. A saved experiment of this many must be small enough to open again.
 MAX_VALUES = 2_000_000
-# For each reel, so that a large run is not held up for frames that flash by.
-REEL_WORK = 3e8
+# For each series, so that a large run is not held up for frames that flash by.
+SERIES_WORK = 3e8
 # In the units of `work`: about a minute on a laptop.
 MAX_WORK = 6e10
 # A host on weaker machines lowers it.

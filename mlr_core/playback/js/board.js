@@ -2,7 +2,7 @@
 
 import { element, setText } from "./dom.js";
 import { Panel } from "./panel.js";
-import { decode, Reels } from "./payload.js";
+import { decode, FrameTable } from "./payload.js";
 import { Transport } from "./transport.js";
 
 // How long after the last move the plotly figures catch up, in milliseconds.
@@ -71,10 +71,10 @@ export class Board {
     const look = this.look();
     const spec = decode(json, { [tokens.ink]: look.ink, [tokens.paper]: look.paper }, look.size / USUAL_TEXT);
     this.spec = spec;
-    this.reels = new Reels(spec.frames);
+    this.frames = new FrameTable(spec.frames);
     const seek = (step) => this.transport.seek(step);
     const stage = {
-      reels: this.reels,
+      frames: this.frames,
       look,
       seek,
       send: this.send,
@@ -187,7 +187,7 @@ export class Board {
 
   /** @param {string} json frames for the paused step, where the run sent only some */
   setExact(json) {
-    this.reels.exact = decode(json);
+    this.frames.exact = decode(json);
     if (!this.transport.busy) this.redraw();
   }
 

@@ -9,7 +9,7 @@ import { View } from "./view.js";
  * @property {number} [trace] the figure's trace to take x and y from, so that they are sent once
  * @property {Float64Array} x
  * @property {Float64Array} y
- * @property {string} [reel] for "choice", the frames that hold one curve a step
+ * @property {string} [series] for "choice", the frames that hold one curve a step
  * @property {string} [tag] a character to print on the dot
  * @property {string} colour
  * @property {string} [name]
@@ -78,9 +78,9 @@ export class LinesView extends View {
   /** @param {number} step @param {{range: number[], type?: string}} yaxis @returns {Stroke[]} */
   strokes(step, { range, type }) {
     const fullHeight = type === "log" ? range.map((end) => 10 ** end) : range;
-    return this.movers.flatMap(({ kind, x, y, reel, colour, name, tag, width = 2, dashes }) => {
+    return this.movers.flatMap(({ kind, x, y, series, colour, name, tag, width = 2, dashes }) => {
       if (kind === "choice")
-        return [{ x, y: this.stage.reels.at(reel, step).value, colour, width: 2.5, name }];
+        return [{ x, y: this.stage.frames.at(series, step).value, colour, width: 2.5, name }];
       const at = Math.min(step, x.length - 1);
       if (kind === "cursor") return [{ x: [x[at], x[at]], y: fullHeight, colour, width: 1.5 }];
       const dot = { x: [x[at]], y: [y[at]], colour, width: 0, tag };

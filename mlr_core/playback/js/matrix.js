@@ -1,4 +1,4 @@
-// A heatmap. If its spec names a reel, the cells follow the step.
+// A heatmap. If its spec names a series, the cells follow the step.
 
 import { channels } from "./dom.js";
 import { rowsOf } from "./payload.js";
@@ -36,14 +36,14 @@ export class MatrixView extends View {
     this.places = spec.cells?.flatMap((row) => [...row]);
     this.palette = paletteOf(this.trace.colorscale);
     this.cells = new OffscreenCanvas(this.columns, this.rows).getContext("2d");
-    this.digits = Math.max(String(this.trace.zmax).length * Boolean(spec.reel), 1);
+    this.digits = Math.max(String(this.trace.zmax).length * Boolean(spec.series), 1);
     if (spec.peak !== undefined) this.digits = 6;
     for (const text of this.trace.text?.flat() ?? []) this.digits = Math.max(this.digits, text.length);
   }
 
   /** Row by row. `spec.cells` picks them from the frame, with −1 for a gap. @param {number} step */
   values(step) {
-    const frame = this.stage.reels.at(this.spec.reel, step).value;
+    const frame = this.stage.frames.at(this.spec.series, step).value;
     return this.places ? Float64Array.from(this.places, (place) => frame[place] ?? Number.NaN) : frame;
   }
 
@@ -96,7 +96,7 @@ export class MatrixView extends View {
   /** @param {number} step */
   figure(step) {
     const trace = { ...this.trace };
-    if (this.spec.reel) {
+    if (this.spec.series) {
       const values = this.values(step);
       Object.assign(trace, this.limits(values), { z: rowsOf(values, this.rows) });
       if (this.spec.peak !== undefined && trace.colorbar) {
@@ -165,7 +165,7 @@ export class MatrixView extends View {
 
   /** @param {number} step */
   paint(step) {
-    if (!this.spec.reel) return;
+    if (!this.spec.series) return;
     const { context, rows, columns, xaxis, yaxis } = this;
     const values = this.values(step);
     const limits = this.limits(values);

@@ -143,7 +143,7 @@ export class PadView {
   /** @param {number} step */
   paint(step) {
     this.step = step;
-    const weights = this.stage.reels.at(this.spec.reel, step).value;
+    const weights = this.stage.frames.at(this.spec.series, step).value;
     if (this.cell) return this.paintCell(weights);
     this.drawn?.evaluate(weights);
     const outputs = this.drawn?.outputs(0);

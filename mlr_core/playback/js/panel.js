@@ -113,7 +113,7 @@ export class Panel {
     const { board } = this.stage;
     // A table that does not follow the step tells how the runs end.
     const tellsAll =
-      this.kind === "table" && ((board.hides("future") && !this.choice.reel) || board.hides("numbers"));
+      this.kind === "table" && ((board.hides("future") && !this.choice.series) || board.hides("numbers"));
     const { highlight } = board.staging;
     const isHighlighted = highlight === this.name || (highlight === "tables" && this.kind === "table");
     this.node.hidden = isLeftOut;
@@ -128,11 +128,10 @@ export class Panel {
 
   /** Make room for the run's longest caption, so that none is cut and the plot holds still. @param {number} step */
   fitCaption(step) {
-    const { caption, note, hint, reel } = this.choice;
-    const { frames } = this.stage.reels;
-    const steps = frames[reel]?.steps;
+    const { caption, note, hint, series } = this.choice;
+    const steps = this.stage.frames.bySeries[series]?.steps;
     const isThinned = steps && steps.length <= steps.at(-1);
-    const texts = frames[caption]?.values ?? [];
+    const texts = this.stage.frames.bySeries[caption]?.values ?? [];
     const longest = texts.reduce((most, text) => (text.length > most.length ? text : most), "");
     this.caption.style.minHeight = "";
     setText(this.caption, joined(isThinned && `showing step ${steps.at(-1)}`, longest, note, hint));
@@ -143,11 +142,11 @@ export class Panel {
 
   /** Without the choice's `hint`, which is an instruction for the screen. @param {number} step */
   captionAt(step) {
-    const { caption, note, reel } = this.choice;
-    const standIn = reel ? this.stage.reels.at(reel, step).standIn : null;
+    const { caption, note, series } = this.choice;
+    const standIn = series ? this.stage.frames.at(series, step).standIn : null;
     const text = joined(
       standIn === null ? "" : `showing step ${standIn}`,
-      caption && this.stage.reels.at(caption, step).value,
+      caption && this.stage.frames.at(caption, step).value,
       // A curve's note tells where it goes.
       this.view.cursor && this.stage.board.hides("future") ? "" : note,
     );

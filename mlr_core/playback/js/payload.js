@@ -38,10 +38,10 @@ export function decode(json, colours = {}, growth = 1) {
 }
 
 /** The frames of one board. A large run sends only some steps; the exact one arrives on pause. */
-export class Reels {
+export class FrameTable {
   /** @param {Record<string, Frames>} frames */
   constructor(frames) {
-    this.frames = frames;
+    this.bySeries = frames;
     /** @type {Record<string, Frames>} */
     this.exact = {};
   }
@@ -52,7 +52,7 @@ export class Reels {
    * @returns {{value: any, standIn: number | null}}
    */
   at(name, step) {
-    const { steps, values } = this.frames[name];
+    const { steps, values } = this.bySeries[name];
     const wanted = Math.min(step, steps[steps.length - 1]);
     if (this.exact[name]?.steps[0] === wanted) return { value: this.exact[name].values[0], standIn: null };
     const index = steps.findLastIndex((candidate) => candidate <= wanted);

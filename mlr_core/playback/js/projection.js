@@ -17,8 +17,8 @@ export class ProjectionView extends View {
   /** @param {number} step @returns {{marks: {members: number[], marker: any}[], curves: number[][]}} */
   place(step) {
     const { spec, points, grid, xs, ys } = this;
-    const weights = this.stage.reels.at(spec.reel, step).value;
-    const bits = spec.batch && this.stage.reels.at(spec.batch, step).value;
+    const weights = this.stage.frames.at(spec.series, step).value;
+    const bits = spec.batch && this.stage.frames.at(spec.batch, step).value;
     const [across, up] = spec.matrix;
     const [wrong, batch] = [[], []];
     points.evaluate(weights);

@@ -28,14 +28,14 @@ export class RegionsView extends View {
 
   /** @param {number} step @returns {Float64Array} */
   weights(step) {
-    return this.stage.reels.at(this.spec.reel, step).value;
+    return this.stage.frames.at(this.spec.series, step).value;
   }
 
   /** The marks that go under points. @param {number} step @returns {{members: number[], marker: any}[]} */
   marks(step) {
     const { spec, points, labels } = this;
     points.evaluate(this.weights(step));
-    const bits = spec.batch && this.stage.reels.at(spec.batch, step).value;
+    const bits = spec.batch && this.stage.frames.at(spec.batch, step).value;
     const [wrong, batch] = [[], []];
     for (let n = 0; n < labels.length; n++) {
       if (points.winners[n] !== labels[n]) wrong.push(n);

@@ -16,7 +16,7 @@ function headingOf(panel, step) {
     scene,
     spec: { timeline },
   } = panel.stage.board;
-  const when = (kind !== "table" || choice.reel) && timeline && (timeline.readouts?.[step] ?? `step ${step}`);
+  const when = (kind !== "table" || choice.series) && timeline && (timeline.readouts?.[step] ?? `step ${step}`);
   const rows = spec.setting === "rows" && `${choice.value} rows`;
   return [
     { text: [title.textContent, rows, when, scene].filter(Boolean).join(", "), weight: 700 },
@@ -120,7 +120,7 @@ async function still(panel) {
 async function painterOf(copy) {
   const { box, view, look } = copy;
   const overlay = copy.svg(await copy.shapes(0));
-  const follows = view.spec?.reel || view.movers;
+  const follows = view.spec?.series || view.movers;
   // Colours that are scaled to each step have no one scale.
   const stale = view.spec?.peak === undefined ? MOVING : `${MOVING}, .colorbar`;
   if (follows) for (const layer of overlay.querySelectorAll(stale)) layer.remove();

@@ -8,12 +8,12 @@ export class TableView {
     this.host = host;
   }
 
-  /** @param {{rows: string[][], reel?: string}} spec the headings first; a reel has one more row for each step @param {import("./view.js").Stage} stage */
+  /** @param {{rows: string[][], series?: string}} spec the headings first; a series has one more row for each step @param {import("./view.js").Stage} stage */
   load(spec, stage) {
     Object.assign(this, { spec, stage, rows: spec.rows });
     const row = (cells, index) =>
       element("tr", {}, ...cells.map((cell) => element(index ? "td" : "th", {}, cell)));
-    this.table = element("table", {}, ...[...spec.rows, ...spec.rows.slice(0, spec.reel ? 1 : 0)].map(row));
+    this.table = element("table", {}, ...[...spec.rows, ...spec.rows.slice(0, spec.series ? 1 : 0)].map(row));
     this.host.replaceChildren(element("div", { class: "sl-rows" }, this.table));
   }
 
@@ -38,8 +38,8 @@ export class TableView {
 
   /** @param {number} step */
   paint(step) {
-    if (!this.spec.reel) return;
-    this.rows = [...this.spec.rows, this.stage.reels.at(this.spec.reel, step).value];
+    if (!this.spec.series) return;
+    this.rows = [...this.spec.rows, this.stage.frames.at(this.spec.series, step).value];
     this.rows.at(-1).forEach((text, column) => void setText(this.table.lastChild.children[column], text));
   }
 

@@ -20,7 +20,7 @@ const CONFIG = {
 
 /**
  * @typedef {object} Stage what a view needs from its board
- * @property {import("./payload.js").Reels} reels
+ * @property {import("./payload.js").FrameTable} frames
  * @property {import("./payload.js").Look} look
  * @property {(step: number) => void} seek
  * @property {(name: string, value: any) => void} send

@@ -7,7 +7,6 @@ from mlr_core.data.dataset import DataError
 from mlr_core.lab.computing.results import Lab
 from mlr_core.playback.board import Board, board, panel
 from mlr_core.plots import decision, explainers, matrices
-from mlr_core.plots.names import shortened
 from mlr_core.plots.points import shown
 
 _GRID = '"claimed roc confusion" 1fr "claimed roc pr" 1fr / 1fr 1.15fr 0.95fr'
@@ -31,8 +30,7 @@ def cutoff_board(lab: Lab) -> Board:
     at = ranking.index_at(cutoff)
     here = metrics.Outcomes(*(counts[at] for counts in ranking.outcomes))
     counts = np.array([[here.tn, here.fp], [here.fn, here.tp]])
-    short = shortened(rows.classes, 11)
-    rest = short[1 - positive] if len(rows.classes) == 2 else "the rest"
+    rest = rows.classes[1 - positive] if len(rows.classes) == 2 else "the rest"
 
     def printed(*scores: tuple[str, str]) -> str:
         return " · ".join(
@@ -51,9 +49,7 @@ def cutoff_board(lab: Lab) -> Board:
         "note": printed(("sensitivity", "recall"), ("specificity", "specificity")),
     }
     confusion = {
-        "figure": matrices.confusion(
-            counts, [rest, short[positive]], true_rows=lab.experiment.matrix_rows == "true"
-        ),
+        "figure": matrices.confusion(counts, [rest, name], true_rows=lab.experiment.matrix_rows == "true"),
         "note": printed(("accuracy", "accuracy"), ("F1", "f1")),
     }
     steps = {

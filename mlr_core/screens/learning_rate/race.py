@@ -12,11 +12,11 @@ from mlr_core.lab.explanations.verdicts import on_the_race
 from mlr_core.lab.settings.run import SolverSettings, StartSettings
 from mlr_core.metrics import accuracy
 from mlr_core.model.curvature import condition
-from mlr_core.playback.board import Board, Reel, Spec, board, panel, timeline
+from mlr_core.playback.board import Board, Series, Spec, board, panel, timeline
 from mlr_core.plots import curves, theme
 from mlr_core.plots.points import marker_size
 from mlr_core.screens.panels import digits
-from mlr_core.screens.panels.regions import points_for, regions_choice, weights_reel
+from mlr_core.screens.panels.regions import points_for, regions_choice, weights_series
 from mlr_core.training.analysis.landscape import GRID, landscape
 from mlr_core.training.analysis.measures import TOLERANCE, finish, passes
 from mlr_core.training.trajectory import Trajectory
@@ -103,7 +103,7 @@ def race_board(lab: Lab) -> Board:
 
 def side_by_side(runs: list[Trajectory], test: Dataset | None = None, allowance: float = 1) -> Board:
     """The runs share their data, but need not share a model."""
-    panels, reels = [], []
+    panels, all_series = [], []
     for index, (name, run) in enumerate(zip(_names(runs), runs, strict=True)):
         problem, has_images = run.problem, digits.are_images(run.problem)
         points = points_for(problem, test, max(len(runs), round(1 / allowance)))
@@ -114,14 +114,14 @@ def side_by_side(runs: list[Trajectory], test: Dataset | None = None, allowance:
             choice = regions_choice(problem, points, f"run{index}", run.weights, size=size)
         choice["figure"]["layout"]["showlegend"] = False
         choice |= {"caption": f"loss{index}", "note": "" if has_images else points.note}
-        reels.append(Reel(partial(_losses, f"loss{index}", run), run.steps, _MOST_CAPTIONS))
+        all_series.append(Series(partial(_losses, f"loss{index}", run), run.steps, _MOST_CAPTIONS))
         panels.append(panel(f"run{index}", "regions", name, choice, colour=theme.run_style(index)["colour"]))
-        reels.append(weights_reel(f"run{index}", run.weights, allowance * _WEIGHTS_BYTES))
+        all_series.append(weights_series(f"run{index}", run.weights, allowance * _WEIGHTS_BYTES))
     top = " ".join(f"run{index}" for index in range(len(runs)) for _ in range(12 // len(runs)))
     return board(
         [*panels, _distance_panel(runs), _results(runs, test)],
         grid=f'"{top}" 1fr "{"race " * 5}{"results " * 7}" 1fr / {"1fr " * 12}',
-        reels=reels,
+        all_series=all_series,
         timeline=timeline(max(run.steps for run in runs)),
         message=on_the_race(runs),
     )

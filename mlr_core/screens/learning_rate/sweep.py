@@ -32,12 +32,12 @@ def sweep_board(lab: Lab) -> Board:
     chosen = {"kind": "choice", "x": steps, "colour": theme.BLUE, "name": "this rate"}
     linear = curves.sweep_losses(result, float(problem.best.loss), curves.loss_title(problem.objective))
     losses = [
-        {"label": "Linear", "value": False, "figure": linear, "movers": [chosen | {"reel": "losses"}]},
+        {"label": "Linear", "value": False, "figure": linear, "movers": [chosen | {"series": "losses"}]},
         {
             "label": "Log",
             "value": True,
             "figure": curves.sweep_convergence(result),
-            "movers": [chosen | {"reel": "distances"}],
+            "movers": [chosen | {"series": "distances"}],
         },
     ]
     distances = {

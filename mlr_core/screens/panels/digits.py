@@ -15,7 +15,7 @@ def are_images(problem: Problem) -> bool:
     return problem.data.feature_names == PIXELS and problem.objective.shape[0] == 1 + len(PIXELS)
 
 
-def weight_images(problem: Problem, reel: str, across: int = 5, named: bool = True) -> Spec:
+def weight_images(problem: Problem, series: str, across: int = 5, named: bool = True) -> Spec:
     """A class's 64 weights, laid out like the pixels that they multiply."""
     classes = problem.data.classes
     places = images.tiles(len(classes), across, gap_above=1 + named)
@@ -23,8 +23,8 @@ def weight_images(problem: Problem, reel: str, across: int = 5, named: bool = Tr
     return {
         "kind": "matrix",
         "figure": images.mosaic(places, np.zeros(places.size), theme.DIVERGING, classes * named),
-        "reel": reel,
-        # The reel is M×K, with the biases first.
+        "series": series,
+        # The series is M×K, with the biases first.
         "cells": np.where(places < 0, -1, (pixel + 1) * len(classes) + image),
         "peak": 0,
         "tools": False,
@@ -36,7 +36,7 @@ def pad(problem: Problem, parts: dict[str, Dataset]) -> Spec:
     """The drawing pad, which also shows the images in a cell of the confusion matrix."""
     classes = problem.data.classes
     return {
-        "reel": "weights",
+        "series": "weights",
         "centre": problem.features.centre,
         "spread": problem.features.spread,
         "link": problem.objective.loss.link,

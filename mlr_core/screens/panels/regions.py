@@ -7,7 +7,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import Dataset
-from mlr_core.playback.board import Board, Reel, Spec, board, panel
+from mlr_core.playback.board import Board, Series, Spec, board, panel
 from mlr_core.plots import decision, theme
 from mlr_core.plots.points import MOST_POINTS, Shown, highlight, legend_entry, marker_size, shown
 from mlr_core.plots.projection import Projection, projection_for
@@ -17,10 +17,10 @@ from mlr_core.training.problem import Problem
 _PHI_BYTES = 560_000
 
 
-def weights_reel(name: str, weights: Floats, budget: float, single: bool = False) -> Reel:
+def weights_series(name: str, weights: Floats, budget: float, single: bool = False) -> Series:
     """Unless `single`, in full precision: with features near 100,000 the bias cancels the other terms."""
     values = weights.clip(-1e30, 1e30).astype(np.float32) if single else weights
-    return Reel(lambda steps: {name: values[steps]}, len(weights) - 1, budget // values[0].nbytes)
+    return Series(lambda steps: {name: values[steps]}, len(weights) - 1, budget // values[0].nbytes)
 
 
 def points_for(problem: Problem, test: Dataset | None = None, panels: int = 1) -> Shown:
@@ -42,17 +42,17 @@ def locate(problem: Problem, X: Floats, y: Ints, weights: Floats) -> Floats:
 def regions_choice(
     problem: Problem,
     points: Shown,
-    reel: str,
+    series: str,
     weights: Floats,
     *,
     batch: str | None = None,
     size: float | None = None,
 ) -> Spec:
-    """`reel` names the frames that hold the stack of `weights`, and `batch` those with the batches."""
+    """`series` names the frames that hold the stack of `weights`, and `batch` those with the batches."""
     link, size = problem.objective.loss.link, size or marker_size(points)
     gold = highlight(np.empty((0, 2)), "", size + 10)["marker"]
     choice = {
-        "reel": reel,
+        "series": series,
         "batch": batch,
         "batchMarker": gold,
         "wrongMarker": theme.ring(1.5 * size + 3, width=min(1.2, size / 6)),

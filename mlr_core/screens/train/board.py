@@ -6,16 +6,16 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import Dataset, class_totals
-from mlr_core.lab.computing.budgets import REEL_WORK, work
+from mlr_core.lab.computing.budgets import SERIES_WORK, work
 from mlr_core.lab.computing.results import Lab, cached
 from mlr_core.lab.explanations.verdicts import on_the_run
 from mlr_core.lab.settings.run import RunSettings
 from mlr_core.model.objective import Objective
-from mlr_core.playback.board import Board, Reel, Spec, board, panel, timeline
+from mlr_core.playback.board import Board, Series, Spec, board, panel, timeline
 from mlr_core.plots import curves, matrices, theme
 from mlr_core.plots.points import Shown
 from mlr_core.screens.panels import digits
-from mlr_core.screens.panels.regions import points_for, regions_choice, title_for, weights_reel
+from mlr_core.screens.panels.regions import points_for, regions_choice, title_for, weights_series
 from mlr_core.screens.train import hessian, pinned
 from mlr_core.training.analysis.measures import confusions_at, losses_at
 from mlr_core.training.diagnosis.status import diverged
@@ -25,7 +25,7 @@ _GRID = '"regions loss loss" 4fr "regions hessian confusion" 5fr / 1.9fr 1.1fr 1
 _DIGITS_GRID = (
     '"regions regions loss loss" 1fr "pad hessian hessian confusion" 1.1fr / 1.7fr .45fr .6fr 1.2fr'
 )
-# Bytes for each reel. With base64, the points and the loss curves, a run stays under 3 MB.
+# Bytes for each series. With base64, the points and the loss curves, a run stays under 3 MB.
 _WEIGHTS, _IMAGES, _CONFUSIONS, _BATCHES = 600_000, 800_000, 150_000, 100_000
 _MOST_CAPTIONS = 3001
 _INVITATION = "Press Play, and watch the model learn to tell three classes of points apart."
@@ -36,7 +36,7 @@ class _Beside(NamedTuple):
 
     traces: list[theme.Trace]
     panel: Spec
-    reel: Reel
+    series: Series
 
 
 def train_board(lab: Lab) -> Board:
@@ -76,10 +76,10 @@ def four_views(
     test_losses = None
     if test:
         test_losses = losses_at(parts["Test"], run.weights) * problem.objective.unit
-    reels = [
-        weights_reel("weights", run.weights, allowance * (_IMAGES if has_images else _WEIGHTS), has_images),
-        hessian.hessian_reel(run, allowance),
-        _confusion_reel(run, parts, allowance),
+    all_series = [
+        weights_series("weights", run.weights, allowance * (_IMAGES if has_images else _WEIGHTS), has_images),
+        hessian.hessian_series(run, allowance),
+        _confusion_series(run, parts, allowance),
         _loss_captions(run, test_losses),
     ]
     confusions = [_confusion_choice(name, own) for name, own in rows.items()]
@@ -93,12 +93,12 @@ def four_views(
     else:
         points = points_for(problem, test, max(1, round(1 / allowance)) if problem.data.X.shape[1] > 2 else 1)
         batch = "batch" if any(run.batch(leg.first_step) is not None for leg in run.legs) else None
-        reels += [_batch_reel(run, points, allowance)] if batch else []
+        all_series += [_batch_series(run, points, allowance)] if batch else []
         regions = regions_choice(problem, points, "weights", run.weights, batch=batch)
         regions["figure"]["data"][:0] = beside.traces if beside else []
         pictures = [panel("regions", "regions", title_for(problem, "Decision regions"), regions)]
-    reels += [beside.reel] if beside else []
-    frames = {name: value for reel in reels for name, value in reel.frames().items()}
+    all_series += [beside.series] if beside else []
+    frames = {name: value for series in all_series for name, value in series.frames().items()}
     losses = [_loss_choice(run, test_losses, log) for log in (False, True)]
     details = hessian.details(run, frames, wants_edge)
     solver, _, history = run.legs[-1]
@@ -112,7 +112,9 @@ def four_views(
     if beside:
         panels.append(beside.panel)
         grid = grid.replace(" / ", f' "{"pinned " * (4 if has_images else 3)}" 8.6em / ')
-    return board(panels, grid=grid, reels=reels, frames=frames, timeline=timeline(run.steps), message=message)
+    return board(
+        panels, grid=grid, all_series=all_series, frames=frames, timeline=timeline(run.steps), message=message
+    )
 
 
 def _loss_choice(run: Trajectory, test_losses: Floats | None, log: bool) -> Spec:
@@ -130,7 +132,7 @@ def _loss_choice(run: Trajectory, test_losses: Floats | None, log: bool) -> Spec
     }
 
 
-def _loss_captions(run: Trajectory, test_losses: Floats | None) -> Reel:
+def _loss_captions(run: Trajectory, test_losses: Floats | None) -> Series:
     objective = run.problem.objective
 
     def compute(steps: Ints) -> dict[str, Any]:
@@ -149,7 +151,7 @@ def _loss_captions(run: Trajectory, test_losses: Floats | None) -> Reel:
             ]
         return {"losses": captions}
 
-    return Reel(compute, run.steps, _MOST_CAPTIONS)
+    return Series(compute, run.steps, _MOST_CAPTIONS)
 
 
 def _with_penalty(total: float, penalty: float) -> str:
@@ -166,14 +168,14 @@ def _confusion_choice(name: str, rows: Dataset) -> Spec:
         "label": name,
         "value": name.lower(),
         "figure": figure,
-        "reel": name,
+        "series": name,
         "caption": f"{name} accuracy",
         # They would cover a count.
         "tools": False,
     }
 
 
-def _confusion_reel(run: Trajectory, parts: dict[str, Objective], allowance: float) -> Reel:
+def _confusion_series(run: Trajectory, parts: dict[str, Objective], allowance: float) -> Series:
     def compute(steps: Ints) -> dict[str, Any]:
         frames: dict[str, Any] = {}
         for name, objective in parts.items():
@@ -183,14 +185,14 @@ def _confusion_reel(run: Trajectory, parts: dict[str, Objective], allowance: flo
 
     count_bytes = 2 if run.problem.objective.total < 2**16 else 8
     frame_bytes = len(parts) * (count_bytes * len(run.problem.data.classes) ** 2 + 30)
-    return Reel(
+    return Series(
         compute,
         run.steps,
-        allowance * int(min(_CONFUSIONS / frame_bytes, REEL_WORK / work(run.problem, 1))),
+        allowance * int(min(_CONFUSIONS / frame_bytes, SERIES_WORK / work(run.problem, 1))),
     )
 
 
-def _batch_reel(run: Trajectory, points: Shown, allowance: float) -> Reel:
+def _batch_series(run: Trajectory, points: Shown, allowance: float) -> Series:
     """One bit for each point drawn."""
     training_rows = points.rows[~points.is_test]
 
@@ -201,6 +203,6 @@ def _batch_reel(run: Trajectory, points: Shown, allowance: float) -> Reel:
         return np.packbits(chosen[training_rows])
 
     most = allowance * _BATCHES // (len(training_rows) // 8 + 1)
-    return Reel(
+    return Series(
         lambda steps: {"batch": np.array([members(step) for step in steps.tolist()])}, run.steps, most
     )

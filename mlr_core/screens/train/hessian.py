@@ -5,9 +5,9 @@ from typing import Any
 import numpy as np
 
 from mlr_core.arrays import Floats, Ints
-from mlr_core.lab.computing.budgets import MOST_DRAWN_WEIGHTS, REEL_WORK, work
+from mlr_core.lab.computing.budgets import MOST_DRAWN_WEIGHTS, SERIES_WORK, work
 from mlr_core.model.curvature import block_traces, eigenvalues, local_edges
-from mlr_core.playback.board import Reel, Spec
+from mlr_core.playback.board import Series, Spec
 from mlr_core.plots import curves, matrices, theme
 from mlr_core.training.analysis.measures import in_stacks
 from mlr_core.training.trajectory import Trajectory
@@ -20,7 +20,7 @@ def is_large(run: Trajectory) -> bool:
     return bool(run.weights[0].size > MOST_DRAWN_WEIGHTS)
 
 
-def hessian_reel(run: Trajectory, allowance: float) -> Reel:
+def hessian_series(run: Trajectory, allowance: float) -> Series:
     objective, size = run.problem.objective, run.weights[0].size
 
     def outputs_t(steps: Ints) -> list[Floats]:
@@ -41,10 +41,12 @@ def hessian_reel(run: Trajectory, allowance: float) -> Reel:
         return _frames([block_traces(objective, stack) for stack in outputs_t(steps)], facts)
 
     if is_large(run):
-        return Reel(blocks, run.steps, allowance * int(REEL_WORK / 4 / work(run.problem, 1)))
+        return Series(blocks, run.steps, allowance * int(SERIES_WORK / 4 / work(run.problem, 1)))
     # A frame takes up to two Hessians and three decompositions.
     frame_work = 3 * (work(run.problem, 1, hessians=True) + size**3) + 5e4
-    return Reel(whole, run.steps, allowance * int(min(_BYTES / (4 * size**2 + 40), REEL_WORK / frame_work)))
+    return Series(
+        whole, run.steps, allowance * int(min(_BYTES / (4 * size**2 + 40), SERIES_WORK / frame_work))
+    )
 
 
 def _frames(stacks: list[Floats], facts: list[str]) -> dict[str, Any]:
@@ -72,7 +74,7 @@ def details(run: Trajectory, frames: Spec, wants_edge: bool) -> list[Spec]:
             "label": "H",
             "value": "hessian",
             "figure": matrix,
-            "reel": "hessian",
+            "series": "hessian",
             "caption": "spectrum",
             "peak": peak,
         }
@@ -84,7 +86,7 @@ def details(run: Trajectory, frames: Spec, wants_edge: bool) -> list[Spec]:
             "value": "weights",
             "title": "Weights",
             "figure": weights,
-            "reel": "weights",
+            "series": "weights",
             "peak": 0,
         }
     ]

@@ -7,11 +7,11 @@ import numpy as np
 from mlr_core import metrics
 from mlr_core.arrays import Ints
 from mlr_core.data.dataset import Dataset, class_totals
-from mlr_core.lab.computing.budgets import REEL_WORK, work
+from mlr_core.lab.computing.budgets import SERIES_WORK, work
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.run import RunSettings, SolverSettings
-from mlr_core.playback.board import Reel, Spec, panel
+from mlr_core.playback.board import Series, Spec, panel
 from mlr_core.plots import theme
 from mlr_core.plots.decision import boundaries
 from mlr_core.plots.names import shortened
@@ -88,7 +88,7 @@ def _solvers(lab: Lab) -> str:
     return ", then ".join([*parts, lab.experiment.build_solver().name])
 
 
-def comparison(lab: Lab, pin: Lab) -> tuple[Spec, Reel]:
+def comparison(lab: Lab, pin: Lab) -> tuple[Spec, Series]:
     """A table whose last row follows the step."""
     rows, totals = lab.test or lab.training, class_totals(lab.data)
     label = int(np.flatnonzero(totals == totals.min())[-1])
@@ -109,8 +109,8 @@ def comparison(lab: Lab, pin: Lab) -> tuple[Spec, Reel]:
     }
     choice = {
         "rows": table,
-        "reel": "now",
+        "series": "now",
         "note": " · ".join(note for note, holds in notes.items() if holds),
     }
-    reel = Reel(compute, lab.run.steps, min(_MOST_FRAMES, REEL_WORK / 4 / work(lab.problem, 1)))
-    return panel("pinned", "table", title, choice), reel
+    series = Series(compute, lab.run.steps, min(_MOST_FRAMES, SERIES_WORK / 4 / work(lab.problem, 1)))
+    return panel("pinned", "table", title, choice), series

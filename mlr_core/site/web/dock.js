@@ -15,9 +15,12 @@ export class Dock {
     return [...this.sections.children].filter(({ dataset }) => dataset.title);
   }
 
-  /** @param {any[]} specs @param {any} page */
-  show(specs, page) {
+  /** @param {any[]} specs @param {any} page @param {boolean} isInLesson */
+  show(specs, page, isInLesson) {
     this.root.hidden = !specs.length;
+    // A lesson's words need the room, until the controls are asked for.
+    if (isInLesson !== Boolean(this.isInLesson)) [this.chosen, this.titles] = [isInLesson ? null : undefined, null];
+    this.isInLesson = isInLesson;
     drawInto(this.sections, specs, page);
     const titles = this.groups.map(({ dataset }) => dataset.title);
     if (String(titles) === String(this.titles)) return this.choose(this.chosen);

@@ -99,7 +99,7 @@ function drawFrame({ page: name, tab, tabs, staging, toolbar, banners, controls,
   document.body.className = [...staging.map((mark) => `sl-${mark}`), isPresenting ? "presenting" : ""].join(" ");
   drawInto(part("toolbar"), toolbar, page);
   drawInto(part("banners"), banners, page);
-  dock.show(controls, page);
+  dock.show(controls, page, Boolean(document.querySelector(".sl-lesson")));
 }
 
 /** @param {Record<string, string>} titles @param {string} current */
