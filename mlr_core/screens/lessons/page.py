@@ -18,7 +18,7 @@ tabs = Tabs()
 
 @tabs.add("ready", "Ready to give")
 def ready(visitor: Visitor) -> Parts:
-    yield Text("Open one, and press Present. Page Down and Page Up, or a clicker, then move through it.")
+    yield Text("Open one, and move through it with its arrows, Page Down and Page Up, or a clicker.")
     topics: dict[str, list[Lesson]] = {}
     for lesson in (lesson for row in visitor.catalog.ready for lesson in row):
         topics.setdefault(lesson.topic or "For this class", []).append(lesson)

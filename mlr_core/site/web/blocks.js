@@ -19,7 +19,7 @@ export function drawInto(parent, specs, page, only) {
   const shown = [];
   specs.forEach((spec, at) => {
     if (!spec) return;
-    const identity = JSON.stringify([spec.kind, spec.key ?? at, spec.layout, spec.kind !== "slider" && spec.titles]);
+    const identity = JSON.stringify([spec.kind, spec.key ?? at, spec.layout, spec.isOpen, spec.kind !== "slider" && spec.titles]);
     widgets.set(identity, old.get(identity) ?? KINDS[spec.kind](spec, page));
     if (only === undefined || only === at) shown.push([widgets.get(identity), spec]);
   });

@@ -8,6 +8,9 @@ export class Dock {
   constructor(root) {
     this.root = root;
     [this.chooser, this.sections] = root.children;
+    /** The group that the visitor has asked for, or null for none. @type {string | null | undefined} */
+    this.wanted = undefined;
+    this.isInLesson = false;
   }
 
   /** @returns {HTMLElement[]} */
@@ -19,30 +22,33 @@ export class Dock {
   show(specs, page, isInLesson) {
     this.root.hidden = !specs.length;
     // A lesson's words need the room, until the controls are asked for.
-    if (isInLesson !== Boolean(this.isInLesson)) [this.chosen, this.titles] = [isInLesson ? null : undefined, null];
+    if (isInLesson !== this.isInLesson) this.wanted = isInLesson ? null : undefined;
     this.isInLesson = isInLesson;
     drawInto(this.sections, specs, page);
     const titles = this.groups.map(({ dataset }) => dataset.title);
-    if (String(titles) === String(this.titles)) return this.choose(this.chosen);
-    this.titles = titles;
-    const tab = (title) => {
-      // A second tap puts the controls away, and leaves the whole screen to the page.
-      const onclick = () => this.choose(title === this.chosen ? null : title);
-      return element("button", { type: "button", onclick }, title);
-    };
-    this.chooser.replaceChildren(...titles.map(tab));
-    const usual = this.groups.find(({ dataset }) => dataset.name === "training")?.dataset.title ?? titles[0];
-    this.choose(this.chosen === null || titles.includes(this.chosen) ? this.chosen : usual);
+    if (titles.join("") !== this.chooser.textContent)
+      this.chooser.replaceChildren(...titles.map((title) => this.tab(title)));
+    this.refresh();
   }
 
-  /** @param {string | null | undefined} chosen null for none */
-  choose(chosen) {
-    this.chosen = chosen;
-    this.root.classList.toggle("shut", chosen === null);
-    for (const tab of this.chooser.children) tab.setAttribute("aria-pressed", tab.textContent === chosen);
-    for (const group of this.groups) {
-      const isChosen = group.classList.toggle("chosen", group.dataset.title === chosen);
-      if (isChosen && this.chooser.offsetParent) group.open = true;
-    }
+  /** A second tap puts the controls away, and leaves the whole screen to the page. @param {string} title */
+  tab(title) {
+    const onclick = ({ target }) => {
+      this.wanted = target.getAttribute("aria-pressed") === "true" ? null : title;
+      this.refresh();
+    };
+    return element("button", { type: "button", onclick }, title);
+  }
+
+  refresh() {
+    const { groups, wanted } = this;
+    const usual = groups.find(({ dataset }) => dataset.name === "training") ?? groups[0];
+    const chosen = wanted === null ? null : (groups.find(({ dataset }) => dataset.title === wanted) ?? usual);
+    this.root.classList.toggle("shut", !chosen);
+    groups.forEach((group, at) => {
+      this.chooser.children[at].setAttribute("aria-pressed", group.classList.toggle("chosen", group === chosen));
+    });
+    // Only a phone shows the chooser. There it stands in for a fold's own heading.
+    if (chosen && this.chooser.offsetParent) chosen.open = true;
   }
 }

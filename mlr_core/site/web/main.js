@@ -84,22 +84,25 @@ function complain(text) {
 }
 
 function drawFrame({ page: name, tab, tabs, staging, toolbar, banners, controls, isPresenting, hasMoved }) {
-  if (`${name} ${tab}` !== shown.screen) {
+  const isAnother = `${name} ${tab}` !== shown.screen;
+  if (isAnother) {
     Object.assign(shown, { screen: `${name} ${tab}`, body: [] });
     drawInto(part("body"), [], page);
     drawTabs(tabs, tab);
     for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.dataset.page === name ? "page" : null;
-    document.querySelector("nav [aria-current]").scrollIntoView({ block: "nearest", inline: "nearest" });
     document.body.dataset.page = name;
   }
   if (hasMoved) {
     for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
-    document.querySelector("main").scrollTop = 0;
+    for (const scroller of [window, document.querySelector("main")]) scroller.scrollTo(0, 0);
   }
   document.body.className = [...staging.map((mark) => `sl-${mark}`), isPresenting ? "presenting" : ""].join(" ");
   drawInto(part("toolbar"), toolbar, page);
   drawInto(part("banners"), banners, page);
   dock.show(controls, page, Boolean(document.querySelector(".sl-lesson")));
+  if (isAnother || hasMoved)
+    for (const current of document.querySelectorAll("nav [aria-current], #tabs [aria-selected=true]"))
+      current.parentNode.scrollLeft += current.getBoundingClientRect().x - current.parentNode.offsetLeft - 60;
 }
 
 /** @param {Record<string, string>} titles @param {string} current */
@@ -109,7 +112,6 @@ function drawTabs(titles, current) {
     element("button", { role: "tab", "aria-selected": name === current, onclick: () => tell("tab", name) }, title);
   part("tabs").replaceChildren(...Object.entries(titles).map(tab));
   const selected = part("tabs").querySelector("[aria-selected=true]");
-  selected?.scrollIntoView({ block: "nearest", inline: "nearest" });
   if (hadFocus) selected?.focus();
 }
 
