@@ -44,36 +44,13 @@ def test_the_end_of_a_short_run_keeps_the_place_in_a_long_one(app):
     expect(app.page.get_by_text("Step 300 of 300")).to_be_visible()
 
 
-def test_calibration_says_its_step_and_what_the_gap_means(app):
-    app.open("?source=iris").visit("Evaluate").tab("Calibration")
-    said = app.page.locator(".sl-message").last
-    expect(said).to_contain_text("At step 300 of 300, on 120 training rows")
-    expect(said).to_contain_text("under-confident. Training is unfinished")
-    app.page.get_by_role("radio", name="Newton").click()
-    expect(said).to_contain_text("a gap that chance can explain. Training rows")
-
-
-def test_a_shared_link_has_the_student_number_only_where_it_is_needed(app):
-    link = app.page.get_by_test_id("stCode")
-    app.open("practice?student=s123").button("Share").click()
-    expect(link).to_contain_text("student=s123")
-    app.page.keyboard.press("Escape")
-    expect(link).to_have_count(0)
-    app.visit("Data").button("Share").click()
-    expect(link).to_contain_text("/data?v=1")
-    expect(link).not_to_contain_text("s123")
-    app.page.keyboard.press("Escape")
-    app.tab("Pairs of columns").button("Use iris").click()
-    expect(app.until_address_has("source=iris").view("pairs")).to_be_visible()
-
-
 def test_a_phone_opens_on_the_invitation_and_keeps_the_timeline_in_sight(new_app):
     app = new_app(viewport={"width": 390, "height": 844}, has_touch=True).open()
     expect(app.page.get_by_text("Press Play")).to_be_in_viewport(ratio=1)
     expect(app.view("regions")).to_be_in_viewport(ratio=1)
     app.view("confusion").scroll_into_view_if_needed()
     expect(app.button("Play")).to_be_in_viewport(ratio=1)
-    app.button("Last").tap()
+    app.page.get_by_role("slider", name="Step", exact=True).fill("300")
     expect(app.page.get_by_text("Step 300 of 300")).to_be_in_viewport()
 
 

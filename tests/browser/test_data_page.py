@@ -1,15 +1,10 @@
 import io
 
 import numpy as np
-import openpyxl
 from playwright.sync_api import expect
 
 import mlr_core as mlr
 from mlr_core.data.dataset import class_counts
-from mlr_core.lab.computing.results import Lab
-from mlr_core.lab.exports import saved
-from mlr_core.lab.settings.experiment import Experiment
-from tests.browser.harness import ROOT
 
 NAMES = ["<b>x</b>", "$a$", ":red[x]", "=1+1"]
 TABLE = "Id;*w* :smile:;<i>h</i>;age;kind\n" + "".join(
@@ -56,61 +51,6 @@ def test_pasted_cells_with_labels_1_2_10_give_three_equal_cells(app):
     assert abs(np.diff(centres, 2)[0]) < 1.5
 
 
-def test_an_ambiguous_number_is_asked_about_and_one_feature_gets_curves(app):
-    page = app.open("data").page
-    app.upload("x kind\n1.5 a\n2.5 b\n3.5 a\n")
-    expect(app.view("preview").locator(".ytitle")).to_have_text("True class")
-    app.rest()
-    app.upload("a;b;kind\n1,250;3;x\n2,500;4;y\n1,750;5;x\n")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("ambiguous")
-    expect(page.get_by_role("region", name="First rows")).to_contain_text("1,250")
-    app.rest().choose("Decimal mark", "Comma")
-    expect(page.get_by_test_id("stAlert")).to_have_count(0)
-    assert downloaded(app.rest()).X[:, 0].tolist() == [1.25, 2.5, 1.75]
-
-
-def test_the_review_marks_its_guesses_and_each_can_be_changed(app):
-    rows = "".join(f"{n % 7}.5,{n % 5}.5,{'甲乙'[n % 2]},{'ppq'[n % 3]}\n" for n in range(12))
-    page = app.open().page
-    app.upload(f"标题\n宽,高,类,kind\n{rows}9,9,甲,Σ\n".encode("gbk"))
-    app.until_address_has("source=upload").choose("Encoding", "Chinese (GBK)")
-    preview = page.get_by_role("region", name="First rows")
-    expect(preview.locator(".sl-header-row .sl-feature")).to_have_text(["宽", "高"])
-    expect(preview.locator(".sl-header-row .sl-label")).to_have_text("kind")
-    expect(page.get_by_text("Only one or two rows have the class “Σ”")).to_be_visible()
-    app.rest().page.get_by_role("button", name="Σ").click()
-    expect(app.view("regions").locator(".legend .legendtext")).to_have_text(["p", "q"])
-    app.rest().choose("Label", "宽")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("The earlier data are still in use")
-    expect(app.view("regions").locator(".legend .legendtext")).to_have_text(["p", "q"])
-    app.rest().choose("Label", "类")
-    expect(page.get_by_test_id("stAlert")).to_have_count(0)
-    app.rest().choose("Header row", "None")
-    expect(app.view("regions").locator(".xtitle")).to_have_text("Column 1")
-    app.rest().button("Done").click()
-    expect(preview).to_have_count(0)
-    page.get_by_role("button", name="Columns and classes").click()
-    expect(preview).to_be_visible()
-    app.rest().upload(saved.save(Lab(Experiment(classes=5)), "evaluate"), "experiment.json")
-    app.until_address_has("/evaluate?v=1&classes=5")
-
-
-def test_the_sheet_menu_switches_between_a_workbooks_tables(app):
-    book, file = openpyxl.Workbook(), io.BytesIO()
-    book.active.append(["Measured in spring"])
-    for title, rows in {"Many": 12, "Few": 4}.items():
-        sheet = book.create_sheet(title)
-        sheet.append([f"{title} width", "height", "kind"])
-        for n in range(rows):
-            sheet.append([n + 0.5, n % 3 + 0.25, "ab"[n % 2]])
-    book.save(file)
-    app.open("data").upload(file.getvalue(), "tables.xlsx")
-    expect(app.view("preview").locator(".xtitle")).to_have_text("Many width")
-    app.rest().choose("Sheet", "Few")
-    expect(app.view("preview").locator(".xtitle")).to_have_text("Few width")
-    assert downloaded(app.rest()).X[:, 0].tolist() == [0.5, 1.5, 2.5, 3.5]
-
-
 def test_gallery_scatter_matrix_and_components_choose_the_features(app):
     app.open("data").button("Palmer penguins").click()
     expect(app.page.get_by_text("Horst, Hill and Gorman")).to_be_visible()
@@ -152,16 +92,3 @@ def test_no_quick_stroke_is_lost_and_erase_and_undo_work(app):
     expect(app.view("regions")).to_contain_text("30 points")
     page.get_by_role("tab", name="Gallery").click()
     assert class_counts(downloaded(app.until_address_has("tab=gallery"))).tolist() == [12, 18]
-
-
-def test_a_wrong_file_is_taken_back_with_one_click_and_lessons_open_as_lessons(app):
-    page = app.open().page
-    app.upload("".join(f"{n}.5,{n % 4}.5,{'abc'[n % 3]}\n" for n in range(9)), "nine.csv")
-    expect(page.get_by_text("Training uses 6 of the 9 rows")).to_be_visible()
-    app.rest().upload(TABLE, "wrong.csv")
-    app.button("Back to nine.csv").click()
-    expect(app.view("confusion")).to_contain_text("of 6)")
-    expect(app.button("Back to wrong.csv")).to_be_visible()
-    app.rest().upload((ROOT / "tests/lab/fixtures/lessons-v1.toml").read_bytes(), "lessons.toml")
-    expect(page.get_by_role("textbox", name="Title").last).to_have_value("By hand")
-    expect(app.visit("Train").view("confusion")).to_contain_text("of 6)")

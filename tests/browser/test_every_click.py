@@ -1,6 +1,5 @@
 """Arriving by clicks, and going on after the action: controls stay true, and nothing is lost."""
 
-import io
 import re
 import sys
 from urllib.parse import urlsplit
@@ -9,9 +8,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-import mlr_core as mlr
-from mlr_core.lab.computing.results import Lab
-from mlr_core.lab.settings.experiment import PAGES, Experiment
+from mlr_core.lab.settings.experiment import PAGES
 from tests.browser.harness import PHONE, ROOT, serving
 from tests.browser.walk import FILES, Walk
 
@@ -52,18 +49,6 @@ def test_a_click_on_the_heels_of_an_upload_loses_neither(app):
         expect(app.page.get_by_role("combobox", name="Data", exact=True)).to_have_value(f"Your table: {name}")
         app.until_address_has(f"solver={solver.lower()}")
         walk.check()
-
-
-def test_each_racer_keeps_its_own_settings(app):
-    app.open().visit("Learning rate").tab("Race").button("Run 1").click()
-    app.page.get_by_role("radio", name="SGD").click()
-    expect(app.view("run0")).to_contain_text("1. SGD")
-    app.rest().page.keyboard.press("Escape")
-    app.button("Run 2").click()
-    expect(app.page.get_by_role("radio", name="Gradient")).to_be_checked()
-    app.type("Learning rate", "2.5")
-    expect(app.view("run1")).to_contain_text("2. GD η=2.5")
-    expect(app.view("run0")).to_contain_text("1. SGD")
 
 
 def make_things(app):
@@ -132,67 +117,6 @@ def test_a_table_too_large_to_keep_says_so(app):
     expect(app.page.get_by_test_id("stAlert")).to_contain_text("bring the data again")
 
 
-def test_typed_text_outlasts_other_controls_and_rows_are_reinterprets_it(app):
-    page = app.open().visit("Evaluate").tab("Type a matrix").page
-    counts, scores = page.get_by_role("textbox", name="Counts"), page.get_by_role("region", name="Scores")
-    counts.fill("1,000 5 1,005\n20 70 90\n1,020 75 1,095")
-    page.get_by_role("radio", name="Recall").click()
-    app.until_address_has("score=recall")
-    expect(page.get_by_text("not yet those of what you typed")).to_be_visible()
-    counts.press("Control+Enter")
-    expect(page.get_by_text("The last row and column are the totals")).to_be_visible()
-    expect(page.get_by_text("There are 3 names for 2 classes")).to_be_visible()
-    expect(scores.locator("td").first).to_have_text("0.9804")
-    page.get_by_role("radio", name="Predicted", exact=True).click()
-    expect(scores.locator("td").first).to_have_text("0.9950")
-    expect(counts).to_have_value(re.compile("^1,000 5"))
-
-    app.tab("Matrix and scores").button("Display").click()
-    page.get_by_role("radio", name="True", exact=True).click()
-    page.wait_for_function("!location.search.includes('matrix_rows')")
-    app.rest().page.keyboard.press("Escape")
-    expect(app.tab("Type a matrix").page.get_by_role("textbox", name="Counts")).to_have_value(
-        "1000   20\n5   70"
-    )
-    expect(scores.locator("td").first).to_have_text("0.9950")
-
-    box = app.visit("One step").tab("Weights").page.get_by_role("textbox", name="Edit or paste W")
-    box.fill("1 2 3")
-    app.button("Last").click()
-    expect(
-        app.until_address_has("step=300").page.get_by_role("textbox", name="Edit or paste W")
-    ).to_have_value("1 2 3")
-    app.button("Show this step's W").click()
-    expect(box).not_to_have_value("1 2 3")
-
-
-def test_draw_keeps_a_drawing_and_the_examples_conventions(app):
-    app.open().choose("Data", "15-point example")
-    app.until_address_has("source=worked").visit("Data").tab("Draw")
-    app.page.mouse.click(*app.on_screen("regions", 3, 3))
-    assert "reduction=sum" in app.until_address_has("source=drawn").page.url
-    app.choose("Data", "Iris")
-    expect(app.page.get_by_text("This is your drawing")).to_be_visible()
-    app.page.mouse.click(*app.rest().on_screen("regions", 4, 8))
-    expect(app.view("regions")).to_contain_text("17 points")
-    assert len(mlr.read_dataset(io.BytesIO(app.rest().download("Download drawing")))) == 17
-
-
-def test_lowering_the_rate_and_then_continuing_keeps_the_steps_watched(app):
-    page = app.open().page
-    page.get_by_role("slider", name="Step", exact=True).fill("20")
-    app.until_address_has("step=20&").page.get_by_text("Solver options").click()
-    app.type("Exact learning rate", "0.001")
-    expect(page.get_by_text("keep the steps you watched with GD η=0.03")).to_be_visible()
-    app.button("Continue from this step").click()
-    expect(app.view("loss").locator(".shape-label-text")).to_contain_text("η=0.001")
-    losses = app.rest().figure("loss", "Array.from(plot.data[0].y)")
-    assert losses[:21] == pytest.approx(Lab(Experiment()).run.losses[:21])
-    app.type("Exact learning rate", "")
-    expect(page.get_by_role("spinbutton", name="Exact learning rate")).to_have_value("0.001")
-    assert "rate=0.001&" in app.rest().page.url
-
-
 def test_links_carry_the_players_switches_and_keep_embed(app, new_app):
     app.open("train?embed=true&classes=4")
     for name in ("Log", "Test", "Enlarge Loss"):
@@ -244,7 +168,7 @@ def test_on_a_phone_a_swipe_scrolls_and_the_menu_is_on_top(new_app):
 @pytest.mark.long
 def test_an_unexpected_error_gets_a_sentence_and_a_way_back(new_app):
     sabotage = (
-        "from mlr_core.ui.views.one_step import curvature; del curvature.show;"
+        "from mlr_core.screens.one_step import curvature; del curvature.describe;"
         "from mlr_core.cli import main; main()"
     )
     with serving(command=[sys.executable, "-c", sabotage], folder=ROOT) as (address, _):

@@ -73,7 +73,7 @@ def test_captions_are_whole_and_the_plot_holds_still(new_app, link, window):
     expect(app.view("loss").locator(".sl-caption")).to_have_text(re.compile(r"^train .* · test\s[\d.]+$"))
     assert app.rest().page.evaluate(CUT_CAPTIONS) == []
     height = app.view("loss").locator(".sl-plot").bounding_box()["height"]
-    app.button("First").click()
+    app.page.get_by_role("slider", name="Step", exact=True).fill("0")
     expect(app.board).to_have_attribute("data-step", "0")
     assert app.rest().page.evaluate(CUT_CAPTIONS) == []
     assert app.view("loss").locator(".sl-plot").bounding_box()["height"] == height
@@ -92,14 +92,18 @@ def test_a_beat_frames_tables_formulas_and_the_verdict(app):
     targets = {
         "tables": ".st-key-page .sl-table",
         "formulas": ".st-key-page [data-testid=stMarkdown]:has(.katex)",
-        "verdict": ".st-key-page .sl-say",
+        "verdict": ".st-key-page .sl-sentence",
     }
     for highlight, selector in targets.items():
-        page.locator(".sl-staging").evaluate(f"node => node.className = 'sl-staging sl-marks-{highlight}'")
+        page.locator(".st-key-unseen [data-testid=stHtml] span").evaluate(
+            f"node => node.className = 'sl-marks-{highlight}'"
+        )
         assert gold_around(app, selector) > 3, highlight
     # This tab's only sentence is a note.
     app.open("one-step?lesson=one-step&beat=2")
-    page.locator(".sl-staging").evaluate("node => node.className = 'sl-staging sl-marks-verdict'")
+    page.locator(".st-key-unseen [data-testid=stHtml] span").evaluate(
+        "node => node.className = 'sl-marks-verdict'"
+    )
     assert gold_around(app, ".st-key-page .sl-note") > 3
 
 

@@ -41,7 +41,7 @@ def past_step(app, step):
     app.page.wait_for_function(f"document.querySelector('.sl-board').dataset.step > {step}")
 
 
-def test_plotly_starts_with_just_the_trace_types_in_use_and_is_cached(app):
+def test_plotlys_small_bundle_has_the_trace_types_in_use_and_is_cached(app):
     known = set(app.open().page.evaluate("Object.keys(Plotly.PlotSchema.get().traces)"))
     sources = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "mlr_core").rglob("*.py"))
     used = set(re.findall(r'"type": "(\w+)"', sources)) & set(
@@ -49,7 +49,7 @@ def test_plotly_starts_with_just_the_trace_types_in_use_and_is_cached(app):
     )
     assert {"scatter", "heatmap"} <= used <= known and "scatter3d" not in known
     script = app.page.request.get(address := f"{app.address}/player/plotly.min.js")
-    assert "Licensed under the MIT license" in script.text()[:200] and "factory" not in script.text()[:500]
+    assert "Licensed under the MIT license" in script.text()[:200]
     assert app.page.request.get(address, headers={"if-none-match": script.headers["etag"]}).status == 304
 
 

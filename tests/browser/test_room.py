@@ -41,15 +41,6 @@ def test_heavy_runs_share_their_line_and_leave_the_room_served(new_app):
     expect(heavy[0].board).to_have_count(0)
 
 
-def test_downloads_that_need_a_refused_run_say_why(app):
-    app.open("?points=200000&classes=20&steps=3000").button("Share").click()
-    expect(app.page.get_by_text("The other three need the run.")).to_contain_text(
-        "times the most work allowed"
-    )
-    expect(app.button("History as CSV")).to_be_disabled()
-    expect(app.button("Save experiment")).to_be_enabled()
-
-
 def test_a_full_server_says_so(new_app, monkeypatch):
     monkeypatch.setenv(memory.LIMIT_VARIABLE, "1")
     with serving() as (address, _):

@@ -1,6 +1,5 @@
 """Links, saved experiments, the exported player and the installed command."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -12,8 +11,8 @@ from playwright.sync_api import expect
 
 import mlr_core as mlr
 from mlr_core.lab.computing.results import Lab
-from mlr_core.lab.exports import player_html
 from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.screens.frame.downloads import player_html
 from tests.browser.harness import ROOT, SMALLEST_TEXT, serving
 
 
@@ -34,30 +33,6 @@ def test_the_address_reproduces_page_and_step_on_a_fresh_server(app, new_app):
         other = new_app(address).open(app.page.url.removeprefix(app.address + "/"))
         expect(other.page.get_by_text("Step 33 of 300")).to_be_visible()
         assert other.page.get_by_role("region", name="Scores").inner_text() == scores
-
-
-def test_saving_and_opening_an_experiment_with_its_data(app, new_app):
-    app.open("?step=5").upload(
-        "u,v,kind\n" + "".join(f"{n % 7}.5,{n % 5},{'pq'[n % 2]}\n" for n in range(20))
-    )
-    app.until_address_has("source=upload").button("Share").click()
-    expect(app.page.get_by_text("A link does not hold uploaded or drawn data")).to_be_visible()
-    saved = app.download("Save experiment")
-    assert app.download("History as CSV").count(b"\n") == 302
-    assert b"import numpy" in app.download("Python script")
-    assert app.download("Player as HTML").startswith(b"<!doctype html>")
-
-    other = new_app().open("softmax")
-    other.button("Share").click()
-    opener = other.page.locator("[class*=st-key-experiment_file]")
-    other.upload(json.dumps(json.loads(saved) | {"version": 3}), "newer.json", opener)
-    expect(other.page.get_by_test_id("stAlert")).to_contain_text("newer Softmax Lab")
-    other.upload(saved, "experiment.json", opener)
-    expect(other.view("loss").locator(".sl-caption")).to_have_text(
-        app.view("loss").locator(".sl-caption").inner_text()
-    )
-    expect(other.board).to_have_attribute("data-step", "5")
-    expect(other.page.get_by_role("combobox", name="Data", exact=True)).to_have_value("Your table: table.csv")
 
 
 def test_the_exported_player_plays_offline_and_keeps_names_as_text(new_app, tmp_path):

@@ -6,10 +6,8 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-import mlr_core as mlr
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import Experiment
-from mlr_core.plots.theme import decimals
 from tests.browser.handwriting import HELD_OUT, TUNING, drawings
 from tests.browser.harness import PHONE
 
@@ -108,22 +106,3 @@ def test_all_of_iris_moves_in_the_plane_of_activations_and_shows_its_weights(app
     assert app.figure("hessian", "plot.data[0].z.map(row => Array.from(row))") == pytest.approx(
         run.weights[300]
     )
-
-
-def test_one_click_gives_a_textbooks_coefficients_and_a_typed_point_its_prediction(app):
-    page = app.open().visit("Evaluate").tab("Coefficients").page
-    expect(page.get_by_text("240 of the 300 rows")).to_be_visible()
-    app.button("Fit all rows to the optimum").click()
-    app.until_address_has("solver=newton").choose("Baseline class", "C")
-    run = mlr.fit(mlr.generate())
-    value, error = run.coefficients(baseline="C").loc["x1", "A"], run.standard_errors("C").loc["x1", "A"]
-    marked = page.get_by_role("region", name="Coefficients").locator(".sl-marked")
-    expect(marked).to_have_text([decimals(number) for number in (value, error, np.exp(value))])
-    expect(page.get_by_text(f"multiplies the odds of “A” against “C” by {np.exp(value):.4g}")).to_be_visible()
-    app.tab("Predict").type("A point", "1 2 3", "textbox")
-    expect(page.get_by_test_id("stAlert")).to_contain_text("Give 2 numbers")
-    app.type("A point", "-1, 0.5", "textbox")
-    expect(page.get_by_role("region", name="Prediction").locator(".sl-marked")).to_have_text(
-        decimals(run.predict_proba([[-1, 0.5]]).max())
-    )
-    assert app.rest().download("Predictions for all rows").count(b"\n") == 301

@@ -4,9 +4,6 @@ import io
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-from mlr_core.ui.views.evaluate.of_run import cell_titles
-from mlr_core.ui.views.evaluate.scoring import class_titles
-
 import mlr_core as mlr
 from mlr_core.data.samples import sample
 from mlr_core.lab.computing.results import Lab
@@ -15,6 +12,8 @@ from mlr_core.lab.settings import links
 from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import OWN_SOURCES, SolverSettings
+from mlr_core.screens.evaluate.matrix import cell_titles
+from mlr_core.screens.evaluate.scoring import class_titles
 from mlr_core.screens.learning_rate.race import racers
 from tests.browser.harness import TABS
 

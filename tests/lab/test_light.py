@@ -1,4 +1,4 @@
-"""Below the hosts, nothing needs Streamlit, pandas, scipy or plotly's Python."""
+"""Below the hosts, nothing needs Streamlit, pandas, scipy, Pillow or plotly's Python."""
 
 import subprocess
 import sys
@@ -10,31 +10,28 @@ from mlr_core.training.diagnosis import linear_program
 
 BLOCKED = """
 import importlib, pkgutil, sys
-sys.modules.update(dict.fromkeys(["streamlit", "pandas", "scipy", "plotly.graph_objects"]))
+sys.modules.update(dict.fromkeys(["streamlit", "pandas", "scipy", "plotly", "PIL"]))
 import mlr_core
 for module in pkgutil.walk_packages(mlr_core.__path__, "mlr_core."):
-    if not module.name.startswith(("mlr_core.ui", "mlr_core.data.reading.", "mlr_core.lab.own_data.upload")):
+    if not module.name.startswith(("mlr_core.ui", "mlr_core.lab.exports.animation", "mlr_core.data.reading.arff")):
         importlib.import_module(module.name)
 
-from mlr_core.lab.boards import cutoff, drawing, history, race, sweep, train
-from mlr_core.lab.experiment import Experiment
-from mlr_core.lab.results import Lab
-from mlr_core.lab.settings import BUILT_IN
-from mlr_core.lab.sketch import Sketch
+from mlr_core.lab.settings.run import BUILT_IN
+from tests.screens.viewer import SCREENS, Viewer
 
 for source in BUILT_IN:
-    lab = Lab(Experiment(steps=20).with_source(source))
-    boards = [train.train_board, history.history_board, race.race_board, race.landscape_board]
-    boards += [sweep.sweep_board, cutoff.cutoff_board]
-    boards += [lambda lab: drawing.drawing_board(lab, Sketch.of(lab.data), {})]
-    print(source, sum(len(board(lab).json) > 1000 for board in boards), lab.problem.separable)
+    viewer = Viewer("data", "steps=20&newton_steps=3&student=1")
+    viewer.visitor.choose_source(source)
+    # The digits' ladder takes seconds.
+    errors = [viewer.visit(page, tab).errors for page, tab in SCREENS if (source, tab) != ("digits", "penalty")]
+    print(source, "".join(errors) or len(errors), viewer.visitor.lab.problem.separable)
 """
 
 
-def test_every_board_builds_on_every_built_in_data_set():
+def test_every_screen_is_made_on_every_built_in_data_set():
     lines = subprocess.check_output([sys.executable, "-c", BLOCKED], text=True).splitlines()
-    assert len(lines) >= 9 and {line.split()[1] for line in lines} == {"7"}
-    assert {"iris 7 True", "worked 7 True", "blobs 7 False"} <= set(lines)
+    assert len(lines) >= 9 and {line.split()[1] for line in lines} == {"28", "29"}
+    assert {"iris 29 True", "worked 29 True", "blobs 29 False"} <= set(lines)
 
 
 def test_a_host_can_supply_the_linear_programme(monkeypatch):

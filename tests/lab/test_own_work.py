@@ -110,15 +110,15 @@ def test_a_chosen_class_goes_by_its_name():
 
 
 def test_what_changes_no_point_uses_up_no_undo():
-    easel = DrawingEditor(Visitor())
+    editor = DrawingEditor(Visitor())
     strokes = [("point", [0.5, 0.5]), ("erase", [0.0, 0.0])]
     for number, (tool, points) in enumerate(strokes, start=1):
-        easel.receive(
+        editor.receive(
             {"brush": "b", "strokes": [{"number": number, "tool": tool, "label": "A", "points": points}]}
         )
-    assert len(easel.sketch.y) == 301
-    easel.undo()
-    assert len(easel.sketch.y) == 300
+    assert len(editor.sketch.y) == 301
+    editor.undo()
+    assert len(editor.sketch.y) == 300
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,8 @@ import pytest
 import mlr_core as mlr
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import OWN_SOURCES, SOLVERS, BasisName, Source
-from tests.ui.screens import SCREENS, shown
+from mlr_core.lab.visitor import Visitor
+from tests.screens.viewer import SCREENS_OF_A_RUN, Viewer
 
 CHOICES = {
     "source": [*get_args(Source), *["upload"] * 8],
@@ -85,9 +86,10 @@ def awkward_data(rng):
 
 
 @pytest.mark.parametrize("seed", range(8))
-def test_random_settings(seed, monkeypatch):
+def test_random_settings(seed):
     rng = np.random.default_rng(seed)
-    for page, tab in SCREENS:
+    for page, tab in SCREENS_OF_A_RUN:
         settings = {name: options[rng.integers(len(options))] for name, options in CHOICES.items()}
         own = awkward_data(rng)
-        assert shown(page, Experiment(**settings, tab=tab), dict.fromkeys(OWN_SOURCES, own), monkeypatch)
+        visitor = Visitor(Experiment(**settings, tab=tab), own=dict.fromkeys(OWN_SOURCES, own))
+        assert Viewer(page, visitor=visitor).everything

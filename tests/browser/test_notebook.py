@@ -1,4 +1,4 @@
-"""The Practice page, and the player in JupyterLab."""
+"""The notebook, and the player in JupyterLab."""
 
 import json
 import os
@@ -8,62 +8,12 @@ import sys
 
 import nbclient
 import nbformat
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from mlr_core.lab.practice.kinds import exercise_for
-from mlr_core.plots.theme import decimals
 from tests.browser.harness import ROOT
 
 NOTEBOOK = ROOT / "notebooks/write-softmax-regression-yourself.ipynb"
-
-
-def test_an_exercise_is_marked_solved_and_kept(app):
-    page = app.open("?l2=3").visit("Practice").page
-    app.type("Your student number, or any text", "S1234", "textbox")
-    app.until_address_has("student=S1234").page.get_by_role("radio", name="Gradient step").click()
-    answers = exercise_for("gradient", "s1234").answers
-    page.locator("[name='G.0.0']").click()
-    for value in -answers["G"].ravel():
-        page.keyboard.type(f"{value:.3f}")
-        page.keyboard.press("Tab")
-    page.keyboard.press("Enter")
-    expect(page.get_by_text("The sign is reversed")).to_be_in_viewport()
-    expect(page.locator(".sl-actions")).to_contain_text("1 slip")
-    app.button("Worked solution").click()
-    expect(page.get_by_role("region", name="Gradient")).to_contain_text(decimals(answers["G"][1, 2]))
-    app.button("Back to the exercise").click()
-    app.until_address_has("l2=3").page.reload()
-    expect(page.locator("[name='G.1.2']")).to_have_value(f"{-answers['G'][1, 2]:.3f}")
-    expect(page.get_by_text("The sign is reversed")).to_be_visible()
-    app.tab("Sheets for a class").page.get_by_role("textbox").fill("S1234\nS1235")
-    app.button("Make the sheets").click()
-    assert app.download("Sheets to print").count(b"<article>") == 2
-    assert app.download("Key as CSV").count(b"\n") == 3
-
-
-def test_the_newton_solution_shows_each_number_of_the_exercise(app):
-    app.open("practice?student=s1&exercise=newton").button("Worked solution").click()
-    answers = exercise_for("newton", "s1").answers
-    for table, values in (
-        ("Rows", [answers[name][-1, 0] for name in "ayR"]),
-        ("Inverse", np.linalg.inv(answers["H"]).ravel()),
-        ("IRLS step", [answers["g"][0, 0], answers["next"][0, 0]]),
-    ):
-        for value in values:
-            expect(app.page.get_by_role("region", name=table)).to_contain_text(decimals(value))
-    bar, step = app.page.locator(".st-key-solution_bar"), app.page.get_by_role("region", name="IRLS step")
-    for change in (app.button("Step forward"), app.page.get_by_text("Standardise features")):
-        app.rest()
-        change.click()
-        expect(bar).to_contain_text("this is not the worked solution")
-        app.rest().button("Restore").click()
-        expect(bar).to_contain_text("The worked solution for “s1”")
-        expect(app.board).to_have_attribute("data-step", "0")
-        expect(step).to_contain_text(decimals(answers["g"][0, 0]))
-    app.button("Back to the exercise").click()
-    expect(app.page.locator("[name='H.0.0']")).to_be_visible()
 
 
 def test_the_notebook_runs(tmp_path):

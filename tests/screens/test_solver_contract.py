@@ -9,14 +9,16 @@ import numpy as np
 import pytest
 
 from mlr_core.lab.computing.results import Lab
-from mlr_core.lab.exports import offers, saved
+from mlr_core.lab.exports import saved
 from mlr_core.lab.settings import links
+from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import SOLVERS, SolverSettings
+from mlr_core.lab.visitor import Visitor
 from mlr_core.plots.theme import decimals
+from mlr_core.screens.frame.downloads import downloads
 from mlr_core.training.solvers.base import FirstOrder
-from mlr_core.ui import widgets
-from tests.ui.screens import SCREENS, shown
+from tests.screens.viewer import SCREENS_OF_A_RUN, Viewer
 
 
 @dataclass(frozen=True)
@@ -41,24 +43,25 @@ class AdaGrad(FirstOrder):
 def experiment(request, monkeypatch):
     if request.param == "adagrad":
         monkeypatch.setitem(SOLVERS, "adagrad", AdaGrad)
-        monkeypatch.setitem(widgets.declared(Experiment, "solver").titles, "adagrad", "AdaGrad")
+        monkeypatch.setitem(declared(Experiment, "solver").titles, "adagrad", "AdaGrad")
     solver = SolverSettings(solver=request.param, rate=0.2, batch=7, momentum=0.5, decay=0.1)
     return Experiment(**vars(solver), racers=[solver], points=45, l2=1, steps=12, step=2, stage="change")
 
 
-def test_every_page(experiment, monkeypatch):
-    pages = {(page, tab): shown(page, experiment.changed(tab=tab), {}, monkeypatch) for page, tab in SCREENS}
+def test_every_page(experiment):
+    viewer = Viewer(visitor=Visitor(experiment))
+    pages = {screen: viewer.visit(*screen).everything for screen in SCREENS_OF_A_RUN}
     run = Lab(experiment).run
     solver, taken = run.legs[0].solver, run.history.taken[2]
     assert solver.name.split()[0] in pages["learning-rate", "race"]
     assert solver.formula(taken) in pages["one-step", "gradient"]
     for change in (run.weights[3] - run.weights[2]).ravel():
-        assert f">{decimals(change)}<" in pages["one-step", "gradient"]
+        assert f"|{decimals(change)}|" in pages["one-step", "gradient"]
 
 
 def test_every_export(experiment):
     lab = Lab(experiment)
-    files = {name: make() for _, name, _, make in offers(lab, "train")}
+    files = {file.file_name: file.make() for file in downloads(Visitor(experiment))}
     exec(files["reproduce.py"], script := {})
     assert script["losses"] == pytest.approx(lab.run.losses, rel=1e-9)
     assert saved.load(files["experiment.json"]).experiment == experiment
