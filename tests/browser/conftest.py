@@ -1,10 +1,16 @@
 import os
+import shutil
 
 import pytest
+from filelock import FileLock
 from playwright.sync_api import expect
 
-from tests.browser.harness import BROWSER, WINDOW, App, chromium, serving
+from mlr_core.lab.lessons import file
+from mlr_core.site.build import build
+from tests.browser.harness import BROWSER, ROOT, WINDOW, App, Site, chromium, serving
+from tests.browser.static import hosting
 
+OWN_LESSONS = file.load((ROOT / "tests/lab/fixtures/lessons-v1.toml").read_bytes())
 expect.set_options(timeout=30_000)
 
 
@@ -27,7 +33,7 @@ def log(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def address(browser, log):
-    with log.open("a") as file, serving(log=file) as (served, _):
+    with log.open("a") as written, serving(log=written) as (served, _):
         yield served
 
 
@@ -64,6 +70,46 @@ def new_app(browser, profile, address, log):
 @pytest.fixture
 def app(new_app):
     return new_app()
+
+
+@pytest.fixture(scope="session")
+def built(browser, tmp_path_factory, worker_id):
+    """The site's folder, built once for all workers. That needs npm, and once the internet."""
+    require(shutil.which("npm"), "npm")
+    base = tmp_path_factory.getbasetemp()
+    base = base if worker_id == "master" else base.parent
+    folder = base / "host" / "course" / "lab"
+    with FileLock(base / "site.lock"):
+        if not (folder / "offline.js").exists():
+            build(folder, OWN_LESSONS, lambda _: None)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def site_address(built):
+    with hosting(built.parents[1]) as (address, _):
+        yield f"{address}/course/lab"
+
+
+@pytest.fixture
+def new_site(browser, profile, site_address):
+    """Opens tabs, and holds each to: no script error, and no other host."""
+    tabs = []
+
+    def opened(at=site_address, **options):
+        tabs.append(Site(browser, at, None if options else profile, **options))
+        return tabs[-1]
+
+    yield opened
+    for tab in tabs:
+        tab.close()
+        assert tab.errors == []
+        assert [url for url in tab.requests if not url.startswith((tab.address, "data:", "blob:"))] == []
+
+
+@pytest.fixture(params=["app", pytest.param("site", marks=pytest.mark.long)])
+def host(request):
+    return request.getfixturevalue(f"new_{request.param}")()
 
 
 def pytest_runtest_setup(item):

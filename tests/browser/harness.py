@@ -50,8 +50,10 @@ AT_REST = """() =>
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
     && !document.querySelector('.sl-board:not([data-state=resting])')
     && [...document.querySelectorAll('[class*=st-key-board_]')].every(n => n.querySelector('.sl-board'))"""
-SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll('[data-testid=stMain] *')]
-    .filter(node => node.checkVisibility() && !node.closest('.katex, canvas, style')
+SITE_AT_REST = """() => document.querySelector('[data-live]:not([data-busy])')
+    && !document.querySelector('.sl-board:not([data-state=resting])')"""
+SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll(':is([data-testid=stMain], main) *')]
+    .filter(node => node.checkVisibility() && !node.closest('.katex, math, canvas, style')
         && [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim()))
     .map(node => parseFloat(getComputedStyle(node).fontSize)))"""
 
@@ -218,3 +220,30 @@ class App:
         self.page.mouse.move(*self.on_screen(view, x, y), steps=3)
         self.view(view).locator(".hovertext").wait_for()
         return self.view(view).locator(".hovertext")
+
+
+class Site(App):
+    """A tab on the static site, which takes the app's paths."""
+
+    def open(self, path=""):
+        page, _, query = path.partition("?")
+        self.page.goto(f"{self.address}/?{query}{f'&page={page}' if page else ''}")
+        return self.rest()
+
+    def go(self, query):
+        """As the browser's Back does, with no reload."""
+        script = (
+            "query => { history.pushState(null, '', `?${query}`); dispatchEvent(new Event('popstate')); }"
+        )
+        self.page.evaluate(script, query)
+        return self.rest()
+
+    def rest(self):
+        self.page.wait_for_function(SITE_AT_REST, timeout=90_000)
+        return self
+
+    def choose(self, menu, option):
+        self.page.get_by_role("combobox", name=menu, exact=True).select_option(label=option)
+
+    def upload(self, text, name="table.csv", within=None):
+        super().upload(text, name, within or self.page.locator("#dock"))

@@ -2,10 +2,12 @@
 
 import gzip
 import threading
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field
 from functools import cache
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
+from urllib.parse import urlsplit
 
 
 @cache
@@ -13,24 +15,60 @@ def _compressed(content):
     return gzip.compress(content, 6)
 
 
+@dataclass
+class Quirks:
+    """What real hosts do. A test may change them while it is served."""
+
+    # The endings for which it knows no type.
+    untyped: tuple[str, ...] = ()
+    missing: tuple[str, ...] = ()
+    # It answers for a missing file with the index.
+    falls_back: bool = False
+    redirects_index: bool = False
+    # The page is held back until this is set.
+    sends_page: threading.Event = field(default_factory=threading.Event)
+
+    def __post_init__(self):
+        self.sends_page.set()
+
+
 @contextmanager
-def hosting(folder):
+def hosting(folder, quirks=None):
     """Yields the address, and a list of each answer's path and size."""
-    sent = []
+    sent, quirks = [], quirks or Quirks()
 
     class Handler(SimpleHTTPRequestHandler):
         def do_GET(self):
-            file = Path(self.translate_path(self.path))
-            file = file / "index.html" if file.is_dir() else file
-            if not file.is_file():
-                return self.send_error(404)
+            path, file = urlsplit(self.path).path, Path(self.translate_path(self.path))
+            if file.is_dir() and not path.endswith("/"):
+                return self.redirect(path, f"{path}/")
+            if quirks.redirects_index and path.endswith("/index.html"):
+                return self.redirect(path, path.removesuffix("index.html"))
+            if file.is_dir():
+                file = file / "index.html"
+                quirks.sends_page.wait()
+            if not file.is_file() or path.endswith(quirks.missing):
+                if not quirks.falls_back:
+                    return self.send_error(404)
+                file = next(Path(folder).rglob("index.html"))
             sent.append((self.path, len(body := _compressed(file.read_bytes()))))
             self.send_response(200)
-            self.send_header("Content-Type", self.guess_type(file))
+            is_typed = not path.endswith(quirks.untyped)
+            self.send_header(
+                "Content-Type", self.guess_type(file) if is_typed else "application/octet-stream"
+            )
             self.send_header("Content-Encoding", "gzip")
             self.send_header("Content-Length", len(body))
+            with suppress(ConnectionError):
+                self.end_headers()
+                self.wfile.write(body)
+            return None
+
+        def redirect(self, old, new):
+            self.send_response(301)
+            self.send_header("Location", self.path.replace(old, new, 1))
+            self.send_header("Content-Length", 0)
             self.end_headers()
-            return self.wfile.write(body)
 
         def log_message(self, *_):
             pass
@@ -40,4 +78,5 @@ def hosting(folder):
         try:
             yield f"http://127.0.0.1:{server.server_port}", sent
         finally:
+            quirks.sends_page.set()
             server.shutdown()

@@ -1,6 +1,6 @@
-"""The built site, from a subfolder of a static host. Building it needs npm and pip, and once the internet."""
+"""The built site, from a subfolder of a static host."""
 
-import shutil
+import random
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
@@ -10,45 +10,28 @@ from playwright.sync_api import expect
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports import saved
 from mlr_core.lab.lessons import file
+from mlr_core.lab.lessons.catalog import Catalog, Place
 from mlr_core.lab.settings import links
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import RunSettings
+from mlr_core.screens.blocks import Table
 from mlr_core.screens.train.board import verdict
-from mlr_core.site.build import build
 from tests.browser.conftest import require
 from tests.browser.firefox import FIREFOX, firefox
-from tests.browser.harness import ROOT
-from tests.browser.static import hosting
+from tests.browser.harness import PHONE, SMALLEST_TEXT
+from tests.browser.site_walk import SiteWalk
+from tests.browser.walk import FILES
+from tests.screens.viewer import SCREENS, Viewer
 
 pytestmark = pytest.mark.long
-OWN = file.load((ROOT / "tests/lab/fixtures/lessons-v1.toml").read_bytes())
-IDLE = """() => document.querySelector('[data-live]:not([data-busy])')
-    && !document.querySelector('#refusal[hidden] ~ #board .sl-board:not([data-state=resting])')"""
-PHONE = {"viewport": {"width": 390, "height": 720}, "has_touch": True, "is_mobile": True}
-
-
-@pytest.fixture(scope="module")
-def built(browser, tmp_path_factory):
-    require(shutil.which("npm"), "npm")
-    build(folder := tmp_path_factory.mktemp("host") / "course" / "lab", OWN, lambda _: None)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def site(built):
-    with hosting(built.parents[1]) as (address, _):
-        yield f"{address}/course/lab"
-
-
-def live(app, query=None):
-    if query is not None:
-        app.page.goto(f"{app.address}/?{query}")
-    app.page.wait_for_function(IDLE, timeout=90_000)
-    return app.page
+SMALL_TARGETS = """() => [...document.querySelectorAll('button, select, summary, nav a, input, textarea')]
+    .filter(node => node.checkVisibility({ opacityProperty: false }) && !node.closest('.sl-save, .modebar'))
+    .map(node => [node, (node.closest('.switch, label') ?? node).getBoundingClientRect()])
+    .filter(([, box]) => Math.min(box.width, box.height) < 43.5).map(([node]) => node.outerHTML.slice(0, 90))"""
 
 
 def assert_shows(app, lab):
-    page = live(app)
+    page = app.rest().page
     shown = float(app.view("loss").locator(".sl-caption").inner_text().split(" · test")[0].split()[-1])
     assert shown == pytest.approx(lab.run.losses[lab.step], rel=1e-6, abs=1e-9), page.url
     is_opening = not lab.step and lab.experiment.values_of(RunSettings) == vars(RunSettings())
@@ -84,115 +67,127 @@ def seeded(seed):
     return Experiment(**{name: options[rng.integers(len(options))] for name, options in choices.items()})
 
 
-def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(new_app, site):
+def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(new_site):
     # The first needs the linear program to be called separable.
     first = Lab(Experiment(classes=10, noise=2, basis="bumps4", test_share=0, standardize=False, step=20))
-    app = new_app(site, offline=False)
-    live(app, links.to_query(first.experiment))
-    assert_shows(app, first)
+    site = new_site().open(f"?{links.to_query(first.experiment)}")
+    assert_shows(site, first)
     labs = [Lab(seeded(seed)) for seed in range(30)]
     assert first.problem.separable and 5 < sum(lab.problem.separable for lab in labs) < 25
     for lab in labs:
-        content = {"name": "saved.json", "mimeType": "application/json", "buffer": saved.save(lab, "train")}
-        app.page.locator("#file").set_input_files(content)
-        expect(app.page).to_have_url(f"{site}/?{links.to_query(lab.experiment)}")
-        assert_shows(app, lab)
+        site.upload(saved.save(lab, "train"), "saved.json")
+        expect(site.page).to_have_url(f"{site.address}/?{links.to_query(lab.experiment)}")
+        assert_shows(site, lab)
 
 
-def test_on_a_phone_each_control_changes_a_picture_beside_it(new_app, site):
-    app, rng = new_app(site, **PHONE), np.random.default_rng(0)
-    page = live(app, "")
-    for _ in range(25):
-        tabs = page.locator(".tabs button")
-        tabs.nth(int(rng.integers(tabs.count()))).tap()
-        controls = page.locator(".chosen :is([type=range], [type=radio], [type=checkbox])")
-        (control := controls.nth(int(rng.integers(controls.count())))).scroll_into_view_if_needed()
+def test_every_lesson_has_the_apps_numbers_and_its_subject_in_sight_on_a_phone(new_site):
+    site = new_site(**PHONE).open("lessons")
+    site.button(file.built_in()[0].title).tap()
+    for position, place in enumerate(Catalog().course(Place(file.built_in()[0], 0))):
+        expect(site.page.locator(".sl-lesson")).to_have_attribute("data-position", str(position))
+        if place.beat.plays:
+            site.button("Next").tap()
+        page, wanted = site.rest().page, Viewer(query=f"lesson={place.lesson.id}&beat={place.at + 1}")
+        cells = [cell for table in wanted.all(Table) for row in table.cells for cell in row]
+        assert page.locator(".sl-table td").all_text_contents() == cells, page.url
+        if any(board["message"] for board, _ in wanted.boards):
+            assert page.locator(".sl-message").last.text_content().replace("\u200e", "") == wanted.message
+        subject = page.locator(".sl-panel.sl-framed, .sl-marks-tables .sl-table").first
+        if subject.count():
+            expect(subject, page.url).to_be_in_viewport(ratio=0.3)
+        if site.button("Next").is_enabled():
+            site.button("Next").tap()
+
+
+@pytest.mark.parametrize(("width", "height"), [(390, 740), (667, 331), (844, 390)])
+def test_on_a_phone_each_control_changes_a_picture_beside_it(new_site, width, height):
+    site, rng = new_site(**PHONE | {"viewport": {"width": width, "height": height}}), random.Random(0)
+    page = site.open().page
+    if height > width:
+        expect(page.get_by_text("Press Play")).to_be_in_viewport(ratio=1)
+    for _ in range(8):
+        rng.choice(page.locator(".chooser [aria-pressed=false]").all()).tap()
+        controls = page.locator(".chosen :is([type=range], [type=radio], [type=checkbox]):visible").all()
+        if not controls:
+            continue
+        (control := rng.choice(controls)).scroll_into_view_if_needed()
         box = control.bounding_box()
-        assert box["height"] >= 44 or control.get_attribute("role") == "switch"
         control.tap(position={"x": rng.uniform(0.1, 0.5) * box["width"], "y": box["height"] / 2})
-        expect(live(app).locator("[data-view=regions]")).to_be_in_viewport(ratio=0.95)
+        expect(site.rest().view("regions")).to_be_in_viewport(ratio=0.75)
         lab = Lab(links.from_query(dict(parse_qsl(urlsplit(page.url).query)))[0])
-        expect(app.view("loss")).to_contain_text(f"{lab.run.losses[0]:#.7g}")
-    assert page.evaluate("document.documentElement.scrollWidth") == 390
-    app.button("Share").tap()
-    expect(page.get_by_role("img", name="QR code")).to_be_visible()
+        expect(site.view("loss")).to_contain_text(f"{lab.run.losses[0]:#.7g}")
+    site.go("").page.get_by_role("button", name="Training").evaluate(
+        "tab => tab.ariaPressed === 'true' || tab.click()"
+    )
+    site.button("Help for Solver").tap()
+    expect(page.locator(".help:visible")).to_have_count(1)
+    for name, tab in SCREENS if width < 800 else ():
+        site.go(f"page={name}&tab={tab}&student=1&steps=20")
+        assert page.evaluate("document.documentElement.scrollWidth") == width, tab
+        assert page.locator("main").evaluate("main => main.scrollWidth <= main.clientWidth"), tab
+        assert page.evaluate(SMALL_TARGETS) == [] and page.evaluate(SMALLEST_TEXT) >= 13, tab
 
 
-def test_lessons_drawing_racing_and_giving_up_long_work(new_app, site):
-    app = new_app(site, offline=False)
-    page = live(app, "points=30000")
-    expect(page.locator("#refusal")).to_contain_text("over 10,000 rows")
-    page.get_by_role("combobox", name="Data").select_option(label="Iris")
-    live(app).get_by_role("combobox", name="Data").select_option(label="Handwritten digits")
+def test_tables_are_read_in_the_browser_and_only_when_one_is_brought(new_site):
+    site = new_site(offline=False).open("data")
+    page, fetched = (
+        site.page,
+        "async () => (await (await caches.open((await caches.keys())[0])).keys()).map(r => r.url)",
+    )
+    assert not any("reader" in url for url in page.evaluate(fetched))
+    site.context.on("request", lambda request: methods.add(request.method))
+    methods = set()
+    page.get_by_text("Paste cells").click()
+    page.get_by_role("textbox", name="Cells copied").fill(
+        "".join(f"{n},5\t{n % 4}\t{'ab'[n % 2]}\n" for n in range(9))
+    )
+    site.button("Use these cells").click()
+    expect(page.get_by_text("“pasted cells”: 9 rows in 2 classes")).to_be_visible()
+    site.upload("@relation r\n@attribute x numeric\n@attribute c {a,b}\n@data\n1,a\n2,b\n", "r.arff")
+    expect(page.get_by_role("alert").filter(visible=True)).to_contain_text("ARFF")
+    site.upload("<table><tr><th>u<th>c<tr><td>1.5<td>a<tr><td>2.5<td>b<tr><td>3.5<td>a</table>", "old.xls")
+    expect(page.get_by_text("“old.xls”: 3 rows in 2 classes")).to_be_visible()
+    site.upload(FILES["trees.csv"], "trees.csv")
+    page.get_by_role("group", name="Features").get_by_text("age").click(force=True)
+    expect(site.view("preview")).to_contain_text("36 rows")
+    site.rest().page.reload()
+    expect(site.rest().page.get_by_role("combobox", name="Data")).to_contain_text("Your table: trees.csv")
+    assert site.button("Download CSV").is_enabled() and methods == {"GET"}
+    assert site.download("Download CSV").decode("utf-8-sig").count(",") == 3 * 37
+
+
+def test_drawing_own_lessons_and_giving_up_long_work(new_site):
+    site = new_site().open("?points=100000&steps=3000")
+    page = site.page
+    expect(page.get_by_role("alert").filter(visible=True)).to_contain_text("The app allows this much")
+    site.choose("Data", "Iris")
+    site.rest().choose("Data", "Handwritten digits")
     expect(page.locator("#note")).to_contain_text("…")
-    page.get_by_role("combobox", name="Data").select_option(label="Iris")
-    expect(live(app).locator("[data-view=regions]")).to_contain_text("setosa")
-    for screen, view in (
-        ("How much L2?", "paths"),
-        ("Calibration", "reliability"),
-        ("Sweep", "distance"),
-        ("Landscape", "landscape"),
-        ("Race", "results"),
-    ):
-        app.button(screen).click()
-        expect(app.view(view)).to_be_visible()
-    page.get_by_role("region", name="Run 1").get_by_role("radio", name="Adam").check()
-    expect(app.view("results")).to_contain_text("1. Adam")
-    app.button("Draw").click()
-    live(app).locator(".sl-brush").click()
-    expect(app.view("regions")).to_contain_text("151 points")
-    app.button("Lessons").click()
-    page.get_by_text("Ash or <b>elm</b>?").click()
-    expect(app.view("confusion").locator(".sl-caption")).to_be_hidden()
-    live(app).keyboard.press("PageDown")
-    expect(app.view("confusion").get_by_text("(6 of 6)")).to_be_visible()
-    live(app).reload()
-    live(app).get_by_role("button", name="Close the lesson").click()
-    app.button("Draw").click()
-    expect(app.view("regions")).to_contain_text("151 points")
+    site.choose("Data", "Iris")
+    expect(site.rest().view("regions")).to_contain_text("setosa")
+    site.visit("Data").tab("Draw").page.locator(".sl-brush").click()
+    expect(site.view("regions")).to_contain_text("151 points")
+    site.visit("Lessons").tab("Ready to give").button("Ash or <b>elm</b>?").click()
+    expect(site.view("confusion").locator(".sl-caption")).to_be_hidden()
+    site.rest().page.keyboard.press("PageDown")
+    expect(site.view("confusion").get_by_text("(6 of 6)")).to_be_visible()
+    site.rest().page.reload()
+    site.rest().button("Close").click()
+    site.visit("Data").tab("Draw")
+    expect(site.view("regions")).to_contain_text("151 points")
+    page.go_back()
+    expect(page.get_by_role("tab", name="Ready to give")).to_be_visible()
 
 
-def test_it_works_offline_after_one_visit_until_it_is_rebuilt(new_app, built, tmp_path):
-    shutil.copytree(built, tmp_path / "lab")
-    with hosting(tmp_path) as (address, sent):
-        app = new_app(f"{address}/lab", offline=False)
-        live(app, "")
-        assert sum(size for _, size in sent[: [path for path, _ in sent].index("/lab/offline.js")]) < 1e6
-        build(tmp_path / "lab", [OWN[0].changed(title="Oak or yew?")], lambda _: None)
-        live(app, "tab=ready")
-    page = live(app, "source=iris&step=9")
-    assert_shows(app, Lab(Experiment(source="iris", step=9)))
-    app.button("Lessons").click()
-    expect(page.get_by_text("Oak or yew?")).to_be_visible()
-    assert len(page.evaluate("caches.keys()")) == 1
+def test_random_walk(new_site):
+    assert len(SiteWalk(new_site(), seed=0).go(80).seen) > 10
 
 
-def test_without_python_the_recordings_play_and_a_sentence_says_why(new_app, built, tmp_path):
-    app = new_app(built.as_uri(), offline=True)
-    app.page.goto(f"{app.address}/index.html")
-    expect(app.page.locator("#note")).to_contain_text("put the folder on a web host")
-    app.button("Last").click()
-    expect(app.board).to_have_attribute("data-step", "300")
-    app.button("Lessons").click()
-    app.page.get_by_text("Why scaling matters").click()
-    app.button("Step forward").click()
-    expect(app.view("landscape")).to_be_visible()
-
-    shutil.copytree(built, tmp_path / "lab", ignore=shutil.ignore_patterns("packages.zip"))
-    with hosting(tmp_path) as (address, _):
-        app = new_app(f"{address}/lab", offline=False)
-        app.page.goto(f"{app.address}/")
-        expect(app.page.locator("#note")).to_contain_text("Python could not start")
-        app.button("Last").click()
-        expect(app.board).to_have_attribute("data-step", "300")
-        assert "packages.zip is missing" in app.errors.pop()
-
-
-def test_the_site_and_the_apps_player_in_firefox(site, address):
+def test_the_site_and_the_apps_player_in_firefox(site_address, address):
     require(FIREFOX, "Firefox")
     lab = Lab(Experiment(source="iris", steps=20, step=20))
     with firefox() as tab:
-        for base, ready in ((site, "[data-live]"), (address, ".st-key-page")):
+        for base, ready in ((site_address, "[data-live]"), (address, ".st-key-page")):
             tab.open(f"{base}/?source=iris&steps=20")
             tab.click(f"{ready} [data-last-step='20'] [aria-label=Play]")
             caption = tab.text("[data-step='20'][data-state=resting] [data-view=loss] .sl-caption")

@@ -77,14 +77,15 @@ TARGETS = {
 _NAME_IF_IN_REACH = """(node) => {
     node.scrollIntoView({ block: 'nearest' });
     const { x, y, width, height } = node.getBoundingClientRect();
-    const isCovered = node.dataset.testid !== 'stApp'
+    const isCovered = !node.matches('body, [data-testid=stApp]')
         && !node.contains(document.elementFromPoint(x + width / 2, y + height / 2));
     return isCovered ? null : (node.ariaLabel ?? node.innerText.slice(0, 30));
 }"""
-_POPOVER = "[data-testid=stPopoverBody]"
 
 
 class Walk:
+    targets, popover = TARGETS, "[data-testid=stPopoverBody]"
+
     def __init__(self, app, seed):
         self.app, self.page, self.rng = app, app.page, random.Random(seed)
         self.trail, self.seen = [], Counter()
@@ -105,24 +106,28 @@ class Walk:
         deadline, found = time.monotonic() + 30, ["The page never came to rest."]
         while found and time.monotonic() < deadline and not self.app.errors:
             with contextlib.suppress(PlaywrightError):
-                screen = self.app.rest().page.evaluate(truth.READ_SCREEN)
-                found = truth.untruths(screen, FILES)
-                self.seen.update(screen["controls"].keys())
+                self.app.rest()
+                found = self.untruths()
         assert not found + self.app.errors, (found + self.app.errors, self.page.url, self.trail[-12:])
+
+    def untruths(self):
+        screen = self.page.evaluate(truth.READ_SCREEN)
+        self.seen.update(screen["controls"].keys())
+        return truth.untruths(screen, FILES)
 
     def _history_index(self):
         return self.page.evaluate("navigation.currentEntry.index")
 
     def _act(self):
-        [action] = self.rng.choices(list(TARGETS), [weight for weight, _ in TARGETS.values()])
-        if self.page.locator(".sl-qr").count():
+        [action] = self.rng.choices(list(self.targets), [weight for weight, _ in self.targets.values()])
+        if self.page.locator(".sl-qr:visible").count():
             return self.page.keyboard.press("Escape")
-        scope = self.page.locator(f"{_POPOVER}:visible")
+        scope = self.page.locator(f"{self.popover}:visible")
         if not scope.count():
             scope = self.page
         elif self.rng.random() < 0.06:
             return self.page.keyboard.press("Escape")
-        targets = scope.locator(TARGETS[action][1]).filter(visible=True)
+        targets = scope.locator(self.targets[action][1]).filter(visible=True)
         if not (count := targets.count()):
             return None
         target = targets.nth(self.rng.randrange(count))
@@ -189,18 +194,23 @@ class Walk:
         self.page.reload()
 
 
+def report(walk, seed, clicks):
+    try:
+        walk.go(clicks)
+        actions = dict(Counter(action for action, *_ in walk.trail))
+        print(
+            f"Seed {seed}: {clicks} actions, {len(walk.seen)} different controls, all true",
+            actions,
+            flush=True,
+        )
+    except AssertionError as failure:
+        walk.page.screenshot(path=f"walk-{seed}.png")
+        print(f"Seed {seed} failed, see walk-{seed}.png: {failure}", flush=True)
+    walk.app.close()
+
+
 if __name__ == "__main__":
     first, walks, clicks = map(int, sys.argv[1:])
     with chromium() as browser, serving(log=None) as (address, _):
         for seed in range(first, first + walks):
-            try:
-                walk = Walk(app := App(browser, address), seed).go(clicks)
-                print(
-                    f"Seed {seed}: {clicks} actions, {len(walk.seen)} different controls, all true",
-                    dict(Counter(action for action, *_ in walk.trail)),
-                    flush=True,
-                )
-            except AssertionError as failure:
-                app.page.screenshot(path=f"walk-{seed}.png")
-                print(f"Seed {seed} failed, see walk-{seed}.png: {failure}", flush=True)
-            app.context.close()
+            report(Walk(App(browser, address), seed), seed, clicks)

@@ -103,7 +103,7 @@ def test_pairs_offer_iris_and_a_click_chooses_two_features():
 
 def test_draw_keeps_a_drawing_and_the_examples_conventions():
     def add_point(number):
-        stroke = {"number": number, "tool": "point", "label": "C1", "path": [[3, 3 + number]]}
+        stroke = {"number": number, "tool": "point", "label": "C1", "points": [0.5, number / 4]}
         return viewer.send("canvas", "strokes", {"brush": "b", "strokes": [stroke]})
 
     viewer = Viewer("data", "tab=draw").set("Data", "15-point example")

@@ -1,6 +1,7 @@
 """Lessons: those that are ready, and one's own."""
 
 from functools import partial
+from itertools import chain
 
 from mlr_core.lab import files, storage
 from mlr_core.lab.lessons import file, writing
@@ -20,7 +21,7 @@ tabs = Tabs()
 def ready(visitor: Visitor) -> Parts:
     yield Text("Open one, and move through it with its arrows, Page Down and Page Up, or a clicker.")
     topics: dict[str, list[Lesson]] = {}
-    for lesson in (lesson for row in visitor.catalog.ready for lesson in row):
+    for lesson in chain(*visitor.catalog.ready):
         topics.setdefault(lesson.topic or "For this class", []).append(lesson)
     for number, (topic, lessons) in enumerate(topics.items()):
         yield Text(topic, "heading")

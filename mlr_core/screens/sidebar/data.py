@@ -57,9 +57,9 @@ def _paste_box(visitor: Visitor) -> Parts:
 
 def _notes(visitor: Visitor, with_credit: bool) -> Parts:
     source = visitor.experiment.source
-    if source in ("upload", "drawn"):
-        if warning := storage.why_not_kept(visitor, "table" if source == "upload" else "drawing"):
-            yield Text(warning, "warning")
+    part = {"upload": "table", "drawn": "drawing"}.get(source)
+    if part and (warning := storage.why_not_kept(visitor, part)):
+        yield Text(warning, "warning")
     if source == "upload" and visitor.upload:
         # The review has them all. A wild value spoils every picture, so that one stays in sight.
         wild = (note for note in visitor.upload.found.remarks if "far from" in note)

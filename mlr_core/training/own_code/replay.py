@@ -57,11 +57,8 @@ def _stack(weights: Iterable[ArrayLike], shape: tuple[int, int]) -> Floats:
         except (TypeError, ValueError) as error:
             raise DataError(f"weights[{step}] is not an array of numbers: {error}. {wanted}") from error
         if W.shape != shape:
-            hint = ""
-            if W.shape == shape[::-1]:
-                hint = "It seems transposed. "
-            elif W.ndim == 1:
-                hint = "For one W, give [W]. "
+            hints = {shape[::-1]: "It seems transposed. ", (W.size,): "For one W, give [W]. "}
+            hint = hints.get(W.shape, "")
             raise DataError(f"weights[{step}] has the shape {W.shape}. {hint}{wanted}")
         if not np.isfinite(W).all():
             remedy = f" If the loop diverged, replay weights[:{step}]." if step else ""

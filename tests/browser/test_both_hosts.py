@@ -1,0 +1,150 @@
+"""Each kind of block in each host, and that the two say the same on every screen."""
+
+import io
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import mlr_core as mlr
+from mlr_core.lab.practice.kinds import exercise_for
+from mlr_core.lab.settings.experiment import PAGES
+from mlr_core.plots.theme import decimals
+from tests.browser.harness import TABS
+from tests.browser.walk import FILES
+from tests.screens.viewer import SCREENS
+
+# Both hosts keep a formula's source beside it.
+SAYS = """() => {
+    const page = document.querySelector('.st-key-page, #body');
+    const all = (selector, read = (node) => node.textContent) => [...page.querySelectorAll(selector)]
+        .filter(node => !node.closest('dialog, [role=tablist], .help')).map(read).map(text => text.trim());
+    const app = (...names) => names.map(name => `[data-testid=${name}]`).join();
+    return {
+        sentences: all(`.sl-sentence, .sl-note, .sl-remark, .sl-heading, .sl-right, .sl-wrong, .sl-info,
+            .sl-error, .card small, ${app('stAlert')} p`),
+        tables: all('.sl-numbers :is(th, td), .sl-tables :is(caption, td)'),
+        formulas: all('annotation'),
+        boards: all('.sl-title, .sl-caption, .sl-message, .sl-readout, .legendtext, .heatmap-label'),
+        buttons: all(`button.button, ${app('stButton', 'stDownloadButton')} button, ${app('stPopoverButton')} p`,
+            (node) => node.checkVisibility() ? node.ariaLabel || node.textContent : '').filter(Boolean),
+        boxes: all('textarea:not([aria-hidden]), [type=number]', (node) => node.value),
+    };
+}"""
+
+
+def alert(host):
+    return host.page.locator("[data-testid=stAlert], .markup[role=alert]")
+
+
+@pytest.mark.long
+def test_the_two_hosts_say_the_same_on_every_screen(app, new_site):
+    hosts, seen = [app, new_site()], 0
+    assert len(SCREENS) == 1 + sum(map(len, TABS.values()))
+    for host in hosts:
+        host.open("?source=iris&features=[2,3]&classes=2&step=7&student=s1&l2=0.1")
+    for page, tab in SCREENS:
+        for host in hosts:
+            if page != "train" and tab == next(iter(TABS[page])):
+                host.visit(PAGES[page])
+            elif page != "train":
+                host.tab(TABS[page][tab])
+        if tab == "own":
+            expect(hosts[1].page.get_by_text("Lessons are written in the Softmax Lab app")).to_be_visible()
+            continue
+        wanted = app.page.evaluate(SAYS)
+        hosts[1].page.wait_for_function(f"n => ({SAYS})().formulas.length === n", arg=len(wanted["formulas"]))
+        said = hosts[1].page.evaluate(SAYS)
+        if tab == "ready":
+            # The site was built with lessons of a teacher's own.
+            said = {kind: [text for text in said[kind] if text in wanted[kind]] for kind in said}
+        assert said == wanted, (page, tab)
+        seen += sum(map(len, said.values()))
+    assert seen > 2000
+
+
+def test_settings_text_boxes_buttons_and_files_out(host):
+    page = host.open("evaluate?tab=typed").page
+    counts, scores = page.get_by_role("textbox", name="Counts"), page.get_by_role("region", name="Scores")
+    counts.fill("3 0\n-2 0")
+    host.button("Work out the scores").click()
+    expect(alert(host)).to_contain_text("negative")
+    counts.fill("9 1\n2 7")
+    page.get_by_role("radio", name="Recall").click()
+    host.until_address_has("score=recall")
+    expect(counts).to_have_value("9 1\n2 7")
+    page.get_by_role("textbox", name="Class names").fill("=1+1\n<b>x</b>")
+    counts.press("Control+Enter")
+    expect(scores).to_contain_text("Accuracy 0.8421")
+    expect(scores.get_by_role("rowheader").nth(1)).to_have_text("<b>x</b>")
+    host.rest().choose("Of", "Macro")
+    expect(page.locator("annotation").filter(has_text="0.8389")).to_have_count(1)
+    assert (
+        host.rest().download("Scores as CSV").decode("utf-8-sig").splitlines()[1].startswith('"\'=1+1",0.81')
+    )
+
+    host.visit("Train").page.get_by_text("Standardise features").click()
+    host.until_address_has("standardize=false").page.get_by_role("slider", name="Learning rate").focus()
+    page.get_by_role("slider", name="Learning rate").press("Shift+Tab")
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight")
+    host.until_address_has("rate=0.05").page.get_by_text("Solver options").last.click()
+    host.type("Exact learning rate", "0.001")
+    expect(page.get_by_role("slider", name="Learning rate")).to_have_attribute("aria-valuetext", "0.001")
+    host.rest().type("Exact learning rate", "")
+    expect(page.get_by_role("spinbutton", name="Exact learning rate")).to_have_value("0.001")
+    assert "rate=0.001&" in host.rest().page.url
+
+
+def test_files_in_menus_and_dialogs(host):
+    page = host.open("data").page
+    host.upload(FILES["sheets.xlsx"], "sheets.xlsx")
+    host.until_address_has("source=upload").choose("Sheet", "Trees")
+    preview = page.get_by_role("region", name="First rows")
+    expect(preview.locator(".sl-header-row .sl-label")).to_have_text("kind")
+    host.rest().page.locator(":is(button, .toggles label):has-text('<b>elm</b> (12 rows)')").click()
+    expect(host.view("preview").locator(".legend .legendtext")).to_have_text(["ash", "oak"])
+    host.rest().button("Done").click()
+    expect(preview).to_have_count(0)
+    assert len(mlr.read_dataset(io.BytesIO(host.rest().download("Download CSV")))) == 24
+    host.visit("Learning rate").tab("Race").button("Run 1").click()
+    page.get_by_role("radio", name="SGD").filter(visible=True).click()
+    expect(host.view("run0")).to_contain_text("1. SGD")
+    host.rest().page.keyboard.press("Escape")
+    host.button("Run 2").click()
+    expect(page.get_by_role("radio", name="Gradient")).to_be_checked()
+    page.keyboard.press("Escape")
+    host.button("Share").click()
+    expect(page.locator("code").first).to_contain_text(re.compile(f"^{host.address}.*tab=race"))
+    assert b"import numpy" in host.download("Python script")
+    assert len(host.download("Player as HTML")) > 500_000
+    saved = host.download("Save experiment")
+    host.button("QR code").click()
+    page.wait_for_function("document.querySelector('.sl-qr')?.naturalWidth > 100")
+    page.reload()
+    host.rest().choose("Data", "Iris")
+    host.until_address_has("source=iris").visit("Softmax").button("Share").click()
+    opener = page.locator("[class*=st-key-experiment_file], [data-key=experiment_file]")
+    host.upload(saved, "experiment.json", opener)
+    expect(host.view("run0")).to_contain_text("1. SGD")
+    expect(opener).to_be_hidden()
+
+
+def test_an_exercise_is_marked_solved_and_kept(host):
+    page = host.open("?l2=3").visit("Practice").page
+    host.type("Your student number, or any text", "S1234", "textbox")
+    host.until_address_has("student=S1234").page.get_by_role("radio", name="Gradient step").click()
+    answers = exercise_for("gradient", "s1234").answers
+    page.locator("[name='G.0.0']").click()
+    for value in -answers["G"].ravel():
+        page.keyboard.type(f"{value:.3f}")
+        page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("The sign is reversed")).to_be_in_viewport()
+    expect(page.locator(".sl-actions")).to_contain_text("1 slip")
+    host.button("Worked solution").click()
+    expect(page.get_by_role("region", name="Gradient")).to_contain_text(decimals(answers["G"][1, 2]))
+    host.button("Back to the exercise").click()
+    host.until_address_has("l2=3").page.reload()
+    expect(page.locator("[name='G.1.2']")).to_have_value(f"{-answers['G'][1, 2]:.3f}")
+    expect(page.get_by_text("The sign is reversed")).to_be_visible()
