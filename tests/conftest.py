@@ -6,3 +6,5 @@ def pytest_configure(config):
     # then compile Streamlit, pandas and scipy afresh, so they share a cache of the tests' own.
     if os.environ.pop("PYTHONDONTWRITEBYTECODE", None):
         os.environ.setdefault("PYTHONPYCACHEPREFIX", str(config.rootpath / ".bytecode_cache"))
+    # There is a worker for each core. More threads than that only spin against one another.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

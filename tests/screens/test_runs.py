@@ -17,7 +17,7 @@ def test_the_sweep_moves_through_all_four_verdicts_and_hands_its_rate_to_train()
     for rung, verdict in ((0, "Slow"), (22, "Good"), (32, "Overshoots"), (38, "Bounces")):
         assert viewer.send("sweep", "step", rung).message.startswith(verdict)
     assert "The rate is above the edge, 12.4" in viewer.click("Watch this rate on Train").message
-    assert f"η = {viewer.shows('Learning rate')}" == timeline["labels"][38]
+    assert f"η = {viewer.shows('Learning rate')}" == timeline["readouts"][38]
 
 
 def test_each_racer_keeps_its_own_settings():
