@@ -1,5 +1,6 @@
 """An uploaded table and the choices made about it."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
@@ -112,8 +113,9 @@ class Upload:
         table, label = self.found.table, self.found.label
         if table is None or label is None or count_classes(table, label) > 2 * MAX_CLASSES:
             return {}
-        counts = table.cells[label].map(class_names(table.cells[label], self.reading.merge)[0]).value_counts()
-        return {str(name): count for name, count in sorted(counts.items())}
+        cells = table.cells.column(label)
+        name_of, _ = class_names(cells, self.reading.merge)
+        return dict(sorted(Counter(name_of[cell] for cell in cells if cell in name_of).items()))
 
     @lazy
     def data(self) -> Dataset:
@@ -159,7 +161,8 @@ class Upload:
             reading = elsewhere.get(changes["sheet"]) or Reading(**common | changes)
         else:
             elsewhere = dict(self.elsewhere)
-            reading = Reading(**common | {"sheet": self.found.sheet or None, "header": now.header} | changes)
+            common |= {"sheet": self.found.sheet or None, "header": now.header}
+            reading = Reading(**common | changes)
         if "encoding" in changes:
             sheets = _sheets(self.content, reading.encoding)
         fresh = Upload(self.name, self.content, sheets, reading, _interpret(sheets, reading, None), elsewhere)

@@ -30,7 +30,7 @@ def read_dataset(
 
     The result's `notes` name each guess, and list what was skipped, dropped or merged.
     """
-    # These need pandas, which takes longer to import than the rest of the core.
+    # Most visits read no table, and should not wait for the reader.
     from mlr_core.data.reading.interpretation import Choices, interpret
     from mlr_core.data.reading.sheets import MAX_BYTES, read_sheets
 

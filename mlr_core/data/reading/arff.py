@@ -5,15 +5,17 @@ import io
 import re
 
 import numpy as np
-import pandas as pd
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import check_shape
-from mlr_core.data.reading.grid import cell_text, to_grid
+from mlr_core.data.reading.grid import Grid, cell_text, to_grid
 
 
-def read_arff(text: str) -> pd.DataFrame:
-    from scipy.io import arff
+def read_arff(text: str) -> Grid:
+    try:
+        from scipy.io import arff
+    except ImportError:
+        raise DataError("ARFF files cannot be read in the browser. Save it as CSV, or use the app.") from None
 
     lines = [(n, line.strip()) for n, line in enumerate(text.splitlines(), 1) if line.strip()[:1] not in "%"]
     heading = [n for n, line in lines if line.startswith("@")]
@@ -28,12 +30,10 @@ def read_arff(text: str) -> pd.DataFrame:
             f"This ARFF file cannot be read ({str(error)[:100]}). Sparse rows and string attributes are not "
             "supported: save it as CSV."
         ) from error
-    rows = [
-        [html.unescape(name) for name in meta.names()],
-        *(map(_text, record) for record in records.tolist()),
-    ]
+    names = [html.unescape(name) for name in meta.names()]
+    rows = [names, *(list(map(_text, record)) for record in records.tolist())]
     numbers = [heading[-1], *(n for n, _ in lines if n > heading[-1])]
-    return to_grid(zip(numbers, map(list, rows), strict=False), typed=True)
+    return to_grid(zip(numbers, rows, strict=False))
 
 
 def _text(value: object) -> str:

@@ -5,7 +5,9 @@ import re
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
+
+from mlr_core.arrays import Mask
+from mlr_core.data.reading.grid import Grid
 
 _TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time|numeric|categorical")
 _ROLE = re.compile(r"(class|meta|ignore|weight|[cmiw])?( ?\w++=\S++)*+")
@@ -36,27 +38,23 @@ def roles(names: list[str], rows: Sequence[Sequence[str]]) -> tuple[list[str], l
     return bare, found
 
 
-def one_hot_label(
-    cells: pd.DataFrame, names: Sequence[str]
-) -> tuple[tuple[int, ...], "pd.Series[str]"] | None:
+def one_hot_label(cells: Grid, names: Sequence[str]) -> tuple[tuple[int, ...], list[str]]:
     """The last neighbouring columns that have exactly one 1 in every row, and the name of that 1."""
 
-    first_rows = cells.head(20).to_numpy()
+    def is_binary(column: int, most: int | None = None) -> bool:
+        return all(cell.lower() in _ZERO_OR_ONE for cell in set(cells.column(column, most)))
 
-    def is_binary(column: int) -> bool:
-        if any(cell.lower() not in _ZERO_OR_ONE for cell in first_rows[:, column]):
-            return False
-        return bool(cells[column].str.lower().isin(_ZERO_OR_ONE).all())
+    def bits(column: int) -> Mask:
+        return np.array([_ZERO_OR_ONE[cell.lower()] for cell in cells.column(column)], dtype=bool)
 
-    runs = [list(run) for binary, run in itertools.groupby(range(len(names)), is_binary) if binary]
-    for run in reversed(runs):
-        ones = np.column_stack([cells[column].str.lower().map(_ZERO_OR_ONE) for column in run])
+    groups = itertools.groupby(range(len(names)), lambda column: is_binary(column, 20) and is_binary(column))
+    for run in reversed([list(run) for binary, run in groups if binary]):
+        ones = np.column_stack([bits(column) for column in run])
         # A 0/1 feature may stand beside the label's columns, on either side.
         for order in (slice(None, None, -1), slice(None)):
             complete = np.flatnonzero((ones[:, order].cumsum(axis=1) == 1).all(axis=0))
             if len(complete) and complete[0]:
                 members = sorted(run[order][: complete[0] + 1])
                 chosen = ones[:, [run.index(column) for column in members]].argmax(axis=1)
-                titles = np.array([names[column] for column in members], dtype=object)
-                return tuple(members), pd.Series(titles[chosen], index=cells.index, dtype="string")
-    return None
+                return tuple(members), [names[members[position]] for position in chosen.tolist()]
+    return (), []

@@ -8,11 +8,9 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import pandas as pd
-
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import check_shape
-from mlr_core.data.reading.grid import to_grid
+from mlr_core.data.reading.grid import Grid, to_grid
 from mlr_core.data.reading.numbers import is_number
 
 _SAMPLE_ROWS = 200
@@ -39,14 +37,14 @@ _SEPARATORS = (
 )
 
 
-def read_delimited(text: str) -> pd.DataFrame:
+def read_delimited(text: str) -> Grid:
     # Blank rows do not count, but a file of millions would take long to prove empty.
     check_shape(max(text.count("\n"), text.count("\r")) // 10, 0)
     _refuse_other_formats(text[:_SAMPLE_CHARACTERS])
     try:
         separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:_SAMPLE_CHARACTERS], candidate))
-        rows = _checked(_rows(text, separator))
-        return to_grid(rows, separator=separator.character, padded=bool(separator.runs))
+        rows = _rows(text, separator)
+        return to_grid(_checked(rows) if '"' in text else rows, separator.character, bool(separator.runs))
     except csv.Error as error:
         raise DataError(
             f"The text cannot be split into cells ({error}). Look for an unclosed quote."

@@ -1,48 +1,114 @@
 """Rows of text cells, before anything is known about headers or numbers."""
 
-import itertools
+import re
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, zip_longest
 
-import pandas as pd
+import numpy as np
+from numpy.typing import NDArray
 
+from mlr_core.arrays import Ints
 from mlr_core.data.limits import SPARE_ROWS, check_shape
 
-# Rows turned into compact columns at a time: Python strings take ten times the file's size.
+# No cell holds this: a line break within one is always "\n".
+CELL_END = "\r"
+# Rows packed at a time.
 _CHUNK = 2_000
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９．－", "0123456789.-")
+_IN_SINGLE_QUOTES = re.compile(r"(?<![^\r])'([^\r\n]*)'\r")
+_SHEET_ERROR = re.compile(r"(?<![^\r])#[^\sa-z#]{3,}[!?]\r", re.ASCII)
 
 
-def to_grid(numbered_rows: Iterable[tuple[int, Sequence[str]]], **origin: object) -> pd.DataFrame:
-    """Trimmed cells indexed by line number, without empty rows. Cells that a short row lacks are NA.
+@dataclass(frozen=True, eq=False, repr=False)
+class Grid:
+    """Each column is packed into one of `texts`, since a string a cell would take ten times the file's size.
 
-    `origin` goes into the grid's `attrs`: its `separator`, if it is `padded`, or if its numbers were `typed`.
+    `starts` has each cell's place in its text, and one more row for the ends. `lines` are the rows' lines in
+    the file, and `row_widths` their numbers of cells there. Only delimited text has a `separator`, and
+    `padded` columns were aligned with runs of it.
     """
+
+    texts: list[str]
+    starts: NDArray[np.int32]
+    lines: list[int]
+    row_widths: Ints
+    separator: str
+    padded: bool
+
+    def __len__(self) -> int:
+        return len(self.lines)
+
+    @property
+    def width(self) -> int:
+        return len(self.texts)
+
+    def row(self, position: int) -> list[str]:
+        starts, ends = self.starts[:-1][position].tolist(), self.starts[1:][position].tolist()
+        return [text[start : end - 1] for text, start, end in zip(self.texts, starts, ends, strict=True)]
+
+    def column(self, position: int, most: int | None = None) -> list[str]:
+        return unpacked(self.packed_column(position, most))
+
+    def packed_column(self, position: int, most: int | None = None) -> str:
+        starts = self.starts[:, position]
+        return self.texts[position][starts[0] : starts[1:][:most].max(initial=0)]
+
+    def between(self, first: int, end: int) -> "Grid":
+        rows = slice(first, end)
+        starts = self.starts[first : end + 1]
+        return replace(self, starts=starts, lines=self.lines[rows], row_widths=self.row_widths[rows])
+
+    def only(self, columns: list[int]) -> "Grid":
+        return replace(self, texts=[self.texts[c] for c in columns], starts=self.starts[:, columns])
+
+    def with_column(self, cells: list[str]) -> "Grid":
+        text = packed(cells)
+        return replace(self, texts=[*self.texts, text], starts=np.column_stack([self.starts, _starts(text)]))
+
+
+def to_grid(
+    numbered_rows: Iterable[tuple[int, Sequence[str]]], separator: str = "", padded: bool = False
+) -> Grid:
+    """Trimmed cells, without empty rows. Short rows are filled up with empty cells."""
     rows = ((line, row) for line, row in numbered_rows if any(map(str.strip, row)))
-    chunks, count, is_odd = [], 0, False
-    while chunk := dict(itertools.islice(rows, _CHUNK)):
-        count += len(chunk)
-        check_shape(count - SPARE_ROWS, max(map(len, chunk.values())) - 1)
-        text = "".join(map("".join, chunk.values()))
-        is_odd = is_odd or "'" in text or "#" in text or not text.isascii()
-        by_column = dict(enumerate(itertools.zip_longest(*chunk.values())))
-        chunks.append(pd.DataFrame(by_column, index=list(chunk), dtype="string"))
-    if not chunks:
-        return pd.DataFrame()
-    columns = {column: cells.str.strip() for column, cells in pd.concat(chunks).astype("string").items()}
-    grid = pd.DataFrame({column: _plain(cells) for column, cells in columns.items()} if is_odd else columns)
-    grid.attrs.update(origin.items())
-    return grid
+    lines: list[int] = []
+    widths: list[int] = []
+    chunks: list[list[str]] = []
+    while chunk := dict(islice(rows, _CHUNK)):
+        lines += chunk
+        widths += map(len, chunk.values())
+        check_shape(len(lines) - SPARE_ROWS, max(widths[-len(chunk) :]) - 1)
+        chunks.append([packed(map(str.strip, cells)) for cells in zip_longest(*chunk.values(), fillvalue="")])
+    texts = []
+    starts = np.zeros((len(lines) + 1, max(widths, default=0)), dtype=np.int32, order="F")
+    for column, parts in enumerate(zip_longest(*chunks, fillvalue=CELL_END * _CHUNK)):
+        texts.append(_plain("".join(parts)))
+        starts[:, column] = _starts(texts[column])[: len(starts)]
+    return Grid(texts, starts, lines, np.array(widths), separator, padded)
 
 
-def _plain(cells: "pd.Series[str]") -> "pd.Series[str]":
+def packed(cells: Iterable[str]) -> str:
+    return CELL_END.join([*cells, ""])
+
+
+def unpacked(text: str) -> list[str]:
+    return text.split(CELL_END)[:-1]
+
+
+def _starts(text: str) -> NDArray[np.int32]:
+    code_points = np.array([CELL_END + text]).view(np.uint32)
+    return np.flatnonzero(code_points == ord(CELL_END)).astype(np.int32)
+
+
+def _plain(text: str) -> str:
     """Plain digits, no single quotes around a cell, and a spreadsheet's error in any language as a gap."""
-    if cells.str.contains("[０-９]").any():
-        cells = cells.str.translate(_WIDE_DIGITS)
-    if cells.str.startswith(("'", "#")).any():
-        cells = cells.str.replace(r"^'(.*)'$", r"\1", regex=True)
-        cells = cells.str.replace(r"^#[^\sa-z#]{3,}[!?]$", "#N/A", regex=True)
-    return cells
+    if not text.isascii() and re.search("[０-９]", text):
+        text = text.translate(_WIDE_DIGITS)
+    if "'" in text:
+        text = _IN_SINGLE_QUOTES.sub(r"\1" + CELL_END, text)
+    return _SHEET_ERROR.sub("#N/A" + CELL_END, text) if "#" in text else text
 
 
 def cell_text(cell: object) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell)
+    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).replace(CELL_END, "\n")

@@ -1,10 +1,10 @@
 """Which column is the label, and which are the features, each with a note that says so."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
-import pandas as pd
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.labels import LABEL_NAMES, merge_spellings
@@ -20,11 +20,13 @@ _ID_NAME = re.compile(
 # In order of preference. The first three are taken at their word, so that their faults are reported.
 _LABEL_HEADINGS = ("class", "label", "target", "response", "outcome", "y")
 _COUNT_NAME = re.compile(r"(?i)freq(uency|uencies)?|counts?|n")
+_WITH_UNIT = re.compile(r"[($€£¥]? ?[-+]?[0-9][0-9.,]* ?[^0-9]{0,8}")
+_SERIAL_NUMBER = re.compile("[0-9]{1,15}")
 
 
-def class_names(cells: "pd.Series[str]", merge: bool = True) -> tuple[dict[str, str], list[str]]:
+def class_names(cells: Sequence[str], merge: bool = True) -> tuple[dict[str, str], list[str]]:
     """Each cell's class, and notes on what was merged."""
-    counts = {str(cell): count for cell, count in cells.value_counts().items() if cell not in MISSING}
+    counts = {cell: count for cell, count in Counter(cells).most_common() if cell not in MISSING}
     return merge_spellings(counts, merge)
 
 
@@ -33,7 +35,7 @@ def count_classes(table: Table, column: int) -> int:
     # Merging spellings is slow, and cannot rescue a column with this many values. A number has few spellings.
     if distinct > (4 if column in table.numeric else 20) * MAX_CLASSES:
         return distinct
-    return len(set(class_names(table.cells[column])[0].values()))
+    return len(set(class_names(table.cells.column(column))[0].values()))
 
 
 def is_continuous(table: Table, column: int) -> bool:
@@ -42,7 +44,7 @@ def is_continuous(table: Table, column: int) -> bool:
 
 
 def _has_fractions(table: Table, column: int) -> bool:
-    values = parse(table.cells[column].head(200), ".")
+    values = parse(table.cells.column(column, 200), ".")
     return column in table.numeric and bool((values[np.isfinite(values)] % 1 != 0).any())
 
 
@@ -71,12 +73,12 @@ def guess_label(table: Table, features: Sequence[int] = ()) -> tuple[int, str]:
     repeating = [
         c for c in likely if 2 * counts[c] <= len(table.cells) and c not in label_columns(table, label)
     ]
-    rivals = [table.names[c] for c in repeating]
-    note = f"Guessed the label: “{table.names[label]}”." + f" It could also be {quoted(rivals)}." * bool(
-        rivals
-    )
-    measured = [table.names[c] for c in named if c != label and c not in candidates]
-    return label, note + f" {quoted(measured)} has too many different values to be one." * bool(measured)
+    note = f"Guessed the label: “{table.names[label]}”."
+    if rivals := [table.names[c] for c in repeating]:
+        note += f" It could also be {quoted(rivals)}."
+    if measured := [table.names[c] for c in named if c != label and c not in candidates]:
+        note += f" {quoted(measured)} has too many different values to be one."
+    return label, note
 
 
 def _is_height(table: Table, column: int) -> bool:
@@ -134,11 +136,10 @@ def guess_features(table: Table, label: int, most: int | None, counts: int | Non
     if others:
         note += f" Left out {len(others):,} more: {quoted([table.names[c] for c in others])}."
     for column in (c for c in others if c not in table.numeric and not _is_id(table, c)):
-        cells = table.cells[column].head(200)
-        if (with_unit := cells.str.fullmatch(r"[($€£¥]? ?[-+]?[0-9][0-9.,]* ?[^0-9]{0,8}")).mean() > 0.5:
-            note += (
-                f" “{table.names[column]}” has cells such as “{cells[with_unit].iloc[0]}”, not plain numbers."
-            )
+        cells = table.cells.column(column, 200)
+        with_unit = list(filter(_WITH_UNIT.fullmatch, cells))
+        if 2 * len(with_unit) > len(cells):
+            note += f" “{table.names[column]}” has cells such as “{with_unit[0]}”, not plain numbers."
     return chosen, note
 
 
@@ -156,15 +157,15 @@ def on_counts(table: Table, label: int) -> list[str]:
 def _varies(table: Table, column: int) -> bool:
     if table.distinct[column] > len(MISSING) + 1:
         return True
-    return len(set(table.cells[column].unique()) - MISSING) > 1
+    return len(set(table.cells.column(column)) - MISSING) > 1
 
 
 def _is_id(table: Table, column: int) -> bool:
     if table.header_lines and _ID_NAME.fullmatch(table.names[column]):
         return True
-    cells = table.cells[column]
-    if column or len(cells) < 4 or not cells.str.fullmatch("[0-9]{1,15}").all():
+    cells = table.cells.column(0) if column == 0 else []
+    if len(cells) < 4 or not all(map(_SERIAL_NUMBER.fullmatch, cells)):
         return False
-    steps = np.diff(cells.to_numpy(dtype=np.int64))
-    unnamed = table.header_lines and table.names[0] == "Column 1" and cells.is_unique
+    steps = np.diff(np.array(cells, dtype=np.int64))
+    unnamed = table.header_lines and table.names[0] == "Column 1" and table.distinct[0] == len(cells)
     return bool(unnamed or (steps == 1).all())

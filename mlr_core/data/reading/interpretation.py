@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import pandas as pd
-
 from mlr_core.data.dataset import DataError, Dataset, with_notes
 from mlr_core.data.reading import guessing
+from mlr_core.data.reading.grid import Grid
 from mlr_core.data.reading.numbers import Decimal
 from mlr_core.data.reading.selection import Selection, select
 from mlr_core.data.reading.sheets import Sheets
@@ -35,7 +34,7 @@ class Interpretation:
     """As far as the reading got. If that is not to a `selection`, `fault` says why."""
 
     sheet: str
-    grid: pd.DataFrame | None = None
+    grid: Grid | None = None
     table: Table | None = None
     label: int | None = None
     features: list[int] = field(default_factory=list)

@@ -1,12 +1,15 @@
 """Numbers as people write them: 1.5, 1,5, .28, −3, 1e-4, 1 234,5, 1,234.5."""
 
 import re
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import compress, count
 from typing import Literal
 
 import numpy as np
-import pandas as pd
 
 from mlr_core.arrays import Floats, Mask
+from mlr_core.data.reading.grid import packed, unpacked
 
 Decimal = Literal[".", ","]
 
@@ -22,41 +25,42 @@ def _pattern(decimal: str, grouping: str) -> str:
 
 
 _WRITTEN_WITH: dict[Decimal, str] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
-_NUMBER = re.compile("|".join(_WRITTEN_WITH.values()))
+NUMBER = re.compile("|".join(_WRITTEN_WITH.values()))
+_TO_SHAPE = str.maketrans("23456789", "11111111")
+_TO_PYTHON = {".": str.maketrans("−", "-", "," + _SPACERS), ",": str.maketrans("−,", "-.", "." + _SPACERS)}
 
 
 def is_number(cell: str) -> bool:
-    return _NUMBER.fullmatch(cell) is not None
+    return NUMBER.fullmatch(cell) is not None
 
 
-def are_numbers(cells: "pd.Series[str]") -> Mask:
-    return np.asarray(cells.str.fullmatch(_NUMBER.pattern), dtype=bool)
+def matches(packed_cells: str, *patterns: str) -> Mask:
+    """A row for each pattern, which must treat the digits 1 to 9 alike: then few cells need a trial."""
+    shapes = unpacked(packed_cells.translate(_TO_SHAPE))
+    code_of: dict[str, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(code_of.__getitem__, shapes), np.intp, len(shapes))
+    verdicts = [list(map(bool, map(re.compile(pattern).fullmatch, code_of))) for pattern in patterns]
+    return np.array(verdicts, dtype=bool)[:, codes]
 
 
-def _readable(cells: "pd.Series[str]") -> tuple[Mask, Mask]:
-    """Which cells make sense with a decimal point, and which with a decimal comma."""
-    point, comma = (np.asarray(cells.str.fullmatch(form), dtype=bool) for form in _WRITTEN_WITH.values())
-    return point, comma
-
-
-def decimal_marks(cells: "pd.Series[str]") -> set[Decimal]:
+def decimal_marks(cells: Sequence[str]) -> set[Decimal]:
     """The marks that some cell proves, by making sense in one way only."""
-    point, comma = _readable(cells)
+    point, comma = matches(packed(cells), *_WRITTEN_WITH.values())
     proofs: dict[Decimal, Mask] = {".": point & ~comma, ",": comma & ~point}
     return {mark for mark, proof in proofs.items() if proof.any()}
 
 
-def two_readings(cells: "pd.Series[str]") -> Mask:
+def with_two_readings(cells: Sequence[str]) -> list[str]:
     """Cells such as 1,234 and 1.234, whose value depends on the decimal mark."""
-    return np.asarray(cells.str.fullmatch(r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}(?:[eE].*)?"), dtype=bool)
+    return list(compress(cells, *matches(packed(cells), r"[-+−]?[1-9][0-9]{0,2}[.,][0-9]{3}(?:[eE].*)?")))
 
 
-def parse(cells: "pd.Series[str]", decimal: Decimal) -> Floats:
+def parse(cells: Sequence[str], decimal: Decimal) -> Floats:
     """NaN where a cell is not a number. `decimal` settles only the cells with two readings."""
-    point, comma = _readable(cells)
+    point, comma = matches(packed(cells), *_WRITTEN_WITH.values())
     by_comma = comma if decimal == "," else comma & ~point
     values = np.full(len(cells), np.nan)
-    for rows, mark, grouping in ((point & ~by_comma, ".", ","), (by_comma, ",", ".")):
-        plain = cells[rows].str.replace(f"[{grouping}{_SPACERS}]", "", regex=True)
-        values[rows] = plain.str.replace(mark, ".").str.replace("−", "-").to_numpy(dtype=np.float64)
+    for rows, mark in ((point & ~by_comma, "."), (by_comma, ",")):
+        plain = packed(compress(cells, rows.tolist())).translate(_TO_PYTHON[mark])
+        values[rows] = np.array(unpacked(plain), dtype=np.float64)
     return values

@@ -1,10 +1,13 @@
 """Chosen columns of a table as a Dataset, with an account of every row left out."""
 
+import re
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
+from numpy.typing import NDArray
 
 from mlr_core.arrays import Floats, Mask
 from mlr_core.data.dataset import LARGEST_VALUE, DataError, Dataset, class_totals, in_class_order, with_notes
@@ -16,6 +19,8 @@ from mlr_core.data.reading.numbers import MISSING, Decimal
 from mlr_core.data.reading.table import Table
 from mlr_core.data.wording import count_rows, describe_lines, quoted
 
+_IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,][0-9]{3})+")
+
 
 class Selection(NamedTuple):
     """`dropped` gives the reason for each dropped row, by line number.
@@ -24,7 +29,7 @@ class Selection(NamedTuple):
     """
 
     data: Dataset
-    dropped: "pd.Series[str]"
+    dropped: dict[int, str]
     usable: dict[str, int]
 
 
@@ -38,96 +43,101 @@ def select(
     counts: int | None = None,
 ) -> Selection:
     _check_columns(table, features, label, len(left_out))
-    name_of, notes = class_names(table.cells[label], merge_spellings)
+    label_cells = table.cells.column(label)
+    name_of, notes = class_names(label_cells, merge_spellings)
     if len(set(name_of.values()) - set(left_out)) > MAX_CLASSES:
         raise DataError(f"Unmerged, the spellings make more than {MAX_CLASSES} classes. Merge them.")
-    labels = table.cells[label].map(name_of)
-    reasons = pd.Series("", index=table.cells.index, dtype=object)
-    reasons[labels.isna()] = f"“{table.names[label]}” is missing"
-    is_text = {column: _is_text(table, column) for column in features}
-    values = {column: _values(table, column, decimal, notes) for column in features if not is_text[column]}
+    labels = np.array(list(map(name_of.get, label_cells)), dtype=object)
+    reasons = np.full(len(labels), "", dtype=object)
+    reasons[_are_missing(label_cells)] = f"“{table.names[label]}” is missing"
+    values = {}
     for column in features:
-        if column in values:
+        cells = table.cells.column(column)
+        if column in table.numeric or not _is_text(cells):
+            values[column] = _values(table, column, cells, decimal, notes)
             reasons[~np.isfinite(values[column])] = f"“{table.names[column]}” is not a finite number"
-        reasons[table.cells[column].isin(MISSING)] = f"“{table.names[column]}” is missing"
+        reasons[_are_missing(cells)] = f"“{table.names[column]}” is missing"
     each = None if counts is None else _counts(table, counts, [*features, label], decimal, reasons)
-    usable = labels[reasons == ""].value_counts().reindex(in_class_order(list(set(name_of.values()))))
-    reasons[labels.isin(left_out)] = "the class is left out"
-    kept, dropped = np.asarray(reasons == ""), reasons[reasons != ""]
+    complete = Counter(labels[reasons == ""])
+    usable = {name: complete[name] for name in in_class_order(list(set(name_of.values())))}
+    for name in left_out:
+        reasons[labels == name] = "the class is left out"
+    kept = reasons == ""
     if not kept.any():
-        raise DataError(
-            f"No row is complete: on line {dropped.index[0]}, {dropped.iloc[0]}. Choose other columns."
-        )
+        raise DataError(f"No row is complete: on line {table.lines[0]}, {reasons[0]}. Choose other columns.")
+    dropped = {line: reason for line, reason in zip(table.lines, reasons, strict=True) if reason}
+    lines = list(compress(table.lines, kept))
     parts = [
-        _indicators(table, column, kept, notes)
-        if is_text[column]
-        else {table.names[column]: values[column][kept]}
-        for column in features
+        {table.names[c]: values[c][kept]} if c in values else _indicators(table, c, kept, notes)
+        for c in features
     ]
-    names, X = (
-        [name for part in parts for name in part],
-        np.column_stack([x for part in parts for x in part.values()]),
-    )
-    if len(huge := table.cells.index[kept][np.flatnonzero((np.abs(X) > LARGEST_VALUE).any(axis=1))]):
+    names = [name for part in parts for name in part]
+    X = np.column_stack([x for part in parts for x in part.values()])
+    if huge := [lines[row] for row in np.flatnonzero((np.abs(X) > LARGEST_VALUE).any(axis=1))]:
         raise DataError(f"Line {huge[0]} holds a number beyond ±{LARGEST_VALUE:g}. Rescale that column.")
-    drop_notes = [
-        f"Dropped {count_rows(len(rows))} where {reason}: {describe_lines(list(rows.index))}."
-        for reason, rows in dropped.groupby(dropped)
-    ]
     data = Dataset(X, labels[kept], names, counts=None if each is None else each[kept])
     if counts is not None:
         notes.append(f"Each row counts “{table.names[counts]}” times: {class_totals(data).sum():,} in all.")
-    wild = wild_notes(data.X, names, "Line", list(labels.index[kept]))
-    data = with_notes(data, [*drop_notes, *notes, *_on_rare(data), *wild], table.names[label])
-    return Selection(data, dropped, {str(name): int(rows) for name, rows in usable.fillna(0).items()})
+    wild = wild_notes(data.X, names, "Line", lines)
+    data = with_notes(data, [*_on_dropped(dropped), *notes, *_on_rare(data), *wild], table.names[label])
+    return Selection(data, dropped, usable)
+
+
+def _are_missing(cells: list[str]) -> Mask:
+    return np.fromiter(map(MISSING.__contains__, cells), bool, len(cells))
+
+
+def _on_dropped(dropped: dict[int, str]) -> list[str]:
+    lines_of = defaultdict(list)
+    for line, reason in dropped.items():
+        lines_of[reason].append(line)
+    return [
+        f"Dropped {count_rows(len(lines))} where {reason}: {describe_lines(lines)}."
+        for reason, lines in sorted(lines_of.items())
+    ]
 
 
 def _counts(
-    table: Table, column: int, taken: list[int], decimal: Decimal | None, reasons: "pd.Series[str]"
+    table: Table, column: int, taken: list[int], decimal: Decimal | None, reasons: NDArray[np.object_]
 ) -> Floats:
     """Rows that count for nothing get their reason."""
-    name, cells = table.names[column], table.cells[column]
+    name, cells = table.names[column], table.cells.column(column)
     if column in taken:
         raise DataError(f"“{name}” cannot be both the counts and a feature or the label. Choose another.")
     # Counts have no decimals, so a mark before three digits parts thousands.
-    is_grouped = cells.str.fullmatch(r"[1-9][0-9]{0,2}([.,][0-9]{3})+") & (decimal is None)
-    if is_grouped.all() and cells.str.endswith("000").all():
+    is_grouped = [decimal is None and bool(_IN_THOUSANDS.fullmatch(cell)) for cell in cells]
+    if all(is_grouped) and all(cell.endswith("000") for cell in cells):
         raise DataError(
-            f"The mark in “{cells.iloc[0]}” in “{name}” could part decimals or thousands. Choose the "
-            "decimal mark."
+            f"The mark in “{cells[0]}” in “{name}” could part decimals or thousands. Choose the decimal mark."
         )
-    values = numbers.parse(
-        cells.where(~is_grouped, cells.str.replace("[.,]", "", regex=True)), decimal or "."
-    )
-    is_missing = np.asarray(cells.isin(MISSING))
-    if len(faulty := cells[~is_missing & ~((values >= 0) & (values == values.round()))]):
-        raise DataError(
-            f"Line {faulty.index[0]} has “{faulty.iloc[0][:40]}” in “{name}”. Counts are whole numbers, 0 "
-            "or more."
-        )
+    values = numbers.parse(cells, decimal or ".")
+    values[is_grouped] = [float(re.sub("[.,]", "", cell)) for cell in compress(cells, is_grouped)]
+    is_missing = _are_missing(cells)
+    if len(faulty := np.flatnonzero(~is_missing & ~((values >= 0) & (values == values.round())))):
+        line, cell = table.lines[faulty[0]], cells[faulty[0]]
+        raise DataError(f"Line {line} has “{cell[:40]}” in “{name}”. Counts are whole numbers, 0 or more.")
     reasons[values == 0], reasons[is_missing] = f"“{name}” is 0", f"“{name}” is missing"
     return values
 
 
-def _is_text(table: Table, column: int) -> bool:
-    if column in table.numeric:
-        return False
-    distinct = table.cells[column].drop_duplicates()
-    return bool(2 * numbers.are_numbers(distinct).sum() < (~distinct.isin(MISSING)).sum())
+def _is_text(cells: list[str]) -> bool:
+    distinct = set(cells) - MISSING
+    return 2 * sum(map(numbers.is_number, distinct)) < len(distinct)
 
 
 def _indicators(table: Table, column: int, kept: Mask, notes: list[str]) -> dict[str, Floats]:
     """A 0/1 column for each level but the first, which the intercept stands for."""
-    name, cells = table.names[column], table.cells[column][kept]
-    name_of, merges = class_names(cells) if cells.nunique() <= 20 * MAX_CLASSES else ({}, [])
+    name, cells = table.names[column], list(compress(table.cells.column(column), kept))
+    name_of, merges = class_names(cells) if len(set(cells)) <= 20 * MAX_CLASSES else ({}, [])
     levels = in_class_order(list(set(name_of.values())))
     if not 2 <= len(levels) <= MAX_CLASSES:
+        line = table.lines[kept.argmax()]
         raise DataError(
-            f"“{name}” holds no numbers (line {cells.index[0]} has “{cells.iloc[0][:40]}”), and not 2 to "
+            f"“{name}” holds no numbers (line {line} has “{cells[0][:40]}”), and not 2 to "
             f"{MAX_CLASSES} different words either. Choose another feature."
         )
     notes += [*merges, f"“{name}” is text, so it became 0/1 columns that compare with “{levels[0]}”."]
-    named = cells.map(name_of).to_numpy(dtype=object)
+    named = np.array(list(map(name_of.get, cells)), dtype=object)
     return {f"{name}={level}": (named == level).astype(np.float64) for level in levels[1:]}
 
 
@@ -159,29 +169,25 @@ def _check_columns(table: Table, features: Sequence[int], label: int, left_out: 
         )
 
 
-def _values(table: Table, column: int, decimal: Decimal | None, notes: list[str]) -> Floats:
-    cells = table.cells[column]
-    doubtful = cells[numbers.two_readings(cells)]
-    if decimal or doubtful.empty:
+def _values(table: Table, column: int, cells: list[str], decimal: Decimal | None, notes: list[str]) -> Floats:
+    doubtful = numbers.with_two_readings(cells)
+    if decimal or not doubtful:
         return numbers.parse(cells, decimal or ".")
     marks = numbers.decimal_marks(cells) or set().union(
-        *(numbers.decimal_marks(table.cells[other]) for other in table.numeric)
+        *(numbers.decimal_marks(table.cells.column(other)) for other in table.numeric)
     )
     # With no comma anywhere, 1.234 means what it says.
-    if marks <= {"."} and (marks or not doubtful.str.contains(",").any()):
-        separator = "" if marks else table.origin.get("separator", "")
+    if marks <= {"."} and (marks or not any("," in cell for cell in doubtful)):
+        separator = "" if marks else table.cells.separator
         # Decimal commas go with semicolons, and beside 901 a 1.026 is then hardly about one.
-        has_hundreds = cells.str.fullmatch("[1-9][0-9][0-9]").any()
-        if not (separator == ";" and has_hundreds):
+        if separator != ";" or not any(map(re.compile("[1-9][0-9][0-9]").fullmatch, cells)):
             if separator:
-                notes.append(
-                    f"The point in “{doubtful.iloc[0]}” was read as a decimal mark, not as thousands."
-                )
+                notes.append(f"The point in “{doubtful[0]}” was read as a decimal mark, not as thousands.")
             return numbers.parse(cells, ".")
-    if marks == {","} and not doubtful.str.contains(".", regex=False).any():
+    if marks == {","} and not any("." in cell for cell in doubtful):
         return numbers.parse(cells, ",")
-    cell = doubtful.iloc[0]
+    cell = doubtful[0]
     raise DataError(
-        f"“{cell}” in “{table.names[column]}” (line {doubtful.index[0]}) is ambiguous: its "
+        f"“{cell}” in “{table.names[column]}” (line {table.lines[cells.index(cell)]}) is ambiguous: its "
         f"{'comma' if ',' in cell else 'point'} could mark decimals or thousands. Choose the decimal mark."
     )

@@ -1,27 +1,26 @@
 """A file's bytes to named grids of cells. Text has one sheet, with an empty name."""
 
+import math
 import re
 from typing import NamedTuple
-
-import numpy as np
-import pandas as pd
-from bs4.dammit import UnicodeDammit
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES
 from mlr_core.data.reading.arff import read_arff
 from mlr_core.data.reading.delimited import read_delimited
-from mlr_core.data.reading.numbers import are_numbers
-from mlr_core.data.reading.workbook import is_workbook, read_workbook
+from mlr_core.data.reading.grid import Grid
+from mlr_core.data.reading.numbers import NUMBER, matches
+from mlr_core.data.reading.workbook import read_xls, read_zipped
 
 MAX_BYTES = MAX_MEGABYTES * 2**20
+_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _BINARY = re.compile(r"[\x01-\x08\x0e-\x19\x1b]|\x00[^\x00]?\x00|^%PDF-")
 
 
 class Sheets(NamedTuple):
     """A sheet that cannot be read has the reason in place of its grid."""
 
-    grids: dict[str, pd.DataFrame | DataError]
+    grids: dict[str, Grid | DataError]
     hidden: frozenset[str] = frozenset()
     notes: tuple[str, ...] = ()
 
@@ -43,18 +42,23 @@ class Sheets(NamedTuple):
         return sorted(visible, key=lambda name: -_count_numbers(self.grids[name]))
 
 
-def _count_numbers(grid: pd.DataFrame | DataError) -> float:
-    # A refused sheet was too large, and says more about a failure than a page of prose would.
-    return (
-        np.inf if isinstance(grid, DataError) else sum(int(are_numbers(grid[c].dropna()).sum()) for c in grid)
-    )
+def _count_numbers(grid: Grid | DataError) -> float:
+    if isinstance(grid, DataError):
+        # A refused sheet was too large, and says more about a failure than a page of prose would.
+        return math.inf
+    return sum(int(matches(grid.packed_column(c), NUMBER.pattern).sum()) for c in range(grid.width))
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((_ZIP, _OLE))
 
 
 def read_sheets(content: bytes, encoding: str | None = None) -> Sheets:
     if len(content) > MAX_BYTES:
         raise DataError(f"The file is larger than {MAX_MEGABYTES} MB. Keep fewer rows or columns.")
+    read_workbook = read_zipped if content.startswith(_ZIP) else read_xls
     sheets = Sheets(*read_workbook(content)) if is_workbook(content) else _read_text(content, encoding)
-    if all(isinstance(grid, pd.DataFrame) and grid.empty for grid in sheets.grids.values()):
+    if all(isinstance(grid, Grid) and not grid for grid in sheets.grids.values()):
         raise DataError("The file is empty. Choose one with a row for each point.")
     return sheets
 
@@ -80,6 +84,8 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]
         except UnicodeDecodeError as error:
             line = content.count(b"\n", 0, error.start) + 1
             raise DataError(f"Line {line} is not {encoding} text. Choose another encoding.") from error
+    from bs4.dammit import UnicodeDammit
+
     # A byte-order mark decides, then these in order. Statistical guessing misreads tables, which have
     # too few letters to judge by.
     decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"])

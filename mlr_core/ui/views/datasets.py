@@ -76,14 +76,17 @@ def table(lab: Lab) -> None:
     if lab.experiment.source == "upload" and upload and (found := upload.found).table and found.selection:
         dropped, cells = found.selection.dropped, found.table.cells
         used = [found.label or 0, *found.features]
-        columns = sorted({*used, *cells.columns[:_PREVIEW_COLUMNS]})
+        columns = sorted({*used, *range(min(cells.width, _PREVIEW_COLUMNS))})
         if len(dropped):
             control("only_dropped", label=f"Only the {len(dropped):,} dropped")
-        rows = cells.loc[dropped.index] if len(dropped) and lab.experiment.only_dropped else cells
-        frame = rows.head(_PREVIEW_ROWS)[columns].set_axis([found.table.names[c] for c in columns], axis=1)
+        only_dropped = dropped and lab.experiment.only_dropped
+        rows = [at for at, line in enumerate(cells.lines) if line in dropped or not only_dropped]
+        lines = [cells.lines[at] for at in rows[:_PREVIEW_ROWS]]
+        shown = list(map(cells.only(columns).row, rows[:_PREVIEW_ROWS]))
+        frame = pd.DataFrame(shown, lines, [found.table.names[c] for c in columns])
         if len(dropped):
             # The space keeps this heading apart from the table's own, which are trimmed.
-            frame.insert(0, "Dropped ", ("✗ " + dropped).reindex(frame.index, fill_value=""))
+            frame.insert(0, "Dropped ", [f"✗ {dropped[line]}" if line in dropped else "" for line in lines])
         frame, total = frame.rename_axis("Line"), len(rows)
     else:
         frame, total = _as_frame(lab.data), len(lab.data)

@@ -3,12 +3,12 @@
 import html
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from mlr_core.data.dataset import DataError
+from mlr_core.data.reading.grid import Grid
 from mlr_core.data.reading.guessing import label_columns
-from mlr_core.data.reading.workbook import is_workbook
+from mlr_core.data.reading.sheets import is_workbook
 from mlr_core.data.wording import count_rows
 from mlr_core.lab.upload import Upload
 from mlr_core.plots.names import shortened
@@ -34,7 +34,7 @@ def show(upload: Upload) -> None:
             if fault:
                 markup.error(fault)
         _menus(upload)
-        if upload.found.grid is not None and not upload.found.grid.empty:
+        if upload.found.grid:
             _preview(upload, upload.found.grid)
         _classes(upload)
         for remark in upload.found.remarks:
@@ -53,10 +53,10 @@ def _menus(upload: Upload) -> None:
                 name: name + " (hidden)" * (name in upload.sheets.hidden) for name in upload.sheets.grids
             }
             menu("sheet", value=found.sheet, titles=titles, style={"width": 170})
-        if found.grid is None or found.grid.empty:
+        if not found.grid:
             return
         line = table.header_lines[0] if table and table.header_lines else upload.reading.header or 0
-        lines = sorted({*found.grid.index[:_HEADER_CHOICES], line} - {0})
+        lines = sorted({*found.grid.lines[:_HEADER_CHOICES], line} - {0})
         menu("header", value=line, titles={0: "None"} | {n: f"Line {n}" for n in lines}, style={"width": 120})
         if table:
             names = dict(enumerate(table.names))
@@ -113,7 +113,7 @@ def _cell(text: str) -> str:
     return html.escape(text[:_CELL_LENGTH]) + "…" * (len(text) > _CELL_LENGTH)
 
 
-def _preview(upload: Upload, grid: pd.DataFrame) -> None:
+def _preview(upload: Upload, grid: Grid) -> None:
     """The file from just above its header, with the header, the label and the features marked."""
     found, table, roles = upload.found, upload.found.table, dict[int, str]()
     header = table.header_lines if table else ()
@@ -123,15 +123,15 @@ def _preview(upload: Upload, grid: pd.DataFrame) -> None:
             roles |= {table.places[column]: "label" for column in label_columns(table, found.label)}
         if found.counts is not None:
             roles[table.places[found.counts]] = "counts"
-    first_row = grid.index.tolist().index(table.cells.index[0]) if table else 1
-    rows = grid.iloc[max(first_row - 3, 0) : first_row + _ROWS].fillna("")
-    if table and header and header[-1] in rows.index:
-        # The reader may have moved a name past a comment sign or an unnamed first column.
-        rows.loc[header[-1], list(table.places)] = table.names[: len(table.places)]
-    columns = sorted({*range(min(grid.shape[1], _COLUMNS)), *roles})
+    first_row = grid.lines.index(table.lines[0]) if table else 1
+    columns = sorted({*range(min(grid.width, _COLUMNS)), *roles})
     body = ""
-    for line, cells in rows.iterrows():
-        kind = "header" if line in header else "skipped" if table and line not in table.cells.index else ""
+    for position in range(max(first_row - 3, 0), min(first_row + _ROWS, len(grid))):
+        line, cells = grid.lines[position], dict(enumerate(grid.row(position)))
+        if table and header and line == header[-1]:
+            # The reader may have moved a name past a comment sign or an unnamed first column.
+            cells |= dict(zip(table.places, table.names, strict=False))
+        kind = "header" if line in header else "skipped" if table and line not in table.lines else ""
         texts = (f'<td class="sl-{roles.get(c, "")}">{_cell(cells[c])}</td>' for c in columns)
         body += f'<tr class="sl-{kind}-row"><th scope="row">{line} {kind}</th>{"".join(texts)}</tr>'
     marks = "".join(f'<th class="sl-{roles.get(c, "")}">{roles.get(c, "")}</th>' for c in columns)
