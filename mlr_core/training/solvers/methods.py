@@ -1,4 +1,4 @@
-"""The solvers. A new one is a class here, and its settings in `lab/settings.py`."""
+"""The solvers. A new one is a class here, and its settings in `lab/settings/run.py`."""
 
 from dataclasses import dataclass
 from typing import Any
