@@ -30,7 +30,7 @@ Spec = dict[str, Any]
 
 @dataclass
 class Describer:
-    """Describes one screen. It collects what each event does, by its key, and the news that are slow to make."""
+    """Describes one screen. It collects what each event does, by its key, and the slow parts."""
 
     deliveries: dict[str, Delivery]
     actions: dict[str, Callable[..., object]] = field(default_factory=dict)

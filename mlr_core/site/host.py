@@ -37,7 +37,7 @@ PAGE_OF_TAB: dict[str, Page] = {
 
 
 class Site(Host):
-    """`send` takes news for the page, and `load` fetches a part of the site that is not loaded at the start."""
+    """`send` takes news for the page, and `load` fetches a part of the site that the start leaves out."""
 
     writes_lessons = False
 
@@ -64,7 +64,7 @@ class Site(Host):
         self._send(json.dumps(news))
 
     def handle(self, events: str) -> None:
-        """Act on all the events, and then describe one screen. If this is cut short, the next call goes on."""
+        """Act on all the events, and then describe one screen. If cut short, the next call goes on."""
         self._events += json.loads(events)
         copy_context().run(self._handle)
 

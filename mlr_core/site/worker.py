@@ -1,4 +1,4 @@
-"""Starting the site's Python inside the browser's worker. web/worker.js passes in what only JavaScript can do."""
+"""Starting the site's Python in the browser. web/worker.js passes in what only JavaScript can do."""
 
 import importlib
 from collections.abc import Callable
@@ -24,7 +24,7 @@ class _LacksSolver(BaseException):
 
 
 def start(lessons: str, browser: Any) -> Callable[[str], bool]:
-    """The function that is returned takes events. It gives False if it must be called again, with the solver."""
+    """Returns a function of events, which gives False if it must be called again with the solver."""
 
     def maximise(gain: Floats, constraints: Floats) -> Floats | None:
         if not browser.hasSolver():

@@ -28,7 +28,7 @@ def keep() -> None:
     # The script runs only when its data change, and Streamlit clears the query at any click on the menu.
     state.runs = state.get("runs", 0) + 1
     data = {"session": session.token(), "run": state.runs, "query": links.to_query(visitor.experiment)}
-    # Not a plain entry. The tab repeats itself, and each message ends this rerun at its next use of the state.
+    # Not a plain entry: the tab repeats itself, and each message ends this rerun at its next use of one.
     restored = state.setdefault("restored", threading.Event())
     data |= {"restored": restored.is_set(), "waiting": visitor.is_incomplete}
     stored = _mount("tab_storage", data, on_stored_change=lambda: None).get("stored")

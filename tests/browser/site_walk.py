@@ -11,7 +11,8 @@ from tests.browser.static import hosting
 from tests.browser.walk import Walk, report
 from tests.screens.viewer import Viewer
 
-READ_CONTROLS = """() => Object.fromEntries([...document.querySelectorAll('fieldset.control:not(.textBox, .fileIn)')]
+READ_CONTROLS = """() => Object.fromEntries(
+    [...document.querySelectorAll('fieldset.control:not(.textBox, .fileIn)')]
     .map(control => {
         const field = control.querySelector('select, input');
         const checked = [...control.querySelectorAll('.choices :checked + span')].map(n => n.textContent);

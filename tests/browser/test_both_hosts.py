@@ -26,7 +26,8 @@ SAYS = """() => {
         tables: all('.sl-numbers :is(th, td), .sl-tables :is(caption, td)'),
         formulas: all('annotation'),
         boards: all('.sl-title, .sl-caption, .sl-message, .sl-readout, .legendtext, .heatmap-label'),
-        buttons: all(`button.button, ${app('stButton', 'stDownloadButton')} button, ${app('stPopoverButton')} p`,
+        buttons: all(`button.button, ${app('stButton', 'stDownloadButton')} button,
+            ${app('stPopoverButton')} p`,
             (node) => node.checkVisibility() ? node.ariaLabel || node.textContent : '').filter(Boolean),
         boxes: all('textarea:not([aria-hidden]), [type=number]', (node) => node.value),
     };

@@ -27,7 +27,8 @@ pytestmark = pytest.mark.long
 SMALL_TARGETS = """() => [...document.querySelectorAll('button, select, summary, nav a, input, textarea')]
     .filter(node => node.checkVisibility({ opacityProperty: false }) && !node.closest('.sl-save, .modebar'))
     .map(node => [node, (node.closest('.switch, label') ?? node).getBoundingClientRect()])
-    .filter(([, box]) => Math.min(box.width, box.height) < 43.5).map(([node]) => node.outerHTML.slice(0, 90))"""
+    .filter(([, box]) => Math.min(box.width, box.height) < 43.5)
+    .map(([node]) => node.outerHTML.slice(0, 90))"""
 
 
 def assert_shows(app, lab):

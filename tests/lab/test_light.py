@@ -13,7 +13,7 @@ import importlib, pkgutil, sys
 sys.modules.update(dict.fromkeys(["streamlit", "pandas", "scipy", "plotly", "PIL"]))
 import mlr_core
 for module in pkgutil.walk_packages(mlr_core.__path__, "mlr_core."):
-    if not module.name.startswith(("mlr_core.ui", "mlr_core.lab.exports.animation", "mlr_core.data.reading.arff")):
+    if not module.name.startswith("mlr_core.ui") and not module.name.endswith(("animation", "arff")):
         importlib.import_module(module.name)
 
 from mlr_core.lab.settings.run import BUILT_IN
@@ -23,7 +23,8 @@ for source in BUILT_IN:
     viewer = Viewer("data", "steps=20&newton_steps=3&student=1")
     viewer.visitor.choose_source(source)
     # The digits' ladder takes seconds.
-    errors = [viewer.visit(page, tab).errors for page, tab in SCREENS if (source, tab) != ("digits", "penalty")]
+    screens = [(page, tab) for page, tab in SCREENS if (source, tab) != ("digits", "penalty")]
+    errors = [viewer.visit(*screen).errors for screen in screens]
     print(source, "".join(errors) or len(errors), viewer.visitor.lab.problem.separable)
 """
 

@@ -42,7 +42,7 @@ def test_every_file_holds_all_the_features(experiment):
 
 
 def test_digits_show_their_picture_without_the_optimum_and_take_their_conventions_away_again():
-    lab = Lab(Experiment(seed=77, l2=3, test_share=0.25).with_source("digits"), memory=ResultCache())
+    lab = Lab(Experiment(seed=77, l2=3, test_share=0.25).with_source("digits"), cache=ResultCache())
     assert len(train_board(lab).json) < 3e6 and "best" not in vars(lab.problem)
     assert lab.run.confusion(-1, lab.test).trace() > 0.95 * len(lab.test)
     assert lab.experiment.with_source("blobs") == Experiment(seed=77, test_share=0.25)

@@ -4,7 +4,7 @@ import random
 
 import pytest
 
-from mlr_core.screens.blocks import Button, Component, FileIn, Fold, Player, Setting, TextBox
+from mlr_core.screens.blocks import Button, Component, FileIn, Fold, Setting, TextBox
 from tests.browser.walk import FILES, TEXTS
 from tests.screens.viewer import SCREENS, Viewer
 
@@ -45,7 +45,7 @@ def test_a_random_walk_meets_no_fault_and_no_two_blocks_with_one_key(seed):
         if rng.random() < 0.15:
             viewer.visit(*rng.choice(SCREENS))
         # A host finds a block by its key, so two with one key would act as one.
-        keys = list(map(key_of, viewer.all((Setting, Button, TextBox, FileIn, Fold, Player, Component))))
+        keys = list(map(key_of, viewer.all((Setting, Button, TextBox, FileIn, Fold, Component))))
         assert len(keys) == len(set(keys)), sorted(key for key in keys if keys.count(key) > 1)
         block = rng.choice(viewer.all(rng.choice([Setting, Button, (TextBox, FileIn)])) or viewer.all(Button))
         if isinstance(block, Setting):

@@ -55,7 +55,9 @@ export class Mounts {
     board.scene = data.scene;
     board.root.classList.toggle("sl-presenting", data.presenting);
     // Only what Python has changed: it may not have heard of the latest click yet.
-    const changed = Object.entries(views).filter(([name, value]) => isNewBeat || before.views?.[name] !== value);
+    const changed = Object.entries(views).filter(
+      ([name, value]) => isNewBeat || before.views?.[name] !== value,
+    );
     if (changed.length) board.setViews(Object.fromEntries(changed));
     const version = JSON.stringify([data.id, board.look()]);
     if (version !== mounted.loaded) {

@@ -16,7 +16,8 @@ function headingOf(panel, step) {
     scene,
     spec: { timeline },
   } = panel.stage.board;
-  const when = (kind !== "table" || choice.series) && timeline && (timeline.readouts?.[step] ?? `step ${step}`);
+  const when =
+    (kind !== "table" || choice.series) && timeline && (timeline.readouts?.[step] ?? `step ${step}`);
   const rows = spec.setting === "rows" && `${choice.value} rows`;
   return [
     { text: [title.textContent, rows, when, scene].filter(Boolean).join(", "), weight: 700 },

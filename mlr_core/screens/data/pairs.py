@@ -33,7 +33,7 @@ def pairs(visitor: Visitor) -> Parts:
         yield from _of_table(visitor, upload)
     else:
         yield Text(
-            "Pairs of columns are for Iris, the penguins, or a table of your own with three features or more.",
+            "Pairs of columns are for Iris, the penguins, or your own table of three features or more.",
             "info",
         )
         yield Button("Use iris", partial(visitor.choose_source, "iris"))

@@ -19,7 +19,13 @@ export function drawInto(parent, specs, page, only) {
   const shown = [];
   specs.forEach((spec, at) => {
     if (!spec) return;
-    const identity = JSON.stringify([spec.kind, spec.key ?? at, spec.layout, spec.isOpen, spec.kind !== "slider" && spec.titles]);
+    const identity = JSON.stringify([
+      spec.kind,
+      spec.key ?? at,
+      spec.layout,
+      spec.isOpen,
+      spec.kind !== "slider" && spec.titles,
+    ]);
     widgets.set(identity, old.get(identity) ?? KINDS[spec.kind](spec, page));
     if (only === undefined || only === at) shown.push([widgets.get(identity), spec]);
   });
@@ -49,7 +55,11 @@ function plain(fill) {
 
 /** @param {any} spec @param {any} page @param {string} event @returns {Widget} */
 function button(spec, page, event) {
-  const node = element("button", { type: "button", "data-key": spec.key, onclick: () => page.tell(event, spec.key) });
+  const node = element("button", {
+    type: "button",
+    "data-key": spec.key,
+    onclick: () => page.tell(event, spec.key),
+  });
   const words = element("span", {}, element("span", { class: "label" }, spec.label));
   if (spec.image) node.append(element("img", { src: spec.image, alt: "" }));
   if (spec.note) words.append(element("small", {}, spec.note));
@@ -78,7 +88,9 @@ const KINDS = {
       temml.render(tex, holder, { displayMode: isDisplay, annotate: true, wrap: "=" });
       return holder;
     };
-    node.replaceChildren(...(isDisplay ? [math(text)] : text.split("$").map((part, n) => (n % 2 ? math(part) : part))));
+    node.replaceChildren(
+      ...(isDisplay ? [math(text)] : text.split("$").map((part, n) => (n % 2 ? math(part) : part))),
+    );
   }),
   code: plain((node, { text }, page) => {
     const whole = page.wholeLink(text);
@@ -110,7 +122,10 @@ const KINDS = {
   },
   component({ key }, page) {
     const node = element("div", { class: "component" });
-    return { node, show: ({ state }) => page.mounts[key](state, node, (value) => page.tell("block", key, value)) };
+    return {
+      node,
+      show: ({ state }) => page.mounts[key](state, node, (value) => page.tell("block", key, value)),
+    };
   },
   button: (spec, page) => button(spec, page, "block"),
   fileOut: (spec, page) => button(spec, page, "download"),
@@ -120,16 +135,26 @@ const KINDS = {
       if (file) page.tell("file", spec.key, file.name, await inBase64(file, spec.megabytes));
       input.value = "";
     };
-    const input = element("input", { type: "file", "aria-label": spec.label, onchange: () => page.waitFor(send()) });
+    const input = element("input", {
+      type: "file",
+      "aria-label": spec.label,
+      onchange: () => page.waitFor(send()),
+    });
     const chooser = element("label", { class: "button" }, spec.label, input);
-    const node = element("fieldset", { class: "control fileIn", "data-key": spec.key }, chooser, ...helpFor(spec));
+    const node = element(
+      "fieldset",
+      { class: "control fileIn", "data-key": spec.key },
+      chooser,
+      ...helpFor(spec),
+    );
     return { node, show: () => Object.assign(node, { disabled: !page.isLive }) };
   },
   group({ layout, name, title }, page) {
     const node = element("div", { "data-title": title, "data-name": name });
     const show = ({ parts, grows, shares }) => {
       node.className = `${layout} ${grows ? "grows" : ""}`;
-      if (shares.length) node.style.setProperty("--shares", shares.map((share) => `minmax(0, ${share}fr)`).join(" "));
+      if (shares.length)
+        node.style.setProperty("--shares", shares.map((share) => `minmax(0, ${share}fr)`).join(" "));
       drawInto(node, parts, page);
     };
     return { node, show };
@@ -142,11 +167,20 @@ const KINDS = {
   },
   dialog({ label, help, title, weight }, page) {
     const inside = element("div", { class: "stack" });
-    const close = element("button", { type: "button", class: "button", onclick: () => dialog.close() }, "Close");
+    const close = element(
+      "button",
+      { type: "button", class: "button", onclick: () => dialog.close() },
+      "Close",
+    );
     const heading = element("div", { class: "row" }, element("h2", {}, title || label), close);
     const onclick = ({ target }) => target === dialog && dialog.close();
     const dialog = element("dialog", { "aria-label": label, onclick }, element("div", {}, heading, inside));
-    const facts = { type: "button", class: `button ${weight}`, title: help, onclick: () => dialog.showModal() };
+    const facts = {
+      type: "button",
+      class: `button ${weight}`,
+      title: help,
+      onclick: () => dialog.showModal(),
+    };
     const node = element("div", { class: "opener" }, element("button", facts, label), dialog);
     return { node, show: ({ parts }) => drawInto(inside, parts, page) };
   },

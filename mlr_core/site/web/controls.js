@@ -60,7 +60,8 @@ function choices(takesSeveral) {
       chosen = takesSeveral ? value : [value];
       inputs.forEach((input, n) => {
         input.checked = chosen.includes(spec.values[n]);
-        input.disabled = takesSeveral && !input.checked && chosen.length >= (most ?? Number.POSITIVE_INFINITY);
+        input.disabled =
+          takesSeveral && !input.checked && chosen.length >= (most ?? Number.POSITIVE_INFINITY);
       });
     };
     const role = takesSeveral ? "group" : "radiogroup";
@@ -82,7 +83,11 @@ export const CONTROLS = {
     return { input, showValue };
   }),
   switch: labelled((_, change) => {
-    const input = element("input", { type: "checkbox", role: "switch", onchange: () => change(input.checked) });
+    const input = element("input", {
+      type: "checkbox",
+      role: "switch",
+      onchange: () => change(input.checked),
+    });
     return { input, showValue: ({ value }) => Object.assign(input, { checked: value }) };
   }),
   box: labelled((spec, change) => {
@@ -91,7 +96,12 @@ export const CONTROLS = {
       if (input.reportValidity()) change(input.valueAsNumber);
       else input.value = shown;
     };
-    const input = element("input", { type: "number", required: "", step: spec.isWhole ? 1 : "any", onchange });
+    const input = element("input", {
+      type: "number",
+      required: "",
+      step: spec.isWhole ? 1 : "any",
+      onchange,
+    });
     const showValue = ({ value, least, most }) => {
       Object.assign(input, { min: least, max: most });
       if (value !== shown || document.activeElement !== input) input.value = value;
@@ -128,8 +138,15 @@ export const CONTROLS = {
       send();
       input.closest(".form")?.querySelector(".button")?.click();
     };
-    const facts = { placeholder: spec.placeholder, autocapitalize: "off", spellcheck: false, onchange: send, onkeydown };
-    const input = spec.lines > 1 ? element("textarea", { ...facts, rows: spec.lines }) : element("input", facts);
+    const facts = {
+      placeholder: spec.placeholder,
+      autocapitalize: "off",
+      spellcheck: false,
+      onchange: send,
+      onkeydown,
+    };
+    const input =
+      spec.lines > 1 ? element("textarea", { ...facts, rows: spec.lines }) : element("input", facts);
     if (spec.maxLength) input.maxLength = spec.maxLength;
     const showValue = ({ text }) => {
       const isBeingTyped = known !== undefined && input.value !== known;

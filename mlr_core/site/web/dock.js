@@ -46,7 +46,10 @@ export class Dock {
     const chosen = wanted === null ? null : (groups.find(({ dataset }) => dataset.title === wanted) ?? usual);
     this.root.classList.toggle("shut", !chosen);
     groups.forEach((group, at) => {
-      this.chooser.children[at].setAttribute("aria-pressed", group.classList.toggle("chosen", group === chosen));
+      this.chooser.children[at].setAttribute(
+        "aria-pressed",
+        group.classList.toggle("chosen", group === chosen),
+      );
     });
     // Only a phone shows the chooser. There it stands in for a fold's own heading.
     if (chosen && this.chooser.offsetParent) chosen.open = true;

@@ -14,7 +14,8 @@ const NOTES = {
   other: "Python is loading. Until then, this screen does not have the link's own settings.",
   file: "These are recordings. For live controls, put the folder on a web host, or run “python -m http.server” in it and open the address that it prints.",
   failed: "Python could not start, so these are recordings.",
-  fault: "Softmax Lab ran into a fault of its own. Change a setting, or reload: the address has your settings.",
+  fault:
+    "Softmax Lab ran into a fault of its own. Change a setting, or reload: the address has your settings.",
 };
 const part = (id) => document.getElementById(id);
 const [python, dock] = [new Python(hear), new Dock(part("dock"))];
@@ -65,8 +66,11 @@ async function follow() {
     if (page.isLive || asked !== location.search) return;
     recording.forEach(draw);
     const recorded = new URLSearchParams(recording[0].frame.query);
-    const isExact = [...query()].every(([name, value]) => /^(v|page|tab|part)$/.test(name) || recorded.get(name) === value);
-    if (!shown.hasFailed) note(location.protocol === "file:" ? NOTES.file : isExact ? NOTES.loading : NOTES.other);
+    const isExact = [...query()].every(
+      ([name, value]) => /^(v|page|tab|part)$/.test(name) || recorded.get(name) === value,
+    );
+    if (!shown.hasFailed)
+      note(location.protocol === "file:" ? NOTES.file : isExact ? NOTES.loading : NOTES.other);
   } catch {
     // Offline, most recordings are not stored. Python is, and will draw the screen.
     note(NOTES.loading);
@@ -89,14 +93,17 @@ function drawFrame({ page: name, tab, tabs, staging, toolbar, banners, controls,
     Object.assign(shown, { screen: `${name} ${tab}`, body: [] });
     drawInto(part("body"), [], page);
     drawTabs(tabs, tab);
-    for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.dataset.page === name ? "page" : null;
+    for (const link of document.querySelectorAll("nav a"))
+      link.ariaCurrent = link.dataset.page === name ? "page" : null;
     document.body.dataset.page = name;
   }
   if (hasMoved) {
     for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
     for (const scroller of [window, document.querySelector("main")]) scroller.scrollTo(0, 0);
   }
-  document.body.className = [...staging.map((mark) => `sl-${mark}`), isPresenting ? "presenting" : ""].join(" ");
+  document.body.className = [...staging.map((mark) => `sl-${mark}`), isPresenting ? "presenting" : ""].join(
+    " ",
+  );
   drawInto(part("toolbar"), toolbar, page);
   drawInto(part("banners"), banners, page);
   dock.show(controls, page, Boolean(document.querySelector(".sl-lesson")));
@@ -109,7 +116,11 @@ function drawFrame({ page: name, tab, tabs, staging, toolbar, banners, controls,
 function drawTabs(titles, current) {
   const hadFocus = part("tabs").contains(document.activeElement);
   const tab = ([name, title]) =>
-    element("button", { role: "tab", "aria-selected": name === current, onclick: () => tell("tab", name) }, title);
+    element(
+      "button",
+      { role: "tab", "aria-selected": name === current, onclick: () => tell("tab", name) },
+      title,
+    );
   part("tabs").replaceChildren(...Object.entries(titles).map(tab));
   const selected = part("tabs").querySelector("[aria-selected=true]");
   if (hadFocus) selected?.focus();
@@ -153,7 +164,8 @@ let addressTimer;
 
 function remember({ frame, stored }) {
   // Back returns to the last page, not to the last value of a slider.
-  const isAnother = document.body.hasAttribute("data-live") && history.state !== null && history.state !== frame.page;
+  const isAnother =
+    document.body.hasAttribute("data-live") && history.state !== null && history.state !== frame.page;
   const write = () => {
     try {
       history[isAnother ? "pushState" : "replaceState"](frame.page, "", frame.query);

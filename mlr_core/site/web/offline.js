@@ -43,7 +43,9 @@ async function index(address) {
   return fresh ?? stored("index.html");
 }
 
-addEventListener("install", (event) => event.waitUntil(Promise.all(BUILD.files.map(stored)).then(() => skipWaiting())));
+addEventListener("install", (event) =>
+  event.waitUntil(Promise.all(BUILD.files.map(stored)).then(() => skipWaiting())),
+);
 addEventListener("activate", (event) => event.waitUntil(takeOver()));
 addEventListener("fetch", (event) => {
   const address = event.request.url.split(/[?#]/)[0];

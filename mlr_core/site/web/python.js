@@ -22,7 +22,8 @@ export class Python {
   async start({ app, runtime }) {
     await keepOffline();
     this.worker = new Worker(`${app}/worker.js`, { type: "module" });
-    this.worker.onerror = () => this.hear({ failure: "The worker did not start.", missingFile: `${app}/worker.js` });
+    this.worker.onerror = () =>
+      this.hear({ failure: "The worker did not start.", missingFile: `${app}/worker.js` });
     this.worker.onmessage = ({ data }) => {
       const news = JSON.parse(data);
       this.hear(news);

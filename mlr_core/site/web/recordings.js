@@ -10,7 +10,8 @@ function nameFor(query) {
   const [page, tab] = [query.get("page"), query.get("tab")];
   const lesson = facts.lessons.flat().find(({ id }) => id === query.get("lesson"));
   const beat = Number(query.get("beat")) || 1 + lesson?.questions[Number(query.get("part"))];
-  if (lesson && Number.isInteger(beat) && beat > 0 && beat <= lesson.beats) return `lesson.${lesson.id}.${beat}`;
+  if (lesson && Number.isInteger(beat) && beat > 0 && beat <= lesson.beats)
+    return `lesson.${lesson.id}.${beat}`;
   const chosen = [page, facts.pageOfTab[tab], "train"].find((name) => Object.hasOwn(facts.tabs, name));
   return `${chosen}.${facts.tabs[chosen].includes(tab) ? tab : facts.tabs[chosen][0]}`;
 }

@@ -76,7 +76,11 @@ async function start(runtime) {
     return loadPyodide({ indexURL: runtime, createPyodideModule });
   };
   const bytes = async (address) => (await fetch(address)).arrayBuffer();
-  const [pyodide, ...archives] = await Promise.all([startPython(), bytes(`${runtime}packages.zip`), bytes("lab.zip")]);
+  const [pyodide, ...archives] = await Promise.all([
+    startPython(),
+    bytes(`${runtime}packages.zip`),
+    bytes("lab.zip"),
+  ]);
   const unpack = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir: PACKAGES });
   archives.forEach(unpack);
   pyodide.pyimport("sys").path.append(PACKAGES);
