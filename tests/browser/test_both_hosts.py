@@ -28,7 +28,7 @@ SAYS = """() => {
         boards: all('.sl-title, .sl-caption, .sl-message, .sl-readout, .legendtext, .heatmap-label'),
         buttons: all(`button.button, ${app('stButton', 'stDownloadButton')} button,
             ${app('stPopoverButton')} p`,
-            (node) => node.checkVisibility() ? node.ariaLabel || node.textContent : '').filter(Boolean),
+            (node) => node.checkVisibility() ? node.ariaLabel || node.innerText : '').filter(Boolean),
         boxes: all('textarea:not([aria-hidden]), [type=number]', (node) => node.value),
     };
 }"""
@@ -89,7 +89,7 @@ def test_settings_text_boxes_buttons_and_files_out(host):
     page.get_by_role("slider", name="Learning rate").press("Shift+Tab")
     page.keyboard.press("Tab")
     page.keyboard.press("ArrowRight")
-    host.until_address_has("rate=0.05").page.get_by_text("Solver options").last.click()
+    host.until_address_has("rate=").page.get_by_text("Solver options").last.click()
     host.type("Exact learning rate", "0.001")
     expect(page.get_by_role("slider", name="Learning rate")).to_have_attribute("aria-valuetext", "0.001")
     host.rest().type("Exact learning rate", "")

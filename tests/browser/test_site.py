@@ -1,10 +1,12 @@
 """The built site, from a subfolder of a static host."""
 
+import io
 import random
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
+import xlwt
 from playwright.sync_api import expect
 
 from mlr_core.lab.computing.results import Lab
@@ -146,7 +148,12 @@ def test_tables_are_read_in_the_browser_and_only_when_one_is_brought(new_site):
     expect(page.get_by_text("“pasted cells”: 9 rows in 2 classes")).to_be_visible()
     site.upload("@relation r\n@attribute x numeric\n@attribute c {a,b}\n@data\n1,a\n2,b\n", "r.arff")
     expect(page.get_by_role("alert").filter(visible=True)).to_contain_text("ARFF")
-    site.upload("<table><tr><th>u<th>c<tr><td>1.5<td>a<tr><td>2.5<td>b<tr><td>3.5<td>a</table>", "old.xls")
+    book = xlwt.Workbook()
+    sheet = book.add_sheet("Old")
+    for at, cell in enumerate(["u", "c", 1.5, "a", 2.5, "b", 3.5, "a"]):
+        sheet.write(*divmod(at, 2), cell)
+    book.save(content := io.BytesIO())
+    site.upload(content.getvalue(), "old.xls")
     expect(page.get_by_text("“old.xls”: 3 rows in 2 classes")).to_be_visible()
     site.upload(FILES["trees.csv"], "trees.csv")
     page.get_by_role("group", name="Features").get_by_text("age").click(force=True)

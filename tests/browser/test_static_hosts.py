@@ -32,7 +32,7 @@ def test_it_works_offline_and_on_a_slow_host_after_one_visit_until_it_is_rebuilt
             ("offline.js", '"version": "', '"version": "2'),
         ):
             (tmp_path / "lab" / name).write_text((built / name).read_text("utf-8").replace(old, new), "utf-8")
-        site.open()
+        stored(site.open())
     for ending in ("", "/index.html?page=softmax", "/?page=one-step&source=iris"):
         page.goto(site.address + ending)
         expect(page.get_by_text("Rebuilt and")).to_be_attached()
@@ -92,7 +92,5 @@ def test_while_python_loads_next_turns_one_beat_a_tap_and_share_has_its_code(new
     site.button("QR code").click()
     page.wait_for_function("document.querySelector('.sl-qr').naturalWidth > 100")
     expect(page.locator("[data-live]")).to_have_count(0)
-    site.context.unroute_all()
-    for route in held:
-        route.continue_()
+    held[0].continue_()
     expect(site.rest().page.locator(".sl-lesson")).to_have_attribute("data-position", "2")
