@@ -2,14 +2,18 @@
 
 import copy
 import math
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from mlr_core.arrays import Floats, Ints, frozen
+from mlr_core.data.coding import Coding
 from mlr_core.data.outliers import wild_notes
+from mlr_core.data.wording import quoted
 
 # The Hessian of a quartic basis holds eighth powers, which must stay finite.
 LARGEST_VALUE = 1e30
@@ -26,9 +30,10 @@ class Dataset:
     """N points with D features, each in one of K classes.
 
     `X` is N×D and `y` holds positions 0..K−1 in `classes`, which sort numbers by value and text
-    naturally. `notes` says what a reader skipped, dropped or merged on the way, and points out a wild value.
-    `label_name` is the column that the labels were read from, if any. With `counts`, each row stands for
-    that many equal ones.
+    naturally, unless their order is given. `notes` says what a reader skipped, dropped or merged on the
+    way, and points out a wild value. `label_name` is the column that the labels were read from, if any. With
+    `counts`, each row stands for that many equal ones. Counts with fractions are weights: they count in the
+    loss, and not in the scores.
     """
 
     X: Floats
@@ -37,7 +42,7 @@ class Dataset:
     feature_names: tuple[str, ...]
     notes: tuple[str, ...]
     label_name: str | None
-    counts: Ints | None
+    counts: Ints | Floats | None
 
     def __init__(
         self,
@@ -47,18 +52,24 @@ class Dataset:
         *,
         notes: Sequence[str] = (),
         counts: ArrayLike | None = None,
+        classes: Sequence[object] | None = None,
     ) -> None:
         points = _checked_points(X)
-        y, classes = _encoded(labels, len(points))
-        if feature_names is None:
-            feature_names = getattr(X, "columns", [f"x{d + 1}" for d in range(points.shape[1])])
-        names = tuple(str(name) for name in feature_names)
+        y, class_names = _encoded(labels, len(points), classes)
+        given = getattr(X, "columns", None) if feature_names is None else feature_names
+        names = tuple(map(str, [f"x{d + 1}" for d in range(points.shape[1])] if given is None else given))
         if len(names) != points.shape[1]:
             raise DataError(f"There are {len(names)} names for {points.shape[1]} features. Give one each.")
         notes = notes or wild_notes(points, names, "Row", range(len(points)))
-        vars(self)["counts"] = None if counts is None else _checked_counts(counts, len(points))
         vars(self).update(
-            X=points, y=y, classes=classes, feature_names=names, notes=tuple(notes), label_name=None
+            X=points,
+            y=y,
+            classes=class_names,
+            feature_names=names,
+            notes=(*notes, *_on_order(X, labels, class_names if classes is None else None)),
+            label_name=None,
+            counts=None if counts is None else _checked_counts(counts, len(points)),
+            _coding=None if given is None else Coding.of_numbers(names),
         )
 
     def __len__(self) -> int:
@@ -70,9 +81,9 @@ class Dataset:
 
 def subset(data: Dataset, rows: Ints, counts: Ints | None = None) -> Dataset:
     """Some rows, under the same classes even if one has no row left. `counts` replace those of all rows."""
-    part, counts = copy.copy(data), data.counts if counts is None else counts
+    part, each = copy.copy(data), data.counts if counts is None else counts
     vars(part).update(X=frozen(data.X[rows]), y=frozen(data.y[rows]))
-    vars(part)["counts"] = None if counts is None else frozen(counts[rows])
+    vars(part)["counts"] = None if each is None else frozen(each[rows])
     return part
 
 
@@ -82,19 +93,35 @@ def are_same(one: Dataset, other: Dataset) -> bool:
     )
 
 
-def under_classes(rows: Dataset, trained_on: Dataset) -> Dataset:
-    """Other rows, with their labels as positions in the training data's classes."""
-    if not isinstance(rows, Dataset):
-        raise TypeError(
-            f"The rows must be a Dataset, such as Dataset(X, labels), not a {type(rows).__name__}."
-        )
-    if unknown := set(rows.classes) - set(trained_on.classes):
+def coding_of(data: Dataset) -> Coding:
+    coding: Coding = vars(data)["_coding"] or Coding.of_numbers(data.feature_names)
+    return coding
+
+
+def has_named_columns(data: Dataset) -> bool:
+    """Not if it was made from a bare array, and its features are only numbered."""
+    return vars(data)["_coding"] is not None
+
+
+def with_coding(data: Dataset, coding: Coding) -> Dataset:
+    if tuple(coding.features) != data.feature_names:
+        raise DataError("The columns and their levels do not match the features.")
+    coded = copy.copy(data)
+    vars(coded)["_coding"] = coding
+    return coded
+
+
+def check_classes(labels: Sequence[str], trained_on: Dataset) -> None:
+    if unknown := set(labels) - set(trained_on.classes):
         raise DataError(f"The run was not trained on class “{min(unknown)}”. Remove its rows.")
-    if (features := rows.X.shape[1]) != trained_on.X.shape[1]:
-        raise DataError(f"These rows have {features} features, and the run has {trained_on.X.shape[1]}.")
-    positions, renamed = np.array([trained_on.classes.index(name) for name in rows.classes]), copy.copy(rows)
-    vars(renamed).update(y=frozen(positions[rows.y]), classes=trained_on.classes)
-    return renamed
+
+
+def like(trained_on: Dataset, X: Floats, labels: Sequence[str], counts: Ints | Floats | None) -> Dataset:
+    """Other rows under the training data's features and classes. They may all be of one class."""
+    check_classes(labels, trained_on)
+    position, rows = {name: at for at, name in enumerate(trained_on.classes)}, copy.copy(trained_on)
+    vars(rows).update(X=frozen(X), y=frozen(np.array([position[name] for name in labels])), counts=counts)
+    return rows
 
 
 def with_notes(data: Dataset, notes: Sequence[str], label_name: str | None = None) -> Dataset:
@@ -111,9 +138,19 @@ def class_counts(data: Dataset) -> Ints:
     return np.bincount(data.y, minlength=len(data.classes))
 
 
+def has_weights(data: Dataset) -> bool:
+    """Its counts have fractions."""
+    return data.counts is not None and data.counts.dtype.kind == "f"
+
+
+def copies(data: Dataset) -> Ints | None:
+    """How many equal points each row stands for, unless that is one."""
+    return None if data.counts is None or has_weights(data) else data.counts.astype(np.intp)
+
+
 def class_totals(data: Dataset) -> Ints:
     """Like `class_counts`, but with each row as often as it counts."""
-    return np.bincount(data.y, data.counts, len(data.classes)).astype(np.intp)
+    return np.bincount(data.y, copies(data), len(data.classes)).astype(np.intp)
 
 
 def in_class_order(names: Sequence[str]) -> list[str]:
@@ -141,7 +178,9 @@ def _checked_points(X: ArrayLike) -> Floats:
         raise DataError(f"X must be a table of numbers, with rows of equal length: {error}.") from error
     if points.ndim != 2 or not points.size:
         raise DataError(f"X has shape {points.shape}. Give N rows by D features; one feature is N×1.")
-    unusable = np.flatnonzero(~(np.abs(points) <= LARGEST_VALUE).all(axis=1))
+    # A missing date has become the lowest integer.
+    is_usable = (np.abs(points) <= LARGEST_VALUE) & (points != np.iinfo(np.int64).min)
+    unusable = np.flatnonzero(~is_usable.all(axis=1))
     if len(unusable):
         raise DataError(
             f"Row {unusable[0]} of X holds a value that is missing, not finite or beyond "
@@ -150,20 +189,18 @@ def _checked_points(X: ArrayLike) -> Floats:
     return frozen(points)
 
 
-def _checked_counts(counts: ArrayLike, rows: int) -> Ints:
+def _checked_counts(counts: ArrayLike, rows: int) -> Ints | Floats:
     values = np.asarray(counts)
-    if (
-        values.shape != (rows,)
-        or values.dtype.kind not in "iuf"
-        or not ((values >= 1) & (values == values.round())).all()
-    ):
-        raise DataError(f"counts must be {rows} whole numbers of at least 1, one for each row.")
+    if values.shape != (rows,) or values.dtype.kind not in "iuf" or not (values > 0).all():
+        raise DataError(f"counts must be {rows} numbers above 0, one for each row.")
     if values.sum(dtype=np.float64) > LARGEST_TOTAL:
         raise DataError(f"The counts add up to over {LARGEST_TOTAL:,}. Give them in thousands.")
-    return frozen(values.astype(np.intp))
+    if (values == values.round()).all():
+        return frozen(values.astype(np.intp))
+    return frozen(values.astype(np.float64))
 
 
-def _encoded(labels: ArrayLike, rows: int) -> tuple[Ints, tuple[str, ...]]:
+def _encoded(labels: ArrayLike, rows: int, order: Sequence[object] | None) -> tuple[Ints, tuple[str, ...]]:
     values = np.asarray(labels, dtype=object)
     if values.shape != (rows,):
         raise DataError(f"X has {rows} rows but the labels have shape {values.shape}. Give one label a row.")
@@ -171,8 +208,31 @@ def _encoded(labels: ArrayLike, rows: int) -> tuple[Ints, tuple[str, ...]]:
     classes = in_class_order(list(set(name_of.values())))
     if len(classes) < 2:
         raise DataError(f"There is only one class, “{classes[0]}”. Give rows of at least two classes.")
+    if order is not None:
+        wanted = [_class_name(name) for name in ([order] if isinstance(order, str) else order)]
+        if sorted(wanted) != sorted(classes):
+            raise DataError(f"classes must name each class that has rows once: {quoted(classes, 30)}.")
+        classes = wanted
     position = {name: index for index, name in enumerate(classes)}
     return frozen(np.array([position[name_of[value]] for value in values])), tuple(classes)
+
+
+def on_declared_order(declared: Sequence[str], classes: Sequence[str]) -> list[str]:
+    order = [name for name in declared if name in classes]
+    if len(order) < len(classes) or order == list(classes):
+        return []
+    return [f"The source declares the order {quoted(order)}. Here the classes are sorted: {quoted(classes)}."]
+
+
+def _on_order(X: Any, labels: Any, sorted_classes: Sequence[str] | None) -> list[str]:
+    """What pandas knows of the order of the rows and of the classes, and an array forgets."""
+    notes = []
+    are_indexed = hasattr(X, "iloc") and hasattr(labels, "iloc")
+    if are_indexed and not X.index.equals(labels.index) and set(X.index) == set(labels.index):
+        notes.append("X and the labels have their index in different orders, and are matched by position.")
+        warnings.warn(f"{notes[0]} If they belong together by index, give labels.loc[X.index].", stacklevel=3)
+    declared = getattr(getattr(labels, "dtype", None), "categories", ())
+    return notes + on_declared_order([str(name) for name in declared], sorted_classes or ())
 
 
 def _class_name(label: object) -> str:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from mlr_core.data.wording import quoted
 from mlr_core.data.writing import unguarded
@@ -20,6 +20,14 @@ def _identity(name: str) -> str:
     """Equal for spellings that differ only in case, spacing, letter width or a plus sign."""
     plain = "".join(unicodedata.normalize("NFKC", name).casefold().split())
     return plain[1:] if re.fullmatch(r"\+[0-9.]+", plain) else plain
+
+
+def named(names: Sequence[str], wanted: str) -> int | None:
+    """The position of a name, or else of the only one that differs from it just in case or spacing."""
+    if wanted in names:
+        return names.index(wanted)
+    alike = [at for at, name in enumerate(names) if _identity(_tidy(name)) == _identity(_tidy(wanted))]
+    return alike[0] if len(alike) == 1 else None
 
 
 def _case_may_matter(group: Counter[str]) -> bool:

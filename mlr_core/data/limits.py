@@ -6,7 +6,9 @@ MAX_MEGABYTES = 50
 MAX_UNPACKED_MEGABYTES = 200
 MAX_ROWS = 200_000
 MAX_COLUMNS = 1_000
-MAX_CLASSES = 20
+# The app has colours and room for this many classes. The library reads more.
+MAX_CLASSES, MAX_CLASSES_READ = 20, 100
+MAX_LEVELS = 200
 # Titles, headers and footnotes do not count as rows, but are only told apart after reading.
 SPARE_ROWS = 100
 

@@ -24,5 +24,17 @@ def wild_notes(X: Floats, names: Sequence[str], unit: str, numbers: Sequence[int
     others = f" ({len(rows) - 1:,} more like it)" if len(rows) > 1 else ""
     return [
         f"{unit} {numbers[rows[0]]} has “{names[columns[0]]}” = {X[rows[0], columns[0]]:g}, far from all the "
-        f"rest{others}. A number such as 9999 usually means missing: if so, remove the row."
+        f"rest{others}. A number such as 9999 usually means missing: if so, mark it as missing."
     ]
+
+
+def on_codes(values: Floats, name: str) -> list[str]:
+    """Such a code can be too common to count as wild."""
+    for code in (99, 999, 9999, -9, -99, -999):
+        rows, others = int((values == code).sum()), values[values != code]
+        if rows > 1 and len(others) > rows and np.abs(others - code).min() > 2 * np.ptp(others) > 0:
+            return [
+                f"“{name}” is {code} in {rows:,} rows, far from its other values. If that means “no answer”, "
+                "mark it as missing."
+            ]
+    return []

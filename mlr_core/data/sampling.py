@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlr_core.arrays import Ints
-from mlr_core.data.dataset import DataError, Dataset, class_counts, class_totals, subset
+from mlr_core.data.dataset import DataError, Dataset, class_counts, class_totals, copies, subset
 
 
 def _draw(data: Dataset, quotas: Ints, seed: int = 0) -> Ints:
@@ -24,7 +24,7 @@ def _test_quotas(data: Dataset, test_share: float) -> Ints:
 
 
 def test_rows(data: Dataset, test_share: float, seed: int = 0) -> Ints:
-    """For data without counts."""
+    """For data whose rows are one point each."""
     return _draw(data, _test_quotas(data, test_share), seed)
 
 
@@ -39,9 +39,9 @@ def _draw_counted(data: Dataset, left: Ints, quotas: Ints, seed: int) -> Ints:
 
 def _parted(data: Dataset, held_out: Ints) -> tuple[Dataset, Dataset]:
     """`held_out` says how many of each row."""
-    if data.counts is None:
+    if (each := copies(data)) is None:
         return subset(data, np.flatnonzero(held_out == 0)), subset(data, np.flatnonzero(held_out))
-    kept = data.counts - held_out
+    kept = each - held_out
     return subset(data, np.flatnonzero(kept), kept), subset(data, np.flatnonzero(held_out), held_out)
 
 
@@ -63,7 +63,7 @@ def in_folds(data: Dataset, folds: int, seed: int = 0) -> Iterator[tuple[Dataset
     _check_seed(seed)
     shuffled = np.random.default_rng(seed).permutation(len(data))
     turns = np.argsort(shuffled[np.argsort(data.y[shuffled], kind="stable")]) % folds
-    left, ends = data.counts, np.append(0, np.cumsum(totals))
+    left, ends = copies(data), np.append(0, np.cumsum(totals))
     for fold in range(folds):
         if left is None:
             drawn = (turns == fold).astype(np.intp)
@@ -80,10 +80,10 @@ def split(data: Dataset, test_share: float = 0.2, seed: int = 0) -> tuple[Datase
     if not 0 <= test_share < 1:
         raise ValueError(f"test_share must be at least 0 and below 1, not {test_share!r}.")
     _check_seed(seed)
-    if data.counts is None:
+    if (each := copies(data)) is None:
         held_out = np.bincount(test_rows(data, test_share, seed), minlength=len(data))
     else:
-        held_out = _draw_counted(data, data.counts, _test_quotas(data, test_share), seed)
+        held_out = _draw_counted(data, each, _test_quotas(data, test_share), seed)
     return _parted(data, held_out) if held_out.any() else (data, None)
 
 

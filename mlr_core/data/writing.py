@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from mlr_core.data.dataset import Dataset, labels_of
+from mlr_core.data.dataset import Dataset, coding_of, labels_of
 
 _FORMULA = re.compile(r"'*[-+=@\t\r]")
 _SIGNED_NUMBER = re.compile(r"[-+]([0-9]++|[0-9]*+\.[0-9]++)")
@@ -30,9 +30,16 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     return out.getvalue().encode("utf-8-sig")
 
 
+def own_columns(data: Dataset) -> list[tuple[str, Sequence[object]]]:
+    """The columns in use as their table had them, with categories in words."""
+    coding = coding_of(data)
+    return list(zip([column.name for column in coding.columns], coding.decoded(data.X), strict=True))
+
+
+def columns_csv(columns: Sequence[tuple[str, Sequence[object]]]) -> bytes:
+    return to_csv([name for name, _ in columns], zip(*(cells for _, cells in columns), strict=True))
+
+
 def dataset_csv(data: Dataset) -> bytes:
-    rows = ([*point, label] for point, label in zip(data.X.tolist(), labels_of(data), strict=True))
-    if data.counts is None:
-        return to_csv([*data.feature_names, "class"], rows)
-    counted = ([count, *row] for count, row in zip(data.counts.tolist(), rows, strict=True))
-    return to_csv(["count", *data.feature_names, "class"], counted)
+    counts = [] if data.counts is None else [("count", data.counts.tolist())]
+    return columns_csv([*counts, *own_columns(data), ("class", labels_of(data))])

@@ -1,10 +1,12 @@
 """A file that a visitor brings. Experiments and lessons open as what they are, wherever they are dropped."""
 
+import io
 import re
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from mlr_core.data.reading import sheets_of
 from mlr_core.lab.exports import saved
 from mlr_core.lab.lessons import file as lesson_file
 from mlr_core.lab.lessons import writing
@@ -12,6 +14,7 @@ from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.visitor import Visitor
 
 if TYPE_CHECKING:
+    from mlr_core.data.reading.sheets import Sheets
     from mlr_core.lab.own_data.upload import Upload
 
 Kind = Literal["table", "experiment", "lessons"]
@@ -38,6 +41,15 @@ def bring(
     if (_stated_kind(content) or expected) == "table":
         visitor.host.load_reader()
     visitor.host.read(name, len(content), partial(open_file, name, content, expected), take)
+
+
+def bring_new_rows(visitor: Visitor, name: str, content: bytes) -> None:
+    def take(sheets: "Sheets") -> None:
+        visitor.new_rows = name, sheets
+
+    visitor.host.load_reader()
+    encoding = visitor.upload.reading.encoding if visitor.upload else ""
+    visitor.host.read(name, len(content), partial(sheets_of, io.BytesIO(content), encoding or None), take)
 
 
 def choose(visitor: Visitor, upload: "Upload", quietly: bool = False, **changes: Any) -> None:

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 from pydantic import TypeAdapter
 
-from mlr_core.data.dataset import DataError, Dataset, labels_of
+from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.data.limits import MAX_MEGABYTES
 from mlr_core.lab.lessons import file as lessons
 from mlr_core.lab.own_data.sketch import Sketch
+from mlr_core.lab.own_data.stored import StoredData, stored_data
 from mlr_core.lab.settings.experiment import Experiment, Page
 from mlr_core.lab.visitor import Visitor
 
@@ -32,7 +33,7 @@ def packed_parts(visitor: Visitor) -> dict[str, str]:
         parts["drawing"] = visitor.cache.recall(
             "stored drawing",
             (sketch, drawn),
-            lambda: _pack("drawing", [sketch and asdict(sketch), drawn and _described(drawn)]),
+            lambda: _pack("drawing", [sketch and asdict(sketch), drawn and stored_data(drawn)]),
             None,
         )
     catalog, screens = visitor.catalog, [visitor.before_lesson, visitor.before_editing]
@@ -66,7 +67,7 @@ def why_not_kept(visitor: Visitor, part: str) -> str:
 def _pack_table(visitor: Visitor) -> str:
     if upload := visitor.upload:
         return _pack("table", {"name": upload.name, "reading": upload.reading.model_dump()}, upload.content)
-    return _pack("table", {"name": visitor.table_name, **_described(visitor.own["upload"])})
+    return _pack("table", stored_data(visitor.own["upload"], visitor.table_name))
 
 
 def restore(visitor: Visitor, parts: dict[str, str]) -> None:
@@ -88,7 +89,7 @@ def _restore(visitor: Visitor, name: str, facts: Any, content: bytes) -> None:
     elif name == "drawing":
         sketch, drawn = facts
         if drawn:
-            visitor.own["drawn"] = Dataset(**drawn)
+            visitor.own["drawn"] = _dataset(drawn)
         if sketch:
             arrays = {"X": np.reshape(sketch["X"], (-1, 2)), "y": np.array(sketch["y"], dtype=np.intp)}
             names = {key: tuple(sketch[key]) for key in ("classes", "feature_names")}
@@ -100,17 +101,15 @@ def _restore(visitor: Visitor, name: str, facts: Any, content: bytes) -> None:
         upload = open_upload(facts["name"], content, Reading(**facts["reading"]))
         visitor.own["upload"], visitor.upload, visitor.table_name = upload.data, upload, upload.name
     else:
-        visitor.table_name = str(facts.pop("name", ""))
-        visitor.own["upload"] = Dataset(**facts)
+        visitor.table_name = str(facts.get("name", ""))
+        visitor.own["upload"] = _dataset(facts)
 
 
-def _described(data: Dataset) -> dict[str, Any]:
-    return {
-        "X": data.X,
-        "labels": labels_of(data),
-        "feature_names": data.feature_names,
-        "counts": data.counts,
-    }
+def _dataset(facts: dict[str, Any]) -> Dataset:
+    """A tab may have stored its points under the name X."""
+    return StoredData.model_validate(
+        {"points" if key == "X" else key: own for key, own in facts.items()}
+    ).dataset()
 
 
 def _pack(name: str, facts: Any, content: bytes = b"") -> str:

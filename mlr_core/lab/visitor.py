@@ -17,6 +17,7 @@ from mlr_core.lab.settings.experiment import Experiment, Page
 from mlr_core.lab.settings.run import OWN_SOURCES, RunSettings, Source
 
 if TYPE_CHECKING:
+    from mlr_core.data.reading.sheets import Sheets
     from mlr_core.lab.exports.saved import Opened
     from mlr_core.lab.own_data.upload import Upload
 
@@ -47,6 +48,8 @@ class Visitor:
     # Those that newer files have replaced, the latest first.
     earlier_tables: list[OwnTable] = field(default_factory=list)
     is_reviewing: bool = False
+    # A file of rows to predict, with its name.
+    new_rows: "tuple[str, Sheets] | None" = None
     drawing: Drawing = field(default_factory=Drawing)
     # Typed text, and what is wrong with it or with a file, by the name of its box.
     drafts: dict[str, str] = field(default_factory=dict)

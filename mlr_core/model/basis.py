@@ -119,7 +119,7 @@ def count_functions(basis: Basis, features: int) -> int:
     return math.comb(features + basis.degree, basis.degree)
 
 
-def lay_over(basis: Basis, X: Floats, standardize: bool, counts: Ints | None = None) -> FeatureMap:
+def lay_over(basis: Basis, X: Floats, standardize: bool, counts: Ints | Floats | None = None) -> FeatureMap:
     features = X.shape[1]
     if isinstance(basis, GaussianBumps):
         # The grid stretches with the data, so standardising first would change nothing.

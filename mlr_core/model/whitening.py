@@ -23,7 +23,7 @@ class Whitening(NamedTuple):
     penalty: Floats
 
 
-def centre_and_spread(rows: Floats, counts: Ints | None = None) -> tuple[Floats, Floats]:
+def centre_and_spread(rows: Floats, counts: Ints | Floats | None = None) -> tuple[Floats, Floats]:
     """Each row's mean and standard deviation. A constant row gets its own value, exactly, and 1."""
     mean, spread = rows.mean(axis=1), rows.std(axis=1)
     if counts is not None:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mlr_core.arrays import Floats, lazy
-from mlr_core.data.dataset import DataError, Dataset, class_totals
+from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.data.outliers import wild_cells
 from mlr_core.model.basis import LINEAR, Basis, FeatureMap, count_functions, lay_over
 from mlr_core.model.curvature import Spectrum, spectrum
@@ -169,6 +169,6 @@ def _row_weights(data: Dataset, class_weight: ClassWeight) -> Floats | None:
     counts = None if data.counts is None else data.counts.astype(np.float64)
     if class_weight is None:
         return counts
-    totals = class_totals(data)
+    totals = np.bincount(data.y, counts, len(data.classes))
     balancing: Floats = float(totals.sum()) / np.count_nonzero(totals) / totals[data.y]
     return balancing if counts is None else balancing * counts

@@ -2,26 +2,35 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from mlr_core.arrays import Floats, Ints
-from mlr_core.data.dataset import DataError, Dataset, under_classes
+from mlr_core.data import new_rows
+from mlr_core.data.dataset import DataError, Dataset
+from mlr_core.data.reading import Source
 from mlr_core.model.softmax import softmax
 from mlr_core.training.analysis.coefficients import coefficients, standard_errors
 from mlr_core.training.diagnosis.pace import Pace
 from mlr_core.training.diagnosis.status import Status
+from mlr_core.training.summary import Summary, summarised
 from mlr_core.training.trajectory import Trajectory
 
 if TYPE_CHECKING:
     import pandas as pd
 
+Rows: TypeAlias = "ArrayLike | Dataset | Source"
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
-    """What `fit` returns. Step 0 is the start, and negative steps count from the end."""
+    """What `fit` returns. Step 0 is the start, and negative steps count from the end.
+
+    New rows are in the data's own units. An array goes by position, and a Dataset, a DataFrame or a file by
+    the names of its columns, with the training data's levels.
+    """
 
     _trajectory: Trajectory
 
@@ -56,17 +65,24 @@ class Run:
         """KM×KM, in the order of `W.T.ravel()`."""
         return self._trajectory.hessian(step)
 
-    def confusion(self, step: int = -1, data: Dataset | None = None) -> Ints:
+    def confusion(self, step: int = -1, data: "Dataset | Source | None" = None) -> Ints:
         """K×K with true classes as rows, on the training data or on other `data`."""
-        return self._trajectory.confusion(step, data and under_classes(data, self._trajectory.problem.data))
+        if data is None and not isinstance(step, int | np.integer):
+            step, data = -1, step
+        rows = None if data is None else new_rows.labelled(data, self._trajectory.problem.data)
+        return self._trajectory.confusion(step, rows)
 
-    def predict(self, X: ArrayLike, step: int = -1) -> Ints:
-        """Positions in `data.classes`, for points in the data's own units. A tie goes to the first."""
+    def predict(self, X: Rows, step: int = -1) -> Ints:
+        """Positions in `data.classes`. A tie goes to the first."""
         predicted: Ints = self._activations_t(X, step).argmax(axis=0)
         return predicted
 
-    def predict_proba(self, X: ArrayLike, step: int = -1) -> Floats:
-        """N×K class probabilities, for points in the data's own units. Each row sums to 1."""
+    def classify(self, rows: Rows, step: int = -1) -> NDArray[np.str_]:
+        """The names of the predicted classes."""
+        return np.array(self._trajectory.problem.data.classes)[self.predict(rows, step)]
+
+    def predict_proba(self, X: Rows, step: int = -1) -> Floats:
+        """N×K class probabilities. Each row sums to 1."""
         loss = self._trajectory.problem.objective.loss
         return softmax(loss.logits_t(self._activations_t(X, step)), axis=0).T
 
@@ -78,30 +94,31 @@ class Run:
         """Of the last step's `coefficients`. Where they would not hold, a DataError says why."""
         return self._against(baseline, standard_errors, -1)
 
+    def summary(self, baseline: str | None = None) -> Summary:
+        """The table that a statistics package prints. It holds where `standard_errors` does."""
+        return summarised(self._trajectory, self._position(baseline))
+
+    def _position(self, baseline: str | None) -> int:
+        classes = self._trajectory.problem.data.classes
+        if (name := classes[0] if baseline is None else str(baseline)) not in classes:
+            raise DataError(f"There is no class “{name}”. Choose one of: {', '.join(classes)}.")
+        return classes.index(name)
+
     def _against(
         self, baseline: str | None, compute: Callable[[Trajectory, int, int], Floats], step: int
     ) -> "pd.DataFrame":
         import pandas as pd
 
-        problem = self._trajectory.problem
-        classes = problem.data.classes
-        if (name := classes[0] if baseline is None else str(baseline)) not in classes:
-            raise DataError(f"There is no class “{name}”. Choose one of: {', '.join(classes)}.")
-        values = compute(self._trajectory, step, classes.index(name))
+        problem, position = self._trajectory.problem, self._position(baseline)
         terms = problem.features.titles(problem.data.feature_names)
-        return pd.DataFrame(values, index=terms, columns=[other for other in classes if other != name])
+        others = [name for at, name in enumerate(problem.data.classes) if at != position]
+        return pd.DataFrame(compute(self._trajectory, step, position), index=terms, columns=others)
 
     def __repr__(self) -> str:
         return f"Run({self.steps} steps, final loss {self.losses[-1]:.6g})"
 
-    def _activations_t(self, X: ArrayLike, step: int) -> Floats:
-        points = np.atleast_2d(np.asarray(X, dtype=np.float64))
-        features = self._trajectory.problem.data.X.shape[1]
-        if points.shape[1:] != (features,) or not np.isfinite(points).all():
-            raise DataError(
-                f"X has shape {points.shape}. Give finite numbers, N rows by {features} features."
-            )
-        return self._trajectory.activations_t(points, step)
+    def _activations_t(self, rows: Rows, step: int) -> Floats:
+        return self._trajectory.activations_t(new_rows.points(rows, self._trajectory.problem.data), step)
 
 
 def trajectory_of(run: Run) -> Trajectory:

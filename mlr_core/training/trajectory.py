@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlr_core.arrays import Floats, Ints, lazy
-from mlr_core.data.dataset import Dataset
+from mlr_core.data.dataset import Dataset, copies
 from mlr_core.metrics import confusion_matrix
 from mlr_core.model.objective import Evaluation
 from mlr_core.training.diagnosis.pace import Convergence, Pace, convergence
@@ -71,7 +71,7 @@ class Trajectory:
         """`rows` have the classes of the training data."""
         rows = rows or self.problem.data
         predicted = self.activations_t(rows.X, step).argmax(axis=0)
-        return confusion_matrix(rows.y, predicted, len(rows.classes), rows.counts)
+        return confusion_matrix(rows.y, predicted, len(rows.classes), copies(rows))
 
     def leg(self, step: int) -> Leg:
         """The leg that takes the step from `step` to `step + 1`."""

@@ -132,12 +132,12 @@ class Painter:
 
     @draw.register
     def _setting(self, block: Setting) -> None:
-        control, style = block.control, dict[str, Any]()
+        control, style = replace(block.control, label=_label(block.control.label)), dict[str, Any]()
         if not block.is_labelled:
             style["label_visibility"] = "collapsed"
         if control.kind == "toggles":
             titles = {value: literal(title) for value, title in control.titles.items()}
-            block = replace(block, control=replace(control, titles=titles))
+            control = replace(control, titles=titles)
         if control.kind == "buttons" and not self.row and len(control.titles) > 3:
             style |= {"width": "stretch", "wrap": False}
         elif control.kind in ("buttons", "toggles", "several"):
@@ -149,7 +149,7 @@ class Painter:
         if self.row and control.kind == "menu":
             letters = max(len(control.label) + 1, *map(len, control.titles.values()))
             style["width"] = min(max(7 * letters + 50, 115), 1400 // len(self.row))
-        widgets.setting(block, **style)
+        widgets.setting(replace(block, control=control), **style)
 
     @draw.register
     def _text_box(self, block: TextBox) -> None:

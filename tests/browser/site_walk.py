@@ -41,7 +41,7 @@ class SiteWalk(Walk):
         "slider": (6, "[type=range]"),
         "button": (8, "button.button:enabled:not(.code *), .ask, .sl-actions button"),
         "text": (3, ".textBox :is(input, textarea), .sl-worksheet input"),
-        "upload": (2, "#dock .fileIn"),
+        "upload": (2, "#dock .fileIn, [data-key=new_rows_file]"),
     } | {action: (Walk.targets[action][0], "body") for action in ("key", "back", "reload")}
 
     def untruths(self):
@@ -63,7 +63,7 @@ class SiteWalk(Walk):
         else:
             viewer._do(lambda: viewer.visitor.change(source=parameters.get("source", "blobs")))
         wanted = {setting.key: _as_shown(setting) for setting in viewer.all(Setting)}
-        unknown = {"brush", "source", *(key for key in shown if key.startswith("live_"))}
+        unknown = {"brush", "source", *(key for key in shown if key.startswith(("live_", "level_")))}
         return [
             (key, shown[key], wanted.get(key))
             for key in shown.keys() - unknown

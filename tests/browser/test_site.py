@@ -1,5 +1,6 @@
 """The built site, from a subfolder of a static host."""
 
+import gzip
 import io
 import random
 from urllib.parse import parse_qsl, urlsplit
@@ -146,8 +147,12 @@ def test_tables_are_read_in_the_browser_and_only_when_one_is_brought(new_site):
     )
     site.button("Use these cells").click()
     expect(page.get_by_text("“pasted cells”: 9 rows in 2 classes")).to_be_visible()
-    site.upload("@relation r\n@attribute x numeric\n@attribute c {a,b}\n@data\n1,a\n2,b\n", "r.arff")
-    expect(page.get_by_role("alert").filter(visible=True)).to_contain_text("ARFF")
+    site.upload(gzip.compress(b"@attribute x numeric\n@attribute c {a,b}\n@data\n1,a\n2,b\n"), "r.arff.gz")
+    expect(page.get_by_text("“r.arff.gz”: 2 rows in 2 classes")).to_be_visible()
+    site.upload(b"<stata_dta><header>", "r.dta")
+    expect(page.get_by_role("alert").filter(visible=True)).to_contain_text(
+        "Stata files cannot be read in the"
+    )
     book = xlwt.Workbook()
     sheet = book.add_sheet("Old")
     for at, cell in enumerate(["u", "c", 1.5, "a", 2.5, "b", 3.5, "a"]):

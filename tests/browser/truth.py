@@ -35,6 +35,7 @@ READ_SCREEN = """() => {
             : input.type === 'range' ? input.ariaValueText
             : input.type === 'number' ? Number(input.value) : input.value;
     }
+    controls.missing = document.querySelector('[class*=st-key-missing-] input')?.value;
     return {
         address: location.href,
         controls,
@@ -48,7 +49,7 @@ READ_SCREEN = """() => {
 }"""
 # The table's controls are not in the address. They are true if they give the data that were trained on.
 OF_THE_TABLE = {"encoding", "sheet", "header", "label", "features", "decimal", "merge", "compared"}
-OF_THE_TABLE |= {"left_out", "counts_column", "column_pca", "column_pca_in_use"}
+OF_THE_TABLE |= {"left_out", "counts_column", "categories", "missing", "column_pca", "column_pca_in_use"}
 ALIASES = {"exact_rate": "rate", "pca_in_use": "pca", "exact_l2": "l2"}
 
 
@@ -96,6 +97,9 @@ def _lab(e, controls, files):
         return Lab(e)
     name = controls.get("source", "").removeprefix("Your table: ")
     is_plain = controls.get("header") == "Line 1" and "column_pca_in_use" not in controls
+    # These are in a fold, which may be closed.
+    is_plain &= "counts_column" in controls and not any(name.startswith("reference_") for name in controls)
+    is_plain &= not controls.get("missing")
     if (
         e.source != "upload"
         or name not in files
@@ -109,7 +113,8 @@ def _lab(e, controls, files):
             features=controls["features"],
             label=controls["label"],
             sheet=controls.get("sheet"),
-            counts=None if controls["counts_column"] == "None" else controls["counts_column"],
+            counts=controls["counts_column"],
+            categories=controls.get("categories"),
             decimal={"Point": ".", "Comma": ","}.get(controls["decimal"]),
         )
     except mlr.DataError:
@@ -127,7 +132,7 @@ def _wanted(name, shown, e, lab):
     if name == "measurements" and e.source in ("iris", "penguins"):
         return [sample(e.source).feature_names[column] for column in e.measurements]
     # Own lessons are not in the address. The test of writing one follows the editor.
-    if name in OF_THE_TABLE or name.startswith("beat_"):
+    if name in OF_THE_TABLE or name.startswith(("beat_", "reference_", "level_")):
         return shown
     if racer := re.fullmatch(r"racer_(\d)_(\w+)", name):
         entries = e.racers or (lab and racers(lab))

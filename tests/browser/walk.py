@@ -43,6 +43,7 @@ def _workbook():
 FILES = {
     "trees.csv": _csv("width", "height", "age", "kind"),
     "reordered.csv": _csv("age", "kind", "height", "width"),
+    "asks.csv": _csv("sick", "width", "age", "kind"),
     "wide.csv": _csv("sick", "m2", "m3", "m4", "m5", "m6", "m7", "width", "age"),
     "sheets.xlsx": _workbook(),
     "one class.csv": b"a,b,kind\n1,2,x\n3,4,x\n",
@@ -68,7 +69,7 @@ TARGETS = {
     "chart": (2, ".sl-plot"),
     "number": (3, "[type=number]"),
     "text": (3, "textarea:not([aria-hidden]), [data-testid=stTextInput] input, .sl-worksheet input"),
-    "upload": (2, "[data-testid=stSidebar] [data-testid=stFileUploader]"),
+    "upload": (2, "[data-testid=stSidebar] [data-testid=stFileUploader], [class*=st-key-new_rows_file]"),
     "key": (2, _WHOLE_PAGE),
     "back": (1, _WHOLE_PAGE),
     "reload": (0.5, _WHOLE_PAGE),
@@ -178,7 +179,7 @@ class Walk:
 
     def _upload(self, target, _):
         name = self.rng.choice(list(FILES))
-        self.app.upload(FILES[name], name)
+        self.app.upload(FILES[name], name, target)
         return name
 
     def _key(self, *_):

@@ -94,7 +94,7 @@ def test_counts_are_read_split_and_give_statsmodels_errors():
     assert run.coefficients()["yes"].tolist() == pytest.approx(wanted.params)
     assert run.standard_errors()["yes"].tolist() == pytest.approx(wanted.bse, rel=1e-4)
     assert [class_totals(part).tolist() for part in mlr.split(data)] == [[62, 36], [15, 9]]
-    for cell, words in (("-3", "whole numbers"), ("2.5", "whole numbers"), ("many", "Line 2 has “many”")):
+    for cell, words in (("-3", "0 or more"), ("many", "Line 2 has “many”")):
         with pytest.raises(mlr.DataError, match=words):
             mlr.read_dataset(io.BytesIO(GROUPED.replace(",3,", f",{cell},").encode()), counts="Freq")
     assert (

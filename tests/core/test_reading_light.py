@@ -58,9 +58,8 @@ def test_a_table_needs_only_the_library_of_its_own_format(content, unneeded):
 
 
 def test_a_format_that_cannot_be_read_is_named():
-    arff = b"@relation trees\n@attribute length numeric\n@attribute kind {oak,elm}\n@data\n1,oak\n2,elm\n"
-    refusal = "ARFF files cannot be read in the browser. Save it as CSV, or use the app."
-    assert read_without([], arff) == refusal
+    refusal = "Stata files cannot be read in the browser. Save it as CSV, or use the app."
+    assert read_without([], b"<stata_dta><header>") == refusal
     html = b"<html><table><tr><td>1.5</td><td>oak</td></tr></table></html>"
     assert read_without([], html).startswith("This is an HTML or XML file")
 

@@ -80,7 +80,7 @@ def test_a_column_of_counts_reaches_every_score_and_file():
     viewer = Viewer("evaluate", "tab=calibration&test_share=0&solver=newton")
     viewer.upload("dose,Freq,cured\n1,3,yes\n1,37,no\n2,11,yes\n2,29,no\n4,31,yes\n4,9,no\n")
     assert "choose it as the counts" in viewer.text
-    before = viewer.set("Counts", "Freq").click("Done").panel("tempering")["note"]
+    before = viewer.set("Counts", ["Freq"]).click("Done").panel("tempering")["note"]
     after = viewer.set("Temperature", 100).panel("tempering")["note"]
     assert before != after and "(97 of 120)" in before and "(97 of 120)" in after
     assert json.loads(viewer.download("Save experiment"))["data"]["counts"] == [3, 37, 11, 29, 31, 9]
@@ -91,7 +91,10 @@ def test_one_click_gives_a_textbooks_coefficients_and_a_typed_point_its_predicti
     assert "240 of the 300 rows" in viewer.text
     viewer.click("Fit all rows to the optimum").set("Baseline class", "C")
     value, error = run.coefficients(baseline="C").loc["x1", "A"], run.standard_errors("C").loc["x1", "A"]
-    assert viewer.marked("Coefficients") == [decimals(number) for number in (value, error, np.exp(value))]
+    row = run.summary("C").table.loc["A", "x1"]
+    assert viewer.marked("Coefficients") == [
+        decimals(number) for number in (value, error, *row[2:], np.exp(value))
+    ]
     assert f"multiplies the odds of “A” against “C” by {np.exp(value):.4g}" in viewer.text
     assert "Give 2 numbers" in viewer.tab("Predict").type("A point", "1 2 3").errors
     viewer.type("A point", "-1, 0.5")

@@ -1,15 +1,22 @@
 """The public way to read a file: bytes → `sheets` → `table` → `selection`, led by `interpretation`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import BinaryIO, Literal
+from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeAlias
 
 from mlr_core.data.dataset import DataError, Dataset
 
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from mlr_core.data.reading.sheets import Sheets
+
+Source: TypeAlias = "str | os.PathLike[str] | BinaryIO | pd.DataFrame"
+
 
 def read_dataset(
-    source: str | os.PathLike[str] | BinaryIO,
+    source: Source,
     *,
     features: Sequence[str | int] | None = None,
     label: str | int | None = None,
@@ -19,28 +26,63 @@ def read_dataset(
     max_features: int | None = 2,
     encoding: str | None = None,
     merge_spellings: bool = True,
-    counts: str | int | None = None,
+    counts: str | int | Sequence[str | int] | None = None,
+    categories: Sequence[str | int] | None = None,
+    reference: Mapping[str | int, object] | None = None,
+    classes: Sequence[object] | None = None,
+    missing: Sequence[object] | None = None,
 ) -> Dataset:
-    """Read delimited text, ARFF or a workbook (xlsx, xls, ods) from a path or a binary file.
+    """Read a table from a path, a binary file or a DataFrame.
 
     Columns and sheets are given by name or by 0-based position. Whatever is omitted is guessed, the
-    features as the first `max_features` measurements, or all of them for None. A text column that is named
-    as a feature becomes 0/1 columns, with its first level left out. `counts` is a column that says how often
-    each row occurs.
+    features as the first `max_features` measurements, or all of them for None. A column of words, or one of
+    codes that is named in `categories`, becomes 0/1 columns that compare with its `reference` level, by
+    default the first. `counts` is a column that says how often each row occurs, or one such column for each
+    class. `classes` gives their order, and `missing` more values that mean “no answer”.
 
     The result's `notes` name each guess, and list what was skipped, dropped or merged.
     """
     # Most visits read no table, and should not wait for the reader.
+    from mlr_core.data.reading.grid import cell_text
     from mlr_core.data.reading.interpretation import Choices, interpret
-    from mlr_core.data.reading.sheets import MAX_BYTES, read_sheets
 
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     if max_features is not None and (not isinstance(max_features, int) or max_features < 1):
         raise ValueError(f"max_features must be None or at least 1, not {max_features!r}.")
-    columns = [features] if isinstance(features, str | int) else features
-    choices = Choices(sheet, header, None, label, columns, decimal, merge_spellings, (), max_features, counts)
-    return interpret(read_sheets(_content(source, MAX_BYTES + 1), encoding), choices).data
+    choices = Choices(
+        sheet=sheet,
+        header=header,
+        label=label,
+        features=None if features is None else _listed(features),
+        decimal=decimal,
+        merge_spellings=merge_spellings,
+        max_features=max_features,
+        counts=_listed(counts),
+        categories=_listed(categories),
+        reference={column: cell_text(level) for column, level in (reference or {}).items()},
+        missing=tuple(map(cell_text, _listed(missing))),
+        classes=classes,
+    )
+    return interpret(sheets_of(source, encoding), choices).data
+
+
+def _listed(given: Any) -> list[Any]:
+    if given is None:
+        return []
+    return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+
+
+def sheets_of(source: Any, encoding: str | None = None) -> "Sheets":
+    from mlr_core.data.reading.formats import MAX_BYTES
+    from mlr_core.data.reading.frames import read_frame
+    from mlr_core.data.reading.sheets import Sheets, read_sheets
+
+    if hasattr(source, "itertuples"):
+        return Sheets({"": read_frame(source)})
+    if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
+        raise TypeError(f"Give a path, a binary file or a DataFrame, not a {type(source).__name__}.")
+    return read_sheets(_content(source, MAX_BYTES + 1), encoding)
 
 
 def _content(source: str | os.PathLike[str] | BinaryIO, most: int) -> bytes:

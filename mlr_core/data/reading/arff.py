@@ -1,42 +1,44 @@
-"""Weka's ARFF to a grid of cells."""
+"""Weka's ARFF to a grid of cells. scipy's reader takes its rules for quotes from the first row alone."""
 
-import html
-import io
 import re
-
-import numpy as np
+from dataclasses import replace
 
 from mlr_core.data.dataset import DataError
-from mlr_core.data.limits import check_shape
-from mlr_core.data.reading.grid import Grid, cell_text, to_grid
+from mlr_core.data.limits import SPARE_ROWS, check_shape
+from mlr_core.data.reading.grid import Grid, to_grid
+
+_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+\""""
+_ATTRIBUTE = re.compile(rf"(?i)@attribute\s+({_QUOTED}|[^\s{{]+)\s*(.*)")
+_CELL = re.compile(rf"(?:^|,)\s*+({_QUOTED}|[^,]*)")
 
 
 def read_arff(text: str) -> Grid:
-    try:
-        from scipy.io import arff
-    except ImportError:
-        raise DataError("ARFF files cannot be read in the browser. Save it as CSV, or use the app.") from None
-
     lines = [(n, line.strip()) for n, line in enumerate(text.splitlines(), 1) if line.strip()[:1] not in "%"]
-    heading = [n for n, line in lines if line.startswith("@")]
-    check_shape(len(lines) - len(heading), len(heading) - 2)
-    # scipy takes only ASCII.
-    plain = "\n".join(line for _, line in lines).encode("ascii", "xmlcharrefreplace").decode()
-    try:
-        # scipy would take the spaces after the commas for part of each value.
-        records, meta = arff.loadarff(io.StringIO(re.sub(r",[ \t]+", ",", plain)))
-    except (arff.ArffError, ValueError, LookupError, NotImplementedError, StopIteration) as error:
+    attributes = [found for _, line in lines if line[0] == "@" and (found := _ATTRIBUTE.fullmatch(line))]
+    check_shape(len(lines) - len(attributes) - SPARE_ROWS, len(attributes))
+    start = next((at for at, (_, line) in enumerate(lines) if line.lower().startswith("@data")), None)
+    if start is None:
         raise DataError(
-            f"This ARFF file cannot be read ({str(error)[:100]}). Sparse rows and string attributes are not "
-            "supported: save it as CSV."
-        ) from error
-    names = [html.unescape(name) for name in meta.names()]
-    rows = [names, *(list(map(_text, record)) for record in records.tolist())]
-    numbers = [heading[-1], *(n for n, _ in lines if n > heading[-1])]
-    return to_grid(zip(numbers, rows, strict=False))
+            "This ARFF file has no line “@data” above its rows. Add it, or save the table as CSV."
+        )
+    if any(line[0] == "{" for _, line in lines[start:]):
+        raise DataError("This ARFF file has sparse rows, which cannot be read. Save it as CSV.")
+    header = lines[start][0], [_unquoted(found[1]) for found in attributes]
+    levels = {
+        column: tuple(_cells(found[2][1:].partition("}")[0]))
+        for column, found in enumerate(attributes)
+        if found[2].startswith("{")
+    }
+    grid = to_grid([header, *((number, _cells(line)) for number, line in lines[start + 1 :])])
+    return replace(grid, is_typed=True, levels=levels)
 
 
-def _text(value: object) -> str:
-    if isinstance(value, bytes):
-        return html.unescape(value.decode())
-    return "?" if isinstance(value, float) and np.isnan(value) else cell_text(value)
+def _cells(line: str) -> list[str]:
+    return [
+        _unquoted(cell.strip()) for cell in _CELL.findall(line if "," in line else line.replace("\t", ","))
+    ]
+
+
+def _unquoted(cell: str) -> str:
+    is_quoted = len(cell) > 1 and cell[0] == cell[-1] and cell[0] in "'\""
+    return re.sub(r"\\(.)", r"\1", cell[1:-1]) if is_quoted else cell

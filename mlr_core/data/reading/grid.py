@@ -1,8 +1,8 @@
 """Rows of text cells, before anything is known about headers or numbers."""
 
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice, zip_longest
 
 import numpy as np
@@ -26,7 +26,8 @@ class Grid:
 
     `starts` has each cell's place in its text, and one more row for the ends. `lines` are the rows' lines in
     the file, and `row_widths` their numbers of cells there. Only delimited text has a `separator`, and
-    `padded` columns were aligned with runs of it.
+    `padded` columns were aligned with runs of it. A program's own format `is_typed`: its first row is the
+    header, its decimal mark is the point, and it may declare the `levels` of columns, by their position.
     """
 
     texts: list[str]
@@ -35,6 +36,8 @@ class Grid:
     row_widths: Ints
     separator: str
     padded: bool
+    is_typed: bool = False
+    levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -111,4 +114,6 @@ def _plain(text: str) -> str:
 
 
 def cell_text(cell: object) -> str:
-    return repr(cell).removesuffix(".0") if isinstance(cell, float) else str(cell).replace(CELL_END, "\n")
+    return (
+        repr(float(cell)).removesuffix(".0") if isinstance(cell, float) else str(cell).replace(CELL_END, "\n")
+    )

@@ -1,5 +1,6 @@
 """Which column is the label, and which are the features, each with a note that says so."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -7,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlr_core.data.dataset import DataError
-from mlr_core.data.labels import LABEL_NAMES, merge_spellings
-from mlr_core.data.limits import MAX_CLASSES
-from mlr_core.data.reading.numbers import MISSING, parse
+from mlr_core.data.labels import merge_spellings
+from mlr_core.data.limits import MAX_CLASSES, MAX_CLASSES_READ
+from mlr_core.data.reading.numbers import MISSING, is_number, parse
 from mlr_core.data.reading.table import Table
 from mlr_core.data.wording import quoted
 
@@ -19,6 +20,10 @@ _ID_NAME = re.compile(
 )
 # In order of preference. The first three are taken at their word, so that their faults are reported.
 _LABEL_HEADINGS = ("class", "label", "target", "response", "outcome", "y")
+# In a heading, the first words mark a label. The others are as often a feature's.
+_LABEL_WORDS = frozenset({"class", "label", "target", "species", "variety", "outcome", "quality", "survived"})
+_KIND_WORDS = frozenset({"type", "category", "group"})
+_FEW = 10
 _COUNT_NAME = re.compile(r"(?i)freq(uency|uencies)?|counts?|n")
 _WITH_UNIT = re.compile(r"[($€£¥]? ?[-+]?[0-9][0-9.,]* ?[^0-9]{0,8}")
 _SERIAL_NUMBER = re.compile("[0-9]{1,15}")
@@ -48,10 +53,11 @@ def _has_fractions(table: Table, column: int) -> bool:
     return column in table.numeric and bool((values[np.isfinite(values)] % 1 != 0).any())
 
 
-def guess_label(table: Table, features: Sequence[int] = ()) -> tuple[int, str]:
+def guess_label(table: Table, features: Sequence[int] = ()) -> tuple[int, str, list[int]]:
+    """The label, the note, and the columns that are about as likely."""
     columns = [column for column in range(len(table.places)) if column not in features]
     counts = {column: count_classes(table, column) for column in columns if not _is_id(table, column)}
-    candidates = [c for c, n in counts.items() if 2 <= n <= MAX_CLASSES and not is_continuous(table, c)]
+    candidates = [c for c, n in counts.items() if _could_be_label(table, c, n)]
     # Fractions, and numbers that never repeat, are more likely measurements than a text column is.
     likely = [c for c in candidates if counts[c] < len(table.cells) and not _has_fractions(table, c)]
     named = [
@@ -66,8 +72,11 @@ def guess_label(table: Table, features: Sequence[int] = ()) -> tuple[int, str]:
         c for c in named if c in likely or (c in insisting and (c in candidates or c not in table.numeric))
     ]
     label = next(iter([c for c in columns if table.roles[c] == "label"] + plain), None)
+    is_named = label is not None
     if label is None:
+        _refuse_counts_by_class(table, columns)
         label = _by_looks(table, counts, candidates, likely, insisting)
+        is_named = _is_called(table, label, _LABEL_WORDS)
         if label in table.one_hot:
             label = len(table.places)
     repeating = [
@@ -78,7 +87,52 @@ def guess_label(table: Table, features: Sequence[int] = ()) -> tuple[int, str]:
         note += f" It could also be {quoted(rivals)}."
     if measured := [table.names[c] for c in named if c != label and c not in candidates]:
         note += f" {quoted(measured)} has too many different values to be one."
-    return label, note
+    ends = (min(counts, default=0), max(counts, default=0))
+    return (
+        label,
+        note,
+        [] if is_named else [c for c in repeating if c in ends and not _is_copy(table, c, label)],
+    )
+
+
+def _could_be_label(table: Table, column: int, classes: int) -> bool:
+    if classes <= MAX_CLASSES:
+        return classes >= 2 and not is_continuous(table, column)
+    is_at_an_end = column in (0, len(table.places) - 1)
+    return (
+        is_at_an_end
+        and column not in table.numeric
+        and classes <= min(MAX_CLASSES_READ, len(table.cells) / 3)
+    )
+
+
+def _is_called(table: Table, column: int, words: frozenset[str]) -> bool:
+    return not words.isdisjoint(re.split(r"[\W_]", table.names[column].casefold()))
+
+
+def _refuse_counts_by_class(table: Table, columns: list[int]) -> None:
+    """A row for each setting of an experiment, and then two columns or more of varied whole numbers."""
+
+    def is_count(column: int) -> bool:
+        is_varied = table.distinct[column] >= max(5, len(table.cells) / 3)
+        return is_varied and all(map(str.isdecimal, table.cells.column(column)))
+
+    for first in range(1, min(len(table.places) - 1, 4)):
+        counted = range(first, len(table.places))
+        is_a_design = math.prod(table.distinct[:first]) == len(table.cells) and not _is_id(table, 0)
+        if is_a_design and set(counted) <= set(columns) and all(map(is_count, counted)):
+            raise DataError(
+                f"No column names each row's class. If {quoted([table.names[c] for c in counted])} count one "
+                "class each, choose them as the counts. Otherwise choose the label."
+            )
+
+
+def _is_copy(table: Table, column: int, label: int) -> bool:
+    """It says the same as the label, in other words."""
+    if not 2 <= table.distinct[column] == table.distinct[label] <= len(table.cells) / 4:
+        return False
+    pairs = set(zip(table.cells.column(column), table.cells.column(label), strict=True))
+    return len(pairs) == table.distinct[label]
 
 
 def _is_height(table: Table, column: int) -> bool:
@@ -99,11 +153,14 @@ def _by_looks(
     first, last = min(counts, default=0), max(counts, default=0)
 
     def merit(column: int) -> tuple[bool, ...]:
-        is_last = column == last and column in candidates and counts[column] <= 10
+        is_last = column == last and column in candidates and counts[column] <= _FEW
+        is_at_an_end = column in (0, last) or (column == first and table.names[0] == "Column 1")
         return (
             counts[column] < len(table.cells),
-            any(word in LABEL_NAMES for word in re.split(r"[\W_]", table.names[column].casefold())),
-            column in words and (column in (0, last) or (column == first and table.names[0] == "Column 1")),
+            _is_called(table, column, _LABEL_WORDS),
+            column in words and is_last,
+            _is_called(table, column, _KIND_WORDS),
+            column in words and is_at_an_end and counts[column] <= MAX_CLASSES,
             is_last,
             column in words and counts[column] > 1,
             column in candidates,
@@ -121,20 +178,46 @@ def label_columns(table: Table, label: int) -> tuple[int, ...]:
     return table.one_hot if label == len(table.places) else (label,)
 
 
-def measurements(table: Table, label: int, counts: int | None = None) -> list[int]:
+def measurements(table: Table, label: int | None, counts: Sequence[int] = ()) -> list[int]:
     """The numeric columns worth plotting. Row numbers and constants only make up a pair."""
-    numeric = [column for column in table.numeric if column not in (counts, *label_columns(table, label))]
+    numeric = [column for column in free_columns(table, label, counts) if column in table.numeric]
+    numeric = [column for column in numeric if label is None or not _is_copy(table, column, label)]
     useful = [c for c in numeric if not table.roles[c] and not _is_id(table, c) and _varies(table, c)]
     spare = sorted(set(numeric) - set(useful), key=lambda column: (_is_id(table, column), -column))
     return sorted(useful + spare[: max(0, 2 - len(useful))])
 
 
-def guess_features(table: Table, label: int, most: int | None, counts: int | None) -> tuple[list[int], str]:
-    chosen = measurements(table, label, counts)[:most]
-    others = [c for c in range(len(table.places)) if c not in (*chosen, counts, *label_columns(table, label))]
+def free_columns(table: Table, label: int | None, counts: Sequence[int]) -> list[int]:
+    taken = [*counts, *(() if label is None else label_columns(table, label))]
+    return [column for column in range(len(table.places)) if column not in taken]
+
+
+def is_category(cells: Sequence[str]) -> bool:
+    """Mostly words, or a few codes with a word among them that comes back, such as “3+”."""
+    uses = Counter(cells)
+    words = [cell for cell in uses if not is_number(cell)]
+    is_common = any(uses[word] >= 3 and re.search(r"\w", word) for word in words)
+    return 2 * len(words) > len(uses) or (len(uses) <= _FEW and is_common)
+
+
+def guess_features(
+    table: Table, label: int | None, most: int | None, counts: Sequence[int], categories: Sequence[int]
+) -> tuple[list[int], str]:
+    """The `categories` that someone has named are wanted, however many they are."""
+    free = free_columns(table, label, counts)
+    copies = [column for column in free if label is not None and _is_copy(table, column, label)]
+    words = [
+        c
+        for c in free
+        if c not in copies and 2 <= table.distinct[c] <= min(MAX_CLASSES, len(table.cells) / 2)
+    ]
+    chosen = sorted({*(measurements(table, label, counts) or words)[:most], *categories})
+    others = [column for column in free if column not in chosen]
     note = f"Guessed the features: {quoted([table.names[c] for c in chosen]) or 'none'}."
     if others:
         note += f" Left out {len(others):,} more: {quoted([table.names[c] for c in others])}."
+    if copies:
+        note += f" {quoted([table.names[c] for c in copies])} is the label in other words."
     for column in (c for c in others if c not in table.numeric and not _is_id(table, c)):
         cells = table.cells.column(column, 200)
         with_unit = list(filter(_WITH_UNIT.fullmatch, cells))
@@ -143,7 +226,7 @@ def guess_features(table: Table, label: int, most: int | None, counts: int | Non
     return chosen, note
 
 
-def on_counts(table: Table, label: int) -> list[str]:
+def on_counts(table: Table, label: int | None) -> list[str]:
     return [
         f"“{table.names[column]}” may count how often its row occurs, but each row is used once. "
         "If so, choose it as the counts."

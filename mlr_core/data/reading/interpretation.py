@@ -1,14 +1,14 @@
 """A file's sheets and a person's choices, to data. The rest is guessed, and each guess is named."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from mlr_core.data.dataset import DataError, Dataset, with_notes
 from mlr_core.data.reading import guessing
 from mlr_core.data.reading.grid import Grid
 from mlr_core.data.reading.numbers import Decimal
-from mlr_core.data.reading.selection import Selection, select
+from mlr_core.data.reading.selection import Plan, Selection, select
 from mlr_core.data.reading.sheets import Sheets
 from mlr_core.data.reading.table import Table, find_table
 from mlr_core.data.wording import describe_lines, quoted
@@ -26,7 +26,11 @@ class Choices(NamedTuple):
     merge_spellings: bool = True
     left_out: Sequence[str] = ()
     max_features: int | None = 2
-    counts: str | int | None = None
+    counts: Sequence[str | int] = ()
+    categories: Sequence[str | int] = ()
+    reference: Mapping[Any, str] = {}
+    missing: tuple[str, ...] = ()
+    classes: Sequence[object] | None = None
 
 
 @dataclass
@@ -38,7 +42,10 @@ class Interpretation:
     table: Table | None = None
     label: int | None = None
     features: list[int] = field(default_factory=list)
-    counts: int | None = None
+    counts: list[int] = field(default_factory=list)
+    # Columns that are about as likely as the label that was guessed.
+    rivals: list[int] = field(default_factory=list)
+    plan: Plan | None = None
     guesses: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     selection: Selection | None = None
@@ -71,14 +78,12 @@ def _of_sheet(sheets: Sheets, sheet: str, choices: Choices, known: Interpretatio
             raise grid
         found.grid = grid
         table = found.table = (known and known.table) or find_table(grid, choices.header, choices.header_line)
-        if choices.header is None and choices.header_line is None:
+        if choices.header is None and choices.header_line is None and not grid.is_typed:
             lines = describe_lines(table.header_lines) if table.header_lines else "there is none"
             found.guesses.append(f"Guessed the header: {lines}.")
         found.remarks += table.notes
-        _choose_columns(found, table, choices)
-        assert found.label is not None
-        options = choices.decimal, choices.merge_spellings, choices.left_out, found.counts
-        found.selection = select(table, found.features, found.label, *options)
+        found.plan = _choose_columns(found, table, choices)
+        found.selection = select(table, found.plan)
         found.remarks += found.selection.data.notes
     except DataError as fault:
         # Its traceback would keep every frame of the reader alive.
@@ -86,31 +91,25 @@ def _of_sheet(sheets: Sheets, sheet: str, choices: Choices, known: Interpretatio
     return found
 
 
-def _choose_columns(found: Interpretation, table: Table, choices: Choices) -> None:
-    found.features = [_position(table, feature) for feature in choices.features or ()]
-    if choices.counts is not None:
-        found.counts = _position(table, choices.counts)
-    counted = [] if found.counts is None else [found.counts]
-    if choices.label is None:
-        found.label, note = guessing.guess_label(table, [*found.features, *counted])
+def _choose_columns(found: Interpretation, table: Table, choices: Choices) -> Plan:
+    found.features = [table.position(feature) for feature in choices.features or ()]
+    found.counts = list(dict.fromkeys(map(table.position, choices.counts)))
+    references = {table.position(column): level for column, level in choices.reference.items()}
+    categories = [*map(table.position, choices.categories), *references]
+    if len(found.counts) > 1:
+        if choices.label is not None:
+            raise DataError("Several columns of counts name the classes themselves. Leave the label out.")
+    elif choices.label is None:
+        taken = [*found.features, *found.counts, *categories]
+        found.label, note, found.rivals = guessing.guess_label(table, taken)
         found.guesses.append(note)
     else:
-        found.label = _position(table, choices.label)
+        found.label = table.position(choices.label)
     if choices.features is None:
-        found.features, note = guessing.guess_features(table, found.label, choices.max_features, found.counts)
+        most = choices.max_features
+        found.features, note = guessing.guess_features(table, found.label, most, found.counts, categories)
         found.guesses.append(note)
-    found.remarks += [] if counted else guessing.on_counts(table, found.label)
-
-
-def _position(table: Table, column: str | int) -> int:
-    names, width = table.names, len(table.places)
-    if not isinstance(column, str):
-        if not -width <= column < len(names):
-            raise DataError(f"There is no column {column}. Choose from 0 to {width - 1}.")
-        return int(column) + width * (column < 0)
-    if column in names:
-        return names.index(column)
-    alike = [at for at, name in enumerate(names) if name.casefold() == " ".join(column.casefold().split())]
-    if len(alike) != 1:
-        raise DataError(f"There is no column “{column}”. Choose one of: {', '.join(names[:30])}.")
-    return alike[0]
+    if not found.counts:
+        found.remarks += guessing.on_counts(table, found.label)
+    as_chosen = choices.missing, choices.classes, choices.left_out, choices.decimal, choices.merge_spellings
+    return Plan(found.features, found.label, found.counts, categories, references, *as_chosen)

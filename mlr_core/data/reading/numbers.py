@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import compress, count
+from string import ascii_lowercase
 from typing import Literal
 
 import numpy as np
@@ -15,6 +16,8 @@ Decimal = Literal[".", ","]
 
 # Case matters: "Na" may be sodium, and "None" is a fair name for a class.
 MISSING = frozenset({"", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "?", "."})
+# Stata's and SAS's.
+MISSING |= {f".{letter}" for letter in ascii_lowercase}
 
 _SPACERS = " \u00a0\u202f'’"
 

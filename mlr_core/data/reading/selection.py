@@ -1,8 +1,7 @@
 """Chosen columns of a table as a Dataset, with an account of every row left out."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import compress
 from typing import NamedTuple
 
@@ -10,16 +9,43 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mlr_core.arrays import Floats, Mask
-from mlr_core.data.dataset import LARGEST_VALUE, DataError, Dataset, class_totals, in_class_order, with_notes
-from mlr_core.data.limits import MAX_CLASSES
-from mlr_core.data.outliers import wild_notes
-from mlr_core.data.reading import numbers
-from mlr_core.data.reading.guessing import class_names, count_classes, is_continuous, label_columns
-from mlr_core.data.reading.numbers import MISSING, Decimal
+from mlr_core.data.coding import Coding, Column
+from mlr_core.data.dataset import (
+    LARGEST_VALUE,
+    DataError,
+    Dataset,
+    class_totals,
+    has_weights,
+    in_class_order,
+    on_declared_order,
+    with_coding,
+    with_notes,
+)
+from mlr_core.data.labels import named
+from mlr_core.data.limits import MAX_CLASSES, MAX_CLASSES_READ, MAX_LEVELS
+from mlr_core.data.outliers import on_codes, wild_notes
+from mlr_core.data.reading import guessing
+from mlr_core.data.reading.cells import are_missing, counts_in, numbers_in
+from mlr_core.data.reading.numbers import Decimal
 from mlr_core.data.reading.table import Table
 from mlr_core.data.wording import count_rows, describe_lines, quoted
 
-_IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,][0-9]{3})+")
+Reasons = NDArray[np.object_]
+
+
+class Plan(NamedTuple):
+    """What to take from a table, by position. With no `label`, each of the `counts` is a class."""
+
+    features: Sequence[int]
+    label: int | None
+    counts: Sequence[int] = ()
+    categories: Sequence[int] = ()
+    references: Mapping[int, str] = {}
+    missing: tuple[str, ...] = ()
+    classes: Sequence[object] | None = None
+    left_out: Sequence[str] = ()
+    decimal: Decimal | None = None
+    merge_spellings: bool = True
 
 
 class Selection(NamedTuple):
@@ -33,58 +59,120 @@ class Selection(NamedTuple):
     usable: dict[str, int]
 
 
-def select(
-    table: Table,
-    features: Sequence[int],
-    label: int,
-    decimal: Decimal | None = None,
-    merge_spellings: bool = True,
-    left_out: Sequence[str] = (),
-    counts: int | None = None,
-) -> Selection:
-    _check_columns(table, features, label, len(left_out))
-    label_cells = table.cells.column(label)
-    name_of, notes = class_names(label_cells, merge_spellings)
-    if len(set(name_of.values()) - set(left_out)) > MAX_CLASSES:
-        raise DataError(f"Unmerged, the spellings make more than {MAX_CLASSES} classes. Merge them.")
-    labels = np.array(list(map(name_of.get, label_cells)), dtype=object)
-    reasons = np.full(len(labels), "", dtype=object)
-    reasons[_are_missing(label_cells)] = f"“{table.names[label]}” is missing"
-    values = {}
-    for column in features:
-        cells = table.cells.column(column)
-        if column in table.numeric or not _is_text(cells):
-            values[column] = _values(table, column, cells, decimal, notes)
-            reasons[~np.isfinite(values[column])] = f"“{table.names[column]}” is not a finite number"
-        reasons[_are_missing(cells)] = f"“{table.names[column]}” is missing"
-    each = None if counts is None else _counts(table, counts, [*features, label], decimal, reasons)
-    complete = Counter(labels[reasons == ""])
-    usable = {name: complete[name] for name in in_class_order(list(set(name_of.values())))}
-    for name in left_out:
-        reasons[labels == name] = "the class is left out"
+def select(table: Table, plan: Plan) -> Selection:
+    _check_columns(table, plan)
+    reasons: Reasons = np.full(len(table.cells), "", dtype=object)
+    notes: list[str] = []
+    labels = _labels(table, plan, reasons, notes)
+    values = {column: _numbers(table, plan, column, reasons, notes) for column in plan.features}
+    counts = _counts(table, plan, reasons)
+    usable = _usable(labels, counts, reasons == "")
+    is_in_use = ~np.isin(labels, list(plan.left_out)) & (counts > 0)
+    reasons[(reasons == "") & ~is_in_use.any(axis=1)] = "the class is left out"
     kept = reasons == ""
     if not kept.any():
         raise DataError(f"No row is complete: on line {table.lines[0]}, {reasons[0]}. Choose other columns.")
+    coding, X = _coded(table, plan, values, kept, notes)
+    # A row gives a point for each class that it counts.
+    rows, own = np.nonzero(is_in_use[kept])
+    each = counts[kept][rows, own] if plan.counts else None
+    data = Dataset(X[rows], labels[kept][rows, own], coding.features, counts=each, classes=plan.classes)
+    if plan.label is not None and plan.classes is None:
+        notes += on_declared_order(table.levels.get(plan.label, ()), data.classes)
     dropped = {line: reason for line, reason in zip(table.lines, reasons, strict=True) if reason}
-    lines = list(compress(table.lines, kept))
-    parts = [
-        {table.names[c]: values[c][kept]} if c in values else _indicators(table, c, kept, notes)
-        for c in features
-    ]
-    names = [name for part in parts for name in part]
-    X = np.column_stack([x for part in parts for x in part.values()])
+    notes = [*_on_dropped(dropped), *notes, *_on_counts(table, plan, data), *_on_rare(data)]
+    label_name = None if plan.label is None else table.names[plan.label]
+    return Selection(with_notes(with_coding(data, coding), notes, label_name), dropped, usable)
+
+
+def _labels(table: Table, plan: Plan, reasons: Reasons, notes: list[str]) -> NDArray[np.object_]:
+    """For each row, the class of each of its counts. Most tables have one."""
+    if plan.label is None:
+        return np.tile(np.array([table.names[c] for c in plan.counts], dtype=object), (len(reasons), 1))
+    cells = table.cells.column(plan.label)
+    gaps = are_missing(cells, plan.missing)
+    name_of, merges = guessing.class_names(list(compress(cells, ~gaps)), plan.merge_spellings)
+    if len(set(name_of.values()) - set(plan.left_out)) > MAX_CLASSES_READ:
+        raise DataError(f"Unmerged, the spellings make more than {MAX_CLASSES_READ} classes. Merge them.")
+    notes += merges
+    reasons[gaps] = f"“{table.names[plan.label]}” is missing"
+    return np.array([name_of.get(cell, "") for cell in cells], dtype=object)[:, None]
+
+
+def _numbers(table: Table, plan: Plan, column: int, reasons: Reasons, notes: list[str]) -> Floats | None:
+    """None for a category."""
+    cells, values = table.cells.column(column), None
+    gaps = are_missing(cells, plan.missing)
+    may_be_words = column not in table.numeric or table.distinct[column] <= MAX_CLASSES
+    is_declared = column in plan.categories or column in table.levels
+    if not (is_declared or (may_be_words and guessing.is_category(list(compress(cells, ~gaps))))):
+        values = numbers_in(table, column, plan.decimal, notes)
+        reasons[~np.isfinite(values)] = f"“{table.names[column]}” is not a finite number"
+    reasons[gaps] = f"“{table.names[column]}” is missing"
+    return values
+
+
+def _counts(table: Table, plan: Plan, reasons: Reasons) -> Floats:
+    """Rows that count for nothing get their reason."""
+    if not plan.counts:
+        return np.ones((len(reasons), 1))
+    counts = np.column_stack([counts_in(table, column, plan.decimal) for column in plan.counts])
+    names = [table.names[column] for column in plan.counts]
+    reasons[counts.sum(axis=1) == 0] = f"“{names[0]}” is 0" if len(names) == 1 else "every count is 0"
+    for name, own in zip(names, counts.T, strict=True):
+        reasons[np.isnan(own)] = f"“{name}” is missing"
+    return counts
+
+
+def _usable(labels: NDArray[np.object_], counts: Floats, is_complete: Mask) -> dict[str, int]:
+    complete = Counter(labels[is_complete[:, None] & (counts > 0)])
+    return {name: complete[name] for name in in_class_order(list(set(labels.ravel()) - {""}))}
+
+
+def _coded(
+    table: Table, plan: Plan, values: dict[int, Floats | None], kept: Mask, notes: list[str]
+) -> tuple[Coding, Floats]:
+    columns, parts, lines = [], [], list(compress(table.lines, kept))
+    for position in plan.features:
+        if (own := values[position]) is None:
+            column, indicators = _category(table, plan, position, kept, notes)
+            columns.append(column)
+            parts.append(indicators)
+        else:
+            columns.append(Column(table.names[position]))
+            parts.append(own[kept, None])
+    coding, X = Coding(tuple(columns), plan.missing), np.hstack(parts)
+    if not X.size:
+        raise DataError(f"“{columns[0].name}” is the same in every row. Choose another feature.")
     if huge := [lines[row] for row in np.flatnonzero((np.abs(X) > LARGEST_VALUE).any(axis=1))]:
         raise DataError(f"Line {huge[0]} holds a number beyond ±{LARGEST_VALUE:g}. Rescale that column.")
-    data = Dataset(X, labels[kept], names, counts=None if each is None else each[kept])
-    if counts is not None:
-        notes.append(f"Each row counts “{table.names[counts]}” times: {class_totals(data).sum():,} in all.")
-    wild = wild_notes(data.X, names, "Line", lines)
-    data = with_notes(data, [*_on_dropped(dropped), *notes, *_on_rare(data), *wild], table.names[label])
-    return Selection(data, dropped, usable)
+    codes = [note for name, x in zip(coding.features, X.T, strict=True) for note in on_codes(x, name)]
+    notes += codes or wild_notes(X, coding.features, "Line", lines)
+    return coding, X
 
 
-def _are_missing(cells: list[str]) -> Mask:
-    return np.fromiter(map(MISSING.__contains__, cells), bool, len(cells))
+def _category(table: Table, plan: Plan, position: int, kept: Mask, notes: list[str]) -> tuple[Column, Floats]:
+    name, cells = table.names[position], list(compress(table.cells.column(position), kept))
+    name_of, merges = guessing.class_names(cells) if len(set(cells)) <= 4 * MAX_LEVELS else ({}, [])
+    levels = in_class_order(list(set(name_of.values())))
+    if not 1 <= len(levels) <= max(MAX_CLASSES, min(MAX_LEVELS, len(cells) // 2)):
+        raise DataError(
+            f"“{name}” is no column of numbers (line {table.lines[kept.argmax()]} has “{cells[0][:40]}”), "
+            "and has too many different values for a category. Choose another feature."
+        )
+    if position in plan.references:
+        if (at := named(levels, wanted := plan.references[position])) is None:
+            raise DataError(f"“{name}” has no level “{wanted}”. Choose one of {quoted(levels, 30)}.")
+        levels.insert(0, levels.pop(at))
+    column, place = Column(name, tuple(levels)), {level: at for at, level in enumerate(levels)}
+    if len(levels) == 1:
+        notes.append(f"“{name}” is “{levels[0]}” in every row, so it gives no feature.")
+    else:
+        notes += [
+            *merges,
+            f"“{name}” is a category, so it became 0/1 columns that compare with “{levels[0]}”.",
+        ]
+    return column, column.indicators(np.array([place[name_of[cell]] for cell in cells]))
 
 
 def _on_dropped(dropped: dict[int, str]) -> list[str]:
@@ -97,48 +185,14 @@ def _on_dropped(dropped: dict[int, str]) -> list[str]:
     ]
 
 
-def _counts(
-    table: Table, column: int, taken: list[int], decimal: Decimal | None, reasons: NDArray[np.object_]
-) -> Floats:
-    """Rows that count for nothing get their reason."""
-    name, cells = table.names[column], table.cells.column(column)
-    if column in taken:
-        raise DataError(f"“{name}” cannot be both the counts and a feature or the label. Choose another.")
-    # Counts have no decimals, so a mark before three digits parts thousands.
-    is_grouped = [decimal is None and bool(_IN_THOUSANDS.fullmatch(cell)) for cell in cells]
-    if all(is_grouped) and all(cell.endswith("000") for cell in cells):
-        raise DataError(
-            f"The mark in “{cells[0]}” in “{name}” could part decimals or thousands. Choose the decimal mark."
-        )
-    values = numbers.parse(cells, decimal or ".")
-    values[is_grouped] = [float(re.sub("[.,]", "", cell)) for cell in compress(cells, is_grouped)]
-    is_missing = _are_missing(cells)
-    if len(faulty := np.flatnonzero(~is_missing & ~((values >= 0) & (values == values.round())))):
-        line, cell = table.lines[faulty[0]], cells[faulty[0]]
-        raise DataError(f"Line {line} has “{cell[:40]}” in “{name}”. Counts are whole numbers, 0 or more.")
-    reasons[values == 0], reasons[is_missing] = f"“{name}” is 0", f"“{name}” is missing"
-    return values
-
-
-def _is_text(cells: list[str]) -> bool:
-    distinct = set(cells) - MISSING
-    return 2 * sum(map(numbers.is_number, distinct)) < len(distinct)
-
-
-def _indicators(table: Table, column: int, kept: Mask, notes: list[str]) -> dict[str, Floats]:
-    """A 0/1 column for each level but the first, which the intercept stands for."""
-    name, cells = table.names[column], list(compress(table.cells.column(column), kept))
-    name_of, merges = class_names(cells) if len(set(cells)) <= 20 * MAX_CLASSES else ({}, [])
-    levels = in_class_order(list(set(name_of.values())))
-    if not 2 <= len(levels) <= MAX_CLASSES:
-        line = table.lines[kept.argmax()]
-        raise DataError(
-            f"“{name}” holds no numbers (line {line} has “{cells[0][:40]}”), and not 2 to "
-            f"{MAX_CLASSES} different words either. Choose another feature."
-        )
-    notes += [*merges, f"“{name}” is text, so it became 0/1 columns that compare with “{levels[0]}”."]
-    named = np.array(list(map(name_of.get, cells)), dtype=object)
-    return {f"{name}={level}": (named == level).astype(np.float64) for level in levels[1:]}
+def _on_counts(table: Table, plan: Plan, data: Dataset) -> list[str]:
+    names = quoted([table.names[column] for column in plan.counts])
+    if has_weights(data):
+        return [f"{names} has fractions, so it weights each row's loss. The scores count each row once."]
+    total = f"{class_totals(data).sum():,} in all"
+    if plan.label is None:
+        return [f"{names} count one class each: {total}."]
+    return [f"Each row counts {names} times: {total}."] if plan.counts else []
 
 
 def _on_rare(data: Dataset) -> list[str]:
@@ -151,43 +205,35 @@ def _on_rare(data: Dataset) -> list[str]:
     return [f"Only one or two rows have the class {quoted(rare, 20)}. {advice}"] if rare else []
 
 
-def _check_columns(table: Table, features: Sequence[int], label: int, left_out: int) -> None:
+def _check_columns(table: Table, plan: Plan) -> None:
+    label = plan.label
+    taken = {*plan.features, *(() if label is None else (label, *guessing.label_columns(table, label)))}
+    if both := taken.intersection(plan.counts):
+        name = table.names[min(both)]
+        raise DataError(f"“{name}” cannot be both the counts and a feature or the label. Choose another.")
+    if label is not None:
+        _check_label(table, plan, label)
+    if not plan.features:
+        raise DataError(
+            "There is no feature: no other column besides the label is in use. Choose or add one."
+        )
+    if unused := set(plan.categories) - set(plan.features):
+        raise DataError(
+            f"“{table.names[min(unused)]}” is named as a category, but is not among the features."
+        )
+
+
+def _check_label(table: Table, plan: Plan, label: int) -> None:
     if len(table.cells) == 1:
         raise DataError("There is only one row, so only one class. Give rows of at least two classes.")
-    classes = count_classes(table, label)
-    if classes - left_out > MAX_CLASSES or is_continuous(table, label):
+    classes = guessing.count_classes(table, label)
+    # Many classes need several rows each, or they are more likely measurements or names.
+    most = max(MAX_CLASSES, min(MAX_CLASSES_READ, len(table.cells) // 3))
+    if classes - len(plan.left_out) > most or guessing.is_continuous(table, label):
         kind = "a continuous column, with" if label in table.numeric else "a column with"
         raise DataError(
             f"The label “{table.names[label]}” is {kind} {classes:,} different values. Choose a column that "
-            f"names at most {MAX_CLASSES} classes."
+            "names a few classes, with several rows for each."
         )
-    if set(features) & {label, *label_columns(table, label)}:
+    if set(plan.features) & {label, *guessing.label_columns(table, label)}:
         raise DataError(f"“{table.names[label]}” cannot be both the label and a feature. Choose another.")
-    if not features:
-        raise DataError(
-            "There is no feature: no numeric column besides the label is in use. Choose or add one."
-        )
-
-
-def _values(table: Table, column: int, cells: list[str], decimal: Decimal | None, notes: list[str]) -> Floats:
-    doubtful = numbers.with_two_readings(cells)
-    if decimal or not doubtful:
-        return numbers.parse(cells, decimal or ".")
-    marks = numbers.decimal_marks(cells) or set().union(
-        *(numbers.decimal_marks(table.cells.column(other)) for other in table.numeric)
-    )
-    # With no comma anywhere, 1.234 means what it says.
-    if marks <= {"."} and (marks or not any("," in cell for cell in doubtful)):
-        separator = "" if marks else table.cells.separator
-        # Decimal commas go with semicolons, and beside 901 a 1.026 is then hardly about one.
-        if separator != ";" or not any(map(re.compile("[1-9][0-9][0-9]").fullmatch, cells)):
-            if separator:
-                notes.append(f"The point in “{doubtful[0]}” was read as a decimal mark, not as thousands.")
-            return numbers.parse(cells, ".")
-    if marks == {","} and not any("." in cell for cell in doubtful):
-        return numbers.parse(cells, ",")
-    cell = doubtful[0]
-    raise DataError(
-        f"“{cell}” in “{table.names[column]}” (line {table.lines[cells.index(cell)]}) is ambiguous: its "
-        f"{'comma' if ',' in cell else 'point'} could mark decimals or thousands. Choose the decimal mark."
-    )

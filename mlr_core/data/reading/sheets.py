@@ -8,13 +8,13 @@ from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES
 from mlr_core.data.reading.arff import read_arff
 from mlr_core.data.reading.delimited import read_delimited
+from mlr_core.data.reading.formats import MAX_BYTES, format_of, unpacked_file
+from mlr_core.data.reading.frames import read_with_pandas
 from mlr_core.data.reading.grid import Grid
 from mlr_core.data.reading.numbers import NUMBER, matches
 from mlr_core.data.reading.workbook import read_xls, read_zipped
 
-MAX_BYTES = MAX_MEGABYTES * 2**20
-_ZIP, _OLE = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-_BINARY = re.compile(r"[\x01-\x08\x0e-\x19\x1b]|\x00[^\x00]?\x00|^%PDF-")
+_BINARY = re.compile(r"[\x01-\x08\x0e-\x19\x1b]|\x00[^\x00]?\x00")
 
 
 class Sheets(NamedTuple):
@@ -29,7 +29,7 @@ class Sheets(NamedTuple):
         if sheet is None:
             return names[0]
         if names == [""]:
-            raise DataError("This file is text, so it has no sheets. Leave the sheet out.")
+            raise DataError("This is no workbook, so it has no sheets. Leave the sheet out.")
         if isinstance(sheet, int) and 0 <= sheet < len(names):
             return names[sheet]
         if sheet not in names:
@@ -49,15 +49,25 @@ def _count_numbers(grid: Grid | DataError) -> float:
     return sum(int(matches(grid.packed_column(c), NUMBER.pattern).sum()) for c in range(grid.width))
 
 
-def is_workbook(content: bytes) -> bool:
-    return content.startswith((_ZIP, _OLE))
-
-
 def read_sheets(content: bytes, encoding: str | None = None) -> Sheets:
     if len(content) > MAX_BYTES:
         raise DataError(f"The file is larger than {MAX_MEGABYTES} MB. Keep fewer rows or columns.")
-    read_workbook = read_zipped if content.startswith(_ZIP) else read_xls
-    sheets = Sheets(*read_workbook(content)) if is_workbook(content) else _read_text(content, encoding)
+    content = unpacked_file(content)
+    match kind := format_of(content):
+        case "":
+            sheets = _read_text(content, encoding)
+        case "zip":
+            sheets = Sheets(*read_zipped(content))
+        case "xls":
+            sheets = Sheets(*read_xls(content))
+        case "Stata" | "Parquet":
+            sheets = Sheets({"": read_with_pandas(content, kind)})
+        case "gzip" | "bz2" | "lzma":
+            raise DataError("This file is compressed twice. Unpack it, and choose the table.")
+        case _:
+            raise DataError(
+                f"This is {kind}, which cannot be read as a table. Save the table as CSV or xlsx."
+            )
     if all(isinstance(grid, Grid) and not grid for grid in sheets.grids.values()):
         raise DataError("The file is empty. Choose one with a row for each point.")
     return sheets
@@ -66,9 +76,7 @@ def read_sheets(content: bytes, encoding: str | None = None) -> Sheets:
 def _read_text(content: bytes, encoding: str | None) -> Sheets:
     text, notes = _decoded(content, encoding)
     if _BINARY.search(text[:2000]):
-        raise DataError(
-            "This is a picture or another binary file, not a table. Save it as CSV UTF-8 or xlsx."
-        )
+        raise DataError("This is a binary file, not a table. Save it as CSV UTF-8 or xlsx.")
     is_arff = re.search(r"(?im)^[ \t]*+@attribute\s", text[:100_000])
     return Sheets({"": read_arff(text) if is_arff else read_delimited(text)}, notes=notes)
 

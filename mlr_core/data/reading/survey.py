@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from mlr_core.arrays import Mask
+from mlr_core.arrays import Ints, Mask
 from mlr_core.data.dataset import DataError
 from mlr_core.data.labels import LABEL_NAMES
 from mlr_core.data.reading import declared
@@ -30,6 +30,9 @@ class Survey:
         self.number: Mask = number
         self.word: Mask = ~number & ~missing
         counts = self.number.sum(axis=1)
+        # In a table of words, the words that come back in their column mark the rows of data.
+        if 2 * np.count_nonzero(counts) < len(grid) and (recurring := self._recurring()).any():
+            counts = recurring
         if not counts.any():
             on_sheet = "This sheet has no rows of numbers. Choose the one that holds the table."
             raise DataError(on_sheet if not grid.separator and len(grid) > 1 else no_numbers(len(grid)))
@@ -46,6 +49,14 @@ class Survey:
         mostly_numbers = (numbers > words) & (2 * self.filled.sum(axis=1) > self.usual_fill)
         self.is_data: Mask = self.repeats_a_word | mostly_numbers
 
+    def _recurring(self) -> Ints:
+        """How many of each row's words are in other rows too, if most rows have two such."""
+        counts = np.zeros(len(self.grid), dtype=np.intp)
+        for column in range(self.grid.width):
+            uses = Counter(cells := self.grid.column(column))
+            counts += self.word[:, column] & (np.array([uses[cell] for cell in cells]) > 1)
+        return counts if np.median(counts) >= 2 else np.zeros_like(counts)
+
     def _repeats_a_word(self, with_numbers: Mask) -> Mask:
         """A class name comes back in other rows of numbers; a heading or a footnote does not."""
         repeats = np.zeros(len(self.grid), dtype=bool)
@@ -58,6 +69,8 @@ class Survey:
     def is_header(self, row: int) -> bool:
         if self.filled[row].sum() < max(2, min(self.usual_fill - 1, 0.6 * self.usual_fill)):
             return False
+        if not self.numeric.any():
+            return not (self.repeats_a_word[row] or self.number[row].any())
         cells = self.grid.row(row)
         numbers, words = (kind[row, self.numeric].sum() for kind in (self.number, self.word))
         if words and words >= numbers:
@@ -72,6 +85,11 @@ class Survey:
         below = self.grid.between(row + 1, row + 200)
         others = (sum(map(bool, map(_NOT_WHOLE.search, below.column(c)))) for c in range(below.width))
         return any(5 * count > 4 * len(below) for count in others)
+
+    def is_point(self, row: int) -> bool:
+        """Is this header-like row rather a point with gaps? It names a class, or has a number and a gap."""
+        has_gap = self.filled[row].sum() < self.usual_fill
+        return bool(self.repeats_a_word[row] or (has_gap and self.number[row, self.numeric].any()))
 
     def gives_units(self, row: int) -> bool:
         """Is this header-like row too scant to name the columns by itself?"""
@@ -108,8 +126,8 @@ def find_header(survey: Survey, header: bool | None) -> tuple[list[int], int]:
     # Sparse rows may stand between the header and the first full one.
     above = [row for row in range(first, max(first - 200, -1), -1) if survey.is_header(row)]
     typed = [row - 1 for row in range(1, min(first, 200)) if declared.is_type_row(survey.grid.row(row))]
-    # A row of words that names a class is a point with gaps, as long as something else can be the header.
-    found = next(iter(typed + [row for row in above if not survey.repeats_a_word[row]] + above), None)
+    # A point with gaps is the header only if nothing else can be.
+    found = next(iter(typed + [row for row in above if not survey.is_point(row)] + above), None)
     if found is not None and (found == first or survey.filled[found].sum() >= survey.usual_fill - 1):
         if header is False:
             return [], found

@@ -1,12 +1,14 @@
 """Finding the table in a grid of cells: what is title, header, data and footnote."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 
 from mlr_core.arrays import Mask, lazy
 from mlr_core.data.dataset import DataError
+from mlr_core.data.labels import named
 from mlr_core.data.limits import check_shape
 from mlr_core.data.reading import declared
 from mlr_core.data.reading.grid import Grid
@@ -21,7 +23,7 @@ class Table:
     """The rows of data, as text, and what is known of their columns.
 
     `places` are the columns' positions in the grid. After them may come one more column: the label that
-    the `one_hot` columns spell out. `roles` are those that the file declares.
+    the `one_hot` columns spell out. `roles` and `levels` are those that the file declares.
     """
 
     cells: Grid
@@ -32,6 +34,7 @@ class Table:
     places: tuple[int, ...]
     roles: tuple[str, ...]
     one_hot: tuple[int, ...]
+    levels: Mapping[int, tuple[str, ...]]
 
     @property
     def lines(self) -> list[int]:
@@ -39,6 +42,17 @@ class Table:
 
     def row(self, position: int) -> list[str]:
         return self.cells.row(position)
+
+    def position(self, column: str | int) -> int:
+        """Of a column that is given by its name or its number."""
+        width = len(self.places)
+        if not isinstance(column, str):
+            if not -width <= column < len(self.names):
+                raise DataError(f"There is no column {column}. Choose from 0 to {width - 1}.")
+            return int(column) + width if column < 0 else int(column)
+        if (found := named(self.names, column)) is None:
+            raise DataError(f"There is no column “{column}”. Choose one of: {', '.join(self.names[:30])}.")
+        return found
 
     @lazy
     def distinct(self) -> list[int]:
@@ -53,6 +67,8 @@ def find_table(grid: Grid, header: bool | None = None, header_line: int | None =
     if grid.padded:
         _refuse_gaps(grid)
     survey = Survey(grid)
+    if grid.is_typed and header is None and header_line is None:
+        header_line = grid.lines[0]
     if header_line and header_line in grid.lines:
         headings, first = [at := grid.lines.index(header_line)], at + 1
     else:
@@ -98,6 +114,7 @@ def find_table(grid: Grid, header: bool | None = None, header_line: int | None =
         places=tuple(used),
         roles=tuple(roles[c] for c in used),
         one_hot=one_hot,
+        levels={column: grid.levels[place] for column, place in enumerate(used) if place in grid.levels},
     )
 
 
@@ -152,10 +169,10 @@ def _refuse_long_rows(rows: Grid, names: list[str], filled: Mask) -> None:
 
 
 def _distinct(names: list[str]) -> tuple[str, ...]:
-    named = [name or f"Column {position + 1}" for position, name in enumerate(names)]
+    filled = [name or f"Column {position + 1}" for position, name in enumerate(names)]
     return tuple(
-        f"{name} ({position + 1})" if name in named[:position] else name
-        for position, name in enumerate(named)
+        f"{name} ({position + 1})" if name in filled[:position] else name
+        for position, name in enumerate(filled)
     )
 
 

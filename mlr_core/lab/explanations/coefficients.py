@@ -6,16 +6,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.data.dataset import DataError, class_totals
+from mlr_core.data.dataset import DataError, class_totals, coding_of
 from mlr_core.lab.computing.results import Lab
 from mlr_core.plots.names import shortened
 from mlr_core.plots.theme import decimals
-from mlr_core.training.analysis.coefficients import coefficients, is_fitted_twice, standard_errors
+from mlr_core.training.analysis.coefficients import coefficients, is_fitted_twice
+from mlr_core.training.analysis.inference import wald
 
 TEXTBOOK_FIT: dict[str, Any] = {
     **{"test_share": 0, "l2": 0, "loss": "cross_entropy", "balanced": False, "start": "zeros", "earlier": ()},
     **{"solver": "newton", "damped": True, "newton_steps": 100, "step": 100},
 }
+WALD_COLUMNS = ("Coefficient", "Standard error", "z", "p", "95% from", "95% to")
 
 
 class CoefficientTable(NamedTuple):
@@ -35,7 +37,7 @@ def coefficient_table(lab: Lab) -> CoefficientTable:
     entries = [(name, term) for k, name in enumerate(classes) if k != baseline for term in terms]
     columns = {"Coefficient": coefficients(lab.run, lab.step, baseline).T.ravel()}
     try:
-        columns["Standard error"] = standard_errors(lab.run, lab.step, baseline).T.ravel()
+        columns = dict(zip(WALD_COLUMNS, wald(lab.run, lab.step, baseline), strict=True))
     except DataError as reason:
         caveats.append(str(reason))
     if lab.problem.objective.loss.is_softmax:
@@ -66,10 +68,23 @@ def sentence(lab: Lab, table: CoefficientTable, index: int) -> str:
     position = index % (len(features) + 1)
     if not position:
         return f"With every feature at 0, the odds of {pair} are {_ratio_in_words(factor)}."
-    is_switch = np.isin(lab.data.X[:, position - 1], (0, 1)).all()
-    change = f"Going from 0 to 1 in “{term}”" if is_switch else f"Each extra unit of “{term}”"
-    others = ", with the other features held fixed" if len(features) > 1 else ""
-    return f"{change} multiplies the odds of {pair} by {_ratio_in_words(factor)}{others}."
+    coding = coding_of(lab.data)
+    column, span = next((column, span) for column, span in coding.spans if span.stop >= position)
+    if column.levels:
+        change = (
+            f"Going from “{column.levels[0]}” to “{column.levels[position - span.start]}” in “{column.name}”"
+        )
+    elif np.isin(lab.data.X[:, span], (0, 1)).all():
+        change = f"Going from 0 to 1 in “{term}”"
+    else:
+        change = f"Each extra unit of “{term}”"
+    limits = ""
+    if "95% from" in table.columns:
+        with np.errstate(over="ignore"):
+            low, high = (_ratio_in_words(np.exp(table.columns[end][index])) for end in WALD_COLUMNS[-2:])
+        limits = f" Its 95% interval is {low} to {high}."
+    others = ", with the other features held fixed" if len(coding.columns) > 1 else ""
+    return f"{change} multiplies the odds of {pair} by {_ratio_in_words(factor)}{others}.{limits}"
 
 
 def ratio_text(ratio: float) -> str:

@@ -1,44 +1,68 @@
-"""Every row with what the model says of it, as CSV."""
+"""Rows with what the model says of them, as CSV."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from mlr_core.data.dataset import Dataset, labels_of
+from mlr_core.arrays import Floats
+from mlr_core.data.dataset import Dataset, copies, labels_of
+from mlr_core.data.new_rows import Coded
 from mlr_core.data.sampling import test_rows
-from mlr_core.data.writing import to_csv
+from mlr_core.data.writing import columns_csv, own_columns
 from mlr_core.lab.computing.results import Lab
-from mlr_core.training.analysis.calibration import Forecast
+from mlr_core.model.softmax import softmax
+
+if TYPE_CHECKING:
+    from mlr_core.data.reading.table import Table
+
+Columns = list[tuple[str, Sequence[object]]]
 
 
 def predictions_csv(lab: Lab) -> bytes:
     data = lab.data
-    if data.counts is None:
+    if copies(data) is None:
         is_test = np.isin(np.arange(len(data)), test_rows(data, lab.experiment.test_share))
-        parts = [_columns(lab, data, np.where(is_test, "test", "training").tolist())]
-    else:
-        # A row's points may be parted between the two, and it then appears twice.
-        named = {"training": lab.training, "test": lab.test}
-        parts = [_columns(lab, rows, [name] * len(rows)) for name, rows in named.items() if rows]
-    rows = (row for part in parts for row in zip(*(values for _, values in part), strict=True))
-    return to_csv([name for name, _ in parts[0]], rows)
+        return columns_csv(_of_data(lab, data, np.where(is_test, "test", "training").tolist()))
+    # A row's points may be parted between the two, and it then appears twice.
+    training = _of_data(lab, lab.training, ["training"] * len(lab.training))
+    if not lab.test:
+        return columns_csv(training)
+    test = _of_data(lab, lab.test, ["test"] * len(lab.test))
+    return columns_csv(
+        [(name, [*one, *other]) for (name, one), (_, other) in zip(training, test, strict=True)]
+    )
 
 
-def _columns(lab: Lab, rows: Dataset, part: list[str]) -> list[tuple[str, list[object]]]:
-    activations_t, temperature = lab.run.activations_t(rows.X, lab.step), lab.experiment.temperature
+def new_rows_csv(lab: Lab, table: "Table", coded: Coded) -> bytes:
+    """Every column of the table is kept, so that the rows can be told apart."""
+    columns: Columns = [(table.names[at], table.cells.column(at)) for at in range(len(table.places))]
+    for name, cells in _predicted(lab, coded.X):
+        columns.append((name, ["" if row in coded.faults else cell for row, cell in enumerate(cells)]))
+    if coded.faults:
+        columns.append(("why not predicted", [coded.faults.get(row, "") for row in range(len(coded.X))]))
+    return columns_csv(columns)
+
+
+def _of_data(lab: Lab, rows: Dataset, part: list[str]) -> Columns:
+    columns = own_columns(rows)
+    if rows.counts is not None:
+        columns.append(("count", rows.counts.tolist()))
+    return [*columns, (rows.label_name or "class", labels_of(rows)), ("part", part), *_predicted(lab, rows.X)]
+
+
+def _predicted(lab: Lab, X: Floats) -> Columns:
+    activations_t, temperature = lab.run.activations_t(X, lab.step), lab.experiment.temperature
+    loss, classes = lab.problem.objective.loss, lab.data.classes
     outputs = {"output for": activations_t}
-    if lab.problem.objective.loss.gives_probabilities:
-        forecast = Forecast.of(lab.problem, lab.run.weights[lab.step], rows)
-        outputs = {"probability of": forecast.probabilities_t()}
+    if loss.gives_probabilities:
+        logits_t = loss.logits_t(activations_t)
+        outputs = {"probability of": softmax(logits_t, axis=0)}
         if temperature != 1:
-            outputs[f"at temperature {temperature:g}, probability of"] = forecast.probabilities_t(temperature)
-    return [
-        *zip(rows.feature_names, rows.X.T.tolist(), strict=True),
-        *([] if rows.counts is None else [("count", rows.counts.tolist())]),
-        (rows.label_name or "class", [*labels_of(rows)]),
-        ("part", [*part]),
-        ("predicted", [rows.classes[label] for label in activations_t.argmax(axis=0)]),
-        *(
-            (f"{kind} {name}", own.tolist())
-            for kind, all_t in outputs.items()
-            for name, own in zip(rows.classes, all_t, strict=True)
-        ),
-    ]
+            outputs[f"at temperature {temperature:g}, probability of"] = softmax(
+                logits_t / temperature, axis=0
+            )
+    columns: Columns = [("predicted", [classes[label] for label in activations_t.argmax(axis=0)])]
+    for kind, values_t in outputs.items():
+        columns += [(f"{kind} {name}", own.tolist()) for name, own in zip(classes, values_t, strict=True)]
+    return columns

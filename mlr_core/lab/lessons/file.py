@@ -14,9 +14,10 @@ from pydantic import ValidationError
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.lab.lessons import tables
 from mlr_core.lab.lessons.lesson import Beat, Lesson
+from mlr_core.lab.own_data.stored import StoredCoding, stored_coding
 from mlr_core.lab.settings.run import OWN_SOURCES
 
-FORMAT, VERSION = "softmax-lab lessons", 1
+FORMAT, VERSION = "softmax-lab lessons", 2
 MAX_LESSONS, MAX_MEGABYTES = 50, 10
 # How `softmax-lab --lessons FILE` tells the server.
 PATH_VARIABLE = "SOFTMAX_LAB_LESSONS"
@@ -79,8 +80,8 @@ def _document(content: bytes) -> dict[str, Any]:
     version = str(document.get("version")).removesuffix(".0")
     if version.isdecimal() and len(version) < 9 and int(version) > VERSION:
         raise DataError(f"This file is version {version}, from a newer Softmax Lab. Upgrade to open it.")
-    if version != str(VERSION):
-        raise DataError(f"The lesson file should have the line version = {VERSION} after its format.")
+    if version not in ("1", "2"):
+        raise DataError("The lesson file should have the line version = 1 after its format.")
     if unknown := document.keys() - {"format", "version", "lesson", "data"}:
         raise DataError(f"“{min(unknown)[:40]}” is not a part of a lesson file, which has lesson and data.")
     return document
@@ -140,9 +141,13 @@ def _explained(error: ValidationError) -> DataError:
     return DataError(f"{field}: {reason or fault['msg'].removeprefix('Value error, ')}")
 
 
-def _read_table(name: str, text: Any) -> Dataset:
+def _read_table(name: str, entry: Any) -> Dataset:
+    fields = dict(entry) if isinstance(entry, dict) else {"rows": entry}
     try:
-        return tables.read(str(text))
+        data = tables.read(str(fields.pop("rows", "")))
+        return StoredCoding.model_validate(fields).applied(data) if fields else data
+    except ValidationError as error:
+        raise DataError(f"data.{name[:40]}.{_explained(error)}.") from error
     except (ValueError, csv.Error) as error:
         raise DataError(
             f"data.{name[:40]}: {str(error)[:200].rstrip('.')}. "
@@ -153,17 +158,18 @@ def _read_table(name: str, text: Any) -> Dataset:
 def dump(lessons: Sequence[Lesson]) -> bytes:
     import tomli_w
 
-    texts = {
-        data: tables.write(data)
-        for data in dict.fromkeys(b.data for lesson in lessons for b in lesson.beats)
-        if data
-    }
-    names = {text: f"table-{number}" for number, text in enumerate(dict.fromkeys(texts.values()), start=1)}
+    held: dict[str, Any] = {}
+    names: dict[Dataset, str] = {}
+    for data in dict.fromkeys(beat.data for lesson in lessons for beat in lesson.beats if beat.data):
+        rows, coding = tables.write(data), stored_coding(data)
+        table = coding | {"rows": rows} if coding else rows
+        names[data] = next((name for name in held if held[name] == table), f"table-{len(held) + 1}")
+        held[names[data]] = table
 
     def entry(beat: Beat) -> dict[str, Any]:
         fields = beat.model_dump(mode="json", exclude_defaults=True, exclude={"data"})
         if beat.data:
-            fields["data"] = names[texts[beat.data]]
+            fields["data"] = names[beat.data]
             del fields["settings"]["source"]
         return {"says": beat.says, "text": beat.text} | fields
 
@@ -171,6 +177,8 @@ def dump(lessons: Sequence[Lesson]) -> bytes:
         lesson.model_dump(exclude_defaults=True, exclude={"beats"}) | {"beat": list(map(entry, lesson.beats))}
         for lesson in lessons
     ]
-    document = {"format": FORMAT, "version": VERSION, "lesson": entries}
-    document |= {"data": {name: text for text, name in names.items()}} if names else {}
+    is_plain = all(isinstance(table, str) for table in held.values())
+    document: dict[str, Any] = {"format": FORMAT, "version": 1 if is_plain else 2, "lesson": entries}
+    if held:
+        document["data"] = held
     return tomli_w.dumps(document, multiline_strings=True).encode()

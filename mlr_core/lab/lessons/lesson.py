@@ -39,6 +39,7 @@ PANELS = {
     "claimed": "Claimed places",
     "pr": "Precision-recall",
     "images": "Images",
+    "odds": "Odds ratios",
     "preview": "Points",
 }
 ASPECTS = {"future": "Steps ahead", "verdict": "Verdict", "numbers": "Numbers"}

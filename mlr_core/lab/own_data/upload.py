@@ -5,9 +5,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
+import numpy as np
+from pydantic import BeforeValidator
+
 from mlr_core.arrays import lazy
 from mlr_core.data.components import principal_components
-from mlr_core.data.dataset import DataError, Dataset
+from mlr_core.data.dataset import DataError, Dataset, coding_of, labels_of
 from mlr_core.data.limits import MAX_CLASSES
 from mlr_core.data.reading.guessing import class_names, count_classes, label_columns, measurements
 from mlr_core.data.reading.interpretation import Choices, Interpretation, interpret
@@ -57,9 +60,27 @@ class Reading(Settings):
         Control("toggles", "Classes in use", "Click a class to leave its rows out, or to bring them back."),
     ] = []  # noqa: RUF012 - pydantic copies it
     counts: Annotated[
-        int | None,
-        Control("menu", "Counts", "A column that says how often each row occurs, as in grouped data."),
-    ] = None
+        list[int],
+        # A tab may have stored one column, or None.
+        BeforeValidator(lambda kept: [kept] if isinstance(kept, int) else kept or []),
+        Control(
+            "several",
+            "Counts",
+            "One column that says how often each row occurs, or how much it weighs. Or a column of counts "
+            "for each class.",
+        ),
+    ] = []  # noqa: RUF012
+    categories: Annotated[
+        list[int],
+        Control(
+            "several", "Codes for categories", "Features whose numbers are names, such as regions 1 to 4."
+        ),
+    ] = []  # noqa: RUF012
+    reference: Annotated[
+        dict[int, str],
+        Control("menu", "Reference level", "The category's other levels are compared with this one."),
+    ] = {}  # noqa: RUF012
+    missing: tuple[str, ...] = ()
     features: Annotated[
         list[int] | None,
         Control(
@@ -102,7 +123,7 @@ class Upload:
     @lazy
     def measurements(self) -> list[int]:
         table, label = self.found.table, self.found.label
-        return measurements(table, label, self.found.counts) if table and label is not None else []
+        return measurements(table, label, self.found.counts) if table and self.found.plan else []
 
     @lazy
     def classes(self) -> dict[str, int]:
@@ -120,6 +141,11 @@ class Upload:
     def data(self) -> Dataset:
         """Raises a DataError if these choices give none."""
         data = self.found.data
+        if len(data.classes) > MAX_CLASSES:
+            raise DataError(
+                f"“{data.label_name}” has {len(data.classes)} classes, and the app shows up to "
+                f"{MAX_CLASSES}. Leave some out, or use the library."
+            )
         if self.reading.pca and data.X.shape[1] > 1:
             data = principal_components(data)
         if data.X.shape[1] > (most := MAX_VALUES // len(data)):
@@ -127,28 +153,40 @@ class Upload:
         return data
 
     def some(self, columns: list[int]) -> Dataset:
-        if self.found.table is None or self.found.label is None:
+        table, plan = self.found.table, self.found.plan
+        if not table or not plan:
             return self.found.data
-        choices = _choices(self.reading)
-        options = choices.decimal, choices.merge_spellings, choices.left_out, self.found.counts
-        return select(self.found.table, columns, self.found.label, *options).data
+        data = select(table, plan._replace(features=columns, categories=(), references={})).data
+        # One of them may be a category, which a matrix of pairs shows by the number of its level.
+        coding = coding_of(data)
+        X = [own.positions(data.X[:, at]) if own.levels else data.X[:, at.start] for own, at in coding.spans]
+        return Dataset(
+            np.transpose(X), labels_of(data), [own.name for own in coding.columns], counts=data.counts
+        )
 
     def changed(self, **changes: Any) -> "Upload":
         now, found = self.reading, self.found
         if changes.keys() & {"encoding", "sheet", "header"}:
             return self._read_again(**changes)
         # What is on the screen stays, though it was only a guess.
-        shown = {"sheet": found.sheet or None, "label": found.label}
+        shown: dict[str, Any] = {"sheet": found.sheet or None, "label": found.label}
         if found.table and "label" in changes:
             stays = not set(found.features) & {*label_columns(found.table, changes["label"])}
-            shown |= {"features": now.features if stays else None, "left_out": [], "compared": None}  # type: ignore[dict-item]
-        if "counts" in changes and changes["counts"] in found.features:
+            shown |= {"features": now.features if stays else None, "left_out": [], "compared": None}
+        if set(changes.get("counts", ())) & set(found.features):
             shown["features"] = None
-        if "label" in changes and changes["label"] == now.counts:
-            shown["counts"] = None
+        if len(changes.get("counts", ())) > 1:
+            shown["label"] = None
+        if "label" in changes and (changes["label"] in now.counts or len(now.counts) > 1):
+            shown["counts"] = []
         if "features" in changes:
             changes = {"pca": False, **changes}
         reading = now.changed(**shown | changes)
+        if "features" in shown | changes:
+            features = reading.features or ()
+            categories = [column for column in reading.categories if column in features]
+            reference = {column: level for column, level in reading.reference.items() if column in features}
+            reading = reading.changed(categories=categories, reference=reference)
         return replace(self, reading=reading, found=_interpret(self.sheets, reading, found))
 
     def _read_again(self, **changes: Any) -> "Upload":
@@ -177,11 +215,17 @@ class Upload:
             place = {at: new.names.index(name) for at, name in enumerate(old.names) if name in new.names}
         else:
             place = {at: new.places.index(own) for at, own in enumerate(old.places) if own in new.places}
-        if not {now.label, now.counts, *(now.features or ())} - {None} <= place.keys():
+        if (
+            not {now.label, *now.counts, *now.categories, *now.reference, *(now.features or ())}
+            <= place.keys()
+        ):
             return fresh
         reading = fresh.reading.changed(
             label=place[now.label],
-            counts=None if now.counts is None else place[now.counts],
+            counts=[place[column] for column in now.counts],
+            categories=[place[column] for column in now.categories],
+            reference={place[column]: level for column, level in now.reference.items()},
+            missing=now.missing,
             features=now.features and [place[column] for column in now.features],
             left_out=now.left_out,
             pca=now.pca,
@@ -202,6 +246,9 @@ def _choices(reading: Reading) -> Choices:
         left_out=reading.left_out,
         max_features=None if reading.pca else 2,
         counts=reading.counts,
+        categories=reading.categories,
+        reference=reading.reference,
+        missing=reading.missing,
     )
 
 

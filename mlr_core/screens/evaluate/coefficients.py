@@ -1,13 +1,37 @@
-"""Coefficients that a person can use."""
+"""Coefficients that a person can use: in words, as a picture, and as a statistics package prints them."""
 
+from collections.abc import Iterator
 from functools import partial
 
+import numpy as np
+
+from mlr_core.data.dataset import DataError, coding_of
+from mlr_core.data.writing import to_csv
+from mlr_core.lab.computing.budgets import refuse_if_heavy, work
 from mlr_core.lab.computing.results import Lab
-from mlr_core.lab.explanations.coefficients import TEXTBOOK_FIT, coefficient_table, ratio_text, sentence
+from mlr_core.lab.explanations.coefficients import (
+    TEXTBOOK_FIT,
+    WALD_COLUMNS,
+    CoefficientTable,
+    coefficient_table,
+    ratio_text,
+    sentence,
+)
+from mlr_core.lab.lessons.presenting import hides
+from mlr_core.lab.settings.run import RunSettings
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Button, Parts, Text, row, stack
+from mlr_core.plots.intervals import forest
+from mlr_core.plots.names import shortened
+from mlr_core.screens.blocks import Block, Button, FileOut, Fold, Parts, Player, Text, row, stack
 from mlr_core.screens.inputs import setting
 from mlr_core.screens.numbers import table
+from mlr_core.screens.players import chart
+from mlr_core.training.analysis import inference
+from mlr_core.training.summary import comparisons
+
+_MOST_DRAWN = 14
+# Newton's method needs about this many steps for a refit.
+_REFIT_STEPS = 8
 
 
 def describe(visitor: Visitor, lab: Lab) -> Parts:
@@ -26,14 +50,83 @@ def describe(visitor: Visitor, lab: Lab) -> Parts:
     )
     yield Text(sentence(lab, found, chosen))
     yield stack(*(Text(caveat, "remark") for caveat in found.caveats))
-    numbers = table(
+    yield _picture(visitor, lab, found, chosen)
+    yield Text(comparisons(lab.data.classes[found.baseline], coding_of(lab.data)), "note")
+    yield Fold(
+        "The numbers", partial(_numbers, visitor, lab, found, chosen), is_open=bool(lab.experiment.lesson)
+    )
+
+
+def _picture(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -> Player:
+    """Without the intercepts, which are no effects. Of many terms, those around the chosen one."""
+    size = lab.problem.objective.shape[0]
+    effects = [at for at in range(len(found.entries)) if at % size]
+    first = int(
+        np.clip(np.searchsorted(effects, chosen) - _MOST_DRAWN // 2, 0, max(len(effects) - _MOST_DRAWN, 0))
+    )
+    drawn = effects[first : first + _MOST_DRAWN]
+    classes, terms = zip(*(found.entries[at] for at in drawn), strict=True)
+    short = dict(zip(lab.data.classes, shortened(lab.data.classes, 10), strict=True))
+    names = [f"{short[name]}: {term}" for name, term in zip(classes, terms, strict=True)]
+    limits = (
+        np.array([found.columns[end][drawn] for end in WALD_COLUMNS[-2:]]) if "z" in found.columns else None
+    )
+    as_odds = "Odds ratio" in found.columns
+    labels = [lab.data.classes.index(name) for name in classes]
+    figure = forest(names, labels, found.columns["Coefficient"][drawn], limits, as_odds)
+    notes = ["dotted: no effect"] if limits is None else ["bars: 95% intervals", "dotted: no effect"]
+    if len(drawn) < len(effects):
+        notes.append(f"{len(drawn)} of {len(effects)}, around the one in words")
+    title = "Odds ratios" if as_odds else "Coefficients"
+    return chart(visitor, "odds", title, figure, " · ".join(notes), scene=f"step {lab.step}")
+
+
+def _numbers(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -> Parts:
+    values = list(zip(*found.columns.values(), strict=True))
+    yield table(
         visitor,
         "Coefficients",
-        list(zip(*found.columns.values(), strict=True)),
+        values,
         found.names,
         list(found.columns),
         corner="In the data's own units",
         marked=[(chosen, column) for column in range(len(found.columns))],
         forms={"Odds ratio": ratio_text},
     )
-    yield stack(numbers, name="coefficients")
+    if "z" in found.columns:
+        yield Text(
+            "z is the coefficient over its standard error. A small p says that z is too large for chance.",
+            "note",
+        )
+        yield partial(_tests, visitor, lab)
+    lines = [[*entry, *map(float, line)] for entry, line in zip(found.entries, values, strict=True)]
+    make = partial(to_csv, ["class", "term", *found.columns], lines)
+    yield FileOut("Coefficients as CSV", "coefficients.csv", make, "This table, in full precision.")
+
+
+def _tests(visitor: Visitor, lab: Lab) -> Iterator[Block]:
+    fit = inference.goodness(lab.run, lab.step)
+    names = ["Log-likelihood", "Intercepts alone", "AIC", "BIC", "McFadden's R²"]
+    yield table(visitor, "Fit", [fit], ["The model"], names, heading_length=16)
+    steps = _REFIT_STEPS * len(coding_of(lab.data).columns)
+    try:
+        refuse_if_heavy(work(lab.problem, steps, hessians=True), "Testing each column", "the rows")
+    except DataError as refusal:
+        yield Text(str(refusal), "remark")
+        return
+    tests = lab.cached(
+        "ratio tests", RunSettings, partial(inference.ratio_tests, lab.run, lab.step), lab.step
+    )
+    if tests and not hides(visitor, "numbers"):
+        columns, cells = [test.column for test in tests], [test[1:] for test in tests]
+        yield table(
+            visitor,
+            "Likelihood-ratio tests",
+            cells,
+            columns,
+            ["χ²", "df", "p"],
+            corner="Likelihood-ratio test",
+        )
+        yield Text(
+            "Each test fits again without that column. A small p says that the fit needs the column.", "note"
+        )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlr_core import metrics
-from mlr_core.data.dataset import DataError
+from mlr_core.data.dataset import DataError, copies
 from mlr_core.lab.computing.results import Lab
 from mlr_core.playback.board import Board, board, panel
 from mlr_core.plots import decision, explainers, matrices
@@ -16,7 +16,7 @@ def rankings_of(lab: Lab) -> tuple[dict[int, metrics.Ranking], int]:
     """For each class that can be ranked, and the one that the cutoff looks for."""
     e, rows = lab.experiment, lab.scored
     outputs_t = lab.problem.objective_on(rows).evaluate(lab.run.weights[lab.step]).outputs_t
-    ranked = {k: metrics.rank(rows.y == k, own, rows.counts) for k, own in enumerate(outputs_t)}
+    ranked = {k: metrics.rank(rows.y == k, own, copies(rows)) for k, own in enumerate(outputs_t)}
     rankings = {k: ranking for k, ranking in ranked.items() if ranking is not None}
     if not rankings:
         raise DataError("These rows are all of one class, so there is nothing to rank. Raise the test share.")

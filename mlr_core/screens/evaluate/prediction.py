@@ -1,54 +1,156 @@
-"""A prediction for one typed point, with its arithmetic."""
+"""Predictions: for one point with its arithmetic, for a drawn digit, and for a file of new rows."""
 
 import zlib
+from collections.abc import Sequence
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.data.dataset import DataError
+from mlr_core.data import new_rows
+from mlr_core.data.coding import Column
+from mlr_core.data.dataset import DataError, coding_of, in_class_order
 from mlr_core.data.typed import parse_matrix
-from mlr_core.data.wording import counted
+from mlr_core.data.wording import count_rows, counted
+from mlr_core.lab import files
 from mlr_core.lab.computing.results import Lab
-from mlr_core.lab.exports.predictions import predictions_csv
+from mlr_core.lab.exports.predictions import new_rows_csv, predictions_csv
+from mlr_core.lab.settings.declaration import Control
 from mlr_core.lab.visitor import Visitor
 from mlr_core.model.demonstrations import as_shifted
+from mlr_core.playback.board import board, panel
 from mlr_core.plots import explainers
 from mlr_core.plots.names import shortened
-from mlr_core.screens.blocks import FileOut, Formula, Group, Part, Text, columns
-from mlr_core.screens.inputs import Draft
+from mlr_core.screens.blocks import (
+    FileIn,
+    FileOut,
+    Formula,
+    Group,
+    Part,
+    Parts,
+    Player,
+    Setting,
+    Text,
+    columns,
+    row,
+    stack,
+)
+from mlr_core.screens.inputs import Draft, attempt, fault
 from mlr_core.screens.numbers import table
-from mlr_core.screens.players import chart
+from mlr_core.screens.panels import digits
+from mlr_core.screens.players import chart, player
+
+if TYPE_CHECKING:
+    from mlr_core.data.reading.table import Table
 
 _MOST_NAMED = 12
 
 
 def describe(visitor: Visitor, lab: Lab) -> Group:
-    names = lab.data.feature_names
-    medians = ", ".join(f"{value:.6g}" for value in np.median(lab.data.X, axis=0))
-    # A point typed for other features means nothing here.
-    draft = Draft(visitor, f"typed_point_{zlib.crc32(repr(names).encode())}", medians)
-    order = ", ".join(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "…"])
-    left: list[Part] = [
-        draft.box("A point", "One number for each feature. Press Enter to use them."),
-        Text(f"In this order: {order}.", "note"),
-    ]
-    explained = "Each row with its predicted class and its probabilities, at this step."
-    right: list[Part] = [
-        FileOut("Predictions for all rows", "predictions.csv", partial(predictions_csv, lab), explained)
-    ]
+    if digits.are_images(lab.problem):
+        return columns([_pad(visitor, lab)], _files(visitor, lab), shares=[3, 2])
+    inputs = list(_inputs(visitor, lab))
     try:
-        arithmetic, bars = _prediction(visitor, lab, _point(draft.text, len(names)))
+        arithmetic, bars = _prediction(visitor, lab, _point(visitor, lab))
     except DataError as error:
-        return columns([*left, Text(str(error), "error")], right, shares=[3, 2])
-    return columns([*left, *arithmetic], [*right, bars], shares=[3, 2])
+        arithmetic, bars = [Text(str(error), "error")], None
+    return columns([*inputs, *arithmetic], [bars, *_files(visitor, lab)], shares=[3, 2])
 
 
-def _point(text: str, features: int) -> Floats:
-    point = parse_matrix(text).ravel()
-    if len(point) != features or np.abs(point).max() > 1e15:
-        raise DataError(f"Give {counted(features, 'number')}, one for each feature, and none beyond ±1e15.")
-    return point
+def _draft(visitor: Visitor, columns: Sequence[Column], standing: str) -> Draft:
+    """What was typed for other columns means nothing here."""
+    return Draft(visitor, f"typed_point_{zlib.crc32(repr(columns).encode())}", standing)
+
+
+def _numbers(visitor: Visitor, lab: Lab) -> tuple[list[Column], Draft]:
+    spans = [(column, span) for column, span in coding_of(lab.data).spans if not column.levels]
+    medians = ", ".join(f"{np.median(lab.data.X[:, span]):.6g}" for _, span in spans)
+    columns = [column for column, _ in spans]
+    return columns, _draft(visitor, columns, medians)
+
+
+def _level(visitor: Visitor, column: Column) -> Draft:
+    return _draft(visitor, [column], column.levels[0])
+
+
+def _inputs(visitor: Visitor, lab: Lab) -> Parts:
+    numeric, draft = _numbers(visitor, lab)
+    if names := [column.name for column in numeric]:
+        order = ", ".join(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "…"])
+        yield draft.box("A point", "One number for each feature. Press Enter to use them.")
+        yield Text(f"In this order: {order}.", "note")
+    menus = []
+    for at, column in enumerate(coding_of(lab.data).categories):
+        titles, level = {name: name for name in in_class_order(column.levels)}, _level(visitor, column)
+        control = Control(
+            "menu", shortened([column.name], 20)[0], "The point's level of this category.", titles
+        )
+        menus.append(Setting(f"level_{at}", control, level.text, level.keep))
+    yield row(*menus)
+
+
+def _point(visitor: Visitor, lab: Lab) -> Floats:
+    numeric, draft = _numbers(visitor, lab)
+    typed = parse_matrix(draft.text).ravel().tolist() if numeric else []
+    if len(typed) != len(numeric) or any(abs(value) > 1e15 for value in typed):
+        raise DataError(
+            f"Give {counted(len(numeric), 'number')}, one for each feature, and none beyond ±1e15."
+        )
+    point: list[float] = []
+    for column in coding_of(lab.data).columns:
+        if column.levels:
+            point += [float(level == _level(visitor, column).text) for level in column.levels[1:]]
+        else:
+            point.append(typed.pop(0))
+    return np.array(point)
+
+
+def _pad(visitor: Visitor, lab: Lab) -> Player:
+    choice = digits.pad(lab.problem, {"train": lab.training}) | {"hint": ""}
+    frames = {"weights": {"steps": [0], "values": lab.run.weights[[lab.step]]}}
+    drawn = board([panel("pad", "pad", "Draw a digit", choice)], frames=frames)
+    return player(visitor, "pad", drawn, scene=f"step {lab.step}")
+
+
+def _files(visitor: Visitor, lab: Lab) -> Parts:
+    def receive(name: str, content: bytes) -> None:
+        attempt(visitor, "new_rows", partial(files.bring_new_rows, visitor, name, content))
+
+    explained = "A table with the same column names, in any order. It needs no classes."
+    yield FileIn("new_rows_file", "Predict a file of new rows", explained, receive)
+    yield fault(visitor, "new_rows")
+    yield stack(*_new_rows(visitor, lab))
+    explained = "Each row of the data with its predicted class and its probabilities, at this step."
+    yield FileOut("Predictions for all rows", "predictions.csv", partial(predictions_csv, lab), explained)
+
+
+def _new_rows(visitor: Visitor, lab: Lab) -> Parts:
+    if not visitor.new_rows or "new_rows" in visitor.faults:
+        return
+    (name, sheets), coding = visitor.new_rows, coding_of(lab.data)
+
+    def read() -> tuple["Table", new_rows.Coded]:
+        table = new_rows.table_of(sheets, coding)
+        return table, new_rows.of_table(table, coding)
+
+    try:
+        rows, coded = visitor.cache.recall("new rows", (*sheets.grids.values(), coding), read, None)
+    except DataError as error:
+        yield Text(f"“{name}”: {error}", "error")
+        return
+    yield Text(
+        f"“{name}”: {len(coded.X) - len(coded.faults):,} of {count_rows(len(coded.X))} predicted.", "note"
+    )
+    if coded.faults:
+        yield Text(f"On line {rows.lines[min(coded.faults)]}, {coded.faults[min(coded.faults)]}.", "remark")
+    explained = "The file's rows, with their predicted classes and probabilities at this step."
+    yield FileOut(
+        "Predictions for the new rows",
+        "new-predictions.csv",
+        partial(new_rows_csv, lab, rows, coded),
+        explained,
+    )
 
 
 def _prediction(visitor: Visitor, lab: Lab, point: Floats) -> tuple[list[Part], Part]:

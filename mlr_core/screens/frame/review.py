@@ -2,17 +2,18 @@
 
 from functools import partial
 
-from mlr_core.data.dataset import DataError
+from mlr_core.data.dataset import DataError, coding_of, in_class_order
+from mlr_core.data.limits import MAX_LEVELS
+from mlr_core.data.reading.formats import format_of
 from mlr_core.data.reading.grid import Grid
-from mlr_core.data.reading.guessing import label_columns
-from mlr_core.data.reading.sheets import is_workbook
+from mlr_core.data.reading.guessing import free_columns, label_columns
 from mlr_core.data.wording import count_rows
 from mlr_core.lab import files
 from mlr_core.lab.own_data.upload import Upload
 from mlr_core.lab.visitor import Visitor
 from mlr_core.plots.names import shortened
-from mlr_core.screens.blocks import Button, Group, Parts, Table, Text, row, stack
-from mlr_core.screens.inputs import setting
+from mlr_core.screens.blocks import Button, Fold, Group, Parts, Table, Text, row, stack
+from mlr_core.screens.inputs import Draft, setting
 from mlr_core.screens.sidebar.data import on_test_rows, ways_back
 
 _ROWS, _COLUMNS, _HEADER_CHOICES, _CELL_LENGTH = 4, 40, 40, 48
@@ -31,22 +32,86 @@ def review(visitor: Visitor, upload: Upload) -> Group:
     parts = [
         row(Text(heading, "heading"), row(*buttons, name="end_of_review")),
         stack(Text(fault, "error") if fault else None, name="table_refusal"),
+        None if fault else row(*_question(visitor, upload)),
         row(*_menus(visitor, upload)),
         _preview(upload, found.grid) if found.grid else None,
         row(*_classes(visitor, upload)),
+        _codes_fold(visitor, upload) if found.table else None,
         *(Text(remark, "remark") for remark in found.remarks),
         Text(" ".join([*found.guesses, "" if fault else on_test_rows(visitor)]), "note"),
     ]
     return Group("box", parts, "review")
 
 
+def _question(visitor: Visitor, upload: Upload) -> Parts:
+    found = upload.found
+    if not (found.table and found.rivals and found.label is not None):
+        return
+    yield Text("Which column holds the class that you want to predict?", "remark")
+    for column in (found.label, *found.rivals):
+        [name] = shortened([found.table.names[column]], 24)
+        yield Button(name, partial(files.choose, visitor, upload, label=column), key=f"label_{column}")
+
+
+def _codes_fold(visitor: Visitor, upload: Upload) -> Fold:
+    return Fold(
+        "Counts, categories and missing values",
+        lambda: [row(*_codes(visitor, upload))],
+        is_open=not upload.found.selection,
+    )
+
+
+def _codes(visitor: Visitor, upload: Upload) -> Parts:
+    found, table, reading = upload.found, upload.found.table, upload.reading
+    assert table
+    choose, draft = (
+        partial(files.choose, visitor, upload),
+        Draft(visitor, "missing", ", ".join(reading.missing)),
+    )
+    menu = partial(setting, visitor, of=reading, change=choose)
+
+    def take_codes() -> None:
+        choose(missing=draft.text.replace(",", " ").replace(";", " ").split())
+        draft.discard()
+
+    def set_reference(column: int, reference: str) -> None:
+        choose(reference=reading.reference | {column: reference})
+
+    def set_categories(categories: list[int]) -> None:
+        dropped = set(reading.categories) - set(categories)
+        choose(
+            categories=categories,
+            reference={c: own for c, own in reading.reference.items() if c not in dropped},
+        )
+
+    yield menu("counts", key="counts_column", titles={c: table.names[c] for c in table.numeric})
+    coded = [c for c in found.features if c in table.numeric and table.distinct[c] <= MAX_LEVELS]
+    if titles := {column: table.names[column] for column in (*coded, *reading.categories)}:
+        yield menu("categories", change=set_categories, titles=titles)
+    explained = (
+        "More values that mean “no answer”, such as 99. Their rows are dropped. Press Enter to use them."
+    )
+    yield draft.box("Missing values", explained, take_codes, placeholder="such as 99")
+    for column in coding_of(found.selection.data).categories if found.selection else ():
+        at = table.position(column.name)
+        yield menu(
+            "reference",
+            change=partial(set_reference, at),
+            key=f"reference_{at}",
+            label=f"Reference level of {shortened([column.name], 16)[0]}",
+            value=column.levels[0],
+            titles={level: level for level in in_class_order(column.levels)},
+        )
+
+
 def _menus(visitor: Visitor, upload: Upload) -> Parts:
     found, table, reading = upload.found, upload.found.table, upload.reading
     choose = partial(files.choose, visitor, upload)
     menu = partial(setting, visitor, of=reading, change=choose)
-    if not is_workbook(upload.content):
-        yield menu("encoding")
-    elif not isinstance(upload.sheets, DataError):
+    if isinstance(upload.sheets, DataError) or "" in upload.sheets.grids:
+        if format_of(upload.content) not in ("zip", "xls", "Stata", "Parquet"):
+            yield menu("encoding")
+    else:
         hidden = upload.sheets.hidden
         titles = {name: f"{name} (hidden)" if name in hidden else name for name in upload.sheets.grids}
         yield menu("sheet", value=found.sheet, titles=titles)
@@ -57,20 +122,12 @@ def _menus(visitor: Visitor, upload: Upload) -> Parts:
     yield menu("header", value=line, titles={0: "None"} | {n: f"Line {n}" for n in lines})
     if table:
         names = dict(enumerate(table.names))
-        label = -1 if found.label is None else found.label
-        yield menu("label", value=label, titles=({-1: "Choose…"} if label < 0 else {}) | names)
-        taken = [*label_columns(table, label), found.counts]
-        free = {c: names[c] for c in range(len(table.places)) if c not in taken or c in found.features}
+        if found.label is None:
+            names = {-1: "The counts' headings" if len(found.counts) > 1 else "Choose…"} | names
+        yield menu("label", value=-1 if found.label is None else found.label, titles=names)
+        free = sorted({*free_columns(table, found.label, found.counts), *found.features})
         if not reading.pca:
-            yield menu("features", value=found.features, titles=free)
-        numeric = {c: names[c] for c in table.numeric if c != label}
-        yield menu(
-            "counts",
-            change=lambda counts: choose(counts=None if counts < 0 else counts),
-            key="counts_column",
-            value=reading.counts if reading.counts in numeric else -1,
-            titles={-1: "None"} | numeric,
-        )
+            yield menu("features", value=found.features, titles={column: names[column] for column in free})
     yield menu("decimal")
 
 
@@ -99,9 +156,7 @@ def _roles(upload: Upload) -> dict[int, str]:
     roles = {table.places[column]: "feature" for column in found.features if column < len(table.places)}
     if found.label is not None:
         roles |= {table.places[column]: "label" for column in label_columns(table, found.label)}
-    if found.counts is not None:
-        roles[table.places[found.counts]] = "counts"
-    return roles
+    return roles | {table.places[column]: "counts" for column in found.counts}
 
 
 def _preview(upload: Upload, grid: Grid) -> Table:

@@ -15,7 +15,7 @@ from mlr_core.screens.sidebar.choices import control
 
 
 def data_controls(visitor: Visitor, in_full: bool = False) -> Group:
-    formats = f"CSV, other text, ARFF, xlsx, xls or ods, of up to {MAX_ROWS:,} rows. Or a file from the lab."
+    formats = f"CSV, Excel, ARFF, Stata or Parquet, of up to {MAX_ROWS:,} rows. Or a file from the lab."
     return stack(
         control(visitor, "source", change=visitor.choose_source),
         FileIn("table_file", "Upload a table", formats, partial(files.bring, visitor)),

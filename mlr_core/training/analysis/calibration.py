@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlr_core.arrays import Floats, Mask
-from mlr_core.data.dataset import Dataset
+from mlr_core.data.dataset import Dataset, copies
 from mlr_core.metrics import Reliability, reliability
 from mlr_core.model.softmax import log_softmax, softmax
 from mlr_core.training.problem import Problem
@@ -32,12 +32,13 @@ class Forecast:
         return float(0 - np.average(of_true_class, weights=self.rows.counts))
 
     def reliability(self, temperature: float, label: int | None) -> Reliability:
-        return reliability(*self._claims(temperature, label), self.rows.counts)
+        return reliability(*self._claims(temperature, label), copies(self.rows))
 
     def excess(self, temperature: float, label: int | None) -> float:
         """How many more were promised than came true, in standard deviations of true probabilities."""
         came_true, promised = self._claims(temperature, label)
-        counts = 1 if self.rows.counts is None else self.rows.counts
+        each = copies(self.rows)
+        counts = 1 if each is None else each
         variance = np.sum(counts * promised * (1 - promised))
         return float(np.sum(counts * (promised - came_true)) / np.sqrt(max(variance, 1e-12)))
 

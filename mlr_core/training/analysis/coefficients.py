@@ -3,8 +3,11 @@
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.data.dataset import DataError
+from mlr_core.data.dataset import DataError, coding_of, has_weights
+from mlr_core.data.wording import quoted
 from mlr_core.model.curvature import full_rank, newton_direction
+from mlr_core.model.whitening import centre_and_spread
+from mlr_core.training.problem import Problem
 from mlr_core.training.trajectory import Trajectory
 
 # A Newton step that moves no activation further than this would hardly change the errors.
@@ -53,13 +56,49 @@ def _why_no_errors(run: Trajectory, step: int) -> str:
         return "one-vs-rest is several likelihoods, not one"
     if run.problem.is_balanced:
         return "class weights count rows as more, or fewer, than were observed"
+    if has_weights(run.problem.data):
+        return "weights with fractions do not say how many points were observed"
     if objective.l2:
         return "the L2 penalty pulls every coefficient towards zero"
     if len(objective.whitening.phi_t) < objective.shape[0]:
-        return "some columns are collinear or constant, so their coefficients cannot be told apart"
+        return _collinear_terms(run.problem)
     if run.problem.separable:
-        return "some classes are separable, so the coefficients grow for ever"
+        return _empty_cell(run.problem) or "some classes are separable, so the coefficients grow for ever"
     newton = newton_direction(objective, run.at(step))
     if newton.rank < full_rank(objective) or np.abs(objective.activations_t(newton.change)).max() > _SETTLED:
         return "the run has not reached the optimum"
+    return ""
+
+
+def _collinear_terms(problem: Problem) -> str:
+    """Names the first term that the earlier ones already give."""
+    terms, phi_t = problem.features.titles(problem.data.feature_names)[1:], problem.objective.phi_t[1:]
+    centre, spread = centre_and_spread(phi_t)
+    scaled = ((phi_t - centre[:, None]) / spread[:, None]).T / np.sqrt(phi_t.shape[1])
+    triangle = np.asarray(np.linalg.qr(scaled, mode="r"))
+    for at in np.flatnonzero(np.abs(np.diagonal(triangle)) < 1e-7)[:1]:
+        shares = np.linalg.solve(triangle[:at, :at], triangle[:at, at])
+        if others := [terms[other] for other in np.flatnonzero(np.abs(shares) > 1e-6)]:
+            return (
+                f"“{terms[at]}” follows from {quoted(others)}, so they are collinear. Leave one of them out"
+            )
+        return f"“{terms[at]}” is constant, so it is collinear with the intercept. Leave it out"
+    return "some columns are collinear, so their coefficients cannot be told apart"
+
+
+def _empty_cell(problem: Problem) -> str:
+    """A level that never meets a class, if there is one."""
+    data = problem.data
+    for column, span in coding_of(data).spans:
+        own = data.X[:, span]
+        if not column.levels and not np.isin(own, (0, 1)).all():
+            continue
+        column = column if column.levels else column._replace(levels=("0", "1"))
+        is_met = np.zeros((len(column.levels), len(data.classes)), dtype=bool)
+        is_met[column.positions(own), data.y] = True
+        for level, label in np.argwhere(~is_met & is_met.any(axis=1, keepdims=True))[:1]:
+            return (
+                f"no row has both “{column.name}” = “{column.levels[level]}” and the class "
+                f"“{data.classes[label]}”. They are separable, and those log odds fall for ever"
+            )
     return ""

@@ -65,11 +65,14 @@ def confusions_at(objective: Objective, weights: Floats) -> Ints:
     """One K×K matrix for each W, with true classes as rows. `objective` has no class weights."""
     classes = len(objective.targets_t)
     first_cell = classes * objective.targets_t.argmax(axis=0)
-    counts = []
+    counts, copies = [], objective.row_weights
+    # Weights with fractions count only in the loss.
+    if copies is not None and (copies % 1).any():
+        copies = None
     for stack in in_stacks(objective, len(weights), "Scoring the steps"):
         cells = first_cell + (objective.phi_t.T @ weights[stack]).argmax(axis=-1)
         cells += classes**2 * np.arange(len(cells))[:, None]
-        each = None if objective.row_weights is None else np.tile(objective.row_weights, len(cells))
+        each = None if copies is None else np.tile(copies, len(cells))
         counts.append(np.bincount(cells.ravel(), each, len(cells) * classes**2))
     return np.concatenate(counts).astype(np.intp).reshape(-1, classes, classes)
 

@@ -20,6 +20,8 @@ from mlr_core.ui.server.subprocess_job import Job
 LARGE_BYTES = 500_000
 # A table's bytes, its cells and its numbers, as a multiple of the file.
 _GROWTH = 6
+# A compressed file counts as this many times its size.
+_COMPRESSION = 5
 _readers = ThreadPoolExecutor(SPARE_CORES)
 
 
@@ -41,6 +43,8 @@ def _job(began: float, _work: Callable[[], Any]) -> Job[Any]:
 def read(name: str, size: int, work: Callable[[], Any], then: Callable[[Any], None]) -> None:
     """`then(work())`: now for a small file, or else when `finish` has waited for it."""
     _drop()
+    if name.lower().endswith((".gz", ".bz2", ".xz", ".zip", ".parquet")):
+        size *= _COMPRESSION
     if size < LARGE_BYTES:
         then(work())
     else:
