@@ -15,10 +15,16 @@ from mlr_core.lab.lessons import file as lessons
 from mlr_core.lab.own_data.sketch import Sketch
 from mlr_core.lab.own_data.stored import StoredData, stored_data
 from mlr_core.lab.settings.experiment import Experiment, Page
-from mlr_core.lab.visitor import Visitor
+from mlr_core.lab.visitor import OwnTable, Visitor
 
 # Compressed. In base64, the table fits into the 5 MB that browsers give a tab, with most of the rest.
-MOST_BYTES = {"table": 2_500_000, "drawing": 1_000_000, "lessons": 1_000_000, "typing": 100_000}
+MOST_BYTES = {
+    "table": 2_500_000,
+    "earlier": 250_000,
+    "drawing": 1_000_000,
+    "lessons": 1_000_000,
+    "typing": 100_000,
+}
 _Screen = tuple[Experiment, Page] | None
 
 
@@ -27,8 +33,9 @@ def packed_parts(visitor: Visitor) -> dict[str, str]:
     table, sketch, drawn = visitor.own.get("upload"), visitor.drawing.current, visitor.own.get("drawn")
     parts = {"typing": _pack("typing", visitor.drafts)} if visitor.drafts else {}
     if table:
-        key = (table, visitor.upload)
-        parts["table"] = visitor.cache.recall("stored table", key, lambda: _pack_table(visitor), None)
+        parts["table"] = _pack_table(visitor, "table", OwnTable(visitor.table_name, table, visitor.upload))
+    if visitor.earlier_tables:
+        parts["earlier"] = _pack_table(visitor, "earlier", visitor.earlier_tables[0])
     if sketch or drawn:
         parts["drawing"] = visitor.cache.recall(
             "stored drawing",
@@ -64,10 +71,13 @@ def why_not_kept(visitor: Visitor, part: str) -> str:
     return f"This {part} {reason}, so a reload would lose it. Share › Save experiment keeps it."
 
 
-def _pack_table(visitor: Visitor) -> str:
-    if upload := visitor.upload:
-        return _pack("table", {"name": upload.name, "reading": upload.reading.model_dump()}, upload.content)
-    return _pack("table", stored_data(visitor.own["upload"], visitor.table_name))
+def _pack_table(visitor: Visitor, part: str, table: OwnTable) -> str:
+    def pack() -> str:
+        if upload := table.upload:
+            return _pack(part, {"name": upload.name, "reading": upload.reading.model_dump()}, upload.content)
+        return _pack(part, stored_data(table.data, table.name))
+
+    return visitor.cache.recall(f"stored {part}", table, pack, None)
 
 
 def restore(visitor: Visitor, parts: dict[str, str]) -> None:
@@ -94,15 +104,20 @@ def _restore(visitor: Visitor, name: str, facts: Any, content: bytes) -> None:
             arrays = {"X": np.reshape(sketch["X"], (-1, 2)), "y": np.array(sketch["y"], dtype=np.intp)}
             names = {key: tuple(sketch[key]) for key in ("classes", "feature_names")}
             visitor.drawing.push(Sketch(**sketch | arrays | names))
-    elif content:
-        visitor.host.load_reader()
-        from mlr_core.lab.own_data.upload import Reading, open_upload
-
-        upload = open_upload(facts["name"], content, Reading(**facts["reading"]))
-        visitor.own["upload"], visitor.upload, visitor.table_name = upload.data, upload, upload.name
+    elif name == "earlier":
+        visitor.earlier_tables = [_table(visitor, facts, content)]
     else:
-        visitor.table_name = str(facts.get("name", ""))
-        visitor.own["upload"] = _dataset(facts)
+        visitor.table_name, visitor.own["upload"], visitor.upload = _table(visitor, facts, content)
+
+
+def _table(visitor: Visitor, facts: dict[str, Any], content: bytes) -> OwnTable:
+    if not content:
+        return OwnTable(str(facts.get("name", "")), _dataset(facts), None)
+    visitor.host.load_reader()
+    from mlr_core.lab.own_data.upload import Reading, open_upload
+
+    upload = open_upload(facts["name"], content, Reading(**facts["reading"]))
+    return OwnTable(upload.name, upload.data, upload)
 
 
 def _dataset(facts: dict[str, Any]) -> Dataset:

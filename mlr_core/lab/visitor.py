@@ -13,7 +13,7 @@ from mlr_core.lab.lessons.catalog import Catalog, Place
 from mlr_core.lab.own_data.sketch import Drawing, Sketch
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.settings import links
-from mlr_core.lab.settings.experiment import Experiment, Page
+from mlr_core.lab.settings.experiment import MOVED, Experiment, Page
 from mlr_core.lab.settings.run import OWN_SOURCES, RunSettings, Source
 
 if TYPE_CHECKING:
@@ -96,7 +96,14 @@ class Visitor:
             return None
         return self.attempt or self.upload
 
+    def land(self, page: Page) -> None:
+        """Where a link or a file asks for a page, as against a click on the menu."""
+        self.destination = MOVED.get((page, self.experiment.tab), page)
+
     def arrive(self, page: Page) -> None:
+        if (page, self.experiment.tab) in MOVED and not self.destination:
+            # Or the address would be one of those that lead elsewhere.
+            self.change(tab="first")
         if page != self.page:
             self.is_reviewing = bool(self.attempt)
             if page == "practice" and self.experiment.solving:
@@ -162,16 +169,17 @@ class Visitor:
         self.destination, self.faults = exercise_for(e.exercise, e.student).page, {}
         self.drafts |= {box: "" for box in self.drafts if box.endswith(" (solution)")}
 
-    def leave_solution(self) -> None:
+    def leave_solution(self, stay: bool = False) -> None:
         e = self.experiment
         before = self.before_solution or Experiment(student=e.student, exercise=e.exercise)
-        self.experiment = before.changed(tab="exercise")
-        self.before_solution, self.destination = None, "practice"
+        self.experiment = before.changed(tab=e.tab if stay else "exercise")
+        self.before_solution, self.destination = None, None if stay else "practice"
 
     def open(self, file: "Opened") -> None:
         """Go over to a saved experiment."""
         experiment, own, page, name = file
-        self.experiment, self.destination, self.notices, self.faults = experiment, page, [], {}
+        self.experiment, self.notices, self.faults = experiment, [], {}
+        self.land(page)
         if "upload" in own:
             self._set_table_aside()
             self.upload, self.table_name = None, name

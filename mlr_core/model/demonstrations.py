@@ -45,6 +45,14 @@ def one_point(activations: Floats, label: int) -> OnePoint:
     return OnePoint(logs, target, float(-target @ logs), float(-logs[label]), jacobian(softmax(activations)))
 
 
+@np.errstate(divide="ignore", over="ignore")
+def slopes_by_probability(probabilities: Floats, label: int) -> Floats:
+    """∂E/∂y = −t / y. It is −inf if the true class's probability has rounded to 0."""
+    slopes = np.zeros_like(probabilities)
+    slopes[label] = -1 / probabilities[label]
+    return slopes
+
+
 class Pull(NamedTuple):
     """A loss and its slope, as the true class's activation alone is varied."""
 

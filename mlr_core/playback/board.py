@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from mlr_core.arrays import Ints
+from mlr_core.playback.glossary import terms_in
 
 Spec = dict[str, Any]
 
@@ -57,6 +58,7 @@ def panel(name: str, kind: str, title: str, *choices: Spec, **extra: Any) -> Spe
     """`name` is the panel's grid area. Each choice has a `figure`.
 
     Several choices each have a `label`, and the `value` that they stand for of the panel's `setting`.
+    A `toggle` is a setting that one more button, its `toggleLabel`, turns on and off.
     """
     return {"name": name, "kind": kind, "title": title, "choices": choices, **extra}
 
@@ -81,12 +83,21 @@ def board(
     if frames is None:
         frames = {name: value for series in all_series for name, value in series.frames().items()}
     grid = grid or f'"{" ".join(panel["name"] for panel in panels)}" 1fr / {" 1fr" * len(panels)}'
+    titles = [part["title"] for panel in panels for part in (panel, *panel["choices"]) if "title" in part]
+    terms = terms_in([*titles, *([message] if isinstance(message, str) else message)])
     text = encode(
-        {"panels": panels, "grid": grid, "frames": frames, "timeline": timeline, "message": message}
+        {
+            "panels": panels,
+            "grid": grid,
+            "frames": frames,
+            "timeline": timeline,
+            "message": message,
+            "terms": terms,
+        }
     )
     identity = hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
     thinned = tuple(series for series in all_series if series.is_thinned)
-    switches = tuple(panel["setting"] for panel in panels if "setting" in panel)
+    switches = tuple(panel[kind] for panel in panels for kind in ("setting", "toggle") if kind in panel)
     names = tuple(panel["name"] for panel in panels)
     return Board(f'{{"id":"{identity}",{text[1:]}', identity, thinned, switches, names)
 

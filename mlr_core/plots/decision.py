@@ -30,7 +30,7 @@ def outputs_template(classes: Sequence[str], link: str) -> str:
 def regions_frame(points: Shown, link: str, size: float | None = None) -> Figure:
     """The points, with hover text ready for the model's outputs."""
     figure = with_outputs(scatter(points, size), points.classes, link)
-    figure["data"].append(legend_entry("misclassified", **theme.ring(12)))
+    figure["data"].append(legend_entry("misclassified", **theme.ring(12, theme.FAINT)))
     if link == "sigmoid":
         patch = {"symbol": "hexagon", "size": 15, "line": {"color": theme.MUTED, "width": 1}}
         claims = {"claimed by two": "rgba(128,128,128,0.6)", "claimed by none": theme.PAPER}

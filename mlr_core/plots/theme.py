@@ -17,6 +17,8 @@ INK = "#20242c"
 PAPER = "#fffffe"
 GRID = "rgba(128,128,128,0.22)"
 MUTED = "#858b96"
+# For marks that may be on most of the points at once, and must not hide them.
+FAINT = "rgba(120,126,136,0.6)"
 BLUE, RED, GOLD = "#3f83c9", "#e0663c", "#f2c200"
 SEQUENTIAL = [[0, PAPER], [1, "#11539b"]]
 DIVERGING = [[0, BLUE], [0.5, PAPER], [1, RED]]
@@ -152,3 +154,8 @@ def decimals(value: float) -> str:
         return f"{value:z.4f}".replace("-", "−")
     digits, power = f"{value:.{2 if abs(value) < 1 else 4}e}".split("e")
     return f"{digits}e{int(power)}".replace("-", "−")
+
+
+def loss_text(loss: float) -> str:
+    """Four decimals, or for a small loss, four digits."""
+    return f"{loss:.4f}" if 0.01 <= loss < 1e9 else f"{loss:#.4g}"

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from mlr_core.playback.assets import TOKENS
+from mlr_core.playback.glossary import terms_in
 from mlr_core.screens.blocks import Player
 
 
@@ -53,8 +54,7 @@ class Delivery:
 
     @staticmethod
     def late_message(block: Player) -> dict[str, Any] | None:
-        return block.late_message and {
-            "key": block.name,
-            "id": block.board.id,
-            "message": block.late_message(),
-        }
+        if not block.late_message:
+            return None
+        message = block.late_message()
+        return {"key": block.name, "id": block.board.id, "message": message, "terms": terms_in([message])}

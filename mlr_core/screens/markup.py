@@ -4,20 +4,34 @@ import base64
 import html
 from pathlib import Path
 
+from mlr_core.playback.glossary import explained
 from mlr_core.plots.names import in_order
 from mlr_core.screens.blocks import Table, Text
 
 STYLES = Path(__file__).with_name("blocks.css")
+_EXPLAINING = ("sentence", "note", "remark", "safe", "edge")
 
 
 def _escaped(text: str) -> str:
     return html.escape(in_order(text))
 
 
+def _with_terms(text: str) -> str:
+    pieces = []
+    for piece in explained(text):
+        if isinstance(piece, str):
+            pieces.append(_escaped(piece))
+        else:
+            term, meaning = map(_escaped, piece)
+            pieces.append(f'<span class="sl-term" tabindex="0" data-meaning="{meaning}">{term}</span>')
+    return "".join(pieces)
+
+
 def of_text(block: Text) -> str:
     mark = "" if block.at is None else f'<i style="left: {block.at:.1%}"></i>'
     lead = f"<b>{_escaped(block.lead)}</b>" if block.lead else ""
-    return f'<p class="sl-{block.role}">{mark}{lead}{_escaped(block.text)}</p>'
+    text = _with_terms(block.text) if block.role in _EXPLAINING else _escaped(block.text)
+    return f'<p class="sl-{block.role}">{mark}{lead}{text}</p>'
 
 
 def of_table(block: Table) -> str:

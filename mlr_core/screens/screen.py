@@ -74,6 +74,8 @@ def screen_for(visitor: Visitor) -> Screen:
 
 def _staging(visitor: Visitor) -> Iterator[str]:
     beat = presenting.staged_beat(visitor)
+    if visitor.experiment.solving:
+        yield "marks-tables"
     if beat and "verdict" in beat.hide:
         yield "hides-verdict"
     if beat and beat.highlight and beat.highlight in MARKABLE:

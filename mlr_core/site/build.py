@@ -7,6 +7,7 @@ import json
 import re
 import tarfile
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -28,8 +29,10 @@ _RECEIPT = ".softmax-lab-site"
 _FROM_NPM = re.compile(
     r"pyodide\.(mjs|asm\.\w+)|pyodide-lock\.json|python_stdlib\.zip|highs\.(mjs|wasm)|temml\.min\.js|qrcode\.js"
 )
-_UNNEEDED = re.compile(r"/(tests|include|f2py|distutils|testing|v1)/|\.dist-info/|\.(pyi|pxd|a)$")
-_READER = ("python_calamine", "xlrd", "beautifulsoup4", "soupsieve")
+_UNNEEDED = re.compile(r"/(tests|include|f2py|distutils|testing|v1)/|\.dist-info/(?!METADATA)|\.(pyi|pxd|a)$")
+# Wheels that load only when they are needed, by their archive. All others are in packages.zip.
+_LATER = dict.fromkeys(("python_calamine", "xlrd", "beautifulsoup4", "soupsieve"), "reader")
+_LATER["latex2mathml"] = "formulas"
 # A first visit stores these for use offline. Others are stored when they are first fetched.
 _NEEDED_AT_ONCE = re.compile(
     r"index\.html|.*/(py\w+.*|plotly.*|packages\.zip|lab\.zip|worker\.js|simplex\.js|train\..*)"
@@ -107,13 +110,12 @@ def _unpacked(archives: Iterable[Path]) -> tuple[Files, dict[str, Files], Files]
 def _runtime(served: Files, wheels: dict[str, Files]) -> Files:
     """All that stays the same from one release of the lab to the next."""
 
-    def compile_wheels(for_reader: bool) -> bytes:
-        chosen = (files for project, files in wheels.items() if (project in _READER) == for_reader)
+    def compile_wheels(archive: str) -> bytes:
+        chosen = (files for project, files in wheels.items() if _LATER.get(project, "packages") == archive)
         return zipped(compiled({n: c for files in chosen for n, c in files.items()}, served, "/packages/"))
 
-    makers = {
-        "packages.zip": lambda: compile_wheels(for_reader=False),
-        "reader.zip": lambda: compile_wheels(for_reader=True),
+    makers: dict[str, Callable[[], bytes]] = {
+        **{f"{name}.zip": partial(compile_wheels, name) for name in ("packages", *_LATER.values())},
         "python_stdlib.zip": lambda: zipped(compiled(unzipped(served["python_stdlib.zip"]), served, "/lib/")),
     }
     recipe = {name: (_HERE / name).read_bytes() for name in ("parts.toml", "build.py", "bytecode.py")}

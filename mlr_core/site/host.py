@@ -30,7 +30,7 @@ PAGE_OF_TAB: dict[str, Page] = {
     "sweep": "learning-rate",
     "race": "learning-rate",
     "landscape": "learning-rate",
-    "penalty": "learning-rate",
+    "penalty": "evaluate",
     "calibration": "evaluate",
     "ready": "lessons",
 }
@@ -131,7 +131,7 @@ class Site(Host):
             visitor.notices.append(
                 f"This link names no page, so Train is shown. “{title}” is under {PAGES[owner]}."
             )
-        visitor.destination = page or "train"
+        visitor.land(page or "train")
 
     def on_page(self, page: Page) -> None:
         self.visitor.destination = page
@@ -150,6 +150,7 @@ class Site(Host):
         file = self._shown.downloads[key]
         if file.file_name.endswith((".py", ".html")):
             self._load("exports")
+            self._load("formulas")
         content = file.make()
         encoded = base64.b64encode(content.encode() if isinstance(content, str) else content).decode()
         self.send(download={"name": file.file_name, "content": encoded})

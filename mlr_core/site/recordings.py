@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from mlr_core.lab.lessons.lesson import Lesson
-from mlr_core.lab.settings.experiment import PAGES
+from mlr_core.lab.settings.experiment import MOVED, PAGES
 from mlr_core.screens.screen import tabs_of
 from mlr_core.site.host import PAGE_OF_TAB, Site
 
@@ -54,5 +54,6 @@ def index(rows: Rows) -> dict[str, Any]:
     return {
         "tabs": {page: list(tabs_of(page)) for page in PAGES},
         "pageOfTab": PAGE_OF_TAB,
+        "moved": {" ".join(old): page for old, page in MOVED.items()},
         "lessons": [list(map(entry, row)) for row in rows],
     }

@@ -191,7 +191,7 @@ class Painter:
             st.html(picture, width=104)
             with st.container():
                 button(False)
-                self.draw(Text(block.note, "note"))
+                st.html(f'<p class="sl-note">{html.escape(block.note)}</p>')
 
     @draw.register
     def _file_in(self, block: FileIn) -> None:

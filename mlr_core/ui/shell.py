@@ -64,6 +64,7 @@ def _arrive(page: Page) -> Visitor | None:
                 st.button("Try again")
                 return None
             (arriving := Visitor(host=_App())).follow(st.query_params.to_dict())
+            arriving.land(arriving.destination or page)
             st.session_state.visitor = arriving
         visitor = session.visitor()
     if page != visitor.page:
@@ -121,7 +122,7 @@ def _style(visitor: Visitor, screen: Screen | None) -> None:
     names = ["blocks", "page", "narrow", "presentation" if is_presenting else "bottom_panel"]
     if screen and not screen.controls:
         names.append("no_sidebar")
-    if visitor.place:
+    if visitor.place or visitor.experiment.solving:
         names.append("lesson")
     if visitor.place and is_presenting:
         names.append("presented_lesson")

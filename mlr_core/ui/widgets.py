@@ -96,7 +96,7 @@ def setting(block: Setting, **style: Any) -> None:
         options = (
             control.stops(first_value, block.value) if control.kind == "slider" else list(control.titles)
         )
-        return _widget(control, options, block.value, help=control.help, **binding, **style)
+        return _widget(control, options, block.value, help=control.help or None, **binding, **style)
 
     _bind(
         block.key,
@@ -177,7 +177,9 @@ def file_in(block: FileIn) -> None:
                 internals.free_upload(file)
 
     def draw(_: None, **binding: Any) -> Any:
-        return st.file_uploader(block.label, help=block.help, max_upload_size=block.max_megabytes, **binding)
+        return st.file_uploader(
+            block.label, help=block.help or None, max_upload_size=block.max_megabytes, **binding
+        )
 
     _bind(block.key, None, hear, draw)
 

@@ -19,27 +19,28 @@ WINDOW = {"width": 1366, "height": 768}
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 TABS = {
     "data": {"gallery": "Gallery", "table": "Table", "columns": "Pairs of columns", "draw": "Draw"},
-    "learning-rate": {"sweep": "Sweep", "race": "Race", "landscape": "Landscape", "penalty": "How much L2?"},
+    "learning-rate": {"sweep": "Sweep", "race": "Race", "landscape": "Landscape"},
     "one-step": {
         "forward": "Forward",
+        "derivation": "Derivation",
         "gradient": "Gradient",
         "curvature": "Curvature",
         "weights": "Weights",
-        "sigmoid": "Sigmoid form",
+        "sigmoid": "Two classes",
     },
-    "lessons": {"ready": "Ready to give", "own": "Your own"},
+    "lessons": {"ready": "All lessons", "own": "Your own"},
     "practice": {"exercise": "Your exercise", "class": "Sheets for a class"},
     "softmax": {
         "explore": "Probabilities",
         "overflow": "Overflow",
         "likelihood": "Why log-likelihood",
-        "sigmoid": "Two classes",
     },
     "evaluate": {
         "matrix": "Matrix and scores",
         "curves": "ROC and cutoff",
         "calibration": "Calibration",
         "history": "Over the steps",
+        "penalty": "How much L2?",
         "coefficients": "Coefficients",
         "predict": "Predict",
         "typed": "Type a matrix",

@@ -84,7 +84,8 @@ def test_settings_text_boxes_buttons_and_files_out(host):
         host.rest().download("Scores as CSV").decode("utf-8-sig").splitlines()[1].startswith('"\'=1+1",0.81')
     )
 
-    host.visit("Train").page.get_by_text("Standardise features").click()
+    host.visit("Train").page.locator("summary", has_text="Model").click()
+    page.get_by_text("Standardise features").click()
     host.until_address_has("standardize=false").page.get_by_role("slider", name="Learning rate").focus()
     page.get_by_role("slider", name="Learning rate").press("Shift+Tab")
     page.keyboard.press("Tab")

@@ -64,6 +64,7 @@ def make_things(app):
 
 
 def find_things(app):
+    app.page.get_by_text("Model", exact=True).click()
     app.page.get_by_text("Standardise features").click()
     app.until_address_has("standardize=false")
     expect(app.page.get_by_role("radio", name="Newton")).to_be_checked()

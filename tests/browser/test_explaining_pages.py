@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 import mlr_core as mlr
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import Experiment
-from mlr_core.plots.theme import decimals
+from mlr_core.plots.theme import decimals, loss_text
 from mlr_core.screens.learning_rate.race import runs_of
 
 
@@ -47,7 +47,7 @@ def test_all_four_results_fit_when_presented_at_720_lines(new_app):
     assert app.page.locator(".sl-rows").evaluate(
         "n => n.scrollHeight <= n.clientHeight && n.scrollWidth <= n.clientWidth"
     )
-    expect(app.view("run0")).to_contain_text(f"loss {runs_of(Lab(Experiment()))[0].losses[3]:#.6g}")
+    expect(app.view("run0")).to_contain_text(f"loss {loss_text(runs_of(Lab(Experiment()))[0].losses[3])}")
 
 
 def test_one_step_follows_train_and_a_clicked_point(app):

@@ -17,6 +17,7 @@ from mlr_core.lab.lessons.catalog import Catalog, Place
 from mlr_core.lab.settings import links
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import RunSettings
+from mlr_core.plots.theme import loss_text
 from mlr_core.screens.blocks import Table
 from mlr_core.screens.train.board import verdict
 from tests.browser.conftest import require
@@ -37,7 +38,7 @@ SMALL_TARGETS = """() => [...document.querySelectorAll('button, select, summary,
 def assert_shows(app, lab):
     page = app.rest().page
     shown = float(app.view("loss").locator(".sl-caption").inner_text().split(" · test")[0].split()[-1])
-    assert shown == pytest.approx(lab.run.losses[lab.step], rel=1e-6, abs=1e-9), page.url
+    assert shown == pytest.approx(lab.run.losses[lab.step], abs=5.1e-5), page.url
     is_opening = not lab.step and lab.experiment.values_of(RunSettings) == vars(RunSettings())
     expect(page.locator(".sl-message")).to_contain_text("Press Play" if is_opening else verdict(lab))
 
@@ -119,7 +120,7 @@ def test_on_a_phone_each_control_changes_a_picture_beside_it(new_site, width, he
         control.tap(position={"x": rng.uniform(0.1, 0.5) * box["width"], "y": box["height"] / 2})
         expect(site.rest().view("regions")).to_be_in_viewport(ratio=0.75)
         lab = Lab(links.from_query(dict(parse_qsl(urlsplit(page.url).query)))[0])
-        expect(site.view("loss")).to_contain_text(f"{lab.run.losses[0]:#.7g}")
+        expect(site.view("loss")).to_contain_text(f"{loss_text(lab.run.losses[0])}")
     site.go("").page.get_by_role("button", name="Training").evaluate(
         "tab => tab.ariaPressed === 'true' || tab.click()"
     )
@@ -180,7 +181,7 @@ def test_drawing_own_lessons_and_giving_up_long_work(new_site):
     expect(site.rest().view("regions")).to_contain_text("setosa")
     site.visit("Data").tab("Draw").page.locator(".sl-brush").click()
     expect(site.view("regions")).to_contain_text("151 points")
-    site.visit("Lessons").tab("Ready to give").button("Ash or <b>elm</b>?").click()
+    site.visit("Lessons").tab("All lessons").button("Ash or <b>elm</b>?").click()
     expect(site.view("confusion").locator(".sl-caption")).to_be_hidden()
     site.rest().page.keyboard.press("PageDown")
     expect(site.view("confusion").get_by_text("(6 of 6)")).to_be_visible()
@@ -189,7 +190,7 @@ def test_drawing_own_lessons_and_giving_up_long_work(new_site):
     site.visit("Data").tab("Draw")
     expect(site.view("regions")).to_contain_text("151 points")
     page.go_back()
-    expect(page.get_by_role("tab", name="Ready to give")).to_be_visible()
+    expect(page.get_by_role("tab", name="All lessons")).to_be_visible()
 
 
 def test_random_walk(new_site):
@@ -204,7 +205,7 @@ def test_the_site_and_the_apps_player_in_firefox(site_address, address):
             tab.open(f"{base}/?source=iris&steps=20")
             tab.click(f"{ready} [data-last-step='20'] [aria-label=Play]")
             caption = tab.text("[data-step='20'][data-state=resting] [data-view=loss] .sl-caption")
-            assert f"train {lab.run.losses[-1]:#.7g}" in caption
+            assert f"train {loss_text(lab.run.losses[-1])}" in caption
             assert tab.text(".sl-message") == verdict(lab)
             assert tab.until("document.querySelectorAll('[data-view=regions] .point').length") >= 150
             before = tab.until("document.querySelector('.sl-board').dataset.run")

@@ -12,6 +12,7 @@ from mlr_core.lab.settings import links
 from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import OWN_SOURCES, SolverSettings
+from mlr_core.plots.theme import loss_text
 from mlr_core.screens.evaluate.matrix import cell_titles
 from mlr_core.screens.evaluate.scoring import class_titles
 from mlr_core.screens.learning_rate.race import racers
@@ -40,6 +41,7 @@ READ_SCREEN = """() => {
         address: location.href,
         controls,
         pressed: [...document.querySelectorAll('.sl-switches [aria-pressed=true]')].map(n => n.textContent),
+        arrows: JSON.parse(document.querySelector('.sl-toggle:not(:empty)')?.ariaPressed ?? null),
         tab: text('[role=tab][aria-selected=true]'),
         step: text('.sl-readout'),
         loss: text('[data-view=loss] .sl-caption'),
@@ -80,13 +82,15 @@ def untruths(screen, files):
     ):
         if on is not None and labels[not on] in screen["pressed"]:
             found.append(f"{labels[not on]} is pressed")
-    if lab and screen["step"] and page != "learning-rate":
+    if screen["arrows"] not in (None, e.arrows):
+        found.append("The arrows' switch is wrong")
+    if lab and screen["step"] and page != "learning-rate" and (page, e.tab) != ("evaluate", "penalty"):
         lab = lab.at_end_unless_chosen() if page == "evaluate" else lab
         hidden = [""] if e.lesson else []
         if screen["step"] not in [f"Step {lab.step}{end}" for end in (f" of {lab.run.steps}", *hidden)]:
             found.append(f"{screen['step']}, not {lab.step} of {lab.run.steps}")
         is_masked = e.lesson and "?" in (screen["loss"] or "?")
-        if not page and not is_masked and f"{lab.run.losses[lab.step]:#.7g}" not in screen["loss"]:
+        if not page and not is_masked and f"{loss_text(lab.run.losses[lab.step])}" not in screen["loss"]:
             found.append(f"The loss is {screen['loss']}, not {lab.run.losses[lab.step]}")
     return found
 

@@ -66,6 +66,8 @@ TARGETS = {
     "popover": (2, "[data-testid=stPopoverButton]"),
     "fold": (4, "summary"),
     "player": (3, ".sl-board button:not(.sl-play, .modebar-btn), .sl-lesson button:enabled"),
+    "drag": (3, "[data-arrow], [data-bias]"),
+    "term": (1, ".sl-term"),
     "chart": (2, ".sl-plot"),
     "number": (3, "[type=number]"),
     "text": (3, "textarea:not([aria-hidden]), [data-testid=stTextInput] input, .sl-worksheet input"),
@@ -164,6 +166,13 @@ class Walk:
 
     def _chart(self, target, name):
         self._click(target, name, (self.rng.uniform(0.3, 0.8), self.rng.uniform(0.3, 0.7)))
+
+    def _drag(self, target, _):
+        target.hover(timeout=2000)
+        box = target.bounding_box(timeout=1000)
+        self.page.mouse.down()
+        self.page.mouse.move(*(box[axis] + self.rng.uniform(-80, 80) for axis in "xy"), steps=3)
+        self.page.mouse.up()
 
     def _number(self, target, _):
         self._click(target, _)

@@ -17,7 +17,7 @@ from mlr_core.lab.own_data.upload import open_upload
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.evaluate.calibration import best_temperature, calibration_board
-from mlr_core.screens.learning_rate.penalty import penalty_board
+from mlr_core.screens.evaluate.penalty import penalty_board
 
 LESSONS = (Path(__file__).parent / "fixtures/lessons-v1.toml").read_bytes()
 ROWS = [[n % 7 + 0.5, n % 5 + 0.25, n * n % 11 + 0.5, ("ash", "elm", "oak")[n % 3]] for n in range(30)]

@@ -4,9 +4,11 @@ import json
 import openpyxl
 
 import mlr_core as mlr
+from mlr_core.lab import storage
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports import saved
 from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Table, TextBox
 from tests.browser.harness import ROOT
 from tests.screens.viewer import Viewer
@@ -76,6 +78,8 @@ def test_a_wrong_file_is_taken_back_with_one_click_and_lessons_open_as_lessons()
     assert "Training uses 6 of the 9 rows" in viewer.text
     viewer.upload(viewer.download("History as CSV"), "history.csv").upload(NINE * 2, "wrong.csv")
     assert len(viewer.click("Back to nine.csv").visitor.lab.data) == 9 and viewer.button("Back to wrong.csv")
+    storage.restore(reloaded := Visitor(viewer.visitor.experiment), storage.packed_parts(viewer.visitor))
+    assert len(Viewer(visitor=reloaded).click("Back to wrong.csv").visitor.lab.data) == 18
     viewer.upload((ROOT / "tests/lab/fixtures/lessons-v1.toml").read_bytes(), "lessons.toml")
     assert viewer.all(TextBox)[-1].text == "By hand" and len(viewer.visitor.lab.data) == 9
 
@@ -90,8 +94,8 @@ def test_saving_and_opening_an_experiment_with_its_data():
     newer = json.dumps(json.loads(file) | {"version": 3})
     assert "newer Softmax Lab" in other.upload(newer, "newer.json", "Open an experiment").errors
     other.upload(file, "experiment.json", "Open an experiment")
-    assert other.body[0].board.id == viewer.body[0].board.id
-    assert other.body[0].step == 5 and other.shows("Data") == "Your table: table.csv"
+    assert other.body[-1].board.id == viewer.body[-1].board.id
+    assert other.body[-1].step == 5 and other.shows("Data") == "Your table: table.csv"
 
 
 def test_pairs_offer_iris_and_a_click_chooses_two_features():

@@ -99,4 +99,4 @@ def test_one_click_gives_a_textbooks_coefficients_and_a_typed_point_its_predicti
     assert "Give 2 numbers" in viewer.tab("Predict").type("A point", "1 2 3").errors
     viewer.type("A point", "-1, 0.5")
     assert viewer.marked("Prediction") == [decimals(run.predict_proba([[-1, 0.5]]).max())]
-    assert viewer.download("Predictions for all rows").count(b"\n") == 301
+    assert viewer.download("Predictions for the data in use").count(b"\n") == 301

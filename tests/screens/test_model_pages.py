@@ -89,7 +89,7 @@ def test_typed_weights_outlast_a_change_of_step_until_they_are_discarded():
 def test_two_classes_take_a_single_w_print_small_values_and_say_when_the_run_differs():
     viewer = Viewer("one-step", "classes=2&solver=newton&l2=1&tab=weights")
     viewer.type("Edit or paste W", "np.array([−0.5, 0.000005, 1])").click("Start training from these")
-    assert viewer.tab("Sigmoid form").cells("IRLS step")[::5] == ["−0.5000", "5.00e−6", "1.0000"]
+    assert viewer.tab("Two classes").cells("IRLS step")[::5] == ["−0.5000", "5.00e−6", "1.0000"]
     assert (
         "differs, because it has an L2 penalty of 1" in viewer.text and "H = Phi.T @ R @ Phi" in viewer.text
     )

@@ -35,12 +35,17 @@ def test_coefficients_shows_the_librarys_summary(viewer):
     assert "The baseline class is “barley”. The reference level of “soil” is “sand”." in viewer.text
     shown = pd.read_csv(io.BytesIO(viewer.download("Coefficients as CSV")), index_col=[0, 1])
     assert shown.index.tolist() == summary.table.index.tolist()
-    assert shown.to_numpy()[:, :6] == pytest.approx(summary.table.to_numpy(), rel=1e-5)
+    assert shown.iloc[:, :6].to_numpy() == pytest.approx(summary.table.to_numpy(), rel=1e-5)
     assert viewer.cells("Likelihood-ratio tests")[3:6] == [
         decimals(summary.tests["chi2"]["soil"]),
         "4",
         decimals(summary.tests["p"]["soil"]),
     ]
+    assert shown.loc["rye", "soil=clay"].tolist()[-2:] == ["barley", "sand"]
+    tests = pd.read_csv(io.BytesIO(viewer.download("Tests and fit as CSV")), index_col=0)["value"]
+    assert [tests["without soil"], tests["BIC"]] == pytest.approx(
+        [summary.tests["chi2"]["soil"], summary.bic]
+    )
     assert viewer.cells("Fit")[2] == decimals(summary.aic)
     maize, clay = viewer.panel("odds")["figure"]["data"][0], summary.table.loc["maize", "soil=clay"]
     assert [maize["x"][1], maize["x"][1] + maize["error_x"]["array"][1]] == pytest.approx(
@@ -64,7 +69,7 @@ def test_a_category_is_a_menu_and_a_file_of_new_rows_comes_back_predicted(viewer
     predicted = pd.read_csv(io.BytesIO(viewer.download("Predictions for the new rows")))
     assert predicted.iloc[0, 5:8].tolist() == pytest.approx(RUN.predict_proba(point)[0], rel=1e-6)
     assert predicted["plot"][0] == "'=1+1" and predicted["predicted"].isna().tolist() == [False, True, True]
-    assert pd.read_csv(io.BytesIO(viewer.download("Predictions for all rows"))).columns[1] == "soil"
+    assert pd.read_csv(io.BytesIO(viewer.download("Predictions for the data in use"))).columns[1] == "soil"
 
 
 def test_experiments_lessons_and_the_tabs_storage_carry_the_columns(viewer):
@@ -94,6 +99,13 @@ def test_weights_and_counts_by_class_go_through_every_screen(counts):
         assert viewer.visit(*screen).everything and not viewer.errors
     saved = Viewer().upload(viewer.download("Save experiment")).visitor.lab
     assert saved.run.losses == pytest.approx(viewer.visitor.lab.run.losses)
+
+
+def test_counts_by_class_can_be_chosen_one_after_another():
+    rows = "".join(f"{n % 4},{n // 4},{n * 5 % 13},{n * 3 % 11}\n" for n in range(12))
+    viewer = Viewer().upload(f"dose,heat,well,ill\n{rows}")
+    assert "choose them all" in viewer.errors and "choose them all" in viewer.set("Counts", ["well"]).errors
+    assert "125 counted points in 2 classes" in viewer.set("Counts", ["well", "ill"]).text
 
 
 def test_the_app_says_that_twenty_six_classes_are_too_many_for_it():

@@ -38,7 +38,7 @@ def test_the_best_penalty_is_adopted_and_compared_with_a_pinned_fit():
     best = mlr.cross_validate(lab.training, PENALTIES, basis=mlr.Polynomial(4), standardize=True)[
         "loss"
     ].idxmin()
-    viewer.click("Pin this run").visit("learning-rate", "penalty").click(f"Use the best, L2 = {best:g}")
+    viewer.click("Pin this run").visit("evaluate", "penalty").click(f"Use the best, L2 = {best:g}")
     assert not viewer.button(f"The best, L2 = {best:g}, is in use").is_enabled
     pinned = viewer.visit("train").panel("pinned")
     rows = [pinned["rows"][-1], viewer.boards[0][0]["frames"][pinned["series"]]["values"][-1]]

@@ -15,7 +15,7 @@ from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import SOLVERS, SolverSettings
 from mlr_core.lab.visitor import Visitor
-from mlr_core.plots.theme import decimals
+from mlr_core.plots.theme import decimals, loss_text
 from mlr_core.screens.frame.downloads import downloads
 from mlr_core.training.solvers.base import FirstOrder
 from tests.screens.viewer import SCREENS_OF_A_RUN, Viewer
@@ -67,7 +67,7 @@ def test_every_export(experiment):
     assert saved.load(files["experiment.json"]).experiment == experiment
     assert files["history.csv"].count(b"\n") == lab.run.steps + 2
     packed = files["player.html"].split(b'await unpack("')[1].split(b'"')[0]
-    assert f"{lab.run.losses[-1]:#.7g}".encode() in gzip.decompress(base64.b64decode(packed))
+    assert f"{loss_text(lab.run.losses[-1])}".encode() in gzip.decompress(base64.b64decode(packed))
     assert links.from_query(dict(parse_qsl(links.to_query(experiment)))) == (experiment, [])
 
 

@@ -74,7 +74,7 @@ def guess_label(table: Table, features: Sequence[int] = ()) -> tuple[int, str, l
     label = next(iter([c for c in columns if table.roles[c] == "label"] + plain), None)
     is_named = label is not None
     if label is None:
-        _refuse_counts_by_class(table, columns)
+        _refuse_counts_by_class(table)
         label = _by_looks(table, counts, candidates, likely, insisting)
         is_named = _is_called(table, label, _LABEL_WORDS)
         if label in table.one_hot:
@@ -110,7 +110,7 @@ def _is_called(table: Table, column: int, words: frozenset[str]) -> bool:
     return not words.isdisjoint(re.split(r"[\W_]", table.names[column].casefold()))
 
 
-def _refuse_counts_by_class(table: Table, columns: list[int]) -> None:
+def _refuse_counts_by_class(table: Table) -> None:
     """A row for each setting of an experiment, and then two columns or more of varied whole numbers."""
 
     def is_count(column: int) -> bool:
@@ -120,10 +120,10 @@ def _refuse_counts_by_class(table: Table, columns: list[int]) -> None:
     for first in range(1, min(len(table.places) - 1, 4)):
         counted = range(first, len(table.places))
         is_a_design = math.prod(table.distinct[:first]) == len(table.cells) and not _is_id(table, 0)
-        if is_a_design and set(counted) <= set(columns) and all(map(is_count, counted)):
+        if is_a_design and all(map(is_count, counted)):
             raise DataError(
                 f"No column names each row's class. If {quoted([table.names[c] for c in counted])} count one "
-                "class each, choose them as the counts. Otherwise choose the label."
+                "class each, choose them all as the counts. Otherwise choose the label."
             )
 
 

@@ -40,6 +40,8 @@ def coefficient_table(lab: Lab) -> CoefficientTable:
         columns = dict(zip(WALD_COLUMNS, wald(lab.run, lab.step, baseline), strict=True))
     except DataError as reason:
         caveats.append(str(reason))
+    if lab.step < lab.run.steps or lab.run.history.stop == "out_of_steps":
+        caveats.insert(0, f"These are the values at step {lab.step:,}. Further steps would change them.")
     if lab.problem.objective.loss.is_softmax:
         with np.errstate(over="ignore"):
             columns["Odds ratio"] = np.exp(columns["Coefficient"])

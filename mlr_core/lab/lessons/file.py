@@ -93,7 +93,7 @@ def _as_typed(value: Any, key: str = "") -> Any:
         return {name: _as_typed(part, name) for name, part in value.items()}
     if isinstance(value, list):
         return [_as_typed(part) for part in value]
-    if isinstance(value, str) and key in ("text", "title", "topic", "summary"):
+    if isinstance(value, str) and key in ("text", "formula", "note", "title", "topic", "summary"):
         return _SWALLOWED.sub(lambda found: _ESCAPES[found[0]], value)
     if isinstance(value, int) and value.bit_length() > 1000:
         raise ValueError("too many digits")
@@ -178,6 +178,7 @@ def dump(lessons: Sequence[Lesson]) -> bytes:
         for lesson in lessons
     ]
     is_plain = all(isinstance(table, str) for table in held.values())
+    is_plain &= not any(beat.formula or beat.note for lesson in lessons for beat in lesson.beats)
     document: dict[str, Any] = {"format": FORMAT, "version": 1 if is_plain else 2, "lesson": entries}
     if held:
         document["data"] = held

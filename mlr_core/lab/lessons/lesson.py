@@ -1,13 +1,13 @@
 """A lesson is a row of beats, and a beat is one whole screen."""
 
 import re
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf
+from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, model_validator
 
 from mlr_core.data.dataset import Dataset
 from mlr_core.lab.settings.declaration import Control, Settings, declared
-from mlr_core.lab.settings.experiment import MAX_BEATS, Experiment, Page, Step
+from mlr_core.lab.settings.experiment import MAX_BEATS, MOVED, Experiment, Page, Step
 
 PANELS = {
     "regions": "Regions",
@@ -44,12 +44,12 @@ PANELS = {
 }
 ASPECTS = {"future": "Steps ahead", "verdict": "Verdict", "numbers": "Numbers"}
 MARKABLE = {"": "Nothing", "verdict": "The verdict", "tables": "Tables", "formulas": "Formulas"}
-# Those of the sidebar, which Present hides. A page's own controls stay live anyway.
+# Those of the sidebar, which Present hides and a phone puts away. A page's own controls stay live anyway.
 LIVE = (
     "rate", "solver", "momentum", "batch", "damped", "decay", "steps", "l2", "basis", "loss",
     "balanced", "standardize", "noise", "classes", "points", "imbalance", "test_share",
 )  # fmt: skip
-MOST_CHARACTERS = 400
+MOST_CHARACTERS, MOST_IN_A_NOTE = 400, 2000
 
 
 def _among(*known: str) -> AfterValidator:
@@ -64,6 +64,12 @@ def _among(*known: str) -> AfterValidator:
 def _listed(value: Any) -> Any:
     """People write a list of one without its brackets."""
     return value.replace(",", " ").split() if isinstance(value, str) else value
+
+
+def _without_dollars(formula: str) -> str:
+    if "$" in (bare := " ".join(formula.strip().strip("$").split())):
+        raise ValueError("it should be one formula in LaTeX, without dollar signs")
+    return bare
 
 
 def emphasised(text: str) -> list[str]:
@@ -82,6 +88,10 @@ class Beat(Settings):
         ),
     ] = "question"
     text: str = Field(default="", max_length=MOST_CHARACTERS)
+    # LaTeX. A dollar sign would end it, and let Markdown through.
+    formula: Annotated[str, Field(max_length=MOST_CHARACTERS), AfterValidator(_without_dollars)] = ""
+    # For someone who reads the lesson alone.
+    note: str = Field(default="", max_length=MOST_IN_A_NOTE)
     page: Page = "train"
     settings: Experiment
     # The points, where the settings' source is "lesson".
@@ -109,18 +119,25 @@ class Beat(Settings):
         Control(
             "several",
             "Live controls",
-            "One or two that stay beside the text in Present.",
+            "One or two that stay beside the text.",
             {name: declared(Experiment, name).label for name in LIVE},
         ),
     ] = ()
+
+    @model_validator(mode="after")
+    def _where_its_tab_is_now(self) -> Self:
+        vars(self)["page"] = MOVED.get((self.page, self.settings.tab), self.page)
+        return self
 
     @property
     def step(self) -> int | None:
         """Where its timeline stands, on the pages whose runs the browser plays by itself."""
         e = self.settings
         if self.page == "learning-rate":
-            return {"race": e.race_step, "landscape": e.race_step, "penalty": e.l2_rung}.get(e.tab, e.rung)
-        return e.step if self.page == "train" or (self.page, e.tab) == ("evaluate", "history") else None
+            return e.race_step if e.tab in ("race", "landscape") else e.rung
+        if self.page == "evaluate":
+            return {"history": e.step, "penalty": e.l2_rung}.get(e.tab)
+        return e.step if self.page == "train" else None
 
     @property
     def plays(self) -> bool:

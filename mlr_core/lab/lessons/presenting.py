@@ -8,10 +8,14 @@ from mlr_core.lab.settings.declaration import Control
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import RunSettings
 from mlr_core.lab.visitor import Visitor
+from mlr_core.playback.glossary import terms_in
 
 _OF_THE_LESSON = {"lesson", "part", "beat", "present", "at_start", "watched"}
 # With these changed the same numbers are only looked at in another way.
 _OF_THE_VIEW = {"step", "race_step", "rung", "l2_rung", "log", "passes", "detail", "enlarged"}
+_OF_THE_VIEW |= {"arrows", "point_chosen", "line"}
+# Where a beat has the arrows, it invites these changes.
+_BY_HAND = {"start", "weights", "point"}
 _OF_THE_RUN = {*RunSettings.model_fields, "racers", "typed", "activations", "pinned"}
 
 
@@ -66,6 +70,8 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
     lesson, beat, course = place.lesson, place.beat, visitor.catalog.course(place)
     number, question = next((n, q) for n, q in enumerate(lesson.questions, start=1) if place.at in q)
     changed = [name for name in differences(visitor, place) if name not in _OF_THE_VIEW]
+    if beat.settings.arrows and beat.says != "answer":
+        changed = [name for name in changed if name not in _BY_HAND]
     is_elsewhere, text = staged_beat(visitor) is None, emphasised(beat.text)
     note = "Changed: " + ", ".join(dict.fromkeys(map(_label, changed[:3]))) if changed else ""
     if beat.says == "answer" and (is_elsewhere or _OF_THE_RUN.intersection(changed) - set(beat.live)):
@@ -76,13 +82,17 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
     if len(lesson.questions) > 1:
         where.append(f"question {number} of {len(lesson.questions)}")
     if place.at == len(lesson.beats) - 1 > 0:
-        where.append("end of the lesson")
+        following = course[visitor.catalog.index(place) + 1 :]
+        where.append(
+            f"end of the lesson, next: {following[0].lesson.title}" if following else "end of the lesson"
+        )
     return {
         "title": lesson.title,
         "where": " · ".join(where),
         "beats": [at - place.at for at in question],
         "says": beat.says,
         "text": text,
+        "terms": terms_in(text),
         "note": "This is not the lesson's screen" if is_elsewhere else note,
         "strayed": has_strayed(visitor, place),
         "position": visitor.catalog.index(place),

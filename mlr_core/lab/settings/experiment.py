@@ -12,7 +12,7 @@ from mlr_core.lab.settings.run import LAST_STEP, Pinned, RunSettings, SolverSett
 from mlr_core.training.analysis.landscape import Plane
 from mlr_core.training.tuning.sweep import RUNGS
 
-MAX_RACERS, MAX_BEATS = 4, 60
+MAX_RACERS, MAX_BEATS, DERIVATION_LINES = 4, 60, 8
 PENALTIES = ladder((1, 3), range(-4, 4))
 TEMPERATURES = ladder((1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8), range(-1, 2))
 MAX_ACTIVATIONS, LARGEST_ACTIVATION = 10, 10_000
@@ -27,6 +27,11 @@ PAGES: dict[Page, str] = {
     "evaluate": "Evaluate",
     "lessons": "Lessons",
     "practice": "Practice",
+}
+# Links, saved experiments and lessons may name the page that a tab was once on.
+MOVED: dict[tuple[str, str], Page] = {
+    ("learning-rate", "penalty"): "evaluate",
+    ("softmax", "sigmoid"): "one-step",
 }
 Step = Annotated[int, Field(ge=0, le=LAST_STEP)]
 Label = Annotated[int, Field(ge=0, lt=MAX_CLASSES)]
@@ -54,6 +59,9 @@ class Experiment(RunSettings):
     log: bool | None = None
     passes: bool = False
     detail: Literal["hessian", "edge", "weights"] = "hessian"
+    arrows: bool = False
+    # The arrows show the pull of the point `point`.
+    point_chosen: bool = False
     enlarged: str = Field(default="", pattern="^[a-z0-9.]{0,40}$")
 
     # Data
@@ -99,6 +107,8 @@ class Experiment(RunSettings):
             {"point": "1 · One point", "sum": "2 · All points", "change": "3 · Change", "next": "4 · Next W"},
         ),
     ] = "point"
+
+    line: int = Field(default=1, ge=1, le=DERIVATION_LINES)
 
     # Softmax
     activations: Annotated[

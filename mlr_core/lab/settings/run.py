@@ -86,7 +86,7 @@ class SolverSettings(Settings):
             "slider",
             "Learning rate",
             "η, the length of a step for each unit of slope. Below the safe rate every full gradient step "
-            "lowers the loss; above the edge a run cannot settle.",
+            "lowers the loss; above the edge, training cannot converge.",
             rungs=ladder((1, 1.5, 2, 3, 4, 5, 7), range(-5, 2)),
             step=0.01,
             applies=_taken("rate"),

@@ -1,6 +1,7 @@
 // Panels on a grid, all showing the step of one timeline.
 
-import { element, setText } from "./dom.js";
+import { element } from "./dom.js";
+import { setExplained } from "./glossary.js";
 import { Panel } from "./panel.js";
 import { decode, FrameTable } from "./payload.js";
 import { Transport } from "./transport.js";
@@ -85,7 +86,8 @@ export class Board {
       board: this,
     };
     // A message that changes with the step must not resize the panels as it does.
-    this.message.style.minHeight = Array.isArray(spec.message) && spec.message.length > 2 ? "2.6em" : "";
+    this.message.style.minHeight =
+      Array.isArray(spec.message) && new Set(spec.message).size > 3 ? "2.6em" : "";
     this.arrange(spec.panels);
     this.panels.forEach((panel, index) => void panel.load(spec.panels[index], stage));
     if (spec.timeline) {
@@ -191,9 +193,9 @@ export class Board {
     if (!this.transport.busy) this.redraw();
   }
 
-  /** @param {string} message one that was not ready with the rest */
-  setMessage(message) {
-    this.spec.message = message;
+  /** @param {string} message one that was not ready with the rest @param {Record<string, string>} terms */
+  setMessage(message, terms) {
+    Object.assign(this.spec, { message, terms: { ...this.spec.terms, ...terms } });
     this.say();
   }
 
@@ -215,10 +217,8 @@ export class Board {
 
   say() {
     const { message } = this.spec;
-    setText(
-      this.message,
-      Array.isArray(message) ? (message[this.transport.step] ?? message.at(-1)) : message,
-    );
+    const text = Array.isArray(message) ? (message[this.transport.step] ?? message.at(-1)) : message;
+    setExplained(this.message, text, this.spec.terms);
   }
 
   sizes() {

@@ -1,13 +1,14 @@
 // The bar of an open lesson: where one is, what to say, and the clicker's keys.
 
 import { element, iconButton } from "./dom.js";
+import { explained } from "./glossary.js";
 import { belongsToControl } from "./keys.js";
 
 const LEADS = { remark: "", question: "Question. ", answer: "Answer. " };
 
-/** @param {string[]} parts plain and bold in turn */
-function emphasised(parts) {
-  return parts.map((part, index) => (index % 2 ? element("b", {}, part) : part));
+/** @param {string[]} parts plain and bold in turn @param {Record<string, string>} terms */
+function emphasised(parts, terms) {
+  return parts.map((part, index) => element(index % 2 ? "b" : "span", {}, ...explained(part, terms)));
 }
 
 export class LessonBar {
@@ -50,7 +51,7 @@ export class LessonBar {
       element("span", { role: "img", "aria-label": counted, title: counted }, ...spec.beats.map(dot)),
       element("strong", {}, spec.note),
     );
-    this.text.replaceChildren(element("strong", {}, LEADS[spec.says]), ...emphasised(spec.text));
+    this.text.replaceChildren(element("strong", {}, LEADS[spec.says]), ...emphasised(spec.text, spec.terms));
     Object.assign(this.root.dataset, { position: spec.position, says: spec.says });
     this.back.disabled = spec.position === 0;
     this.next.disabled = spec.position === spec.plays.length - 1 && !spec.plays[spec.position];

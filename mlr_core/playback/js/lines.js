@@ -78,12 +78,15 @@ export class LinesView extends View {
   /** @param {number} step @param {{range: number[], type?: string}} yaxis @returns {Stroke[]} */
   strokes(step, { range, type }) {
     const fullHeight = type === "log" ? range.map((end) => 10 ** end) : range;
-    return this.movers.flatMap(({ kind, x, y, series, colour, name, tag, width = 2, dashes }) => {
+    return this.movers.flatMap(({ kind, trace, x, y, series, colour, name, tag, width = 2, dashes }) => {
       if (kind === "choice")
         return [{ x, y: this.stage.frames.at(series, step).value, colour, width: 2.5, name }];
       const at = Math.min(step, x.length - 1);
       if (kind === "cursor") return [{ x: [x[at], x[at]], y: fullHeight, colour, width: 1.5 }];
-      const dot = { x: [x[at]], y: [y[at]], colour, width: 0, tag };
+      const byHand = this.stage.frames.byHand.lossDots?.[trace];
+      // A loss beyond the axis is shown at its end.
+      const height = byHand === undefined ? y[at] : Math.max(fullHeight[0], Math.min(byHand, fullHeight[1]));
+      const dot = { x: [x[at]], y: [height], colour, width: 0, tag };
       if (kind === "dot") return [dot];
       return [{ x: x.subarray(0, at + 1), y: y.subarray(0, at + 1), colour, width, dashes, name }, dot];
     });

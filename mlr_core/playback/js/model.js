@@ -1,4 +1,4 @@
-// The only mathematics in the browser: φᵀW and its softmax or sigmoid, for painting. The core does the training.
+// φᵀW and its softmax or sigmoid, for painting. The core does the training.
 
 import { rowsOf } from "./payload.js";
 

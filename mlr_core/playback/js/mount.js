@@ -80,7 +80,7 @@ export class Mounts {
     for (const mounted of this.players.values()) if (mounted.data) this.show(mounted, mounted.data);
   }
 
-  /** @param {{key: string, id: string, exact?: string, message?: string}} data */
+  /** @param {{key: string, id: string, exact?: string, message?: string, terms?: any}} data */
   follow(data) {
     const earlier = this.followers.get(data.key);
     this.followers.set(data.key, earlier?.id === data.id ? { ...earlier, ...data } : data);
@@ -91,7 +91,7 @@ export class Mounts {
   applyFollowers(key) {
     const [mounted, data] = [this.players.get(key), this.followers.get(key)];
     if (!data || data.id !== mounted?.board.spec?.id) return;
-    if (data.message) mounted.board.setMessage(data.message);
+    if (data.message) mounted.board.setMessage(data.message, data.terms);
     if (!data.exact || data.exact === mounted.exact) return;
     mounted.exact = data.exact;
     mounted.board.setExact(data.exact);

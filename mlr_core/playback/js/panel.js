@@ -1,7 +1,9 @@
 // A titled card around one view, with its caption, its choices and its enlarge button.
 
+import { Arrows } from "./arrows.js";
 import { Brush } from "./brush.js";
 import { element, iconButton, setIcon, setText } from "./dom.js";
+import { setExplained } from "./glossary.js";
 import { LinesView } from "./lines.js";
 import { MatrixView } from "./matrix.js";
 import { PadView } from "./pad.js";
@@ -33,6 +35,8 @@ export class Panel {
     this.title = element("span", { class: "sl-title" });
     this.caption = element("span", { class: "sl-caption" });
     this.switches = element("span", { class: "sl-switches", role: "group" });
+    const flip = () => this.stage.switch(this.spec.toggle, !this.stage.views[this.spec.toggle]);
+    this.toggle = element("button", { type: "button", class: "sl-toggle", onclick: flip });
     this.enlarge = iconButton("Enlarge", "Enlarge", () =>
       this.stage.switch("enlarged", this.stage.views.enlarged === name ? "" : name),
     );
@@ -43,6 +47,7 @@ export class Panel {
       this.title,
       this.caption,
       this.switches,
+      this.toggle,
       this.enlarge,
     );
     this.node = element(
@@ -60,6 +65,7 @@ export class Panel {
     if (this.view?.constructor === VIEWS[kind]) return;
     this.view?.destroy();
     this.brush = null;
+    this.arrows = this.arrows?.remove();
     this.host.replaceChildren();
     this.view = new VIEWS[kind](this.host);
     this.host.classList.toggle("sl-follows", kind !== "figure");
@@ -82,12 +88,17 @@ export class Panel {
         label,
       );
     this.switches.replaceChildren(...(spec.choices.length > 1 ? spec.choices.map(button) : []));
+    setText(this.toggle, spec.toggleLabel);
     this.choice = null;
     this.follow(stage.views);
     if (this.choice.brush) {
       this.brush ??= new Brush(this.view);
       this.brush.load(this.choice.brush);
     }
+    if (this.choice.arrows) {
+      this.arrows ??= new Arrows(this.view);
+      this.arrows.load(this.choice.arrows);
+    } else this.arrows = this.arrows?.remove();
   }
 
   /** Show the choice and the size that these settings ask for. @param {Record<string, any>} views */
@@ -97,13 +108,15 @@ export class Panel {
     for (const button of this.switches.children) {
       button.setAttribute("aria-pressed", button.textContent === choice.label);
     }
+    this.toggle.setAttribute("aria-pressed", Boolean(views[this.spec.toggle]));
+    this.switches.classList.toggle("sl-changed", choice !== choices[0]);
     const verb = this.node.classList.toggle("sl-enlarged", views.enlarged === this.name)
       ? "Shrink"
       : "Enlarge";
     setIcon(this.enlarge, verb, `${verb} ${title}`);
     if (choice === this.choice) return;
     Object.assign(this, { choice, ready: false });
-    setText(this.title, choice.title ?? title);
+    setExplained(this.title, choice.title ?? title, this.stage.board.spec.terms);
     this.useView(choice.kind ?? this.kind);
     this.view.load(choice, this.stage);
   }
@@ -158,6 +171,7 @@ export class Panel {
     if (!this.ready) return;
     this.label(step);
     this.view.paint(step);
+    this.arrows?.paint(step);
   }
 
   /** @param {number} step */
@@ -172,5 +186,6 @@ export class Panel {
     }
     this.ready = choice === this.choice && this.host.clientWidth > 0 && this.host.clientHeight > 0;
     this.brush?.repaint();
+    if (this.ready) this.arrows?.paint(step);
   }
 }

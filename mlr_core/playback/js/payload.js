@@ -44,6 +44,8 @@ export class FrameTable {
     this.bySeries = frames;
     /** @type {Record<string, Frames>} */
     this.exact = {};
+    /** What the weights in someone's hand give, by series. It stands for every step. @type {Record<string, any>} */
+    this.byHand = {};
   }
 
   /**
@@ -52,6 +54,7 @@ export class FrameTable {
    * @returns {{value: any, standIn: number | null}}
    */
   at(name, step) {
+    if (name in this.byHand) return { value: this.byHand[name], standIn: null };
     const { steps, values } = this.bySeries[name];
     const wanted = Math.min(step, steps[steps.length - 1]);
     if (this.exact[name]?.steps[0] === wanted) return { value: this.exact[name].values[0], standIn: null };

@@ -68,7 +68,7 @@ export class View {
     const { clientWidth: width, clientHeight: height } = this.host;
     if (!width || !height) return;
     const { xaxis, yaxis } = this.spec.figure.layout;
-    const axes = JSON.stringify([xaxis.range, xaxis.type, yaxis.range, yaxis.type]);
+    const axes = JSON.stringify([xaxis.range, xaxis.type, yaxis.range, yaxis.type, yaxis.scaleratio]);
     // A zoom outlives steps and settings for as long as the axes themselves stay the same.
     const fresh = axes !== this.axes;
     this.axes = axes;

@@ -6,8 +6,8 @@ const SIGNS = {
   wrong: "✗ wrong",
   unreadable: "? not a number",
 };
-// Milliseconds after the last key until the server hears of it, and can keep it.
-const PAUSE = 500;
+// Milliseconds after a key until Python hears of it, and can keep it.
+const PAUSE = 300;
 
 export class Worksheet {
   /** @param {{slot: string, html: string}} spec @param {(work: any) => void} send */
@@ -21,8 +21,7 @@ export class Worksheet {
     this.root.addEventListener("input", () => {
       this.isTouched = true;
       this.show(this.marked);
-      clearTimeout(this.timer);
-      this.timer = setTimeout(() => this.report(), PAUSE);
+      this.timer ??= setTimeout(() => this.report(), PAUSE);
     });
     this.root.addEventListener("focusout", ({ relatedTarget }) => {
       if (this.timer && !this.root.contains(relatedTarget)) this.report();

@@ -36,6 +36,7 @@ _REFIT_STEPS = 8
 
 def describe(visitor: Visitor, lab: Lab) -> Parts:
     found = coefficient_table(lab)
+    is_fitted = TEXTBOOK_FIT.items() <= vars(lab.experiment).items()
     chosen = min(lab.experiment.coefficient, len(found.names) - 1)
     yield row(
         setting(visitor, "baseline", value=found.baseline, titles=dict(enumerate(lab.data.classes))),
@@ -45,7 +46,7 @@ def describe(visitor: Visitor, lab: Lab) -> Parts:
             partial(visitor.change, **TEXTBOOK_FIT),
             "As a statistics package would: no test rows, no penalty, and Newton's method to the end. "
             "These settings then hold on every page, and for other data.",
-            weight="primary" if found.caveats else "secondary",
+            weight="secondary" if is_fitted or not found.caveats else "primary",
         ),
     )
     yield Text(sentence(lab, found, chosen))
@@ -93,15 +94,20 @@ def _numbers(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -
         marked=[(chosen, column) for column in range(len(found.columns))],
         forms={"Odds ratio": ratio_text},
     )
+    coding, baseline = coding_of(lab.data), lab.data.classes[found.baseline]
+    reference = {feature: column.levels[0] for column in coding.categories for feature in column.features}
+    lines = [
+        [name, term, *map(float, line), baseline, reference.get(term, "")]
+        for (name, term), line in zip(found.entries, values, strict=True)
+    ]
+    make = partial(to_csv, ["class", "term", *found.columns, "baseline class", "reference level"], lines)
+    yield FileOut("Coefficients as CSV", "coefficients.csv", make, "This table, in full precision.")
     if "z" in found.columns:
         yield Text(
             "z is the coefficient over its standard error. A small p says that z is too large for chance.",
             "note",
         )
         yield partial(_tests, visitor, lab)
-    lines = [[*entry, *map(float, line)] for entry, line in zip(found.entries, values, strict=True)]
-    make = partial(to_csv, ["class", "term", *found.columns], lines)
-    yield FileOut("Coefficients as CSV", "coefficients.csv", make, "This table, in full precision.")
 
 
 def _tests(visitor: Visitor, lab: Lab) -> Iterator[Block]:
@@ -130,3 +136,7 @@ def _tests(visitor: Visitor, lab: Lab) -> Iterator[Block]:
         yield Text(
             "Each test fits again without that column. A small p says that the fit needs the column.", "note"
         )
+    lines = [[f"without {test.column}", *test[1:]] for test in tests]
+    lines += [[name, value, "", ""] for name, value in zip(names, fit, strict=True)]
+    make = partial(to_csv, ["measure", "value", "df", "p"], lines)
+    yield FileOut("Tests and fit as CSV", "tests.csv", make, "Each test's χ², and the measures of fit.")

@@ -7,6 +7,7 @@ from mlr_core.lab.computing.results import Lab, cached
 from mlr_core.lab.settings.run import RunSettings
 from mlr_core.playback.board import Board, board, panel, timeline
 from mlr_core.plots import curves, explainers, theme
+from mlr_core.plots.theme import loss_text
 from mlr_core.training.analysis.measures import confusions_at, losses_at
 
 
@@ -37,7 +38,7 @@ def history_board(lab: Lab) -> Board:
         ),
     ]
     frames = {
-        "loss": {"steps": steps, "values": [f"{loss:#.6g}" for loss in losses]},
+        "loss": {"steps": steps, "values": [loss_text(loss) for loss in losses]},
         "accuracy": {"steps": steps, "values": [f"accuracy {share:.1%}" for share in accuracy]},
     }
     still = int(np.flatnonzero(np.abs(accuracy - accuracy[-1]) > 0.01).max(initial=-1)) + 1

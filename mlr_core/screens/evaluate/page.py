@@ -1,19 +1,21 @@
 """Evaluate: from the confusion matrix to every score."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from mlr_core import metrics
 from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.experiment import PENALTIES
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Fold, Group, Part, Parts, Text, row
-from mlr_core.screens.evaluate import coefficients, matrix, prediction, typed
+from mlr_core.screens.evaluate import coefficients, matrix, penalty, prediction, typed
 from mlr_core.screens.evaluate.calibration import best_temperature, calibration_board, chosen_class
 from mlr_core.screens.evaluate.cutoff import cutoff_board, rankings_of
 from mlr_core.screens.evaluate.history import history_board
 from mlr_core.screens.inputs import setting
 from mlr_core.screens.numbers import table
 from mlr_core.screens.players import player, stepper
-from mlr_core.screens.sidebar.training import run_controls
+from mlr_core.screens.sidebar.training import problem_controls, run_controls
 from mlr_core.screens.tabs import Tabs
 
 _GOALS: dict[metrics.Goal, str] = {
@@ -82,6 +84,27 @@ def over_the_steps(visitor: Visitor) -> Parts:
     lab = visitor.lab.at_end_unless_chosen()
     yield row(_rows(visitor), name="timeline")
     yield player(visitor, "history", history_board(lab), follows="step", step=lab.step, scene=lab.scored_name)
+
+
+def _adopt_button(visitor: Visitor) -> Iterator[Button]:
+    best = PENALTIES[penalty.best_rung(visitor.lab)]
+    is_in_use = visitor.experiment.l2 == best
+    yield Button(
+        f"The best, L2 = {best:g}, is in use" if is_in_use else f"Use the best, L2 = {best:g}",
+        partial(visitor.change, l2=best, l2_rung=None),
+        "Every other page then trains with this penalty.",
+        weight="primary",
+        is_enabled=not is_in_use,
+    )
+
+
+@tabs.add(
+    "penalty", "How much L2?", lambda visitor: [*problem_controls(visitor), partial(_adopt_button, visitor)]
+)
+def how_much_l2(visitor: Visitor) -> Parts:
+    lab, rung = visitor.lab, visitor.experiment.l2_rung
+    step = penalty.best_rung(lab) if rung is None else rung
+    yield player(visitor, "penalty", penalty.penalty_board(lab), follows="l2_rung", step=step)
 
 
 @tabs.add("coefficients", "Coefficients")

@@ -79,7 +79,7 @@ def _inputs(visitor: Visitor, lab: Lab) -> Parts:
     if names := [column.name for column in numeric]:
         order = ", ".join(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "…"])
         yield draft.box("A point", "One number for each feature. Press Enter to use them.")
-        yield Text(f"In this order: {order}.", "note")
+        yield Text(f"Its {order}." if len(names) == 1 else f"In this order: {order}.", "note")
     menus = []
     for at, column in enumerate(coding_of(lab.data).categories):
         titles, level = {name: name for name in in_class_order(column.levels)}, _level(visitor, column)
@@ -122,7 +122,9 @@ def _files(visitor: Visitor, lab: Lab) -> Parts:
     yield fault(visitor, "new_rows")
     yield stack(*_new_rows(visitor, lab))
     explained = "Each row of the data with its predicted class and its probabilities, at this step."
-    yield FileOut("Predictions for all rows", "predictions.csv", partial(predictions_csv, lab), explained)
+    yield FileOut(
+        "Predictions for the data in use", "predictions.csv", partial(predictions_csv, lab), explained
+    )
 
 
 def _new_rows(visitor: Visitor, lab: Lab) -> Parts:
@@ -143,7 +145,11 @@ def _new_rows(visitor: Visitor, lab: Lab) -> Parts:
         f"“{name}”: {len(coded.X) - len(coded.faults):,} of {count_rows(len(coded.X))} predicted.", "note"
     )
     if coded.faults:
-        yield Text(f"On line {rows.lines[min(coded.faults)]}, {coded.faults[min(coded.faults)]}.", "remark")
+        first = f"On line {rows.lines[min(coded.faults)]}, {coded.faults[min(coded.faults)]}."
+        yield Text(f"{first} The download gives each row's reason.", "remark")
+    predicted = np.delete(lab.run.activations_t(coded.X, lab.step).argmax(axis=0), list(coded.faults))
+    totals = np.bincount(predicted, minlength=len(lab.data.classes)).tolist()
+    yield table(visitor, "New rows", [totals], ["Rows predicted as"], lab.data.classes, heading_length=10)
     explained = "The file's rows, with their predicted classes and probabilities at this step."
     yield FileOut(
         "Predictions for the new rows",
@@ -162,10 +168,10 @@ def _prediction(visitor: Visitor, lab: Lab, point: Floats) -> tuple[list[Part], 
     rows = {"a, their sum": activations}
     if loss.link == "sigmoid":
         shares = as_shifted(loss.logits_t(activations)).probabilities
-        rows |= {"y = σ(a)": loss.outputs_t(activations), "y, divided by their sum": shares}
+        rows |= {"y = σ(a)": loss.outputs_t(activations), "probability: ÷ their sum": shares}
     if loss.is_softmax:
         stages = as_shifted(activations)
-        rows |= {"exp(a − max a)": stages.exponentials, "y, divided by their sum": stages.probabilities}
+        rows |= {"exp(a − max a)": stages.exponentials, "probability: ÷ their sum": stages.probabilities}
     values, winner = list(rows.values()), int(activations.argmax())
     arithmetic: list[Part] = [
         Formula(r"Each basis function times its weights, $\phi_m W_{mk}$"),

@@ -5,8 +5,9 @@ from functools import partial
 
 from mlr_core.lab.lessons import presenting
 from mlr_core.lab.lessons.catalog import Place
+from mlr_core.lab.lessons.lesson import Beat
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Button, Component, Group, Parts, Text, row, stack
+from mlr_core.screens.blocks import Button, Component, Fold, Formula, Group, Parts, Text, row, stack
 from mlr_core.screens.frame.beat_editor import beat_editor
 from mlr_core.screens.frame.toolbar import leave_button
 from mlr_core.screens.sidebar.choices import control
@@ -28,13 +29,16 @@ def banners(visitor: Visitor, body: Callable[[], Parts]) -> Parts:
 
 
 def _solution_bar(visitor: Visitor) -> Parts:
-    solution = f"worked solution for “{visitor.experiment.student}”"
+    student = visitor.experiment.student
+    solution = f"worked solution for “{student}”" if student else "worked solution of the example"
     if visitor.has_changed_solution:
         yield Text(f"The step or a setting has changed, so this is not the {solution}.")
         yield Button("Restore", visitor.show_solution, key="restore_solution")
     else:
         yield Text(f"The {solution}.")
     yield Button("Back to the exercise", visitor.leave_solution, weight="primary")
+    explained = "Leave the solution, and have your own settings and data on this page."
+    yield Button("Close", partial(visitor.leave_solution, stay=True), explained, "close_solution", "tertiary")
 
 
 def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Group:
@@ -42,17 +46,26 @@ def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Gr
     # A tooltip would stay open under a presenter's resting pointer.
     live = [
         control(visitor, name, key=f"live_{name}", help="")
-        for name in (beat.live if beat and is_presenting else ())
+        for name in (beat.live if beat and not visitor.before_editing else ())
     ]
     words = Component("lesson", presenting.bar(visitor, place), partial(presenting.turn, visitor))
     buttons = stack(*_lesson_buttons(visitor, place), name="lesson_buttons")
     is_editing = visitor.before_editing and not is_presenting
     return stack(
         row(words, row(*live, name="live") if any(live) else None, buttons, name="lesson_row"),
+        row(*_for_reading(beat, is_presenting), name="lesson_reading") if beat else None,
         # Slow, because it lists the body's panels.
         partial(beat_editor, visitor, place, body) if is_editing else None,
         name="lesson_bar",
     )
+
+
+def _for_reading(beat: Beat, is_presenting: bool) -> Parts:
+    if beat.formula:
+        yield Formula(beat.formula, is_display=True)
+    if beat.note and not is_presenting:
+        paragraphs = [Text(" ".join(lines.split())) for lines in beat.note.split("\n\n")]
+        yield Fold("Read more", lambda: paragraphs, "menu")
 
 
 def _lesson_buttons(visitor: Visitor, place: Place) -> Parts:

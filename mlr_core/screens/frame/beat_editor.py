@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 from mlr_core.lab.lessons import presenting, writing
 from mlr_core.lab.lessons.catalog import Place
-from mlr_core.lab.lessons.lesson import ASPECTS, MARKABLE, MOST_CHARACTERS, PANELS, Beat
+from mlr_core.lab.lessons.lesson import ASPECTS, MARKABLE, MOST_CHARACTERS, MOST_IN_A_NOTE, PANELS, Beat
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Button, Group, Parts, Player, row, stack, within
+from mlr_core.screens.blocks import Button, Fold, Group, Parts, Player, TextBox, row, stack, within
 from mlr_core.screens.inputs import Draft, setting
 
 _PROMPTS = {"question": "Type the question", "answer": "Type the answer", "remark": "Type what to notice"}
@@ -54,7 +55,29 @@ def _staging(visitor: Visitor, beat: Beat, panels: set[str]) -> Parts:
     def set_playing(play_from: bool) -> None:
         change(play_from=0 if play_from else None)
 
+    yield Fold("Formula and note", partial(_for_reading, visitor, beat), "menu")
     if beat.step:
         yield setting(
             visitor, "play_from", beat, set_playing, key="beat_play_from", value=beat.play_from is not None
         )
+
+
+def _for_reading(visitor: Visitor, beat: Beat) -> Parts:
+    def box(field: str, label: str, help: str, **facts: Any) -> TextBox:
+        draft = Draft(visitor, f"beat_{field}", getattr(beat, field))
+
+        def take() -> None:
+            text = draft.text.replace("$", "") if field == "formula" else draft.text
+            writing.change_beat(visitor, **{field: text.strip()})
+            draft.discard()
+
+        return draft.box(label, help, take, **facts)
+
+    yield box("formula", "Formula", "In LaTeX. It stands below the text.", max_length=MOST_CHARACTERS)
+    yield box(
+        "note",
+        "Note",
+        "For someone who reads alone. Present leaves it out.",
+        lines=5,
+        max_length=MOST_IN_A_NOTE,
+    )

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from mlr_core.data.dataset import DataError, coding_of, in_class_order
+from mlr_core.data.dataset import DataError, class_totals, coding_of, copies, in_class_order
 from mlr_core.data.limits import MAX_LEVELS
 from mlr_core.data.reading.formats import format_of
 from mlr_core.data.reading.grid import Grid
@@ -27,7 +27,7 @@ def review(visitor: Visitor, upload: Upload) -> Group:
             [Button("Keep the earlier data", visitor.end_review, weight="primary")],
         )
     else:
-        heading = f"“{upload.name}”: {len(upload.data):,} rows in {len(upload.data.classes)} classes"
+        heading = f"“{upload.name}”: {_size(upload)} in {len(upload.data.classes)} classes"
         buttons = [*ways_back(visitor), Button("Done", visitor.end_review, weight="primary")]
     parts = [
         row(Text(heading, "heading"), row(*buttons, name="end_of_review")),
@@ -38,9 +38,30 @@ def review(visitor: Visitor, upload: Upload) -> Group:
         row(*_classes(visitor, upload)),
         _codes_fold(visitor, upload) if found.table else None,
         *(Text(remark, "remark") for remark in found.remarks),
-        Text(" ".join([*found.guesses, "" if fault else on_test_rows(visitor)]), "note"),
+        Text(
+            " ".join(
+                found.guesses if fault else [*found.guesses, _on_more_features(upload), on_test_rows(visitor)]
+            ),
+            "note",
+        ),
     ]
     return Group("box", parts, "review")
+
+
+def _size(upload: Upload) -> str:
+    if copies(upload.data) is None:
+        return count_rows(len(upload.data))
+    return f"{class_totals(upload.data).sum():,} counted points"
+
+
+def _on_more_features(upload: Upload) -> str:
+    found = upload.found
+    is_any_left = found.table and set(free_columns(found.table, found.label, found.counts)) - set(
+        found.features
+    )
+    return (
+        "Add more under Features: words work too." if is_any_left and upload.reading.features is None else ""
+    )
 
 
 def _question(visitor: Visitor, upload: Upload) -> Parts:
@@ -54,10 +75,12 @@ def _question(visitor: Visitor, upload: Upload) -> Parts:
 
 
 def _codes_fold(visitor: Visitor, upload: Upload) -> Fold:
+    reading = upload.reading
+    is_in_use = any([reading.counts, reading.categories, reading.reference, reading.missing])
     return Fold(
         "Counts, categories and missing values",
         lambda: [row(*_codes(visitor, upload))],
-        is_open=not upload.found.selection,
+        is_open=is_in_use or not upload.found.selection,
     )
 
 
@@ -109,7 +132,7 @@ def _menus(visitor: Visitor, upload: Upload) -> Parts:
     choose = partial(files.choose, visitor, upload)
     menu = partial(setting, visitor, of=reading, change=choose)
     if isinstance(upload.sheets, DataError) or "" in upload.sheets.grids:
-        if format_of(upload.content) not in ("zip", "xls", "Stata", "Parquet"):
+        if format_of(upload.content) in ("", "gzip", "bz2", "lzma") or upload.name.endswith(".zip"):
             yield menu("encoding")
     else:
         hidden = upload.sheets.hidden

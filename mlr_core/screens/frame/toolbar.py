@@ -6,10 +6,11 @@ from urllib.parse import urlsplit
 from mlr_core.data.dataset import DataError
 from mlr_core.lab import files
 from mlr_core.lab.lessons import writing
+from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.settings import links
 from mlr_core.lab.settings.run import OWN_SOURCES
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Button, FileIn, Fold, Group, Parts, Text, row
+from mlr_core.screens.blocks import Button, FileIn, FileOut, Fold, Group, Parts, Text, row
 from mlr_core.screens.inputs import attempt, fault
 
 _MOST_IN_A_QR_CODE = 1200
@@ -54,8 +55,13 @@ def _share(visitor: Visitor) -> Parts:
         yield Text(
             "A link does not hold uploaded or drawn data. Save the experiment to share them too.", "warning"
         )
+    if place := visitor.place:
+        explained = "Its words, formulas and notes as one page. Open it in a browser, and print it."
+        yield FileOut(
+            "This lesson as a handout", f"{place.lesson.id}.html", partial(_handout, place.lesson), explained
+        )
     yield from _downloads(visitor)
-    yield Text("For slides: point at any panel, and press the arrow in its corner.", "note")
+    yield Text("For slides: enlarge any panel, and press the arrow in its corner.", "note")
 
     def open_file(name: str, content: bytes) -> None:
         bring = partial(files.bring, visitor, name, content, "experiment")
@@ -64,6 +70,13 @@ def _share(visitor: Visitor) -> Parts:
     explained = "A file made by Save experiment. It replaces the current settings."
     yield FileIn("experiment_file", "Open an experiment", explained, open_file)
     yield fault(visitor, "experiment")
+
+
+def _handout(lesson: Lesson) -> bytes:
+    # The site fetches the converter of formulas only for this.
+    from mlr_core.screens.lessons.handout import handout
+
+    return handout(lesson)
 
 
 def _qr_code(link: str) -> Parts:

@@ -1,15 +1,13 @@
-"""Learning rate: sweep many rates, race a few, see the valley they descend, and choose a penalty."""
+"""Learning rate: sweep many rates, race a few, and see the valley that they descend."""
 
-from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from mlr_core.lab.settings.experiment import MAX_RACERS, PENALTIES
+from mlr_core.lab.settings.experiment import MAX_RACERS
 from mlr_core.lab.settings.run import SolverSettings
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Fold, Parts, row
 from mlr_core.screens.inputs import setting
-from mlr_core.screens.learning_rate import penalty
 from mlr_core.screens.learning_rate.race import landscape_board, race_board, racers
 from mlr_core.screens.learning_rate.sweep import sweep_board, sweep_of, watching
 from mlr_core.screens.players import player
@@ -47,27 +45,6 @@ def landscape(visitor: Visitor) -> Parts:
     plane = row(setting(visitor, "plane", is_labelled=False), name="end_of_racers")
     yield row(*_racers(visitor), plane, name="racers")
     yield player(visitor, "landscape", landscape_board(visitor.lab), follows="race_step")
-
-
-def _adopt_button(visitor: Visitor) -> Iterator[Button]:
-    best = PENALTIES[penalty.best_rung(visitor.lab)]
-    is_in_use = visitor.experiment.l2 == best
-    yield Button(
-        f"The best, L2 = {best:g}, is in use" if is_in_use else f"Use the best, L2 = {best:g}",
-        partial(visitor.change, l2=best, l2_rung=None),
-        "Every other page then trains with this penalty.",
-        weight="primary",
-        is_enabled=not is_in_use,
-    )
-
-
-@tabs.add(
-    "penalty", "How much L2?", lambda visitor: [*problem_controls(visitor), partial(_adopt_button, visitor)]
-)
-def how_much_l2(visitor: Visitor) -> Parts:
-    lab, rung = visitor.lab, visitor.experiment.l2_rung
-    step = penalty.best_rung(lab) if rung is None else rung
-    yield player(visitor, "penalty", penalty.penalty_board(lab), follows="l2_rung", step=step)
 
 
 def _racers(visitor: Visitor) -> Parts:

@@ -15,6 +15,7 @@ from mlr_core.model.curvature import condition
 from mlr_core.playback.board import Board, Series, Spec, board, panel, timeline
 from mlr_core.plots import curves, theme
 from mlr_core.plots.points import marker_size
+from mlr_core.plots.theme import loss_text
 from mlr_core.screens.panels import digits
 from mlr_core.screens.panels.regions import points_for, regions_choice, weights_series
 from mlr_core.training.analysis.landscape import GRID, landscape
@@ -93,7 +94,7 @@ def _results(runs: list[Trajectory], test: Dataset | None) -> Spec:
 
 
 def _losses(name: str, run: Trajectory, steps: Ints) -> Spec:
-    return {name: [f"loss {loss:#.6g}" for loss in run.losses[steps].tolist()]}
+    return {name: [f"loss {loss_text(loss)}" for loss in run.losses[steps].tolist()]}
 
 
 @cached(StartSettings, "racers")

@@ -43,7 +43,9 @@ def sweep_board(lab: Lab) -> Board:
     distances = {
         "figure": curves.sweep_distances(result, {"best": result.rates[result.best], **limits}),
         "movers": [{"kind": "cursor", "trace": 0, "colour": theme.INK}],
-        "note": "below safe, steps help · above edge, no run settles" if edge else "below safe, steps help",
+        "note": "above the edge, training cannot converge"
+        if edge
+        else "below safe, every step lowers the loss",
     }
     if lab.has_images:
         title, regions = "Weights", digits.weight_images(problem, "weights", across=3)

@@ -17,9 +17,9 @@ from mlr_core.screens.tabs import Tabs
 tabs = Tabs()
 
 
-@tabs.add("ready", "Ready to give")
+@tabs.add("ready", "All lessons")
 def ready(visitor: Visitor) -> Parts:
-    yield Text("Open one, and move through it with its arrows, Page Down and Page Up, or a clicker.")
+    yield Text("Open one, and go through it with its arrows. For a class, press Present and use a clicker.")
     topics: dict[str, list[Lesson]] = {}
     for lesson in chain(*visitor.catalog.ready):
         topics.setdefault(lesson.topic or "For this class", []).append(lesson)

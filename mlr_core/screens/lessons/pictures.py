@@ -8,7 +8,7 @@ from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.lessons.lesson import Beat, Lesson
 from mlr_core.model.softmax import softmax
 from mlr_core.plots import thumbnails
-from mlr_core.screens.learning_rate.penalty import ladder_of
+from mlr_core.screens.evaluate.penalty import ladder_of
 from mlr_core.screens.learning_rate.race import runs_of
 from mlr_core.training.analysis.calibration import Forecast
 from mlr_core.training.analysis.measures import finish
@@ -18,13 +18,13 @@ _drawn: LRUCache[int, tuple[Lesson, str]] = LRUCache(200)
 
 def picture_of(lesson: Lesson) -> str:
     """SVG of what its first answer is about."""
+    beat = next((beat for beat in lesson.beats if beat.says == "answer"), lesson.beats[0])
     # Holding the lesson keeps its id from being used again.
-    drawn = _drawn[id(lesson)] = _drawn.get(id(lesson)) or (lesson, _picture(lesson))
+    drawn = _drawn[id(lesson)] = _drawn.get(id(lesson)) or (lesson, picture_of_beat(beat))
     return drawn[1]
 
 
-def _picture(lesson: Lesson) -> str:
-    beat = next((beat for beat in lesson.beats if beat.says == "answer"), lesson.beats[0])
+def picture_of_beat(beat: Beat) -> str:
     lab, e = Lab(beat.settings, {"lesson": beat.data} if beat.data else {}), beat.settings
     if beat.page == "softmax":
         return thumbnails.of_bars(softmax(np.array(e.activations)))
@@ -42,7 +42,7 @@ def _of_run(lab: Lab, beat: Beat) -> str:
     e = lab.experiment
     if not lab.is_quick:
         return thumbnails.thumbnail(lab.data)
-    if beat.page == "learning-rate" and e.tab != "penalty":
+    if beat.page == "learning-rate":
         return thumbnails.of_curves([np.log(finish(run).distances) for run in runs_of(lab)])
     if e.tab == "calibration":
         forecast = Forecast.of(lab.problem, lab.run.weights[-1], lab.scored)
@@ -51,6 +51,7 @@ def _of_run(lab: Lab, beat: Beat) -> str:
         return thumbnails.of_curves([np.minimum(ladder_of(lab).loss, 2)])
     if e.tab == "curvature":
         return thumbnails.of_cells(lab.run.hessian(lab.step))
-    if beat.highlight in ("loss", "hessian"):
+    if beat.highlight in ("loss", "hessian") and not e.arrows:
         return thumbnails.of_curves([np.log(np.clip(lab.run.losses, 1e-12, 30 * lab.run.losses[0]))])
-    return thumbnails.thumbnail(lab.data, lambda X: lab.run.activations_t(X, -1).argmax(axis=0))
+    step = lab.step if e.arrows else -1
+    return thumbnails.thumbnail(lab.data, lambda X: lab.run.activations_t(X, step).argmax(axis=0))

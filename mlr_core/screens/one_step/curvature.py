@@ -30,7 +30,8 @@ def _hessian(view: StepView) -> Parts:
     yield Formula(_formula(view))
     yield view.chart("hessian", "Hessian", figure, note, hint=hint, kind="matrix")
     yield Text(_why_zeros(view), "note")
-    yield Text(_damping(view), "note")
+    cost = f"Solving with H costs about {size:,}³ multiplications, so large models never form it."
+    yield Text(f"{_damping(view)} {cost}", "note")
 
 
 def _directions(view: StepView) -> Parts:

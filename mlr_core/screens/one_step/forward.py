@@ -25,8 +25,10 @@ def describe(view: StepView) -> Parts:
         ],
         shares=[6, 8, 5],
     )
-    blocks = {"Φ": numbers.phi, "T": numbers.targets, "A": numbers.activations, "Y": numbers.outputs}
-    yield view.rows(blocks | {"loss": numbers.point_losses}, 5)
+    given = {"Φ": numbers.phi, "T": numbers.targets}
+    worked_out = {"A": numbers.activations, "Y": numbers.outputs, "loss": numbers.point_losses}
+    # A phone shows only the first columns at once, and a student has come for the answers.
+    yield view.rows(worked_out | given if view.lab.experiment.solving else given | worked_out, 5)
 
 
 def _totals(view: StepView) -> Iterator[str]:

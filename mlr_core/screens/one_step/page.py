@@ -6,7 +6,7 @@ from collections.abc import Callable
 from mlr_core import textbook
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Fold, Group, Parts, Text, row
-from mlr_core.screens.one_step import curvature, forward, gradient, sigmoid, weights
+from mlr_core.screens.one_step import curvature, derivation, forward, gradient, sigmoid, weights
 from mlr_core.screens.one_step.view import StepView
 from mlr_core.screens.players import stepper
 from mlr_core.screens.sidebar.training import run_controls
@@ -20,6 +20,13 @@ def forward_tab(visitor: Visitor) -> Parts:
     view = StepView.of(visitor)
     yield _timeline(view, textbook.softmax, textbook.loss, follows_a_point=True)
     yield from forward.describe(view)
+
+
+@tabs.add("derivation", "Derivation")
+def derivation_tab(visitor: Visitor) -> Parts:
+    view = StepView.of(visitor)
+    yield _timeline(view, textbook.gradient, follows_a_point=True)
+    yield from derivation.describe(view)
 
 
 @tabs.add("gradient", "Gradient")
@@ -43,7 +50,7 @@ def weights_tab(visitor: Visitor) -> Parts:
     yield weights.describe(view)
 
 
-@tabs.add("sigmoid", "Sigmoid form")
+@tabs.add("sigmoid", "Two classes")
 def sigmoid_tab(visitor: Visitor) -> Parts:
     view = StepView.of(visitor)
     yield _timeline(view, textbook.irls_step, follows_a_point=sigmoid.applies(view))

@@ -5,7 +5,9 @@ from functools import partial
 import numpy as np
 
 from mlr_core.model.binary import SigmoidForm, difference
-from mlr_core.screens.blocks import Button, Formula, Parts, Text, columns
+from mlr_core.model.demonstrations import two_class_forms
+from mlr_core.plots import explainers
+from mlr_core.screens.blocks import Button, Formula, Parts, Text, columns, row
 from mlr_core.screens.one_step.view import StepView
 from mlr_core.training.solvers.base import Move
 
@@ -19,15 +21,28 @@ def applies(view: StepView) -> bool:
 
 def describe(view: StepView) -> Parts:
     if not applies(view):
-        yield Text("The sigmoid form is for two classes and the cross-entropy loss.", "info")
         use = partial(view.visitor.change, source="blobs", classes=2, loss="cross_entropy")
-        yield Button("Use two blobs", use, "Switch to generated data.")
+        rest = Text(
+            "With two classes and the cross-entropy loss, this tab also works out a Newton step.", "note"
+        )
+        yield row(rest, Button("Use two blobs", use, "Switch to generated data."))
+        yield from _as_a_sigmoid(view, *view.lab.experiment.activations[:2])
         return
     form = view.numbers.sigmoid_form
     growth = 30 if len(form.activations) <= _FEW_POINTS else 16
     sizes = 4 + growth * (form.irls_weights / view.numbers.objective.weighted(np.ones(1)).max()) ** 0.5
     regions = view.regions("size shows R", sizes=sizes, follow=True)
-    yield columns([regions], _points(view, form), _newton_step(view, form), shares=[6, 4.2, 7])
+    curve = _as_a_sigmoid(view, *view.numbers.activations[view.point])
+    yield columns([regions], _points(view, form), [*_newton_step(view, form), *curve], shares=[6, 4.2, 7])
+
+
+def _as_a_sigmoid(view: StepView, first: float, second: float) -> Parts:
+    differences = max(8, 1.1 * abs(second - first)) * np.linspace(-1, 1, 401)
+    curves = dict(zip(("softmax", "sigmoid"), two_class_forms(first, first + differences), strict=True))
+    figure = explainers.comparison(differences, curves, ("a₂ − a₁", "Probability y₂"), second - first)
+    by_softmax = view.tex(two_class_forms(first, np.array([second]))[0][0])
+    yield Formula(rf"$y_2 = e^{{a_2}} / (e^{{a_1}} + e^{{a_2}}) = \sigma(a_2 - a_1) = {by_softmax}$")
+    yield view.chart("sigmoid", "Softmax of two is the sigmoid", figure, "only the difference matters")
 
 
 def _points(view: StepView, form: SigmoidForm) -> Parts:

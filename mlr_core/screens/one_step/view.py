@@ -129,7 +129,7 @@ class StepView:
             size = style["sizes"][self.point] + 8 if "sizes" in style else 22
             under = (*under, highlight(at[None], f"point {self.point + 1}", size))
             style |= {"annotations": [pointer(at, name, ranges)], "clicks": "point"}
-            style["hint"] = "" if note else "click a point to follow it"
+            style["hint"] = "" if note else "choose a point to follow it"
         weights = self.numbers.here.weights
         board = still_regions(self.lab.problem, points, weights, "Regions", under=under, note=note, **style)
 

@@ -55,7 +55,7 @@ def regions_choice(
         "series": series,
         "batch": batch,
         "batchMarker": gold,
-        "wrongMarker": theme.ring(1.5 * size + 3, width=min(1.2, size / 6)),
+        "wrongMarker": theme.ring(1.5 * size + 2, theme.FAINT, min(1.2, size / 6)),
         "colours": [theme.colour(label) for label in range(len(points.classes))],
     }
     if flat := projection_for(problem):

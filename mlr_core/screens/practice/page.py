@@ -11,7 +11,7 @@ from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.practice.marking import mark
 from mlr_core.lab.settings.run import LONGEST_NAME
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Button, Component, FileOut, Group, Parts, Text, columns, row
+from mlr_core.screens.blocks import Button, Component, FileOut, Group, Parts, Text, columns, row, stack
 from mlr_core.screens.inputs import Draft, setting
 from mlr_core.screens.tabs import Tabs
 
@@ -31,10 +31,12 @@ def exercise(visitor: Visitor) -> Parts:
     explained = "The same text always gives the same exercise."
     box = draft.box("Your student number, or any text", explained, take_name, max_length=LONGEST_NAME)
     yield row(box, setting(visitor, "exercise"))
-    if visitor.experiment.student:
-        yield _worksheet(visitor)
-    else:
-        yield Text("Type your number and press Enter, for an exercise that is yours alone.", "remark")
+    is_example = not visitor.experiment.student
+    example = Text(
+        "This is an example. Type your number and press Enter, for an exercise of your own.", "remark"
+    )
+    yield stack(example if is_example else None)
+    yield _worksheet(visitor)
     yield _NO_EXAM
 
 

@@ -17,8 +17,8 @@ from mlr_core.screens.sidebar.choices import control
 def data_controls(visitor: Visitor, in_full: bool = False) -> Group:
     formats = f"CSV, Excel, ARFF, Stata or Parquet, of up to {MAX_ROWS:,} rows. Or a file from the lab."
     return stack(
-        control(visitor, "source", change=visitor.choose_source),
-        FileIn("table_file", "Upload a table", formats, partial(files.bring, visitor)),
+        control(visitor, "source", change=visitor.choose_source, help=""),
+        FileIn("table_file", "Upload a table", formats if in_full else "", partial(files.bring, visitor)),
         Fold("Paste cells", partial(_paste_box, visitor)) if in_full else None,
         stack(*_notes(visitor, in_full)),
         stack(*_own_data(visitor)),
@@ -64,7 +64,8 @@ def _notes(visitor: Visitor, with_credit: bool) -> Parts:
         # The review has them all. A wild value spoils every picture, so that one stays in sight.
         wild = (note for note in visitor.upload.found.remarks if "far from" in note)
         yield from (Text(note, "note") for note in wild if not visitor.is_reviewing)
-    elif source in visitor.own:
+    elif source in visitor.own and not visitor.own[source].label_name:
+        # Not those of a table that was reviewed when it was read.
         yield from (Text(note, "note") for note in visitor.own[source].notes)
     elif with_credit and source in CREDITS:
         yield Text(CREDITS[source], "note")

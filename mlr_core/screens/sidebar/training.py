@@ -16,21 +16,21 @@ from mlr_core.screens.sidebar.data import data_controls
 def run_controls(visitor: Visitor, on_train: bool = False) -> Parts:
     """For the pages that show one run."""
     yield data_controls(visitor)
-    rate = control(visitor, "rate")
+    # The first screen has no marks for help. Its sentences explain their own terms.
+    rate = control(visitor, "rate", help="")
     yield stack(
-        control(visitor, "solver"),
+        control(visitor, "solver", help=""),
         control(visitor, "damped"),
         rate,
         stack(partial(_rate_marks, visitor, rate), name="ruler") if rate else None,
         control(visitor, "in_batches"),
         control(visitor, "batch"),
-        stack(*_continuing(visitor, on_train)),
-        control(visitor, "standardize"),
         name="training",
         title="Training",
     )
     yield model_fold(visitor, on_train)
     yield Fold("Solver options", partial(_solver_options, visitor))
+    yield stack(*_continuing(visitor, on_train), name="continuing")
     yield partial(_on_given_weights, visitor)
 
 
@@ -46,7 +46,6 @@ def problem_controls(visitor: Visitor, with_momentum: bool = False) -> Parts:
         yield control(visitor, "seed")
 
     yield data_controls(visitor)
-    yield stack(control(visitor, "standardize"), name="training", title="Training")
     yield model_fold(visitor)
     yield Fold("Solver options", options)
     yield partial(_on_given_weights, visitor)
@@ -59,6 +58,7 @@ def model_fold(visitor: Visitor, with_pin: bool = False) -> Fold:
                 "Keep its boundaries and test scores on the screen, to compare with whatever you try next."
             )
             yield Button("Pin this run", lambda: visitor.change(**visitor.lab.pinning()), explained)
+        yield control(visitor, "standardize")
         yield control(visitor, "basis")
         yield control(visitor, "l2")
         yield control(visitor, "l2", key="exact_l2", kind="box", label="Exact L2 penalty")
@@ -69,6 +69,7 @@ def model_fold(visitor: Visitor, with_pin: bool = False) -> Fold:
 
 
 def _solver_options(visitor: Visitor) -> Parts:
+    yield Text(declared(RunSettings, "solver").help, "note")
     yield control(visitor, "rate", key="exact_rate", kind="box", label="Exact learning rate")
     for name in ("decay", "beta1", "beta2", "momentum", "steps", "newton_steps", "start", "seed"):
         yield control(visitor, name)
@@ -94,10 +95,10 @@ def _rate_marks(visitor: Visitor, slider: Setting) -> Iterator[Text]:
         return float(np.interp(np.log(rate), np.log(stops), np.linspace(0, 1, len(stops))))
 
     is_plain = solver.edge(1.0) == 1 and not e.takes_batches
-    meaning = ": below it, every step helps" if is_plain else ": for plain gradient steps"
-    yield Text(meaning, "safe", f"safe {safe:.3g}", place(safe))
+    meaning = ", every step lowers the loss" if is_plain else ", plain gradient steps are safe"
+    yield Text(meaning, "safe", f"Below {safe:.3g}", place(safe))
     if edge := lab.problem.edge_for(solver):
-        yield Text(": above it, no run settles", "edge", f"edge {edge:.3g}", place(edge))
+        yield Text(", training cannot converge", "edge", f"Above {edge:.3g}", place(edge))
     if plain_edge is None:
         yield Text(
             "Some classes are separable, so the edge moves with the run: see Hessian › Edge on Train.", "note"
@@ -107,13 +108,13 @@ def _rate_marks(visitor: Visitor, slider: Setting) -> Iterator[Text]:
 def _continuing(visitor: Visitor, on_train: bool) -> Parts:
     """Freeze the run so far, so that a new rate or solver takes over from the paused step."""
     e = visitor.experiment
-    if on_train:
+    if on_train and e.step:
         yield Button(
             "Continue from this step",
             lambda: visitor.change(**visitor.lab.continuation()),
             "Keep the run up to the paused step, and use another rate or solver from there. Change them "
             "before or after you press this.",
-            is_enabled=len(e.earlier) < MAX_LEGS and e.step > 0,
+            is_enabled=len(e.earlier) < MAX_LEGS,
         )
     if on_train and e.watched:
         before, after = (settings.build_solver(e.seed).name for settings in (e.watched, e))

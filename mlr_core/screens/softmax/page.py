@@ -111,6 +111,10 @@ def probabilities(visitor: Visitor) -> Parts:
                 "\n"
                 rf"From the integer label: $-\ln y_{{{label + 1}}} = {integer}$"
             ),
+            Text(
+                f"The prediction is class {activations.argmax() + 1}: the arg max of a, and also of y.",
+                "note",
+            ),
             setting(visitor, "offset"),
         ],
         [
@@ -168,29 +172,6 @@ def likelihood(visitor: Visitor) -> Parts:
     yield Text(
         "On the left the model is confidently wrong. There cross-entropy still pulls at full strength, while "
         "the gradient of squared error passes through the Jacobian J and dies."
-    )
-
-
-@tabs.add("sigmoid", "Two classes")
-def two_classes(visitor: Visitor) -> Parts:
-    first, second = visitor.experiment.activations[:2]
-    here = demonstrations.two_class_forms(first, np.array([second]))
-    by_softmax, by_sigmoid = (tex(visitor, form[0]) for form in here)
-    yield columns(
-        [Formula(rf"y_2 = \frac{{e^{{a_2}}}}{{e^{{a_1}} + e^{{a_2}}}} = {by_softmax}", True)],
-        [
-            Formula(
-                rf"\sigma(a_2 - a_1) = \frac{{1}}{{1 + e^{{-({second - first:.4g})}}}} = {by_sigmoid}", True
-            )
-        ],
-    )
-    differences = max(20, 1.1 * abs(second - first)) * np.linspace(-1, 1, 401)
-    curves = demonstrations.two_class_forms(first, first + differences)
-    forms = dict(zip(("softmax", "sigmoid"), curves, strict=True))
-    figure = explainers.comparison(differences, forms, ("a₂ − a₁", "Probability of class 2"), second - first)
-    yield chart(visitor, "sigmoid", "The first two activations alone", figure)
-    yield Text(
-        "The two curves are one: with two classes, only the difference between the activations matters."
     )
 
 

@@ -10,13 +10,14 @@ from mlr_core.lab.computing.budgets import SERIES_WORK, work
 from mlr_core.lab.computing.results import Lab, cached
 from mlr_core.lab.explanations.verdicts import on_the_run
 from mlr_core.lab.settings.run import RunSettings
+from mlr_core.metrics import accuracy
 from mlr_core.model.objective import Objective
 from mlr_core.playback.board import Board, Series, Spec, board, panel, timeline
 from mlr_core.plots import curves, matrices, theme
 from mlr_core.plots.points import Shown
 from mlr_core.screens.panels import digits
 from mlr_core.screens.panels.regions import points_for, regions_choice, title_for, weights_series
-from mlr_core.screens.train import hessian, pinned
+from mlr_core.screens.train import arrows, hessian, pinned
 from mlr_core.training.analysis.measures import confusions_at, losses_at
 from mlr_core.training.diagnosis.status import diverged
 from mlr_core.training.trajectory import Trajectory
@@ -29,6 +30,7 @@ _DIGITS_GRID = (
 _WEIGHTS, _IMAGES, _CONFUSIONS, _BATCHES = 600_000, 800_000, 150_000, 100_000
 _MOST_CAPTIONS = 3001
 _INVITATION = "Press Play, and watch the model learn to tell three classes of points apart."
+_MEANWHILE = "Each step changes the weights a little, so that the loss falls and fewer points are wrong."
 
 
 class _Beside(NamedTuple):
@@ -45,17 +47,35 @@ def train_board(lab: Lab) -> Board:
 
     def build() -> Board:
         message = verdict(lab) if lab.is_quick else "…"
-        is_opening = lab.experiment.values_of(RunSettings) == vars(RunSettings())
-        return board_of(lab, [_INVITATION, message] if is_opening else message, wants_edge)
+        layer = arrows.choice(lab) if e.arrows else {}
+        return board_of(lab, _opening_messages(lab) if is_opening(lab) else message, wants_edge, layer=layer)
 
-    return lab.cached("train board", RunSettings, build, wants_edge, lab.experiment.pinned)
+    e = lab.experiment
+    point = e.arrows and arrows.chosen_point(lab)
+    return lab.cached("train board", RunSettings, build, wants_edge, e.pinned, e.arrows, point)
 
 
-def board_of(lab: Lab, message: str | list[str], wants_edge: bool, allowance: float = 1) -> Board:
+def is_opening(lab: Lab) -> bool:
+    """Nothing that the run depends on has been changed yet."""
+    return lab.experiment.values_of(RunSettings) == vars(RunSettings())
+
+
+def _opening_messages(lab: Lab) -> list[str]:
+    first, last = (float(accuracy(lab.run.confusion(step))) for step in (0, -1))
+    learned = (
+        f"It has learned: {last:.0%} of the points are now right, up from {first:.0%}. "
+        "Try a larger learning rate, to get there in fewer steps."
+    )
+    return [_INVITATION, *[_MEANWHILE] * (lab.run.steps - 1), learned]
+
+
+def board_of(
+    lab: Lab, message: str | list[str], wants_edge: bool, allowance: float = 1, layer: Spec | None = None
+) -> Board:
     pin, beside = lab.pinned, None
     if pin:
         beside = _Beside(pinned.dashes(pin, points_for(lab.problem, lab.test)), *pinned.comparison(lab, pin))
-    return four_views(lab.run, lab.test, message, wants_edge, allowance, beside)
+    return four_views(lab.run, lab.test, message, wants_edge, allowance, beside, layer)
 
 
 verdict = cached(RunSettings)(on_the_run)
@@ -68,8 +88,12 @@ def four_views(
     wants_edge: bool,
     allowance: float = 1,
     beside: _Beside | None = None,
+    layer: Spec | None = None,
 ) -> Board:
-    """`allowance` multiplies the budgets, for a page that cannot fetch exact frames later."""
+    """`allowance` multiplies the budgets, for a page that cannot fetch exact frames later.
+
+    Given a `layer`, even an empty one, the regions have it, and the switch for the arrows.
+    """
     problem, has_images = run.problem, digits.are_images(run.problem)
     rows = {"Train": problem.data} | ({"Test": test} if test else {})
     parts = {"Train": problem.scoring} | ({"Test": problem.objective_on(test)} if test else {})
@@ -86,7 +110,9 @@ def four_views(
     if has_images:
         pad = digits.pad(problem, {name.lower(): own for name, own in rows.items()})
         pictures = [
-            panel("regions", "matrix", digits.TITLE, digits.weight_images(problem, "weights")),
+            panel(
+                "regions", "matrix", digits.TITLE, digits.weight_images(problem, "weights") | (layer or {})
+            ),
             panel("pad", "pad", "Draw a digit", pad),
         ]
         confusions = [choice | {"tells": "pad"} for choice in confusions]
@@ -96,7 +122,11 @@ def four_views(
         all_series += [_batch_series(run, points, allowance)] if batch else []
         regions = regions_choice(problem, points, "weights", run.weights, batch=batch)
         regions["figure"]["data"][:0] = beside.traces if beside else []
-        pictures = [panel("regions", "regions", title_for(problem, "Decision regions"), regions)]
+        if layer and "arrows" in layer:
+            arrows.square_up(regions["figure"], layer["arrows"]["spread"])
+        toggle = {} if layer is None else {"toggle": "arrows", "toggleLabel": "Arrows"}
+        title = title_for(problem, "Decision regions")
+        pictures = [panel("regions", "regions", title, regions | (layer or {}), **toggle)]
     all_series += [beside.series] if beside else []
     frames = {name: value for series in all_series for name, value in series.frames().items()}
     losses = [_loss_choice(run, test_losses, log) for log in (False, True)]
@@ -137,7 +167,7 @@ def _loss_captions(run: Trajectory, test_losses: Floats | None) -> Series:
 
     def compute(steps: Ints) -> dict[str, Any]:
         totals = run.losses[steps].tolist()
-        captions = [f"train {total:#.7g}" for total in totals]
+        captions = [f"train {theme.loss_text(total)}" for total in totals]
         if objective.l2:
             penalties = objective.scale * objective.summed_penalty(run.weights[steps])
             captions = [
@@ -146,7 +176,7 @@ def _loss_captions(run: Trajectory, test_losses: Floats | None) -> Series:
             ]
         if test_losses is not None:
             captions = [
-                f"{a} · test\N{NO-BREAK SPACE}{b:#.7g}"
+                f"{a} · test\N{NO-BREAK SPACE}{theme.loss_text(b)}"
                 for a, b in zip(captions, test_losses[steps].tolist(), strict=True)
             ]
         return {"losses": captions}
@@ -156,8 +186,8 @@ def _loss_captions(run: Trajectory, test_losses: Floats | None) -> Series:
 
 def _with_penalty(total: float, penalty: float) -> str:
     """Both terms have the decimals of their sum, so that it can be checked."""
-    whole = f"{total:#.7g}"
-    form = "#.7g" if "e" in whole else f".{len(whole.partition('.')[2])}f"
+    whole = theme.loss_text(total)
+    form = "#.4g" if "e" in whole else f".{len(whole.partition('.')[2])}f"
     return f"train {total - penalty:{form}} + L2 {penalty:{form}} = {whole}"
 
 

@@ -3,11 +3,12 @@
 from functools import partial
 
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Parts
+from mlr_core.screens.blocks import Button, Parts, Text, row
 from mlr_core.screens.players import player
 from mlr_core.screens.sidebar.training import run_controls
 from mlr_core.screens.tabs import Tabs
-from mlr_core.screens.train.board import train_board, verdict
+from mlr_core.screens.train import arrows
+from mlr_core.screens.train.board import is_opening, train_board, verdict
 
 tabs = Tabs(partial(run_controls, on_train=True))
 
@@ -15,5 +16,19 @@ tabs = Tabs(partial(run_controls, on_train=True))
 @tabs.add("first", "Train")
 def train(visitor: Visitor) -> Parts:
     lab = visitor.lab
+    # A phone has room for it only at first.
+    yield row(*_welcome(visitor), name="welcome" if is_opening(lab) else "welcome_again")
     late_message = None if lab.is_quick else partial(verdict, lab)
-    yield player(visitor, "player", train_board(lab), follows="step", late_message=late_message)
+    listeners = arrows.listeners(visitor)
+    yield player(visitor, "player", train_board(lab), follows="step", late_message=late_message, **listeners)
+
+
+def _welcome(visitor: Visitor) -> Parts:
+    def begin() -> None:
+        if place := visitor.catalog.place_of(visitor.experiment.changed(lesson="start", beat=1)):
+            visitor.begin_lesson(place)
+
+    e = visitor.experiment
+    if not (e.lesson or e.present or visitor.under_review):
+        yield Text("This lab shows how multiclass logistic regression learns.")
+        yield Button("Start here", begin, key="lesson_start", weight="primary")

@@ -11,6 +11,11 @@ export class Dock {
     /** The group that the visitor has asked for, or null for none. @type {string | null | undefined} */
     this.wanted = undefined;
     this.isInLesson = false;
+    // On a phone, what a tap opens would be below the screen's edge.
+    root.addEventListener("click", ({ target }) => {
+      const opened = target.matches("summary, .ask") && target.parentNode;
+      if (opened && this.chooser.offsetParent) setTimeout(() => opened.scrollIntoView({ block: "start" }));
+    });
   }
 
   /** @returns {HTMLElement[]} */
@@ -44,6 +49,8 @@ export class Dock {
     const { groups, wanted } = this;
     const usual = groups.find(({ dataset }) => dataset.name === "training") ?? groups[0];
     const chosen = wanted === null ? null : (groups.find(({ dataset }) => dataset.title === wanted) ?? usual);
+    if (chosen !== this.chosen) this.sections.scrollTop = 0;
+    this.chosen = chosen;
     this.root.classList.toggle("shut", !chosen);
     groups.forEach((group, at) => {
       this.chooser.children[at].setAttribute(

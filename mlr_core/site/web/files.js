@@ -2,7 +2,7 @@
 
 import { element } from "player/dom.js";
 
-/** @type {{app: string, runtime: string, tabs: Record<string, string[]>, pageOfTab: Record<string, string>, lessons: any[][]}} */
+/** @type {{app: string, runtime: string, tabs: Record<string, string[]>, pageOfTab: Record<string, string>, moved: Record<string, string>, lessons: any[][]}} */
 export const facts = JSON.parse(document.getElementById("facts").textContent);
 
 /** @type {Map<string, Promise<void>>} */

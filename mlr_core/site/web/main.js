@@ -87,6 +87,10 @@ function complain(text) {
   Object.assign(part("trouble"), { hidden: false, textContent: text });
 }
 
+function scrollToTop() {
+  for (const scroller of [window, document.querySelector("main")]) scroller.scrollTo(0, 0);
+}
+
 function drawFrame({ page: name, tab, tabs, staging, toolbar, banners, controls, isPresenting, hasMoved }) {
   const isAnother = `${name} ${tab}` !== shown.screen;
   if (isAnother) {
@@ -99,14 +103,15 @@ function drawFrame({ page: name, tab, tabs, staging, toolbar, banners, controls,
   }
   if (hasMoved) {
     for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
-    for (const scroller of [window, document.querySelector("main")]) scroller.scrollTo(0, 0);
+    scrollToTop();
   }
   document.body.className = [...staging.map((mark) => `sl-${mark}`), isPresenting ? "presenting" : ""].join(
     " ",
   );
   drawInto(part("toolbar"), toolbar, page);
   drawInto(part("banners"), banners, page);
-  dock.show(controls, page, Boolean(document.querySelector(".sl-lesson")));
+  dock.show(controls, page, Boolean(document.querySelector(".sl-lesson, [data-name=solution_bar]")));
+  if (hasMoved) dock.sections.scrollTop = 0;
   if (isAnother || hasMoved)
     for (const current of document.querySelectorAll("nav [aria-current], #tabs [aria-selected=true]"))
       current.parentNode.scrollLeft += current.getBoundingClientRect().x - current.parentNode.offsetLeft - 60;
@@ -207,6 +212,8 @@ function listen() {
     tell("page", event.target.dataset.page);
   });
   addEventListener("popstate", follow);
+  // What becomes of a table is said at the top of the page.
+  part("dock").addEventListener("change", ({ target }) => target.type === "file" && scrollToTop());
   addEventListener("keydown", (event) => {
     if (event.key === "Escape" && !belongsToControl(event))
       document.querySelector("[data-key=leave_presentation]")?.click();

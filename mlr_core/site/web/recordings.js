@@ -12,7 +12,9 @@ function nameFor(query) {
   const beat = Number(query.get("beat")) || 1 + lesson?.questions[Number(query.get("part"))];
   if (lesson && Number.isInteger(beat) && beat > 0 && beat <= lesson.beats)
     return `lesson.${lesson.id}.${beat}`;
-  const chosen = [page, facts.pageOfTab[tab], "train"].find((name) => Object.hasOwn(facts.tabs, name));
+  const chosen = [facts.moved[`${page} ${tab}`], page, facts.pageOfTab[tab], "train"].find((name) =>
+    Object.hasOwn(facts.tabs, name),
+  );
   return `${chosen}.${facts.tabs[chosen].includes(tab) ? tab : facts.tabs[chosen][0]}`;
 }
 
@@ -30,6 +32,7 @@ export async function recordingFor(query) {
 export function after(query, [name, key, value]) {
   if (name === "page" || name === "tab") {
     const next = new URLSearchParams(query.has("lesson") ? { page: query.get("page") ?? "train" } : query);
+    if (name === "page") next.delete("tab");
     next.set(name, key);
     return next;
   }

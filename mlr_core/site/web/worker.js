@@ -84,7 +84,11 @@ async function start(runtime) {
   const unpack = (archive) => pyodide.unpackArchive(archive, "zip", { extractDir: PACKAGES });
   archives.forEach(unpack);
   pyodide.pyimport("sys").path.append(PACKAGES);
-  const unloaded = { reader: `${runtime}reader.zip`, exports: "exports.zip" };
+  const unloaded = {
+    reader: `${runtime}reader.zip`,
+    formulas: `${runtime}formulas.zip`,
+    exports: "exports.zip",
+  };
   let highs;
   const handle = pyodide.pyimport("mlr_core.site.worker").start(`${PACKAGES}/lessons`, {
     send: (news) => postMessage(news),

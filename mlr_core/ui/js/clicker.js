@@ -17,6 +17,12 @@ export function listen(belongsToControl) {
     const isBelow = getComputedStyle(document.documentElement).getPropertyValue("--sl-bottom-panel");
     if (isBelow && event.target.closest("[data-testid=stMain]")) event.stopPropagation();
   });
+  // What becomes of a table is said at the top of the page.
+  const toTop = ({ target }) => {
+    if (target.closest?.("[class*=st-key-table_file]"))
+      document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);
+  };
+  for (const kind of ["change", "drop"]) addEventListener(kind, toTop, true);
   // On a phone the menu is in the sidebar, which would stay over the page that was chosen.
   addEventListener("click", ({ target }) => {
     if (target.closest?.("[data-testid=stSidebarNavLink]"))

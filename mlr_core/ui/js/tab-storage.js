@@ -4,7 +4,7 @@
 // the session is a new one, the tab sends it all back, and writes nothing until that is restored.
 
 const PREFIX = "softmax-lab:";
-const PARTS = ["table", "drawing", "lessons", "typing"];
+const PARTS = ["table", "earlier", "drawing", "lessons", "typing"];
 
 /** An embedded page may have no storage. @param {string} name @returns {string | null} */
 function read(name) {

@@ -1,0 +1,69 @@
+// The loss, its gradient and the confusion matrix of weights that someone is dragging, at the display's rate.
+// `model/objective.py` is the original, and a browser test holds this to it.
+
+import { basis, Probe } from "./model.js";
+
+/**
+ * @typedef {object} Rows
+ * @property {Float64Array} x1
+ * @property {Float64Array} x2
+ * @property {ArrayLike<number>} labels
+ * @property {Float64Array | null} weights each row's share of the loss
+ * @property {ArrayLike<number> | null} copies how often each row counts in the scores
+ * @property {number} scale what the summed loss is multiplied by
+ * @property {number} l2
+ */
+
+const softplus = (value) => Math.max(value, 0) + Math.log1p(Math.exp(-Math.abs(value)));
+
+export class Objective {
+  /** @param {import("./model.js").Model} model @param {Rows} rows @param {number} classes */
+  constructor(model, rows, classes) {
+    Object.assign(this, { rows, classes, link: model.link });
+    this.phi = basis(model, rows.x1, rows.x2);
+    this.probe = new Probe(model, this.phi, classes);
+  }
+
+  /** At the weights last evaluated, and without the row's weight. @param {number} n */
+  pointLoss(n) {
+    const [activations, label] = [this.probe.activationsOf(n), this.rows.labels[n]];
+    const largest = activations[this.probe.winners[n]];
+    let sum = 0;
+    activations.forEach((activation, k) => {
+      if (this.link === "softmax") sum += Math.exp(activation - largest);
+      else if (this.link === "sigmoid") sum += softplus(k === label ? -activation : activation);
+      else sum += 0.5 * (activation - Number(k === label)) ** 2;
+    });
+    return this.link === "softmax" ? Math.log(sum) + largest - activations[label] : sum;
+  }
+
+  /** y − t. @param {number} n @returns {number[]} */
+  errors(n) {
+    return this.probe.outputs(n).map((output, k) => output - Number(k === this.rows.labels[n]));
+  }
+
+  /** @param {Float64Array} weights M×K, row by row */
+  evaluate(weights) {
+    const { classes, rows, probe, phi } = this;
+    probe.evaluate(weights);
+    const [gradient, confusion] = [new Float64Array(weights.length), new Float64Array(classes * classes)];
+    let [summed, squares] = [0, 0];
+    for (let n = 0; n < probe.count; n++) {
+      const [share, errors] = [rows.weights?.[n] ?? 1, this.errors(n)];
+      summed += share * this.pointLoss(n);
+      confusion[rows.labels[n] * classes + probe.winners[n]] += rows.copies?.[n] ?? 1;
+      for (let at = 0; at < weights.length; at++)
+        gradient[at] += share * errors[at % classes] * phi[n][Math.floor(at / classes)];
+    }
+    // The biases, which come first, go free.
+    for (let at = classes; at < weights.length; at++) {
+      squares += weights[at] ** 2;
+      gradient[at] += rows.l2 * weights[at];
+    }
+    const [penalty, scaled] = [
+      0.5 * rows.l2 * squares * rows.scale,
+      gradient.map((slope) => slope * rows.scale),
+    ];
+    return { summed, penalty, loss: summed * rows.scale + penalty, gradient: scaled, confusion };
+  }
+}

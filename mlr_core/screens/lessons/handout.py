@@ -1,0 +1,62 @@
+"""A lesson as one page to print."""
+
+import html
+from xml.etree.ElementTree import tostring
+
+from latex2mathml.converter import convert_to_element
+
+from mlr_core.lab.lessons.lesson import Beat, Lesson, emphasised
+from mlr_core.playback.glossary import terms_in
+from mlr_core.screens.lessons.pictures import picture_of_beat
+from mlr_core.screens.markup import image_address
+
+_PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1"><title>%s</title><style>
+body { max-width: 46em; margin: auto; padding: 1em; font: 11pt / 1.4 system-ui, sans-serif; }
+section { display: flow-root; break-inside: avoid; border-top: 1px solid #ccc; }
+img { float: right; width: 11em; margin: 1em 0 1em 1em; }
+.note, dl { font-size: 10pt; }
+dt { font-weight: 700; }
+</style>%s</html>"""
+_LEADS = {"remark": "", "question": "Question. ", "answer": "Answer. "}
+# A formula could also ask for links and styles.
+_SAFE_ATTRIBUTES = {"display", "stretchy", "fence", "form", "mathvariant", "width", "accent", "columnalign"}
+
+
+def handout(lesson: Lesson) -> bytes:
+    title, beats = html.escape(lesson.title), lesson.beats
+    pictures = [picture_of_beat(beat) for beat in beats]
+    parts = [f"<h1>{title}</h1><p>{html.escape(lesson.summary)}</p>"]
+    for at, beat in enumerate(beats):
+        is_new = pictures[at] not in pictures[:at] and not beat.hide
+        picture = f'<img alt="" src="{image_address(pictures[at])}">' if is_new else ""
+        parts.append(f"<section>{picture}{_words(beat, at + 1)}</section>")
+    terms = terms_in(text for beat in beats for text in (beat.text, beat.note))
+    by_meaning = {
+        meaning: term.capitalize() if term.islower() else term for term, meaning in reversed(terms.items())
+    }
+    entries = sorted(
+        f"<dt>{html.escape(term)}<dd>{html.escape(meaning)}" for meaning, term in by_meaning.items()
+    )
+    if entries:
+        parts.append(f"<h2>Terms</h2><dl>{''.join(entries)}</dl>")
+    return (_PAGE % (title, "".join(parts))).encode()
+
+
+def _words(beat: Beat, number: int) -> str:
+    pieces = map(html.escape, emphasised(beat.text))
+    text = "".join(f"<b>{piece}</b>" if at % 2 else piece for at, piece in enumerate(pieces))
+    notes = "".join(f'<p class="note">{html.escape(lines)}</p>' for lines in beat.note.split("\n\n") if lines)
+    return f"<p><b>{number}. {_LEADS[beat.says]}</b>{text}</p>{beat.formula and _mathml(beat.formula)}{notes}"
+
+
+def _mathml(formula: str) -> str:
+    try:
+        tree = convert_to_element(formula, display="block")
+    except Exception:
+        # The converter has a class of its own for each mistake.
+        return f"<pre>{html.escape(formula)}</pre>"
+    for node in tree.iter():
+        node.text = node.text and html.unescape(node.text)
+        node.attrib = {name: value for name, value in node.attrib.items() if name in _SAFE_ATTRIBUTES}
+    return tostring(tree, encoding="unicode", short_empty_elements=False)

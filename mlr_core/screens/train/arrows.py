@@ -1,0 +1,91 @@
+"""What the player needs to draw the weights as arrows, and to score them while they are dragged."""
+
+from typing import Any
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.data.dataset import Dataset, copies
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.declaration import ladder
+from mlr_core.lab.visitor import Visitor
+from mlr_core.model.objective import Objective
+from mlr_core.model.whitening import centre_and_spread
+from mlr_core.playback.board import Spec
+from mlr_core.plots.names import shortened
+from mlr_core.plots.theme import Figure
+from mlr_core.screens.panels.regions import points_for
+from mlr_core.training.solvers.methods import GradientDescent
+
+# The browser scores every row in every frame.
+MOST_ROWS = 5000
+_MAGNIFICATIONS = ladder((1, 3), range(6))
+
+
+def why_not(lab: Lab) -> str:
+    if lab.data.X.shape[1] != 2 or lab.experiment.basis != "linear":
+        return "Arrows need two features and a linear model."
+    return f"Arrows need at most {MOST_ROWS:,} rows." if len(lab.data) > MOST_ROWS else ""
+
+
+def chosen_point(lab: Lab) -> int | None:
+    return min(lab.experiment.point, len(lab.training) - 1) if lab.experiment.point_chosen else None
+
+
+def choice(lab: Lab) -> Spec:
+    """What the regions' choice gains."""
+    if reason := why_not(lab):
+        return {"hint": reason}
+    problem, solver = lab.problem, lab.run.legs[-1].solver
+    parts = {"Train": _rows(lab.training, problem.objective, problem.objective.scale)}
+    if lab.test:
+        test = problem.objective_on(lab.test)
+        parts["Test"] = _rows(lab.test, test, test.scale * problem.objective.unit)
+    foot, spread = centre_and_spread(lab.training.X.T)
+    # At a small rate, the step would be shorter than a pixel.
+    visible = problem.safe_rate / 4 / getattr(solver, "learning_rate", np.inf)
+    magnified = max(factor for factor in _MAGNIFICATIONS if factor <= max(visible, 1))
+    is_plain = isinstance(solver, GradientDescent)
+    spec = {
+        "parts": parts,
+        "classes": shortened(lab.data.classes, 10),
+        "foot": foot,
+        "spread": spread,
+        "rate": getattr(solver, "learning_rate", None) if is_plain else None,
+        "magnified": magnified,
+        "point": chosen_point(lab),
+        "pullRate": problem.safe_rate * problem.objective.unit / 4,
+        "outputName": "Probabilities" if problem.objective.loss.gives_probabilities else "Outputs",
+        "best": float(problem.best.loss),
+        "bestName": "the limit" if problem.separable else "the optimum's",
+    }
+    hints = ["dashed: the next step" if magnified == 1 else f"dashed: the next step, × {magnified:,.0f}"]
+    hints.append("drag a tip, or choose a point" if spec["point"] is None else "gold: this point's pull")
+    return {"arrows": spec, "clicks": "point", "hint": " · ".join(hints), "tools": False}
+
+
+def square_up(figure: Figure, spread: Floats) -> None:
+    """With a standard deviation as long on both axes, an arrow points to where its class is strongest."""
+    layout = figure["layout"]
+    layout["xaxis"]["constrain"] = "domain"
+    layout["yaxis"] |= {"constrain": "domain", "scaleanchor": "x", "scaleratio": spread[0] / spread[1]}
+
+
+def _rows(rows: Dataset, objective: Objective, scale: float) -> Spec:
+    x1, x2 = np.ascontiguousarray(rows.X.T)
+    facts = {"weights": objective.row_weights, "copies": copies(rows), "scale": scale, "l2": objective.l2}
+    return {"x1": x1, "x2": x2, "labels": rows.y, **facts}
+
+
+def listeners(visitor: Visitor) -> dict[str, Any]:
+    def start_from(weights: list[list[float]]) -> None:
+        visitor.change(start="given", weights=weights, earlier=(), step=0)
+
+    def choose(member: list[int]) -> None:
+        lab = visitor.lab
+        points = points_for(lab.problem, lab.test)
+        if member[0] < len(points.rows) and not points.is_test[member[0]]:
+            row = int(points.rows[member[0]])
+            visitor.change(point=row, point_chosen=row != chosen_point(lab))
+
+    return {"weights": start_from, "click": choose}
