@@ -28,8 +28,8 @@ _STOPWATCH = """(changed) => { window.lap = new Promise(done => addEventListener
     await frame();
     done(performance.now() - key.timeStamp);
 }, { once: true, capture: true })); }"""
-_ANOTHER_RUN = """(({run, state}) => run !== '%s' && state === 'resting')
-    (document.querySelector('.sl-board').dataset)"""
+# The board names its run once every view shows it.
+_ANOTHER_RUN = "document.querySelector('.sl-board').dataset.run !== '%s'"
 _SCENES = {
     "play, default": ("", False),
     "scrub, default": ("", True),

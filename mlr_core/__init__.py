@@ -13,7 +13,7 @@ from mlr_core.training.diagnosis.status import Status
 from mlr_core.training.fit import cross_validate, fit, rate_limits, replay
 from mlr_core.training.own_code.gradient_check import check_gradient
 from mlr_core.training.run import Run
-from mlr_core.training.solvers.methods import SGD, Adam, GradientDescent, Newton
+from mlr_core.training.solvers.methods import SGD, Adam, GradientDescent, Newton, NewtonCG
 
 __all__ = [
     "SGD",
@@ -23,6 +23,7 @@ __all__ = [
     "GaussianBumps",
     "GradientDescent",
     "Newton",
+    "NewtonCG",
     "Pace",
     "Polynomial",
     "Run",

@@ -1,4 +1,4 @@
-"""Array types, and the two helpers that keep computed values immutable."""
+"""Array types, and helpers that keep computed values immutable and small."""
 
 from collections.abc import Callable
 from typing import Any, Generic, TypeVar
@@ -12,6 +12,8 @@ Mask = NDArray[np.bool_]
 
 Value = TypeVar("Value")
 Array = TypeVar("Array", bound=NDArray[Any])
+
+_BLOCK_VALUES = 400_000
 
 
 def frozen(array: Array) -> Array:
@@ -36,3 +38,9 @@ class lazy(Generic[Value]):
             return self  # type: ignore[return-value]
         value = instance.__dict__[self.compute.__name__] = self.compute(instance)
         return value
+
+
+def in_blocks(count: int, width: int, least: int = 1) -> list[slice]:
+    """Slices of `count` lines of `width` values, so that working on images takes no second copy of them."""
+    lines = max(_BLOCK_VALUES // max(width, 1), least)
+    return [slice(first, first + lines) for first in range(0, max(count, 1), lines)]

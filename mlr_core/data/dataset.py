@@ -82,7 +82,7 @@ class Dataset:
 def subset(data: Dataset, rows: Ints, counts: Ints | None = None) -> Dataset:
     """Some rows, under the same classes even if one has no row left. `counts` replace those of all rows."""
     part, each = copy.copy(data), data.counts if counts is None else counts
-    vars(part).update(X=frozen(data.X[rows]), y=frozen(data.y[rows]))
+    vars(part).update(X=frozen(data.X.T.take(rows, axis=1).T), y=frozen(data.y[rows]))
     vars(part)["counts"] = None if each is None else frozen(each[rows])
     return part
 

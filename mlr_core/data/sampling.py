@@ -63,6 +63,11 @@ def in_folds(data: Dataset, folds: int, seed: int = 0) -> Iterator[tuple[Dataset
     _check_seed(seed)
     shuffled = np.random.default_rng(seed).permutation(len(data))
     turns = np.argsort(shuffled[np.argsort(data.y[shuffled], kind="stable")]) % folds
+    return _dealt(data, turns, folds, seed)
+
+
+def _dealt(data: Dataset, turns: Ints, folds: int, seed: int) -> Iterator[tuple[Dataset, Dataset]]:
+    totals = class_totals(data)
     left, ends = copies(data), np.append(0, np.cumsum(totals))
     for fold in range(folds):
         if left is None:

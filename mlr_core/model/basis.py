@@ -29,10 +29,11 @@ class Monomials:
     symbol: str
 
     def __call__(self, X: Floats) -> Floats:
-        scaled = np.ascontiguousarray(((X - self.centre) / self.spread).T)
         phi_t = np.ones((len(self.powers), len(X)))
-        for term, feature in zip(*self.powers.nonzero(), strict=True):
-            phi_t[term] *= scaled[feature] ** int(self.powers[term, feature])
+        for feature, powers in enumerate(self.powers.T):
+            scaled = (X[:, feature] - self.centre[feature]) / self.spread[feature]
+            for term in powers.nonzero()[0].tolist():
+                phi_t[term] *= scaled ** int(powers[term])
         return phi_t
 
     @property
@@ -51,10 +52,15 @@ class Monomials:
 
     def in_data_units(self, weights: Floats) -> Floats:
         """The weights that give the same activations on unscaled x, by the binomial theorem."""
-        scaled, raw = self.powers[None, :, :], self.powers[:, None, :]
-        ways = _BINOMIALS[scaled, raw]
-        factors = ways * (-self.centre) ** np.maximum(scaled - raw, 0) / self.spread**scaled
-        converted: Floats = factors.prod(axis=2) @ weights
+        converted, degrees = np.zeros(weights.shape), self.powers.sum(axis=1)
+        for term, own in zip(self.powers, weights, strict=True):
+            at = np.flatnonzero(term)
+            scaled, raw = term[at], self.powers[:, at]
+            factors = _BINOMIALS[scaled, raw] * (-self.centre[at]) ** np.maximum(scaled - raw, 0)
+            is_part = raw.sum(axis=1) == degrees
+            converted[is_part] += np.multiply.outer(
+                (factors / self.spread[at] ** scaled).prod(axis=1)[is_part], own
+            )
         return converted
 
 
@@ -127,7 +133,10 @@ def lay_over(basis: Basis, X: Floats, standardize: bool, counts: Ints | Floats |
         peaks = np.array(list(itertools.product(range(basis.grid), repeat=features)), dtype=np.float64)
         return Bumps(X.min(axis=0), np.where(span > 0, span, 1.0) / (basis.grid - 1), peaks)
     products = (itertools.combinations_with_replacement(range(features), d) for d in range(basis.degree + 1))
-    powers = np.array([[factors.count(d) for d in range(features)] for factors in itertools.chain(*products)])
+    powers = np.zeros((count_functions(basis, features), features), dtype=np.intp)
+    for term, factors in zip(powers, itertools.chain(*products), strict=True):
+        for feature in factors:
+            term[feature] += 1
     if standardize:
         return Monomials(*centre_and_spread(X.T, counts), powers, "z")
     return Monomials(np.zeros(features), np.ones(features), powers, "x")

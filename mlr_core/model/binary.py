@@ -46,7 +46,8 @@ def sigmoid_form(
     y = sigmoid(a)
     r, errors = s * y * sigmoid(-a), s * (y - is_second_class)
     # With a year beside a price, the plain Hessian is singular to working precision.
-    whitened, to_weights, *_ = whiten(phi_t, l2=0)
+    whitening = whiten(phi_t, l2=0)
+    whitened, to_weights = whitening.phi_t, whitening.to_weights
     curvature = (whitened * r) @ whitened.T
     change, _, rank, _ = np.linalg.lstsq(curvature, whitened @ errors)
     inverse = to_weights @ np.linalg.solve(curvature, to_weights.T) if rank == len(weights) else None

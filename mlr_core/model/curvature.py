@@ -49,7 +49,7 @@ def _eigenpairs(whitened_hessian: Floats) -> tuple[Floats, Floats]:
 
 def full_rank(objective: Objective) -> int:
     """The Hessian's rank as long as no probability has saturated."""
-    size, classes = len(objective.whitening.phi_t), len(objective.targets_t)
+    size, classes = objective.whitening.size, len(objective.targets_t)
     if not objective.loss.is_softmax:
         return classes * size
     # Softmax ignores a vector added to every class's weights. The penalty notices all of it but the bias.
@@ -79,7 +79,7 @@ def _by_cholesky(objective: Objective, hessian: Floats, gradient: Floats) -> Flo
 
     The gradient has no part along those, so giving them curvature leaves the shortest step as it is.
     """
-    classes, size, firm = objective.shape[1], len(objective.whitening.phi_t), hessian.copy()
+    classes, size, firm = objective.shape[1], objective.whitening.size, hessian.copy()
     flat = np.arange(len(hessian) - full_rank(objective))
     firm.reshape(classes, size, classes, size)[:, flat, :, flat] += hessian.diagonal().mean() / classes
     # numpy has no triangular solver. Factoring a block at a time gives small inverses to solve with.

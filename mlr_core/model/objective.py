@@ -7,10 +7,12 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints, Mask, lazy
 from mlr_core.model.losses import Loss, diagonal_blocks
-from mlr_core.model.whitening import Whitening, centre_and_spread, whiten
+from mlr_core.model.whitening import Diagonalised, Whitening, centre_and_spread, diagonalise, whiten
 
 # With fewer digits than this left, a stalled run cannot be told from a finished one.
 _MOST_ROUND_OFF = 1e-6
+# Newton's method takes the eigenvalues of a KM×KM matrix at every step.
+MOST_HESSIAN_WEIGHTS = 2000
 
 
 class Evaluation(NamedTuple):
@@ -49,6 +51,10 @@ class Objective:
         """M and K."""
         return len(self.phi_t), len(self.targets_t)
 
+    @property
+    def is_too_large_for_hessian(self) -> bool:
+        return len(self.phi_t) * len(self.targets_t) > MOST_HESSIAN_WEIGHTS
+
     @lazy
     def total(self) -> float:
         """What the mean divides by."""
@@ -77,6 +83,10 @@ class Objective:
     @lazy
     def whitening(self) -> Whitening:
         return whiten(self.phi_t, self.l2, self.usual)
+
+    @lazy
+    def diagonalised(self) -> Diagonalised:
+        return diagonalise(self.whitening, self.l2)
 
     @lazy
     def round_off(self) -> float:

@@ -1,12 +1,13 @@
 """Views of a run as plotly figures. Only the names in `__all__` are public."""
 
+import math
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mlr_core.data.dataset import DataError
 from mlr_core.model.curvature import spectrum
-from mlr_core.plots import curves, decision, matrices, theme
+from mlr_core.plots import curves, decision, images, matrices, theme
 from mlr_core.plots.points import shown
 from mlr_core.plots.projection import projection_for
 from mlr_core.training.analysis import landscape as landscapes
@@ -16,7 +17,7 @@ from mlr_core.training.tuning import sweep as sweeps
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-__all__ = ["confusion", "hessian", "landscape", "loss", "regions", "sweep"]
+__all__ = ["confusion", "hessian", "landscape", "loss", "regions", "sweep", "weight_images"]
 
 
 def regions(run: Run, step: int = -1) -> "Figure":
@@ -53,6 +54,21 @@ def confusion(run: Run, step: int = -1) -> "Figure":
     counts = run.confusion(step)
     figure = matrices.confusion(counts, trajectory_of(run).problem.data.classes)
     return _finished(figure, f"Confusion: {matrices.describe_accuracy(counts)}", run, step)
+
+
+def weight_images(run: Run, step: int = -1, shape: tuple[int, int] | None = None) -> "Figure":
+    """Each class's weights, laid out like the pixels that they multiply. The default `shape` is square."""
+    problem = trajectory_of(run).problem
+    pixels, slopes = problem.data.X.shape[1], run.weights[step][1:]
+    if len(slopes) != pixels:
+        raise DataError("Only a linear model has one weight for each pixel. Fit without a basis.")
+    shape = shape or (math.isqrt(pixels),) * 2
+    if np.shape(shape) != (2,) or min(shape) < 1 or math.prod(shape) != pixels:
+        raise DataError(
+            f"The data have {pixels:,} features. Give shape=(rows, columns) with that many pixels."
+        )
+    figure = images.templates(slopes, problem.data.classes, shape)
+    return _finished(figure, "What each class looks for", run, step)
 
 
 def sweep(run: Run, steps: int = 300) -> "Figure":

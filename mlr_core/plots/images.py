@@ -1,4 +1,4 @@
-"""Rows of 64 numbers as 8×8 pictures, side by side in one heatmap."""
+"""Rows of numbers as small pictures, side by side in one heatmap."""
 
 from collections.abc import Sequence
 
@@ -10,28 +10,35 @@ from mlr_core.plots.names import literal
 from mlr_core.plots.theme import Figure
 
 SIDE = 8
+Shape = tuple[int, int]
 
 
-def tiles(count: int, across: int, gap_above: int = 1) -> Ints:
-    """For each cell of the mosaic, its place in the `count` × 64 values, or −1 in a gap."""
-    down = -(-count // across)
-    places = np.full((down * across, gap_above + SIDE, SIDE + 1), -1)
-    places[:count, gap_above:, :SIDE] = np.arange(count * SIDE**2).reshape(count, SIDE, SIDE)
-    rows = places.reshape(down, across, gap_above + SIDE, SIDE + 1).swapaxes(1, 2)
-    return rows.reshape(down * (gap_above + SIDE), -1)[:, :-1]
+def tiles(count: int, across: int, gap_above: int = 1, shape: Shape = (SIDE, SIDE)) -> Ints:
+    """For each cell of the mosaic, its place in the `count` pictures' values, or −1 in a gap."""
+    down, (height, width) = -(-count // across), shape
+    places = np.full((down * across, gap_above + height, width + 1), -1)
+    places[:count, gap_above:, :width] = np.arange(count * height * width).reshape(count, height, width)
+    rows = places.reshape(down, across, gap_above + height, width + 1).swapaxes(1, 2)
+    return rows.reshape(down * (gap_above + height), -1)[:, :-1]
 
 
-def mosaic(places: Ints, values: Floats, scale: list[list[object]], labels: Sequence[str] = ()) -> Figure:
-    height, width = places.shape
-    z = np.where(places < 0, None, np.append(values, 0)[places].round(4)).tolist()  # type: ignore[call-overload]
+def mosaic(
+    places: Ints,
+    values: Floats,
+    scale: list[list[object]],
+    labels: Sequence[str] = (),
+    shape: Shape = (SIDE, SIDE),
+) -> Figure:
+    (height, width), (down, across) = places.shape, shape
+    z = np.where(places < 0, None, np.append(values, 0)[places]).tolist()  # type: ignore[call-overload]
     trace = {"type": "heatmap", "z": z, "colorscale": scale, "showscale": False, "hoverongaps": False}
-    trace |= {"zmin": 0, "zmax": 1, "hovertemplate": "%{z:.3f}<extra></extra>"}
+    trace |= {"zmin": 0, "zmax": 1, "hovertemplate": "%{z:.3g}<extra></extra>"}
     hidden = {"visible": False, "fixedrange": True, "constrain": "domain"}
-    corners = np.argwhere((places >= 0) & (places % SIDE**2 == 0)).tolist()
+    corners = np.argwhere((places >= 0) & (places % (down * across) == 0)).tolist()
     names = [
         {
             "text": f"<b>{literal(label)}</b>",
-            "x": x + 3.5,
+            "x": x + (across - 1) / 2,
             "y": y - 0.5,
             "yanchor": "bottom",
             "showarrow": False,
@@ -39,7 +46,8 @@ def mosaic(places: Ints, values: Floats, scale: list[list[object]], labels: Sequ
         for label, (y, x) in zip(labels, corners, strict=False)
     ]
     frames = [
-        theme.box(0, 0, theme.GRID, 1) | {"x0": x - 0.5, "x1": x + 7.5, "y0": y - 0.5, "y1": y + 7.5}
+        theme.box(0, 0, theme.GRID, 1)
+        | {"x0": x - 0.5, "x1": x + across - 0.5, "y0": y - 0.5, "y1": y + down - 0.5}
         for y, x in corners
     ]
     return theme.figure(
@@ -53,3 +61,17 @@ def mosaic(places: Ints, values: Floats, scale: list[list[object]], labels: Sequ
 
 def gallery(X: Floats, across: int = 10) -> Figure:
     return mosaic(tiles(max(len(X), 1), across).clip(max=X.size), X, [[0, theme.PAPER], [1, theme.INK]])
+
+
+def templates(slopes: Floats, classes: Sequence[str], shape: Shape) -> Figure:
+    """A picture of each column of weights, all on one scale."""
+    across, gap = min(len(classes), 5), -(-shape[0] // 5)
+    figure = mosaic(tiles(len(classes), across, gap, shape), slopes.T, theme.DIVERGING, classes, shape)
+    peak = float(np.abs(slopes).max()) or 1.0
+    figure["data"][0] |= {
+        "zmin": -peak,
+        "zmax": peak,
+        "showscale": True,
+        "colorbar": {"title": {"text": "Weight"}},
+    }
+    return figure

@@ -17,7 +17,7 @@ from mlr_core.training.problem import ClassWeight, Problem, RateLimits, Reductio
 from mlr_core.training.run import Run
 from mlr_core.training.solvers.base import Solver
 from mlr_core.training.solvers.loop import DEFAULT_TOLERANCE
-from mlr_core.training.solvers.methods import Newton
+from mlr_core.training.solvers.methods import Newton, NewtonCG
 from mlr_core.training.trajectory import train
 from mlr_core.training.tuning.cross_validation import PATH_TOLERANCE, along_ladder, on_lone_classes
 
@@ -39,7 +39,7 @@ def fit(
     loss: LossName = "cross_entropy",
     class_weight: ClassWeight = None,
 ) -> Run:
-    """Train, by default with damped Newton, and keep every step.
+    """Train and keep every step. The default is damped Newton, and above 2,000 weights NewtonCG.
 
     The objective is E + (l2/2)‖W without biases‖²; `reduction="mean"` divides all of it by N.
     `init` is an M×K array, or None for zeros. The run stops when the gradient of the mean loss, taken
@@ -60,7 +60,8 @@ def fit(
         loss=loss,
         class_weight=class_weight,
     )
-    return Run(train(problem, solver or Newton(), checked_start(problem, init), max_steps, tol))
+    solver = solver or (NewtonCG() if problem.objective.is_too_large_for_hessian else Newton())
+    return Run(train(problem, solver, checked_start(problem, init), max_steps, tol))
 
 
 def replay(
@@ -110,7 +111,7 @@ def cross_validate(
     for penalty in penalties:
         check_options(penalty, reduction)
     posed = partial(pose, standardize=standardize, basis=basis, loss=loss, class_weight=class_weight)
-    scores = along_ladder(posed(data), posed, penalties, folds, seed, tol)
+    scores = along_ladder(data, posed, penalties, folds, seed, tol)
     if remark := on_lone_classes(data):
         warnings.warn(remark, stacklevel=2)
     return pd.DataFrame(

@@ -9,21 +9,21 @@ from mlr_core.arrays import Floats, lazy
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.data.outliers import wild_cells
 from mlr_core.model.basis import LINEAR, Basis, FeatureMap, count_functions, lay_over
-from mlr_core.model.curvature import Spectrum, spectrum
+from mlr_core.model.curvature import Spectrum, local_edges, spectrum
 from mlr_core.model.losses import LOSSES, LossName
-from mlr_core.model.objective import Evaluation, Objective
+from mlr_core.model.objective import MOST_HESSIAN_WEIGHTS, Evaluation, Objective
 from mlr_core.model.softmax import one_hot_t
 from mlr_core.model.whitening import centre_and_spread
 from mlr_core.training.diagnosis.separability import has_a_separable_class, is_separable
 from mlr_core.training.solvers.base import Solver
-from mlr_core.training.solvers.loop import descend
-from mlr_core.training.solvers.methods import Newton
+from mlr_core.training.solvers.optimum import optimum
 
 Reduction = Literal["mean", "sum"]
 ClassWeight = Literal["balanced"] | None
-# Newton's method takes the eigenvalues of a KM×KM matrix at every step.
-MAX_WEIGHTS = 2000
-OPTIMUM_STEPS = 100
+# Whitening takes the eigenvalues of an M×M matrix.
+MAX_FUNCTIONS = 5000
+# Of Φ, where a basis makes it wider than the data: 3.2 GB.
+_MOST_VALUES = 4e8
 
 
 class RateLimits(NamedTuple):
@@ -43,6 +43,15 @@ class Problem:
     objective: Objective
     is_balanced: bool = False
 
+    def require_hessian(self, what: str, remedy: str = "Choose") -> None:
+        if self.objective.is_too_large_for_hessian:
+            size, classes = self.objective.shape
+            raise DataError(
+                f"{what} forms the Hessian, which allows {MOST_HESSIAN_WEIGHTS:,} weights. {classes} classes "
+                f"× {size:,} basis functions make more. {remedy} fewer features, a smaller basis or fewer "
+                "classes."
+            )
+
     @property
     def best_is_certain(self) -> bool:
         return self.objective.steepness(self.best.gradient) < 1e-6
@@ -54,8 +63,7 @@ class Problem:
         A large basis on nearly separable classes can leave it short of either, unless there is L2.
         """
         start = np.zeros(self.objective.shape)
-        history = descend(self.objective, Newton(), start, OPTIMUM_STEPS, 1e-10, "Finding the optimum")
-        return self.objective.evaluate(history.weights[-1])
+        return self.objective.evaluate(optimum(self.objective, start, 1e-10, "Finding the optimum"))
 
     @lazy
     def separable(self) -> bool:
@@ -67,6 +75,7 @@ class Problem:
 
     @lazy
     def best_spectrum(self) -> Spectrum:
+        self.require_hessian("The landscape")
         return spectrum(self.objective, self.best.outputs_t)
 
     @lazy
@@ -77,14 +86,18 @@ class Problem:
     def safe_rate(self) -> float:
         """2 / the most curvature there can be anywhere."""
         objective = self.objective
-        bound = objective.loss.curvature_bound * objective.weighted(objective.phi_t) @ objective.phi_t.T
+        rooted_t = objective.weighted(objective.phi_t, 0.5)
+        bound = objective.loss.curvature_bound * (rooted_t @ rooted_t.T)
         return float(2 / (objective.scale * np.linalg.eigvalsh(bound + np.diagflat(objective.penalty))[-1]))
 
     @lazy
     def limits(self) -> RateLimits:
         if self.separable:
             return RateLimits(self.safe_rate, None)
-        edge = float(2 / np.linalg.eigvalsh(self.objective.hessian(self.best.outputs_t))[-1].clip(1e-300))
+        if self.objective.is_too_large_for_hessian:
+            edge = float(local_edges(self.objective, self.best.weights[None])[0])
+        else:
+            edge = float(2 / np.linalg.eigvalsh(self.objective.hessian(self.best.outputs_t))[-1].clip(1e-300))
         # For least squares the two are equal, and round-off must not put the safe rate above the edge.
         return RateLimits(min(self.safe_rate, edge), edge)
 
@@ -132,7 +145,7 @@ def pose(
     basis: Basis | None = None,
     loss: LossName = "cross_entropy",
     class_weight: ClassWeight = None,
-    max_weights: int = MAX_WEIGHTS,
+    max_weights: float = np.inf,
 ) -> Problem:
     if not isinstance(data, Dataset):
         raise TypeError(
@@ -145,19 +158,28 @@ def pose(
         raise ValueError(f'class_weight must be None or "balanced", not {class_weight!r}.')
     basis = basis or LINEAR
     classes, size = len(data.classes), count_functions(basis, data.X.shape[1])
+    count = f"{size:,}" if size < 1e9 else "billions of"
     if classes * size > max_weights:
-        count = f"{size:,}" if size < 1e9 else "billions of"
         raise DataError(
             f"{classes} classes × {count} basis functions make more than "
             f"the {max_weights:,} weights allowed. Choose fewer features, a smaller basis or fewer classes."
         )
+    most = min(MAX_FUNCTIONS, max(int(_MOST_VALUES / len(data)), 1 + data.X.shape[1]))
+    if size > most:
+        raise DataError(
+            f"The model has {count} basis functions, and {most:,} are allowed with {len(data):,} rows. "
+            "Choose fewer features or a smaller basis."
+        )
     features = lay_over(basis, data.X, standardize, data.counts)
     targets_t = one_hot_t(data.y, classes)
-    wild = np.asarray(wild_cells(data.X).any(axis=1))
-    usual = ~wild if 0 < wild.mean() < 0.5 else None
+    usual = None
+    # Among hundreds of features, such as pixels, most rows have some value that is far from the rest.
+    if classes * size <= MOST_HESSIAN_WEIGHTS:
+        wild = np.asarray(wild_cells(data.X).any(axis=1))
+        usual = ~wild if 0 < wild.mean() < 0.5 else None
     with np.errstate(over="ignore", invalid="ignore"):
         phi_t = features(data.X)
-    if not np.abs(phi_t).max() < 1e125:
+    if not np.abs([phi_t.min(), phi_t.max()]).max() < 1e125:
         raise DataError("Powers of such large features overflow. Standardise them, or lower the degree.")
     row_weights = _row_weights(data, class_weight)
     objective = Objective(phi_t, targets_t, LOSSES[loss], float(l2), reduction == "mean", usual, row_weights)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from mlr_core.arrays import Floats, Ints, lazy
-from mlr_core.data.dataset import Dataset, copies
+from mlr_core.data.dataset import DataError, Dataset, copies
 from mlr_core.metrics import confusion_matrix
 from mlr_core.model.objective import Evaluation
 from mlr_core.training.diagnosis.pace import Convergence, Pace, convergence
@@ -12,6 +12,9 @@ from mlr_core.training.diagnosis.status import Status, diverged
 from mlr_core.training.problem import Problem
 from mlr_core.training.solvers.base import Solver
 from mlr_core.training.solvers.loop import DEFAULT_TOLERANCE, History, descend
+
+# Weights, over all the steps: 800 MB.
+_MOST_KEPT = 100_000_000
 
 
 class Leg(NamedTuple):
@@ -61,6 +64,7 @@ class Trajectory:
         return self.problem.objective.evaluate(self.weights[step])
 
     def hessian(self, step: int) -> Floats:
+        self.problem.require_hessian("This")
         return self.problem.objective.hessian(self.at(step).outputs_t)
 
     def activations_t(self, X: Floats, step: int) -> Floats:
@@ -89,8 +93,22 @@ class Trajectory:
         return Trajectory(self.problem, legs, self.history.followed_by(later))
 
 
+def check_history(steps: int, weights: int, reducible: str) -> None:
+    if steps > (most := _MOST_KEPT // weights):
+        raise DataError(
+            f"A run keeps all {weights:,} weights of every step, and has room for {most:,} steps. "
+            f"Reduce {reducible}, or the features."
+        )
+
+
 def train(
     problem: Problem, solver: Solver, start: Floats, max_steps: int, tol: float = DEFAULT_TOLERANCE
 ) -> Trajectory:
+    if solver.forms_hessian:
+        problem.require_hessian("Newton's method", "Use NewtonCG(), or choose")
+    # Any other run may well stop long before its limit.
+    runs_on = tol == 0 or (problem.objective.is_too_large_for_hessian and not solver.uses_hessian)
+    if runs_on:
+        check_history(max_steps, start.size, "max_steps")
     history = descend(problem.objective, solver, start, max_steps, tol)
     return Trajectory(problem, (Leg(solver, 0, history),), history)

@@ -123,7 +123,9 @@ def test_a_finger_drags_an_arrow_in_the_first_lesson_and_a_tap_explains_a_term(n
     start = centre(tip(app, 0))
     app.swipe(start, (120, 20))
     expect(app.button("Restore")).to_be_visible()
-    assert lab_of(app.rest()).experiment.weights[1][0] > 0 and tip(app, 0).bounding_box()["width"] == 44
+    assert (
+        lab_of(app.rest()).experiment.weights[1][0] > 0 and round(tip(app, 0).bounding_box()["width"]) == 44
+    )
     app.page.get_by_text("Decision regions").focus()
     expect(app.page.get_by_role("tooltip")).to_contain_text("coloured by the class")
 

@@ -18,7 +18,8 @@ from tests.screens.viewer import SCREENS
 SAYS = """() => {
     const page = document.querySelector('.st-key-page, #body');
     const all = (selector, read = (node) => node.textContent) => [...page.querySelectorAll(selector)]
-        .filter(node => !node.closest('dialog, [role=tablist], .help')).map(read).map(text => text.trim());
+        .filter(node => !node.closest('dialog, details:not([open]), [role=tablist], .help'))
+        .map(read).map(text => text.trim());
     const app = (...names) => names.map(name => `[data-testid=${name}]`).join();
     return {
         sentences: all(`.sl-sentence, .sl-note, .sl-remark, .sl-heading, .sl-right, .sl-wrong, .sl-info,

@@ -121,10 +121,10 @@ def test_on_a_phone_each_control_changes_a_picture_beside_it(new_site, width, he
         expect(site.rest().view("regions")).to_be_in_viewport(ratio=0.75)
         lab = Lab(links.from_query(dict(parse_qsl(urlsplit(page.url).query)))[0])
         expect(site.view("loss")).to_contain_text(f"{loss_text(lab.run.losses[0])}")
-    site.go("").page.get_by_role("button", name="Training").evaluate(
+    site.go("").page.get_by_role("button", name="Model").evaluate(
         "tab => tab.ariaPressed === 'true' || tab.click()"
     )
-    site.button("Help for Solver").tap()
+    site.button("Help for L2 penalty").tap()
     expect(page.locator(".help:visible")).to_have_count(1)
     for name, tab in SCREENS if width < 800 else ():
         site.go(f"page={name}&tab={tab}&student=1&steps=20")

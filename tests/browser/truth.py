@@ -77,11 +77,11 @@ def untruths(screen, files):
     for labels, on in (
         (("Linear", "Log"), e.log),
         (("Train", "Test"), e.rows == "test"),
-        (("Steps", "Passes"), e.passes),
+        (("Steps", "Passes", "Work"), [False, True, "work"].index(e.passes)),
         (("H", "W"), None if e.detail == "edge" else e.detail == "weights"),
     ):
-        if on is not None and labels[not on] in screen["pressed"]:
-            found.append(f"{labels[not on]} is pressed")
+        if on is not None and (wrong := ({*labels} - {labels[on]}) & {*screen["pressed"]}):
+            found.append(f"{wrong} is pressed")
     if screen["arrows"] not in (None, e.arrows):
         found.append("The arrows' switch is wrong")
     if lab and screen["step"] and page != "learning-rate" and (page, e.tab) != ("evaluate", "penalty"):

@@ -39,12 +39,15 @@ class AdaGrad(FirstOrder):
         return r"-\eta\,g / \sqrt{G}"
 
 
-@pytest.fixture(params=[*SOLVERS, "adagrad"])
+@pytest.fixture(params=[*SOLVERS, "adagrad", "conjugate"])
 def experiment(request, monkeypatch):
     if request.param == "adagrad":
         monkeypatch.setitem(SOLVERS, "adagrad", AdaGrad)
         monkeypatch.setitem(declared(Experiment, "solver").titles, "adagrad", "AdaGrad")
-    solver = SolverSettings(solver=request.param, rate=0.2, batch=7, momentum=0.5, decay=0.1)
+    kind = (
+        {"solver": "newton", "conjugate": True} if request.param == "conjugate" else {"solver": request.param}
+    )
+    solver = SolverSettings(**kind, rate=0.2, batch=7, momentum=0.5, decay=0.1)
     return Experiment(**vars(solver), racers=[solver], points=45, l2=1, steps=12, step=2, stage="change")
 
 

@@ -5,6 +5,7 @@ from contextvars import ContextVar
 
 from mlr_core.data.dataset import DataError
 from mlr_core.training.problem import Problem
+from mlr_core.training.solvers.base import Solver
 
 MAX_WEIGHTS = 1100
 # One Hessian of this many weights is a sixth of what a run may send to the browser.
@@ -15,6 +16,7 @@ MAX_VALUES = 2_000_000
 SERIES_WORK = 3e8
 # In the units of `work`: about a minute on a laptop.
 MAX_WORK = 6e10
+_GRADIENTS_A_CONJUGATE_STEP = 8
 # A host on weaker machines lowers it.
 allowed_work = ContextVar("allowed_work", default=MAX_WORK)
 
@@ -24,6 +26,12 @@ def work(problem: Problem, steps: int, hessians: bool = False) -> float:
     (size, classes), rows = problem.objective.shape, len(problem.data)
     weights = size * classes
     return steps * (rows * classes * (size + 20) + hessians * (rows * weights**2 / 25 + weights**3 / 8))
+
+
+def solver_work(problem: Problem, steps: int, solver: type[Solver]) -> float:
+    if solver.uses_hessian and not solver.forms_hessian:
+        return work(problem, _GRADIENTS_A_CONJUGATE_STEP * steps)
+    return work(problem, steps, solver.forms_hessian)
 
 
 def refuse_if_heavy(total_work: float, what: str, reducible: str = "the steps, the rows") -> None:

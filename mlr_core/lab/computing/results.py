@@ -12,7 +12,7 @@ from mlr_core.data.dataset import Dataset
 from mlr_core.data.generators import SHAPES, generate
 from mlr_core.data.samples import sample
 from mlr_core.data.sampling import split
-from mlr_core.lab.computing.budgets import MAX_WEIGHTS, refuse_if_heavy, work
+from mlr_core.lab.computing.budgets import MAX_WEIGHTS, refuse_if_heavy, solver_work, work
 from mlr_core.lab.computing.cache import ResultCache
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.settings.declaration import Settings
@@ -28,7 +28,8 @@ from mlr_core.lab.settings.run import (
     SolverSettings,
 )
 from mlr_core.model.basis import LINEAR, Basis, GaussianBumps, Polynomial, count_functions
-from mlr_core.training.problem import OPTIMUM_STEPS, Problem, pose
+from mlr_core.training.problem import Problem, pose
+from mlr_core.training.solvers.optimum import OPTIMUM_STEPS
 from mlr_core.training.trajectory import Trajectory, train
 
 Value = TypeVar("Value")
@@ -173,7 +174,7 @@ class Lab:
 
     @property
     def work(self) -> float:
-        return sum(work(self.problem, steps, leg.uses_hessian) for leg, steps in self.legs)
+        return sum(solver_work(self.problem, steps, leg.solver_class) for leg, steps in self.legs)
 
     def refuse_heavy_run(self) -> None:
         refuse_if_heavy(self.work, "This run")

@@ -15,7 +15,7 @@ from mlr_core.training.analysis.inference import wald
 
 TEXTBOOK_FIT: dict[str, Any] = {
     **{"test_share": 0, "l2": 0, "loss": "cross_entropy", "balanced": False, "start": "zeros", "earlier": ()},
-    **{"solver": "newton", "damped": True, "newton_steps": 100, "step": 100},
+    **{"solver": "newton", "damped": True, "conjugate": False, "newton_steps": 100, "step": 100},
 }
 WALD_COLUMNS = ("Coefficient", "Standard error", "z", "p", "95% from", "95% to")
 

@@ -63,6 +63,30 @@ class Objective:
         step[0] -= step[0].mean() * (self.kind == "cross_entropy")  # of the equivalent steps, the shortest
         return step
 
+    def conjugate_gradients(self, W: Matrix, rounds: int) -> Matrix:
+        """Newton's step, roughly, from so many products with the Hessian."""
+        S, Z, Y, K = self.S, self.Phi @ self.S, self.outputs(self.Phi @ W), W.shape[1]
+        is_softmax, P = self.kind == "cross_entropy", S.T @ (self.penalty * S)
+        centring = np.eye(K) - is_softmax / K  # softmax ignores what all the classes share
+
+        def outputs_change(A: Matrix) -> Matrix:
+            if is_softmax:
+                return self.s[:, None] * Y * (A - (Y * A).sum(axis=1, keepdims=True))
+            return self.s[:, None] * A * (1 if self.kind == "squared" else Y * (1 - Y))
+
+        # The preconditioner is the Hessian as it would be if every point had the mean K×K curvature.
+        C = np.array([outputs_change(np.tile(row, (len(Y), 1))).mean(axis=0) for row in np.eye(K)])
+        rough_inverse = np.linalg.pinv(np.kron(Z.T @ Z, C) + np.kron(P, centring), rcond=1e-13)
+        residual, earlier = -S.T @ self.slope(W) @ centring * self.divisor, list[tuple[Matrix, Matrix]]()
+        step = -np.sign(self.penalty) * W @ (np.eye(K) - centring)
+        for _ in range(rounds):
+            V = (rough_inverse @ residual.ravel()).reshape(residual.shape)
+            V = V - sum(np.vdot(V, HU) / np.vdot(U, HU) * U for U, HU in earlier)
+            earlier.append((V, HV := Z.T @ outputs_change(Z @ V) + P @ V))
+            length = np.vdot(V, residual) / np.vdot(V, HV)
+            step, residual = step + length * S @ V, residual - length * HV
+        return step
+
     def rescue(self, W: Matrix) -> Matrix:
         """Newton's step with the most curvature there can be, for when probabilities have saturated."""
         most = {"cross_entropy": 0.5, "one_vs_rest": 0.25, "squared": 1}[self.kind] * self.s.mean()

@@ -10,7 +10,7 @@ from mlr_core import textbook
 from mlr_core.lab.exports import plain
 from mlr_core.model.basis import Bumps
 from mlr_core.training.problem import Problem
-from mlr_core.training.solvers.base import FirstOrder, Move, shuffled
+from mlr_core.training.solvers.base import FirstOrder, Move, Solver, Taken, shuffled
 from mlr_core.training.trajectory import Leg, Trajectory
 
 _DIRECTIONS = {Move.OWN: "E.newton(W)", Move.SCALED_GRADIENT: "E.rescue(W)", Move.SHRINK: "-W"}
@@ -56,15 +56,22 @@ def _basis(problem: Problem) -> str:
     )
 
 
+def _damped_steps(solver: Solver, move: Move, stretch: list[Taken]) -> str:
+    loop, direction = f"length in {[taken.length for taken in stretch]}", _DIRECTIONS[move]
+    if move == Move.OWN and not solver.forms_hessian:
+        loop = f"length, rounds in {[(taken.length, taken.products) for taken in stretch]}"
+        direction = "E.conjugate_gradients(W, rounds)"
+    return (
+        "# The share of each step that was taken. Damping halves it until the loss falls.\n"
+        f"for {loop}:\n    W = W + length * {direction}\n    losses.append(E.value(W))\n"
+    )
+
+
 def _steps(leg: Leg, points: int) -> list[str]:
     solver: Any = leg.solver
     if not isinstance(leg.solver, FirstOrder):
-        return [
-            "# The share of each step that was taken. Damping halves it until the loss falls.\n"
-            f"for length in {[taken.length for taken in stretch]}:\n"
-            f"    W = W + length * {_DIRECTIONS[move]}\n    losses.append(E.value(W))\n"
-            for move, stretch in itertools.groupby(leg.history.taken, key=lambda taken: taken.move)
-        ]
+        stretches = itertools.groupby(leg.history.taken, key=lambda taken: taken.move)
+        return [_damped_steps(leg.solver, move, list(stretch)) for move, stretch in stretches]
     picks = solver.batch(0, points) is not None
     settings = asdict(solver) | {"seed": solver.seed}
     methods = [solver.init, solver.update, *[shuffled, solver.batch] * picks]

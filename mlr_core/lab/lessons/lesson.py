@@ -46,7 +46,7 @@ ASPECTS = {"future": "Steps ahead", "verdict": "Verdict", "numbers": "Numbers"}
 MARKABLE = {"": "Nothing", "verdict": "The verdict", "tables": "Tables", "formulas": "Formulas"}
 # Those of the sidebar, which Present hides and a phone puts away. A page's own controls stay live anyway.
 LIVE = (
-    "rate", "solver", "momentum", "batch", "damped", "decay", "steps", "l2", "basis", "loss",
+    "rate", "solver", "momentum", "batch", "damped", "conjugate", "decay", "steps", "l2", "basis", "loss",
     "balanced", "standardize", "noise", "classes", "points", "imbalance", "test_share",
 )  # fmt: skip
 MOST_CHARACTERS, MOST_IN_A_NOTE = 400, 2000

@@ -57,7 +57,8 @@ class Experiment(RunSettings):
 
     # The player's own switches. With no `log` chosen, a run that diverges gets a log axis.
     log: bool | None = None
-    passes: bool = False
+    # What a race is drawn against: steps, passes over the data, or work.
+    passes: bool | Literal["work"] = False
     detail: Literal["hessian", "edge", "weights"] = "hessian"
     arrows: bool = False
     # The arrows show the pull of the point `point`.

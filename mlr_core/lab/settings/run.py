@@ -17,7 +17,7 @@ from mlr_core.lab.settings.declaration import Control, Settings, ladder
 from mlr_core.model.losses import LossName
 from mlr_core.training.problem import Reduction
 from mlr_core.training.solvers.base import Solver
-from mlr_core.training.solvers.methods import SGD, Adam, GradientDescent, Newton
+from mlr_core.training.solvers.methods import SGD, Adam, GradientDescent, Newton, NewtonCG
 
 MAX_STEPS = 3000
 LAST_STEP = 10 * MAX_STEPS
@@ -58,12 +58,12 @@ def _known(solver: str) -> str:
     return solver
 
 
-def _arguments(solver: str) -> dict[str, str]:
-    return {_SETTING_OF.get(field.name, field.name): field.name for field in fields(SOLVERS[solver])}
+def _arguments(settings: "SolverSettings") -> dict[str, str]:
+    return {_SETTING_OF.get(field.name, field.name): field.name for field in fields(settings.solver_class)}
 
 
 def _taken(setting: str) -> Callable[["SolverSettings"], bool]:
-    return lambda settings: setting in _arguments(settings.solver)
+    return lambda settings: setting in _arguments(settings)
 
 
 class SolverSettings(Settings):
@@ -159,10 +159,24 @@ class SolverSettings(Settings):
             applies=_taken("damped"),
         ),
     ] = True
+    conjugate: Annotated[
+        bool,
+        Control(
+            "switch",
+            "Conjugate gradients",
+            "Find each Newton step roughly, without forming the Hessian. With many weights it is much less "
+            "work. These steps are always damped.",
+            applies=lambda s: s.solver == "newton",
+        ),
+    ] = False
+
+    @property
+    def solver_class(self) -> Any:
+        return NewtonCG if self.solver == "newton" and self.conjugate else SOLVERS[self.solver]
 
     @property
     def uses_hessian(self) -> bool:
-        return bool(SOLVERS[self.solver].uses_hessian)
+        return bool(self.solver_class.uses_hessian)
 
     @property
     def takes_batches(self) -> bool:
@@ -170,8 +184,8 @@ class SolverSettings(Settings):
 
     def build_solver(self, seed: int = 0) -> Solver:
         values = vars(self) | {"seed": seed, "batch": self.batch if self.takes_batches else None}
-        arguments = {name: values[s] for s, name in _arguments(self.solver).items() if s in values}
-        solver: Solver = SOLVERS[self.solver](**arguments)
+        arguments = {name: values[s] for s, name in _arguments(self).items() if s in values}
+        solver: Solver = self.solver_class(**arguments)
         return solver
 
 

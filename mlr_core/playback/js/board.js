@@ -90,6 +90,7 @@ export class Board {
       Array.isArray(spec.message) && new Set(spec.message).size > 3 ? "2.6em" : "";
     this.arrange(spec.panels);
     this.panels.forEach((panel, index) => void panel.load(spec.panels[index], stage));
+    this.isNewRun = Boolean(spec.timeline) && this.panels.some(({ ready }) => ready);
     if (spec.timeline) {
       if (!this.transport.node.isConnected) this.root.prepend(this.transport.node);
       this.transport.load(spec.timeline);
@@ -100,7 +101,10 @@ export class Board {
   /** @param {Staging | null} wanted */
   stage(wanted) {
     const staging = wanted ?? UNSTAGED;
-    if (staging.cue !== this.staging.cue) for (const { view } of this.panels) view.zoom = null;
+    if (staging.cue !== this.staging.cue) {
+      for (const { view } of this.panels) view.zoom = null;
+      this.isNewRun = false;
+    }
     this.staging = staging;
     const names = this.panels.map(({ name }) => name);
     const chosen = staging.panels.filter((name) => names.includes(name));
@@ -238,9 +242,12 @@ export class Board {
     const { step, last } = this.transport;
     this.say();
     for (const panel of this.panels) panel.fitCaption(step);
-    this.drawnSizes = this.sizes();
-    for (const panel of this.panels) await panel.rest(step);
+    // A changed setting is shown as soon as can be: plotly draws only the panels that the canvas cannot.
+    const isSketch = this.isNewRun && this.sizes() === this.drawnSizes;
+    Object.assign(this, { isNewRun: false, drawnSizes: this.sizes() });
+    for (const panel of this.panels) if (!isSketch || !panel.ready) await panel.rest(step);
     Object.assign(this.root.dataset, { lastStep: last, run: this.spec.id, cue: this.staging.cue ?? "" });
+    if (isSketch) return this.move(true);
     if (this.transport.busy || step !== this.transport.step) return this.paint();
     Object.assign(this.root.dataset, { step, state: "resting" });
     this.report();

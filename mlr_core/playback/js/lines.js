@@ -23,6 +23,7 @@ export class LinesView extends View {
   /** @param {HTMLElement} host */
   constructor(host) {
     super(host);
+    this.plot.classList.add("sl-curves");
     // plotly covers the page during a press, so the release is only heard on the document.
     const pressed = (down) => {
       if (down.button === 0 && down.target.closest(".draglayer")) {
@@ -41,6 +42,14 @@ export class LinesView extends View {
       return { ...mover, x, y };
     });
     this.cursor = this.movers.find((mover) => mover.kind === "cursor");
+  }
+
+  /** Plain curves on the same axes can be painted too. */
+  stillPart() {
+    const { data, layout } = this.spec.figure;
+    const isPlain = this.cursor && data.every(({ mode, fill }) => mode === "lines" && !fill);
+    const names = data.map(({ name, line }) => [name, line]);
+    return isPlain && !this.stage.board.hides("future") && [layout, names, this.stage.look];
   }
 
   /** With the future hidden, the curves that a cursor runs along grow with it. @param {number} step */
@@ -128,7 +137,8 @@ export class LinesView extends View {
     const near = (pixel) => Math.max(-1e6, Math.min(1e6, pixel));
     context.clearRect(0, 0, this.width, this.height);
     context.lineJoin = "bevel";
-    const past = (this.growing(step) ?? []).flatMap(({ x, y, mode, line, marker }) =>
+    const undrawn = this.host.matches(".sl-behind") ? this.spec.figure.data : [];
+    const past = (this.growing(step) ?? undrawn).flatMap(({ x, y, mode, line, marker }) =>
       mode === "lines"
         ? [{ x, y, colour: line.color, width: line.width, dashes: line.dash ? [9, 9] : [] }]
         : Array.from(x, (_, n) => ({ x: [x[n]], y: [y[n]], colour: marker.color, width: 0 })),

@@ -7,6 +7,7 @@ import { setExplained } from "./glossary.js";
 import { LinesView } from "./lines.js";
 import { MatrixView } from "./matrix.js";
 import { PadView } from "./pad.js";
+import { areSame } from "./payload.js";
 import { ProjectionView } from "./projection.js";
 import { RegionsView } from "./regions.js";
 import { saveMenu } from "./slides.js";
@@ -75,6 +76,7 @@ export class Panel {
 
   /** @param {any} spec @param {import("./view.js").Stage} stage */
   load(spec, stage) {
+    const drawn = this.ready && this.view.stillPart?.();
     Object.assign(this, { spec, stage, ready: false });
     this.title.title = spec.title;
     this.title.style.borderLeft = spec.colour ? `14px solid ${spec.colour}` : "";
@@ -99,6 +101,9 @@ export class Panel {
       this.arrows ??= new Arrows(this.view);
       this.arrows.load(this.choice.arrows);
     } else this.arrows = this.arrows?.remove();
+    // Where only the frames are new, the canvas can paint them before plotly has caught up.
+    this.ready = Boolean(drawn) && areSame(drawn, this.view.stillPart?.());
+    this.host.classList.toggle("sl-behind", this.ready);
   }
 
   /** Show the choice and the size that these settings ask for. @param {Record<string, any>} views */
@@ -185,6 +190,7 @@ export class Panel {
       if (!view.alive?.signal.aborted) throw error;
     }
     this.ready = choice === this.choice && this.host.clientWidth > 0 && this.host.clientHeight > 0;
+    this.host.classList.remove("sl-behind");
     this.brush?.repaint();
     if (this.ready) this.arrows?.paint(step);
   }

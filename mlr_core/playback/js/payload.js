@@ -62,3 +62,12 @@ export class FrameTable {
     return { value: values[index], standIn: steps[index] === wanted ? null : steps[index] };
   }
 }
+
+/** For decoded values. @param {any} one @param {any} other @returns {boolean} */
+export function areSame(one, other) {
+  if (!one || !other || typeof one !== "object") return Object.is(one, other);
+  if (ArrayBuffer.isView(one))
+    return one.length === other.length && one.every((value, at) => Object.is(value, other[at]));
+  const keys = Object.keys(one);
+  return keys.length === Object.keys(other).length && keys.every((key) => areSame(one[key], other[key]));
+}

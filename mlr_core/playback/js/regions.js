@@ -1,11 +1,13 @@
 // Decision regions under the points, with misclassified points ringed and the SGD batch in gold.
 
+import { copyOfPoints } from "./crowd.js";
 import { Marks } from "./marks.js";
 import { basis, Probe } from "./model.js";
 import { Shading } from "./shading.js";
 import { View } from "./view.js";
 
 const HOVER_NODES = 56;
+const CROWD = 1000;
 
 export class RegionsView extends View {
   /** @param {any} spec @param {import("./view.js").Stage} stage */
@@ -89,6 +91,7 @@ export class RegionsView extends View {
 
   /** The shading goes into the figure as a picture, so that panning and downloads take it along. */
   async settle(step) {
+    this.crowd = this.crowd?.remove();
     this.shading = new Shading(this);
     this.painter = new Marks(this, this.xs, this.ys);
     this.shading.paint(this.context, this.weights(step));
@@ -100,6 +103,10 @@ export class RegionsView extends View {
 
   /** @param {number} step */
   paint(step) {
+    if (!this.crowd && this.labels.length > CROWD) {
+      this.crowd = copyOfPoints(this);
+      this.plot.before(this.crowd);
+    }
     this.shading.paint(this.context, this.weights(step));
     for (const { members, marker } of this.marks(step)) this.painter.paint(members, marker);
   }

@@ -57,6 +57,12 @@ export class View {
     return this.spec.figure;
   }
 
+  /** All that plotly's layers depend on in motion, or nothing if the canvas has no part. @returns {any} */
+  stillPart() {
+    const { peak: _peak, arrows: _arrows, ...spec } = this.spec;
+    return spec.series && [spec, this.stage.look];
+  }
+
   /** Paint what moves. @param {number} _step */
   paint(_step) {}
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from mlr_core.data.dataset import DataError, class_totals
-from mlr_core.lab.computing.budgets import refuse_if_heavy, work
+from mlr_core.lab.computing.budgets import refuse_if_heavy, solver_work
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import PENALTIES
 from mlr_core.lab.settings.run import ProblemSettings
@@ -12,6 +12,7 @@ from mlr_core.plots import choosing, theme
 from mlr_core.screens.panels import digits
 from mlr_core.screens.panels.regions import points_for, regions_choice, title_for
 from mlr_core.training.analysis.measures import losses_at
+from mlr_core.training.solvers.optimum import quicker_newton
 from mlr_core.training.tuning.cross_validation import Ladder, along_ladder, on_lone_classes
 
 _FOLDS = 5
@@ -33,10 +34,10 @@ def ladder_of(lab: Lab) -> Ladder:
     def climb() -> Ladder:
         if class_totals(plain.training).max() < 2:
             raise DataError("Cross-validation needs a class with two training rows. Lower the test share.")
-        # Folds take about three Newton steps a rung, or borrow a Hessian and take sixty gradients.
-        own, borrowed = work(plain.problem, 3, hessians=True), work(plain.problem, 60)
-        refuse_if_heavy(len(PENALTIES) * (own + _FOLDS * min(own, borrowed)), "The ladder", "the rows")
-        return along_ladder(plain.problem, plain.pose, PENALTIES, _folds(plain))
+        # From its neighbour, a fit takes about three Newton steps.
+        each = solver_work(plain.problem, 3, quicker_newton(plain.problem.objective.shape, l2=1))
+        refuse_if_heavy(len(PENALTIES) * (1 + _FOLDS) * each, "The ladder", "the rows")
+        return along_ladder(plain.training, plain.pose, PENALTIES, _folds(plain))
 
     return plain.cached("ladder", ProblemSettings, climb)
 

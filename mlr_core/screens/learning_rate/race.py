@@ -6,7 +6,7 @@ import numpy as np
 
 from mlr_core.arrays import Ints
 from mlr_core.data.dataset import Dataset
-from mlr_core.lab.computing.budgets import refuse_if_heavy, work
+from mlr_core.lab.computing.budgets import refuse_if_heavy, solver_work, work
 from mlr_core.lab.computing.results import Lab, cached
 from mlr_core.lab.explanations.verdicts import on_the_race
 from mlr_core.lab.settings.run import SolverSettings, StartSettings
@@ -19,7 +19,7 @@ from mlr_core.plots.theme import loss_text
 from mlr_core.screens.panels import digits
 from mlr_core.screens.panels.regions import points_for, regions_choice, weights_series
 from mlr_core.training.analysis.landscape import GRID, landscape
-from mlr_core.training.analysis.measures import TOLERANCE, finish, passes
+from mlr_core.training.analysis.measures import TOLERANCE, finish, passes, work_done
 from mlr_core.training.trajectory import Trajectory
 
 _WEIGHTS_BYTES, _MOST_CAPTIONS = 300_000, 3001
@@ -38,12 +38,16 @@ def racers(lab: Lab) -> tuple[SolverSettings, ...]:
 @cached(StartSettings, "racers")
 def runs_of(lab: Lab) -> list[Trajectory]:
     entries = racers(lab)
-    refuse_if_heavy(sum(work(lab.problem, lab.budget(e), e.uses_hessian) for e in entries), "The race")
+    refuse_if_heavy(sum(solver_work(lab.problem, lab.budget(e), e.solver_class) for e in entries), "The race")
     return [lab.run_with(entry) for entry in entries]
 
 
 def _names(runs: list[Trajectory]) -> list[str]:
     return [f"{number}. {run.legs[0].solver.name}" for number, run in enumerate(runs, start=1)]
+
+
+def _gradient_cost(run: Trajectory) -> int:
+    return int(len(run.problem.data) * run.weights[0].size)
 
 
 def _distance_panel(runs: list[Trajectory]) -> Spec:
@@ -55,13 +59,19 @@ def _distance_panel(runs: list[Trajectory]) -> Spec:
     choices = [
         {
             "label": label,
-            "value": label == "Passes",
+            "value": value,
             "figure": curves.race(x, distances, title),
             "movers": trails,
         }
-        for label, title, x in (
-            ("Steps", "Step", [np.arange(run.steps + 1.0) for run in runs]),
-            ("Passes", "Passes over the data", [passes(run) for run in runs]),
+        for label, value, title, x in (
+            ("Steps", False, "Step", [np.arange(run.steps + 1.0) for run in runs]),
+            ("Passes", True, "Passes over the data", [passes(run) for run in runs]),
+            (
+                "Work",
+                "work",
+                "Work, in full gradients",
+                [work_done(run) / _gradient_cost(run) for run in runs],
+            ),
         )
     ]
     choices = choices if all(run.legs[0].solver.is_known for run in runs) else choices[:1]
@@ -73,7 +83,7 @@ def _results(runs: list[Trajectory], test: Dataset | None) -> Spec:
     rows = [["Run", "Pace", f"Steps to {TOLERANCE:g}", "Loss", *accuracies, "Cost"]]
     for name, run in zip(_names(runs), runs, strict=True):
         arrival = finish(run).steps_to_tolerance
-        cost = run.legs[0].solver.cost(len(run.problem.data), run.weights[0].size)
+        cost = round(work_done(run)[-1] / max(run.steps, 1))
         reached = "–" if arrival is None else str(arrival)
         rows.append(
             [

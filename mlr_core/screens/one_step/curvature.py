@@ -75,7 +75,7 @@ def _why_zeros(view: StepView) -> str:
         )
     else:
         reason = f"M = {size} eigenvalues are zero: a vector added to every class changes no probability."
-    if len(objective.whitening.phi_t) < size:
+    if objective.whitening.size < size:
         reason += " More are zero because some basis functions repeat others."
     if view.numbers.spectrum.rank < full_rank(objective):
         reason += " More have vanished because probabilities have saturated at 0 or 1."
@@ -88,6 +88,8 @@ def _damping(view: StepView) -> str:
     full = f"A full Newton step takes the loss from {before:.6g} to {after:.6g}."
     if update is None or not update.solver.uses_hessian:
         return full
+    if not update.solver.forms_hessian:
+        return f"{full} Conjugate gradients found a rough one, for {update.loss:.6g}."
     if update.taken.move == Move.OWN:
         shortened = f"Damping took {update.taken.length:g} of it, for {update.loss:.6g}."
         return f"{full} {'It was taken whole.' if update.taken.length == 1 else shortened}"

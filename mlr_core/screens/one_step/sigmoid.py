@@ -87,8 +87,9 @@ def _differences(view: StepView) -> list[str]:
         return []
     if not update.solver.uses_hessian:
         return ["its solver is not Newton"]
-    _, _, move, length = update.taken
+    move, length = update.taken.move, update.taken.length
     reasons = {
+        "conjugate gradients find the step only roughly": not update.solver.forms_hessian,
         f"it has an L2 penalty of {l2:g}": l2,
         f"damping took only {length:g} of the step": move == Move.OWN and length != 1,
         "damping took another direction": move != Move.OWN,

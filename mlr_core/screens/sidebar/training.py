@@ -21,6 +21,7 @@ def run_controls(visitor: Visitor, on_train: bool = False) -> Parts:
     yield stack(
         control(visitor, "solver", help=""),
         control(visitor, "damped"),
+        control(visitor, "conjugate"),
         rate,
         stack(partial(_rate_marks, visitor, rate), name="ruler") if rate else None,
         control(visitor, "in_batches"),

@@ -13,7 +13,7 @@ from mlr_core.training.analysis.measures import in_stacks
 from mlr_core.training.trajectory import Trajectory
 
 _BYTES = 500_000
-_LARGE_MODELS_EDGES = 40
+_LARGE_MODELS_EDGES, _EDGES_WORK = 40, 4e9
 
 
 def is_large(run: Trajectory) -> bool:
@@ -101,7 +101,8 @@ def _edge(run: Trajectory, frames: Spec, is_wanted: bool) -> Spec:
             "note": "working it out…",
         }
     if is_large(run):
-        steps = np.unique(np.linspace(0, run.steps, _LARGE_MODELS_EDGES).astype(np.intp))
+        count = int(np.clip(_EDGES_WORK / work(run.problem, 20), 2, _LARGE_MODELS_EDGES))
+        steps = np.unique(np.linspace(0, run.steps, count).astype(np.intp))
         stacks = in_stacks(run.problem.objective, len(steps), "Finding the local edge")
         edges = np.concatenate([local_edges(run.problem.objective, run.weights[steps[at]]) for at in stacks])
     else:

@@ -1,5 +1,8 @@
 // The page's end of the worker. Events that come while it is busy go together in the next request.
 
+// Milliseconds before a screen is given up for a newer one. A quick one is drawn, so it follows a slider.
+const PATIENCE = 300;
+
 /** Resolves once the site is stored for offline use, or cannot be. Python then loads from that store. */
 async function keepOffline() {
   const registration = await navigator.serviceWorker?.register("offline.js").catch(() => null);
@@ -54,7 +57,8 @@ export class Python {
   /** @param {...any} event its name and arguments */
   tell(...event) {
     this.waiting.push(event);
-    URL.revokeObjectURL(this.ticket);
+    const { ticket, askedAt } = this;
+    setTimeout(() => URL.revokeObjectURL(ticket), askedAt + PATIENCE - performance.now());
     this.flush();
   }
 
@@ -62,6 +66,7 @@ export class Python {
     document.body.toggleAttribute("data-busy", this.isBusy || this.waiting.length > 0);
     if (this.isBusy || !this.waiting.length) return;
     this.isBusy = true;
+    this.askedAt = performance.now();
     this.ticket = URL.createObjectURL(new Blob(["wanted"], { type: "text/plain" }));
     this.worker.postMessage({ events: JSON.stringify(this.waiting.splice(0)), ticket: this.ticket });
   }

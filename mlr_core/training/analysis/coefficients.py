@@ -50,6 +50,7 @@ def standard_errors(run: Trajectory, step: int, baseline: int) -> Floats:
 
 def _why_no_errors(run: Trajectory, step: int) -> str:
     objective = run.problem.objective
+    run.problem.require_hessian("A standard error")
     if not objective.loss.gives_probabilities:
         return "least squares is not a likelihood"
     if not objective.loss.is_softmax:
@@ -60,7 +61,7 @@ def _why_no_errors(run: Trajectory, step: int) -> str:
         return "weights with fractions do not say how many points were observed"
     if objective.l2:
         return "the L2 penalty pulls every coefficient towards zero"
-    if len(objective.whitening.phi_t) < objective.shape[0]:
+    if objective.whitening.size < objective.shape[0]:
         return _collinear_terms(run.problem)
     if run.problem.separable:
         return _empty_cell(run.problem) or "some classes are separable, so the coefficients grow for ever"

@@ -12,9 +12,7 @@ from mlr_core.data.dataset import class_totals, coding_of
 from mlr_core.model.basis import Monomials
 from mlr_core.model.objective import Objective
 from mlr_core.training.analysis.coefficients import coefficients, standard_errors
-from mlr_core.training.problem import OPTIMUM_STEPS
-from mlr_core.training.solvers.loop import descend
-from mlr_core.training.solvers.methods import Newton
+from mlr_core.training.solvers.optimum import optimum
 from mlr_core.training.trajectory import Trajectory
 
 _Z_95 = NormalDist().inv_cdf(0.975)
@@ -74,10 +72,8 @@ def ratio_tests(run: Trajectory, step: int) -> list[RatioTest]:
         if not has_it.any():
             continue
         without = replace(objective, phi_t=objective.phi_t[~has_it])
-        refit = descend(
-            without, Newton(), np.zeros(without.shape), OPTIMUM_STEPS, 1e-10, "Testing each column"
-        )
-        gain = _log_likelihood(objective, run.losses[step]) - _log_likelihood(without, refit.losses[-1])
+        refit = without.evaluate(optimum(without, np.zeros(without.shape), 1e-10, "Testing each column"))
+        gain = _log_likelihood(objective, run.losses[step]) - _log_likelihood(without, float(refit.loss))
         chi2, df = max(2 * gain, 0.0), int(has_it.sum()) * (objective.shape[1] - 1)
         tests.append(RatioTest(column.name, chi2, df, chi2_tail(chi2, df)))
     return tests

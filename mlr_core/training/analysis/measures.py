@@ -1,6 +1,7 @@
 """Losses and confusion matrices for many weights at once, such as every step of a run."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -88,7 +89,14 @@ def passes(run: Trajectory) -> Floats:
     points, solver = len(run.problem.data), run.legs[0].solver
     batch = solver.rows(points)
     whole, batches = np.divmod(np.arange(run.steps + 1), -(-points // batch))
-    return np.asarray(whole + batches * batch / points)
+    products = np.cumsum([0, *(taken.products for taken in run.history.taken)])
+    return np.asarray(whole + batches * batch / points + products)
+
+
+def work_done(run: Trajectory) -> Floats:
+    """About how many multiplications the solver has made by each step."""
+    cost = partial(run.legs[0].solver.cost, len(run.problem.data), run.weights[0].size)
+    return np.cumsum([0.0, *map(cost, run.history.taken)])
 
 
 class Finish(NamedTuple):

@@ -11,6 +11,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints, Mask
 from mlr_core.model.binary import from_difference
+from mlr_core.model.conjugate_gradients import conjugate_direction
 from mlr_core.model.curvature import NewtonDirection, full_rank, newton_direction
 from mlr_core.model.losses import CrossEntropy
 from mlr_core.model.objective import Evaluation, Objective
@@ -30,6 +31,8 @@ def is_separable(objective: Objective, best: Evaluation) -> bool:
     margins = _margins(objective.activations_t(best.weights), labels)
     if (margins + objective.targets_t > _RAISED).all():
         return True
+    if objective.is_too_large_for_hessian:
+        return _runs_away(objective, best)
     newton = newton_direction(objective, best)
     if _proves_a_minimum(objective, newton):
         return False
@@ -42,11 +45,22 @@ def is_separable(objective: Objective, best: Evaluation) -> bool:
     return bool(groups.any()) and _has_escape_direction(phi_t, groups[labels])
 
 
+def _runs_away(objective: Objective, best: Evaluation) -> bool:
+    """For a model too large for the linear program. At a minimum, another Newton step would move nothing."""
+    # Images usually have a pixel that some class never inks, and that weight can fall for ever.
+    lowest, totals = objective.phi_t.min(axis=1), objective.phi_t @ objective.targets_t.T
+    if ((lowest == 0) & (totals.min(axis=1) == 0) & (totals.max(axis=1) > 0)).any():
+        return True
+    change, _ = conjugate_direction(objective, best, reduction=1e-3)
+    return bool(np.ptp(objective.activations_t(change), axis=0).max() > 0.1)
+
+
 def has_a_separable_class(objective: Objective, best: Evaluation) -> bool:
     """For one-vs-rest, which has no minimum as soon as one of its two-class problems has none."""
     for is_own, weights in zip(objective.targets_t, best.weights.T, strict=True):
         pair = replace(objective, targets_t=np.array([1 - is_own, is_own]), loss=CrossEntropy())
-        if is_separable(pair, pair.evaluate(from_difference(weights))):
+        judge = _runs_away if objective.is_too_large_for_hessian else is_separable
+        if judge(pair, pair.evaluate(from_difference(weights))):
             return True
     return False
 

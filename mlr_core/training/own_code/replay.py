@@ -13,7 +13,7 @@ from mlr_core.model.objective import Evaluation, Objective
 from mlr_core.training.problem import Problem
 from mlr_core.training.solvers.base import Solver, Step, Taken
 from mlr_core.training.solvers.loop import judged
-from mlr_core.training.trajectory import Leg, Trajectory
+from mlr_core.training.trajectory import Leg, Trajectory, check_history
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,7 @@ def _stack(weights: Iterable[ArrayLike], shape: tuple[int, int]) -> Floats:
         if not np.isfinite(W).all():
             remedy = f" If the loop diverged, replay weights[:{step}]." if step else ""
             raise DataError(f"weights[{step}] holds NaN or infinity.{remedy}")
+        check_history(step, W.size, "the list to every tenth step")
         entries.append(entry)
     if not stack:
         raise DataError(f"The list of weights is empty. {wanted}")

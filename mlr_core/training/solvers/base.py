@@ -26,6 +26,8 @@ class Step(NamedTuple):
     state: Any = None
     move: Move = Move.OWN
     length: float = 1.0
+    # With the Hessian, where that is not formed.
+    products: int = 0
 
 
 class Taken(NamedTuple):
@@ -35,12 +37,14 @@ class Taken(NamedTuple):
     state: Any
     move: Move
     length: float
+    products: int = 0
 
 
 class Solver(ABC):
     title: ClassVar[str]
     idea: ClassVar[str] = "The gradient points uphill, so the change goes against it."
     uses_hessian: ClassVar[bool] = False
+    forms_hessian: ClassVar[bool] = False
     # False for someone's own loop, whose batches and cost cannot be told.
     is_known: ClassVar[bool] = True
 
@@ -72,9 +76,11 @@ class Solver(ABC):
         batch = self.batch(0, points)
         return points if batch is None else len(batch)
 
-    def cost(self, points: int, weights: int) -> int:
-        """The leading terms of a step's multiplications."""
-        return points * weights**2 + weights**3 if self.uses_hessian else self.rows(points) * weights
+    def cost(self, points: int, weights: int, taken: Taken) -> int:
+        """The leading terms of a step's multiplications. A product with the Hessian costs a gradient."""
+        if self.forms_hessian:
+            return points * weights**2 + weights**3
+        return self.rows(points) * weights * (1 + taken.products)
 
     def edge(self, plain_edge: float) -> float | None:
         """The rate above which it cannot settle, given that of plain gradient descent."""

@@ -46,7 +46,7 @@ def iterate(objective: Objective, solver: Solver, here: Evaluation) -> Iterator[
     state = solver.init(here.weights)
     for count in itertools.count():
         step = solver.step(objective, here, state, count)
-        yield step, Taken(count, state, step.move, step.length)
+        yield step, Taken(count, state, step.move, step.length, step.products)
         here, state = step.arrival, step.state
 
 
@@ -67,7 +67,7 @@ def descend(
             "The starting weights are so large that the loss overflows. Start from smaller ones."
         )
     ceiling = loss_ceiling(objective, solver, float(here.loss))
-    visited = [(here.weights, here.loss, here.gradient)]
+    visited = [_kept(here)]
     taken: list[Taken] = []
     steps = iterate(objective, solver, here)
     stop: Stop = "out_of_steps"
@@ -79,7 +79,7 @@ def descend(
         step, record = next(steps)
         if _representable(step.arrival):
             before, here = here, step.arrival
-            visited.append((here.weights, here.loss, here.gradient))
+            visited.append(_kept(here))
             taken.append(record)
         if here is not step.arrival or here.loss > ceiling:
             stop = "blew_up"
@@ -100,14 +100,17 @@ def judged(objective: Objective, weights: Floats, tol: float) -> History:
     for step, here in enumerate(map(objective.evaluate, weights)):
         if not _representable(here):
             raise ValueError(f"weights[{step}] is so large that the loss overflows. Replay weights[:{step}].")
-        visited.append((here.weights, here.loss, here.gradient))
+        visited.append(_kept(here))
     is_flat = _is_flat(objective, here, weights[max(len(weights) - 2, 0)], tol or DEFAULT_TOLERANCE)
     return _history(visited, (), "flat" if is_flat else "out_of_steps")
 
 
+def _kept(here: Evaluation) -> tuple[Floats, Floats, Floats]:
+    return here.weights, here.loss, np.hypot.reduce(here.gradient, axis=None)
+
+
 def _history(visited: list[tuple[Floats, Floats, Floats]], taken: tuple[Taken, ...], stop: Stop) -> History:
-    weights, losses, gradients = (frozen(np.array(column)) for column in zip(*visited, strict=True))
-    norms = frozen(np.hypot.reduce(gradients.reshape(len(gradients), -1), axis=1))
+    weights, losses, norms = (frozen(np.array(column)) for column in zip(*visited, strict=True))
     return History(weights, losses, norms, taken, stop)
 
 

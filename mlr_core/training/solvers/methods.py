@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.model.curvature import newton_direction
+from mlr_core.model.conjugate_gradients import conjugate_direction
+from mlr_core.model.curvature import NewtonDirection, full_rank, newton_direction
 from mlr_core.model.objective import Evaluation, Objective
 from mlr_core.training.solvers.base import FirstOrder, Move, Solver, Step, Taken
 from mlr_core.training.solvers.damping import damped_step
@@ -146,7 +147,7 @@ class Newton(Solver):
         "The Hessian H turns the gradient into the step to the bottom of the local parabola. H⁺ inverts H "
         "in the directions where the loss curves, and acts on g's columns laid end to end: see Curvature."
     )
-    uses_hessian = True
+    uses_hessian = forms_hessian = True
 
     def step(self, objective: Objective, here: Evaluation, state: None, count: int) -> Step:
         direction = newton_direction(objective, here)
@@ -159,9 +160,39 @@ class Newton(Solver):
         return "Newton" if self.damped else "Newton, undamped"
 
     def formula(self, taken: Taken) -> str:
-        direction = {Move.OWN: "H^{+} g", Move.SCALED_GRADIENT: r"H_{\max}^{+}\, g", Move.SHRINK: "W"}
-        length = "" if taken.length == 1 else rf"\text{{{taken.length:.6g}}}\,"
-        return f"-{length}{direction[taken.move]}"
+        return _damped_formula("H^{+} g", taken)
 
     def can_blow_up(self, objective: Objective) -> bool:
         return not self.damped
+
+
+@dataclass(frozen=True)
+class NewtonCG(Solver):
+    """Damped Newton that solves H d = ∇E roughly, by conjugate gradients, and never forms H."""
+
+    title = "Newton-CG"
+    idea = (
+        "Conjugate gradients (CG) find Newton's step roughly, from a few products of the Hessian H with a "
+        "vector. Each product costs about one gradient, and H is never formed."
+    )
+    uses_hessian = True
+
+    def step(self, objective: Objective, here: Evaluation, state: None, count: int) -> Step:
+        # Far from the optimum the parabola is only a rough guide, and a rough solution will do.
+        reduction = float(np.clip(objective.steepness(here.gradient) ** 0.25, 0.01, 0.3))
+        change, products = conjugate_direction(objective, here, reduction)
+        step = damped_step(objective, here, NewtonDirection(change, full_rank(objective)))
+        return step._replace(products=products)
+
+    @property
+    def name(self) -> str:
+        return self.title
+
+    def formula(self, taken: Taken) -> str:
+        return _damped_formula(rf"\operatorname{{CG}}_{{{taken.products}}}(H, g)", taken)
+
+
+def _damped_formula(own: str, taken: Taken) -> str:
+    direction = {Move.OWN: own, Move.SCALED_GRADIENT: r"H_{\max}^{+}\, g", Move.SHRINK: "W"}
+    length = "" if taken.length == 1 else rf"\text{{{taken.length:.6g}}}\,"
+    return f"-{length}{direction[taken.move]}"

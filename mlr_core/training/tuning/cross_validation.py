@@ -1,6 +1,5 @@
 """The optimum along a ladder of L2 penalties, and its scores on held-out rows."""
 
-import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -11,16 +10,12 @@ from mlr_core.arrays import Floats
 from mlr_core.data.dataset import Dataset, class_totals
 from mlr_core.data.sampling import in_folds
 from mlr_core.data.wording import quoted
-from mlr_core.model.objective import Objective
-from mlr_core.training.problem import OPTIMUM_STEPS, Problem
+from mlr_core.training.problem import Problem
 from mlr_core.training.progress import as_part_of
-from mlr_core.training.solvers.lbfgs import inverse_hessian, settle
-from mlr_core.training.solvers.loop import descend
-from mlr_core.training.solvers.methods import Newton
+from mlr_core.training.solvers.optimum import optimum
 
 PATH_TOLERANCE = 1e-8
-# With more weights than this, folds borrow the Hessian of all the rows.
-_LARGE = 100
+_TASK = "Cross-validating"
 
 
 class Ladder(NamedTuple):
@@ -39,20 +34,8 @@ def on_lone_classes(data: Dataset) -> str:
     return f"A class with one row stays in training, and is not scored: {quoted(lone, 3)}."
 
 
-def _optimum(objective: Objective, start: Floats, tol: float, inverse: Floats | None) -> Floats:
-    """With a neighbour's `inverse` Hessian, it tries that first, and then its own once."""
-    if inverse is not None:
-        start, is_settled = settle(objective, start, inverse)
-        if not is_settled:
-            start, is_settled = settle(objective, start, inverse_hessian(objective, start))
-        if is_settled:
-            return start
-    weights: Floats = descend(objective, Newton(), start, OPTIMUM_STEPS, tol).weights[-1]
-    return weights
-
-
 def along_ladder(
-    whole: Problem,
+    data: Dataset,
     pose: Callable[[Dataset], Problem],
     penalties: Sequence[float],
     folds: int,
@@ -63,32 +46,29 @@ def along_ladder(
 
     `pose` sees only a fold's training rows, so nothing leaks through the scaling or the class weights.
     """
-    shape, order = whole.objective.shape, np.argsort(penalties)[::-1]
-    is_large = whole.objective.shape[0] * shape[1] > _LARGE
-    guides: dict[int, Floats] = {}
+    order = np.argsort(penalties)[::-1]
 
-    def path(objective: Objective, done: float, leader: Floats | None = None) -> Floats:
-        found, last = np.zeros((len(penalties), *shape)), None
+    def path(problem: Problem, done: float, leader: Floats | None = None) -> Floats:
+        found, last = np.zeros((len(penalties), *problem.objective.shape)), None
         for place, index in enumerate(order):
-            rung = replace(objective, l2=float(penalties[index]))
+            rung = replace(problem.objective, l2=float(penalties[index]))
             start = found[index if last is None else last]
-            if leader is not None and is_large:
+            if leader is not None and rung.l2:
                 # A fold's optimum moves from rung to rung much as that of all the rows does.
                 start = start + leader[index] - (0 if last is None else leader[last])
-            guide = guides.get(index, guides.get(-1 if last is None else last)) if rung.l2 else None
-            with as_part_of("Cross-validating", (done + place / len(order)) / (folds + 1)):
-                found[index], last = _optimum(rung, start, tol, guide), index
-            if leader is None and is_large and rung.l2:
-                guides[index] = inverse_hessian(rung, found[index])
+            with as_part_of(_TASK, (done + place / len(order)) / (folds + 1)):
+                found[index], last = optimum(rung, start, tol, _TASK), index
         return found
 
-    parts, (losses, right) = in_folds(whole.data, folds, seed), np.zeros((2, len(penalties)))
-    first, total = next(parts), 0.0
-    weights = path(whole.objective, 0)
-    for fold, (training, held_out) in enumerate(itertools.chain([first], parts), start=1):
-        problem = pose(training)
-        own, scored = path(problem.objective, fold, weights), problem.objective_on(held_out)
-        total += scored.total
-        losses += scored.total * scored.evaluate(own).loss
-        right += scored.weighted(1.0 * (scored.activations_t(own).argmax(axis=-2) == held_out.y)).sum(axis=-1)
+    def totals(fold: int, parts: tuple[Dataset, Dataset]) -> Floats:
+        """For each penalty, the held-out rows' number, summed loss and number right."""
+        problem = pose(parts[0])
+        own, scored = path(problem, fold, weights), problem.objective_on(parts[1])
+        right = scored.weighted(1.0 * (scored.activations_t(own).argmax(axis=-2) == parts[1].y)).sum(axis=-1)
+        return np.array(np.broadcast_arrays(scored.total, scored.total * scored.evaluate(own).loss, right))
+
+    parts = in_folds(data, folds, seed)
+    weights = path(pose(data), 0)
+    # Mapped, so that one fold's rows are freed before the next are copied.
+    total, losses, right = np.sum(list(map(totals, range(1, folds + 1), parts)), axis=0)
     return Ladder(weights, losses / total, right / total)
