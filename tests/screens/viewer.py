@@ -154,6 +154,8 @@ class Viewer:
 
     @property
     def message(self):
+        if late := [own.late_message for own in self.all(Player) if own.late_message]:
+            return late[0]()
         [(message, step)] = ((board["message"], step) for board, step in self.boards if board["message"])
         return message if isinstance(message, str) else message[min(step or 0, len(message) - 1)]
 

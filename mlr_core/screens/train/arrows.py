@@ -66,9 +66,7 @@ def choice(lab: Lab) -> Spec:
 
 def square_up(figure: Figure, spread: Floats) -> None:
     """With a standard deviation as long on both axes, an arrow points to where its class is strongest."""
-    layout = figure["layout"]
-    layout["xaxis"]["constrain"] = "domain"
-    layout["yaxis"] |= {"constrain": "domain", "scaleanchor": "x", "scaleratio": spread[0] / spread[1]}
+    figure["layout"]["yaxis"] |= {"scaleanchor": "x", "scaleratio": spread[0] / spread[1]}
 
 
 def _rows(rows: Dataset, objective: Objective, scale: float) -> Spec:
