@@ -250,7 +250,7 @@ def test_runs_are_immutable():
         (lambda: mlr.Polynomial(7), "degree"),
         (lambda: mlr.fit(BLOBS, l2=-1), "l2"),
         (lambda: mlr.fit(BLOBS, init=np.zeros((2, 3))), "shape"),
-        (lambda: mlr.fit(BLOBS, basis=mlr.GaussianBumps(40)), "smaller basis"),
+        (lambda: mlr.fit(BLOBS, basis=mlr.GaussianBumps(80)), "smaller basis"),
     ],
 )
 def test_bad_arguments_are_named(call, message):
