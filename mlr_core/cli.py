@@ -1,6 +1,7 @@
 """The `softmax-lab` command. Alone, it is `streamlit run app.py` from any folder, with Streamlit's flags."""
 
 import argparse
+import codecs
 import os
 import runpy
 import sys
@@ -11,6 +12,7 @@ from typing import Any
 
 _EPILOG = """subcommands:
   site FOLDER     write the live lab as a static site, for any web host
+  mark FOLDER     mark the answer files that students have handed in
 
 Other flags go to Streamlit, such as --server.port 8600: see `streamlit run --help`."""
 
@@ -19,6 +21,8 @@ def main() -> None:
     # Not a subparser, which would take the value of one of Streamlit's flags for a subcommand.
     if sys.argv[1:2] == ["site"]:
         return _site(sys.argv[2:])
+    if sys.argv[1:2] == ["mark"]:
+        return _mark(sys.argv[2:])
     parser = _parser("softmax-lab", "Start the app.", _EPILOG)
     parser.add_argument("--memory", metavar="MB", type=int, help="take on no more work past this (2000)")
     known, flags = parser.parse_known_args()
@@ -37,7 +41,7 @@ def _parser(name: str, purpose: str, epilog: str = "") -> argparse.ArgumentParse
     parser = argparse.ArgumentParser(
         name, None, purpose, epilog, formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False
     )
-    parser.add_argument("--lessons", metavar="FILE", type=_lesson_file, help="offer this file's lessons too")
+    parser.add_argument("--lessons", metavar="FILE", type=_lesson_file, help="use this file's lessons too")
     return parser
 
 
@@ -55,6 +59,28 @@ def _site(arguments: list[str]) -> None:
         build(known.folder, load(known.lessons.read_bytes()) if known.lessons else ())
     except (BuildError, OSError) as error:
         sys.exit(str(error))
+
+
+def _mark(arguments: list[str]) -> None:
+    from mlr_core.lab.homework.gradebook import Gradebook
+    from mlr_core.lab.lessons.file import load
+
+    def report(notice: str) -> None:
+        # A file's name could otherwise send commands to the terminal.
+        print("".join(letter if letter.isprintable() else "?" for letter in notice), file=sys.stderr)
+
+    parser = _parser("softmax-lab mark", "Print the marks of a class as CSV. To keep them, add > marks.csv.")
+    parser.add_argument("folder", metavar="FOLDER", type=Path, help="with the answer files, at any depth")
+    known = parser.parse_args(arguments)
+    if not known.folder.is_dir():
+        parser.error(f"{known.folder} is not a folder")
+    gradebook = Gradebook(load(known.lessons.read_bytes()) if known.lessons else (), report)
+    gradebook.read(known.folder)
+    marks = gradebook.csv()
+    # Excel needs the byte-order mark in a file. A program at the end of a pipe would take it for text.
+    sys.stdout.buffer.write(marks if sys.stdout.seekable() else marks.removeprefix(codecs.BOM_UTF8))
+    if not gradebook:
+        sys.exit(f"There are no answer files in {known.folder}.")
 
 
 def _lesson_file(name: str) -> Path:

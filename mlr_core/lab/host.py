@@ -18,6 +18,9 @@ class Host:
     def link(self, page: Page, query: str) -> str:
         return f"/{page}?{query}"
 
+    def save(self, file_name: str, content: bytes) -> None:
+        """Give the visitor a file that an event has made."""
+
     def load_reader(self) -> None:
         """Called before the table reader is first imported."""
 

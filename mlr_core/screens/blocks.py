@@ -11,6 +11,7 @@ from mlr_core.playback.board import Board
 Role = Literal[
     "sentence", "note", "remark", "heading", "badge", "code", "python", "qr",
     "error", "notice", "warning", "info", "right", "wrong", "safe", "edge",
+    "prompt", "passed", "failed",
 ]  # fmt: skip
 # A table with no more rows than this shows them all.
 SHORT_TABLE = 16
@@ -97,7 +98,7 @@ class Setting:
 
 @dataclass(frozen=True)
 class TextBox:
-    """A host passes on what was typed before it acts on any click."""
+    """A host passes on what was typed before it acts on any click. If it `is_live`, also while typing."""
 
     key: str
     label: str
@@ -108,6 +109,7 @@ class TextBox:
     placeholder: str = ""
     max_length: int | None = None
     is_labelled: bool = True
+    is_live: bool = False
 
 
 @dataclass(frozen=True)

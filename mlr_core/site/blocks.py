@@ -101,7 +101,8 @@ class Describer:
         facts = {
             name: getattr(block, name) for name in ("key", "label", "text", "help", "lines", "placeholder")
         }
-        return facts | {"kind": "textBox", "maxLength": block.max_length, "isLabelled": block.is_labelled}
+        facts |= {"maxLength": block.max_length, "isLabelled": block.is_labelled, "isLive": block.is_live}
+        return facts | {"kind": "textBox"}
 
     @describe.register
     def _button(self, block: Button) -> Spec:

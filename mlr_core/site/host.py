@@ -57,6 +57,9 @@ class Site(Host):
         is_opening = page == "train" and self.visitor.experiment.tab == "first"
         return f"?{query}" if is_opening else f"?{query}&page={page}"
 
+    def save(self, file_name: str, content: bytes) -> None:
+        self.send(download={"name": file_name, "content": base64.b64encode(content).decode()})
+
     def load_reader(self) -> None:
         self._load("reader")
 
@@ -152,8 +155,7 @@ class Site(Host):
             self._load("exports")
             self._load("formulas")
         content = file.make()
-        encoded = base64.b64encode(content.encode() if isinstance(content, str) else content).decode()
-        self.send(download={"name": file.file_name, "content": encoded})
+        self.save(file.file_name, content.encode() if isinstance(content, str) else content)
 
     def on_no_storage(self) -> None:
         self.has_storage = False

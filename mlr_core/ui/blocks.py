@@ -138,6 +138,10 @@ class Painter:
         if control.kind == "toggles":
             titles = {value: literal(title) for value, title in control.titles.items()}
             control = replace(control, titles=titles)
+        if control.kind == "buttons":
+            control = replace(
+                control, titles={value: _label(title) for value, title in control.titles.items()}
+            )
         if control.kind == "buttons" and not self.row and len(control.titles) > 3:
             style |= {"width": "stretch", "wrap": False}
         elif control.kind in ("buttons", "toggles", "several"):
@@ -158,6 +162,8 @@ class Painter:
             style["label_visibility"] = "collapsed"
         elif self.row:
             style["width"] = 300
+        if block.is_live:
+            style["live"] = True
         widgets.text_box(block, **style)
 
     @draw.register

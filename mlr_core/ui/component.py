@@ -1,6 +1,8 @@
 """Players and other parts that the browser draws itself, as Streamlit components. See js/bridge.js."""
 
+import base64
 import json
+import secrets
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
@@ -43,6 +45,17 @@ def component(block: Component) -> None:
     _mount_with(
         {"event": block.on_event}, f"component_{block.name}", {"kind": block.name, "state": block.state}
     )
+
+
+def queue_download(file_name: str, content: bytes) -> None:
+    encoded = base64.b64encode(content).decode()
+    st.session_state.download = {"name": file_name, "content": encoded, "id": secrets.token_hex(4)}
+
+
+def download() -> None:
+    """It stays mounted, because the next rerun may cut this one short."""
+    if file := st.session_state.get("download"):
+        _mount("downloader", {"kind": "download", **file})
 
 
 def _mount(key: str, data: dict[str, Any], **options: Any) -> None:

@@ -15,7 +15,7 @@ from mlr_core.screens import markup
 from mlr_core.screens.blocks import Text
 from mlr_core.screens.screen import Screen, screen_for
 from mlr_core.training import progress
-from mlr_core.ui import session, tab_storage, widgets
+from mlr_core.ui import component, session, tab_storage, widgets
 from mlr_core.ui.blocks import Painter
 from mlr_core.ui.server import large_files, memory
 from mlr_core.ui.server.scheduler import Turns
@@ -30,6 +30,9 @@ class _App(Host):
     def link(self, page: Page, query: str) -> str:
         embedding = "&embed=true" if st.context.is_embedded else ""
         return f"{st.context.url or ''}?{query}{embedding}"
+
+    def save(self, file_name: str, content: bytes) -> None:
+        component.queue_download(file_name, content)
 
     def read(self, name: str, size: int, work: Callable[[], Any], then: Callable[[Any], None]) -> None:
         large_files.read(name, size, work, then)
@@ -87,6 +90,7 @@ def _draw(visitor: Visitor, turns: Turns) -> None:
         if not screen:
             return
         st.html(f'<span class="{" ".join(f"sl-{name}" for name in screen.staging)}"></span>')
+        component.download()
     painter = Painter()
     with st.container(key="toolbar", horizontal=True, gap="small"):
         painter.draw_all(screen.toolbar)

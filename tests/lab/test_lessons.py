@@ -33,8 +33,8 @@ def following(query):
 def test_every_question_is_short_and_ends_in_an_answer():
     for lesson in LESSONS.values():
         assert pictures.picture_of(lesson).count("<") > 2, lesson.id
-        # "Start here" only explains, so it has no question to answer.
-        for question in lesson.questions if lesson.id != "start" else []:
+        # These two only explain and set goals, so they have no answers to show.
+        for question in lesson.questions if lesson.id not in ("start", "challenges") else []:
             says = [lesson.beats[at].says for at in question]
             assert len(says) <= 6 and says.count("question") == 1 and says[-1] == "answer", lesson.id
 

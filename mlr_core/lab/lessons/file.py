@@ -92,8 +92,8 @@ def _as_typed(value: Any, key: str = "") -> Any:
     if isinstance(value, dict):
         return {name: _as_typed(part, name) for name, part in value.items()}
     if isinstance(value, list):
-        return [_as_typed(part) for part in value]
-    if isinstance(value, str) and key in ("text", "formula", "note", "title", "topic", "summary"):
+        return [_as_typed(part, key) for part in value]
+    if isinstance(value, str) and key in ("text", "formula", "note", "title", "topic", "summary", "choices"):
         return _SWALLOWED.sub(lambda found: _ESCAPES[found[0]], value)
     if isinstance(value, int) and value.bit_length() > 1000:
         raise ValueError("too many digits")
@@ -117,7 +117,7 @@ def _read_lesson(entry: Any, points: dict[str, Dataset]) -> Lesson:
     try:
         return Lesson.model_validate({k: v for k, v in entry.items() if k != "settings"} | {"beat": beats})
     except ValidationError as error:
-        raise _explained(error) from error
+        raise explained(error) from error
 
 
 def _read_beat(fields: Any, shared: dict[str, Any], points: dict[str, Dataset]) -> Beat:
@@ -131,10 +131,10 @@ def _read_beat(fields: Any, shared: dict[str, Any], points: dict[str, Dataset]) 
     try:
         return Beat.model_validate(fields | {"settings": settings, "data": data})
     except ValidationError as error:
-        raise _explained(error) from error
+        raise explained(error) from error
 
 
-def _explained(error: ValidationError) -> DataError:
+def explained(error: ValidationError) -> DataError:
     fault = error.errors()[0]
     field = ".".join(part for part in fault["loc"] if isinstance(part, str))[:80]
     reason = _REASONS.get(fault["type"])
@@ -147,7 +147,7 @@ def _read_table(name: str, entry: Any) -> Dataset:
         data = tables.read(str(fields.pop("rows", "")))
         return StoredCoding.model_validate(fields).applied(data) if fields else data
     except ValidationError as error:
-        raise DataError(f"data.{name[:40]}.{_explained(error)}.") from error
+        raise DataError(f"data.{name[:40]}.{explained(error)}.") from error
     except (ValueError, csv.Error) as error:
         raise DataError(
             f"data.{name[:40]}: {str(error)[:200].rstrip('.')}. "
@@ -178,7 +178,7 @@ def dump(lessons: Sequence[Lesson]) -> bytes:
         for lesson in lessons
     ]
     is_plain = all(isinstance(table, str) for table in held.values())
-    is_plain &= not any(beat.formula or beat.note for lesson in lessons for beat in lesson.beats)
+    is_plain &= not any(beat.formula or beat.note or beat.asks for lesson in lessons for beat in lesson.beats)
     document: dict[str, Any] = {"format": FORMAT, "version": 1 if is_plain else 2, "lesson": entries}
     if held:
         document["data"] = held

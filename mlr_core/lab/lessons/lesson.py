@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, model_validator
 
 from mlr_core.data.dataset import Dataset
+from mlr_core.lab.lessons.questions import Asks
 from mlr_core.lab.settings.declaration import Control, Settings, declared
 from mlr_core.lab.settings.experiment import MAX_BEATS, MOVED, Experiment, Page, Step
 
@@ -92,6 +93,7 @@ class Beat(Settings):
     formula: Annotated[str, Field(max_length=MOST_CHARACTERS), AfterValidator(_without_dollars)] = ""
     # For someone who reads the lesson alone.
     note: str = Field(default="", max_length=MOST_IN_A_NOTE)
+    asks: Asks = None
     page: Page = "train"
     settings: Experiment
     # The points, where the settings' source is "lesson".
@@ -138,6 +140,11 @@ class Beat(Settings):
         if self.page == "evaluate":
             return {"history": e.step, "penalty": e.l2_rung}.get(e.tab)
         return e.step if self.page == "train" else None
+
+    @property
+    def open_to_change(self) -> tuple[str, ...]:
+        """The settings with which its goal is to be reached."""
+        return (*self.live, "weights") if self.settings.arrows else self.live
 
     @property
     def plays(self) -> bool:

@@ -4,6 +4,7 @@ from typing import Any
 
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import Beat, emphasised
+from mlr_core.lab.lessons.questions import Goal
 from mlr_core.lab.settings.declaration import Control
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import RunSettings
@@ -65,6 +66,11 @@ def _label(name: str) -> str:
     )
 
 
+def labels(names: list[str]) -> str:
+    """Of the first few of these settings."""
+    return ", ".join(dict.fromkeys(map(_label, names[:3])))
+
+
 def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
     """For the player's `LessonBar`."""
     lesson, beat, course = place.lesson, place.beat, visitor.catalog.course(place)
@@ -72,8 +78,10 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
     changed = [name for name in differences(visitor, place) if name not in _OF_THE_VIEW]
     if beat.settings.arrows and beat.says != "answer":
         changed = [name for name in changed if name not in _BY_HAND]
+    if isinstance(beat.asks, Goal):
+        changed = [name for name in changed if name not in beat.live]
     is_elsewhere, text = staged_beat(visitor) is None, emphasised(beat.text)
-    note = "Changed: " + ", ".join(dict.fromkeys(map(_label, changed[:3]))) if changed else ""
+    note = f"Changed: {labels(changed)}" if changed else ""
     if beat.says == "answer" and (is_elsewhere or _OF_THE_RUN.intersection(changed) - set(beat.live)):
         text = ["The answer belongs to the lesson's own screen and settings. Restore brings them back."]
     elif beat.says == "answer" and _OF_THE_RUN.intersection(changed):

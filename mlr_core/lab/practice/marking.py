@@ -84,6 +84,13 @@ def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
     return Marking(marks, remarks, _summary(Counter(marks.values()), slips, blank))
 
 
+def share_right(exercise: Exercise, typed: Mapping[str, str]) -> float:
+    """Of all its cells. Those that follow correctly from a slip count as right."""
+    counts = Counter(mark(exercise, typed).marks.values())
+    cells = sum(len(table.rows) * len(table.columns) for table in exercise.tables if table.rule)
+    return (counts["right"] + counts["carried"]) / cells
+
+
 def _fillings(values: Floats, exact: Floats) -> list[Floats]:
     kept, rounded = (np.where(np.isnan(values), own, values) for own in (exact, exact.round(_DECIMALS)))
     return [kept] if np.array_equal(kept, rounded) else [kept, rounded]

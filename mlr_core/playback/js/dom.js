@@ -24,6 +24,18 @@ function filled(node, attributes, children) {
   return node;
 }
 
+/** @param {string} name @param {Blob} content */
+export function saveFile(name, content) {
+  const link = element("a", { href: URL.createObjectURL(content), download: name });
+  link.click();
+  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+}
+
+/** @param {{name: string, content: string}} file in base64, as Python sends it */
+export function saveEncoded({ name, content }) {
+  saveFile(name, new Blob([Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0))]));
+}
+
 const ICONS = {
   Play: "M8 5v14l11-7z",
   Pause: "M6 5h4v14H6zM14 5h4v14h-4z",

@@ -1,6 +1,6 @@
 // Saving a panel for a slide: as SVG, as PNG, or its whole run as a GIF.
 
-import { element, iconButton, shape, widthOf } from "./dom.js";
+import { element, iconButton, saveFile, shape, widthOf } from "./dom.js";
 
 // A picture cannot use the page's web font. Measured in one font and drawn in another, a legend is clipped.
 const FONT = "Arial, Helvetica, 'Liberation Sans', sans-serif";
@@ -204,9 +204,7 @@ export function saveMenu(panel) {
     const onclick = async () => {
       menu.replaceChildren(element("span", { role: "status" }, "Saving…"));
       try {
-        const link = element("a", { href: URL.createObjectURL(await make()), download: name });
-        link.click();
-        setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+        saveFile(name, await make());
         menu.replaceChildren();
       } catch (error) {
         menu.replaceChildren(element("span", { role: "alert" }, `Not saved: ${error.message}`));

@@ -9,6 +9,7 @@ from mlr_core.lab.lessons.lesson import Beat
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Component, Fold, Formula, Group, Parts, Text, row, stack
 from mlr_core.screens.frame.beat_editor import beat_editor
+from mlr_core.screens.frame.homework import hand_in, question
 from mlr_core.screens.frame.toolbar import leave_button
 from mlr_core.screens.sidebar.choices import control
 
@@ -51,9 +52,12 @@ def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Gr
     words = Component("lesson", presenting.bar(visitor, place), partial(presenting.turn, visitor))
     buttons = stack(*_lesson_buttons(visitor, place), name="lesson_buttons")
     is_editing = visitor.before_editing and not is_presenting
+    is_last = place.at == len(place.lesson.beats) - 1
     return stack(
         row(words, row(*live, name="live") if any(live) else None, buttons, name="lesson_row"),
         row(*_for_reading(beat, is_presenting), name="lesson_reading") if beat else None,
+        row(*question(visitor, place), name="question") if place.beat.asks else None,
+        hand_in(visitor, place.lesson) if is_last and not (is_presenting or is_editing) else None,
         # Slow, because it lists the body's panels.
         partial(beat_editor, visitor, place, body) if is_editing else None,
         name="lesson_bar",

@@ -9,6 +9,7 @@ from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import ASPECTS, MARKABLE, MOST_CHARACTERS, MOST_IN_A_NOTE, PANELS, Beat
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Fold, Group, Parts, Player, TextBox, row, stack, within
+from mlr_core.screens.frame.question_editor import goal_warning, question_editor
 from mlr_core.screens.inputs import Draft, setting
 
 _PROMPTS = {"question": "Type the question", "answer": "Type the answer", "remark": "Type what to notice"}
@@ -17,7 +18,7 @@ _PROMPTS = {"question": "Type the question", "answer": "Type the answer", "remar
 def beat_editor(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> list[Group]:
     panels = {name for block in within(body()) if isinstance(block, Player) for name in block.board.names}
     words, staging = row(*_words(visitor, place)), row(*_staging(visitor, place.beat, panels))
-    return [stack(words, staging, name="beat_editor")]
+    return [stack(words, staging, goal_warning(visitor, place.beat), name="beat_editor")]
 
 
 def _words(visitor: Visitor, place: Place) -> Parts:
@@ -55,6 +56,7 @@ def _staging(visitor: Visitor, beat: Beat, panels: set[str]) -> Parts:
     def set_playing(play_from: bool) -> None:
         change(play_from=0 if play_from else None)
 
+    yield Fold("Ask students", partial(question_editor, visitor, beat), "menu")
     yield Fold("Formula and note", partial(_for_reading, visitor, beat), "menu")
     if beat.step:
         yield setting(

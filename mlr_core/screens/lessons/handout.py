@@ -6,6 +6,7 @@ from xml.etree.ElementTree import tostring
 from latex2mathml.converter import convert_to_element
 
 from mlr_core.lab.lessons.lesson import Beat, Lesson, emphasised
+from mlr_core.lab.lessons.questions import Choice, Goal
 from mlr_core.playback.glossary import terms_in
 from mlr_core.screens.lessons.pictures import picture_of_beat
 from mlr_core.screens.markup import image_address
@@ -47,7 +48,14 @@ def _words(beat: Beat, number: int) -> str:
     pieces = map(html.escape, emphasised(beat.text))
     text = "".join(f"<b>{piece}</b>" if at % 2 else piece for at, piece in enumerate(pieces))
     notes = "".join(f'<p class="note">{html.escape(lines)}</p>' for lines in beat.note.split("\n\n") if lines)
-    return f"<p><b>{number}. {_LEADS[beat.says]}</b>{text}</p>{beat.formula and _mathml(beat.formula)}{notes}"
+    formula = beat.formula and _mathml(beat.formula)
+    return f"<p><b>{number}. {_LEADS[beat.says]}</b>{text}</p>{formula}{_asked(beat)}{notes}"
+
+
+def _asked(beat: Beat) -> str:
+    if isinstance(beat.asks, Choice):
+        return f"<ol>{''.join(f'<li>{html.escape(choice)}' for choice in beat.asks.choices)}</ol>"
+    return f"<p><b>Goal:</b> {beat.asks.sentence}.</p>" if isinstance(beat.asks, Goal) else ""
 
 
 def _mathml(formula: str) -> str:

@@ -12,6 +12,7 @@ from mlr_core.lab.practice.marking import mark
 from mlr_core.lab.settings.run import LONGEST_NAME
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Component, FileOut, Group, Parts, Text, columns, row, stack
+from mlr_core.screens.frame.homework import hand_in
 from mlr_core.screens.inputs import Draft, setting
 from mlr_core.screens.tabs import Tabs
 
@@ -37,6 +38,8 @@ def exercise(visitor: Visitor) -> Parts:
     )
     yield stack(example if is_example else None)
     yield _worksheet(visitor)
+    # A lesson's last beat has it already.
+    yield None if visitor.place else hand_in(visitor)
     yield _NO_EXAM
 
 

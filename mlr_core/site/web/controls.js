@@ -147,6 +147,7 @@ export const CONTROLS = {
     };
     const input =
       spec.lines > 1 ? element("textarea", { ...facts, rows: spec.lines }) : element("input", facts);
+    if (spec.isLive) input.addEventListener("input", send);
     if (spec.maxLength) input.maxLength = spec.maxLength;
     const showValue = ({ text }) => {
       const isBeingTyped = known !== undefined && input.value !== known;

@@ -35,11 +35,3 @@ export function inBase64(file, megabytes) {
     reader.readAsDataURL(file.slice(0, megabytes * 2 ** 20 + 1));
   });
 }
-
-/** @param {{name: string, content: string}} file in base64 */
-export function save({ name, content }) {
-  const bytes = Uint8Array.from(atob(content), (letter) => letter.charCodeAt(0));
-  const link = element("a", { href: URL.createObjectURL(new Blob([bytes])), download: name });
-  link.click();
-  setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
-}

@@ -1,11 +1,11 @@
 // The page: recordings at first, and then whatever Python says.
 
-import { element, preferences } from "player/dom.js";
+import { element, preferences, saveEncoded } from "player/dom.js";
 import { belongsToControl } from "player/keys.js";
 import { Mounts } from "player/mount.js";
 import { drawInto } from "./blocks.js";
 import { Dock } from "./dock.js";
-import { facts, missing, save } from "./files.js";
+import { facts, missing } from "./files.js";
 import { Python } from "./python.js";
 import { after, recordingFor } from "./recordings.js";
 
@@ -158,7 +158,7 @@ function hear(news) {
   // Until then the visitor has gone on, and the recordings are ahead of Python.
   if (!page.isLive) return;
   if (news.progress) note(news.progress);
-  if (news.download) save(news.download);
+  if (news.download) saveEncoded(news.download);
   draw(news);
   if (news.bodyEnds !== undefined) page.waitFor(markLive());
   if (news.done) note("");

@@ -1,5 +1,6 @@
 // The bridge between Streamlit's components and the parts that the browser draws itself.
 
+import { saveEncoded } from "./dom.js";
 import { Mounts } from "./mount.js";
 
 // Milliseconds for which an unmounted board keeps its zoom and its play.
@@ -14,6 +15,14 @@ async function animator(frames) {
 }
 
 const mounts = new Mounts(animator);
+// Streamlit sends the latest download again with every rerun.
+let lastSaved = "";
+
+/** @param {{name: string, content: string, id: string}} file */
+function saveOnce(file) {
+  if (file.id !== lastSaved) saveEncoded(file);
+  lastSaved = file.id;
+}
 
 /** Runs on mounting, and again whenever the data or the theme change. @param {any} component */
 export function update({ data: bytes, parentElement, setStateValue }) {
@@ -24,6 +33,7 @@ export function update({ data: bytes, parentElement, setStateValue }) {
   const send = (name, value) => setStateValue(name, { value, session: data.session, nonce: Math.random() });
   if (data.kind === "player") mounts.player(data, parentElement, send);
   else if (data.kind === "follower") mounts.follow(data);
+  else if (data.kind === "download") saveOnce(data);
   else mounts[data.kind](data.state, parentElement, (value) => send("event", value));
 }
 

@@ -1,0 +1,127 @@
+"""Whether an answer is right, and what to tell the student. The screen and the gradebook both ask here."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from mlr_core.arrays import Floats
+from mlr_core.data.dataset import DataError
+from mlr_core.lab.computing.cache import ResultCache
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.lessons.lesson import Beat
+from mlr_core.lab.lessons.questions import Choice, Goal, Number
+from mlr_core.lab.practice.marking import read
+from mlr_core.lab.settings.declaration import declared
+from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.metrics import accuracy
+from mlr_core.training.analysis.measures import confusions_at
+from mlr_core.training.diagnosis.pace import Pace
+
+# What was typed, the text of a choice, or the settings that a goal leaves open.
+Given = str | dict[str, Any]
+
+
+class Feedback(NamedTuple):
+    is_right: bool
+    text: str
+
+
+def check(beat: Beat, given: Given, cache: ResultCache) -> Feedback:
+    match beat.asks, given:
+        case Number() as asks, str(text):
+            return _of_a_number(asks, text)
+        case Choice() as asks, str(text) if text in asks.choices:
+            is_right = text == asks.choices[asks.right - 1]
+            return Feedback(is_right, "Right." if is_right else "Not that one. Try again.")
+        case Goal() as asks, dict(settings):
+            feedback = _of_a_goal(asks, lab_for(beat, settings, cache))
+            return feedback._replace(text=feedback.text + _settings_in_words(beat, settings))
+    raise DataError("The answer does not fit the question as it is now.")
+
+
+def _of_a_number(asks: Number, text: str) -> Feedback:
+    if not (typed := read(text)):
+        return Feedback(False, "That is not a number. Write one such as 0.25, −1,5 or 4/13.")
+    # The slack lets a number at the very edge pass, whichever way its binary form was rounded.
+    room = typed.tolerance if asks.within is None else asks.within + 1e-12 * max(abs(asks.number), 1)
+    if abs(typed.value - asks.number) <= room:
+        return Feedback(True, "Right.")
+    return Feedback(False, f"{typed.value:.10g} is not right. Try again.")
+
+
+def open_settings(beat: Beat, e: Experiment) -> dict[str, Any]:
+    """A student's answer to a goal."""
+    names = {name for name in beat.open_to_change if name != "weights" or e.start == "given"}
+    return e.model_dump(mode="json", include=names)
+
+
+def lab_for(beat: Beat, settings: Mapping[str, Any], cache: ResultCache) -> Lab:
+    """The beat's own run, with only those of the settings that it leaves open."""
+    e = beat.settings.changed(**{name: settings[name] for name in beat.open_to_change if name in settings})
+    if e.weights != beat.settings.weights:
+        e = e.changed(start="given", earlier=())
+    return Lab(e, {"lesson": beat.data} if beat.data else {}, cache)
+
+
+def _of_a_goal(goal: Goal, lab: Lab) -> Feedback:
+    run, figures = lab.run, []
+    is_met = np.ones(len(run.losses), dtype=bool)
+    if goal.loss_below is not None:
+        is_met &= run.losses < goal.loss_below
+        figures.append(("loss", run.losses, "#.4g"))
+    if goal.test_accuracy_above is not None:
+        accuracies = _test_accuracies(lab)
+        is_met &= accuracies > goal.test_accuracy_above
+        figures.append(("test accuracy", accuracies, ".1%"))
+
+    def at(step: int) -> str:
+        said = " and ".join(f"the {name} is {values[step]:{form}}" for name, values, form in figures)
+        return f"At step {step:,} {said}."
+
+    last = run.steps if goal.by_step is None else min(goal.by_step, run.steps)
+    first_met = int(is_met.argmax()) if is_met.any() else None
+    if goal.by_step is None and is_met[last]:
+        return Feedback(True, f"Goal met. {at(last)}")
+    if goal.by_step is not None and first_met is not None and first_met <= last:
+        return Feedback(True, f"Goal met. {at(first_met)}")
+    return Feedback(False, f"Not yet. {at(last)}{_instead(lab, last, first_met) if last else ''}")
+
+
+def _test_accuracies(lab: Lab) -> Floats:
+    if not lab.test:
+        raise DataError("The goal is a test accuracy, and there are no test rows.")
+    matrices = confusions_at(lab.problem.objective_on(lab.test), lab.run.weights)
+    return np.array([accuracy(matrix) for matrix in matrices])
+
+
+def _instead(lab: Lab, last: int, first_met: int | None) -> str:
+    """What the run did up to step `last`, and whether it meets the goal at another time."""
+    losses = lab.run.losses[: last + 1]
+    # Less than this is rounding.
+    rises = int((np.diff(losses) > 1e-9 * losses[0]).sum())
+    did = ""
+    if lab.run.convergence.pace == Pace.DIVERGED:
+        did = " The run diverges."
+    elif rises:
+        did = f" The loss rose {'once' if rises == 1 else f'{rises:,} times'} on the way."
+    elif lab.run.convergence.arrived and last == lab.run.steps:
+        did = " The run has converged, so more steps would not help."
+    elif losses[-1] < losses[0]:
+        did = " The loss is falling steadily."
+    if first_met is None:
+        return did
+    if first_met < last:
+        return f"{did} The run met the goal at step {first_met:,}, and lost it again."
+    return f"{did} The run gets there only at step {first_met:,}."
+
+
+def _settings_in_words(beat: Beat, settings: Mapping[str, Any]) -> str:
+    """The feedback stays on the screen while the controls move on."""
+    e, words = beat.settings.changed(**{k: v for k, v in settings.items() if k in beat.live}), []
+    for name in beat.live:
+        control, value = declared(Experiment, name), getattr(e, name)
+        if control.applies(e):
+            shown = ("off", "on")[value] if control.kind == "switch" else control.title(value)
+            words.append(f"{control.label}: {shown}")
+    return f" ({'; '.join(words)})" if words else ""

@@ -1,0 +1,115 @@
+"""Adding a question to a beat of one's own."""
+
+from functools import partial
+from typing import Any
+
+from pydantic import ValidationError
+
+from mlr_core.data.dataset import DataError
+from mlr_core.lab.homework.checking import check
+from mlr_core.lab.lessons import writing
+from mlr_core.lab.lessons.file import explained
+from mlr_core.lab.lessons.lesson import Beat
+from mlr_core.lab.lessons.questions import Choice, Goal
+from mlr_core.lab.practice.marking import read
+from mlr_core.lab.settings.declaration import Control
+from mlr_core.lab.visitor import Visitor
+from mlr_core.screens.blocks import Parts, Setting, Text, TextBox
+from mlr_core.screens.inputs import Draft, attempt, fault
+
+_KIND = Control(
+    "buttons",
+    "Students give",
+    "They are told at once whether it is right. In Present, the question only shows.",
+    {"none": "Nothing", "number": "A number", "choice": "A choice", "goal": "A run"},
+)
+_BLANK: dict[str, Any] = {
+    "none": None,
+    "number": {"number": 0},
+    "choice": {"choices": ["Yes", "No"], "right": 1},
+    "goal": {"loss_below": 0.5, "by_step": 20},
+}
+# Each field's label, and its help.
+_BOXES = {
+    "number": ("Right answer", "Such as 0.25, 4/13 or 80%."),
+    "within": ("Allowed error", "If empty, an answer must be right to two decimals or more, as on Practice."),
+    "choices": ("Choices, one on each line", ""),
+    "loss_below": ("Training loss below", "Empty, if only the test accuracy matters."),
+    "test_accuracy_above": ("Test accuracy above", "Such as 0.9 or 90%. Empty, if only the loss matters."),
+    "by_step": (
+        "Within this many steps",
+        "If empty, the end of the run counts. With 0, only the arrows can help.",
+    ),
+}
+
+
+def question_editor(visitor: Visitor, beat: Beat) -> Parts:
+    def choose_kind(kind: str) -> None:
+        visitor.faults.pop("asks", None)
+        writing.change_beat(visitor, asks=_BLANK[kind])
+
+    yield Setting("beat_asks", _KIND, beat.asks.kind if beat.asks else "none", choose_kind)
+    for name, value in vars(beat.asks).items() if beat.asks else ():
+        if name in _BOXES:
+            yield _box(visitor, name, value)
+    if isinstance(beat.asks, Choice):
+        menu = Control("menu", "Right choice", "", dict(enumerate(beat.asks.choices, start=1)))
+        yield Setting("beat_right", menu, beat.asks.right, partial(_change, visitor, "right"))
+    yield fault(visitor, "asks")
+
+
+def _box(visitor: Visitor, name: str, value: Any) -> TextBox:
+    is_list = name == "choices"
+    standing = "\n".join(value) if is_list else "" if value is None else f"{value:.10g}"
+    draft = Draft(visitor, f"beat_asks_{name}", standing)
+
+    def take() -> None:
+        lines = [line for line in draft.text.splitlines() if line.strip()]
+        _change(visitor, name, lines if is_list else _number(draft.text))
+        draft.discard()
+
+    then = partial(attempt, visitor, "asks", take, "The question is as it was.")
+    return draft.box(*_BOXES[name], then, lines=4 if is_list else 1)
+
+
+def _number(text: str) -> float | None:
+    if typed := read(text):
+        return typed.value
+    if text.strip():
+        raise DataError(f"“{text.strip()[:20]}” is not a number.")
+    return None
+
+
+def _change(visitor: Visitor, name: str, value: Any) -> None:
+    if not visitor.place or not (asks := visitor.place.beat.asks):
+        return
+    changes = {name: value}
+    if isinstance(asks, Choice) and name == "choices":
+        # The right choice stays the right one, if it is still there.
+        choices, right = [line.strip() for line in value], asks.choices[asks.right - 1]
+        changes["right"] = choices.index(right) + 1 if right in choices else min(asks.right, len(choices))
+    try:
+        writing.change_beat(visitor, asks=asks.changed(**changes))
+    except ValidationError as error:
+        reason = str(explained(error)).partition(": ")[2]
+        raise DataError(f"{reason[0].upper()}{reason[1:]}.") from error
+
+
+def goal_warning(visitor: Visitor, beat: Beat) -> Text | None:
+    if not isinstance(beat.asks, Goal):
+        return None
+    try:
+        is_met = check(beat, {}, visitor.cache.fork()).is_right
+    except DataError as error:
+        return Text(str(error), "failed")
+    if is_met:
+        return Text(
+            "This screen already meets the goal. Make it harder, or start from other settings.", "failed"
+        )
+    if not beat.open_to_change:
+        return Text(
+            "Students can change nothing here. Choose a live control, or turn the arrows on.", "failed"
+        )
+    if beat.page != "train":
+        return Text("A goal is about the run on Train, which this screen does not show.", "failed")
+    return None
