@@ -12,6 +12,8 @@ from mlr_core.training.diagnosis.pace import Pace
 from mlr_core.training.diagnosis.status import Status
 from mlr_core.training.fit import cross_validate, fit, rate_limits, replay
 from mlr_core.training.own_code.gradient_check import check_gradient
+from mlr_core.training.own_code.loss_check import check_loss
+from mlr_core.training.own_code.softmax_check import check_softmax
 from mlr_core.training.run import Run
 from mlr_core.training.solvers.methods import SGD, Adam, GradientDescent, Newton, NewtonCG
 
@@ -29,6 +31,8 @@ __all__ = [
     "Run",
     "Status",
     "check_gradient",
+    "check_loss",
+    "check_softmax",
     "cross_validate",
     "fit",
     "generate",

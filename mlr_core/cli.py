@@ -3,6 +3,7 @@
 import argparse
 import codecs
 import os
+import re
 import runpy
 import sys
 import tomllib
@@ -54,9 +55,15 @@ def _site(arguments: list[str]) -> None:
     parser.add_argument(
         "folder", metavar="FOLDER", type=Path, help="a new or empty folder, or an earlier build"
     )
+    explained = "where the site will be, so that its notebook can install the lab from there"
+    parser.add_argument("--address", metavar="URL", type=_address, help=explained)
     known = parser.parse_args(arguments)
     try:
-        build(known.folder, load(known.lessons.read_bytes()) if known.lessons else ())
+        build(
+            known.folder,
+            load(known.lessons.read_bytes()) if known.lessons else (),
+            address=known.address or ".",
+        )
     except (BuildError, OSError) as error:
         sys.exit(str(error))
 
@@ -81,6 +88,13 @@ def _mark(arguments: list[str]) -> None:
     sys.stdout.buffer.write(marks if sys.stdout.seekable() else marks.removeprefix(codecs.BOM_UTF8))
     if not gradebook:
         sys.exit(f"There are no answer files in {known.folder}.")
+
+
+def _address(text: str) -> str:
+    # The notebook hands it to a shell.
+    if not re.fullmatch(r"https?://[\w.~:/%@+-]+", text):
+        raise argparse.ArgumentTypeError("give the folder's whole address, such as https://example.org/lab")
+    return text.removesuffix("index.html")
 
 
 def _lesson_file(name: str) -> Path:

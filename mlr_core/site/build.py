@@ -18,7 +18,7 @@ from mlr_core.lab.settings.experiment import PAGES
 from mlr_core.playback.assets import ICON, PLOTLY, SCRIPTS
 from mlr_core.playback.page import import_map, script_text
 from mlr_core.screens import markup
-from mlr_core.site import parts, recordings
+from mlr_core.site import notebook_lab, parts, recordings
 from mlr_core.site.bytecode import Files, compiled, unzipped, zipped
 from mlr_core.site.parts import BuildError
 
@@ -43,7 +43,9 @@ but for files left out or compiled. Pyodide's source is at https://github.com/py
 """
 
 
-def build(folder: Path, own: Sequence[Lesson] = (), say: Callable[[str], None] = print) -> None:
+def build(
+    folder: Path, own: Sequence[Lesson] = (), say: Callable[[str], None] = print, address: str = "."
+) -> None:
     written = _written_before(folder)
     served, wheels, licences = _unpacked(parts.fetched(say))
     say("Compiling Python for the browser")
@@ -60,7 +62,11 @@ def build(folder: Path, own: Sequence[Lesson] = (), say: Callable[[str], None] =
     files |= {"index.html": _index(places, recordings.index(rows)), "licences.txt": _licence_text(licences)}
     listing = json.dumps({"version": _digest(files), "files": list(filter(_NEEDED_AT_ONCE.fullmatch, files))})
     files["offline.js"] = f"const BUILD = {listing};\n".encode() + (_WEB / "offline.js").read_bytes()
+    files |= notebook_lab.files(address)
     _write(folder, files | {".nojekyll": b""}, written)
+    say(f"The students' notebook is notebook.ipynb. Its solution is {notebook_lab.SOLUTION}.")
+    if address == ".":
+        say("To let that notebook start in Colab, build with --address and the site's address.")
     say(f"Wrote {sum(map(len, files.values())) / 1e6:.0f} MB to {folder}. Put the folder on any static host.")
 
 

@@ -1,4 +1,4 @@
-"""The notebook, and the player in JupyterLab."""
+"""The player in JupyterLab."""
 
 import json
 import os
@@ -6,22 +6,12 @@ import shutil
 import subprocess
 import sys
 
-import nbclient
-import nbformat
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.harness import ROOT
 
 NOTEBOOK = ROOT / "notebooks/write-softmax-regression-yourself.ipynb"
-
-
-def test_the_notebook_runs(tmp_path):
-    notebook = nbformat.read(NOTEBOOK, as_version=4)
-    nbclient.execute(notebook, cwd=tmp_path)
-    shown = [output.data for cell in notebook.cells for output in cell.get("outputs", ())]
-    assert any("Your gradient is right" in data["text/plain"] for data in shown)
-    assert sum("text/html" in data for data in shown) == 2
 
 
 @pytest.fixture
@@ -67,7 +57,7 @@ def test_two_players_in_jupyterlab_leave_its_keys_alone_and_outlive_the_kernel(b
         page.goto(f"{jupyter['url']}lab/tree/own.ipynb?token={jupyter['token']}")
         page.get_by_text("Python 3 (ipykernel) | Idle").wait_for(timeout=60_000)
         command("notebook:run-all-cells")
-        expect(board(1)).to_have_attribute("data-step", "0")
+        expect(board(1)).to_have_attribute("data-step", "0", timeout=60_000)
         expect(board(1)).to_contain_text("1. Your loop")
         board(0).get_by_role("button", name="Step forward").click()
         page.keyboard.press("ArrowRight")

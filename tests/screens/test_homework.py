@@ -82,7 +82,7 @@ def test_a_goal_cannot_be_met_with_a_control_that_is_not_live():
 def test_a_goal_is_met_with_the_arrows():
     viewer = at("start", 7)
     assert feedback(viewer.click("Check")) == [("failed", "Not yet. At step 0 the loss is 0.6951.")]
-    viewer.send("training", "weights", viewer.visitor.lab.run.weights[-1].tolist())
+    viewer.send("player", "weights", viewer.visitor.lab.run.weights[-1].tolist())
     assert feedback(viewer.click("Check"))[0][0] == "passed"
 
 

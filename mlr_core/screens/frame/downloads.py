@@ -3,7 +3,7 @@
 from functools import partial
 
 from mlr_core.lab.computing.results import Lab
-from mlr_core.lab.exports import history, saved, script
+from mlr_core.lab.exports import history, keras_script, saved, script
 from mlr_core.lab.settings.run import BUILT_IN
 from mlr_core.lab.visitor import Visitor
 from mlr_core.playback.page import standalone
@@ -49,5 +49,12 @@ def downloads(visitor: Visitor, has_run: bool = True) -> list[FileOut]:
             lambda: script.numpy_script(lab.run),
             "This run in plain numpy, compared with scikit-learn.",
             has_run,
+        ),
+        FileOut(
+            "Keras script",
+            "reproduce_in_keras.py",
+            lambda: keras_script.keras_script(lab.run),
+            keras_script.why_not(lab) or "This run in Keras, from the same weights.",
+            has_run and not keras_script.why_not(lab),
         ),
     ]

@@ -46,6 +46,10 @@ class GradientDescent(FirstOrder):
     def terms(self, weights: Floats, gradient: Floats, taken: Taken) -> dict[str, Floats]:
         return {r"\Delta W_{\text{before}}": weights - taken.state} if self.momentum else {}
 
+    @property
+    def in_keras(self) -> str:
+        return f"keras.optimizers.SGD({self.learning_rate!r}, momentum={self.momentum!r})"
+
     def edge(self, plain_edge: float) -> float:
         return plain_edge * (1 + self.momentum)
 
@@ -75,6 +79,11 @@ class SGD(FirstOrder):
 
     def formula(self, taken: Taken) -> str:
         return rf"-\text{{{self.learning_rate / (1 + self.decay * taken.count):.6g}}}\,g"
+
+    @property
+    def in_keras(self) -> str:
+        schedule = f"keras.optimizers.schedules.InverseTimeDecay({self.learning_rate!r}, 1, {self.decay!r})"
+        return f"keras.optimizers.SGD({schedule if self.decay else self.learning_rate})"
 
     def edge(self, plain_edge: float) -> float | None:
         return None if self.decay else plain_edge
@@ -131,6 +140,12 @@ class Adam(FirstOrder):
             rf"m = {self.beta1:g}\,m_{{\text{{before}}}} + {1 - self.beta1:g}\,g": m,
             rf"v = {self.beta2:g}\,v_{{\text{{before}}}} + {1 - self.beta2:g}\,g^2": v,
         }
+
+    @property
+    def in_keras(self) -> str:
+        return (
+            f"keras.optimizers.Adam({self.learning_rate!r}, {self.beta1!r}, {self.beta2!r}, {self.epsilon!r})"
+        )
 
     def can_blow_up(self, objective: Objective) -> bool:
         """A step's length does not grow with the gradient."""
