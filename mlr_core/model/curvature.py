@@ -69,8 +69,11 @@ def newton_direction(objective: Objective, here: Evaluation) -> NewtonDirection:
         solution = vectors @ (gradient.ravel() @ vectors / values)
     change = -to_weights @ solution.reshape(gradient.shape).T
     if objective.loss.is_softmax:
-        # The shortest of the equivalent steps moves the biases by nothing on average.
-        change[0] -= change[0].sum() / len(gradient)
+        # What all the classes share has so little curvature that round-off would decide its step. Exactly,
+        # the penalty takes it to zero, and the shortest of the equivalent steps leaves the rest alone.
+        change -= change.sum(axis=1, keepdims=True) / len(gradient)
+        if objective.l2:
+            change[1:] -= here.weights[1:].sum(axis=1, keepdims=True) / len(gradient)
     return NewtonDirection(change, rank)
 
 

@@ -56,7 +56,7 @@ def literal(text: str) -> str:
 
 def _label(text: str) -> str:
     """Most labels are our own plain words, which need no guard."""
-    return text if re.fullmatch(r"[\w ,'+=()-]*", text) and "_" not in text else literal(text)
+    return text if re.fullmatch(r"([\w ,'+=()?%·−-]|\.(?=\d))*", text) and "_" not in text else literal(text)
 
 
 @dataclass

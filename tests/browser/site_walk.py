@@ -63,7 +63,11 @@ class SiteWalk(Walk):
         else:
             viewer._do(lambda: viewer.visitor.change(source=parameters.get("source", "blobs")))
         wanted = {setting.key: _as_shown(setting) for setting in viewer.all(Setting)}
-        unknown = {"brush", "source", *(key for key in shown if key.startswith(("live_", "level_")))}
+        unknown = {
+            "brush",
+            "source",
+            *(key for key in shown if key.startswith(("live_", "level_", "answer_"))),
+        }
         return [
             (key, shown[key], wanted.get(key))
             for key in shown.keys() - unknown

@@ -51,13 +51,15 @@ def hosting(folder, quirks=None):
                 if not quirks.falls_back:
                     return self.send_error(404)
                 file = next(Path(folder).rglob("index.html"))
-            sent.append((self.path, len(body := _compressed(file.read_bytes()))))
+            takes_gzip = "gzip" in self.headers.get("Accept-Encoding", "")
+            body = _compressed(file.read_bytes()) if takes_gzip else file.read_bytes()
+            sent.append((self.path, len(body)))
             self.send_response(200)
             is_typed = not path.endswith(quirks.untyped)
             self.send_header(
                 "Content-Type", self.guess_type(file) if is_typed else "application/octet-stream"
             )
-            self.send_header("Content-Encoding", "gzip")
+            self.send_header("Content-Encoding", "gzip" if takes_gzip else "identity")
             self.send_header("Content-Length", len(body))
             with suppress(ConnectionError):
                 self.end_headers()

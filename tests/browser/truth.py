@@ -135,8 +135,8 @@ def _as_shown(owner, name, value, shown):
 def _wanted(name, shown, e, lab):
     if name == "measurements" and e.source in ("iris", "penguins"):
         return [sample(e.source).feature_names[column] for column in e.measurements]
-    # Own lessons are not in the address. The test of writing one follows the editor.
-    if name in OF_THE_TABLE or name.startswith(("beat_", "reference_", "level_")):
+    # Own lessons and answers are not in the address. Tests of their own follow those controls.
+    if name in OF_THE_TABLE or name.startswith(("beat_", "answer_", "reference_", "level_")):
         return shown
     if racer := re.fullmatch(r"racer_(\d)_(\w+)", name):
         entries = e.racers or (lab and racers(lab))

@@ -144,7 +144,8 @@ def test_the_editor_adds_each_kind_of_question_and_warns_of_a_goal_that_is_met()
     assert asks() == {"choices": ("No", "Maybe", "Yes"), "right": 1}
     assert "Two choices are the same." in viewer.type("Choices, one on each line", "a\na").errors
     assert "already meets the goal" in viewer.set("Students give", "A run").text
-    assert "can change nothing" in viewer.type("Within this many steps", "1").text
+    assert (viewer.visitor.place.beat.live, viewer.visitor.place.beat.hide) == (("rate",), ("verdict",))
+    assert "can change nothing" in viewer.type("Within this many steps", "1").set("Live controls", []).text
     assert feedback(viewer.set("Live controls", ["Learning rate"]).type("Test accuracy above", "90%")) == []
     assert asks() == {"loss_below": 0.5, "test_accuracy_above": 0.9, "by_step": 1}
     assert b"version = 2" in file.dump(viewer.visitor.catalog.own)

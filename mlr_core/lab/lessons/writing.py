@@ -7,6 +7,7 @@ from mlr_core.data.dataset import DataError
 from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import ASPECTS, Beat, Lesson
+from mlr_core.lab.lessons.questions import Goal
 from mlr_core.lab.settings.experiment import MAX_BEATS, Experiment
 from mlr_core.lab.settings.run import OWN_SOURCES
 from mlr_core.lab.visitor import Visitor
@@ -88,7 +89,11 @@ def change_beat(visitor: Visitor, **changes: Any) -> None:
     if "says" in changes and place.beat.hide == _usually_hidden(place.beat.says):
         changes["hide"] = _usually_hidden(changes["says"])
     beats = list(place.lesson.beats)
-    beats[place.at] = place.beat.changed(**changes)
+    beats[place.at] = beat = place.beat.changed(**changes)
+    if isinstance(beat.asks, Goal) and not isinstance(place.beat.asks, Goal):
+        # Students must see their run, and have something to change it with.
+        hidden = [name for name in beat.hide if name not in ("future", "numbers")]
+        beats[place.at] = beat.changed(hide=hidden, live=beat.live if beat.open_to_change else ("rate",))
     _store(visitor, place.lesson, place.lesson.changed(beats=beats))
 
 

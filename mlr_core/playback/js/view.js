@@ -84,7 +84,9 @@ export class View {
     const data = withLegendFitted(traces, themed);
     if (this.zoom) [themed.xaxis.range, themed.yaxis.range] = structuredClone(this.zoom);
     const config = { ...CONFIG, displayModeBar: this.spec.tools === false ? false : "hover" };
-    await Plotly[fresh ? "newPlot" : "react"](this.plot, data, themed, config);
+    // To keep two axes to scale, plotly widens them at each try for its margins. Once those stand, it is exact.
+    if (fresh && yaxis.scaleanchor) await Plotly.newPlot(this.plot, data, structuredClone(themed), config);
+    await Plotly[fresh && !yaxis.scaleanchor ? "newPlot" : "react"](this.plot, data, themed, config);
     if (this.alive.signal.aborted) return;
     if (fresh) this.listen();
     this.fitCanvas();

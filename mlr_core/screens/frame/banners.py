@@ -9,7 +9,7 @@ from mlr_core.lab.lessons.lesson import Beat
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Component, Fold, Formula, Group, Parts, Text, row, stack
 from mlr_core.screens.frame.beat_editor import beat_editor
-from mlr_core.screens.frame.homework import hand_in, question
+from mlr_core.screens.frame.homework import feedback, hand_in, question
 from mlr_core.screens.frame.toolbar import leave_button
 from mlr_core.screens.sidebar.choices import control
 
@@ -55,8 +55,7 @@ def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Gr
     is_last = place.at == len(place.lesson.beats) - 1
     return stack(
         row(words, row(*live, name="live") if any(live) else None, buttons, name="lesson_row"),
-        row(*_for_reading(beat, is_presenting), name="lesson_reading") if beat else None,
-        row(*question(visitor, place), name="question") if place.beat.asks else None,
+        row(*_below_the_text(visitor, place, beat), name="lesson_reading"),
         hand_in(visitor, place.lesson) if is_last and not (is_presenting or is_editing) else None,
         # Slow, because it lists the body's panels.
         partial(beat_editor, visitor, place, body) if is_editing else None,
@@ -64,12 +63,15 @@ def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Gr
     )
 
 
-def _for_reading(beat: Beat, is_presenting: bool) -> Parts:
-    if beat.formula:
-        yield Formula(beat.formula, is_display=True)
-    if beat.note and not is_presenting:
-        paragraphs = [Text(" ".join(lines.split())) for lines in beat.note.split("\n\n")]
+def _below_the_text(visitor: Visitor, place: Place, staged: Beat | None) -> Parts:
+    if staged and staged.formula:
+        yield Formula(staged.formula, is_display=True)
+    if place.beat.asks:
+        yield from question(visitor, place)
+    if staged and staged.note and not visitor.experiment.present:
+        paragraphs = [Text(" ".join(lines.split())) for lines in staged.note.split("\n\n")]
         yield Fold("Read more", lambda: paragraphs, "menu")
+    yield feedback(visitor, place)
 
 
 def _lesson_buttons(visitor: Visitor, place: Place) -> Parts:

@@ -42,10 +42,15 @@ def question(visitor: Visitor, place: Place) -> Parts:
         yield Setting(key, control, chosen, partial(take, is_checked=False), is_labelled=False)
     check = partial(attempt, visitor, "answer", partial(_check, visitor, place))
     yield Button("Check", check, key=f"check_{key}", weight="primary")
+
+
+def feedback(visitor: Visitor, place: Place) -> Text | None:
+    if visitor.experiment.present or visitor.before_editing:
+        return None
     if message := visitor.faults.get("answer"):
-        yield Text(message, "failed")
-    elif kept and kept.feedback:
-        yield Text(kept.feedback.text, "passed" if kept.feedback.is_right else "failed")
+        return Text(message, "failed")
+    said = (kept := answers.kept(visitor, place)) and kept.feedback
+    return Text(said.text, "passed" if said.is_right else "failed") if said else None
 
 
 def _check(visitor: Visitor, place: Place) -> None:

@@ -44,8 +44,10 @@ function carryTheme() {
   }
 }
 
-// Streamlit loads this module again for each page.
-if (!window.softmaxLabTab) addEventListener("pagehide", carryTheme);
+// Streamlit loads this module again for each page. `pagehide` can come after the new page has looked,
+// and Safari on a phone has no `beforeunload`.
+if (!window.softmaxLabTab)
+  for (const event of ["beforeunload", "pagehide"]) addEventListener(event, carryTheme);
 window.softmaxLabTab ??= {
   query: queryLostInReload(),
   digests: {},
