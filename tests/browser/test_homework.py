@@ -24,7 +24,7 @@ def test_answers_are_checked_kept_through_a_reload_handed_in_and_marked(host, tm
     expect(passed).to_have_text("Right.")
     turn("Next", 3)
     turn("Next", 4)
-    page.get_by_role("radiogroup", name="Your answer").get_by_text("Yes").click()
+    page.get_by_role("radio", name="Yes").click()
     host.button("Check").click()
     expect(failed).to_contain_text("Not that one")
     turn("Next", 5)
