@@ -57,7 +57,7 @@ def test_lowering_the_rate_and_then_continuing_keeps_the_steps_watched():
 
 def test_a_refused_run_is_refused_in_words_wherever_it_is_needed():
     viewer = Viewer("train", "points=200000&classes=20&steps=3000&step=5")
-    assert "The other three need the run. This run would be" in viewer.text
+    assert "The others need the run. This run would be" in viewer.text
     assert viewer.button("Save experiment").is_enabled and not viewer.button("History as CSV").is_enabled
     assert "the most work allowed" in viewer.click("Continue from this step").visitor.notices[0]
     assert "phones" not in viewer.errors

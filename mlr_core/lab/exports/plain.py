@@ -28,7 +28,6 @@ class Objective:
         R = np.linalg.qr(np.vstack([self.Phi, np.diagflat(np.sqrt(self.penalty))]), mode="r")
         size = np.maximum(np.linalg.norm(R, axis=0), 1e-300)
         self.S = np.linalg.pinv(R / size, rcond=1e-12) / size[:, None]
-        self.S_inverse = R
 
     def outputs(self, A: Matrix) -> Matrix:
         if self.kind == "one_vs_rest":

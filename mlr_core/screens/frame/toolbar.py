@@ -101,6 +101,6 @@ def _downloads(visitor: Visitor) -> Parts:
         visitor.lab.refuse_heavy_run()
     except DataError as refusal:
         yield Group("grid", downloads(visitor, has_run=False), "downloads")
-        yield Text(f"The other three need the run. {refusal}", "remark")
+        yield Text(f"The others need the run. {refusal}", "remark")
     else:
         yield Group("grid", downloads(visitor), "downloads")
