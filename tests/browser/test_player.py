@@ -28,6 +28,19 @@ COUNT_FRAMES = """() => {
     };
 }"""
 
+CAPTIONS = "board => [...board.querySelectorAll('.sl-caption')].map(caption => caption.textContent)"
+# What the board shows at the moment when one of its attributes changes.
+KEEP_SKETCH = f"""(board, name) => {{
+    const before = board.getAttribute(name);
+    new MutationObserver(() => {{
+        if (board.getAttribute(name) !== before) window.sketch ??= {{
+            state: board.dataset.state,
+            captions: ({CAPTIONS})(board),
+            regions: board.querySelector('.sl-backdrop').toDataURL(),
+        }};
+    }}).observe(board, {{ attributeFilter: [name] }});
+}}"""
+
 
 def at_step(app, step):
     expect(app.board).to_have_attribute("data-step", str(step))
@@ -136,6 +149,31 @@ def test_a_changed_setting_keeps_the_step_and_the_plots(app):
     app.page.get_by_role("radio", name="SGD").click()
     at_step(app, 120)
     assert app.view("regions").evaluate("panel => panel.original")
+
+
+def test_a_changed_rate_is_painted_on_the_canvas_first(app):
+    app.open("?points=45&rate=0.01&step=50").board.evaluate(KEEP_SKETCH, "data-run")
+    app.page.get_by_role("slider", name="Learning rate").press("ArrowRight")
+    app.until_address_has("rate=0.015&")
+    sketch = app.page.evaluate("window.sketch")
+    assert sketch["state"] == "moving" and sketch["captions"] == app.board.evaluate(CAPTIONS)
+    assert theme.loss_text(Lab(Experiment(points=45, rate=0.015)).run.losses[50]) in sketch["captions"][1]
+
+    app.open("?points=45&rate=0.015&step=49").board.evaluate(KEEP_SKETCH, "data-state")
+    app.page.keyboard.press("ArrowRight")
+    at_step(app, 50)
+    assert hash(sketch["regions"]) == hash(app.page.evaluate("window.sketch.regions"))
+
+
+def test_a_crowd_of_points_looks_the_same_in_motion(app):
+    regions = app.open("?points=5000&classes=4&steps=2&rate=0.00001").view("regions").locator(".sl-plot")
+    resting = regions.screenshot()
+    app.page.get_by_role("slider", name="Step", exact=True).hover()
+    app.page.mouse.down()
+    expect(regions.locator(".sl-crowd")).to_be_visible()
+    pictures = [Image.open(io.BytesIO(shot)).convert("RGB") for shot in (resting, regions.screenshot())]
+    still, moving = (np.asarray(picture.reduce(6), dtype=float) for picture in pictures)
+    assert np.abs(still - moving).max(axis=2).mean() < 3
 
 
 @pytest.mark.parametrize(

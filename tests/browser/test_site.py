@@ -193,6 +193,18 @@ def test_drawing_own_lessons_and_giving_up_long_work(new_site):
     expect(page.get_by_role("tab", name="All lessons")).to_be_visible()
 
 
+def test_the_picture_follows_a_slider_that_is_still_held(new_site):
+    site = new_site().open("?step=50&rate=0.001")
+    slider = site.page.get_by_role("slider", name="Learning rate")
+    box = slider.bounding_box()
+    slider.hover()
+    site.page.mouse.down()
+    for share in (0.4, 0.6):
+        site.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
+        run = Lab(Experiment(rate=float(slider.get_attribute("aria-valuetext")))).run
+        expect(site.view("loss")).to_contain_text(f"train {loss_text(run.losses[50])}")
+
+
 def test_random_walk(new_site):
     assert len(SiteWalk(new_site(), seed=0).go(80).seen) > 10
 

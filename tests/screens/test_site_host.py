@@ -61,6 +61,10 @@ def test_a_refusal_mentions_the_app_only_if_the_app_would_do_the_work():
     assert "the most work allowed" in refused and "The app allows" not in refused
 
 
+def test_the_digits_ladder_is_within_the_sites_limit():
+    assert "cross-validated" in Page("source=digits&tab=penalty").text
+
+
 def test_every_beat_of_every_lesson_fits_and_is_recorded():
     said = []
     recorded = recordings.first_screens([file.built_in()], said.append)
