@@ -64,7 +64,8 @@ def test_every_page(experiment):
 
 def test_every_export(experiment):
     lab = Lab(experiment)
-    files = {file.file_name: file.make() for file in downloads(Visitor(experiment))}
+    files = {file.file_name: file.make() for file in downloads(Visitor(experiment)) if file.is_enabled}
+    assert ("reproduce_in_keras.py" in files) == hasattr(experiment.solver_class, "in_keras")
     exec(files["reproduce.py"], script := {})
     assert script["losses"] == pytest.approx(lab.run.losses, rel=1e-9)
     assert saved.load(files["experiment.json"]).experiment == experiment

@@ -27,7 +27,7 @@ import numpy as np
 
 def why_not(lab: Lab) -> str:
     e, legs = lab.experiment, [settings for settings, _ in lab.legs]
-    if e.basis != "linear" or any(leg.uses_hessian for leg in legs):
+    if e.basis != "linear" or not all(hasattr(leg.solver_class, "in_keras") for leg in legs):
         return "For a linear model that is trained by gradient descent, SGD or Adam."
     if e.l2 and e.reduction == "sum" and any(leg.takes_batches for leg in legs):
         return "Keras cannot share a penalty out among batches. Use the mean over the rows."
