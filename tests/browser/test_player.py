@@ -28,6 +28,7 @@ COUNT_FRAMES = """() => {
     };
 }"""
 
+HEIGHTS = "() => [...document.querySelectorAll('.sl-figure')].map(plot => plot.layout.height)"
 CAPTIONS = "board => [...board.querySelectorAll('.sl-caption')].map(caption => caption.textContent)"
 # What the board shows at the moment when one of its attributes changes.
 KEEP_SKETCH = f"""(board, name) => {{
@@ -163,6 +164,15 @@ def test_a_changed_rate_is_painted_on_the_canvas_first(app):
     app.page.keyboard.press("ArrowRight")
     at_step(app, 50)
     assert hash(sketch["regions"]) == hash(app.page.evaluate("window.sketch.regions"))
+
+
+def test_panels_outlast_being_squeezed(app):
+    before = app.open("?source=penguins").figure("regions", "plot.layout.height")
+    squeeze = app.page.add_style_tag(content=".sl-plot { flex: none !important; height: 30px !important }")
+    app.page.wait_for_function(f"({HEIGHTS})().every(height => height < 80)")
+    squeeze.evaluate("node => node.remove()")
+    app.page.wait_for_function(f"({HEIGHTS})()[0] === {before}")
+    assert app.rest().errors == []
 
 
 def test_a_crowd_of_points_looks_the_same_in_motion(app):

@@ -9,6 +9,8 @@ import { lengthenTicks, withLegendFitted } from "./names.js";
 
 // The most that the names on an axis may take of a figure.
 const NAMES_SHARE = 0.3;
+// In ems. plotly fails on a figure that is lower than its margins, as a panel can be while pages change.
+const LOWEST = 5;
 
 const CONFIG = {
   displaylogo: false,
@@ -71,8 +73,11 @@ export class View {
 
   /** @param {number} step */
   async rest(step) {
-    const { clientWidth: width, clientHeight: height } = this.host;
-    if (!width || !height) return;
+    const { clientWidth, clientHeight } = this.host;
+    if (!clientWidth || !clientHeight) return;
+    const [width, height] = [clientWidth, clientHeight].map((side) =>
+      Math.max(side, LOWEST * this.stage.look.size),
+    );
     const { xaxis, yaxis } = this.spec.figure.layout;
     const axes = JSON.stringify([xaxis.range, xaxis.type, yaxis.range, yaxis.type, yaxis.scaleratio]);
     // A zoom outlives steps and settings for as long as the axes themselves stay the same.
