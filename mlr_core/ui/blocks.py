@@ -30,7 +30,7 @@ from mlr_core.screens.blocks import (
     has_panels,
 )  # fmt: skip
 from mlr_core.screens.screen import made
-from mlr_core.ui import component, widgets
+from mlr_core.ui import component, session, widgets
 from mlr_core.ui.server.scheduler import in_turn
 
 _ALERTS: dict[str, Callable[[str], object]] = {
@@ -46,6 +46,8 @@ _ALERTS: dict[str, Callable[[str], object]] = {
 }
 # The most columns of a grid, and the least width of each, by the first word of its name.
 _GRIDS = {"gallery": (4, 105), "lessons": (4, 280), "downloads": (2, 150)}
+# How much larger presentation.css makes the text. Streamlit takes widths in pixels only.
+_PRESENTED_TEXT = 1.3
 
 
 def literal(text: str) -> str:
@@ -152,7 +154,8 @@ class Painter:
             style["width"] = 130
         if self.row and control.kind == "menu":
             letters = max(len(control.label) + 1, *map(len, control.titles.values()))
-            style["width"] = min(max(7 * letters + 50, 115), 1400 // len(self.row))
+            scale = _PRESENTED_TEXT if session.visitor().experiment.present else 1
+            style["width"] = min(round(scale * max(7 * letters + 50, 115)), 1400 // len(self.row))
         widgets.setting(replace(block, control=control), **style)
 
     @draw.register

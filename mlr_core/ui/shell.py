@@ -89,7 +89,6 @@ def _draw(visitor: Visitor, turns: Turns) -> None:
         tab_storage.keep()
         if not screen:
             return
-        st.html(f'<span class="{" ".join(f"sl-{name}" for name in screen.staging)}"></span>')
         component.download()
     painter = Painter()
     with st.container(key="toolbar", horizontal=True, gap="small"):
@@ -130,7 +129,11 @@ def _style(visitor: Visitor, screen: Screen | None) -> None:
         names.append("lesson")
     if visitor.place and is_presenting:
         names.append("presented_lesson")
-    st.html(f"<style>{''.join(_STYLES[name] for name in names)}</style>")
+    styles = "".join(_STYLES[name] for name in names)
+    # The site gives its body these classes. Here no element around the page can have one.
+    for mark in screen.staging if screen else ():
+        styles = styles.replace(f".sl-{mark}", ":root")
+    st.html(f"<style>{styles}</style>")
 
 
 def apologise() -> None:

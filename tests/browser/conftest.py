@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from mlr_core.lab.lessons import file
 from mlr_core.site.build import build
-from tests.browser.harness import BROWSER, ROOT, WINDOW, App, Site, chromium, serving
+from tests.browser.harness import BROWSER, ROOT, SHORT_LIVED, WINDOW, App, Site, chromium, serving
 from tests.browser.static import hosting
 
 OWN_LESSONS = file.load((ROOT / "tests/lab/fixtures/lessons-v1.toml").read_bytes())
@@ -22,7 +22,7 @@ def require(found, name):
 @pytest.fixture(scope="session")
 def browser():
     require(BROWSER, "Chromium or Chrome")
-    with chromium() as launched:
+    with chromium(SHORT_LIVED) as launched:
         yield launched
 
 
@@ -42,7 +42,7 @@ def profile(browser, tmp_path_factory):
     """Only a profile on disk keeps compiled scripts, which are most of a page's start."""
     folder = tmp_path_factory.mktemp("profile")
     with browser.browser_type.launch_persistent_context(
-        folder, executable_path=BROWSER, viewport=WINDOW
+        folder, executable_path=BROWSER, viewport=WINDOW, args=SHORT_LIVED
     ) as kept:
         yield kept
 
@@ -107,11 +107,12 @@ def new_site(browser, profile, site_address):
         assert [url for url in tab.requests if not url.startswith((tab.address, "data:", "blob:"))] == []
 
 
-@pytest.fixture(params=["app", pytest.param("site", marks=pytest.mark.long)])
+@pytest.fixture(params=["app", "site"])
 def host(request):
     return request.getfixturevalue(f"new_{request.param}")()
 
 
 def pytest_runtest_setup(item):
-    if item.get_closest_marker("long") and not os.environ.get("CI"):
-        pytest.skip("It takes half a minute or more. Set CI=true to run it too.")
+    is_quick = item.get_closest_marker("quick") and not item.name.endswith("[site]")
+    if not is_quick and not os.environ.get("CI"):
+        pytest.skip("Most browser tests are left to CI. Set CI=true to run them too.")

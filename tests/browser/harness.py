@@ -15,6 +15,11 @@ ROOT = Path(__file__).parents[2]
 # The headless shell starts a page sooner, having no window to build.
 _BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"]
 BROWSER = next(filter(None, map(shutil.which, _BROWSERS)), None)
+# A test's page lives for seconds, and V8's optimising compilers would take a quarter of the processor.
+SHORT_LIVED = [
+    "--js-flags=--no-turbofan --no-wasm-dynamic-tiering --no-wasm-tier-up"
+    " --min-semi-space-size=64 --initial-old-space-size=400"
+]
 WINDOW = {"width": 1366, "height": 768}
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 TABS = {
@@ -95,9 +100,9 @@ def _wait_for(address, process):
 
 
 @contextmanager
-def chromium():
+def chromium(flags=()):
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=BROWSER)
+        browser = playwright.chromium.launch(executable_path=BROWSER, args=flags)
         yield browser
         browser.close()
 

@@ -38,6 +38,7 @@ def ghost_ends(app):
     return np.array([json.loads(f"[{re.match('M.*?L(.*?)M', path)[1]}]") for path in paths])
 
 
+@pytest.mark.quick
 def test_an_arrow_is_dragged_and_training_goes_on_from_there(host):
     page = host.open("?step=40").page
     host.button("Arrows").click()

@@ -39,7 +39,6 @@ def alert(host):
     return host.page.locator("[data-testid=stAlert], .markup[role=alert]")
 
 
-@pytest.mark.long
 def test_the_two_hosts_say_the_same_on_every_screen(app, new_site):
     hosts, seen = [app, new_site()], 0
     assert len(SCREENS) == 1 + sum(map(len, TABS.values()))
@@ -65,6 +64,7 @@ def test_the_two_hosts_say_the_same_on_every_screen(app, new_site):
     assert seen > 2000
 
 
+@pytest.mark.quick
 def test_settings_text_boxes_buttons_and_files_out(host):
     page = host.open("evaluate?tab=typed").page
     counts, scores = page.get_by_role("textbox", name="Counts"), page.get_by_role("region", name="Scores")

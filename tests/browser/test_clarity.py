@@ -44,6 +44,7 @@ def test_the_end_of_a_short_run_keeps_the_place_in_a_long_one(app):
     expect(app.page.get_by_text("Step 300 of 300")).to_be_visible()
 
 
+@pytest.mark.quick
 def test_a_phone_opens_on_the_invitation_and_keeps_the_timeline_in_sight(new_app):
     app = new_app(viewport={"width": 390, "height": 844}, has_touch=True).open()
     expect(app.page.get_by_text("Press Play")).to_be_in_viewport(ratio=1)
@@ -112,19 +113,24 @@ def click_on(app, target):
     app.page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
+def choose_theme(app, name):
+    app.page.get_by_test_id("stMainMenuButton").click()
+    app.page.get_by_role("menuitemradio", name=name).click()
+    app.page.keyboard.press("Escape")
+
+
 def test_all_of_a_card_is_its_button_and_the_theme_outlasts_a_reload_elsewhere(app):
     page = app.open().page
-    page.get_by_test_id("stMainMenuButton").click()
-    page.get_by_role("menuitemradio", name="Dark").click()
-    page.keyboard.press("Escape")
+    choose_theme(app, "Dark")
     click_on(app, app.visit("Data").page.get_by_alt_text("Scatter plot of Rings"))
     app.until_address_has("source=rings").page.reload()
     expect(app.rest().page.get_by_test_id("stApp")).to_have_css("color-scheme", "dark")
     click_on(app, app.visit("Lessons").page.get_by_text("From scores to probabilities"))
     expect(page.locator(".sl-where")).to_contain_text("Softmax and overflow")
+    choose_theme(app.rest(), "Light")
+    page.wait_for_function("localStorage['stActiveTheme-/softmax-v2']?.includes('Light')")
 
 
-@pytest.mark.long
 def test_a_crowded_matrix_names_each_class_once_and_the_cutoff_stays_in_sight(app):
     rng = np.random.default_rng(0)
     rows = [f'{rng.normal()},"{BIRDS[k]}"' for k in [*range(11)] * 20]

@@ -17,7 +17,6 @@ from mlr_core.site import notebook_lab
 from tests.browser.conftest import require
 from tests.browser.static import hosting
 
-pytestmark = pytest.mark.long
 COLAB = ["numpy==2.0.2", "pandas==2.2.2"]
 TOOLS = ["keras>=3.10,<4", "jax>=0.5,<1", "scikit-learn>=1.6,<2", "ipykernel", "nbclient", "pip"]
 RUNS = [

@@ -1,6 +1,7 @@
 import io
 
 import numpy as np
+import pytest
 from playwright.sync_api import expect
 
 import mlr_core as mlr
@@ -16,6 +17,7 @@ def downloaded(app):
     return mlr.read_dataset(io.BytesIO(app.download("Download CSV")))
 
 
+@pytest.mark.quick
 def test_an_upload_survives_settings_pages_and_a_bad_file_and_stays_text(app, new_app):
     page = app.open().page
     app.upload(TABLE + "40;NA;1;1;$a$\n")

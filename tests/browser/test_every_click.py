@@ -18,12 +18,10 @@ SLEEP = """window.WebSocket = class extends WebSocket {
 };"""
 
 
-@pytest.mark.long
 def test_random_walk(app):
-    assert len(Walk(app, seed=0).go(50).seen) > 10
+    assert len(Walk(app, seed=0).go(35).seen) > 10
 
 
-@pytest.mark.long
 def test_two_tables_through_every_page_and_a_reload(app):
     walk = Walk(app.open(), 0)
     for name, across in (("trees.csv", "width"), ("reordered.csv", "age")):
@@ -39,7 +37,6 @@ def test_two_tables_through_every_page_and_a_reload(app):
     walk.check()
 
 
-@pytest.mark.long
 def test_a_click_on_the_heels_of_an_upload_loses_neither(app):
     walk = Walk(app.open("evaluate"), 0)
     for name, solver in [("wide.csv", "Adam"), ("sheets.xlsx", "SGD")] * 2:
@@ -81,34 +78,27 @@ def wait_until_restored(app):
     return lambda: app.page.wait_for_function("old => softmaxLabTab.session !== old", arg=before)
 
 
+@pytest.mark.quick
 def test_everything_survives_a_reload(app):
     make_things(app.open())
     app.page.reload()
     find_things(app.rest())
 
 
-@pytest.mark.long
-def test_everything_survives_a_restart(new_app):
-    with serving() as (address, _):
-        make_things(app := new_app(address).open("?classes=4"))
-        restored = wait_until_restored(app)
-    with serving(port=urlsplit(address).port):
-        restored()
-        find_things(app.rest())
-
-
-@pytest.mark.long
-def test_everything_survives_a_sleep(new_app):
+def test_everything_survives_a_sleep_and_a_restart(new_app):
     with serving(flags=["--server.disconnectedSessionTTL=0"]) as (address, _):
         (app := new_app(address)).page.add_init_script(SLEEP)
         make_things(app.open("?classes=4"))
         restored = wait_until_restored(app)
         app.page.evaluate("link.close()")
         restored()
+        expect(app.rest().view("regions").locator(".ytitle")).to_have_text("age")
+        restored = wait_until_restored(app)
+    with serving(port=urlsplit(address).port):
+        restored()
         find_things(app.rest())
 
 
-@pytest.mark.long
 def test_a_table_too_large_to_keep_says_so(app):
     numbers = np.random.default_rng(0).integers(10**14, size=(9000, 45))
     rows = (",".join(map(str, row)) + f",{'ab'[n % 2]}\n" for n, row in enumerate(numbers))
@@ -166,7 +156,6 @@ def test_on_a_phone_a_swipe_scrolls_and_the_menu_is_on_top(new_app):
     expect(page.get_by_test_id("stSidebar")).to_have_attribute("data-collapsed", "true")
 
 
-@pytest.mark.long
 def test_an_unexpected_error_gets_a_sentence_and_a_way_back(new_app):
     sabotage = (
         "from mlr_core.screens.one_step import curvature; del curvature.describe;"

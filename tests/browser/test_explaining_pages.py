@@ -65,6 +65,7 @@ def test_one_step_follows_train_and_a_clicked_point(app):
     expect(app.visit("Train").board).to_have_attribute("data-step", "10")
 
 
+@pytest.mark.quick
 def test_a_clicked_cell_highlights_its_points(app):
     app.open("evaluate?step=100&matrix_rows=predicted")
     count = Lab(Experiment()).run.confusion(100)[2, 0]

@@ -50,7 +50,6 @@ def shows(screen, figure):
     return re.search(rf"(?<![\w.]){re.escape(figure.lower())}(?!\w|\.\d)", screen)
 
 
-@pytest.mark.long
 @pytest.mark.parametrize("topic", dict.fromkeys(lesson.topic for lesson in file.built_in()))
 def test_every_answer_is_on_the_screen_and_was_not_at_its_question(app, topic):
     places, faults = [place for place in COURSE if place.lesson.topic == topic], []
@@ -76,6 +75,7 @@ def test_every_answer_is_on_the_screen_and_was_not_at_its_question(app, topic):
     assert faults == []
 
 
+@pytest.mark.quick
 def test_presses_add_up_undo_each_other_and_finish_a_play(app):
     lesson = next(lesson for lesson in file.built_in() if lesson.id == "overshoot")
     page = app.open(f"?lesson={lesson.id}&beat=2&present=true").page
@@ -158,7 +158,6 @@ def test_writing_a_lesson_on_ones_own_data_and_giving_it_after_a_reload(app):
     expect(page.get_by_text("1. Answer, on Train: Yes.")).to_be_visible()
 
 
-@pytest.mark.long
 def test_a_room_gets_the_files_lessons_as_text(new_app):
     launch = [sys.executable, "-c", "from mlr_core.cli import main; main()", "--lessons", str(FILE)]
     with serving(command=launch) as (address, _):

@@ -42,7 +42,6 @@ def jupyter(tmp_path):
             process.communicate()
 
 
-@pytest.mark.long
 def test_two_players_in_jupyterlab_leave_its_keys_alone_and_outlive_the_kernel(browser, jupyter):
     with browser.new_context(viewport={"width": 1366, "height": 3400}) as context:
         (page := context.new_page()).on("request", lambda request: asked.append(request.url))

@@ -9,6 +9,9 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
+from mlr_core.lab.lessons import file
+from mlr_core.lab.lessons.lesson import Beat, Lesson
+from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.playback.board import board, panel
 from mlr_core.playback.page import standalone
 from mlr_core.plots import matrices
@@ -88,23 +91,23 @@ def gold_around(app, selector):
 
 
 def test_a_beat_frames_tables_formulas_and_the_verdict(app):
-    page = app.open("one-step?lesson=one-step&beat=3").page
-    targets = {
-        "tables": ".st-key-page .sl-table",
-        "formulas": ".st-key-page [data-testid=stMarkdown]:has(.katex)",
-        "verdict": ".st-key-page .sl-sentence",
-    }
-    for highlight, selector in targets.items():
-        page.locator(".st-key-unseen [data-testid=stHtml] span").evaluate(
-            f"node => node.className = 'sl-marks-{highlight}'"
-        )
-        assert gold_around(app, selector) > 3, highlight
-    # This tab's only sentence is a note.
-    app.open("one-step?lesson=one-step&beat=2")
-    page.locator(".st-key-unseen [data-testid=stHtml] span").evaluate(
-        "node => node.className = 'sl-marks-verdict'"
-    )
-    assert gold_around(app, ".st-key-page .sl-note") > 3
+    targets = [
+        ("gradient", "tables", ".sl-table"),
+        ("gradient", "formulas", "[data-testid=stMarkdown]:has(.katex)"),
+        ("gradient", "verdict", ".sl-sentence"),
+        # This tab's only sentence is a note.
+        ("forward", "verdict", ".sl-note"),
+    ]
+    beats = [
+        Beat(page="one-step", settings=Experiment(tab=tab), highlight=highlight, text=selector)
+        for tab, highlight, selector in targets
+    ]
+    app.open().upload(file.dump([Lesson(id="frames", title="Frames", beats=beats)]))
+    app.until_address_has("tab=own").tab("All lessons").button("Frames").click()
+    for number, (_, highlight, selector) in enumerate(targets, start=1):
+        app.until_address_has(f"beat={number}&")
+        assert gold_around(app, f".st-key-page {selector}") > 3, highlight
+        app.page.keyboard.press("PageDown")
 
 
 def test_a_beat_frames_a_table_that_is_a_panel(new_app):

@@ -67,6 +67,7 @@ def test_plotlys_small_bundle_has_the_trace_types_in_use_and_is_cached(app):
     assert app.page.request.get(address, headers={"if-none-match": script.headers["etag"]}).status == 304
 
 
+@pytest.mark.quick
 def test_the_opening_screen_asks_only_for_play(app):
     message = app.open().page.locator(".sl-message")
     expect(message).to_contain_text("Press Play")
@@ -108,6 +109,7 @@ def test_a_names_direction_does_not_reach_the_number_after_it(app):
     assert len(checked) == 3 and wrong == []
 
 
+@pytest.mark.quick
 def test_buttons_keys_slider_and_loss_click_all_step(app):
     page = app.open().page
     expect(app.board).to_have_attribute("data-last-step", "300")
@@ -140,6 +142,7 @@ def test_play_needs_no_server_and_space_is_left_alone_while_typing(app):
     expect(page.locator(".sl-readout")).to_have_text(f"Step {step} of 3000")
 
 
+@pytest.mark.quick
 def test_a_changed_setting_keeps_the_step_and_the_plots(app):
     app.open("?step=120")
     app.view("regions").evaluate("panel => { panel.original = true; }")
@@ -308,7 +311,6 @@ def test_leaving_or_reloading_during_play_keeps_settings_and_stops_the_timer(app
     app.until_address_has("rate=0.2&")
 
 
-@pytest.mark.long
 def test_a_heavy_run_shows_progress_spares_others_and_gives_way(app, new_app):
     app.page.goto(f"{app.address}/?points=200000&steps=3000&classes=4&rate=0.0001")
     expect(app.page.get_by_test_id("stProgress")).to_contain_text("Training")

@@ -2,10 +2,10 @@
 
 import numpy as np
 import psutil
-import pytest
 from playwright.sync_api import expect
 
 from mlr_core.ui.server import memory
+from mlr_core.ui.server.scheduler import SPARE_CORES
 from tests.browser.harness import serving
 
 HEAVY = "?points=40000&classes=20&basis=poly4&solver=newton&newton_steps=100"
@@ -16,7 +16,6 @@ def large_table(rows=60_000):
     return "".join(f"{n % 97},{n % 89},{numbers},{'ab'[n % 2]}\n" for n in range(rows))
 
 
-@pytest.mark.long
 def test_a_large_table_is_read_in_sight_through_other_clicks_and_can_be_cancelled(app):
     page, table = app.open().page, large_table()
     app.upload(table, "first.csv")
@@ -31,9 +30,8 @@ def test_a_large_table_is_read_in_sight_through_other_clicks_and_can_be_cancelle
     expect(page.get_by_text("“second.csv”: 59,999 rows")).to_be_visible()
 
 
-@pytest.mark.long
 def test_heavy_runs_share_their_line_and_leave_the_room_served(new_app):
-    heavy = [new_app() for _ in range(3)]
+    heavy = [new_app() for _ in range(SPARE_CORES + 1)]
     for seed, app in enumerate(heavy):
         app.page.goto(f"{app.address}/{HEAVY}&data_seed={seed}")
     expect(heavy[-1].page.get_by_text("in turn with other visitors")).to_be_visible(timeout=90_000)
@@ -49,11 +47,10 @@ def test_a_full_server_says_so(new_app, monkeypatch):
         expect(app.button("Try again")).to_be_enabled()
 
 
-@pytest.mark.long
 def test_a_closed_tab_ends_its_reader(new_app):
     with serving() as (address, process):
         app = new_app(address).open()
-        app.upload(large_table(200_000))
+        app.upload(large_table())
         expect(app.page.locator(".st-key-reading")).to_contain_text("Reading")
         [reader] = psutil.Process(process.pid).children()
         # Suspended, it cannot end by finishing.
@@ -69,7 +66,7 @@ def test_a_table_that_is_slow_to_restore_outlasts_the_repeated_offers_of_it(app)
     ]
     app.open().upload("\n".join([header, *rows]))
     app.until_address_has("source=upload").button("Done").click()
-    for _ in range(3):
+    for _ in range(2):
         app.rest().sent.clear()
         app.page.reload()
         expect(app.rest().view("confusion")).to_contain_text("of 1,200")

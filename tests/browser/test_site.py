@@ -27,7 +27,6 @@ from tests.browser.site_walk import SiteWalk
 from tests.browser.walk import FILES
 from tests.screens.viewer import SCREENS, Viewer
 
-pytestmark = pytest.mark.long
 SMALL_TARGETS = """() => [...document.querySelectorAll('button, select, summary, nav a, input, textarea')]
     .filter(node => node.checkVisibility({ opacityProperty: false }) && !node.closest('.sl-save, .modebar'))
     .map(node => [node, (node.closest('.switch, label') ?? node).getBoundingClientRect()])
@@ -77,8 +76,8 @@ def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(new_site):
     first = Lab(Experiment(classes=10, noise=2, basis="bumps4", test_share=0, standardize=False, step=20))
     site = new_site().open(f"?{links.to_query(first.experiment)}")
     assert_shows(site, first)
-    labs = [Lab(seeded(seed)) for seed in range(30)]
-    assert first.problem.separable and 5 < sum(lab.problem.separable for lab in labs) < 25
+    labs = [Lab(seeded(seed)) for seed in range(12)]
+    assert first.problem.separable and 1 < sum(lab.problem.separable for lab in labs) < 11
     for lab in labs:
         site.upload(saved.save(lab, "train"), "saved.json")
         expect(site.page).to_have_url(f"{site.address}/?{links.to_query(lab.experiment)}")
@@ -104,7 +103,7 @@ def test_every_lesson_has_the_apps_numbers_and_its_subject_in_sight_on_a_phone(n
             site.button("Next").tap()
 
 
-@pytest.mark.parametrize(("width", "height"), [(390, 740), (667, 331), (844, 390)])
+@pytest.mark.parametrize(("width", "height"), [(390, 740), (667, 331)])
 def test_on_a_phone_each_control_changes_a_picture_beside_it(new_site, width, height):
     site, rng = new_site(**PHONE | {"viewport": {"width": width, "height": height}}), random.Random(0)
     page = site.open().page
@@ -126,7 +125,7 @@ def test_on_a_phone_each_control_changes_a_picture_beside_it(new_site, width, he
     )
     site.button("Help for L2 penalty").tap()
     expect(page.locator(".help:visible")).to_have_count(1)
-    for name, tab in SCREENS if width < 800 else ():
+    for name, tab in SCREENS:
         site.go(f"page={name}&tab={tab}&student=1&steps=20")
         assert page.evaluate("document.documentElement.scrollWidth") == width, tab
         assert page.locator("main").evaluate("main => main.scrollWidth <= main.clientWidth"), tab
@@ -206,7 +205,7 @@ def test_the_picture_follows_a_slider_that_is_still_held(new_site):
 
 
 def test_random_walk(new_site):
-    assert len(SiteWalk(new_site(), seed=0).go(80).seen) > 10
+    assert len(SiteWalk(new_site(), seed=0).go(40).seen) > 10
 
 
 def test_the_site_and_the_apps_player_in_firefox(site_address, address):

@@ -8,8 +8,6 @@ from playwright.sync_api import expect
 from mlr_core.lab.lessons import file
 from tests.browser.static import Quirks, hosting
 
-pytestmark = pytest.mark.long
-
 
 def stored(site):
     site.page.locator("[data-stored]").wait_for(state="attached")

@@ -16,7 +16,6 @@ from mlr_core.screens.frame.downloads import player_html
 from tests.browser.harness import ROOT, SMALLEST_TEXT, serving
 
 
-@pytest.mark.long
 def test_the_address_reproduces_page_and_step_on_a_fresh_server(app, new_app):
     app.open("?classes=4&l2=-3&colour=red")
     expect(app.page.get_by_test_id("stAlert")).to_contain_text("l2=-3 is not allowed")
@@ -35,6 +34,7 @@ def test_the_address_reproduces_page_and_step_on_a_fresh_server(app, new_app):
         assert other.page.get_by_role("region", name="Scores").inner_text() == scores
 
 
+@pytest.mark.quick
 def test_the_exported_player_plays_offline_and_keeps_names_as_text(new_app, tmp_path):
     name = "</script><img src=x>"
     blobs = mlr.generate(classes=2)

@@ -44,10 +44,7 @@ function carryTheme() {
   }
 }
 
-// Streamlit loads this module again for each page. `pagehide` can come after the new page has looked,
-// and Safari on a phone has no `beforeunload`.
-if (!window.softmaxLabTab)
-  for (const event of ["beforeunload", "pagehide"]) addEventListener(event, carryTheme);
+// Streamlit loads this module again for each page.
 window.softmaxLabTab ??= {
   query: queryLostInReload(),
   digests: {},
@@ -73,7 +70,8 @@ function watchConnection() {
   return watcher;
 }
 
-/** @param {{data: any, setTriggerValue: (name: string, value: any) => void}} component */
+/** Runs on every page, and again when the data or the theme change.
+ * @param {{data: any, setTriggerValue: (name: string, value: any) => void}} component */
 export default function ({ data, setTriggerValue }) {
   if (data.part) {
     if (tab.digests[data.part] === data.digest) return;
@@ -82,6 +80,7 @@ export default function ({ data, setTriggerValue }) {
     if (!write(data.part, data.text)) setTriggerValue("refused", true);
     return;
   }
+  carryTheme();
   tab.send = setTriggerValue;
   tab.watcher ??= watchConnection();
   if (data.session !== tab.session && !data.restored) {
