@@ -116,6 +116,7 @@ def click_on(app, target):
 def choose_theme(app, name):
     app.page.get_by_test_id("stMainMenuButton").click()
     app.page.get_by_role("menuitemradio", name=name).click()
+    expect(app.page.get_by_test_id("stApp")).to_have_css("color-scheme", name.lower())
     app.page.keyboard.press("Escape")
 
 

@@ -103,7 +103,7 @@ def test_a_beat_frames_tables_formulas_and_the_verdict(app):
         for tab, highlight, selector in targets
     ]
     app.open().upload(file.dump([Lesson(id="frames", title="Frames", beats=beats)]))
-    app.until_address_has("tab=own").tab("All lessons").button("Frames").click()
+    app.until_address_has("tab=own").button("Preview").click()
     for number, (_, highlight, selector) in enumerate(targets, start=1):
         app.until_address_has(f"beat={number}&")
         assert gold_around(app, f".st-key-page {selector}") > 3, highlight

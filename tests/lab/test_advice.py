@@ -132,3 +132,11 @@ def test_the_lessons_local_edge_is_the_lowest_on_its_chart():
     stable = f"only {chart['values'][lowest]:.3g} is stable"
     assert f"at step {chart['steps'][lowest]} {stable}" in on_the_run(lab)
     assert f"**{stable}**" in beat.text
+
+
+def test_the_race_says_where_the_fewest_steps_are_not_the_least_work():
+    racers = [{"solver": "newton", "conjugate": True}, {"solver": "newton"}]
+    runs = runs_of(Lab(Experiment(racers=racers).with_source("digits")))
+    times = int(re.search(r"But run 2 needs (\d+) times the work of run 1", on_the_race(runs))[1])
+    # A Hessian of 650 weights costs hundreds of gradients, and a step of Newton-CG about ten.
+    assert 30 < times < 650

@@ -8,7 +8,7 @@ from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.catalog import Catalog
 from mlr_core.lab.lessons.presenting import bar, turn
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Button, Text, TextBox
+from mlr_core.screens.blocks import Button, Component, Text, TextBox
 from mlr_core.screens.lessons.handout import handout
 from tests.screens.viewer import Viewer
 
@@ -107,7 +107,7 @@ def test_hand_in_holds_name_answers_and_practice_also_after_a_reload():
         {"cells": {"a.0.0": "1", "b.0.0": " "}, "checked": None}
     )
     viewer = at("softmax", 5, visitor)
-    assert "Answered: 1 of 2." in viewer.text
+    assert "Answered: 1 of 2. Found right: 1." in viewer.text
     assert feedback(viewer.click("Hand in")) == [("failed", "Type your name first.")]
     viewer.type("Your name", " Zoë  O'Neil/.. ")
     storage.restore(reloaded := Visitor(host=Saving()), storage.packed_parts(visitor))
@@ -136,16 +136,31 @@ def test_the_editor_adds_each_kind_of_question_and_warns_of_a_goal_that_is_met()
         [lesson] = file.load(file.dump(viewer.visitor.catalog.own))
         return lesson.beats[0].asks.model_dump(exclude_none=True)
 
-    viewer.set("Students give", "A number").type("Right answer", "1/4").type("Allowed error", "0,01")
+    viewer.set("Ask for", "A number").type("Right answer", "1/4").type("Allowed error", "0,01")
     assert "“x” is not a number. The question is as it was." in viewer.type("Right answer", "x").errors
     assert asks() == {"number": 0.25, "within": 0.01}
-    viewer.set("Students give", "A choice").set("Right choice", "No")
+    viewer.set("Ask for", "A choice").set("Right choice", "No")
     viewer.type("Choices, one on each line", "No\n\nMaybe\n Yes ")
     assert asks() == {"choices": ("No", "Maybe", "Yes"), "right": 1}
     assert "Two choices are the same." in viewer.type("Choices, one on each line", "a\na").errors
-    assert "already meets the goal" in viewer.set("Students give", "A run").text
+    assert "already meets the goal" in viewer.set("Ask for", "A goal").text
     assert (viewer.visitor.place.beat.live, viewer.visitor.place.beat.hide) == (("rate",), ("verdict",))
     assert "can change nothing" in viewer.type("Within this many steps", "1").set("Live controls", []).text
     assert feedback(viewer.set("Live controls", ["Learning rate"]).type("Test accuracy above", "90%")) == []
     assert asks() == {"loss_below": 0.5, "test_accuracy_above": 0.9, "by_step": 1}
     assert b"version = 2" in file.dump(viewer.visitor.catalog.own)
+    beat = viewer.set("Ask for", "A choice").visitor.place.beat
+    assert (beat.live, beat.hide) == ((), ("future", "verdict", "numbers"))
+    assert "(Right answer: Yes. Column in the marks: own-" in viewer.click("Done").visit("lessons", "own").text
+
+
+def test_a_goal_is_resumed_where_it_was_left_and_keeps_off_other_pages():
+    viewer = at("challenges", 1).set("Learning rate", 0.1).click("Check")
+    position = viewer.visitor.catalog.index(viewer.visitor.place)
+    for wanted, rate in ((position + 1, 50), (position, 0.1)):
+        [lesson_bar] = (part for part in viewer.all(Component) if part.name == "lesson")
+        lesson_bar.on_event(wanted)
+        assert viewer.visitor.experiment.rate == rate
+    assert viewer.click("Restore").visitor.experiment.rate == 0.03
+    labels = [button.label for button in viewer.visit("practice").all(Button)]
+    assert "Check" not in labels and labels.count("Hand in") == 1

@@ -7,7 +7,7 @@ from mlr_core.lab.computing.budgets import work
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.explanations.advice import advise
 from mlr_core.metrics import accuracy
-from mlr_core.training.analysis.measures import TOLERANCE, confusions_at, finish, overfit
+from mlr_core.training.analysis.measures import TOLERANCE, confusions_at, finish, overfit, work_done
 from mlr_core.training.diagnosis.pace import Convergence, Pace, lowest_local_edge
 from mlr_core.training.diagnosis.status import above_edge, climbs
 from mlr_core.training.problem import Problem
@@ -144,6 +144,7 @@ def on_the_race(runs: Sequence[Trajectory]) -> str:
         verb = "is" if len(named) == 1 else "are"
         place = f"first {goal}" if len(named) < len(runs) else goal
         sentences = [f"{_runs(named).capitalize()} {verb} {place}, in {_times(fewest, 'step')}."]
+        sentences += _least_work(runs, arrivals, named)
     elif len(runs) > 1:
         nearest = min(numbered, key=lambda number: numbered[number].convergence.last_gap)
         sentences = [f"No run gets {goal}; run {nearest} ends nearest."]
@@ -153,6 +154,17 @@ def on_the_race(runs: Sequence[Trajectory]) -> str:
     if others:
         sentences.append(f"{', '.join(others).capitalize()}.")
     return " ".join([*sentences, *_step_limits(runs)])
+
+
+def _least_work(runs: Sequence[Trajectory], arrivals: dict[int, int], first: list[int]) -> list[str]:
+    """Said only where the fewest steps are far from the least work."""
+    if not all(run.legs[0].solver.is_known for run in runs):
+        return []
+    spent = {number: work_done(runs[number - 1])[steps] for number, steps in arrivals.items()}
+    cheapest, dearest = min(spent, key=spent.__getitem__), max(first, key=spent.__getitem__)
+    if not 0 < 2 * spent[cheapest] <= spent[dearest]:
+        return []
+    return [f"But run {dearest} needs {spent[dearest] / spent[cheapest]:,.0f} times the work of run {cheapest}."]
 
 
 def _runs(numbers: list[int]) -> str:

@@ -17,7 +17,7 @@ _LOSSES = {
 _HEAD = '''"""A run of Softmax Lab in Keras, with its training rows and its starting weights.
 
 It needs Keras 3 and a back end, such as: pip install keras jax, with KERAS_BACKEND=jax.
-Keras works in single precision, so a run that settles agrees with the lab's to about five digits.
+Keras works in single precision, so a run that settles agrees with the lab's to about four digits.
 """
 
 import keras
@@ -58,6 +58,7 @@ def keras_script(run: Trajectory) -> str:
         "def measure():\n    model.reset_metrics()",
         "    losses.append(float(model.test_on_batch(U, targets, row_weights)))\n\n",
         *(line for leg in run.legs for line in _steps(leg, len(data))),
+        f"# The lab's own last loss is {run.losses[-1]:.7g}.",
         "measure()\naccuracy = np.mean(model.predict(U, verbose=0).argmax(axis=1) == y)",
         'print(f"{len(losses) - 1} steps, loss {losses[-1]:.7g}, accuracy {accuracy:.4f}")',
         "print(np.vstack(layer.get_weights()[::-1]))",

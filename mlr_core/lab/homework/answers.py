@@ -56,6 +56,15 @@ def give_the_run(visitor: Visitor, place: Place) -> None:
     give(visitor, place, settings)
 
 
+def resume(visitor: Visitor) -> None:
+    """Back at a goal, a student goes on from the settings that they last checked."""
+    place = visitor.place
+    found = place and not visitor.experiment.present and kept(visitor, place)
+    if place and found and isinstance(settings := found.answer.answer, dict):
+        tried = lab_for(place.beat, settings, visitor.cache).experiment
+        visitor.experiment = visitor.experiment.changed(**tried.values_of(RunSettings))
+
+
 def _practice(visitor: Visitor) -> list[PracticeWork]:
     work = []
     for slot, stored in visitor.drafts.items():

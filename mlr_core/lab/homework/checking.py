@@ -32,7 +32,7 @@ def check(beat: Beat, given: Given, cache: ResultCache) -> Feedback:
         case Number() as asks, str(text):
             return _of_a_number(asks, text)
         case Choice() as asks, str(text) if text in asks.choices:
-            is_right = text == asks.choices[asks.right - 1]
+            is_right = text == asks.key
             return Feedback(is_right, "Right." if is_right else "Not that one. Try again.")
         case Goal() as asks, dict(settings):
             feedback = _of_a_goal(asks, lab_for(beat, settings, cache))

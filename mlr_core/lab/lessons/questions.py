@@ -17,6 +17,10 @@ class Number(Settings):
     # Without it, the answer must be right to the decimals that it has, as on Practice.
     within: float | None = Field(default=None, ge=0)
 
+    @property
+    def key(self) -> str:
+        return f"{self.number:.10g}"
+
 
 class Choice(Settings):
     kind: ClassVar = "choice"
@@ -37,6 +41,10 @@ class Choice(Settings):
             raise ValueError(f"right counts the choices from 1, so it should be 1 to {len(self.choices)}")
         return self
 
+    @property
+    def key(self) -> str:
+        return self.choices[self.right - 1]
+
 
 class Goal(Settings):
     kind: ClassVar = "goal"
@@ -55,7 +63,7 @@ class Goal(Settings):
         return self
 
     @property
-    def sentence(self) -> str:
+    def key(self) -> str:
         aims = []
         if self.loss_below is not None:
             aims.append(f"a training loss below {self.loss_below:g}")

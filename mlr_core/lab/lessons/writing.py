@@ -90,11 +90,18 @@ def change_beat(visitor: Visitor, **changes: Any) -> None:
         changes["hide"] = _usually_hidden(changes["says"])
     beats = list(place.lesson.beats)
     beats[place.at] = beat = place.beat.changed(**changes)
-    if isinstance(beat.asks, Goal) and not isinstance(place.beat.asks, Goal):
-        # Students must see their run, and have something to change it with.
-        hidden = [name for name in beat.hide if name not in ("future", "numbers")]
-        beats[place.at] = beat.changed(hide=hidden, live=beat.live if beat.open_to_change else ("rate",))
+    if isinstance(beat.asks, Goal) != isinstance(place.beat.asks, Goal):
+        beats[place.at] = _staged_for_its_question(beat)
     _store(visitor, place.lesson, place.lesson.changed(beats=beats))
+
+
+def _staged_for_its_question(beat: Beat) -> Beat:
+    """For a goal, students must see their run and change it. That would give other answers away."""
+    if isinstance(beat.asks, Goal):
+        hidden = [name for name in beat.hide if name not in ("future", "numbers")]
+        return beat.changed(hide=hidden, live=beat.live if beat.open_to_change else ("rate",))
+    hidden = list(dict.fromkeys([*_usually_hidden(beat.says), *beat.hide]))
+    return beat.changed(hide=hidden, live=() if beat.live == ("rate",) else beat.live)
 
 
 def retake(visitor: Visitor) -> None:

@@ -90,12 +90,12 @@ export class Arrows {
       style: `--colour: ${colour}`,
       onpointerdown: (event) => {
         node.setPointerCapture(event.pointerId);
-        this.grip = { from: [event.clientX, event.clientY], at: this.places[kind][k], frame: this.frame };
+        this.grip = { from: [event.clientX, event.clientY], frame: this.frame, ...this.nearest(event) };
       },
       onpointermove: (event) => {
         if (!this.grip || !node.hasPointerCapture(event.pointerId)) return;
         const moved = plus([event.clientX, event.clientY], this.grip.from, -1);
-        if (moved.some(Boolean)) this.move(k, kind, plus(this.grip.at, moved));
+        if (moved.some(Boolean)) this.move(this.grip.k, this.grip.kind, plus(this.grip.at, moved));
       },
       onlostpointercapture: () => this.release(),
       onkeydown: (event) => {
@@ -109,6 +109,15 @@ export class Arrows {
       },
     });
     return node;
+  }
+
+  /** Handles are a finger wide, so the one on top may not be the one that was meant. @param {PointerEvent} event */
+  nearest({ clientX, clientY }) {
+    const { x, y } = this.layer.getBoundingClientRect();
+    const away = ({ at }) => Math.hypot(x + at[0] - clientX, y + at[1] - clientY);
+    return Object.entries(this.places)
+      .flatMap(([kind, places]) => places.map((at, k) => ({ kind, k, at })))
+      .reduce((best, handle) => (away(handle) < away(best) ? handle : best));
   }
 
   /**

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
+from mlr_core.lab.homework import answers
 from mlr_core.lab.lessons import presenting
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import Beat
+from mlr_core.lab.lessons.questions import Goal
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Component, Fold, Formula, Group, Parts, Text, row, stack
 from mlr_core.screens.frame.beat_editor import beat_editor
@@ -49,10 +51,11 @@ def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Gr
         control(visitor, name, key=f"live_{name}", help="")
         for name in (beat.live if beat and not visitor.before_editing else ())
     ]
-    words = Component("lesson", presenting.bar(visitor, place), partial(presenting.turn, visitor))
+    words = Component("lesson", presenting.bar(visitor, place), partial(_turn, visitor))
     buttons = stack(*_lesson_buttons(visitor, place), name="lesson_buttons")
     is_editing = visitor.before_editing and not is_presenting
-    is_last = place.at == len(place.lesson.beats) - 1
+    # Practice has its own.
+    is_last = place.at == len(place.lesson.beats) - 1 and visitor.page != "practice"
     return stack(
         row(words, row(*live, name="live") if any(live) else None, buttons, name="lesson_row"),
         row(*_below_the_text(visitor, place, beat), name="lesson_reading"),
@@ -63,7 +66,15 @@ def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Gr
     )
 
 
+def _turn(visitor: Visitor, position: int) -> None:
+    presenting.turn(visitor, position)
+    answers.resume(visitor)
+
+
 def _below_the_text(visitor: Visitor, place: Place, staged: Beat | None) -> Parts:
+    if isinstance(place.beat.asks, Goal) and not staged:
+        # Its controls are not here, and its Check would be taken for the page's own.
+        return
     if staged and staged.formula:
         yield Formula(staged.formula, is_display=True)
     if place.beat.asks:

@@ -19,7 +19,7 @@ _LABEL = "Your answer"
 def question(visitor: Visitor, place: Place) -> Parts:
     asks, kept = place.beat.asks, answers.kept(visitor, place)
     if isinstance(asks, Goal):
-        yield Text(f"{asks.sentence}.", "prompt", "Goal: ")
+        yield Text(f"{asks.key}.", "prompt", "Goal: ")
     if visitor.experiment.present or visitor.before_editing:
         if isinstance(asks, Choice):
             yield from (Text(text, "prompt", f"{n}. ") for n, text in enumerate(asks.choices, start=1))
@@ -74,7 +74,7 @@ def hand_in(visitor: Visitor, lesson: Lesson | None = None) -> Group:
     )  # fmt: skip
     button = Button("Hand in", partial(attempt, visitor, "hand in", partial(answers.hand_in, visitor)))
     note = Text(
-        f"{_progress(visitor, lesson)}Hand in downloads your work, to send to your teacher.", "prompt"
+        f"{_progress(visitor, lesson)}Hand in downloads all your answers and Practice, for your teacher.", "prompt"
     )
     message = visitor.faults.get("hand in")
     return row(box, button, Text(message, "failed") if message else note, name="hand_in")
@@ -84,5 +84,6 @@ def _progress(visitor: Visitor, lesson: Lesson | None) -> str:
     if not lesson:
         return ""
     places = [Place(lesson, at) for at, beat in enumerate(lesson.beats) if beat.asks]
-    answered = sum(answers.kept(visitor, place) is not None for place in places)
-    return f"Answered: {answered} of {len(places)}. " if places else ""
+    given = [kept for place in places if (kept := answers.kept(visitor, place))]
+    right = sum(bool(kept.feedback and kept.feedback.is_right) for kept in given)
+    return f"Answered: {len(given)} of {len(places)}. Found right: {right}. " if places else ""

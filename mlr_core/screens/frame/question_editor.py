@@ -19,9 +19,9 @@ from mlr_core.screens.inputs import Draft, attempt, fault
 
 _KIND = Control(
     "buttons",
-    "Students give",
-    "They are told at once whether it is right. In Present, the question only shows.",
-    {"none": "Nothing", "number": "A number", "choice": "A choice", "goal": "A run"},
+    "Ask for",
+    "Students are told at once whether it is right. In Present, the question only shows.",
+    {"none": "Nothing", "number": "A number", "choice": "A choice", "goal": "A goal"},
 )
 _BLANK: dict[str, Any] = {
     "none": None,
@@ -86,7 +86,7 @@ def _change(visitor: Visitor, name: str, value: Any) -> None:
     changes = {name: value}
     if isinstance(asks, Choice) and name == "choices":
         # The right choice stays the right one, if it is still there.
-        choices, right = [line.strip() for line in value], asks.choices[asks.right - 1]
+        choices, right = [line.strip() for line in value], asks.key
         changes["right"] = choices.index(right) + 1 if right in choices else min(asks.right, len(choices))
     try:
         writing.change_beat(visitor, asks=asks.changed(**changes))

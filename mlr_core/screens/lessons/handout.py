@@ -55,7 +55,7 @@ def _words(beat: Beat, number: int) -> str:
 def _asked(beat: Beat) -> str:
     if isinstance(beat.asks, Choice):
         return f"<ol>{''.join(f'<li>{html.escape(choice)}' for choice in beat.asks.choices)}</ol>"
-    return f"<p><b>Goal:</b> {beat.asks.sentence}.</p>" if isinstance(beat.asks, Goal) else ""
+    return f"<p><b>Goal:</b> {beat.asks.key}.</p>" if isinstance(beat.asks, Goal) else ""
 
 
 def _mathml(formula: str) -> str:

@@ -129,4 +129,6 @@ def _beat(visitor: Visitor, place: Place) -> Group:
         for label, (action, is_possible) in actions.items()
     ]
     text = "".join(emphasised(beat.text)) or "(no text yet)"
+    if beat.asks:
+        text += f" (Right answer: {beat.asks.key}. Column in the marks: {lesson.id} beat {at + 1}.)"
     return row(Text(f"{at + 1}. {beat.says.capitalize()}, on {PAGES[beat.page]}: {text}"), *buttons)

@@ -86,8 +86,8 @@ def _lines(view: StepView) -> list[_Line]:
         ),
         _Line(
             r"\frac{\partial E}{\partial a_j} = -\sum_k \frac{t_k}{y_k}\, y_k (I_{kj} - y_j) = y_j - t_j",
-            "The chain rule multiplies lines 5 and 6. The y above and below cancel, and the t add up to 1. "
-            "What is left is the error: the probability minus the target.",
+            "The chain rule multiplies lines 5 and 6, where I is 1 if k = j and otherwise 0. The y above "
+            "and below cancel, and the t add up to 1. What is left is the error: probability minus target.",
             {"y": y, "t": t, "error y − t": numbers.errors[n]},
         ),
         _Line(

@@ -17,6 +17,11 @@ from mlr_core.screens.inputs import Draft, setting
 from mlr_core.screens.tabs import Tabs
 
 _NO_EXAM = Text("This is practice, not a secure exam: anyone with the lab can compute the answers.", "note")
+_NOTATION = Text(
+    "Φ has a row for each point: a 1 for the bias, and then its features. Its matrix product with the "
+    "weights gives the activations.",
+    "note",
+)
 
 tabs = Tabs()
 
@@ -37,9 +42,9 @@ def exercise(visitor: Visitor) -> Parts:
         "This is an example. Type your number and press Enter, for an exercise of your own.", "remark"
     )
     yield stack(example if is_example else None)
+    yield stack(None if visitor.experiment.exercise == "scores" else _NOTATION)
     yield _worksheet(visitor)
-    # A lesson's last beat has it already.
-    yield None if visitor.place else hand_in(visitor)
+    yield hand_in(visitor)
     yield _NO_EXAM
 
 

@@ -165,7 +165,7 @@ def likelihood(visitor: Visitor) -> Parts:
             chart(visitor, "losses", "Loss", loss_figure),
         ],
         [
-            Formula(rf"y - t = {entropy} \qquad \text{{or}} \qquad J\,(y - t) = {squared}", True),
+            Formula(rf"y - t = {entropy} \;\text{{ or }}\; J\,(y - t) = {squared}", True),
             chart(visitor, "slopes", "Gradient", slope_figure),
         ],
     )

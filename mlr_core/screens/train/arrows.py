@@ -60,7 +60,7 @@ def choice(lab: Lab) -> Spec:
         "bestName": "the limit" if problem.separable else "the optimum's",
     }
     hints = ["dashed: the next step" if magnified == 1 else f"dashed: the next step, × {magnified:,.0f}"]
-    hints.append("drag a tip, or choose a point" if spec["point"] is None else "gold: this point's pull")
+    hints.append("drag a tip, or choose a point" if spec["point"] is None else "black: this point's pull")
     return {"arrows": spec, "clicks": "point", "hint": " · ".join(hints), "tools": False}
 
 
