@@ -151,7 +151,9 @@ def test_the_editor_adds_each_kind_of_question_and_warns_of_a_goal_that_is_met()
     assert b"version = 2" in file.dump(viewer.visitor.catalog.own)
     beat = viewer.set("Ask for", "A choice").visitor.place.beat
     assert (beat.live, beat.hide) == ((), ("future", "verdict", "numbers"))
-    assert "(Right answer: Yes. Column in the marks: own-" in viewer.click("Done").visit("lessons", "own").text
+    assert (
+        "(Right answer: Yes. Column in the marks: own-" in viewer.click("Done").visit("lessons", "own").text
+    )
 
 
 def test_a_goal_is_resumed_where_it_was_left_and_keeps_off_other_pages():

@@ -164,7 +164,9 @@ def _least_work(runs: Sequence[Trajectory], arrivals: dict[int, int], first: lis
     cheapest, dearest = min(spent, key=spent.__getitem__), max(first, key=spent.__getitem__)
     if not 0 < 2 * spent[cheapest] <= spent[dearest]:
         return []
-    return [f"But run {dearest} needs {spent[dearest] / spent[cheapest]:,.0f} times the work of run {cheapest}."]
+    return [
+        f"But run {dearest} needs {spent[dearest] / spent[cheapest]:,.0f} times the work of run {cheapest}."
+    ]
 
 
 def _runs(numbers: list[int]) -> str:

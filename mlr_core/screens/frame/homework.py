@@ -74,7 +74,8 @@ def hand_in(visitor: Visitor, lesson: Lesson | None = None) -> Group:
     )  # fmt: skip
     button = Button("Hand in", partial(attempt, visitor, "hand in", partial(answers.hand_in, visitor)))
     note = Text(
-        f"{_progress(visitor, lesson)}Hand in downloads all your answers and Practice, for your teacher.", "prompt"
+        f"{_progress(visitor, lesson)}Hand in downloads all your answers and Practice, for your teacher.",
+        "prompt",
     )
     message = visitor.faults.get("hand in")
     return row(box, button, Text(message, "failed") if message else note, name="hand_in")
