@@ -39,7 +39,7 @@ def test_answers_are_checked_kept_through_a_reload_handed_in_and_marked(host, tm
     expect(passed).to_contain_text("Goal met.")
     host.rest().open("?lesson=softmax&beat=5")
     expect(name).to_have_value("Student ")
-    expect(page.get_by_text("Answered: 2 of 2.")).to_be_visible()
+    expect(page.get_by_text("2 of 2 answered, 1 right.")).to_be_visible()
     # The click comes at once, and must bring the last letter along.
     name.fill("Student A")
     (tmp_path / "a.json").write_bytes(host.download("Hand in"))

@@ -28,7 +28,7 @@ COUNT_FRAMES = """() => {
     };
 }"""
 
-HEIGHTS = "() => [...document.querySelectorAll('.sl-figure')].map(plot => plot.layout.height)"
+REGIONS = "document.querySelector('[data-view=regions] .sl-figure')"
 CAPTIONS = "board => [...board.querySelectorAll('.sl-caption')].map(caption => caption.textContent)"
 # What the board shows at the moment when one of its attributes changes.
 KEEP_SKETCH = f"""(board, name) => {{
@@ -169,12 +169,18 @@ def test_a_changed_rate_is_painted_on_the_canvas_first(app):
     assert hash(sketch["regions"]) == hash(app.page.evaluate("window.sketch.regions"))
 
 
-def test_panels_outlast_being_squeezed(app):
-    before = app.open("?source=penguins").figure("regions", "plot.layout.height")
+@pytest.mark.parametrize(
+    ("path", "least"), [("?source=penguins", 65), ("one-step?classes=20&tab=gradient", 182)]
+)
+def test_panels_outlast_being_squeezed(app, path, least):
+    def until_high(height):
+        app.page.wait_for_function(f"{REGIONS}.layout.height === {height}")
+
+    before = app.open(path).figure("regions", "plot.layout.height")
     squeeze = app.page.add_style_tag(content=".sl-plot { flex: none !important; height: 30px !important }")
-    app.page.wait_for_function(f"({HEIGHTS})().every(height => height < 80)")
+    until_high(least)
     squeeze.evaluate("node => node.remove()")
-    app.page.wait_for_function(f"({HEIGHTS})()[0] === {before}")
+    until_high(before)
     assert app.rest().errors == []
 
 

@@ -107,7 +107,7 @@ def test_hand_in_holds_name_answers_and_practice_also_after_a_reload():
         {"cells": {"a.0.0": "1", "b.0.0": " "}, "checked": None}
     )
     viewer = at("softmax", 5, visitor)
-    assert "Answered: 1 of 2. Found right: 1." in viewer.text
+    assert "1 of 2 answered, 1 right." in viewer.text
     assert feedback(viewer.click("Hand in")) == [("failed", "Type your name first.")]
     viewer.type("Your name", " Zoë  O'Neil/.. ")
     storage.restore(reloaded := Visitor(host=Saving()), storage.packed_parts(visitor))

@@ -5,6 +5,8 @@ import { widthOf } from "./dom.js";
 
 // Of the figure's height. A legend that needs more even with short names scrolls.
 const SHARE = 0.24;
+// In ems. plotly shrinks other margins to fit, but not that of such a legend, and fails with no room left.
+const LOWEST = 14;
 const TOO_NARROW_FOR_A_SIDE = 420;
 
 /** plotly's text has entities, which are one letter each. @param {string} name */
@@ -38,6 +40,7 @@ export function withLegendFitted(traces, layout) {
   const forms = layout.meta;
   if (!forms || forms[0].length < 6 || layout.showlegend === false) return traces;
   const { size } = layout.font;
+  layout.height = Math.max(layout.height, LOWEST * size);
   const rows = Math.max(2, Math.floor((SHARE * layout.height) / (1.5 * size)));
   const room = (layout.width - 4 * size) / Math.ceil(forms[0].length / rows);
   // A marker and its gaps take 45 pixels, and a letter about half the font's size.

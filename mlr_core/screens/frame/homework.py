@@ -74,7 +74,7 @@ def hand_in(visitor: Visitor, lesson: Lesson | None = None) -> Group:
     )  # fmt: skip
     button = Button("Hand in", partial(attempt, visitor, "hand in", partial(answers.hand_in, visitor)))
     note = Text(
-        f"{_progress(visitor, lesson)}Hand in downloads all your answers and Practice, for your teacher.",
+        f"{_progress(visitor, lesson)}Hand in downloads all your work, for your teacher.",
         "prompt",
     )
     message = visitor.faults.get("hand in")
@@ -87,4 +87,4 @@ def _progress(visitor: Visitor, lesson: Lesson | None) -> str:
     places = [Place(lesson, at) for at, beat in enumerate(lesson.beats) if beat.asks]
     given = [kept for place in places if (kept := answers.kept(visitor, place))]
     right = sum(bool(kept.feedback and kept.feedback.is_right) for kept in given)
-    return f"Answered: {len(given)} of {len(places)}. Found right: {right}. " if places else ""
+    return f"{len(given)} of {len(places)} answered, {right} right. " if places else ""
