@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import PHONE
+from tests.browser.harness import PHONE, WINDOW
 
 BIRDS = [f"Black-throated {colour} warbler" for colour in ("blue", "green", "grey")]
 BIRDS += [f"{quarter} rough-winged swallow" for quarter in ("Northern", "Southern", "Eastern", "Western")]
@@ -120,8 +120,9 @@ def choose_theme(app, name):
     app.page.keyboard.press("Escape")
 
 
-def test_all_of_a_card_is_its_button_and_the_theme_outlasts_a_reload_elsewhere(app):
-    page = app.open().page
+def test_all_of_a_card_is_its_button_and_the_theme_outlasts_a_reload_elsewhere(new_app):
+    # A browser of its own, since the other tests share one storage.
+    page = (app := new_app(viewport=WINDOW)).open().page
     choose_theme(app, "Dark")
     click_on(app, app.visit("Data").page.get_by_alt_text("Scatter plot of Rings"))
     app.until_address_has("source=rings").page.reload()
