@@ -6,9 +6,10 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import expect, sync_playwright
 
 ROOT = Path(__file__).parents[2]
@@ -176,8 +177,13 @@ class App:
             expect(
                 self.rest().page.locator(holder_tags := "[data-testid=stMultiSelect] [data-tag]")
             ).to_have_count(count)
-            holder.get_by_role("combobox").fill(option)
-            self.page.get_by_role("option", name=option, exact=True).click()
+            # The rerun of the last change may still come, and close the menu.
+            for is_last_try in (False, False, True):
+                with suppress(() if is_last_try else PlaywrightError):
+                    holder.get_by_role("combobox").fill("")
+                    holder.get_by_role("combobox").fill(option)
+                    self.page.get_by_role("option", name=option, exact=True).click(timeout=10_000)
+                    break
         expect(self.page.locator(holder_tags)).to_have_count(len(options))
         self.page.keyboard.press("Escape")
         return self.rest()
