@@ -58,9 +58,9 @@ def give_the_run(visitor: Visitor, place: Place) -> None:
 
 def resume(visitor: Visitor) -> None:
     """Back at a goal, a student goes on from the settings that they last checked."""
-    place = visitor.place
-    found = place and not visitor.experiment.present and kept(visitor, place)
-    if place and found and isinstance(settings := found.answer.answer, dict):
+    if visitor.experiment.present or not (place := visitor.place):
+        return
+    if (found := kept(visitor, place)) and isinstance(settings := found.answer.answer, dict):
         tried = lab_for(place.beat, settings, visitor.cache).experiment
         visitor.experiment = visitor.experiment.changed(**tried.values_of(RunSettings))
 
