@@ -3,7 +3,7 @@
 import base64
 import hashlib
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -83,8 +83,7 @@ def board(
     if frames is None:
         frames = {name: value for series in all_series for name, value in series.frames().items()}
     grid = grid or f'"{" ".join(panel["name"] for panel in panels)}" 1fr / {" 1fr" * len(panels)}'
-    titles = [part["title"] for panel in panels for part in (panel, *panel["choices"]) if "title" in part]
-    terms = terms_in([*titles, *([message] if isinstance(message, str) else message)])
+    terms = terms_in([*_headings(panels, frames), *([message] if isinstance(message, str) else message)])
     text = encode(
         {
             "panels": panels,
@@ -100,6 +99,14 @@ def board(
     switches = tuple(panel[kind] for panel in panels for kind in ("setting", "toggle") if kind in panel)
     names = tuple(panel["name"] for panel in panels)
     return Board(f'{{"id":"{identity}",{text[1:]}', identity, thinned, switches, names)
+
+
+def _headings(panels: Sequence[Spec], frames: Spec) -> Iterator[str]:
+    """The panels' titles and captions. A caption has the same words at every step."""
+    for part in (part for panel in panels for part in (panel, *panel["choices"])):
+        yield from (part[kind] for kind in ("title", "note", "hint") if kind in part)
+        if "caption" in part:
+            yield frames[part["caption"]]["values"][0]
 
 
 def encode(value: Any) -> str:

@@ -1,4 +1,4 @@
-"""The one glossary. Sentences, lessons and panels' titles explain these terms where they appear."""
+"""The one glossary. Sentences, lessons and panels' headings explain these terms where they appear."""
 
 import re
 import tomllib

@@ -16,7 +16,7 @@ from mlr_core.training.tuning.sweep import Sweep
 
 DISTANCE = "Loss − limit"
 _AXES = {
-    "curvature": ("Flattest direction", "Stiffest direction"),
+    "curvature": ("Flattest direction", "Steepest direction"),
     "paths": ("Paths' main direction", "Paths' second direction"),
 }
 _PACE_STYLES = {

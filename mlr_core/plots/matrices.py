@@ -57,13 +57,12 @@ def _signed(values: Floats, largest: float | None) -> Trace:
 def hessian(values: Floats, classes: Sequence[str], terms: Sequence[str]) -> Figure:
     """With no `terms`, each block is one cell."""
     cells = [f"{literal(name)}: {term}" for name in classes for term in terms or ["block"]]
-    listed = ", ".join(terms if len(terms) <= 3 else [*terms[:2], "…", terms[-1]])
     hover = "Row %{y}<br>Column %{x}<br><b>%{z:.7~g}</b><extra></extra>"
     figure = _heatmap(
         _signed(values, None) | {"hovertemplate": hover},
         cells,
         classes,
-        (f"Class × ({listed})" if terms else "Class", "Class"),
+        (f"Class, {len(terms)} weights each" if terms else "Class", "Class"),
     )
     figure["layout"]["shapes"] = _block_lines(len(classes), len(terms) or 1)
     return figure
@@ -104,7 +103,7 @@ def _block_lines(blocks: int, size: int, color: str = theme.MUTED) -> list[dict[
 def describe_spectrum(values: Floats, size: int) -> str:
     """`values` are the non-zero eigenvalues, the largest first."""
     rank = f"rank {len(values)} of {size}"
-    return f"{rank} · cond. {condition(values):.3g}" if len(values) else rank
+    return f"{rank} · condition {condition(values):.3g}" if len(values) else rank
 
 
 def confusion(

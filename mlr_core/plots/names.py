@@ -85,7 +85,7 @@ def _told_apart(family: list[str], most: int, least_head: int) -> dict[str, str]
         else:
             tail = _fitted(telling[name], most - least_head - 1)
             head = shared[: most - len(tail) - 1].rstrip(" _-")
-            short[name] = f"{head * (len(head) > 1)}…{tail}"
+            short[name] = f"{head}…{tail}" if len(head) > 1 else f"…{tail}"
     return short
 
 

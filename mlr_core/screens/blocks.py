@@ -1,7 +1,7 @@
 """The parts of a screen. A block says what it is and what an event on it does, and never how it looks."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from mlr_core.data.limits import MAX_MEGABYTES
@@ -204,3 +204,15 @@ def within(parts: Iterable[Part]) -> Iterator[Block]:
             yield part
         if isinstance(part, Group):
             yield from within(part.parts)
+
+
+def only(kinds: tuple[type, ...], parts: Iterable[Part]) -> Parts:
+    """The blocks of these kinds that show, in their groups. A group that has none goes too."""
+    for part in parts:
+        if isinstance(part, Group):
+            kept = [list(only(kinds, [inner])) for inner in part.parts]
+            shares = [share for share, inner in zip(part.shares, kept, strict=False) if inner]
+            if any(kept):
+                yield replace(part, parts=[inner[0] for inner in kept if inner], shares=shares)
+        elif isinstance(part, kinds) and (not isinstance(part, Player) or part.is_shown):
+            yield part

@@ -10,7 +10,7 @@ from mlr_core.lab.lessons import presenting
 from mlr_core.lab.lessons.lesson import MARKABLE
 from mlr_core.lab.settings.experiment import PAGES, Page
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Block, Part, Parts, Text
+from mlr_core.screens.blocks import Block, Formula, Part, Parts, Player, Table, Text, only
 from mlr_core.screens.frame import banners, toolbar
 from mlr_core.screens.tabs import Tab, Tabs
 
@@ -54,22 +54,33 @@ def screen_for(visitor: Visitor) -> Screen:
         visitor.change(tab="first")
     tab = tabs.get(name) or next(iter(tabs.values()))
 
+    has_tabs = len(tabs) > 1 and not presenting.hides(visitor, "rest")
+
     def body() -> Parts:
         try:
-            yield from tab.body(visitor)
+            yield from _staged(visitor, tab.body(visitor))
         except DataError as error:
             yield Text(str(error), "error")
 
     return Screen(
         page=visitor.page,
         tab=tab.name,
-        tabs={name: own.title for name, own in tabs.items()} if len(tabs) > 1 else {},
+        tabs={name: own.title for name, own in tabs.items()} if has_tabs else {},
         toolbar=tuple(toolbar.toolbar(visitor)),
         banners=tuple(banners.banners(visitor, body)),
         controls=tuple(tab.controls(visitor)),
         body=body,
         staging=tuple(_staging(visitor)),
     )
+
+
+def _staged(visitor: Visitor, parts: Iterable[Part]) -> Iterable[Part]:
+    """A beat may leave only the pictures, and what it highlights."""
+    beat = presenting.staged_beat(visitor)
+    if not beat or "rest" not in beat.hide:
+        return parts
+    highlighted = {"tables": Table, "formulas": Formula, "verdict": Text}.get(beat.highlight, Player)
+    return only((Player, highlighted), parts)
 
 
 def _staging(visitor: Visitor) -> Iterator[str]:

@@ -163,9 +163,19 @@ class App:
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
 
+    def menu(self, name):
+        return self.page.get_by_role("combobox", name=name, exact=True)
+
     def choose(self, menu, option):
-        self.page.get_by_role("combobox", name=menu, exact=True).click()
-        self.page.get_by_role("option", name=option, exact=True).click()
+        # The rerun of the last change may still come, and close the menu.
+        for is_last_try in (False, False, True):
+            with suppress(() if is_last_try else PlaywrightError):
+                self.menu(menu).click()
+                self.page.get_by_role("option", name=option, exact=True).click(timeout=10_000)
+                break
+
+    def expect_chosen(self, menu, option):
+        expect(self.menu(menu)).to_have_value(option)
 
     def pick(self, menu, *options):
         """Empty a menu of several, and choose these."""
@@ -255,7 +265,7 @@ class Site(App):
         return self
 
     def choose(self, menu, option):
-        self.page.get_by_role("combobox", name=menu, exact=True).select_option(label=option)
+        self.menu(menu).select_option(label=option)
 
     def upload(self, text, name="table.csv", within=None):
         super().upload(text, name, within or self.page.locator("#dock"))

@@ -58,9 +58,7 @@ def test_an_arrow_is_dragged_and_training_goes_on_from_there(host):
     )
     assert [*centre(tip(host, 0)), *centre(tip(host, 1))] == pytest.approx([*end, *others], abs=1)
     best = mlr.fit(lab.training).losses[-1]
-    expect(host.view("regions")).to_contain_text(
-        f"{run.losses[0] - best:.4f} above the optimum's, {best:.4f}"
-    )
+    expect(host.view("regions")).to_contain_text(f"Loss {run.losses[0]:.4f}. The optimum's is {best:.4f}.")
     host.button("Step forward").click()
     expect(host.until_address_has("step=1").view("loss")).to_contain_text(f"train {run.losses[1]:.4f}")
     corner = page.locator(".sl-arrows").bounding_box()

@@ -38,9 +38,9 @@ def test_long_names_stay_apart_and_log_ticks_do_not_collide(app):
 
 def test_the_end_of_a_short_run_keeps_the_place_in_a_long_one(app):
     app.open().button("Last").click()
-    app.until_address_has("step=300").page.get_by_role("radio", name="Newton").click()
+    app.until_address_has("step=300").choose("Solver", "Newton's method")
     app.until_address_has("solver=newton").button("Last").click()
-    app.rest().page.get_by_role("radio", name="Gradient").click()
+    app.rest().choose("Solver", "Gradient descent")
     expect(app.page.get_by_text("Step 300 of 300")).to_be_visible()
 
 
@@ -57,12 +57,13 @@ def test_a_phone_opens_on_the_invitation_and_keeps_the_timeline_in_sight(new_app
 
 def test_a_phone_shows_a_control_beside_the_picture_that_it_changes(new_app):
     app = new_app(**PHONE).open()
-    sheet, newton = app.page.get_by_test_id("stSidebar"), app.page.get_by_role("radio", name="Newton")
+    sheet, solver = app.page.get_by_test_id("stSidebar"), app.menu("Solver")
     app.page.get_by_test_id("stExpandSidebarButton").tap()
-    newton.tap()
+    solver.tap()
+    app.page.get_by_role("option", name="Newton's method").tap()
     app.until_address_has("solver=newton").button("Step forward").tap()
     app.until_address_has("step=1")
-    expect(newton).to_be_in_viewport()
+    expect(solver).to_be_in_viewport()
     expect(app.page.locator(".sl-message")).to_be_in_viewport(ratio=1)
     regions = app.view("regions").bounding_box()
     assert 0 < regions["y"] < regions["y"] + regions["height"] <= sheet.bounding_box()["y"]

@@ -25,7 +25,7 @@ def test_an_upload_survives_settings_pages_and_a_bad_file_and_stays_text(app, ne
     expect(page.get_by_text("Dropped 1 row where “*w* :smile:” is missing: line 42.")).to_be_visible()
     expect(app.view("regions").locator(".legend .legendtext")).to_have_text(sorted(NAMES))
     expect(app.view("regions").locator(".ytitle")).to_have_text("<i>h</i>")
-    page.get_by_role("radio", name="Newton").click()
+    app.choose("Solver", "Newton's method")
     app.until_address_has("solver=newton")
     app.upload("a,b,kind\n1,2,`:red[x]`\n3,4,`:red[x]`\n")
     expect(page.get_by_test_id("stAlert")).to_contain_text("only one class, “`:red[x]`”")

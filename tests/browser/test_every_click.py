@@ -39,12 +39,12 @@ def test_two_tables_through_every_page_and_a_reload(app):
 
 def test_a_click_on_the_heels_of_an_upload_loses_neither(app):
     walk = Walk(app.open("evaluate"), 0)
-    for name, solver in [("wide.csv", "Adam"), ("sheets.xlsx", "SGD")] * 2:
+    for name, rows in [("wide.csv", "Test"), ("sheets.xlsx", "Train")] * 2:
         with app.page.expect_response("**/upload_file/**"):
             app.upload(FILES[name], name)
-        app.page.get_by_role("radio", name=solver).dispatch_event("click")
-        expect(app.page.get_by_role("combobox", name="Data", exact=True)).to_have_value(f"Your table: {name}")
-        app.until_address_has(f"solver={solver.lower()}")
+        app.page.get_by_role("radio", name=rows).dispatch_event("click")
+        app.expect_chosen("Data", f"Your table: {name}")
+        expect(app.rest().page.get_by_role("radio", name=rows)).to_be_checked()
         walk.check()
 
 
@@ -56,7 +56,7 @@ def make_things(app):
     app.until_address_has("source=upload").pick("Features", "width", "age")
     app.visit("Evaluate").tab("Type a matrix").page.get_by_role("textbox", name="Counts").fill("[9 1; 2 7]")
     app.button("Work out the scores").click()
-    app.until_address_has("typed=").visit("Train").page.get_by_role("radio", name="Newton").click()
+    app.until_address_has("typed=").visit("Train").choose("Solver", "Newton's method")
     app.until_address_has("solver=newton")
 
 
@@ -64,7 +64,7 @@ def find_things(app):
     app.page.get_by_text("Model", exact=True).click()
     app.page.get_by_text("Standardise features").click()
     app.until_address_has("standardize=false")
-    expect(app.page.get_by_role("radio", name="Newton")).to_be_checked()
+    app.expect_chosen("Solver", "Newton's method")
     expect(app.view("regions").locator(".ytitle")).to_have_text("age")
     app.visit("Evaluate")
     expect(app.page.get_by_role("textbox", name="Counts")).to_have_value("[9 1; 2 7]")

@@ -17,7 +17,7 @@ def cells(app, name):
 def test_a_racer_can_be_changed_and_its_path_advances_on_the_landscape(app):
     page = app.open("learning-rate?tab=race&race_step=5").page
     app.button("Run 1").click()
-    page.get_by_role("radio", name="SGD").click()
+    app.choose("Solver", "SGD")
     expect(app.view("run0")).to_contain_text("1. SGD")
     page.keyboard.press("Escape")
     app.button("Passes").click()
@@ -36,7 +36,7 @@ def test_the_local_edge_is_a_click_away(app):
         "hessian", "[Array.from(plot.data[0].y), plot.data[2].x.length]"
     )
     assert min(edges) < 0.3 < max(edges) and rises == 151
-    app.page.get_by_role("radio", name="Adam").click()
+    app.choose("Solver", "Adam")
     expect(app.view("hessian")).to_contain_text("rank 6 of 9")
 
 

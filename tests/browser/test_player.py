@@ -17,6 +17,10 @@ from mlr_core.plots import decision, theme
 from tests.browser.harness import ROOT
 
 CELLS = "plot.data[0].z.map(row => Array.from(row))"
+CONTROLS_IN_SIGHT = """() => [...document.querySelectorAll('a[href], button, input, select, summary')]
+    .filter(node => node.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
+    .filter(node => !node.matches('[type=file], [role=combobox] ~ button') && node.offsetWidth)
+    .map(node => node.ariaLabel ?? node.innerText)"""
 COUNT_FRAMES = """() => {
     const request = window.requestAnimationFrame;
     window.framesAsked = 0;
@@ -71,6 +75,10 @@ def test_plotlys_small_bundle_has_the_trace_types_in_use_and_is_cached(app):
 def test_the_opening_screen_asks_only_for_play(app):
     message = app.open().page.locator(".sl-message")
     expect(message).to_contain_text("Press Play")
+    app.page.mouse.move(1200, 80)
+    # Streamlit fades its button that closes the sidebar.
+    expect(app.button("Collapse sidebar")).to_be_hidden()
+    assert 15 < len(in_sight := app.page.evaluate(CONTROLS_IN_SIGHT)) <= 22, in_sight
     app.button("Play").click()
     expect(message).to_contain_text("Try a larger learning rate")
 
@@ -146,11 +154,11 @@ def test_play_needs_no_server_and_space_is_left_alone_while_typing(app):
 def test_a_changed_setting_keeps_the_step_and_the_plots(app):
     app.open("?step=120")
     app.view("regions").evaluate("panel => { panel.original = true; }")
-    app.page.get_by_role("radio", name="Newton").click()
+    app.choose("Solver", "Newton's method")
     at_step(app, Lab(Experiment(solver="newton")).run.steps)
     expect(app.page.locator(".sl-message")).to_contain_text("at the optimum")
     expect(app.page.get_by_role("slider", name="Learning rate")).to_have_count(0)
-    app.page.get_by_role("radio", name="SGD").click()
+    app.choose("Solver", "SGD")
     at_step(app, 120)
     assert app.view("regions").evaluate("panel => panel.original")
 
@@ -261,7 +269,7 @@ def test_a_large_hessian_says_which_step_it_shows_and_is_exact_on_pause(app):
 
 def test_continuing_keeps_the_earlier_part_and_marks_the_change(app):
     app.open("?step=20").button("Continue from this step").click()
-    app.until_address_has("earlier=").page.get_by_role("radio", name="Newton").click()
+    app.until_address_has("earlier=").choose("Solver", "Newton's method")
     expect(app.view("loss").locator(".shape-label-text")).to_contain_text("Newton")
     losses = app.figure("loss", "Array.from(plot.data[0].y)")
     assert losses[:21] == pytest.approx(Lab(Experiment()).run.losses[:21])

@@ -24,7 +24,7 @@ def test_a_large_table_is_read_in_sight_through_other_clicks_and_can_be_cancelle
     expect(app.rest().view("confusion")).to_contain_text("of 240")
     app.upload(table, "second.csv")
     expect(page.locator(".st-key-reading")).to_contain_text("“second.csv”")
-    page.get_by_role("radio", name="Newton").click()
+    app.choose("Solver", "Newton's method")
     expect(page.get_by_text("“second.csv”: 60,000 rows")).to_be_visible()
     app.until_address_has("solver=newton").choose("Header row", "Line 1")
     expect(page.get_by_text("“second.csv”: 59,999 rows")).to_be_visible()

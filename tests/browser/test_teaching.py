@@ -20,7 +20,7 @@ def test_the_address_reproduces_page_and_step_on_a_fresh_server(app, new_app):
     app.open("?classes=4&l2=-3&colour=red")
     expect(app.page.get_by_test_id("stAlert")).to_contain_text("l2=-3 is not allowed")
     assert app.page.evaluate(SMALLEST_TEXT) >= 13
-    app.page.get_by_role("radio", name="SGD").click()
+    app.choose("Solver", "SGD")
     app.until_address_has("solver=sgd").page.get_by_role("slider", name="Step", exact=True).fill("33")
     scores = (
         app.until_address_has("step=33")

@@ -100,7 +100,7 @@ def test_work_to_three_decimals_is_right_whichever_cells_are_left_blank(kind):
 def test_a_known_mistake_is_named_and_counts_once(kind, table, rule, words):
     for exercise in (exercise_for(kind, student) for student in STUDENTS):
         marks, remarks, summary = mark(exercise, worked(exercise, **{table: rule}))
-        assert list(remarks) == [table] and words in remarks[table] and " 1 slip" in summary
+        assert list(remarks) == [table] and words in remarks[table] and " 1 mistake" in summary
         assert {cell.split(".")[0] for cell in marks if marks[cell] == "wrong"} == {table}
 
 
@@ -115,7 +115,7 @@ def test_a_plain_slip_gets_no_diagnosis_and_is_carried():
         "carried",
     )
     assert list(remarks) == ["Y"] and "“half” is not a number" in remarks["Y"]
-    assert " 1 slip " in summary and summary.endswith("1 not a number · 1 blank")
+    assert " 1 mistake " in summary and summary.endswith("1 not a number · 1 blank")
 
 
 def test_numbers_are_read_as_people_type_them():

@@ -13,7 +13,7 @@ from mlr_core.lab.lessons import file
 from mlr_core.lab.settings.experiment import DERIVATION_LINES, Experiment
 from mlr_core.playback.glossary import explained
 from mlr_core.screens import markup
-from mlr_core.screens.blocks import Component, Fold, Setting, Text
+from mlr_core.screens.blocks import Component, Fold, Formula, Group, Player, Setting, Table, Text
 from mlr_core.training.diagnosis.pace import Pace
 from tests.screens.test_model_pages import numbers
 from tests.screens.viewer import Viewer, unfolded
@@ -146,3 +146,33 @@ def test_files_that_name_a_tabs_earlier_page_land_on_its_present_one(old, tab, n
 def test_where_there_can_be_no_arrows_it_says_so(query):
     regions = Viewer("train", f"arrows=true&{query}").panel("regions")
     assert regions["hint"].startswith("Arrows need") and "arrows" not in regions
+
+
+def test_each_beat_of_the_first_lesson_has_one_picture_and_no_other_words():
+    for number, beat in enumerate(file.built_in()[0].beats, start=1):
+        viewer = Viewer(beat.page, f"lesson=start&beat={number}")
+        blocks = [block for block in viewer.body if not isinstance(block, Group)]
+        panels = [name for block in blocks if isinstance(block, Player) for name in block.board.names]
+        assert len(beat.panels or panels) == 1 and not viewer.screen.tabs
+        assert [type(block) for block in blocks if not isinstance(block, Player)] == (
+            [Table] if beat.highlight == "tables" else []
+        )
+
+
+def test_a_beat_that_hides_the_rest_keeps_what_it_highlights_until_one_leaves_it():
+    beat = 'page = "softmax"\nsettings = { tab = "explore" }\nhide = "rest"\nhighlight = "formulas"'
+    viewer = Viewer().upload(LESSON % beat, "own.toml").click("Preview")
+    assert {type(block) for block in viewer.body} == {Group, Player, Formula}
+    assert b"version = 2" in file.dump(viewer.visitor.catalog.own)
+    assert "Raise one activation" in viewer.click("Close").visit("softmax").text
+
+
+def test_the_first_screens_captions_explain_their_words():
+    [(board, _)] = Viewer().boards
+    assert {"train", "test", "rank", "condition", "accuracy"} <= board["terms"].keys()
+
+
+def test_the_biases_sliders_take_the_corner_with_no_points():
+    table = "\n".join(["x,y,class", "0,0,a", "1,1,a", "0,9,b", "9,9,b", "8,8,b", "1,8,a"])
+    viewer = Viewer("train", "arrows=true&test_share=0").upload(table)
+    assert viewer.panel("regions")["arrows"]["corner"] == {"isRight": True, "isTop": False}

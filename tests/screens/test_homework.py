@@ -58,9 +58,12 @@ def test_a_choice_is_judged_at_check_and_the_latest_counts():
 @pytest.mark.parametrize(
     ("rate", "said"),
     [
-        (0.03, "Not yet. At step 20 the loss is 1.264. The loss is falling steadily. (Learning rate: 0.03)"),
+        (
+            0.03,
+            "At step 20 the loss is 1.264. The loss is falling steadily. Try a larger rate. (Learning rate",
+        ),
         (0.5, "The run gets there only at step 26."),
-        (100, "times on the way."),
+        (100, "times on the way. Try a smaller rate."),
         (1, "Goal met. At step 13 the loss is 0.44"),
     ],
 )
@@ -72,7 +75,7 @@ def test_a_goal_says_what_the_run_did(rate, said):
 
 
 def test_a_goal_cannot_be_met_with_a_control_that_is_not_live():
-    viewer = at("challenges", 1).set("Solver", "Newton").click("Check")
+    viewer = at("challenges", 1).set("Solver", "Newton's method").click("Check")
     assert feedback(viewer) == [
         ("failed", "This goal does not let you change Solver. Press Restore, and try again.")
     ]
@@ -112,7 +115,7 @@ def test_hand_in_holds_name_answers_and_practice_also_after_a_reload():
     viewer.type("Your name", " Zoë  O'Neil/.. ")
     storage.restore(reloaded := Visitor(host=Saving()), storage.packed_parts(visitor))
     assert feedback(at("softmax", 2, reloaded)) == [("passed", "Right.")]
-    at("softmax", 5, reloaded).click("Hand in")
+    assert "Downloaded “answers-zoë-o-neil.json”" in at("softmax", 5, reloaded).click("Hand in").text
     name, saved = reloaded.host.saved
     assert (name, saved["name"], saved["version"]) == ("answers-zoë-o-neil.json", "Zoë O'Neil/..", 1)
     assert [answer["answer"] for answer in saved["answers"]] == ["0,7", {"rate": 2.0}]

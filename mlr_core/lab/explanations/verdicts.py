@@ -52,7 +52,7 @@ def what_it_did(problem: Problem, found: Convergence, first_step: int = 0) -> st
             how = "the loss blew up" if is_far or not found.rises else rose
             return f"Diverged: {how}, and is {ends}"
         case Pace.BOUNCES if not found.rises:
-            return f"Bounces: the weights jump to and fro, and the loss is {ends}"
+            return f"Bounces: the weights jump back and forth, and the loss is {ends}"
         case Pace.BOUNCES if found.last_gap > found.first_gap:
             return f"Bounces: {rose}, and ends higher than it began, {ends}"
         case Pace.BOUNCES if found.is_calming:
@@ -64,7 +64,7 @@ def what_it_did(problem: Problem, found: Convergence, first_step: int = 0) -> st
         case Pace.OVERSHOOTS:
             return f"Overshoots: the weights zigzag but the loss falls, and is {ends}"
         case Pace.GOOD:
-            how = "jitters with the batches" if found.rises else "never rises"
+            how = "is noisy from the batches" if found.rises else "never rises"
             return f"Good: the loss {how}, and is {ends}"
         case Pace.SLOW if found.is_flat:
             return f"Slow: the loss has hardly moved, and is still {ends}"
@@ -125,7 +125,7 @@ def on_the_run(lab: Lab) -> str:
         sentences.append("Some classes are separable, so weights grow for ever: L2 would stop them.")
     elif run.convergence.arrived and (right := _share_right(run)) < _POOR:
         sentences.append(
-            f"Yet only {right:.0%} of the rows are right: see Model, for no solver can mend that."
+            f"Yet only {right:.0%} of the rows are right: no solver can change that, but another Model may."
         )
     if wild_cells(problem.data.X).any():
         sentences.append("One value is far from all the rest: see the note under Data.")
@@ -176,7 +176,7 @@ def _runs(numbers: list[int]) -> str:
 
 def _in_a_word(found: Convergence) -> str:
     if found.pace == Pace.GOOD:
-        return "jitters" if found.rises else "falls steadily"
+        return "is noisy" if found.rises else "falls steadily"
     return "is slow" if found.pace == Pace.SLOW else found.pace
 
 

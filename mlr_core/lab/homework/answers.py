@@ -75,10 +75,12 @@ def _practice(visitor: Visitor) -> list[PracticeWork]:
     return work
 
 
-def hand_in(visitor: Visitor) -> None:
+def hand_in(visitor: Visitor) -> str:
+    """Saves the file, and gives its name."""
     if not (name := " ".join(visitor.drafts.get(NAME_SLOT, "").split())):
         raise DataError("Type your name first.")
     stored = [text for slot, text in visitor.drafts.items() if slot.startswith("answer/") and text]
     answers = [Kept.model_validate_json(text).answer for text in stored]
     work = HandIn(name=name, saved=datetime.now(UTC), answers=answers, practice=_practice(visitor))
     visitor.host.save(file.name_for(work), file.dump(work))
+    return file.name_for(work)

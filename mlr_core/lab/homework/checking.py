@@ -16,7 +16,7 @@ from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.metrics import accuracy
 from mlr_core.training.analysis.measures import confusions_at
-from mlr_core.training.diagnosis.pace import Pace
+from mlr_core.training.diagnosis.pace import Pace, rose
 
 # What was typed, the text of a choice, or the settings that a goal leaves open.
 Given = str | dict[str, Any]
@@ -35,7 +35,7 @@ def check(beat: Beat, given: Given, cache: ResultCache) -> Feedback:
             is_right = text == asks.key
             return Feedback(is_right, "Right." if is_right else "Not that one. Try again.")
         case Goal() as asks, dict(settings):
-            feedback = _of_a_goal(asks, lab_for(beat, settings, cache))
+            feedback = _of_a_goal(asks, lab_for(beat, settings, cache), beat.live)
             return feedback._replace(text=feedback.text + _settings_in_words(beat, settings))
     raise DataError("The answer does not fit the question as it is now.")
 
@@ -64,7 +64,7 @@ def lab_for(beat: Beat, settings: Mapping[str, Any], cache: ResultCache) -> Lab:
     return Lab(e, {"lesson": beat.data} if beat.data else {}, cache)
 
 
-def _of_a_goal(goal: Goal, lab: Lab) -> Feedback:
+def _of_a_goal(goal: Goal, lab: Lab, live: tuple[str, ...]) -> Feedback:
     run, figures = lab.run, []
     is_met = np.ones(len(run.losses), dtype=bool)
     if goal.loss_below is not None:
@@ -85,7 +85,8 @@ def _of_a_goal(goal: Goal, lab: Lab) -> Feedback:
         return Feedback(True, f"Goal met. {at(last)}")
     if goal.by_step is not None and first_met is not None and first_met <= last:
         return Feedback(True, f"Goal met. {at(first_met)}")
-    return Feedback(False, f"Not yet. {at(last)}{_instead(lab, last, first_met) if last else ''}")
+    instead = _instead(lab, last, first_met, live == ("rate",)) if last else ""
+    return Feedback(False, f"Not yet. {at(last)}{instead}")
 
 
 def _test_accuracies(lab: Lab) -> Floats:
@@ -95,25 +96,28 @@ def _test_accuracies(lab: Lab) -> Floats:
     return np.array([accuracy(matrix) for matrix in matrices])
 
 
-def _instead(lab: Lab, last: int, first_met: int | None) -> str:
+def _instead(lab: Lab, last: int, first_met: int | None, is_rate_alone: bool) -> str:
     """What the run did up to step `last`, and whether it meets the goal at another time."""
     losses = lab.run.losses[: last + 1]
-    # Less than this is rounding.
-    rises = int((np.diff(losses) > 1e-9 * losses[0]).sum())
-    did = ""
+    rises = int(rose(lab.problem, losses).sum())
+    did, advice = "", ""
     if lab.run.convergence.pace == Pace.DIVERGED:
         did = " The run diverges."
+        advice = " Try a smaller rate."
     elif rises:
         did = f" The loss rose {'once' if rises == 1 else f'{rises:,} times'} on the way."
+        advice = " Try a smaller rate."
     elif lab.run.convergence.arrived and last == lab.run.steps:
         did = " The run has converged, so more steps would not help."
     elif losses[-1] < losses[0]:
         did = " The loss is falling steadily."
-    if first_met is None:
-        return did
-    if first_met < last:
-        return f"{did} The run met the goal at step {first_met:,}, and lost it again."
-    return f"{did} The run gets there only at step {first_met:,}."
+        advice = " Try a larger rate."
+    if first_met is not None and first_met < last:
+        did += f" The run met the goal at step {first_met:,}, and lost it again."
+    elif first_met is not None:
+        did += f" The run gets there only at step {first_met:,}."
+    # With batches, the loss also rises by chance.
+    return did + advice if is_rate_alone and not lab.run.convergence.is_noisy else did
 
 
 def _settings_in_words(beat: Beat, settings: Mapping[str, Any]) -> str:

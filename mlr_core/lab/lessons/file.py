@@ -178,7 +178,8 @@ def dump(lessons: Sequence[Lesson]) -> bytes:
         for lesson in lessons
     ]
     is_plain = all(isinstance(table, str) for table in held.values())
-    is_plain &= not any(beat.formula or beat.note or beat.asks for lesson in lessons for beat in lesson.beats)
+    for beat in (beat for lesson in lessons for beat in lesson.beats):
+        is_plain &= not (beat.formula or beat.note or beat.asks or "rest" in beat.hide)
     document: dict[str, Any] = {"format": FORMAT, "version": 1 if is_plain else 2, "lesson": entries}
     if held:
         document["data"] = held

@@ -43,7 +43,7 @@ PANELS = {
     "odds": "Odds ratios",
     "preview": "Points",
 }
-ASPECTS = {"future": "Steps ahead", "verdict": "Verdict", "numbers": "Numbers"}
+ASPECTS = {"future": "Steps ahead", "verdict": "Verdict", "numbers": "Numbers", "rest": "All but pictures"}
 MARKABLE = {"": "Nothing", "verdict": "The verdict", "tables": "Tables", "formulas": "Formulas"}
 # Those of the sidebar, which Present hides and a phone puts away. A page's own controls stay live anyway.
 LIVE = (

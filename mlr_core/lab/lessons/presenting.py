@@ -102,7 +102,6 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
         "text": text,
         "terms": terms_in(text),
         "note": "This is not the lesson's screen" if is_elsewhere else note,
-        "strayed": has_strayed(visitor, place),
         "position": visitor.catalog.index(place),
         "plays": [stop.beat.plays for stop in course],
         "cue": visitor.cue,

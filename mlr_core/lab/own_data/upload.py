@@ -103,7 +103,9 @@ class Reading(Settings):
     merge: Annotated[
         bool,
         Control(
-            "switch", "Merge spellings", "Count “Oak” and “oak ” as one class, where that looks like a slip."
+            "switch",
+            "Merge spellings",
+            "Count “Oak” and “oak ” as one class, where that looks like a typing error.",
         ),
     ] = True
 

@@ -118,8 +118,10 @@ def _summary(counts: Counter[Mark], slips: int, blank: int) -> str:
         return f"All {counts['right']} cells are right."
     parts = {
         f"{counts['right']} right": True,
-        f"{counts['wrong']} wrong, counted as {slips} {'slip' if slips == 1 else 'slips'}": slips,
-        f"{counts['carried']} carried on correctly from a slip, at no further cost": counts["carried"],
+        f"{counts['wrong']} wrong, counted as {slips} {'mistake' if slips == 1 else 'mistakes'}": slips,
+        f"{counts['carried']} follow correctly from an earlier mistake, and count as right": counts[
+            "carried"
+        ],
         f"{counts['unreadable']} not a number": counts["unreadable"],
         f"{blank} blank": blank,
     }

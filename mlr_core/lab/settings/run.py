@@ -71,7 +71,7 @@ class SolverSettings(Settings):
         str,
         AfterValidator(_known),
         Control(
-            "buttons",
+            "menu",
             "Solver",
             "Gradient descent steps downhill on all the rows, and SGD on a few at a time. Adam scales "
             "each weight's step by its recent gradients. Newton (IRLS) also uses "

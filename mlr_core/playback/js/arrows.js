@@ -1,7 +1,8 @@
 // Each class's weights as an arrow on the regions, to watch and to drag. docs/mathematics.md has the geometry.
 
 import { accuracyCaption, lossCaption, onLoss, onPoint } from "./captions.js";
-import { element, setText, shape } from "./dom.js";
+import { element, shape } from "./dom.js";
+import { setExplained } from "./glossary.js";
 import { Objective } from "./objective.js";
 
 // The share of the plot's shorter side that standardised weights of length REACH fill.
@@ -147,11 +148,10 @@ export class Arrows {
       });
       frame.biasReach = Math.max(frame.biasReach, Math.abs(this.bias(weights, k, frame)));
     }
-    const track = {
-      top: 30,
-      length: Math.min(0.3 * height, 120),
-      gap: Math.min(30, (0.4 * width) / this.classes),
-    };
+    const { isRight, isTop } = this.spec.corner;
+    const [length, gap] = [Math.min(0.3 * height, 120), Math.min(30, (0.4 * width) / this.classes)];
+    const left = isRight ? width - gap * (this.classes - 0.3) : 0.7 * gap;
+    const track = { left, top: isTop ? 30 : height - length - RIM, length, gap };
     return { ...frame, gains: gains.map((gain) => gain / excess), track };
   }
 
@@ -245,7 +245,7 @@ export class Arrows {
         plus(origin, this.offset(this.weights, k, this.frame)),
         this.bias(this.weights, k, this.frame),
       ];
-      const across = view.width - track.gap * (this.classes - k - 0.3);
+      const across = track.left + k * track.gap;
       const knob = [across, track.top + (track.length * (1 - bias / biasReach)) / 2];
       const pull =
         errors && this.frame.gains.map((gain, d) => gain * training.phi[spec.point][d + 1] * spec.pullRate);
@@ -261,14 +261,14 @@ export class Arrows {
       this.put(tipHandle, "arrow", tip, slopes.join(" and "));
       this.put(biasHandle, "bias", knob, bias.toFixed(2));
     });
-    this.biasTitle.setAttribute("x", view.width - track.gap * (this.classes / 2 + 0.2));
-    this.biasTitle.setAttribute("y", 16);
+    this.biasTitle.setAttribute("x", track.left + (track.gap * (this.classes - 1)) / 2);
+    this.biasTitle.setAttribute("y", track.top - 14);
     this.chosen.setAttribute("cx", errors ? view.xaxis.c2p(training.rows.x1[spec.point]) : -99);
     this.chosen.setAttribute("cy", errors ? view.yaxis.c2p(training.rows.x2[spec.point]) : -99);
     const said = [onLoss(result.loss, spec), errors && onPoint(training, result, spec)]
       .filter(Boolean)
       .join("\n");
-    setText(this.words, view.stage.board.hides("numbers") ? "" : said);
+    setExplained(this.words, view.stage.board.hides("numbers") ? "" : said, spec.terms);
   }
 
   /** @param {HTMLElement} handle @param {"arrow" | "bias"} kind @param {number[]} at @param {string} value */

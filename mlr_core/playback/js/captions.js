@@ -20,7 +20,7 @@ export function accuracyCaption(confusion) {
 
 /** @param {number} loss @param {{best: number, bestName: string}} spec */
 export function onLoss(loss, { best, bestName }) {
-  return `Loss ${lossText(loss)}, which is ${lossText(Math.max(loss - best, 0)).replace(/^0\.000$/, "0")} above ${bestName}, ${best.toFixed(4)}.`;
+  return `Loss ${lossText(loss)}. The ${bestName} is ${best.toFixed(4)}.`;
 }
 
 /** @param {import("./objective.js").Objective} objective @param {{summed: number}} result @param {any} spec */

@@ -5,6 +5,7 @@ import { explained } from "./glossary.js";
 import { belongsToControl } from "./keys.js";
 
 const LEADS = { remark: "", question: "Question. ", answer: "Answer. " };
+const MOST_DOTS = 6;
 
 /** @param {string[]} parts plain and bold in turn @param {Record<string, string>} terms */
 function emphasised(parts, terms) {
@@ -45,10 +46,11 @@ export class LessonBar {
     // A change of page can lose a message.
     if (this.isAsking) this.ask(this.wanted);
     const dot = (offset) => element("i", { class: offset > 0 ? "" : "sl-reached" });
-    const counted = `screen ${spec.beats.indexOf(0) + 1} of ${spec.beats.length}`;
+    const counted = `${spec.beats.indexOf(0) + 1} of ${spec.beats.length}`;
+    const dots = spec.beats.length > MOST_DOTS ? [counted] : spec.beats.map(dot);
     this.where.replaceChildren(
       element("span", {}, [spec.title, spec.where].filter(Boolean).join(" · ")),
-      element("span", { role: "img", "aria-label": counted, title: counted }, ...spec.beats.map(dot)),
+      element("span", { role: "img", "aria-label": `screen ${counted}` }, ...dots),
       element("strong", {}, spec.note),
     );
     this.text.replaceChildren(element("strong", {}, LEADS[spec.says]), ...emphasised(spec.text, spec.terms));

@@ -19,6 +19,24 @@ function stroke(context, marker, x, y) {
   context.stroke();
 }
 
+/**
+ * Which points get gold for being in the batch, and which a ring for being wrong.
+ * @param {import("./view.js").View} view whose `points` have been evaluated @param {ArrayLike<number>} labels
+ * @param {number} step @returns {{members: number[], marker: Marker}[]}
+ */
+export function marked({ spec, stage, points }, labels, step) {
+  const bits = spec.batch && stage.frames.at(spec.batch, step).value;
+  const [wrong, batch] = [[], []];
+  for (let n = 0; n < labels.length; n++) {
+    if (points.winners[n] !== labels[n]) wrong.push(n);
+    if (bits && bits[n >> 3] & (128 >> (n & 7))) batch.push(n);
+  }
+  return [
+    { members: batch, marker: spec.batchMarker },
+    { members: wrong, marker: spec.wrongMarker },
+  ];
+}
+
 export class Marks {
   /** @param {import("./view.js").View} view @param {Float64Array} xs @param {Float64Array} ys */
   constructor(view, xs, ys) {

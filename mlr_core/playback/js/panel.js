@@ -141,7 +141,7 @@ export class Panel {
 
   /** @param {number} step */
   label(step) {
-    setText(this.caption, joined(this.captionAt(step), this.choice.hint));
+    setExplained(this.caption, joined(this.captionAt(step), this.choice.hint), this.stage.board.spec.terms);
   }
 
   /** Make room for the run's longest caption, so that none is cut and the plot holds still. @param {number} step */
@@ -152,7 +152,8 @@ export class Panel {
     const texts = this.stage.frames.bySeries[caption]?.values ?? [];
     const longest = texts.reduce((most, text) => (text.length > most.length ? text : most), "");
     this.caption.style.minHeight = "";
-    setText(this.caption, joined(isThinned && `showing step ${steps.at(-1)}`, longest, note, hint));
+    const whole = joined(isThinned && `showing step ${steps.at(-1)}`, longest, note, hint);
+    setExplained(this.caption, whole, this.stage.board.spec.terms);
     const room = this.caption.scrollHeight;
     this.label(step);
     this.caption.style.minHeight = `${Math.max(room, this.caption.scrollHeight)}px`;

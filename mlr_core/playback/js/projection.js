@@ -1,5 +1,6 @@
 // Points placed by what the model says of them, for any number of features but two.
 
+import { marked } from "./marks.js";
 import { Probe } from "./model.js";
 import { View } from "./view.js";
 
@@ -18,9 +19,7 @@ export class ProjectionView extends View {
   place(step) {
     const { spec, points, grid, xs, ys } = this;
     const weights = this.stage.frames.at(spec.series, step).value;
-    const bits = spec.batch && this.stage.frames.at(spec.batch, step).value;
     const [across, up] = spec.matrix;
-    const [wrong, batch] = [[], []];
     points.evaluate(weights);
     for (let n = 0; n < points.count; n++) {
       const values = spec.ofOutputs ? points.outputs(n) : points.activationsOf(n);
@@ -29,16 +28,11 @@ export class ProjectionView extends View {
         xs[n] += across[k] * values[k];
         ys[n] += up[k] * values[k];
       }
-      if (points.winners[n] !== spec.labels[n]) wrong.push(n);
-      if (bits && bits[n >> 3] & (128 >> (n & 7))) batch.push(n);
     }
     grid.evaluate(weights);
     const outputs = Array.from(spec.grid, (_, n) => grid.outputs(n));
     return {
-      marks: [
-        { members: batch, marker: spec.batchMarker },
-        { members: wrong, marker: spec.wrongMarker },
-      ],
+      marks: marked(this, spec.labels, step),
       curves: outputs.length ? spec.colours.map((_, k) => outputs.map((own) => own[k])) : [],
     };
   }

@@ -1,7 +1,7 @@
 // Decision regions under the points, with misclassified points ringed and the SGD batch in gold.
 
 import { copyOfPoints } from "./crowd.js";
-import { Marks } from "./marks.js";
+import { Marks, marked } from "./marks.js";
 import { basis, Probe } from "./model.js";
 import { Shading } from "./shading.js";
 import { View } from "./view.js";
@@ -35,18 +35,8 @@ export class RegionsView extends View {
 
   /** The marks that go under points. @param {number} step @returns {{members: number[], marker: any}[]} */
   marks(step) {
-    const { spec, points, labels } = this;
-    points.evaluate(this.weights(step));
-    const bits = spec.batch && this.stage.frames.at(spec.batch, step).value;
-    const [wrong, batch] = [[], []];
-    for (let n = 0; n < labels.length; n++) {
-      if (points.winners[n] !== labels[n]) wrong.push(n);
-      if (bits && bits[n >> 3] & (128 >> (n & 7))) batch.push(n);
-    }
-    return [
-      { members: batch, marker: spec.batchMarker },
-      { members: wrong, marker: spec.wrongMarker },
-    ];
+    this.points.evaluate(this.weights(step));
+    return marked(this, this.labels, step);
   }
 
   /** @param {number} step */

@@ -35,14 +35,18 @@ export class Transport {
     this.speed = element("select", { "aria-label": "Speed", title: "Speed of play" }, ...options);
     this.speed.value = preferences.get("speed") ?? "1×";
     this.speed.addEventListener("change", () => preferences.set("speed", this.speed.value));
+    this.backButton = iconButton("Step back", "Step back (← or Page Up)", () => this.seek(this.step - 1));
+    const first = iconButton("First", "First step (Home)", () => this.seek(0));
+    const last = iconButton("Last", "Last step (End)", () => this.seek(this.last));
+    for (const button of [first, last]) button.classList.add("sl-end");
     this.node = element(
       "div",
       { class: "sl-transport" },
-      iconButton("First", "First step (Home)", () => this.seek(0)),
-      iconButton("Step back", "Step back (← or Page Up)", () => this.seek(this.step - 1)),
+      first,
+      this.backButton,
       this.playButton,
       iconButton("Step forward", "Step forward (→ or Page Down)", () => this.seek(this.step + 1)),
-      iconButton("Last", "Last step (End)", () => this.seek(this.last)),
+      last,
       element("div", { class: "sl-track" }, this.slider, this.marks),
       this.readout,
       this.speed,
@@ -77,6 +81,7 @@ export class Transport {
     const length = this.hidesEnd ? "" : ` of ${this.last}`;
     const text = this.timeline.readouts?.[this.step] ?? `Step ${this.step}${length}`;
     this.slider.value = this.step;
+    this.backButton.classList.toggle("sl-idle", this.step === 0);
     this.slider.setAttribute("aria-valuetext", text);
     setText(this.readout, text);
   }

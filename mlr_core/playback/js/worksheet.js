@@ -2,7 +2,7 @@
 
 const SIGNS = {
   right: "✓ right",
-  carried: "✓ follows from your slip",
+  carried: "✓ follows from your earlier mistake",
   wrong: "✗ wrong",
   unreadable: "? not a number",
 };

@@ -14,6 +14,7 @@ from mlr_core.screens.blocks import Button, Group, Parts, Setting, Text, TextBox
 from mlr_core.screens.inputs import attempt
 
 _LABEL = "Your answer"
+_HANDED_IN = "handed in"
 
 
 def question(visitor: Visitor, place: Place) -> Parts:
@@ -67,18 +68,22 @@ def hand_in(visitor: Visitor, lesson: Lesson | None = None) -> Group:
         visitor.drafts[answers.NAME_SLOT] = text
         visitor.faults.pop("hand in", None)
 
+    def save() -> None:
+        visitor.drafts[_HANDED_IN] = answers.hand_in(visitor)
+
     name = visitor.drafts.get(answers.NAME_SLOT, "")
     box = TextBox(
         "your_name", "Your name", name, take_name,
         placeholder="Your name", max_length=LONGEST_NAME, is_labelled=False, is_live=True,
     )  # fmt: skip
-    button = Button("Hand in", partial(attempt, visitor, "hand in", partial(answers.hand_in, visitor)))
-    note = Text(
-        f"{_progress(visitor, lesson)}Hand in downloads all your work, for your teacher.",
-        "prompt",
-    )
-    message = visitor.faults.get("hand in")
-    return row(box, button, Text(message, "failed") if message else note, name="hand_in")
+    button = Button("Hand in", partial(attempt, visitor, "hand in", save))
+    note = Text(f"{_progress(visitor, lesson)}Hand in downloads all your work, for your teacher.", "prompt")
+    if message := visitor.faults.get("hand in"):
+        note = Text(message, "failed")
+    elif saved := visitor.drafts.get(_HANDED_IN):
+        said = f"Downloaded “{saved}”. Send it to your teacher. After more work, hand in again."
+        note = Text(f"{_progress(visitor, lesson)}{said}", "prompt")
+    return row(box, button, note, name="hand_in")
 
 
 def _progress(visitor: Visitor, lesson: Lesson | None) -> str:

@@ -19,7 +19,7 @@ tabs = Tabs()
 
 @tabs.add("ready", "All lessons")
 def ready(visitor: Visitor) -> Parts:
-    yield Text("Open one, and go through it with its arrows. For a class, press Present and use a clicker.")
+    yield Text("Open one, and go through it with its arrows. On a projector, Present makes the text large.")
     topics: dict[str, list[Lesson]] = {}
     for lesson in chain(*visitor.catalog.ready):
         topics.setdefault(lesson.topic or "For this class", []).append(lesson)

@@ -64,8 +64,8 @@ def _lines(view: StepView) -> list[_Line]:
         ),
         _Line(
             r"p = \prod_k y_k^{t_k}",
-            f"The one-hot target t has its 1 at the true class, “{truth}”. So this product picks that "
-            "class's probability. It is the point's likelihood, and we want it high.",
+            f"The one-hot target t has its 1 at the true class, “{truth}”. So this product over the classes "
+            "picks that class's probability. It is the point's likelihood p, and we want it high.",
             {"y": y, "t": t, "y to the power t": y**t},
         ),
         _Line(

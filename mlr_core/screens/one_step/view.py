@@ -123,11 +123,11 @@ class StepView:
 
     def regions(self, note: str, *under: Trace, follow: bool = False, **style: Any) -> Player:
         """With `follow`, the followed point is marked, and a click chooses another."""
-        points, at, name = shown(self.lab.training), self.locate([self.point])[0], f"n = {self.point + 1}"
+        points, at, name = shown(self.lab.training), self.locate([self.point])[0], f"point {self.point + 1}"
         if follow:
             ranges = [padded_range(axis) for axis in self.locate(points.rows).T]
             size = style["sizes"][self.point] + 8 if "sizes" in style else 22
-            under = (*under, highlight(at[None], f"point {self.point + 1}", size))
+            under = (*under, highlight(at[None], name, size))
             style |= {"annotations": [pointer(at, name, ranges)], "clicks": "point"}
             style["hint"] = "" if note else "choose a point to follow it"
         weights = self.numbers.here.weights

@@ -22,7 +22,7 @@ def weight_images(problem: Problem, series: str, across: int = 5, named: bool = 
     image, pixel = np.divmod(places, images.SIDE**2)
     return {
         "kind": "matrix",
-        "figure": images.mosaic(places, np.zeros(places.size), theme.DIVERGING, classes * named),
+        "figure": images.mosaic(places, np.zeros(places.size), theme.DIVERGING, classes if named else ()),
         "series": series,
         # The series is M×K, with the biases first.
         "cells": np.where(places < 0, -1, (pixel + 1) * len(classes) + image),

@@ -109,7 +109,7 @@ def probabilities(visitor: Visitor) -> Parts:
             Formula(
                 rf"Cross-entropy from the one-hot label: $-\sum_k t_k \ln y_k = {one_hot}$"
                 "\n"
-                rf"From the integer label: $-\ln y_{{{label + 1}}} = {integer}$"
+                rf"From the true class's number alone: $-\ln y_{{{label + 1}}} = {integer}$"
             ),
             Text(
                 f"The prediction is class {activations.argmax() + 1}: the arg max of a, and also of y.",
@@ -120,7 +120,10 @@ def probabilities(visitor: Visitor) -> Parts:
         [
             Formula(r"\partial y_k / \partial a_j = y_k (I_{kj} - y_j)", True),
             chart(visitor, "jacobian", "Jacobian", jacobian, "each row sums to zero", kind="matrix"),
-            Text("Raise one activation: the others lose probability.", "note"),
+            Text(
+                "I is 1 where k = j, and 0 elsewhere. Raise one activation: the others lose probability.",
+                "note",
+            ),
         ],
         shares=[4, 3],
     )
@@ -161,7 +164,9 @@ def likelihood(visitor: Visitor) -> Parts:
     slope_figure = explainers.comparison(span, slopes, (axis, "∂E / ∂a"), activations[label])
     yield columns(
         [
-            Formula(r"E = -\ln y_{\text{true}} \qquad \text{or} \qquad E = \tfrac12 \|y - t\|^2", True),
+            Formula(
+                r"E = -\ln y_{\text{true}} \qquad \text{or} \qquad E = \tfrac12 \sum_k (y_k - t_k)^2", True
+            ),
             chart(visitor, "losses", "Loss", loss_figure),
         ],
         [
@@ -171,7 +176,7 @@ def likelihood(visitor: Visitor) -> Parts:
     )
     yield Text(
         "On the left the model is confidently wrong. There cross-entropy still pulls at full strength, while "
-        "the gradient of squared error passes through the Jacobian J and dies."
+        "the gradient of squared error is multiplied by the Jacobian J, and is nearly 0."
     )
 
 

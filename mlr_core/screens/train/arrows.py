@@ -12,6 +12,7 @@ from mlr_core.lab.visitor import Visitor
 from mlr_core.model.objective import Objective
 from mlr_core.model.whitening import centre_and_spread
 from mlr_core.playback.board import Spec
+from mlr_core.playback.glossary import terms_in
 from mlr_core.plots.names import shortened
 from mlr_core.plots.theme import Figure
 from mlr_core.screens.panels.regions import points_for
@@ -57,11 +58,25 @@ def choice(lab: Lab) -> Spec:
         "pullRate": problem.safe_rate * problem.objective.unit / 4,
         "outputName": "Probabilities" if problem.objective.loss.gives_probabilities else "Outputs",
         "best": float(problem.best.loss),
-        "bestName": "the limit" if problem.separable else "the optimum's",
+        "bestName": "limit" if problem.separable else "optimum's",
+        "corner": _emptiest_corner(lab.data.X),
+        "terms": terms_in(["Loss", "optimum", "Activations"]),
     }
     hints = ["dashed: the next step" if magnified == 1 else f"dashed: the next step, × {magnified:,.0f}"]
     hints.append("drag a tip, or choose a point" if spec["point"] is None else "black: this point's pull")
     return {"arrows": spec, "clicks": "point", "hint": " · ".join(hints), "tools": False}
+
+
+def _emptiest_corner(X: Floats) -> dict[str, bool]:
+    """Where the biases' sliders cover the fewest points."""
+    across, up = (X - X.min(axis=0)).T / np.ptp(X, axis=0).clip(1e-300)[:, None]
+
+    def covered(corner: dict[str, bool]) -> int:
+        is_beside = across > 0.65 if corner["isRight"] else across < 0.35
+        return int(np.sum(is_beside & (up > 0.55 if corner["isTop"] else up < 0.45)))
+
+    corners = [{"isRight": right, "isTop": top} for right in (True, False) for top in (True, False)]
+    return min(corners, key=covered)
 
 
 def square_up(figure: Figure, spread: Floats) -> None:

@@ -108,7 +108,8 @@ def _suspects(trial: Trial, found: Floats) -> Iterator[Suspect]:
     yield "bias", said, with_outputs(softmax(Phi[:, 1:] @ W[1:]))
     said = "Your penalty also counts the biases. Leave row 0 of W out of it."
     yield "bias", said, errors + l2 / 2 * np.sum(W**2) / divisor
-    wanted = f"({l2:g}/2)·‖W‖²{' / N' * (divisor > 1)}, without row 0" if l2 else "none, since l2 is 0"
+    term = f"({l2:g}/2)·‖W‖² / N" if divisor > 1 else f"({l2:g}/2)·‖W‖²"
+    wanted = f"{term}, without row 0" if l2 else "none, since l2 is 0"
     yield "penalty", f"The L2 penalty is missing. Add {wanted}.", errors
     for factor in (2, divisor, 2 * divisor):
         yield "penalty", f"Your penalty is too large. It should be {wanted}.", errors + factor * penalty
@@ -118,9 +119,11 @@ def _unexplained(small: list[Trial], results: list[Floats]) -> Report:
     trial, found = next(
         pair for pair in zip(small, results, strict=True) if not close(pair[1], _right(pair[0]))
     )
-    formula = (
-        "−Σ t ln y" + " + (l2/2)‖W‖², without row 0" * bool(trial.l2) + ", divided by N" * (trial.divisor > 1)
-    )
+    formula = "−Σ t ln y"
+    if trial.l2:
+        formula += " + (l2/2)‖W‖², without row 0"
+    if trial.divisor > 1:
+        formula += ", divided by N"
     return Report(
         False,
         None,

@@ -19,7 +19,7 @@ class GradientDescent(FirstOrder):
 
     learning_rate: float = 0.1
     momentum: float = 0.0
-    title = "Gradient"
+    title = "Gradient descent"
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -157,7 +157,7 @@ class Newton(Solver):
     """W ← W − H⁺∇E, also called IRLS. If `damped`, the step is shortened until the loss falls."""
 
     damped: bool = True
-    title = "Newton"
+    title = "Newton's method"
     idea = (
         "The Hessian H turns the gradient into the step to the bottom of the local parabola. H⁺ inverts H "
         "in the directions where the loss curves, and acts on g's columns laid end to end: see Curvature."
