@@ -20,7 +20,7 @@ from benchmarks.visitors import arrive, change_rates, large_table, train_heavily
 from tests.browser.harness import serving
 
 VISITORS, PERIOD, CHANGES = 30, 5.0, 12
-SCENES = ("quiet", "training", "uploading", "leaving", "60", "100", "150")
+SCENES = ("quiet", "training", "uploading", "leaving", "60")
 ARRIVALS = ("arriving", "arriving-training")
 FLAGS = ["--server.enableXsrfProtection=false"]
 # Streamlit keeps a closed tab's session for two minutes.

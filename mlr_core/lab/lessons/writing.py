@@ -6,7 +6,7 @@ from typing import Any
 from mlr_core.data.dataset import DataError
 from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.catalog import Place
-from mlr_core.lab.lessons.lesson import ASPECTS, Beat, Lesson
+from mlr_core.lab.lessons.lesson import Beat, Lesson
 from mlr_core.lab.lessons.questions import Goal
 from mlr_core.lab.settings.experiment import MAX_BEATS, Experiment
 from mlr_core.lab.settings.run import OWN_SOURCES
@@ -28,7 +28,7 @@ def _screen(visitor: Visitor) -> dict[str, Any]:
 
 
 def _usually_hidden(says: str) -> tuple[str, ...]:
-    return {"question": tuple(ASPECTS), "remark": ("future", "verdict")}.get(says, ())
+    return {"question": ("future", "verdict", "numbers"), "remark": ("future", "verdict")}.get(says, ())
 
 
 def _new_id() -> str:

@@ -39,12 +39,12 @@ def _three_classes(dice: Dice) -> tuple[dict[str, Floats], list[Table], Dataset]
             break
     rows = _numbered(4)
     tables = [
-        Table("Phi", "Inputs Φ", rows, _TERMS),
-        Table("T", "Targets T", rows, _CLASSES),
-        Table("W", "Weights W", _TERMS, _CLASSES),
+        Table("Phi", "Φ", rows, _TERMS),
+        Table("T", "T", rows, _CLASSES),
+        Table("W", "W", _TERMS, _CLASSES),
         Table(
             "A",
-            "Activations ΦW",
+            "A = ΦW",
             rows,
             _CLASSES,
             lambda v: v["Phi"] @ v["W"],
@@ -188,7 +188,7 @@ def _newton(dice: Dice) -> Exercise:
         "That is the mean. This loss is the sum over the points.",
     )
     tables = [
-        Table("Phi", "Inputs Φ", rows, terms),
+        Table("Phi", "Φ", rows, terms),
         Table("t", "Target", rows, ["t"]),
         Table("w", "Weights", terms, ["w"]),
         Table(

@@ -18,8 +18,8 @@ from mlr_core.screens.tabs import Tabs
 
 _NO_EXAM = Text("This is practice, not a secure exam: anyone with the lab can compute the answers.", "note")
 _NOTATION = Text(
-    "Φ has a row for each point: a 1 for the bias, and then its features. Its matrix product with the "
-    "weights gives the activations.",
+    "Φ has a row for each point: a 1 for the bias, and then its features. T has the targets, and W the "
+    "weights. The matrix product ΦW gives the activations. A column headed by a letter is a class.",
     "note",
 )
 
