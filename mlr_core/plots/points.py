@@ -73,7 +73,7 @@ def scatter(points: Shown, size: float | None = None) -> Figure:
         for label, name in enumerate(forms[0])
     ]
     if points.is_test.any():
-        traces.append(legend_entry("test point", symbol="square-open", color=theme.INK, size=8))
+        traces.append(legend_entry("kept for testing", symbol="square-open", color=theme.INK, size=8))
     x, y = (
         theme.axis(name, range=extent, showgrid=False, mirror=True)
         for name, extent in zip(labels(points.feature_names, 48), points.ranges, strict=True)

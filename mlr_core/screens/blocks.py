@@ -214,5 +214,5 @@ def only(kinds: tuple[type, ...], parts: Iterable[Part]) -> Parts:
             shares = [share for share, inner in zip(part.shares, kept, strict=False) if inner]
             if any(kept):
                 yield replace(part, parts=[inner[0] for inner in kept if inner], shares=shares)
-        elif isinstance(part, kinds) and (not isinstance(part, Player) or part.is_shown):
+        elif isinstance(part, kinds) and (not isinstance(part, Player) or has_panels(part)):
             yield part

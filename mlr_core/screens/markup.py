@@ -9,7 +9,7 @@ from mlr_core.plots.names import in_order
 from mlr_core.screens.blocks import Table, Text
 
 STYLES = Path(__file__).with_name("blocks.css")
-_EXPLAINING = ("sentence", "note", "remark", "safe", "edge")
+_EXPLAINING = ("sentence", "note", "remark", "safe", "edge", "prompt")
 
 
 def _escaped(text: str) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from functools import singledispatchmethod
 from typing import Any
 
+from mlr_core.playback.glossary import terms_in
 from mlr_core.screens import markup
 from mlr_core.screens.blocks import (
     Button,
@@ -93,6 +94,7 @@ class Describer:
             "key": block.key,
             "isLabelled": block.is_labelled,
             "isWhole": isinstance(block.value, int),
+            "terms": {} if control.help else terms_in([control.label]),
         }
 
     @describe.register

@@ -58,7 +58,9 @@ def test_an_arrow_is_dragged_and_training_goes_on_from_there(host):
     )
     assert [*centre(tip(host, 0)), *centre(tip(host, 1))] == pytest.approx([*end, *others], abs=1)
     best = mlr.fit(lab.training).losses[-1]
-    expect(host.view("regions")).to_contain_text(f"Loss {run.losses[0]:.4f}. The optimum's is {best:.4f}.")
+    expect(host.view("regions")).to_contain_text(
+        f"Loss {run.losses[0]:.4f}. At the optimum it is {best:.4f}."
+    )
     host.button("Step forward").click()
     expect(host.until_address_has("step=1").view("loss")).to_contain_text(f"train {run.losses[1]:.4f}")
     corner = page.locator(".sl-arrows").bounding_box()
@@ -108,7 +110,11 @@ def test_a_chosen_point_shows_its_numbers_and_its_pull(app):
     loss = -np.log(y[lab.training.y[row]])
     words = app.page.locator(".sl-arrow-words")
     expect(words).to_contain_text(f"Probabilities: A {y[0]:.2f}, B {y[1]:.2f}, C {y[2]:.2f}")
-    expect(words).to_contain_text(f"Its loss, {loss:.2f}, is {loss / 240 / lab.run.losses[9]:.1%} of the sum")
+    expect(words).to_contain_text(f"Its loss, {loss:.2f}, is {loss / 240 / lab.run.losses[9]:.1%} of all")
+    errors = y - np.eye(3)[lab.training.y[row]]
+    expect(words).to_contain_text(
+        "Errors y − t: A {:.2f}, B {:.2f}, C {:.2f}".format(*errors).replace("-", "−")
+    )
     expect(app.page.locator(".sl-pull-line[d^=M]")).to_have_count(3)
 
 

@@ -90,7 +90,7 @@ def test_every_lesson_has_the_apps_numbers_and_its_subject_in_sight_on_a_phone(n
     for position, place in enumerate(Catalog().course(Place(file.built_in()[0], 0))):
         expect(site.page.locator(".sl-lesson")).to_have_attribute("data-position", str(position))
         if place.beat.plays:
-            site.button("Next").tap()
+            site.page.keyboard.press("PageDown")
         page, wanted = site.rest().page, Viewer(query=f"lesson={place.lesson.id}&beat={place.at + 1}")
         cells = [cell for table in wanted.all(Table) for row in table.cells for cell in row]
         assert page.locator(".sl-table td").all_text_contents() == cells, page.url

@@ -176,3 +176,7 @@ def test_the_biases_sliders_take_the_corner_with_no_points():
     table = "\n".join(["x,y,class", "0,0,a", "1,1,a", "0,9,b", "9,9,b", "8,8,b", "1,8,a"])
     viewer = Viewer("train", "arrows=true&test_share=0").upload(table)
     assert viewer.panel("regions")["arrows"]["corner"] == {"isRight": True, "isTop": False}
+
+
+def test_close_stays_on_a_page_that_the_reader_has_opened():
+    assert Viewer().click("Start here").visit("practice").click("Close").screen.page == "practice"

@@ -63,7 +63,7 @@ def test_a_choice_is_judged_at_check_and_the_latest_counts():
             "At step 20 the loss is 1.264. The loss is falling steadily. Try a larger rate. (Learning rate",
         ),
         (0.5, "The run gets there only at step 26."),
-        (100, "times on the way. Try a smaller rate."),
+        (100, "of the steps. Try a smaller rate."),
         (1, "Goal met. At step 13 the loss is 0.44"),
     ],
 )

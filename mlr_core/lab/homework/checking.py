@@ -105,7 +105,7 @@ def _instead(lab: Lab, last: int, first_met: int | None, is_rate_alone: bool) ->
         did = " The run diverges."
         advice = " Try a smaller rate."
     elif rises:
-        did = f" The loss rose {'once' if rises == 1 else f'{rises:,} times'} on the way."
+        did = f" The loss went up in {rises:,} of the steps."
         advice = " Try a smaller rate."
     elif lab.run.convergence.arrived and last == lab.run.steps:
         did = " The run has converged, so more steps would not help."

@@ -69,7 +69,7 @@ class Goal(Settings):
             aims.append(f"a training loss below {self.loss_below:g}")
         if self.test_accuracy_above is not None:
             aims.append(f"a test accuracy above {100 * self.test_accuracy_above:g}%")
-        when = {None: "at the end of the run", 0: "before any step", 1: "within 1 step"}
+        when = {None: "at the end of the run", 0: "by moving the arrows", 1: "within 1 step"}
         return f"{' and '.join(aims)} {when.get(self.by_step, f'within {self.by_step} steps')}"
 
 

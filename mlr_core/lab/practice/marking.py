@@ -118,7 +118,7 @@ def _summary(counts: Counter[Mark], slips: int, blank: int) -> str:
         return f"All {counts['right']} cells are right."
     parts = {
         f"{counts['right']} right": True,
-        f"{counts['wrong']} wrong, counted as {slips} {'mistake' if slips == 1 else 'mistakes'}": slips,
+        f"{counts['wrong']} wrong (✗), counted as {slips} {'mistake' if slips == 1 else 'mistakes'}": slips,
         f"{counts['carried']} follow correctly from an earlier mistake, and count as right": counts[
             "carried"
         ],

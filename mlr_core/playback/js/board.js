@@ -13,10 +13,11 @@ const USUAL_TEXT = 13;
 
 /**
  * @typedef {object} Staging what a lesson's beat does to a board
- * @property {string[]} hide panels' names, "future", "verdict" or "numbers"
+ * @property {string[]} hide panels' names, "future", "verdict", "numbers" or "rest"
  * @property {string[]} panels the only ones to show
  * @property {string} highlight
  * @property {number} [step] where the beat stands
+ * @property {number | null} [play_from]
  * @property {string} [cue] changes whenever a beat is opened
  */
 const UNSTAGED = { hide: [], panels: [], highlight: "" };
@@ -111,6 +112,8 @@ export class Board {
     for (const panel of this.panels) panel.dress(chosen.length > 0 && !chosen.includes(panel.name));
     this.root.style.setProperty("--sl-grid", chosen.length ? gridOf(chosen) : this.spec.grid);
     this.message.classList.toggle("sl-unsaid", this.hides("verdict"));
+    this.message.hidden = this.hides("rest") && staging.highlight !== "verdict";
+    this.transport.node.hidden = this.hides("rest") && staging.play_from === null;
     this.message.classList.toggle("sl-framed", staging.highlight === "verdict");
     this.transport.hidesEnd = this.hides("future");
     if (this.spec.timeline) this.transport.show();

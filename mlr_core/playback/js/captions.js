@@ -20,7 +20,7 @@ export function accuracyCaption(confusion) {
 
 /** @param {number} loss @param {{best: number, bestName: string}} spec */
 export function onLoss(loss, { best, bestName }) {
-  return `Loss ${lossText(loss)}. The ${bestName} is ${best.toFixed(4)}.`;
+  return `Loss ${lossText(loss)}. At the ${bestName} it is ${best.toFixed(4)}.`;
 }
 
 /** @param {import("./objective.js").Objective} objective @param {{summed: number}} result @param {any} spec */
@@ -37,12 +37,15 @@ export function onPoint(objective, { summed }, { point, classes, outputName }) {
     .sort((one, other) => rank(other) - rank(one))
     .slice(0, 3)
     .sort((one, other) => one - other);
-  const listed = (values) =>
-    named.map((k) => `${classes[k]} ${values[k].toFixed(2).replace("-", "−")}`).join(", ");
+  const signed = (value) => value.toFixed(2).replace("-", "−");
+  const listed = (values) => named.map((k) => `${classes[k]} ${signed(values[k])}`).join(", ");
   const share = (100 * (rows.weights?.[point] ?? 1) * loss) / (summed || 1);
+  const features = [...objective.phi[point].subarray(1)].map(signed).join(", ");
   return [
-    `Point ${point + 1}, of class ${classes[rows.labels[point]]}. Activations: ${listed(activations)}.`,
+    `Point ${point + 1}, of class ${classes[rows.labels[point]]}, has x = (${features}).`,
+    `Activations: ${listed(activations)}.`,
     `${outputName}: ${listed(outputs)}.`,
-    `Its loss, ${loss.toFixed(2)}, is ${share.toFixed(1)}% of the sum.`,
-  ].join(" ");
+    `Errors y − t: ${listed(objective.errors(point))}.`,
+    `Its loss, ${loss.toFixed(2)}, is ${share.toFixed(1)}% of all the points' loss.`,
+  ].join("\n");
 }

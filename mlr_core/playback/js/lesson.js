@@ -17,7 +17,7 @@ export class LessonBar {
   constructor(ask) {
     this.ask = ask;
     this.back = iconButton("Step back", "Back (Page Up)", () => this.press(-1), "Back");
-    this.next = iconButton("Step forward", "Next (Page Down)", () => this.press(1), "Next");
+    this.next = iconButton("Step forward", "Next (Page Down)", () => this.press(1, true), "Next");
     this.next.classList.add("sl-play");
     this.where = element("div", { class: "sl-where" });
     this.text = element("p", { class: "sl-words", "aria-live": "polite" });
@@ -26,7 +26,7 @@ export class LessonBar {
     addEventListener("keydown", (event) => this.key(event), true);
   }
 
-  /** From the press that asks for a beat that plays, until its last step. Next then finishes it. */
+  /** From the press that asks for a beat that plays, until its last step. Page Down then finishes it. */
   get playing() {
     return this.root.hasAttribute("data-playing");
   }
@@ -59,11 +59,11 @@ export class LessonBar {
     this.next.disabled = spec.position === spec.plays.length - 1 && !spec.plays[spec.position];
   }
 
-  /** @param {number} by */
-  press(by) {
+  /** @param {number} by @param {boolean} goesOn a reader's button does, where a clicker first finishes the play */
+  press(by, goesOn = false) {
     const canMove = this.wanted + by in this.spec.plays;
     // Back takes back a slip, which must not show the class how the answer ends.
-    if (this.playing && (by > 0 || !canMove)) {
+    if (this.playing && ((by > 0 && !goesOn) || !canMove)) {
       this.playing = false;
       this.finish?.();
     } else if (canMove) {

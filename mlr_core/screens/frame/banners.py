@@ -93,4 +93,5 @@ def _lesson_buttons(visitor: Visitor, place: Place) -> Parts:
         yield leave_button(visitor, "Leave")
     elif not visitor.before_editing:
         explained = "Leave the lesson, and go back to your own settings and data."
-        yield Button("Close", visitor.close_lesson, explained, "lesson_close", "tertiary")
+        close = partial(visitor.close_lesson, stay=visitor.page != place.beat.page)
+        yield Button("Close", close, explained, "lesson_close", "tertiary")

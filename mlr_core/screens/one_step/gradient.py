@@ -50,7 +50,7 @@ def _in_order(view: StepView, *tables: tuple[str, Floats, str]) -> Parts:
 
 def _one_point(view: StepView) -> Parts:
     numbers, n = view.numbers, view.point
-    yield Text("A point pulls on W by its error times its features, so a well predicted one hardly pulls.")
+    yield Text("One point's gradient is its error times its features φ. With a small error, it is small.")
     error = rf"y_{{{n + 1}}} - t_{{{n + 1}}}"
     yield Formula(f"${error}$: its error")
     values = [numbers.outputs[n], numbers.targets[n], numbers.errors[n]]
@@ -69,7 +69,10 @@ def _all_points(view: StepView) -> Parts:
     objective, batch = numbers.objective, numbers.batch
     rows = objective.points if batch is None else len(batch)
     which = "all" if batch is None else "the batch’s"
-    yield Text(f"The gradient adds up each point’s pull, over {which} {rows:,} rows.")
+    yield Text(
+        f"The gradient adds up error times feature, over {which} {rows:,} points. Point n has the features "
+        "φ and the error y − t. The ⊤ only says that each feature meets each error."
+    )
     summed = rf"\sum_n {view.s}\phi_n (y_n - t_n)^\top"
     if batch is None and not view.s:
         summed += r" = \Phi^\top (Y - T)"

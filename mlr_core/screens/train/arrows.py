@@ -43,8 +43,8 @@ def choice(lab: Lab) -> Spec:
         test = problem.objective_on(lab.test)
         parts["Test"] = _rows(lab.test, test, test.scale * problem.objective.unit)
     foot, spread = centre_and_spread(lab.training.X.T)
-    # At a small rate, the step would be shorter than a pixel.
-    visible = problem.safe_rate / 4 / getattr(solver, "learning_rate", np.inf)
+    # At a small rate, the step would not reach out from under the tip.
+    visible = problem.safe_rate / getattr(solver, "learning_rate", np.inf)
     magnified = max(factor for factor in _MAGNIFICATIONS if factor <= max(visible, 1))
     is_plain = isinstance(solver, GradientDescent)
     spec = {
@@ -58,9 +58,9 @@ def choice(lab: Lab) -> Spec:
         "pullRate": problem.safe_rate * problem.objective.unit / 4,
         "outputName": "Probabilities" if problem.objective.loss.gives_probabilities else "Outputs",
         "best": float(problem.best.loss),
-        "bestName": "limit" if problem.separable else "optimum's",
+        "bestName": "limit" if problem.separable else "optimum",
         "corner": _emptiest_corner(lab.data.X),
-        "terms": terms_in(["Loss", "optimum", "Activations"]),
+        "terms": terms_in(["Loss", "optimum", "Activations", "Errors y − t"]),
     }
     hints = ["dashed: the next step" if magnified == 1 else f"dashed: the next step, × {magnified:,.0f}"]
     hints.append("drag a tip, or choose a point" if spec["point"] is None else "black: this point's pull")
@@ -82,6 +82,8 @@ def _emptiest_corner(X: Floats) -> dict[str, bool]:
 def square_up(figure: Figure, spread: Floats) -> None:
     """With a standard deviation as long on both axes, an arrow points to where its class is strongest."""
     figure["layout"]["yaxis"] |= {"scaleanchor": "x", "scaleratio": spread[0] / spread[1]}
+    # A drag that misses a tip would zoom.
+    figure["layout"]["dragmode"] = False
 
 
 def _rows(rows: Dataset, objective: Objective, scale: float) -> Spec:

@@ -1,6 +1,7 @@
 // The blocks that take input: one function for each kind of setting, and the text box.
 
 import { element, setText } from "player/dom.js";
+import { setExplained } from "player/glossary.js";
 
 /**
  * @typedef {{node: HTMLElement, show: (spec: any) => void}} Widget
@@ -32,7 +33,7 @@ function labelled(make) {
     if (spec.kind === "switch") label.addEventListener("click", () => input.click());
     let isNew = true;
     const show = (latest) => {
-      setText(label, latest.label);
+      setExplained(label, latest.label, latest.terms);
       input.setAttribute("aria-label", latest.label);
       node.disabled = !page.isLive;
       // Python has not yet heard of the latest move, and must not take the control back from the finger.
