@@ -51,6 +51,8 @@ FILES = {
 }
 TEXTS = ["5 1\n2 7", "[1 0 0; 0 2 0; 1 1 3]", "0.5, -1, 2", "ash, elm", "1,000 2\n3", "", "1000 1001"]
 KEYS = ["End", "Home", "ArrowRight", "ArrowLeft", "PageDown", "PageUp", "Escape"]
+# By the seed. From the first screen alone, few walks would find these.
+STARTS = ["", "?arrows=true", "?lesson=start&beat=7", "?lesson=challenges&beat=5", "?lesson=softmax&beat=2"]
 # Beyond these shares of their sliders, runs take long enough to slow the walk.
 REACH = {"Points": 0.45, "Classes": 0.5, "Steps": 0.65}
 # The body has no height, so it never counts as visible.
@@ -91,10 +93,10 @@ class Walk:
 
     def __init__(self, app, seed):
         self.app, self.page, self.rng = app, app.page, random.Random(seed)
-        self.trail, self.seen = [], Counter()
+        self.start, self.trail, self.seen = STARTS[seed % len(STARTS)], [], Counter()
 
     def go(self, clicks):
-        self.app.open()
+        self.app.open(self.start)
         self.entries = self._history_index()
         idle = 0
         while (done := len(self.trail)) < clicks:

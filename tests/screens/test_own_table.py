@@ -68,6 +68,7 @@ def test_a_category_is_a_menu_and_a_file_of_new_rows_comes_back_predicted(viewer
     assert "“new.csv”: 1 of 3 rows predicted" in viewer.text and "On line 3, “soil” is “silt”" in viewer.text
     predicted = pd.read_csv(io.BytesIO(viewer.download("Predictions for the new rows")))
     assert predicted.iloc[0, 5:8].tolist() == pytest.approx(RUN.predict_proba(point)[0], rel=1e-6)
+    assert predicted["rain"].tolist() == [70, 70, 99]
     assert predicted["plot"][0] == "'=1+1" and predicted["predicted"].isna().tolist() == [False, True, True]
     assert pd.read_csv(io.BytesIO(viewer.download("Predictions for the data in use"))).columns[1] == "soil"
 
@@ -118,3 +119,17 @@ def test_the_app_says_that_twenty_six_classes_are_too_many_for_it():
 def test_digits_offer_the_pad():
     viewer = Viewer("evaluate", "source=digits&standardize=false&steps=5&tab=predict")
     assert viewer.panel("pad")["title"] == "Draw a digit" and not viewer.all(TextBox)
+
+
+def test_predictions_say_when_the_fit_is_unfinished_or_leaves_rows_out():
+    table = "\n".join(["x,kind", *(f"{n % 7},{'ab'[n % 3 == 0]}" for n in range(30))])
+    viewer = Viewer().upload(table).visit("evaluate", "predict")
+    assert "Further steps would change them. These come from 24 of the 30 rows" in viewer.text
+    assert "Further steps" not in viewer.click("Fit all rows to the optimum").text
+    assert "On the training rows" in viewer.tab("Matrix and scores").text
+    assert "upload the table again" in Viewer().upload(viewer.download("Save experiment")).text
+
+
+def test_missing_values_for_one_column_are_refused_and_not_ignored():
+    with pytest.raises(TypeError, match="missing is a list"):
+        mlr.read_dataset(io.BytesIO(b"x,c\n1,a\n99,b\n2,b\n"), missing={"x": [99]})

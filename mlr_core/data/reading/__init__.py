@@ -50,6 +50,8 @@ def read_dataset(
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     if max_features is not None and (not isinstance(max_features, int) or max_features < 1):
         raise ValueError(f"max_features must be None or at least 1, not {max_features!r}.")
+    if isinstance(missing, Mapping):
+        raise TypeError("missing is a list, such as [99], for all columns. For one, use NaN in a DataFrame.")
     choices = Choices(
         sheet=sheet,
         header=header,

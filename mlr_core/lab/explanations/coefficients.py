@@ -30,8 +30,19 @@ class CoefficientTable(NamedTuple):
     caveats: list[str]
 
 
+def on_the_fit(lab: Lab) -> list[str]:
+    """Where the weights in use are not those of a finished fit to all the rows."""
+    caveats = []
+    if lab.step < lab.run.steps or lab.run.history.stop == "out_of_steps":
+        caveats.append(f"These are the values at step {lab.step:,}. Further steps would change them.")
+    if lab.test:
+        used, rows = (class_totals(part).sum() for part in (lab.training, lab.data))
+        caveats.append(f"These come from {used:,} of the {rows:,} rows; a textbook fits them all.")
+    return caveats
+
+
 def coefficient_table(lab: Lab) -> CoefficientTable:
-    classes, caveats = lab.data.classes, []
+    classes, caveats = lab.data.classes, on_the_fit(lab)
     baseline = lab.experiment.baseline if lab.experiment.baseline < len(classes) else 0
     terms = lab.problem.features.titles(lab.data.feature_names)
     entries = [(name, term) for k, name in enumerate(classes) if k != baseline for term in terms]
@@ -40,8 +51,6 @@ def coefficient_table(lab: Lab) -> CoefficientTable:
         columns = dict(zip(WALD_COLUMNS, wald(lab.run, lab.step, baseline), strict=True))
     except DataError as reason:
         caveats.append(str(reason))
-    if lab.step < lab.run.steps or lab.run.history.stop == "out_of_steps":
-        caveats.insert(0, f"These are the values at step {lab.step:,}. Further steps would change them.")
     if lab.problem.objective.loss.is_softmax:
         with np.errstate(over="ignore"):
             columns["Odds ratio"] = np.exp(columns["Coefficient"])
@@ -49,9 +58,6 @@ def coefficient_table(lab: Lab) -> CoefficientTable:
         caveats.append("Both classes fit the same log odds, with opposite signs. These are their mean.")
     else:
         caveats.append("These are differences between the classes' weights. They are not log odds.")
-    if lab.test:
-        used, rows = (class_totals(part).sum() for part in (lab.training, lab.data))
-        caveats.append(f"These come from {used:,} of the {rows:,} rows; a textbook fits them all.")
     # Two long names would leave no room for the term. The baseline has a menu of its own.
     against = f" against {classes[baseline]}" if max(map(len, classes)) <= 12 else ""
     short = dict(zip(classes, shortened(classes, 22), strict=True))

@@ -36,12 +36,24 @@ def predictions_csv(lab: Lab) -> bytes:
 
 def new_rows_csv(lab: Lab, table: "Table", coded: Coded) -> bytes:
     """Every column of the table is kept, so that the rows can be told apart."""
-    columns: Columns = [(table.names[at], table.cells.column(at)) for at in range(len(table.places))]
+    columns: Columns = [
+        (table.names[at], _with_decimal_points(table.cells.column(at))) for at in range(len(table.places))
+    ]
     for name, cells in _predicted(lab, coded.X):
         columns.append((name, ["" if row in coded.faults else cell for row, cell in enumerate(cells)]))
     if coded.faults:
         columns.append(("why not predicted", [coded.faults.get(row, "") for row in range(len(coded.X))]))
     return columns_csv(columns)
+
+
+def _with_decimal_points(cells: Sequence[str]) -> Sequence[object]:
+    """The probabilities have them, and no program reads a file with two decimal marks."""
+    from mlr_core.data.reading.numbers import decimal_marks, parse
+
+    if "," not in decimal_marks(cells):
+        return cells
+    numbers = parse(cells, ",").tolist()
+    return [cell if np.isnan(number) else number for cell, number in zip(cells, numbers, strict=True)]
 
 
 def _of_data(lab: Lab, rows: Dataset, part: list[str]) -> Columns:

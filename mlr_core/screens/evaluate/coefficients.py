@@ -29,7 +29,7 @@ from mlr_core.screens.players import chart
 from mlr_core.training.analysis import inference
 from mlr_core.training.summary import comparisons
 
-_MOST_DRAWN = 14
+_MOST_DRAWN, _MOST_LISTED = 18, 40
 # Newton's method needs about this many steps for a refit.
 _REFIT_STEPS = 8
 
@@ -41,13 +41,7 @@ def describe(visitor: Visitor, lab: Lab) -> Parts:
     yield row(
         setting(visitor, "baseline", value=found.baseline, titles=dict(enumerate(lab.data.classes))),
         setting(visitor, "coefficient", value=chosen, titles=dict(enumerate(found.names))),
-        Button(
-            "Fit all rows to the optimum",
-            partial(visitor.change, **TEXTBOOK_FIT),
-            "As a statistics package would: no test rows, no penalty, and Newton's method to the end. "
-            "These settings then hold on every page, and for other data.",
-            weight="secondary" if is_fitted or not found.caveats else "primary",
-        ),
+        refit_button(visitor, is_urged=bool(found.caveats) and not is_fitted),
     )
     yield Text(sentence(lab, found, chosen))
     yield stack(*(Text(caveat, "remark") for caveat in found.caveats))
@@ -55,6 +49,16 @@ def describe(visitor: Visitor, lab: Lab) -> Parts:
     yield Text(comparisons(lab.data.classes[found.baseline], coding_of(lab.data)), "note")
     yield Fold(
         "The numbers", partial(_numbers, visitor, lab, found, chosen), is_open=bool(lab.experiment.lesson)
+    )
+
+
+def refit_button(visitor: Visitor, is_urged: bool = False) -> Button:
+    return Button(
+        "Fit all rows to the optimum",
+        partial(visitor.change, **TEXTBOOK_FIT),
+        "As a statistics package would: no test rows, no penalty, and Newton's method to the end. "
+        "These settings then hold on every page, and for other data.",
+        weight="primary" if is_urged else "secondary",
     )
 
 
@@ -93,6 +97,7 @@ def _numbers(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -
         corner="In the data's own units",
         marked=[(chosen, column) for column in range(len(found.columns))],
         forms={"Odds ratio": ratio_text},
+        visible=_MOST_LISTED,
     )
     coding, baseline = coding_of(lab.data), lab.data.classes[found.baseline]
     reference = {feature: column.levels[0] for column in coding.categories for feature in column.features}
@@ -104,7 +109,8 @@ def _numbers(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -
     yield FileOut("Coefficients as CSV", "coefficients.csv", make, "This table, in full precision.")
     if "z" in found.columns:
         yield Text(
-            "z is the coefficient over its standard error. A small p says that z is too large for chance.",
+            "z is the coefficient over its standard error. A small p says that z is too large for chance. "
+            "The 95% limits are the coefficient's.",
             "note",
         )
         yield partial(_tests, visitor, lab)

@@ -7,7 +7,7 @@ from mlr_core import metrics
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import PENALTIES
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Button, Fold, Group, Part, Parts, Text, row
+from mlr_core.screens.blocks import Button, Fold, Formula, Group, Part, Parts, Text, row
 from mlr_core.screens.evaluate import coefficients, matrix, penalty, prediction, typed
 from mlr_core.screens.evaluate.calibration import best_temperature, calibration_board, chosen_class
 from mlr_core.screens.evaluate.cutoff import cutoff_board, rankings_of
@@ -137,7 +137,9 @@ def _timeline(visitor: Visitor, lab: Lab, *beside: Part) -> Group:
 
 
 def _rows(visitor: Visitor) -> Part:
-    return setting(visitor, "rows", is_labelled=False) if visitor.lab.test else None
+    return (
+        setting(visitor, "rows", is_labelled=False) if visitor.lab.test else Formula("On the training rows")
+    )
 
 
 def _display(visitor: Visitor, *names: str) -> Fold:

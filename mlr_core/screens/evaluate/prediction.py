@@ -15,6 +15,7 @@ from mlr_core.data.typed import parse_matrix
 from mlr_core.data.wording import count_rows, counted
 from mlr_core.lab import files
 from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.explanations.coefficients import on_the_fit
 from mlr_core.lab.exports.predictions import new_rows_csv, predictions_csv
 from mlr_core.lab.settings.declaration import Control
 from mlr_core.lab.visitor import Visitor
@@ -36,6 +37,7 @@ from mlr_core.screens.blocks import (
     row,
     stack,
 )
+from mlr_core.screens.evaluate.coefficients import refit_button
 from mlr_core.screens.inputs import Draft, attempt, fault
 from mlr_core.screens.numbers import table
 from mlr_core.screens.panels import digits
@@ -121,10 +123,18 @@ def _files(visitor: Visitor, lab: Lab) -> Parts:
     yield FileIn("new_rows_file", "Predict a file of new rows", explained, receive)
     yield fault(visitor, "new_rows")
     yield stack(*_new_rows(visitor, lab))
+    yield stack(*_on_the_fit(visitor, lab))
     explained = "Each row of the data with its predicted class and its probabilities, at this step."
     yield FileOut(
         "Predictions for the data in use", "predictions.csv", partial(predictions_csv, lab), explained
     )
+
+
+def _on_the_fit(visitor: Visitor, lab: Lab) -> Parts:
+    """For someone who may take the predictions away and rely on them."""
+    if (visitor.new_rows or visitor.experiment.source == "upload") and (caveats := on_the_fit(lab)):
+        yield Text(" ".join(caveats), "remark")
+        yield refit_button(visitor)
 
 
 def _new_rows(visitor: Visitor, lab: Lab) -> Parts:

@@ -77,6 +77,8 @@ def _own_data(visitor: Visitor) -> Parts:
         notes = f" ({counted(len(upload.found.remarks), 'note')})" if upload.found.remarks else ""
         explained = "See and change how your table was read."
         yield Button(f"Columns and classes{notes}", visitor.begin_review, explained)
+    if source == "upload" and not upload:
+        yield Text("Only the columns in use were saved. To choose others, upload the table again.", "note")
     if source == "upload" and not visitor.under_review:
         yield from ways_back(visitor)
     if source in visitor.own and not visitor.under_review and (note := on_test_rows(visitor)):

@@ -100,6 +100,7 @@ def _empty_cell(problem: Problem) -> str:
         for level, label in np.argwhere(~is_met & is_met.any(axis=1, keepdims=True))[:1]:
             return (
                 f"no row has both “{column.name}” = “{column.levels[level]}” and the class "
-                f"“{data.classes[label]}”. They are separable, and those log odds fall for ever"
+                f"“{data.classes[label]}”. They are separable, and those log odds fall for ever. Leave out "
+                "that class or that column, or join the level with another"
             )
     return ""
