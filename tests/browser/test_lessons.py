@@ -187,3 +187,12 @@ def test_panels_save_for_slides(app):
     film.seek(film.n_frames - 1)
     assert (first != np.array(film.convert("RGB"))).any(axis=2).mean() > 0.2
     expect(app.board).to_have_attribute("data-step", "0")
+
+
+def test_a_readers_next_goes_on_while_a_beat_plays_and_a_still_beat_has_no_timeline(app):
+    page = app.open("?lesson=start&beat=9").page
+    expect(app.button("Play")).to_be_hidden()
+    app.button("Next").click()
+    expect(app.button("Pause")).to_be_visible()
+    app.button("Next").click()
+    expect(page.locator(".sl-where")).to_contain_text("11 of 14")

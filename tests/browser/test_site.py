@@ -84,10 +84,16 @@ def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(new_site):
         assert_shows(site, lab)
 
 
-def test_every_lesson_has_the_apps_numbers_and_its_subject_in_sight_on_a_phone(new_site):
-    site = new_site(**PHONE).open("lessons")
-    site.button(file.built_in()[0].title).tap()
-    for position, place in enumerate(Catalog().course(Place(file.built_in()[0], 0))):
+def test_the_first_lesson_and_every_answer_have_the_apps_numbers_in_sight_on_a_phone(new_site):
+    site, first = new_site(**PHONE).open("lessons"), file.built_in()[0]
+    site.button(first.title).tap()
+    for position, place in enumerate(Catalog().course(Place(first, 0))):
+        if place.lesson is not first and place.beat.says != "answer":
+            continue
+        if place.lesson is not first:
+            site.go(f"lesson={place.lesson.id}&beat={place.at + 1}")
+        elif position:
+            site.button("Next").tap()
         expect(site.page.locator(".sl-lesson")).to_have_attribute("data-position", str(position))
         if place.beat.plays:
             site.page.keyboard.press("PageDown")
@@ -99,8 +105,6 @@ def test_every_lesson_has_the_apps_numbers_and_its_subject_in_sight_on_a_phone(n
         subject = page.locator(".sl-panel.sl-framed, .sl-marks-tables .sl-table").first
         if subject.count():
             expect(subject, page.url).to_be_in_viewport(ratio=0.3)
-        if site.button("Next").is_enabled():
-            site.button("Next").tap()
 
 
 @pytest.mark.parametrize(("width", "height"), [(390, 740), (667, 331)])

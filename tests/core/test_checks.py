@@ -97,7 +97,7 @@ def test_check_loss(f, l2, mistake, words):
         ),
         (summed, lambda *given: -slope(*given), "sign", "reversed"),
         (summed, lambda W, P, T: slope(W, P, T) / len(P), "reduction", "your loss is not"),
-        (lambda W, P, T: None, slope, "shape", "Mend your loss first"),
+        (lambda W, P, T: None, slope, "shape", "Fix your loss first"),
     ],
 )
 def test_check_gradient_against_a_loss_with_its_own_conventions(loss, f, mistake, words):

@@ -88,8 +88,8 @@ class Experiment(RunSettings):
         Control(
             "buttons",
             "Plane",
-            "Which two directions the plane spans.",
-            {"curvature": "Stiffest and flattest", "paths": "Along the paths"},
+            "The two directions of the weights that the picture shows.",
+            {"curvature": "Steepest and flattest", "paths": "Along the paths"},
         ),
     ] = "curvature"
 
@@ -138,7 +138,7 @@ class Experiment(RunSettings):
         Control(
             "slider",
             "Push all activations by",
-            "A double-precision exponential overflows above 709.8. It loses digits below −708, and rounds "
+            "In a computer, exp overflows above 709.8. It loses digits below −708, and rounds "
             "to zero below −745.",
             step=10,
         ),

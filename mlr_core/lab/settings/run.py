@@ -118,7 +118,7 @@ class SolverSettings(Settings):
         Control(
             "slider",
             "Momentum",
-            "β: the share of the previous step that is added to this one. It cures zigzag.",
+            "β: the share of the previous step that is added to this one. It reduces zigzag.",
             step=0.01,
             applies=_taken("momentum"),
         ),
@@ -129,7 +129,7 @@ class SolverSettings(Settings):
         Control(
             "slider",
             "Decay",
-            "The rate at step t is η / (1 + decay × t). It lowers the noise floor.",
+            "The rate at step t is η / (1 + decay × t). Late steps are then less noisy.",
             rungs=(0.0, *ladder((1, 3), range(-3, 0))),
             applies=_taken("decay"),
         ),
@@ -137,7 +137,13 @@ class SolverSettings(Settings):
     beta1: Annotated[
         float,
         Field(ge=0, le=0.99),
-        Control("slider", "β₁", "How long the mean gradient remembers.", step=0.01, applies=_taken("beta1")),
+        Control(
+            "slider",
+            "β₁",
+            "Nearer to 1, Adam's mean gradient covers more steps.",
+            step=0.01,
+            applies=_taken("beta1"),
+        ),
     ] = 0.9
     beta2: Annotated[
         float,
@@ -145,7 +151,7 @@ class SolverSettings(Settings):
         Control(
             "slider",
             "β₂",
-            "How long the gradient's usual size remembers.",
+            "Nearer to 1, Adam's mean squared gradient covers more steps.",
             rungs=(0.0, 0.5, 0.9, 0.95, 0.99, 0.999, 0.9999),
             applies=_taken("beta2"),
         ),
@@ -304,7 +310,7 @@ class ProblemSettings(DataSettings):
         Control(
             "slider",
             "L2 penalty",
-            "Adds (L2/2)‖W‖² to the summed loss. Biases go free.",
+            "Adds (L2/2)‖W‖² to the summed loss. The biases have no penalty.",
             rungs=(0.0, *ladder((1, 3), range(-3, 3))),
             step=0.1,
         ),

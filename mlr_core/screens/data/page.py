@@ -61,7 +61,7 @@ def draw(visitor: Visitor) -> Parts:
         setting(visitor, "brush", value=editor.label, titles=dict(enumerate(sketch.classes))),
         Button("New class", editor.add_class, "Add a class to draw with.", is_enabled=has_room),
         Button("Undo", editor.undo, "Take back the last stroke.", is_enabled=has_past),
-        Button("Blank plane", editor.clear, "Start afresh. Undo brings the points back."),
+        Button("Blank plane", editor.clear, "Start again. Undo brings the points back."),
         FileOut(
             "Download drawing",
             "drawing.csv",

@@ -64,7 +64,7 @@ def _verdict(lab: Lab, forecast: Forecast, bins: Reliability) -> str:
         f"{temperature:g} is the end of the slider, and the best temperature lies {side}.": falls_beyond,
         "Training is unfinished, so this may still change.": lab.step < run.steps
         or not run.convergence.arrived,
-        "Training rows flatter a model: judge it on test rows.": rows == "training",
+        "A model looks better on its training rows: judge it on test rows.": rows == "training",
         "Temperature changes how sure it is, never which class wins.": temperature != 1,
     }
     return (

@@ -178,7 +178,7 @@ def _against(loss: Function, small: list[Trial], results: list[Floats]) -> Repor
     try:
         slopes = [_slope(loss, trial) for trial in small]
     except Failed as failure:
-        return Report(False, failure.report.mistake, f"Mend your loss first. {failure.report}")
+        return Report(False, failure.report.mistake, f"Fix your loss first. {failure.report}")
     if all(map(_alike, results, slopes)):
         return None
     said = f"Your gradient is not the slope of your loss. {_largest_gap(results, slopes)}"
