@@ -177,6 +177,16 @@ class App:
     def expect_chosen(self, menu, option):
         expect(self.menu(menu)).to_have_value(option)
 
+    def add_to(self, menu, option):
+        box = self.page.get_by_test_id("stMultiSelect").get_by_role("combobox", name=menu)
+        # The rerun of the last change may still come, and close the menu.
+        for is_last_try in (False, False, True):
+            with suppress(() if is_last_try else PlaywrightError):
+                box.fill("")
+                box.fill(option)
+                self.page.get_by_role("option", name=option, exact=True).click(timeout=10_000)
+                break
+
     def pick(self, menu, *options):
         """Empty a menu of several, and choose these."""
         holder = self.page.get_by_test_id("stMultiSelect").filter(
@@ -187,13 +197,7 @@ class App:
             expect(
                 self.rest().page.locator(holder_tags := "[data-testid=stMultiSelect] [data-tag]")
             ).to_have_count(count)
-            # The rerun of the last change may still come, and close the menu.
-            for is_last_try in (False, False, True):
-                with suppress(() if is_last_try else PlaywrightError):
-                    holder.get_by_role("combobox").fill("")
-                    holder.get_by_role("combobox").fill(option)
-                    self.page.get_by_role("option", name=option, exact=True).click(timeout=10_000)
-                    break
+            self.add_to(menu, option)
         expect(self.page.locator(holder_tags)).to_have_count(len(options))
         self.page.keyboard.press("Escape")
         return self.rest()

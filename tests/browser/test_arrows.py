@@ -61,11 +61,13 @@ def test_an_arrow_is_dragged_and_training_goes_on_from_there(host):
     expect(host.view("regions")).to_contain_text(
         f"Loss {run.losses[0]:.4f}. At the optimum it is {best:.4f}."
     )
+    end = centre(tip(host, 0))
+    times = int(re.search(r"the next step, × (\d+)", host.view("regions").inner_text())[1])
     host.button("Step forward").click()
     expect(host.until_address_has("step=1").view("loss")).to_contain_text(f"train {run.losses[1]:.4f}")
     corner = page.locator(".sl-arrows").bounding_box()
     ghost = ghosts[0] + [corner["x"], corner["y"]] - end
-    assert 30 * (centre(tip(host, 0)) - end) == pytest.approx(ghost, abs=2) and np.hypot(*ghost) > 5
+    assert times * (centre(tip(host, 0)) - end) == pytest.approx(ghost, abs=2) and np.hypot(*ghost) > 5
 
 
 @pytest.mark.parametrize(
@@ -108,7 +110,9 @@ def test_a_chosen_point_shows_its_numbers_and_its_pull(app):
     app.page.mouse.click(*app.on_screen("regions", *lab.training.X[row]))
     y = mlr.Run(lab.run).predict_proba(lab.training.X[row], 9)[0]
     loss = -np.log(y[lab.training.y[row]])
-    words = app.page.locator(".sl-arrow-words")
+    words, X = app.page.locator(".sl-arrow-words"), lab.training.X
+    x = (X[row] - X.mean(axis=0)) / X.std(axis=0)
+    expect(words).to_contain_text("standardised x = ({:.2f}, {:.2f})".format(*x).replace("-", "−"))
     expect(words).to_contain_text(f"Probabilities: A {y[0]:.2f}, B {y[1]:.2f}, C {y[2]:.2f}")
     expect(words).to_contain_text(f"Its loss, {loss:.2f}, is {loss / 240 / lab.run.losses[9]:.1%} of all")
     errors = y - np.eye(3)[lab.training.y[row]]

@@ -20,6 +20,7 @@ CELLS = "plot.data[0].z.map(row => Array.from(row))"
 CONTROLS_IN_SIGHT = """() => [...document.querySelectorAll('a[href], button, input, select, summary')]
     .filter(node => node.checkVisibility({ opacityProperty: true, visibilityProperty: true }))
     .filter(node => !node.matches('[type=file], [role=combobox] ~ button') && node.offsetWidth)
+    .filter(node => node.getBoundingClientRect().bottom > 0)
     .map(node => node.ariaLabel ?? node.innerText)"""
 COUNT_FRAMES = """() => {
     const request = window.requestAnimationFrame;

@@ -95,8 +95,9 @@ def test_the_first_lesson_and_every_answer_have_the_apps_numbers_in_sight_on_a_p
         elif position:
             site.button("Next").tap()
         expect(site.page.locator(".sl-lesson")).to_have_attribute("data-position", str(position))
-        if place.beat.plays:
+        if place.beat.plays and place.lesson is first:
             site.page.keyboard.press("PageDown")
+        expect(site.page.locator(".sl-lesson[data-playing]")).to_have_count(0)
         page, wanted = site.rest().page, Viewer(query=f"lesson={place.lesson.id}&beat={place.at + 1}")
         cells = [cell for table in wanted.all(Table) for row in table.cells for cell in row]
         assert page.locator(".sl-table td").all_text_contents() == cells, page.url

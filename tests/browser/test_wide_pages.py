@@ -91,10 +91,10 @@ def test_all_of_iris_moves_in_the_plane_of_activations_and_shows_its_weights(app
     app.until_address_has("source=iris").page.get_by_text("Data options").click()
     # A fold takes no typing while it opens.
     app.page.get_by_role("combobox", name="Features").click()
-    for name in ("sepal_length", "sepal_width"):
-        app.rest().page.get_by_role("combobox", name="Features").fill(name)
-        app.page.get_by_role("option", name=name, exact=True).click()
-    app.until_address_has("features=[2,3,0,1]").page.keyboard.press("Escape")
+    for name, features in (("sepal_length", "[2,3,0]"), ("sepal_width", "[2,3,0,1]")):
+        app.add_to("Features", name)
+        app.until_address_has(f"features={features}")
+    app.page.keyboard.press("Escape")
     app.button("Play").click()
     app.until_address_has("step=300").button("W").click()
     run = Lab(Experiment(source="iris", features=[2, 3, 0, 1])).run

@@ -73,7 +73,7 @@ def test_calibration_says_its_step_and_what_the_gap_means():
     viewer = Viewer("evaluate", "source=iris&tab=calibration")
     assert "At step 300 of 300, on 120 training rows" in viewer.message
     assert "under-confident. Training is unfinished" in viewer.message
-    assert "a gap that chance can explain. Training rows" in viewer.set("Solver", "Newton's method").message
+    assert "chance can explain. A model looks better" in viewer.set("Solver", "Newton's method").message
 
 
 def test_a_column_of_counts_reaches_every_score_and_file():

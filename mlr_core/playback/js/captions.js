@@ -24,7 +24,7 @@ export function onLoss(loss, { best, bestName }) {
 }
 
 /** @param {import("./objective.js").Objective} objective @param {{summed: number}} result @param {any} spec */
-export function onPoint(objective, { summed }, { point, classes, outputName }) {
+export function onPoint(objective, { summed }, { point, classes, inputName, outputName }) {
   const { probe, rows } = objective;
   const [activations, outputs, loss] = [
     probe.activationsOf(point),
@@ -42,7 +42,7 @@ export function onPoint(objective, { summed }, { point, classes, outputName }) {
   const share = (100 * (rows.weights?.[point] ?? 1) * loss) / (summed || 1);
   const features = [...objective.phi[point].subarray(1)].map(signed).join(", ");
   return [
-    `Point ${point + 1}, of class ${classes[rows.labels[point]]}, has x = (${features}).`,
+    `Point ${point + 1}, of class ${classes[rows.labels[point]]}, has ${inputName} = (${features}).`,
     `Activations: ${listed(activations)}.`,
     `${outputName}: ${listed(outputs)}.`,
     `Errors y − t: ${listed(objective.errors(point))}.`,

@@ -56,11 +56,12 @@ def choice(lab: Lab) -> Spec:
         "magnified": magnified,
         "point": chosen_point(lab),
         "pullRate": problem.safe_rate * problem.objective.unit / 4,
+        "inputName": "standardised x" if lab.experiment.standardize else "x",
         "outputName": "Probabilities" if problem.objective.loss.gives_probabilities else "Outputs",
         "best": float(problem.best.loss),
         "bestName": "limit" if problem.separable else "optimum",
         "corner": _emptiest_corner(lab.data.X),
-        "terms": terms_in(["Loss", "optimum", "Activations", "Errors y − t"]),
+        "terms": terms_in(["Loss", "optimum", "standardised", "Activations", "Errors y − t"]),
     }
     hints = ["dashed: the next step" if magnified == 1 else f"dashed: the next step, × {magnified:,.0f}"]
     hints.append("drag a tip, or choose a point" if spec["point"] is None else "black: this point's pull")
