@@ -83,7 +83,9 @@ def board(
     if frames is None:
         frames = {name: value for series in all_series for name, value in series.frames().items()}
     grid = grid or f'"{" ".join(panel["name"] for panel in panels)}" 1fr / {" 1fr" * len(panels)}'
-    terms = terms_in([*_headings(panels, frames), *([message] if isinstance(message, str) else message)])
+    messages = [message] if isinstance(message, str) else message
+    marks = [mark["label"] for mark in timeline["marks"]] if timeline else []
+    terms = terms_in([*_headings(panels, frames), *messages, *marks])
     text = encode(
         {
             "panels": panels,

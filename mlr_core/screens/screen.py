@@ -80,7 +80,15 @@ def _staged(visitor: Visitor, parts: Iterable[Part]) -> Iterable[Part]:
     if not beat or "rest" not in beat.hide:
         return parts
     highlighted = {"tables": Table, "formulas": Formula, "verdict": Text}.get(beat.highlight, Player)
-    return only((Player, highlighted), parts)
+    return _or_else(
+        only((Player, highlighted), parts), Text("This beat shows only pictures, and has none.", "note")
+    )
+
+
+def _or_else(parts: Iterable[Part], stand_in: Part) -> Iterator[Part]:
+    remaining = iter(parts)
+    yield next(remaining, stand_in)
+    yield from remaining
 
 
 def _staging(visitor: Visitor) -> Iterator[str]:

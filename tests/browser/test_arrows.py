@@ -62,12 +62,22 @@ def test_an_arrow_is_dragged_and_training_goes_on_from_there(host):
         f"Loss {run.losses[0]:.4f}. At the optimum it is {best:.4f}."
     )
     end = centre(tip(host, 0))
-    times = int(re.search(r"the next step, × (\d+)", host.view("regions").inner_text())[1])
     host.button("Step forward").click()
     expect(host.until_address_has("step=1").view("loss")).to_contain_text(f"train {run.losses[1]:.4f}")
     corner = page.locator(".sl-arrows").bounding_box()
     ghost = ghosts[0] + [corner["x"], corner["y"]] - end
-    assert times * (centre(tip(host, 0)) - end) == pytest.approx(ghost, abs=2) and np.hypot(*ghost) > 5
+    moved = centre(tip(host, 0)) - end
+    assert moved / np.hypot(*moved) == pytest.approx(ghost / np.hypot(*ghost), abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("query", "least", "most"),
+    [("step=0", 43, 45), ("step=300", 43, 45), ("rate=70&step=300", 45, 9999), ("rate=3&step=300", 0, 1)],
+)
+def test_the_dashed_arrows_can_be_seen_until_the_optimum(app, query, least, most):
+    corner = app.open(f"?arrows=true&{query}").page.locator(".sl-arrows").bounding_box()
+    tips = np.array([centre(tip(app, k)) for k in range(3)]) - [corner["x"], corner["y"]]
+    assert least <= np.hypot(*(ghost_ends(app) - tips).T).max() < most
 
 
 @pytest.mark.parametrize(
@@ -112,13 +122,15 @@ def test_a_chosen_point_shows_its_numbers_and_its_pull(app):
     loss = -np.log(y[lab.training.y[row]])
     words, X = app.page.locator(".sl-arrow-words"), lab.training.X
     x = (X[row] - X.mean(axis=0)) / X.std(axis=0)
-    expect(words).to_contain_text("standardised x = ({:.2f}, {:.2f})".format(*x).replace("-", "−"))
     expect(words).to_contain_text(f"Probabilities: A {y[0]:.2f}, B {y[1]:.2f}, C {y[2]:.2f}")
-    expect(words).to_contain_text(f"Its loss, {loss:.2f}, is {loss / 240 / lab.run.losses[9]:.1%} of all")
+    expect(words).to_contain_text(f"has loss {loss:.2f}: {loss / 240 / lab.run.losses[9]:.1%} of all")
     errors = y - np.eye(3)[lab.training.y[row]]
     expect(words).to_contain_text(
         "Errors y − t: A {:.2f}, B {:.2f}, C {:.2f}".format(*errors).replace("-", "−")
     )
+    own = errors[lab.training.y[row]]
+    product = "standardised x: {:.2f} × ({:.2f}, {:.2f}) = ({:.2f}, {:.2f})".format(own, *x, *(own * x))
+    expect(words).to_contain_text(product.replace("-", "−"))
     expect(app.page.locator(".sl-pull-line[d^=M]")).to_have_count(3)
 
 

@@ -133,8 +133,8 @@ def _as_shown(owner, name, value, shown):
 
 
 def _wanted(name, shown, e, lab):
-    if name == "measurements" and e.source in ("iris", "penguins"):
-        return [sample(e.source).feature_names[column] for column in e.measurements]
+    if name == "measurements":
+        return [sample(e.source).feature_names[at] for at in e.measurements] if e.has_measurements else None
     # Own lessons and answers are not in the address. Tests of their own follow those controls.
     if name in OF_THE_TABLE or name.startswith(("beat_", "answer_", "reference_", "level_")):
         return shown

@@ -167,6 +167,25 @@ def test_a_beat_that_hides_the_rest_keeps_what_it_highlights_until_one_leaves_it
     assert "Raise one activation" in viewer.click("Close").visit("softmax").text
 
 
+def test_a_beat_that_leaves_nothing_says_so():
+    beat = 'page = "data"\nsettings = { tab = "table" }\nhide = "rest"\npanels = ["loss"]'
+    viewer = Viewer().upload(LESSON % beat, "own.toml").click("Preview")
+    assert "shows only pictures, and has none" in viewer.text
+
+
+def test_the_sweeps_marks_explain_their_words():
+    [(board, _)] = Viewer("learning-rate").boards
+    assert "sure to lower the loss" in board["terms"]["safe"] and "converge" in board["terms"]["edge"]
+
+
+@pytest.mark.parametrize(
+    ("query", "has_z"), [("", True), ("standardize=false", False), ("basis=bumps3", False)]
+)
+def test_z_is_explained_where_it_is_used(query, has_z):
+    viewer = Viewer("one-step", f"tab=derivation&line=8&{query}")
+    assert ("A z is a standardised feature." in viewer.text) == has_z
+
+
 def test_the_first_screens_captions_explain_their_words():
     [(board, _)] = Viewer().boards
     assert {"train", "test", "rank", "condition", "accuracy"} <= board["terms"].keys()

@@ -11,6 +11,8 @@ const [FILL, REACH] = [0.42, 3];
 const BIAS_REACH = 5;
 // In pixels: the least distance of a tip from the plot's rim, and what a key moves it by.
 const [RIM, NUDGE] = [10, 4];
+// In pixels: how long the longest dashed arrow is made, so that it reaches out from under its tip.
+const GHOST = 44;
 // Milliseconds after the last key until Python is told.
 const PAUSE = 350;
 const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
@@ -221,13 +223,16 @@ export class Arrows {
   /** What the next step adds to the weights, where that is known. @param {number} step @param {Float64Array} gradient */
   nextChange(step, gradient) {
     const { stage, spec: regions } = this.view;
-    if (this.byHand) return this.spec.rate && gradient.map((slope) => -this.spec.rate * slope);
+    if (this.byHand || step === stage.board.transport.last)
+      return this.spec.rate && gradient.map((slope) => -this.spec.rate * slope);
     const next = stage.frames.at(regions.series, step + 1);
-    return (
-      step < stage.board.transport.last &&
-      next.standIn === null &&
-      next.value.map((weight, at) => weight - this.weights[at])
-    );
+    return next.standIn === null && next.value.map((weight, at) => weight - this.weights[at]);
+  }
+
+  /** A short step is enlarged, but only so far: near the optimum it must be seen to vanish. @param {ArrayLike<number>} change */
+  magnification(change) {
+    const lengths = this.marks.map((_, k) => Math.hypot(...this.offset(change, k, this.frame)));
+    return Math.max(1, Math.min(GHOST / Math.max(...lengths), this.spec.mostMagnified));
   }
 
   /** @param {number} step */
@@ -238,6 +243,7 @@ export class Arrows {
     this.frame = this.grip?.frame ?? this.frameFor(this.weights);
     const [{ origin, track, biasReach }, result] = [this.frame, training.evaluate(this.weights)];
     const change = this.nextChange(step, result.gradient);
+    const magnified = change && this.magnification(change);
     const errors = spec.point === null ? null : training.errors(spec.point);
     this.places = { arrow: [], bias: [] };
     this.marks.forEach(({ paths, tip: tipHandle, bias: biasHandle }, k) => {
@@ -253,7 +259,7 @@ export class Arrows {
         track: `M${across},${track.top}v${track.length}m-4,${-track.length / 2}h8`,
         halo: outline(origin, tip),
         arrow: outline(origin, tip),
-        ghost: change && outline(tip, plus(tip, this.offset(change, k, this.frame), spec.magnified)),
+        ghost: change && outline(tip, plus(tip, this.offset(change, k, this.frame), magnified)),
         pull: pull && outline(tip, plus(tip, pull, -errors[k])),
       };
       for (const [kind, path] of Object.entries(paths)) path.setAttribute("d", outlines[kind] || "");

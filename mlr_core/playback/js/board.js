@@ -94,7 +94,7 @@ export class Board {
     this.isNewRun = Boolean(spec.timeline) && this.panels.some(({ ready }) => ready);
     if (spec.timeline) {
       if (!this.transport.node.isConnected) this.root.prepend(this.transport.node);
-      this.transport.load(spec.timeline);
+      this.transport.load(spec.timeline, spec.terms);
     }
     this.stage(this.staging);
   }

@@ -40,12 +40,14 @@ export function onPoint(objective, { summed }, { point, classes, inputName, outp
   const signed = (value) => value.toFixed(2).replace("-", "−");
   const listed = (values) => named.map((k) => `${classes[k]} ${signed(values[k])}`).join(", ");
   const share = (100 * (rows.weights?.[point] ?? 1) * loss) / (summed || 1);
-  const features = [...objective.phi[point].subarray(1)].map(signed).join(", ");
+  const [errors, label] = [objective.errors(point), rows.labels[point]];
+  const features = [...objective.phi[point].subarray(1)];
+  const pair = (times) => `(${features.map((value) => signed(times * value)).join(",\u00a0")})`;
   return [
-    `Point ${point + 1}, of class ${classes[rows.labels[point]]}, has ${inputName} = (${features}).`,
+    `Point ${point + 1}, of class ${classes[label]}, has loss ${loss.toFixed(2)}: ${share.toFixed(1)}% of all.`,
     `Activations: ${listed(activations)}.`,
     `${outputName}: ${listed(outputs)}.`,
-    `Errors y − t: ${listed(objective.errors(point))}.`,
-    `Its loss, ${loss.toFixed(2)}, is ${share.toFixed(1)}% of all the points' loss.`,
+    `Errors y − t: ${listed(errors)}.`,
+    `${classes[label]}'s error × ${inputName}: ${signed(errors[label])}\u00a0×\u00a0${pair(1)}\u00a0=\u00a0${pair(errors[label])}.`,
   ].join("\n");
 }

@@ -1,6 +1,7 @@
 // The timeline: buttons, slider, speed and keys. It knows steps, and nothing about what they show.
 
 import { element, iconButton, preferences, setIcon, setText } from "./dom.js";
+import { explained } from "./glossary.js";
 import { belongsToControl } from "./keys.js";
 
 const SPEEDS = { "¼×": 0.25, "½×": 0.5, "1×": 1, "2×": 2, "4×": 4, "16×": 16 };
@@ -65,14 +66,15 @@ export class Transport {
     return this.playing || this.held;
   }
 
-  /** @param {Timeline} timeline */
-  load(timeline) {
+  /** @param {Timeline} timeline @param {Record<string, string>} terms */
+  load(timeline, terms) {
     this.timeline = timeline;
     this.slider.max = timeline.last;
     this.slider.setAttribute("aria-label", timeline.name);
     // As wide as its longest text, so that the slider keeps its length during play.
     this.readout.style.width = timeline.readouts ? "" : `${8 + 2 * String(timeline.last).length}ch`;
-    const mark = ({ at, label }) => element("span", { style: `left: ${(100 * at) / timeline.last}%` }, label);
+    const mark = ({ at, label }) =>
+      element("span", { style: `left: ${(100 * at) / timeline.last}%` }, ...explained(label, terms));
     this.marks.replaceChildren(...timeline.marks.map(mark));
     this.show();
   }

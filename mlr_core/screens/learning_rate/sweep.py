@@ -58,7 +58,7 @@ def sweep_board(lab: Lab) -> Board:
         )
     panels = [
         panel("regions", "regions", f"{title} after {steps[-1]} steps", regions),
-        panel("loss", "lines", "Gradient descent at this rate", *losses, setting="log"),
+        panel("loss", "lines", "Loss at this rate", *losses, setting="log"),
         panel("distance", "lines", "How near each rate ends", distances),
     ]
     marks = [
@@ -92,7 +92,7 @@ def _hints(result: Sweep) -> list[str]:
     hints = []
     for rung, found in enumerate(result.convergences):
         if rung == best_rung:
-            hints.append("This is the best to rely on, judging by the rates next to it too.")
+            hints.append("This is the best rate to rely on: the rates near it also do well.")
         elif found.last_gap < to_beat and not found.arrived:
             hints.append(f"It ends nearer than {best:.3g}, but it or a rate next to it is less reliable.")
         else:

@@ -53,8 +53,8 @@ def _lines(view: StepView) -> list[_Line]:
     return [
         _Line(
             r"a_k = \sum_m w_{mk}\, \phi_m",
-            "Each class k has an activation: its weights times the point's inputs φ. Those are a 1, for the "
-            "bias, and the features.",
+            "Each class k has an activation: its weights times the point's inputs φ, added up. The inputs, "
+            "numbered by m, are a 1 for the bias, and the features.",
             {"a": a},
         ),
         _Line(
@@ -80,8 +80,9 @@ def _lines(view: StepView) -> list[_Line]:
         ),
         _Line(
             r"\partial y_k / \partial a_j = y_k (I_{kj} - y_j)",
-            "The derivatives of softmax are its Jacobian. I is 1 where k = j, and 0 elsewhere: an activation "
-            "raises its own probability, and lowers the others. These are the true class's.",
+            "Differentiate line 2 by the quotient rule. The letter I stands for 1 where k = j, and for 0 "
+            "elsewhere. So an activation raises its own probability, and lowers the others. These "
+            "derivatives form the Jacobian. The table has those of the true class's probability.",
             {"y": y, "∂y(true) / ∂a": point.jacobian[label]},
         ),
         _Line(
@@ -93,7 +94,7 @@ def _lines(view: StepView) -> list[_Line]:
         _Line(
             r"\partial E / \partial w_{mj} = (y_j - t_j)\, \phi_m",
             "By line 1, a weight changes its activation by its input φ. So the gradient is error times "
-            "feature. Training adds this up over the points.",
+            f"feature. Training adds this up over the points.{view.meaning_of_z}",
             {"error y − t": numbers.errors[n]}
             | {
                 f"× {term} = {value:.4g}" if term != "1" else "× 1, for the bias": value * numbers.errors[n]

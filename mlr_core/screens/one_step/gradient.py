@@ -50,9 +50,9 @@ def _in_order(view: StepView, *tables: tuple[str, Floats, str]) -> Parts:
 
 def _one_point(view: StepView) -> Parts:
     numbers, n = view.numbers, view.point
-    yield Text("One point's gradient is its error times its features φ. With a small error, it is small.")
+    yield Text(f"One point's gradient is its error times its features φ.{view.meaning_of_z}")
     error = rf"y_{{{n + 1}}} - t_{{{n + 1}}}"
-    yield Formula(f"${error}$: its error")
+    yield Formula(f"${error}$: the error of point {n + 1}")
     values = [numbers.outputs[n], numbers.targets[n], numbers.errors[n]]
     last_row = [(2, k) for k in range(len(view.classes))]
     yield view.table("This point's error", values, ["y", "t", "y − t"], view.classes, marked=last_row)

@@ -46,6 +46,11 @@ class StepView:
         return self.lab.problem.features.names
 
     @property
+    def meaning_of_z(self) -> str:
+        """A sentence to follow another, where the terms use that letter."""
+        return " A z is a standardised feature." if self.terms[-1].startswith("z") else ""
+
+    @property
     def link(self) -> str:
         return self.numbers.objective.loss.link
 

@@ -17,10 +17,12 @@ from mlr_core.screens.inputs import Draft, setting
 from mlr_core.screens.tabs import Tabs
 
 _NO_EXAM = Text("This is practice, not a secure exam: anyone with the lab can compute the answers.", "note")
-_NOTATION = Text(
+_NOTATION = (
     "Φ has a row for each point: a 1 for the bias, and then its features. T has the targets, and W the "
-    "weights. The matrix product ΦW gives the activations. A column headed by a letter is a class.",
-    "note",
+    "weights. The matrix product ΦW gives the activations. A column headed by a letter is a class."
+)
+_GRADIENT_NOTATION = (
+    " The gradient is g, the learning rate is η, and N counts the points. ᵀ swaps rows with columns."
 )
 
 tabs = Tabs()
@@ -42,7 +44,9 @@ def exercise(visitor: Visitor) -> Parts:
         "This is an example. Type your number and press Enter, for an exercise of your own.", "remark"
     )
     yield stack(example if is_example else None)
-    yield stack(None if visitor.experiment.exercise == "scores" else _NOTATION)
+    kind = visitor.experiment.exercise
+    notation = _NOTATION + (_GRADIENT_NOTATION if kind == "gradient" else "")
+    yield stack(None if kind == "scores" else Text(notation, "note"))
     yield _worksheet(visitor)
     yield hand_in(visitor)
     yield _NO_EXAM

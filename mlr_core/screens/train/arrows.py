@@ -7,7 +7,6 @@ import numpy as np
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import Dataset, copies
 from mlr_core.lab.computing.results import Lab
-from mlr_core.lab.settings.declaration import ladder
 from mlr_core.lab.visitor import Visitor
 from mlr_core.model.objective import Objective
 from mlr_core.model.whitening import centre_and_spread
@@ -20,7 +19,8 @@ from mlr_core.training.solvers.methods import GradientDescent
 
 # The browser scores every row in every frame.
 MOST_ROWS = 5000
-_MAGNIFICATIONS = ladder((1, 3), range(6))
+# No dashed arrow is drawn longer than this many steps at the safe rate.
+_MOST_SAFE_STEPS = 30
 
 
 def why_not(lab: Lab) -> str:
@@ -43,9 +43,6 @@ def choice(lab: Lab) -> Spec:
         test = problem.objective_on(lab.test)
         parts["Test"] = _rows(lab.test, test, test.scale * problem.objective.unit)
     foot, spread = centre_and_spread(lab.training.X.T)
-    # At a small rate, the step would not reach out from under the tip.
-    visible = problem.safe_rate / getattr(solver, "learning_rate", np.inf)
-    magnified = max(factor for factor in _MAGNIFICATIONS if factor <= max(visible, 1))
     is_plain = isinstance(solver, GradientDescent)
     spec = {
         "parts": parts,
@@ -53,7 +50,7 @@ def choice(lab: Lab) -> Spec:
         "foot": foot,
         "spread": spread,
         "rate": getattr(solver, "learning_rate", None) if is_plain else None,
-        "magnified": magnified,
+        "mostMagnified": _MOST_SAFE_STEPS * problem.safe_rate / getattr(solver, "learning_rate", np.inf),
         "point": chosen_point(lab),
         "pullRate": problem.safe_rate * problem.objective.unit / 4,
         "inputName": "standardised x" if lab.experiment.standardize else "x",
@@ -63,9 +60,8 @@ def choice(lab: Lab) -> Spec:
         "corner": _emptiest_corner(lab.data.X),
         "terms": terms_in(["Loss", "optimum", "standardised", "Activations", "Errors y − t"]),
     }
-    hints = ["dashed: the next step" if magnified == 1 else f"dashed: the next step, × {magnified:,.0f}"]
-    hints.append("drag a tip, or choose a point" if spec["point"] is None else "black: this point's pull")
-    return {"arrows": spec, "clicks": "point", "hint": " · ".join(hints), "tools": False}
+    offer = "drag a tip, or choose a point" if spec["point"] is None else "black: this point's pull"
+    return {"arrows": spec, "clicks": "point", "hint": f"dashed: the next step · {offer}", "tools": False}
 
 
 def _emptiest_corner(X: Floats) -> dict[str, bool]:
