@@ -4,20 +4,27 @@ from statistics import median
 
 from tests.browser.harness import ROOT, App, chromium, serving
 
-# Counts the frames, and those that showed a new step. With `scrub`, it moves the slider on each frame.
+# Counts the frames, and those that showed a new step or new weights. With `scrub`, each frame moves an
+# arrow's tip round a square, or else the slider.
 _COUNT = """async (scrub) => {
     const frame = () => new Promise(requestAnimationFrame);
     const board = document.querySelector('.sl-board'), slider = board.querySelector('input');
-    let [frames, steps, last] = [0, 0, board.dataset.step];
+    const tip = board.querySelector('[data-arrow]');
+    const shown = () => tip ? board.querySelector('[data-view=loss] .sl-caption').textContent
+        : board.dataset.step;
+    let [frames, steps, last] = [0, 0, shown()];
     const start = await frame();
     for (let now = start; now - start < 4000; now = await frame()) {
-        if (scrub) {
+        if (scrub && tip) {
+            const key = `Arrow${['Right', 'Up', 'Left', 'Down'][Math.floor(frames / 15) % 4]}`;
+            tip.dispatchEvent(new KeyboardEvent('keydown', { key }));
+        } else if (scrub) {
             slider.value = (Number(slider.value) + 1) % (Number(slider.max) + 1);
             slider.dispatchEvent(new Event('input'));
         }
         frames++;
-        steps += board.dataset.step !== last;
-        last = board.dataset.step;
+        steps += shown() !== last;
+        last = shown();
     }
     return [frames / 4, steps / 4];
 }"""
@@ -34,6 +41,8 @@ _SCENES = {
     "play, default": ("", False),
     "scrub, default": ("", True),
     "play, 5,000 points and 10 classes": ("?points=5000&classes=10", False),
+    "move an arrow": ("?arrows=true", True),
+    "move an arrow, 5,000 points and 10 classes": ("?arrows=true&points=5000&classes=10", True),
     "play, digits": ("?source=digits&standardize=false&l2=1&rate=1", False),
     "play, iris on four features": ("?source=iris&features=[0,1,2,3]", False),
     "play, race of four": ("learning-rate?tab=race", False),

@@ -26,6 +26,8 @@ READ_SCREEN = """() => {
     for (const input of document.querySelectorAll(kinds)) {
         const holder = input.closest('[data-testid=stElementContainer]');
         if (!holder || input.closest('.sl-board') || !holder.checkVisibility()) continue;
+        // A number that is out of range stays in its box, marked as refused.
+        if (input.type === 'number' && input.ariaInvalid === 'true' && !input.validity.valid) continue;
         const name = holder.className.match(/st-key-(\\w+)-[0-9a-f]{8}/)?.[1] ?? `unbound ${input.ariaLabel}`;
         const all = (selector) => [...holder.querySelectorAll(selector)];
         controls[name] = input.ariaPressed
