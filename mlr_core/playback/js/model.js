@@ -64,12 +64,18 @@ export class Probe {
 
   /** @param {number} n @returns {number[]} */
   outputs(n) {
-    const own = Array.from(this.activationsOf(n));
-    if (this.model.link === "identity") return own;
-    if (this.model.link === "sigmoid") return own.map((activation) => 1 / (1 + Math.exp(-activation)));
-    const exponentials = own.map((activation) => Math.exp(activation - own[this.winners[n]]));
-    const total = exponentials.reduce((sum, value) => sum + value);
-    return exponentials.map((value) => value / total);
+    const { activations, classes, model } = this;
+    const [own, largest] = [[], activations[n * classes + this.winners[n]]];
+    for (let k = 0; k < classes; k++) own.push(activations[n * classes + k]);
+    if (model.link === "identity") return own;
+    if (model.link === "sigmoid") return own.map((activation) => 1 / (1 + Math.exp(-activation)));
+    let total = 0;
+    for (let k = 0; k < classes; k++) {
+      own[k] = Math.exp(own[k] - largest);
+      total += own[k];
+    }
+    for (let k = 0; k < classes; k++) own[k] /= total;
+    return own;
   }
 
   /** By how much the winner's output leads the runner-up's, from 0 (a tie) to 1. @param {number} n */

@@ -29,21 +29,30 @@ export class Objective {
     const [activations, label] = [this.probe.activationsOf(n), this.rows.labels[n]];
     const largest = activations[this.probe.winners[n]];
     let sum = 0;
-    activations.forEach((activation, k) => {
+    for (let k = 0; k < this.classes; k++) {
+      const activation = activations[k];
       if (this.link === "softmax") sum += Math.exp(activation - largest);
       else if (this.link === "sigmoid") sum += softplus(k === label ? -activation : activation);
       else sum += 0.5 * (activation - Number(k === label)) ** 2;
-    });
+    }
     return this.link === "softmax" ? Math.log(sum) + largest - activations[label] : sum;
   }
 
   /** y − t. @param {number} n @returns {number[]} */
   errors(n) {
-    return this.probe.outputs(n).map((output, k) => output - Number(k === this.rows.labels[n]));
+    const errors = this.probe.outputs(n);
+    errors[this.rows.labels[n]] -= 1;
+    return errors;
   }
 
-  /** @param {Float64Array} weights M×K, row by row */
+  /** A frame asks twice: for the captions, and for the arrows. @param {Float64Array} weights M×K, row by row */
   evaluate(weights) {
+    if (weights !== this.weights) Object.assign(this, { weights, result: this.compute(weights) });
+    return this.result;
+  }
+
+  /** @param {Float64Array} weights */
+  compute(weights) {
     const { classes, rows, probe, phi } = this;
     probe.evaluate(weights);
     const [gradient, confusion] = [new Float64Array(weights.length), new Float64Array(classes * classes)];
@@ -52,8 +61,8 @@ export class Objective {
       const [share, errors] = [rows.weights?.[n] ?? 1, this.errors(n)];
       summed += share * this.pointLoss(n);
       confusion[rows.labels[n] * classes + probe.winners[n]] += rows.copies?.[n] ?? 1;
-      for (let at = 0; at < weights.length; at++)
-        gradient[at] += share * errors[at % classes] * phi[n][Math.floor(at / classes)];
+      for (let m = 0; m < phi[n].length; m++)
+        for (let k = 0; k < classes; k++) gradient[m * classes + k] += share * errors[k] * phi[n][m];
     }
     // The biases, which come first, go free.
     for (let at = classes; at < weights.length; at++) {
