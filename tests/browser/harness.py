@@ -167,10 +167,13 @@ class App:
         return self.page.get_by_role("combobox", name=name, exact=True)
 
     def choose(self, menu, option):
+        self._take(option, self.menu(menu).click)
+
+    def _take(self, option, open_menu):
         # The rerun of the last change may still come, and close the menu.
         for is_last_try in (False, False, True):
             with suppress(() if is_last_try else PlaywrightError):
-                self.menu(menu).click()
+                open_menu()
                 self.page.get_by_role("option", name=option, exact=True).click(timeout=10_000)
                 break
 
@@ -179,13 +182,12 @@ class App:
 
     def add_to(self, menu, option):
         box = self.page.get_by_test_id("stMultiSelect").get_by_role("combobox", name=menu)
-        # The rerun of the last change may still come, and close the menu.
-        for is_last_try in (False, False, True):
-            with suppress(() if is_last_try else PlaywrightError):
-                box.fill("")
-                box.fill(option)
-                self.page.get_by_role("option", name=option, exact=True).click(timeout=10_000)
-                break
+
+        def search():
+            box.fill("")
+            box.fill(option)
+
+        self._take(option, search)
 
     def pick(self, menu, *options):
         """Empty a menu of several, and choose these."""
