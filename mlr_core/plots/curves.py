@@ -119,7 +119,9 @@ def race(x: Sequence[Floats], distances: Sequence[Floats], x_title: str) -> Figu
 def sweep_losses(sweep: Sweep, least: float, title: str) -> Figure:
     """Axes for any rung's loss, with the optimal loss as a floor."""
     steps = sweep.losses.shape[1] - 1
-    floor = theme.line([0, steps], [least, least], "lowest possible", theme.MUTED, dash="dot", width=1.5)
+    floor = theme.line(
+        [0, steps], [least, least], "limit: the lowest possible", theme.MUTED, dash="dot", width=1.5
+    )
     top = min(float(sweep.losses.max()), 2 * float(sweep.losses[0, 0]))
     figure = theme.figure(
         [floor], step_axis(steps), theme.axis(title, range=[0, 1.05 * top or 1]), showlegend=True

@@ -173,6 +173,15 @@ def test_a_beat_that_leaves_nothing_says_so():
     assert "shows only pictures, and has none" in viewer.text
 
 
+@pytest.mark.parametrize(
+    ("kind", "said"),
+    [("softmax", "T has the targets"), ("gradient", "N counts"), ("newton", "The targets are t,")],
+)
+def test_practice_explains_the_exercises_own_symbols(kind, said):
+    text = Viewer("practice", f"exercise={kind}").text
+    assert said in text and ("W the weights" in text) == (kind != "newton")
+
+
 def test_the_sweeps_marks_explain_their_words():
     [(board, _)] = Viewer("learning-rate").boards
     assert "sure to lower the loss" in board["terms"]["safe"] and "converge" in board["terms"]["edge"]

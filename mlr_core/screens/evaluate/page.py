@@ -51,7 +51,7 @@ def roc_and_cutoff(visitor: Visitor) -> Parts:
         (rankings[k].roc_auc, rankings[k].average_precision) if k in rankings else ("undefined: no rows",) * 2
         for k in range(len(classes))
     ]
-    names = ["ROC AUC: the chance that a point of the class scores higher than another", "Average precision"]
+    names = ["ROC AUC: how often a point of the class scores above another", "Average precision"]
     marked = [(0, positive), (1, positive)]
     yield table(visitor, "Areas", list(zip(*areas, strict=True)), names, classes, marked=marked)
 

@@ -92,7 +92,7 @@ def _hints(result: Sweep) -> list[str]:
     hints = []
     for rung, found in enumerate(result.convergences):
         if rung == best_rung:
-            hints.append("This is the best rate to rely on: the rates near it also do well.")
+            hints.append("This is the best rate to rely on. The rates beside it count in that choice.")
         elif found.last_gap < to_beat and not found.arrived:
             hints.append(f"It ends nearer than {best:.3g}, but it or a rate next to it is less reliable.")
         else:

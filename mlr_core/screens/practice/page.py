@@ -17,13 +17,18 @@ from mlr_core.screens.inputs import Draft, setting
 from mlr_core.screens.tabs import Tabs
 
 _NO_EXAM = Text("This is practice, not a secure exam: anyone with the lab can compute the answers.", "note")
-_NOTATION = (
-    "Φ has a row for each point: a 1 for the bias, and then its features. T has the targets, and W the "
-    "weights. The matrix product ΦW gives the activations. A column headed by a letter is a class."
+_PHI = "Φ has a row for each point: a 1 for the bias, and then its features."
+_CLASSES = (
+    "T has the targets, and W the weights. The matrix product ΦW gives the activations. A column headed "
+    "by a letter is a class."
 )
-_GRADIENT_NOTATION = (
-    " The gradient is g, the learning rate is η, and N counts the points. ᵀ swaps rows with columns."
-)
+_TRANSPOSE = "ᵀ swaps rows with columns."
+_NOTATION = {
+    "softmax": f"{_PHI} {_CLASSES}",
+    "gradient": f"{_PHI} {_CLASSES} The gradient is g, the learning rate is η, and N counts the points. "
+    f"{_TRANSPOSE}",
+    "newton": f"{_PHI} The targets are t, the weights are w, and σ is the sigmoid. {_TRANSPOSE}",
+}
 
 tabs = Tabs()
 
@@ -44,9 +49,8 @@ def exercise(visitor: Visitor) -> Parts:
         "This is an example. Type your number and press Enter, for an exercise of your own.", "remark"
     )
     yield stack(example if is_example else None)
-    kind = visitor.experiment.exercise
-    notation = _NOTATION + (_GRADIENT_NOTATION if kind == "gradient" else "")
-    yield stack(None if kind == "scores" else Text(notation, "note"))
+    notation = _NOTATION.get(visitor.experiment.exercise)
+    yield stack(Text(notation, "note") if notation else None)
     yield _worksheet(visitor)
     yield hand_in(visitor)
     yield _NO_EXAM
