@@ -137,8 +137,8 @@ def _package(served: Files, rows: recordings.Rows) -> Files:
     files = {
         file.relative_to(root.parent).as_posix(): file.read_bytes()
         for file in sorted(root.rglob("*.*"))
-        if file.is_file()
-        and not {"ui", "_app", "web", "licences", "__pycache__"} & set(file.relative_to(root).parts)
+        if notebook_lab.is_published(file)
+        and not {"ui", "_app", "web", "licences"} & set(file.relative_to(root).parts)
     }
     for_exports = {
         name for name in files if re.search(r"playback/(js|plotly)/|/solvers/.*\.py|/plain\.py", name)

@@ -8,11 +8,12 @@ from importlib import metadata
 from pathlib import Path
 
 from mlr_core.site.bytecode import Files, zipped
+from mlr_core.site.parts import BuildError
 
 _PACKAGE = Path(__file__).parents[1]
 # A wheel carries these inside the package. A checkout has them beside it.
 _HOME = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
-_BESIDE = ("app.py", "pages/*.py", ".streamlit/config.toml", "notebooks/*.ipynb")
+_BESIDE = ("app.py", "pages/*.py", ".streamlit/config.toml")
 SOLUTION = _HOME / "notebooks" / "write-softmax-regression-yourself.ipynb"
 # A gap runs from such a comment to the end of its function.
 _SOLVED = re.compile(r"(?m)^(    # Your code:.*\n)(    .*\n?)+")
@@ -25,7 +26,16 @@ def files(address: str) -> Files:
     return {wheel: _wheel(f"{name}.dist-info"), "notebook.ipynb": _for_students(address, wheel)}
 
 
+def is_published(path: Path) -> bool:
+    """Whether a file of the package may go onto the site. A notebook may hold solutions."""
+    return path.is_file() and "__pycache__" not in path.parts and ".ipynb" not in path.name
+
+
 def _for_students(address: str, wheel: str) -> bytes:
+    if not SOLUTION.is_file():
+        raise BuildError(
+            "This copy of the lab came from a site, and has no notebook. Install it from its source."
+        )
     notebook = json.loads(SOLUTION.read_bytes())
     for cell in notebook["cells"]:
         source = _SOLVED.sub(r"\1    return ...\n", "".join(cell["source"]))
@@ -41,9 +51,7 @@ def _wheel(info: str) -> bytes:
     paths = {f"mlr_core/{path.relative_to(_PACKAGE).as_posix()}": path for path in _PACKAGE.rglob("*")}
     for pattern in _BESIDE:
         paths |= {f"mlr_core/_app/{path.relative_to(_HOME).as_posix()}": path for path in _HOME.glob(pattern)}
-    members = {
-        n: path.read_bytes() for n, path in sorted(paths.items()) if path.is_file() and "__pycache__" not in n
-    }
+    members = {name: path.read_bytes() for name, path in sorted(paths.items()) if is_published(path)}
     installed = metadata.distribution("softmax-lab")
     for name in ("METADATA", "entry_points.txt"):
         members[f"{info}/{name}"] = (installed.read_text(name) or "").encode()

@@ -6,7 +6,8 @@ import json
 import pytest
 
 from mlr_core.lab.lessons import file
-from mlr_core.site import build, parts, recordings
+from mlr_core.site import build, notebook_lab, parts, recordings
+from mlr_core.site.bytecode import unzipped
 from mlr_core.site.host import Site
 from tests.browser.harness import ROOT
 
@@ -105,3 +106,15 @@ def test_a_shared_link_has_no_student_number_and_a_lesson_file_opens_as_lessons(
     assert "Nothing was changed" in page.tell("file", "experiment_file", "a.json", "e30=").text
     content = base64.b64encode((ROOT / "tests/lab/fixtures/lessons-v1.toml").read_bytes()).decode()
     assert "Ash or <b>elm</b>?" in page.tell("file", "table_file", "a.toml", content).text
+
+
+def test_the_sites_wheel_holds_no_notebook(tmp_path, monkeypatch):
+    package = tmp_path / "mlr_core"
+    for name in ("textbook.py", "_app/notebooks/exam.ipynb", ".ipynb_checkpoints/mine-checkpoint.ipynb"):
+        (package / name).parent.mkdir(parents=True, exist_ok=True)
+        (package / name).write_text("")
+    for root in (notebook_lab._PACKAGE, package):
+        monkeypatch.setattr(notebook_lab, "_PACKAGE", root)
+        [wheel] = (content for name, content in notebook_lab.files(".").items() if name.endswith(".whl"))
+        names = list(unzipped(wheel))
+        assert "mlr_core/textbook.py" in names and not any("ipynb" in name for name in names)
