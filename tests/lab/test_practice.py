@@ -12,7 +12,7 @@ import mlr_core as mlr
 from mlr_core import textbook
 from mlr_core.lab.practice import handouts
 from mlr_core.lab.practice.kinds import exercise_for
-from mlr_core.lab.practice.marking import mark, read
+from mlr_core.lab.practice.marking import MOSTLY_WRONG, mark, read, share_right
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.visitor import Visitor
 
@@ -116,6 +116,22 @@ def test_a_plain_slip_gets_no_diagnosis_and_is_carried():
     )
     assert list(remarks) == ["Y"] and "“half” is not a number" in remarks["Y"]
     assert " 1 mistake " in summary and summary.endswith("1 not a number · 1 blank")
+
+
+def test_following_through_from_a_mostly_wrong_table_earns_nothing():
+    for exercise in (exercise_for("softmax", student) for student in ["1001", *STUDENTS]):
+        cells = worked(exercise, A=lambda v: np.zeros((4, 3)))
+        assert (cells["Y.0.0"], cells["mean.0.0"]) in [("0.333", "1.099"), ("0.333", "1.100")]
+        marks, remarks, _ = mark(exercise, cells)
+        assert remarks["A"] == MOSTLY_WRONG and "carried" not in marks.values()
+        by_chance = (exercise.answers["A"] == 0).sum() + (abs(exercise.answers["Y"] - 1 / 3) < 0.003).sum()
+        assert share_right(exercise, cells) <= (by_chance + 1) / 29
+
+
+def test_a_wrong_row_is_still_followed_through():
+    exercise = exercise_for("softmax", "ada")
+    cells = worked(exercise, A=lambda v: v["Phi"] @ v["W"] + np.outer([1, 0, 0, 0], [1, 2, 4]))
+    assert share_right(exercise, cells) == 26 / 29
 
 
 def test_numbers_are_read_as_people_type_them():

@@ -16,6 +16,7 @@ _NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?"
 _DECIMALS = 3
 # For rounding within a cell's own calculation.
 _SLACK = 0.002
+MOSTLY_WRONG = "Most of this table is wrong, so numbers that follow from it earn no credit."
 
 
 class Typed(NamedTuple):
@@ -44,7 +45,8 @@ def read(text: str) -> Typed | None:
 
 def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
     marks: dict[str, Mark] = {}
-    remarks, slips, blank = {}, 0, 0
+    remarks: dict[str, str] = {}
+    slips, blank = 0, 0
     # What may be on the student's paper: their own numbers, and in a blank cell what follows from the
     # earlier ones, either rounded or kept in the calculator.
     papers: list[Values] = [exercise.given]
@@ -72,6 +74,11 @@ def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
             remarks[table.name], slips = mistake, slips + 1
         else:
             slips += int(is_wrong.sum())
+            if _is_mostly_wrong(values, is_wrong):
+                if MOSTLY_WRONG not in remarks.values():
+                    remarks[table.name] = MOSTLY_WRONG
+                # The later tables are marked as if this one had been left blank.
+                values = np.full_like(values, np.nan)
         if unreadable := [text for text in texts.values() if text and not read(text)]:
             remarks[table.name] = (
                 f"“{unreadable[0][:20]}” is not a number. Write one such as 0.25, −1,5 or 4/13."
@@ -89,6 +96,12 @@ def share_right(exercise: Exercise, typed: Mapping[str, str]) -> float:
     counts = Counter(mark(exercise, typed).marks.values())
     cells = sum(len(table.rows) * len(table.columns) for table in exercise.tables if table.rule)
     return (counts["right"] + counts["carried"]) / cells
+
+
+def _is_mostly_wrong(values: Floats, is_wrong: Mask) -> bool:
+    """One wrong cell is always a slip. A right 0 shows no work, since a table of zeros has some by chance."""
+    is_worked_out = ~np.isnan(values) & ~is_wrong & (values != 0)
+    return bool(is_wrong.sum() > max(is_worked_out.sum(), 1))
 
 
 def _fillings(values: Floats, exact: Floats) -> list[Floats]:
