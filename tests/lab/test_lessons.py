@@ -109,7 +109,7 @@ def test_a_version_1_file_opens_whole_and_is_written_back():
         ('data = "trees"', 'data = "oaks"', "no table “oaks”"),
         ("5,5,elm", "5,elm", "data.trees: row 6"),
         ("5,5,elm", "5,tall,elm", "data.trees: .*tall"),
-        ("version = 1", "version = 3", "newer Softmax Lab"),
+        ("version = 1", "version = 4", "newer Softmax Lab"),
         ("version = 1", "", "should have the line version = 1"),
         ("step = 4", "step = " + "9" * 5000, "too many digits"),
         ("version = 1", "version = 0x" + "f" * 5000, "too many digits"),

@@ -90,6 +90,8 @@ def test_a_goal_of_accuracy_agrees_with_scikit_learn():
         ("{ number = 1, right = 1 }", "asks.right: there is no such field"),
         ('{ choices = ["a", "b"], right = 0 }', "counts the choices from 1"),
         ('{ choices = ["a"], right = 1 }', "2 to 10 choices"),
+        ('{ choices = ["a", "b"], right = 1, feedback = ["x"] }', "one for each choice"),
+        ("{ loss_below = 1, points = -1 }", "points"),
         ("{ by_step = 3 }", "a goal needs loss_below"),
         ("{ test_accuracy_above = 90 }", "such as 0.9"),
         ("{ number = nan }", "finite"),

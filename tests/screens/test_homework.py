@@ -137,7 +137,7 @@ def test_the_editor_adds_each_kind_of_question_and_warns_of_a_goal_that_is_met()
 
     def asks():
         [lesson] = file.load(file.dump(viewer.visitor.catalog.own))
-        return lesson.beats[0].asks.model_dump(exclude_none=True)
+        return lesson.beats[0].asks.model_dump(exclude_defaults=True)
 
     viewer.set("Ask for", "A number").type("Right answer", "1/4").type("Allowed error", "0,01")
     assert "“x” is not a number. The question is as it was." in viewer.type("Right answer", "x").errors
@@ -157,6 +157,22 @@ def test_the_editor_adds_each_kind_of_question_and_warns_of_a_goal_that_is_met()
     assert (
         "(Right answer: Yes. Column in the marks: own-" in viewer.click("Done").visit("lessons", "own").text
     )
+
+
+def test_the_editor_sets_points_and_feedback_which_follows_its_choice():
+    viewer = Viewer(query="v=1").click("Add to a lesson").set("Ask for", "A choice").type("Points", "2,5")
+    viewer.type("Feedback on choice 2", "Look at the <b>sign</b>.")
+    viewer.type("Choices, one on each line", "No\nMaybe\nYes")
+    viewer.type("Choices, one on each line", "Never\nMaybe\nYes")
+    assert "The question is as it was" in viewer.type("Points", "-1").errors
+    content = file.dump(viewer.visitor.catalog.own)
+    [lesson] = file.load(content)
+    assert b"version = 3" in content and lesson.beats[0].asks.points == 2.5
+    student = at(lesson.id, 1, Visitor(catalog=Catalog(own=(lesson,))))
+    said = [
+        feedback(student.set("Your answer", one).click("Check"))[0][1] for one in ("Never", "Maybe", "Yes")
+    ]
+    assert said == ["Not that one. Look at the <b>sign</b>.", "Not that one. Try again.", "Right."]
 
 
 def test_a_goal_is_resumed_where_it_was_left_and_keeps_off_other_pages():

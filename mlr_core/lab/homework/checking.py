@@ -32,12 +32,17 @@ def check(beat: Beat, given: Given, cache: ResultCache) -> Feedback:
         case Number() as asks, str(text):
             return _of_a_number(asks, text)
         case Choice() as asks, str(text) if text in asks.choices:
-            is_right = text == asks.key
-            return Feedback(is_right, "Right." if is_right else "Not that one. Try again.")
+            return _of_a_choice(asks, text)
         case Goal() as asks, dict(settings):
             feedback = _of_a_goal(asks, lab_for(beat, settings, cache), beat.live)
             return feedback._replace(text=feedback.text + _settings_in_words(beat, settings))
     raise DataError("The answer does not fit the question as it is now.")
+
+
+def _of_a_choice(asks: Choice, choice: str) -> Feedback:
+    if choice == asks.key:
+        return Feedback(True, f"Right. {asks.feedback_on(choice)}".strip())
+    return Feedback(False, f"Not that one. {asks.feedback_on(choice) or 'Try again.'}")
 
 
 def _of_a_number(asks: Number, text: str) -> Feedback:

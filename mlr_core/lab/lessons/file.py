@@ -14,16 +14,18 @@ from pydantic import ValidationError
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.lab.lessons import tables
 from mlr_core.lab.lessons.lesson import Beat, Lesson
+from mlr_core.lab.lessons.questions import Choice
 from mlr_core.lab.own_data.stored import StoredCoding, stored_coding
 from mlr_core.lab.settings.run import OWN_SOURCES
 
-FORMAT, VERSION = "softmax-lab lessons", 2
+FORMAT, VERSION = "softmax-lab lessons", 3
 MAX_LESSONS, MAX_MEGABYTES = 50, 10
 # How `softmax-lab --lessons FILE` tells the server.
 PATH_VARIABLE = "SOFTMAX_LAB_LESSONS"
 # In double quotes, TOML takes the beginnings of \beta, \frac, \theta, \nabla and \rho for control characters.
 _SWALLOWED = re.compile(r"[\b\f]|\t(?=(heta|au|imes|ext|op|anh|ilde|frac)(?![a-z]))|\n(?=abla)|\r(?=ho|ight)")
 _ESCAPES = {"\b": r"\b", "\f": r"\f", "\t": r"\t", "\n": r"\n", "\r": r"\r"}
+_WORDS = ("text", "formula", "note", "title", "topic", "summary", "choices", "feedback")
 _REASONS = {
     "extra_forbidden": "there is no such field",
     "missing": "it is missing",
@@ -80,7 +82,7 @@ def _document(content: bytes) -> dict[str, Any]:
     version = str(document.get("version")).removesuffix(".0")
     if version.isdecimal() and len(version) < 9 and int(version) > VERSION:
         raise DataError(f"This file is version {version}, from a newer Softmax Lab. Upgrade to open it.")
-    if version not in ("1", "2"):
+    if version not in ("1", "2", "3"):
         raise DataError("The lesson file should have the line version = 1 after its format.")
     if unknown := document.keys() - {"format", "version", "lesson", "data"}:
         raise DataError(f"“{min(unknown)[:40]}” is not a part of a lesson file, which has lesson and data.")
@@ -93,7 +95,7 @@ def _as_typed(value: Any, key: str = "") -> Any:
         return {name: _as_typed(part, name) for name, part in value.items()}
     if isinstance(value, list):
         return [_as_typed(part, key) for part in value]
-    if isinstance(value, str) and key in ("text", "formula", "note", "title", "topic", "summary", "choices"):
+    if isinstance(value, str) and key in _WORDS:
         return _SWALLOWED.sub(lambda found: _ESCAPES[found[0]], value)
     if isinstance(value, int) and value.bit_length() > 1000:
         raise ValueError("too many digits")
@@ -177,10 +179,18 @@ def dump(lessons: Sequence[Lesson]) -> bytes:
         lesson.model_dump(exclude_defaults=True, exclude={"beats"}) | {"beat": list(map(entry, lesson.beats))}
         for lesson in lessons
     ]
-    is_plain = all(isinstance(table, str) for table in held.values())
-    for beat in (beat for lesson in lessons for beat in lesson.beats):
-        is_plain &= not (beat.formula or beat.note or beat.asks or "rest" in beat.hide)
-    document: dict[str, Any] = {"format": FORMAT, "version": 1 if is_plain else 2, "lesson": entries}
+    beats = [beat for lesson in lessons for beat in lesson.beats]
+    version = max(map(_version_needed, beats), default=1)
+    document: dict[str, Any] = {"format": FORMAT, "version": version, "lesson": entries}
     if held:
         document["data"] = held
     return tomli_w.dumps(document, multiline_strings=True).encode()
+
+
+def _version_needed(beat: Beat) -> int:
+    """A file states the lowest version that can hold it, so that earlier releases open what they can."""
+    asks = beat.asks
+    if asks and (asks.points != 1 or (isinstance(asks, Choice) and asks.feedback)):
+        return 3
+    has_coding = beat.data and stored_coding(beat.data)
+    return 2 if asks or beat.formula or beat.note or "rest" in beat.hide or has_coding else 1

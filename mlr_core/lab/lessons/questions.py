@@ -7,10 +7,18 @@ from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 from mlr_core.lab.settings.declaration import Settings
 from mlr_core.lab.settings.run import MAX_STEPS
 
-MOST_CHOICES, LONGEST_CHOICE = 10, 200
+MOST_CHOICES = 10
+LONGEST_CHOICE = 200
+LONGEST_FEEDBACK = 400
+MOST_POINTS = 1000
 
 
-class Number(Settings):
+class _Question(Settings):
+    # What a right answer earns.
+    points: float = Field(default=1, ge=0, le=MOST_POINTS)
+
+
+class Number(_Question):
     kind: ClassVar = "number"
 
     number: float
@@ -22,7 +30,7 @@ class Number(Settings):
         return f"{self.number:.10g}"
 
 
-class Choice(Settings):
+class Choice(_Question):
     kind: ClassVar = "choice"
     model_config = Settings.model_config | {"coerce_numbers_to_str": True}
 
@@ -30,6 +38,10 @@ class Choice(Settings):
         Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_CHOICE)], ...
     ]
     right: int
+    # What a student is told after checking each choice, in the order of the choices.
+    feedback: tuple[
+        Annotated[str, StringConstraints(strip_whitespace=True, max_length=LONGEST_FEEDBACK)], ...
+    ] = ()
 
     @model_validator(mode="after")
     def _has_one_right_choice(self) -> Self:
@@ -39,14 +51,19 @@ class Choice(Settings):
             raise ValueError("two choices are the same")
         if not 1 <= self.right <= len(self.choices):
             raise ValueError(f"right counts the choices from 1, so it should be 1 to {len(self.choices)}")
+        if self.feedback and len(self.feedback) != len(self.choices):
+            raise ValueError(f'feedback should have {len(self.choices)} texts, one for each choice, or ""')
         return self
+
+    def feedback_on(self, choice: str) -> str:
+        return self.feedback[self.choices.index(choice)] if self.feedback else ""
 
     @property
     def key(self) -> str:
         return self.choices[self.right - 1]
 
 
-class Goal(Settings):
+class Goal(_Question):
     kind: ClassVar = "goal"
 
     loss_below: float | None = Field(default=None, gt=0)
@@ -78,7 +95,7 @@ def _by_its_fields(asks: Any) -> Any:
     if asks is None or isinstance(asks, Number | Choice | Goal):
         return asks
     for kind in (Number, Choice, Goal):
-        if isinstance(asks, dict) and asks.keys() & kind.model_fields.keys():
+        if isinstance(asks, dict) and asks.keys() & kind.model_fields.keys() - {"points"}:
             return kind.model_validate(asks)
     raise ValueError("it should be a table with number, choices, loss_below or test_accuracy_above")
 

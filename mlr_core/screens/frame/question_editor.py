@@ -10,7 +10,7 @@ from mlr_core.lab.homework.checking import check
 from mlr_core.lab.lessons import writing
 from mlr_core.lab.lessons.file import explained
 from mlr_core.lab.lessons.lesson import Beat
-from mlr_core.lab.lessons.questions import Choice, Goal
+from mlr_core.lab.lessons.questions import LONGEST_FEEDBACK, Choice, Goal
 from mlr_core.lab.practice.marking import read
 from mlr_core.lab.settings.declaration import Control
 from mlr_core.lab.visitor import Visitor
@@ -40,6 +40,7 @@ _BOXES = {
         "Within this many steps",
         "If empty, the end of the run counts. With 0, only the arrows can help.",
     ),
+    "points": ("Points", "What a right answer earns."),
 }
 
 
@@ -49,13 +50,32 @@ def question_editor(visitor: Visitor, beat: Beat) -> Parts:
         writing.change_beat(visitor, asks=_BLANK[kind])
 
     yield Setting("beat_asks", _KIND, beat.asks.kind if beat.asks else "none", choose_kind)
-    for name, value in vars(beat.asks).items() if beat.asks else ():
-        if name in _BOXES:
-            yield _box(visitor, name, value)
+    fields = vars(beat.asks) if beat.asks else {}
+    yield from (_box(visitor, name, fields[name]) for name in _BOXES if name in fields)
     if isinstance(beat.asks, Choice):
         menu = Control("menu", "Right choice", "", dict(enumerate(beat.asks.choices, start=1)))
         yield Setting("beat_right", menu, beat.asks.right, partial(_change, visitor, "right"))
+        yield from (_feedback_box(visitor, beat.asks, at) for at in range(len(beat.asks.choices)))
     yield fault(visitor, "asks")
+
+
+def _feedback_box(visitor: Visitor, asks: Choice, at: int) -> TextBox:
+    def take(text: str) -> None:
+        # The click that brings this text may have brought another box's too.
+        current = visitor.place and visitor.place.beat.asks
+        if isinstance(current, Choice) and at < len(current.choices):
+            feedback = [current.feedback_on(choice) for choice in current.choices]
+            feedback[at] = text.strip()
+            _change(visitor, "feedback", feedback if any(feedback) else ())
+
+    return TextBox(
+        f"beat_feedback_{at}",
+        f"Feedback on choice {at + 1}",
+        asks.feedback_on(asks.choices[at]),
+        take,
+        placeholder=f"Shown to a student who checks “{asks.choices[at]}”",
+        max_length=LONGEST_FEEDBACK,
+    )
 
 
 def _box(visitor: Visitor, name: str, value: Any) -> TextBox:
@@ -88,11 +108,24 @@ def _change(visitor: Visitor, name: str, value: Any) -> None:
         # The right choice stays the right one, if it is still there.
         choices, right = [line.strip() for line in value], asks.key
         changes["right"] = choices.index(right) + 1 if right in choices else min(asks.right, len(choices))
+        changes["feedback"] = _feedback_carried_over(asks, choices)
     try:
         writing.change_beat(visitor, asks=asks.changed(**changes))
     except ValidationError as error:
         reason = str(explained(error)).partition(": ")[2]
         raise DataError(f"{reason[0].upper()}{reason[1:]}.") from error
+
+
+def _feedback_carried_over(asks: Choice, choices: list[str]) -> list[str]:
+    """Feedback moves with its choice, and stays in place if the choice there was only reworded."""
+    feedback = []
+    for at, choice in enumerate(choices):
+        is_reworded = len(choices) == len(asks.choices) and asks.choices[at] not in choices
+        if choice in asks.choices:
+            feedback.append(asks.feedback_on(choice))
+        else:
+            feedback.append(asks.feedback_on(asks.choices[at]) if is_reworded else "")
+    return feedback if any(feedback) else []
 
 
 def goal_warning(visitor: Visitor, beat: Beat) -> Text | None:
