@@ -1,4 +1,4 @@
-"""A file that a visitor brings. Experiments and lessons open as what they are, wherever they are dropped."""
+"""A file that a visitor brings. The lab's own files open as what they are, wherever they are dropped."""
 
 import io
 import re
@@ -6,8 +6,12 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
+from mlr_core.data.dataset import DataError
 from mlr_core.data.reading import sheets_of
 from mlr_core.lab.exports import saved
+from mlr_core.lab.homework import answering
+from mlr_core.lab.homework import file as answer_file
+from mlr_core.lab.homework.work import Work
 from mlr_core.lab.lessons import file as lesson_file
 from mlr_core.lab.lessons import writing
 from mlr_core.lab.lessons.lesson import Lesson
@@ -17,7 +21,7 @@ if TYPE_CHECKING:
     from mlr_core.data.reading.sheets import Sheets
     from mlr_core.lab.own_data.upload import Upload
 
-Kind = Literal["table", "experiment", "lessons"]
+Kind = Literal["table", "experiment", "lessons", "answers"]
 
 
 class Lessons(NamedTuple):
@@ -33,7 +37,7 @@ def bring(
 ) -> None:
     """`then` is called once the file is in use, which on a server may be later."""
 
-    def take(file: "Upload | saved.Opened | Lessons") -> None:
+    def take(file: "Upload | saved.Opened | Lessons | Work") -> None:
         receive(visitor, file)
         if then:
             then()
@@ -47,6 +51,9 @@ def bring_new_rows(visitor: Visitor, name: str, content: bytes) -> None:
     def take(sheets: "Sheets") -> None:
         visitor.new_rows = name, sheets
 
+    if _stated_kind(content):
+        bring(visitor, name, content)
+        return
     visitor.host.load_reader()
     encoding = visitor.upload.reading.encoding if visitor.upload else ""
     visitor.host.read(name, len(content), partial(sheets_of, io.BytesIO(content), encoding or None), take)
@@ -65,12 +72,19 @@ def choose(visitor: Visitor, upload: "Upload", quietly: bool = False, **changes:
     visitor.host.read(upload.name, size, partial(upload.changed, **changes), adopt)
 
 
-def open_file(name: str, content: bytes, expected: Kind = "table") -> "Upload | saved.Opened | Lessons":
+def open_file(
+    name: str, content: bytes, expected: Kind = "table"
+) -> "Upload | saved.Opened | Lessons | Work":
     kind = _stated_kind(content) or expected
     if kind == "experiment":
         return saved.load(content)
     if kind == "lessons":
         return Lessons(lesson_file.load(content))
+    if kind == "answers":
+        try:
+            return answer_file.load(content).work
+        except DataError as error:
+            raise DataError(f"“{name}” could not be opened as an answer file. {error}") from error
     # The first picture should not wait for the reader.
     from mlr_core.lab.own_data.upload import open_upload
 
@@ -78,18 +92,22 @@ def open_file(name: str, content: bytes, expected: Kind = "table") -> "Upload | 
 
 
 def _stated_kind(content: bytes) -> Kind | None:
+    # Without its zeros, a file in UTF-16 is known too.
+    beginning = content[:100_000].replace(b"\0", b"")
+    if re.search(rb'"format"\s*+:\s*+"' + answer_file.FORMAT.encode(), beginning):
+        return "answers"
     if content.lstrip(b"\xef\xbb\xbf \r\n").startswith(b"{") and saved.FORMAT.encode() in content:
         return "experiment"
-    # Without its zeros, a lesson file in UTF-16 is known too, and can be told what is wrong with it.
-    beginning = content[:100_000].replace(b"\0", b"")
     if re.search(rb"format\s*+=\s*+[\"']" + lesson_file.FORMAT.encode(), beginning):
         return "lessons"
     return None
 
 
-def receive(visitor: Visitor, file: "Upload | saved.Opened | Lessons") -> None:
+def receive(visitor: Visitor, file: "Upload | saved.Opened | Lessons | Work") -> None:
     if isinstance(file, saved.Opened):
         visitor.open(file)
+    elif isinstance(file, Work):
+        answering.open_answers(visitor, file)
     elif isinstance(file, Lessons):
         writing.take_in(visitor, file.lessons)
         visitor.change(tab="own")

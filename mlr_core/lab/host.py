@@ -12,8 +12,9 @@ class Host:
     """As it stands, it has no address, and does all work at once. The app and the site each extend it."""
 
     writes_lessons = True
-    # False once the browser has refused to keep something for a reload.
-    has_storage = True
+    # Each becomes False once the browser has refused to keep something: for a reload, or for a later visit.
+    has_tab_storage = True
+    has_lasting_storage = True
 
     def link(self, page: Page, query: str) -> str:
         return f"/{page}?{query}"

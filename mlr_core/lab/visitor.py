@@ -1,20 +1,28 @@
-"""What one person has in one tab: settings, data of their own, and text that they are still typing."""
+"""What one person has in one tab: settings, data of their own, their work, and text that they are typing."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.lab.computing.cache import ResultCache
 from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.homework import goals
+from mlr_core.lab.homework.marker import Marker, Question
+from mlr_core.lab.homework.work import Work
 from mlr_core.lab.host import Host
 from mlr_core.lab.lessons.catalog import Catalog, Place
+from mlr_core.lab.lessons.questions import Goal
 from mlr_core.lab.own_data.sketch import Drawing, Sketch
+from mlr_core.lab.practice.exercise import plain
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.settings import links
 from mlr_core.lab.settings.experiment import MOVED, Experiment, Page
 from mlr_core.lab.settings.run import OWN_SOURCES, RunSettings, Source
+from mlr_core.lab.storage.snapshots import Snapshots
 
 if TYPE_CHECKING:
     from mlr_core.data.reading.sheets import Sheets
@@ -23,7 +31,7 @@ if TYPE_CHECKING:
 
 
 _MOST_EARLIER_TABLES = 2
-_BOXES_OF_SETTINGS = ("weights", "counts", "names", "activations", "student")
+_BOXES_OF_SETTINGS = ("weights", "counts", "names", "activations")
 
 
 class OwnTable(NamedTuple):
@@ -51,6 +59,10 @@ class Visitor:
     # A file of rows to predict, with its name.
     new_rows: "tuple[str, Sheets] | None" = None
     drawing: Drawing = field(default_factory=Drawing)
+    work: Work = field(default_factory=Work)
+    snapshots: Snapshots = field(default_factory=Snapshots)
+    # The screen is asking whether the work should really be forgotten.
+    is_forgetting: bool = False
     # Typed text, and what is wrong with it or with a file, by the name of its box.
     drafts: dict[str, str] = field(default_factory=dict)
     faults: dict[str, str] = field(default_factory=dict)
@@ -74,7 +86,72 @@ class Visitor:
     def shared(self) -> Experiment:
         """For others to open. A student number goes along only if the screen is made from it."""
         e = self.experiment
-        return e if self.page == "practice" or e.solving or e.source == "exercise" else e.changed(student="")
+        if e.pinned:
+            e = e.changed(pinned=e.pinned.changed(student=""))
+        if e.solving or e.source == "exercise":
+            return e
+        shows_a_sheet = self.page == "practice" and e.tab != "class"
+        return e.changed(student=self.student if shows_a_sheet else "")
+
+    @property
+    def student(self) -> str:
+        """The number whose exercise Practice shows: a link's, or else the student's own."""
+        return self.experiment.student or self.work.number
+
+    @property
+    def marker(self) -> Marker:
+        rows = tuple(self.catalog.rows)
+        return self.cache.recall("marker", rows, lambda: Marker(chain(*rows)), None)
+
+    @property
+    def question(self) -> Question | None:
+        """The question that is open to an answer. In Present and in the editor, a question only shows."""
+        if self.experiment.present or self.before_editing or not (place := self.place):
+            return None
+        return self.marker.question_at(place)
+
+    @property
+    def goal(self) -> Question | None:
+        question = self.question
+        return question if question and isinstance(question.asks, Goal) else None
+
+    def beat_with_answer(self, place: Place) -> Experiment:
+        """The settings with which the open beat starts. At a goal, they include the student's answer."""
+        e = place.experiment
+        if goal := self.goal:
+            answer = self.marker.answer_to(goal, self.work).value
+            # An answer file may hold settings that the lab does not offer.
+            with suppress(ValueError):
+                if isinstance(answer, dict):
+                    return e.changed(**goals.run_settings(goals.experiment_for(place.beat, answer)))
+        return e
+
+    @contextmanager
+    def following_the_work(self) -> Iterator[None]:
+        """A screen that showed the student's number or their answer to a goal still does after this block."""
+        number = self.work.number
+        showed_answer = self.shows_the_answer
+        yield
+        e = self.experiment
+        if e.student and plain(e.student) == plain(number) and not e.solving:
+            self.experiment = e.changed(student=self.work.number)
+        if showed_answer:
+            self._take_up_the_answer()
+
+    @property
+    def shows_the_answer(self) -> bool:
+        """At a goal, whether the run on the screen is the one that would be marked."""
+        if not (goal := self.goal):
+            return False
+        return goals.run_settings(self.experiment) == goals.run_settings(self.beat_with_answer(goal.place))
+
+    def _take_up_the_answer(self) -> None:
+        if goal := self.goal:
+            self.experiment = self.experiment.changed(**goals.run_settings(self.beat_with_answer(goal.place)))
+
+    def notify(self, notice: str) -> None:
+        if notice not in self.notices:
+            self.notices.append(notice)
 
     @property
     def place(self) -> Place | None:
@@ -106,13 +183,15 @@ class Visitor:
             self.change(tab="first")
         if page != self.page:
             self.is_reviewing = bool(self.attempt)
+            self.is_forgetting = False
             if page == "practice" and self.experiment.solving:
                 self.leave_solution()
         self.page = page
 
     def follow(self, parameters: Mapping[str, str]) -> None:
         self.experiment, notices = links.from_query(parameters)
-        self.notices += [notice for notice in notices if notice not in self.notices]
+        for notice in notices:
+            self.notify(notice)
         if not (place := self.place):
             return
         e, is_typed = self.experiment, "v" not in parameters
@@ -121,6 +200,8 @@ class Visitor:
             stated = {*parameters, *(() if is_typed else RunSettings.model_fields)} - {"beat", "part"}
             self.experiment = place.experiment.changed(**{k: v for k, v in vars(e).items() if k in stated})
             self.destination = place.beat.page if is_typed else None
+        if goals.run_settings(self.experiment) == goals.run_settings(place.beat.settings):
+            self._take_up_the_answer()
         self._take_data(place)
 
     def _take_data(self, place: Place) -> None:
@@ -131,7 +212,9 @@ class Visitor:
         if not self.experiment.lesson:
             self.before_lesson = self.experiment, self.page
         self.experiment = place.experiment.changed(present=self.experiment.present)
+        self._take_up_the_answer()
         self.destination, self.faults = place.beat.page, {}
+        self.is_forgetting = False
         self.cue = secrets.token_hex(4) if cue is None else cue
         self.drafts |= {box: "" for box in self.drafts if box.endswith(f" {place.lesson.id}")}
         self._take_data(place)
@@ -152,8 +235,9 @@ class Visitor:
     @property
     def _solution(self) -> Experiment:
         e = self.experiment
-        own = exercise_for(e.exercise, e.student).solution
-        return Experiment(student=e.student, exercise=e.exercise, solving=True, present=e.present, **own)
+        student = e.student if e.solving else self.student
+        own = exercise_for(e.exercise, student).solution
+        return Experiment(student=student, exercise=e.exercise, solving=True, present=e.present, **own)
 
     @property
     def has_changed_solution(self) -> bool:
@@ -166,7 +250,7 @@ class Visitor:
         if not e.solving:
             self.before_solution = e
         self.experiment = self._solution
-        self.destination, self.faults = exercise_for(e.exercise, e.student).page, {}
+        self.destination, self.faults = exercise_for(e.exercise, self.experiment.student).page, {}
         self.drafts |= {box: "" for box in self.drafts if box.endswith(" (solution)")}
 
     def leave_solution(self, stay: bool = False) -> None:
@@ -212,7 +296,14 @@ class Visitor:
             self.change(source="blobs")
 
     def change(self, **changes: Any) -> None:
-        self.experiment = self.experiment.adjusted(**changes)
+        """A change by the person. At a goal, changing the run is giving an answer."""
+        before = self.experiment
+        e = self.experiment = before.adjusted(**changes)
+        if (goal := self.goal) and self.page == goal.place.beat.page:
+            beat = goal.place.beat
+            has_changed = goals.run_settings(e) != goals.run_settings(before)
+            if has_changed and not goals.forbidden_changes(beat, e):
+                self.work.answer(self.marker.answer_to(goal, self.work), goals.open_settings(beat, e))
 
     def choose_source(self, source: Source) -> None:
         self._use(source, self._data_in_use)

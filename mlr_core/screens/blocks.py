@@ -98,7 +98,10 @@ class Setting:
 
 @dataclass(frozen=True)
 class TextBox:
-    """A host passes on what was typed before it acts on any click. If it `is_live`, also while typing."""
+    """A host passes on what was typed before it acts on any click. If it `is_live`, also while typing.
+
+    A box that edits a student's work has that `entry`. The browser then stores each letter by itself.
+    """
 
     key: str
     label: str
@@ -110,6 +113,7 @@ class TextBox:
     max_length: int | None = None
     is_labelled: bool = True
     is_live: bool = False
+    entry: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
@@ -148,8 +152,8 @@ class FileOut:
 class Group:
     """Parts that belong together. `shares` divide the width among columns.
 
-    A "form" has one main button for its text boxes. `title` names a group of controls where a host
-    shows one group at a time.
+    A "form" has one main button, which Enter in a box of one line presses.
+    `title` names a group of controls where a host shows one group at a time.
     """
 
     layout: Literal["stack", "row", "columns", "grid", "box", "form"]

@@ -101,7 +101,8 @@ class Describer:
     def _text_box(self, block: TextBox) -> Spec:
         self.actions[block.key] = block.on_change
         facts = {
-            name: getattr(block, name) for name in ("key", "label", "text", "help", "lines", "placeholder")
+            name: getattr(block, name)
+            for name in ("key", "label", "text", "help", "lines", "placeholder", "entry")
         }
         facts |= {"maxLength": block.max_length, "isLabelled": block.is_labelled, "isLive": block.is_live}
         return facts | {"kind": "textBox"}

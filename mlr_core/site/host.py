@@ -10,13 +10,14 @@ from urllib.parse import parse_qsl
 
 from pydantic import ValidationError
 
-from mlr_core.lab import storage
 from mlr_core.lab.computing import budgets
 from mlr_core.lab.host import Host
 from mlr_core.lab.lessons.catalog import Catalog
 from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.settings import links
 from mlr_core.lab.settings.experiment import PAGES, Page
+from mlr_core.lab.storage import lasting
+from mlr_core.lab.storage import tab as tab_storage
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.screen import act, page_with, screen_for, tabs_of
 from mlr_core.site.blocks import Describer
@@ -102,8 +103,9 @@ class Site(Host):
         frame = {name: getattr(screen, name) for name in ("page", "tab", "tabs", "staging")}
         frame |= {name: describer.all(getattr(screen, name)) for name in ("toolbar", "banners", "controls")}
         frame |= {"query": self.link(screen.page, links.to_query(visitor.experiment)), "hasMoved": has_moved}
+        frame |= {"isPresenting": visitor.experiment.present}
         self.send(
-            frame=frame | {"isPresenting": visitor.experiment.present}, stored=storage.packed_parts(visitor)
+            frame=frame, stored=tab_storage.packed_parts(visitor), lasting=lasting.packed_parts(visitor)
         )
         count = 0
         for count, part in enumerate(screen.body(), start=1):
@@ -114,8 +116,12 @@ class Site(Host):
         while describer.slow:
             self.send(**describer.slow.pop(0)())
 
-    def on_restore(self, parts: dict[str, str]) -> None:
-        storage.restore(self.visitor, parts)
+    def on_restore(self, parts: dict[str, str], stored: dict[str, Any]) -> None:
+        lasting.restore(self.visitor, stored)
+        tab_storage.restore(self.visitor, parts)
+
+    def on_store_changed(self, stored: dict[str, Any]) -> None:
+        lasting.update(self.visitor, stored)
 
     def on_follow(self, query: str) -> None:
         visitor, parameters = self.visitor, dict(parse_qsl(query))
@@ -157,5 +163,6 @@ class Site(Host):
         content = file.make()
         self.save(file.file_name, content.encode() if isinstance(content, str) else content)
 
-    def on_no_storage(self) -> None:
-        self.has_storage = False
+    def on_storage(self, has_tab_storage: bool, has_lasting_storage: bool) -> None:
+        self.has_tab_storage = has_tab_storage
+        self.has_lasting_storage = has_lasting_storage

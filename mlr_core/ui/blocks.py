@@ -69,6 +69,7 @@ class Painter:
     fills_width: bool = False
     slow: list[Callable[[], None]] = field(default_factory=list)
     keys: list[str] = field(default_factory=list)
+    boxes: list[TextBox] = field(default_factory=list)
 
     def draw_all(self, parts: Iterable[Part]) -> None:
         for part in parts:
@@ -167,6 +168,7 @@ class Painter:
             style["width"] = 300
         if block.is_live:
             style["live"] = True
+        self.boxes.append(block)
         widgets.text_box(block, **style)
 
     @draw.register
@@ -251,6 +253,9 @@ class Painter:
                 width: Any = "content" if self.row else "stretch"
                 with st.container(key=key, horizontal=True, width=width, **_row_style(parts, bool(self.row))):
                     inside.draw_all(parts)
+            case "form" if self.row:
+                with st.container(key=f"typing_{block.name}", horizontal=True, width="content", wrap=False):
+                    replace(inside, row=parts).draw_all(parts)
             case "form":
                 with st.container(key=f"typing_{block.name}"):
                     replace(inside, fills_width=False).draw_all(parts)

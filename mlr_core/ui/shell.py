@@ -15,7 +15,7 @@ from mlr_core.screens import markup
 from mlr_core.screens.blocks import Text
 from mlr_core.screens.screen import Screen, screen_for
 from mlr_core.training import progress
-from mlr_core.ui import component, session, tab_storage, widgets
+from mlr_core.ui import browser_storage, component, session, widgets
 from mlr_core.ui.blocks import Painter
 from mlr_core.ui.server import large_files, memory
 from mlr_core.ui.server.scheduler import Turns
@@ -85,8 +85,9 @@ def _draw(visitor: Visitor, turns: Turns) -> None:
     # The browser is about to say whether it has kept the data or the lesson that are missing.
     screen = None if visitor.is_incomplete else screen_for(visitor)
     _style(visitor, screen)
-    with st.container(key="unseen"):
-        tab_storage.keep()
+    unseen = st.container(key="unseen")
+    with unseen:
+        browser_storage.keep()
         if not screen:
             return
         component.download()
@@ -115,6 +116,8 @@ def _draw(visitor: Visitor, turns: Turns) -> None:
         if screen.tabs:
             widgets.tabs(screen.tabs, screen.tab)
         painter.draw_all(screen.body())
+        with unseen:
+            browser_storage.watch(painter.boxes)
         painter.finish()
     st.session_state.last_good = visitor.experiment, visitor.page
     bar.empty()

@@ -123,7 +123,7 @@ class App:
 
     def close(self):
         if self.is_guest:
-            # The theme is all that a tab leaves behind.
+            # A tab leaves its theme and its student's work behind.
             self.page.evaluate("() => { try { localStorage.clear(); } catch {} }")
         (self.page if self.is_guest else self.context).close()
 

@@ -41,7 +41,7 @@ class SiteWalk(Walk):
         "slider": (6, "[type=range]"),
         "button": (8, "button.button:enabled:not(.code *), .ask, .sl-actions button"),
         "text": (3, ".textBox :is(input, textarea), .sl-worksheet input"),
-        "upload": (2, "#dock .fileIn, [data-key=new_rows_file]"),
+        "upload": (2, "#dock .fileIn, [data-key=new_rows_file], [data-key=answer_file]"),
     } | {action: (Walk.targets[action][0], "body") for action in ("key", "back", "reload")}
 
     def untruths(self):

@@ -135,7 +135,7 @@ def test_files_in_menus_and_dialogs(host):
 
 def test_an_exercise_is_marked_solved_and_kept(host):
     page = host.open("?l2=3").visit("Practice").page
-    host.type("Your student number, or any text", "S1234", "textbox")
+    host.type("Student number", "S1234", "textbox")
     host.until_address_has("student=S1234").page.get_by_role("radio", name="Gradient step").click()
     answers = exercise_for("gradient", "s1234").answers
     page.locator("[name='G.0.0']").click()

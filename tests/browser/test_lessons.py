@@ -148,7 +148,7 @@ def test_writing_a_lesson_on_ones_own_data_and_giving_it_after_a_reload(app):
     app.upload("format = 3", "broken.toml", page.locator("[class*=st-key-lesson_file]"))
     expect(page.get_by_test_id("stAlert")).to_contain_text("Nothing was changed")
     app.button("Preview").click()
-    expect(page.locator(".sl-words")).to_have_text("Question. Will it <i>settle</i>?")
+    expect(page.locator(".sl-words")).to_have_text("Question 1. Will it <i>settle</i>?")
     expect(app.view("loss").locator(".sl-caption")).to_contain_text("train ? + L2 ?")
     expect(page.locator(".sl-message")).to_be_hidden()
     app.button("Next").click()

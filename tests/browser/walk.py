@@ -11,7 +11,7 @@ import openpyxl
 from playwright.sync_api import Error as PlaywrightError
 
 from tests.browser import truth
-from tests.browser.harness import App, chromium, serving
+from tests.browser.harness import ROOT, App, chromium, serving
 
 
 def _table(*names):
@@ -48,11 +48,13 @@ FILES = {
     "sheets.xlsx": _workbook(),
     "one class.csv": b"a,b,kind\n1,2,x\n3,4,x\n",
     "empty.csv": b"\n",
+    "answers.json": (ROOT / "tests/lab/fixtures/answers-v1.json").read_bytes(),
 }
 TEXTS = ["5 1\n2 7", "[1 0 0; 0 2 0; 1 1 3]", "0.5, -1, 2", "ash, elm", "1,000 2\n3", "", "1000 1001"]
 KEYS = ["End", "Home", "ArrowRight", "ArrowLeft", "PageDown", "PageUp", "Escape"]
 # By the seed. From the first screen alone, few walks would find these.
 STARTS = ["", "?arrows=true", "?lesson=start&beat=7", "?lesson=challenges&beat=5", "?lesson=softmax&beat=2"]
+STARTS += ["?lesson=softmax&beat=5", "practice"]
 # Beyond these shares of their sliders, runs take long enough to slow the walk.
 REACH = {"Points": 0.45, "Classes": 0.5, "Steps": 0.65}
 # The body has no height, so it never counts as visible.
@@ -73,7 +75,7 @@ TARGETS = {
     "chart": (2, ".sl-plot"),
     "number": (3, "[type=number]"),
     "text": (3, "textarea:not([aria-hidden]), [data-testid=stTextInput] input, .sl-worksheet input"),
-    "upload": (2, "[data-testid=stSidebar] [data-testid=stFileUploader], [class*=st-key-new_rows_file]"),
+    "upload": (2, "[class*=st-key-table_file], [class*=st-key-new_rows_file], [class*=st-key-answer_file]"),
     "key": (2, _WHOLE_PAGE),
     "back": (1, _WHOLE_PAGE),
     "reload": (0.5, _WHOLE_PAGE),

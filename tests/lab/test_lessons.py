@@ -9,7 +9,6 @@ import pytest
 
 import mlr_core as mlr
 from mlr_core.data.dataset import are_same
-from mlr_core.lab import storage
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.lessons import file, presenting, writing
 from mlr_core.lab.lessons.catalog import Place
@@ -19,6 +18,7 @@ from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import RunSettings
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.lessons import pictures
+from tests.lab.browser_store import reopened
 
 FIXTURES = Path(__file__).parent / "fixtures"
 FILE = (FIXTURES / "lessons-v1.toml").read_bytes()
@@ -138,7 +138,7 @@ def test_own_lessons_keep_their_data_through_a_reload():
     writing.move(visitor, name := visitor.catalog.growing, 1, -1)
     writing.delete(visitor, name)
     writing.undelete(visitor)
-    storage.restore(later := Visitor(), storage.packed_parts(visitor))
+    later = reopened(visitor)
     beats = later.catalog.own[0].beats
     assert [(beat.says, beat.text) for beat in beats] == [("answer", "Because."), ("question", "Why?")]
     assert (beats[0].data.classes, beats[0].data.feature_names) == (data.classes, data.feature_names)

@@ -1,7 +1,6 @@
 import csv
 import io
 import itertools
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -13,45 +12,18 @@ from mlr_core.data.dataset import DataError
 from mlr_core.lab.computing.cache import ResultCache
 from mlr_core.lab.explanations.advice import rates
 from mlr_core.lab.homework.checking import check, lab_for
-from mlr_core.lab.homework.gradebook import Gradebook
 from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.questions import Goal
 from mlr_core.lab.practice.kinds import exercise_for
+from tests.lab.handing_in import BEATS, handed_in, lesson_file, mark
 
 BUILT_IN = {lesson.id: lesson for lesson in file.built_in()}
-HEAD = 'format = "softmax-lab lessons"\nversion = 2\n[[lesson]]\nid = "hw"\ntitle = "Homework"\n'
-BEATS = {
-    "ln 3?": "asks = { number = 1.0986, within = 0.01 }",
-    "Up or down?": 'asks = { choices = ["It rises", "It falls"], right = 2 }',
-    "Tune it.": 'asks = { loss_below = 0.45, by_step = 20 }\nlive = ["rate"]',
-}
 
 
-def lesson_file(beats=BEATS):
-    return (
-        HEAD + "".join(f'[[lesson.beat]]\ntext = "{text}"\n{rest}\n' for text, rest in beats.items())
-    ).encode()
-
-
-def handed_in(name, *given, saved="2026-01-01T10:00:00Z", **more):
-    answers = [
-        {"lesson": "hw", "beat": beat, "question": text, "kind": kind, "answer": answer, "is_right": True}
-        for beat, text, kind, answer in zip(
-            (1, 2, 3), BEATS, ("number", "choice", "goal"), given, strict=False
-        )
-        if answer is not None
-    ]
-    head = {"format": "softmax-lab answers", "version": 1, "name": name, "saved": saved, "points": 99}
-    return json.dumps(head | {"answers": answers} | more)
-
-
-def marked(folder, files, beats=BEATS):
-    for name, content in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(content, encoding="utf-8")
-    book = Gradebook(file.load(lesson_file(beats)), (notices := []).append)
-    book.read(folder)
-    return list(csv.reader(io.StringIO(book.csv().decode("utf-8-sig")))), "\n".join(notices)
+def marked(folder, files, beats=BEATS, *options):
+    done = mark(folder, files, "--lessons", "lessons.toml", *options, beats=beats)
+    # The column "out of" is the same in every row.
+    return [[*row[:2], *row[3:]] for row in done.rows], done.notices
 
 
 def meets(beat, **settings):
@@ -122,8 +94,8 @@ def test_marks_come_from_the_answers_and_only_from_live_settings(tmp_path):
 def test_two_files_of_one_student_are_joined_and_the_later_answers_count(tmp_path):
     later = handed_in("student  a", "5", None, {"rate": 3}, saved="2026-01-01T09:30:00-01:00")
     rows, notices = marked(tmp_path, {"a.json": later, "b.json": handed_in("Student A", "1.1", "It falls")})
-    assert rows[1:] == [["Student A", "2", "0", "1", "1"]]
-    assert notices == "a.json: b.json has the same name. The later answers count."
+    assert rows[1:] == [["student a", "2", "0", "1", "1"]]
+    assert notices == "a.json: joined with b.json. The later answers count."
 
 
 def test_answers_follow_their_questions_through_a_changed_lesson(tmp_path):
@@ -148,7 +120,7 @@ def test_unusable_files_are_named_and_the_rest_are_marked(tmp_path):
         "deep.json": ("[" * 100_000, "not an answer file"),
         "cut.json": (good[:-20], "damaged or cut short"),
         "huge.json": (good + " " * 2**20, "larger than 1 MB"),
-        "newer.json": (good.replace('"version": 1', '"version": 2'), "another version"),
+        "newer.json": (good.replace('"version": 1', '"version": 3'), "another version"),
         "nameless.json": (handed_in(" "), "damaged (name"),
         "broken.json": (handed_in("\ud800"), "damaged"),
     }
@@ -169,14 +141,14 @@ def test_practice_counts_as_its_share_of_right_cells(tmp_path):
         if table.rule
     }
     files = {
-        f"{name}.json": handed_in(
+        f"{name}_{ord(name)}_assignsubmission_file/a.json": handed_in(
             name, "1.1", practice=[{"exercise": "softmax", "student": "42", "cells": own}]
         )
         for name, own in {"A": cells, "B": dict(list(cells.items())[:2])}.items()
     }
-    header, whole, part = marked(tmp_path, files)[0]
-    assert header[-2:] == ["practice softmax", "student number"]
-    assert (whole[1], whole[-2:], float(part[-2])) == ("2", ["1.0", "42"], round(2 / len(cells), 2))
+    header, whole, part = marked(tmp_path, files, BEATS, "--only", "hw", "practice:softmax")[0]
+    assert header[-3:-1] == ["practice softmax", "student number"]
+    assert (whole[1], whole[-3:-1], float(part[-3])) == ("2", ["1", "42"], round(2 / len(cells), 2))
 
 
 def test_the_command_marks_a_file_of_version_1(tmp_path):
@@ -191,4 +163,4 @@ def test_the_command_marks_a_file_of_version_1(tmp_path):
         "1",
         "0",
     )
-    assert done.stderr == "stray?.txt: left out. It is not an answer file.\n"
+    assert done.stderr.startswith("stray?.txt: left out. It is not an answer file.\nMarked 1 student")

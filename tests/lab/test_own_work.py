@@ -8,13 +8,14 @@ import openpyxl
 import pytest
 
 import mlr_core as mlr
-from mlr_core.lab import files, storage
+from mlr_core.lab import files
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.explanations import coefficients
 from mlr_core.lab.exports import history, saved
 from mlr_core.lab.own_data.editor import DrawingEditor
 from mlr_core.lab.own_data.upload import open_upload
 from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.storage import tab
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.evaluate.calibration import best_temperature, calibration_board
 from mlr_core.screens.evaluate.penalty import penalty_board
@@ -54,13 +55,13 @@ def test_lessons_and_experiments_open_as_such_wherever_they_are_dropped(expected
         bring(visitor, "mine.txt", LESSONS.decode().encode("utf-16"), expected)
 
 
-def test_an_opened_experiment_keeps_its_name_the_earlier_table_and_typed_answers():
+def test_an_opened_experiment_keeps_its_name_the_earlier_table_and_other_typed_text():
     first = bring(Visitor(), "trees.csv", TREES)
-    visitor = bring(Visitor(drafts={"practice softmax s1": "mine", "weights ": "1 2"}), "old.csv", TREES)
+    visitor = bring(Visitor(drafts={"class_list ": "mine", "weights ": "1 2"}), "old.csv", TREES)
     bring(visitor, "experiment.json", saved.save(first.lab, "train", first.table_name))
     assert [table.name for table in visitor.earlier_tables] == ["old.csv"]
-    assert visitor.drafts == {"practice softmax s1": "mine", "weights ": ""}
-    storage.restore(reloaded := Visitor(), storage.packed_parts(visitor))
+    assert visitor.drafts == {"class_list ": "mine", "weights ": ""}
+    tab.restore(reloaded := Visitor(), tab.packed_parts(visitor))
     assert visitor.table_name == reloaded.table_name == "trees.csv"
 
 

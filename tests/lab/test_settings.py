@@ -2,6 +2,7 @@
 
 import base64
 import json
+from dataclasses import replace
 from typing import get_args
 
 import numpy as np
@@ -9,12 +10,12 @@ import pytest
 from sklearn.metrics import log_loss
 
 import mlr_core as mlr
-from mlr_core.lab import storage
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.own_data.sketch import Sketch
 from mlr_core.lab.own_data.upload import open_upload
 from mlr_core.lab.settings.declaration import Control, declared
 from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.storage import tab
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.train.board import train_board
 
@@ -97,10 +98,11 @@ def test_going_back_to_the_watched_rate_or_changing_the_data_forgets_it():
 def test_what_the_browser_keeps_comes_back_whole_and_damage_is_said():
     before, after = Visitor(drafts={"counts ": "1 2"}), Visitor()
     before.adopt(open_upload("t.csv", b"a,b,c,kind\n1,2,3,x\n4,6,5,y\n7,9,9,x\n").changed(features=[0, 2]))
-    before.drawing.push(Sketch.blank().after("point", "B", np.array([[0.5, 0.25]])))
-    storage.restore(after, parts := storage.packed_parts(before))
+    private = replace(Sketch.blank(), is_private=True)
+    before.drawing.push(private.after("point", "B", np.array([[0.5, 0.25]])))
+    tab.restore(after, parts := tab.packed_parts(before))
     assert (after.upload.reading, after.drafts) == (before.upload.reading, before.drafts)
     assert after.own["upload"].X.tolist() == [[1, 3], [4, 5], [7, 9]]
     assert (after.drawing.current.X.tolist(), after.drawing.current.y.tolist()) == ([[0, -3]], [1])
-    storage.restore(after, {name: text[:-8] for name, text in parts.items()})
+    tab.restore(after, {name: text[:-8] for name, text in parts.items()})
     assert len(after.notices) == 3

@@ -4,10 +4,10 @@ import json
 import openpyxl
 
 import mlr_core as mlr
-from mlr_core.lab import storage
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports import saved
 from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.storage import tab
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Table, TextBox
 from tests.browser.harness import ROOT
@@ -78,7 +78,7 @@ def test_a_wrong_file_is_taken_back_with_one_click_and_lessons_open_as_lessons()
     assert "Training uses 6 of the 9 rows" in viewer.text
     viewer.upload(viewer.download("History as CSV"), "history.csv").upload(NINE * 2, "wrong.csv")
     assert len(viewer.click("Back to nine.csv").visitor.lab.data) == 9 and viewer.button("Back to wrong.csv")
-    storage.restore(reloaded := Visitor(viewer.visitor.experiment), storage.packed_parts(viewer.visitor))
+    tab.restore(reloaded := Visitor(viewer.visitor.experiment), tab.packed_parts(viewer.visitor))
     assert len(Viewer(visitor=reloaded).click("Back to wrong.csv").visitor.lab.data) == 18
     viewer.upload((ROOT / "tests/lab/fixtures/lessons-v1.toml").read_bytes(), "lessons.toml")
     assert viewer.all(TextBox)[-1].text == "By hand" and len(viewer.visitor.lab.data) == 9

@@ -13,7 +13,7 @@ from mlr_core.lab.lessons import file
 from mlr_core.lab.settings.experiment import DERIVATION_LINES, Experiment
 from mlr_core.playback.glossary import explained
 from mlr_core.screens import markup
-from mlr_core.screens.blocks import Component, Fold, Formula, Group, Player, Setting, Table, Text
+from mlr_core.screens.blocks import Fold, Formula, Group, Player, Setting, Table, Text
 from mlr_core.training.diagnosis.pace import Pace
 from tests.screens.test_model_pages import numbers
 from tests.screens.viewer import Viewer, unfolded
@@ -97,12 +97,8 @@ def test_a_term_is_explained_once_with_its_other_names_and_a_name_never():
 
 def test_practice_opens_on_an_example_that_has_a_solution():
     viewer = Viewer("practice")
-    [worksheet] = viewer.all(Component)
     assert "This is an example" in viewer.text
-    assert (
-        "solution of the example"
-        in viewer._do(worksheet.on_event, worksheet.state | {"wantsSolution": True}).text
-    )
+    assert "solution of the example" in viewer.fill({}, wants_solution=True).text
 
 
 def test_a_beats_formula_and_note_show_and_print_as_text():

@@ -1,15 +1,18 @@
 import json
+from pathlib import Path
 
 import pytest
 
-from mlr_core.lab import storage
 from mlr_core.lab.host import Host
 from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.catalog import Catalog
-from mlr_core.lab.lessons.presenting import bar, turn
+from mlr_core.lab.lessons.presenting import bar
+from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Button, Component, Text, TextBox
+from mlr_core.screens.blocks import Button, Text, TextBox
 from mlr_core.screens.lessons.handout import handout
+from tests.lab.browser_store import reopened
+from tests.lab.test_practice import worked
 from tests.screens.viewer import Viewer
 
 
@@ -60,7 +63,7 @@ def test_a_choice_is_judged_at_check_and_the_latest_counts():
     [
         (
             0.03,
-            "At step 20 the loss is 1.264. The loss is falling steadily. Try a larger rate. (Learning rate",
+            "At step 20 the loss is 1.264. The loss is falling steadily. Try a larger rate.",
         ),
         (0.5, "The run gets there only at step 26."),
         (100, "of the steps. Try a smaller rate."),
@@ -79,7 +82,7 @@ def test_a_goal_cannot_be_met_with_a_control_that_is_not_live():
     assert feedback(viewer) == [
         ("failed", "This goal does not let you change Solver. Press Restore, and try again.")
     ]
-    assert not any(slot.startswith("answer/") for slot in viewer.visitor.drafts)
+    assert viewer.visitor.work.is_empty
 
 
 def test_a_goal_is_met_with_the_arrows():
@@ -103,33 +106,155 @@ def test_the_handout_has_choices_and_goals():
     assert "a training loss below 0.647 at the end of the run" in lessons["challenges"]
 
 
-def test_hand_in_holds_name_answers_and_practice_also_after_a_reload():
-    visitor = at("softmax", 2).type("Your answer", "0,7").visitor
-    at("challenges", 1, visitor).set("Learning rate", 2.0).click("Check")
-    visitor.drafts["practice scores 42"] = json.dumps(
-        {"cells": {"a.0.0": "1", "b.0.0": " "}, "checked": None}
-    )
+def test_hand_in_says_what_is_missing_and_holds_all_the_work_also_in_a_new_tab():
+    visitor = at("softmax", 2).type("Your answer", "0,7").click("Check").visitor
+    at("challenges", 1, visitor).set("Learning rate", 2.0)
     viewer = at("softmax", 5, visitor)
-    assert "1 of 2 answered, 1 right." in viewer.text
+    assert "This lesson: 1 of 2 points. Missing: question 2. All your work: 2 points." in viewer.text
     assert feedback(viewer.click("Hand in")) == [("failed", "Type your name first.")]
-    viewer.type("Your name", " Zoë  O'Neil/.. ")
-    storage.restore(reloaded := Visitor(host=Saving()), storage.packed_parts(visitor))
-    assert feedback(at("softmax", 2, reloaded)) == [("passed", "Right.")]
-    assert "Downloaded “answers-zoë-o-neil.json”" in at("softmax", 5, reloaded).click("Hand in").text
-    name, saved = reloaded.host.saved
-    assert (name, saved["name"], saved["version"]) == ("answers-zoë-o-neil.json", "Zoë O'Neil/..", 1)
-    assert [answer["answer"] for answer in saved["answers"]] == ["0,7", {"rate": 2.0}]
-    assert saved["practice"] == [{"exercise": "scores", "student": "42", "cells": {"a.0.0": "1"}}]
+    viewer.type("Your name", " Zoë  O'Neil/.. ").type("Student number", "42")
+    viewer.visit("practice").fill({"A.0.0": "77"})
+    later = reopened(visitor, Visitor(host=Saving()))
+    assert feedback(at("softmax", 2, later)) == [("passed", "Right.")]
+    assert bar(later, later.place)["owner"] == "Work of Zoë O'Neil/.. (42)"
+    assert "Downloaded “answers-zoë-o-neil.json”" in at("softmax", 5, later).click("Hand in").text
+    name, saved = later.host.saved
+    assert (name, saved["name"], saved["version"]) == ("answers-zoë-o-neil.json", "Zoë O'Neil/..", 2)
+    assert [(one["answer"], one["tries"]) for one in saved["answers"]] == [("0,7", 1), ({"rate": 2.0}, 0)]
+    assert [(sheet["student"], sheet["cells"]) for sheet in saved["practice"]] == [("42", {"A.0.0": "77"})]
     assert "Right" not in json.dumps(saved)
+    at("softmax", 4, later).set("Your answer", "No")
+    assert "2 of 2 points. Nothing is missing." in (text := at("softmax", 5, later).text)
+    assert "Hand in again" in text
 
 
-def test_an_answer_does_not_pass_to_another_question_in_its_place():
+def test_the_first_answer_and_the_tries_are_those_that_were_checked():
+    viewer = at("softmax", 2)
+    for typed, checks in [("0.", 0), ("0.9", 2), ("0.8", 1), ("0.7", 0)]:
+        viewer.type("Your answer", typed)
+        for _ in range(checks):
+            viewer.click("Check")
+    [answer] = viewer.visitor.work.answers
+    assert (answer.first, answer.value, answer.tries) == ("0.9", "0.7", 2)
+    assert feedback(viewer) == [] and "Your latest answer counts, checked or not." in viewer.text
+
+
+def test_questions_are_numbered_and_their_dots_show_which_are_answered():
+    viewer = at("challenges", 2).set("Learning rate", 1.0).turn(1)
+    state = viewer.component("lesson").state
+    assert (state["lead"], state["where"]) == ("Question 3. ", "3 of 6")
+    assert [dot["number"] for dot in state["dots"] if dot["isAnswered"]] == [2]
+    assert [dot["number"] for dot in state["dots"] if dot["isOpen"]] == [3]
+
+
+def test_an_answer_follows_its_question_when_the_beats_are_moved():
     visitor = at("softmax", 2).type("Your answer", "0.7").visitor
     [lesson] = (lesson for lesson in file.built_in() if lesson.id == "softmax")
-    beats = [beat.changed(text="Another") for beat in lesson.beats]
-    visitor.catalog = Catalog(own=(lesson.changed(beats=beats),))
-    turn(visitor, 1)
-    assert Viewer("softmax", visitor=visitor).box("Your answer").text == ""
+    another = lesson.beats[1].changed(text="Another")
+    visitor.catalog = Catalog(own=(lesson.changed(beats=[another, another, *lesson.beats]),))
+    assert [at("softmax", beat, visitor).box("Your answer").text for beat in (2, 4)] == ["", "0.7"]
+
+
+def test_only_the_sheets_of_the_students_own_number_count():
+    viewer = Viewer("practice", visitor=Visitor(host=Saving())).type("Your name", "Ann")
+    assert "Practice: 0 of 4 points" in viewer.fill(worked(exercise_for("softmax", ""))).text
+    viewer.type("Student number", "1001").fill(worked(exercise_for("softmax", "1001")))
+    viewer.type("Student number", "1010").fill(
+        dict.fromkeys(exercise_for("softmax", "1010").cells_to_fill, "9")
+    )
+    assert "Practice: 1 of 4 points" in viewer.type("Student number", "1001").click("Hand in").text
+    assert [sheet["student"] for sheet in viewer.visitor.host.saved[1]["practice"]] == ["1001"]
+
+
+def test_no_lesson_or_link_changes_the_student_number():
+    viewer = Viewer("practice").type("Student number", "1001")
+    viewer.visit("lessons").click("Five challenges").visit("practice")
+    assert viewer.box("Student number").text == viewer.click("Close").box("Student number").text == "1001"
+    viewer.visitor.follow({"student": "1010"})
+    assert "exercise of “1010”, and earns you no points" in viewer.visit("practice").fill({"A.0.0": "1"}).text
+    assert viewer.box("Student number").text == "1001" and viewer.visitor.work.own_sheets == {}
+    assert viewer.click("Show my own").component("worksheet").state["sheet"]["student"] == "1001"
+
+
+def test_a_linked_number_becomes_ones_own_only_by_working_on_its_sheet():
+    viewer = Viewer("practice", "student=1001")
+    assert (viewer.box("Student number").text, viewer.visitor.work.number) == ("1001", "")
+    assert viewer.fill({"A.0.0": "1"}).visitor.work.own_sheets == {"softmax": {"A.0.0": "1"}}
+
+
+@pytest.mark.parametrize(("page", "is_held"), [("train", False), ("evaluate", False), ("practice", True)])
+def test_a_saved_experiment_holds_the_student_number_only_with_its_exercise(page, is_held):
+    viewer = Viewer("practice").type("Student number", "s4711").visit("train").click("Pin this run")
+    assert (b"s4711" in viewer.visit(page).download("Save experiment")) == is_held
+    assert b"s4711" in viewer.visit("practice")._do(viewer.visitor.show_solution).download("Save experiment")
+
+
+def test_forgetting_asks_first_and_leaves_nothing():
+    viewer = at("challenges", 1).set("Learning rate", 2.0).visit("practice").type("Student number", "1001")
+    viewer.type("Your name", "Ann").fill({"A.0.0": "1"}).visit("train").click("Add to a lesson").click("Done")
+    asked = viewer.visit("lessons").click("Forget my work").text
+    assert (
+        "Remove “Ann (1001)”, 1 answer, 1 Practice sheet and 1 lesson of your own from this browser?" in asked
+    )
+    assert viewer.click("No, keep it").visitor.work.name == "Ann"
+    visitor = viewer.click("Forget my work").click("Yes, forget it").visitor
+    assert (visitor.work.entries, visitor.catalog.own, visitor.student) == ({}, (), "")
+    assert visitor.experiment.rate == 0.03 and reopened(visitor).work.entries == {}
+
+
+def test_a_browser_that_keeps_nothing_is_named_beside_every_question_once():
+    visitor = Visitor()
+    visitor.host.has_lasting_storage = False
+    for viewer in (
+        at("softmax", 2, visitor),
+        at("challenges", 1, visitor),
+        at("softmax", 5, visitor),
+        Viewer("practice", visitor=visitor),
+    ):
+        assert viewer.text.count("This browser cannot keep your work") == 1
+
+
+def answer_file(name, number):
+    viewer = at("softmax", 2).type("Your answer", "0.7").turn(3)
+    viewer.type("Your name", name).type("Student number", number).click("Hand in")
+    return viewer.visitor.host.saved[1]
+
+
+@pytest.mark.parametrize(
+    ("page", "tab", "label"),
+    [
+        ("train", "first", "Upload a table"),
+        ("train", "first", "Open an experiment"),
+        ("lessons", "own", "Open a lesson file"),
+        ("lessons", "ready", "Choose your answer file"),
+        ("evaluate", "predict", "Predict a file of new rows"),
+    ],
+)
+def test_an_answer_file_opens_on_any_uploader_and_joins_the_work(page, tab, label):
+    saved = answer_file("Ann", "1001")
+    viewer = at("softmax", 4).set("Your answer", "No").click("Close").visit(page, tab)
+    assert (
+        "Opened the work of Ann (1001), with 1 answer."
+        in viewer.upload(json.dumps(saved), "a.json", label).errors
+    )
+    assert "2 of 2 points" in at("softmax", 5, viewer.visitor).text and viewer.visitor.work.id == saved["id"]
+
+
+@pytest.mark.parametrize(("name", "number"), [("Ann", "1002"), ("Bob", "")])
+def test_another_persons_answer_file_is_refused(name, number):
+    viewer = Viewer("practice").type("Your name", name).type("Student number", number).visit("train")
+    assert (
+        "This file is the work of Ann (1001)" in viewer.upload(json.dumps(answer_file("Ann", "1001"))).errors
+    )
+    assert viewer.visitor.work.answers == []
+
+
+def test_an_answer_file_of_version_1_opens_whole():
+    viewer = Viewer().upload((Path(__file__).parents[1] / "lab/fixtures/answers-v1.json").read_bytes())
+    assert (
+        "1 of 2 points. Nothing is missing. All your work: 2 points." in at("softmax", 5, viewer.visitor).text
+    )
+    assert at("challenges", 1, viewer.visitor).shows("Learning rate") == "2"
 
 
 def test_the_editor_adds_each_kind_of_question_and_warns_of_a_goal_that_is_met():
@@ -175,13 +300,21 @@ def test_the_editor_sets_points_and_feedback_which_follows_its_choice():
     assert said == ["Not that one. Look at the <b>sign</b>.", "Not that one. Try again.", "Right."]
 
 
-def test_a_goal_is_resumed_where_it_was_left_and_keeps_off_other_pages():
-    viewer = at("challenges", 1).set("Learning rate", 0.1).click("Check")
-    position = viewer.visitor.catalog.index(viewer.visitor.place)
-    for wanted, rate in ((position + 1, 50), (position, 0.1)):
-        [lesson_bar] = (part for part in viewer.all(Component) if part.name == "lesson")
-        lesson_bar.on_event(wanted)
-        assert viewer.visitor.experiment.rate == rate
-    assert viewer.click("Restore").visitor.experiment.rate == 0.03
+def test_a_goal_always_opens_with_its_answer_and_keeps_off_other_pages():
+    viewer = at("challenges", 1).set("Learning rate", 2.0).click("Check")
+    assert viewer.turn(1).visitor.experiment.rate == 50 and viewer.turn(-1).visitor.experiment.rate == 2
+    viewer.click("Close").visit("lessons").click("Five challenges")
+    assert viewer.visitor.experiment.rate == 2 and feedback(viewer)[0][0] == "passed"
+    assert feedback(viewer.click("Check"))[0][0] == "passed"
+    viewer.set("Solver", "Adam").set("Learning rate", 0.1)
+    assert feedback(viewer) == [] and "This run is not your answer (Learning rate: 2)." in viewer.text
+    assert feedback(viewer.click("Restore"))[0][0] == "passed"
     labels = [button.label for button in viewer.visit("practice").all(Button)]
     assert "Check" not in labels and labels.count("Hand in") == 1
+
+
+def test_neither_a_link_nor_a_presentation_changes_the_answer_to_a_goal():
+    visitor = at("challenges", 1).set("Learning rate", 2.0).visitor
+    assert "This run is not your answer" in at("challenges", 1, visitor, rate="50").text
+    at("challenges", 1, visitor, present="true").set("Learning rate", 0.1)
+    assert [answer.value for answer in visitor.work.answers] == [{"rate": 2.0}]

@@ -108,8 +108,7 @@ def test_typed_activations_that_overflow_only_in_their_sum():
 
 
 def solve(viewer):
-    [worksheet] = viewer.all(Component)
-    return viewer._do(worksheet.on_event, worksheet.state | {"wantsSolution": True})
+    return viewer.fill({}, wants_solution=True)
 
 
 def test_the_newton_solution_shows_each_number_of_the_exercise():

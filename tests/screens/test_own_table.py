@@ -9,8 +9,8 @@ import pytest
 
 import mlr_core as mlr
 from mlr_core.data.dataset import coding_of
-from mlr_core.lab import storage
 from mlr_core.lab.lessons import file
+from mlr_core.lab.storage import tab
 from mlr_core.lab.visitor import Visitor
 from mlr_core.plots.theme import decimals
 from mlr_core.screens.blocks import TextBox
@@ -78,7 +78,7 @@ def test_experiments_lessons_and_the_tabs_storage_carry_the_columns(viewer):
     opened = Viewer().upload(viewer.download("Save experiment")).visitor
     [lesson] = file.load(file.dump(viewer.click("Add to a lesson").visitor.catalog.own))
     for visitor in (viewer.visitor, opened):
-        storage.restore(restored := Visitor(), storage.packed_parts(visitor))
+        tab.restore(restored := Visitor(), tab.packed_parts(visitor))
         assert coding_of(restored.own["upload"]) == wanted
     assert coding_of(opened.lab.data) == coding_of(lesson.beats[0].data) == wanted and wanted.missing == (
         "99",

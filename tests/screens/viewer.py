@@ -12,6 +12,7 @@ from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import (
     Block,
     Button,
+    Component,
     FileIn,
     FileOut,
     Fold,
@@ -120,6 +121,20 @@ class Viewer:
 
     def send(self, player, event, value):
         return self._do(next(own for own in self.all(Player) if own.name == player).listeners[event], value)
+
+    def component(self, name):
+        [component] = (own for own in self.all(Component) if own.name == name)
+        return component
+
+    def fill(self, cells, is_checked=False, wants_solution=False):
+        """Type into the Practice sheet."""
+        sheet = self.component("worksheet")
+        message = {"id": "1", "sheet": sheet.state["sheet"], "typed": cells, "wantsSolution": wants_solution}
+        return self._do(sheet.on_event, message | {"checked": cells if is_checked else {}})
+
+    def turn(self, by):
+        bar = self.component("lesson")
+        return self._do(bar.on_event, bar.state["position"] + by)
 
     def shows(self, label):
         setting = self.setting(label)

@@ -1,1 +1,1 @@
-"""Answers to the lessons' questions: checking them, handing them in, and marking a class."""
+"""A student's work: the record, its file, and how it is marked."""

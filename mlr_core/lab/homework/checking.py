@@ -1,4 +1,4 @@
-"""Whether an answer is right, and what to tell the student. The screen and the gradebook both ask here."""
+"""Whether an answer is right, and what to tell the student."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -9,22 +9,21 @@ from mlr_core.arrays import Floats
 from mlr_core.data.dataset import DataError
 from mlr_core.lab.computing.cache import ResultCache
 from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.homework.goals import experiment_for
+from mlr_core.lab.homework.work import Given
 from mlr_core.lab.lessons.lesson import Beat
 from mlr_core.lab.lessons.questions import Choice, Goal, Number
 from mlr_core.lab.practice.marking import read
-from mlr_core.lab.settings.declaration import declared
-from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.metrics import accuracy
 from mlr_core.training.analysis.measures import confusions_at
 from mlr_core.training.diagnosis.pace import Pace, rose
-
-# What was typed, the text of a choice, or the settings that a goal leaves open.
-Given = str | dict[str, Any]
 
 
 class Feedback(NamedTuple):
     is_right: bool
     text: str
+    # The answer could not be judged at all.
+    is_refusal: bool = False
 
 
 def check(beat: Beat, given: Given, cache: ResultCache) -> Feedback:
@@ -34,8 +33,7 @@ def check(beat: Beat, given: Given, cache: ResultCache) -> Feedback:
         case Choice() as asks, str(text) if text in asks.choices:
             return _of_a_choice(asks, text)
         case Goal() as asks, dict(settings):
-            feedback = _of_a_goal(asks, lab_for(beat, settings, cache), beat.live)
-            return feedback._replace(text=feedback.text + _settings_in_words(beat, settings))
+            return _of_a_goal(asks, lab_for(beat, settings, cache), beat.live)
     raise DataError("The answer does not fit the question as it is now.")
 
 
@@ -55,18 +53,9 @@ def _of_a_number(asks: Number, text: str) -> Feedback:
     return Feedback(False, f"{typed.value:.10g} is not right. Try again.")
 
 
-def open_settings(beat: Beat, e: Experiment) -> dict[str, Any]:
-    """A student's answer to a goal."""
-    names = {name for name in beat.open_to_change if name != "weights" or e.start == "given"}
-    return e.model_dump(mode="json", include=names)
-
-
-def lab_for(beat: Beat, settings: Mapping[str, Any], cache: ResultCache) -> Lab:
-    """The beat's own run, with only those of the settings that it leaves open."""
-    e = beat.settings.changed(**{name: settings[name] for name in beat.open_to_change if name in settings})
-    if e.weights != beat.settings.weights:
-        e = e.changed(start="given", earlier=())
-    return Lab(e, {"lesson": beat.data} if beat.data else {}, cache)
+def lab_for(beat: Beat, answer: Mapping[str, Any], cache: ResultCache) -> Lab:
+    """The run on which an answer to a goal is judged."""
+    return Lab(experiment_for(beat, answer), {"lesson": beat.data} if beat.data else {}, cache)
 
 
 def _of_a_goal(goal: Goal, lab: Lab, live: tuple[str, ...]) -> Feedback:
@@ -123,14 +112,3 @@ def _instead(lab: Lab, last: int, first_met: int | None, is_rate_alone: bool) ->
         did += f" The run gets there only at step {first_met:,}."
     # With batches, the loss also rises by chance.
     return did + advice if is_rate_alone and not lab.run.convergence.is_noisy else did
-
-
-def _settings_in_words(beat: Beat, settings: Mapping[str, Any]) -> str:
-    """The feedback stays on the screen while the controls move on."""
-    e, words = beat.settings.changed(**{k: v for k, v in settings.items() if k in beat.live}), []
-    for name in beat.live:
-        control, value = declared(Experiment, name), getattr(e, name)
-        if control.applies(e):
-            shown = ("off", "on")[value] if control.kind == "switch" else control.title(value)
-            words.append(f"{control.label}: {shown}")
-    return f" ({'; '.join(words)})" if words else ""

@@ -161,6 +161,18 @@ class Lesson(Settings):
     model_config = Settings.model_config | {"validate_by_name": True}
 
     @property
+    def question_numbers(self) -> dict[int, int]:
+        """The number that students see, by the position of each beat that is or asks a question."""
+        positions = [at for at, beat in enumerate(self.beats) if beat.says == "question" or beat.asks]
+        return {at: number for number, at in enumerate(positions, start=1)}
+
+    def lead(self, at: int) -> str:
+        """The words that stand before a beat's text."""
+        if at in self.question_numbers:
+            return f"Question {self.question_numbers[at]}. "
+        return "Answer. " if self.beats[at].says == "answer" else ""
+
+    @property
     def questions(self) -> list[range]:
         """The beats of each: its remarks, the question itself, and its answers."""
         is_answer = [True, *(beat.says == "answer" for beat in self.beats)]

@@ -21,8 +21,11 @@ _OF_THE_RUN = {*RunSettings.model_fields, "racers", "typed", "activations", "pin
 
 
 def differences(visitor: Visitor, place: Place) -> list[str]:
-    """The settings that are no longer the beat's."""
-    wanted, e = vars(place.beat.settings), vars(visitor.experiment)
+    """The settings that Restore would change."""
+    wanted, e = vars(visitor.beat_with_answer(place)), vars(visitor.experiment)
+    if visitor.experiment.source != "exercise" and not wanted["student"]:
+        # The student's own number is no change to the lesson.
+        wanted = wanted | {"student": e["student"]}
     return [name for name in e if name not in _OF_THE_LESSON and e[name] != wanted[name]]
 
 
@@ -74,7 +77,6 @@ def labels(names: list[str]) -> str:
 def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
     """For the player's `LessonBar`."""
     lesson, beat, course = place.lesson, place.beat, visitor.catalog.course(place)
-    number, question = next((n, q) for n, q in enumerate(lesson.questions, start=1) if place.at in q)
     changed = [name for name in differences(visitor, place) if name not in _OF_THE_VIEW]
     if beat.settings.arrows and beat.says != "answer":
         changed = [name for name in changed if name not in _BY_HAND]
@@ -86,9 +88,7 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
         text = ["The answer belongs to the lesson's own screen and settings. Restore brings them back."]
     elif beat.says == "answer" and _OF_THE_RUN.intersection(changed):
         text, note = ["".join(text)], f"{note}, so the answer's figures no longer hold"
-    where = []
-    if len(lesson.questions) > 1:
-        where.append(f"question {number} of {len(lesson.questions)}")
+    where = [f"{place.at + 1} of {len(lesson.beats)}"]
     if place.at == len(lesson.beats) - 1 > 0:
         following = course[visitor.catalog.index(place) + 1 :]
         where.append(
@@ -97,7 +97,9 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
     return {
         "title": lesson.title,
         "where": " · ".join(where),
-        "beats": [at - place.at for at in question],
+        "dots": _dots(visitor, place),
+        "owner": visitor.work.heading if visitor.question else "",
+        "lead": lesson.lead(place.at),
         "says": beat.says,
         "text": text,
         "terms": terms_in(text),
@@ -106,3 +108,18 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
         "plays": [stop.beat.plays for stop in course],
         "cue": visitor.cue,
     }
+
+
+def _dots(visitor: Visitor, place: Place) -> list[dict[str, Any]]:
+    """One for each question that takes an answer. A class that watches a presentation gives none."""
+    if visitor.experiment.present:
+        return []
+    answers = visitor.marker.answers(visitor.work)
+    return [
+        {
+            "number": place.lesson.question_numbers[question.place.at],
+            "isAnswered": question.column in answers and answers[question.column].is_given,
+            "isOpen": question.place.at == place.at,
+        }
+        for question in visitor.marker.questions_of(place.lesson.id)
+    ]

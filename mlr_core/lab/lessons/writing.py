@@ -18,6 +18,9 @@ MOST_VALUES = 300_000
 
 def _screen(visitor: Visitor) -> dict[str, Any]:
     e = visitor.shared
+    if not (e.solving or e.source == "exercise"):
+        # On Practice, each student who opens the lesson sees their own sheet.
+        e = e.changed(student="")
     data = visitor.own[e.source] if e.source in OWN_SOURCES else None
     held = {beat.data for lesson in visitor.catalog.own for beat in lesson.beats} | {data}
     if sum(points.X.size + len(points) for points in held if points) > MOST_VALUES:
@@ -79,8 +82,9 @@ def add_screen(visitor: Visitor) -> None:
 def edit(visitor: Visitor, place: Place) -> None:
     """Once that is done, the person is back at this very screen, even if it is another lesson's."""
     screen = visitor.before_editing or (visitor.experiment, visitor.page)
-    visitor.open_beat(place)
+    # Set first, so that a goal opens as it was written, without the teacher's own answer to it.
     visitor.before_editing = screen
+    visitor.open_beat(place)
 
 
 def change_beat(visitor: Visitor, **changes: Any) -> None:

@@ -16,7 +16,11 @@ class DrawingEditor:
     @property
     def sketch(self) -> Sketch:
         """Other data take a drawing's place only when that is asked for, and Undo brings it back."""
-        return self.visitor.drawing.current or Sketch.of(self.visitor.lab.data)
+        return self.visitor.drawing.current or self._of_chosen_data
+
+    @property
+    def _of_chosen_data(self) -> Sketch:
+        return Sketch.of(self.visitor.lab.data, is_private=self.visitor.experiment.source == "upload")
 
     @property
     def label(self) -> int:
@@ -54,7 +58,7 @@ class DrawingEditor:
         self._edit(self.visitor.drawing.push, Sketch.blank())
 
     def take_chosen_data(self) -> None:
-        self._edit(self.visitor.drawing.push, Sketch.of(self.visitor.lab.data))
+        self._edit(self.visitor.drawing.push, self._of_chosen_data)
 
     @property
     def brush(self) -> dict[str, Any]:

@@ -25,19 +25,20 @@ class Sketch:
     classes: tuple[str, ...]
     feature_names: tuple[str, ...]
     ranges: list[list[float]]
+    # It began as the rows of an uploaded table, so the browser keeps it only as long as the table.
+    is_private: bool = False
 
     @classmethod
     def blank(cls) -> "Sketch":
         return cls(np.empty((0, 2)), np.empty(0, np.intp), ("A", "B", "C"), ("x1", "x2"), [[-6, 6], [-6, 6]])
 
     @classmethod
-    def of(cls, data: Dataset) -> "Sketch":
+    def of(cls, data: Dataset, is_private: bool = False) -> "Sketch":
         """With a wide margin, to leave room for an outlier. Only two features can be drawn on."""
         if data.X.shape[1] != 2:
             return cls.blank()
-        return cls(
-            data.X, data.y, data.classes, data.feature_names, [padded_range(x, 0.25) for x in data.X.T]
-        )
+        ranges = [padded_range(x, 0.25) for x in data.X.T]
+        return cls(data.X, data.y, data.classes, data.feature_names, ranges, is_private)
 
     @property
     def unused_name(self) -> str:

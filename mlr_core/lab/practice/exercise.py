@@ -47,6 +47,15 @@ class Exercise:
     data: Dataset | None = None
 
     @lazy
+    def cells_to_fill(self) -> list[str]:
+        return [
+            table.cell(row, column)
+            for table in self.tables
+            if table.rule
+            for row, column in np.ndindex(len(table.rows), len(table.columns))
+        ]
+
+    @lazy
     def answers(self) -> Values:
         values = dict(self.given)
         for table in self.tables:

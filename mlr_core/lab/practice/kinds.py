@@ -13,6 +13,8 @@ from mlr_core import metrics
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import Dataset
 from mlr_core.lab.practice.exercise import Dice, Exercise, Table, Values, plain
+from mlr_core.lab.settings.declaration import declared
+from mlr_core.lab.settings.run import DataSettings
 from mlr_core.model.binary import sigmoid_form
 from mlr_core.model.softmax import sigmoid, softmax
 
@@ -351,6 +353,8 @@ _KINDS: dict[str, Callable[[Dice], Exercise]] = {
     "newton": _newton,
     "scores": _scores,
 }
+# Each kind's title.
+EXERCISES = declared(DataSettings, "exercise").titles
 
 
 @lru_cache(maxsize=64)

@@ -94,8 +94,7 @@ def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
 def share_right(exercise: Exercise, typed: Mapping[str, str]) -> float:
     """Of all its cells. Those that follow correctly from a slip count as right."""
     counts = Counter(mark(exercise, typed).marks.values())
-    cells = sum(len(table.rows) * len(table.columns) for table in exercise.tables if table.rule)
-    return (counts["right"] + counts["carried"]) / cells
+    return (counts["right"] + counts["carried"]) / len(exercise.cells_to_fill)
 
 
 def _is_mostly_wrong(values: Floats, is_wrong: Mask) -> bool:

@@ -4,12 +4,18 @@ import { element, iconButton } from "./dom.js";
 import { explained } from "./glossary.js";
 import { belongsToControl } from "./keys.js";
 
-const LEADS = { remark: "", question: "Question. ", answer: "Answer. " };
-const MOST_DOTS = 6;
-
 /** @param {string[]} parts plain and bold in turn @param {Record<string, string>} terms */
 function emphasised(parts, terms) {
   return parts.map((part, index) => element(index % 2 ? "b" : "span", {}, ...explained(part, terms)));
+}
+
+/** @param {{number: number, isAnswered: boolean, isOpen: boolean}} question */
+function dot({ number, isAnswered, isOpen }) {
+  const title = `Question ${number}: ${isAnswered ? "answered" : "not answered"}`;
+  const node = element("i", { role: "img", "aria-label": title, title }, String(number));
+  node.classList.toggle("sl-answered", isAnswered);
+  node.classList.toggle("sl-open", isOpen);
+  return node;
 }
 
 export class LessonBar {
@@ -45,15 +51,13 @@ export class LessonBar {
     this.isAsking = this.wanted !== spec.position;
     // A change of page can lose a message.
     if (this.isAsking) this.ask(this.wanted);
-    const dot = (offset) => element("i", { class: offset > 0 ? "" : "sl-reached" });
-    const counted = `${spec.beats.indexOf(0) + 1} of ${spec.beats.length}`;
-    const dots = spec.beats.length > MOST_DOTS ? [counted] : spec.beats.map(dot);
     this.where.replaceChildren(
-      element("span", {}, [spec.title, spec.where].filter(Boolean).join(" · ")),
-      element("span", { role: "img", "aria-label": `screen ${counted}` }, ...dots),
+      element("span", {}, `${spec.title} · ${spec.where}`),
+      element("span", { class: "sl-dots" }, ...spec.dots.map(dot)),
+      element("span", { class: "sl-owner" }, spec.owner),
       element("strong", {}, spec.note),
     );
-    this.text.replaceChildren(element("strong", {}, LEADS[spec.says]), ...emphasised(spec.text, spec.terms));
+    this.text.replaceChildren(element("strong", {}, spec.lead), ...emphasised(spec.text, spec.terms));
     Object.assign(this.root.dataset, { position: spec.position, says: spec.says });
     this.back.disabled = spec.position === 0;
     this.next.disabled = spec.position === spec.plays.length - 1 && !spec.plays[spec.position];

@@ -127,7 +127,8 @@ export class Mounts {
 
   /** @param {any} state @param {HTMLElement} parent @param {(work: any) => void} send */
   worksheet(state, parent, send) {
-    if (this.exercise?.slot !== state.slot) this.exercise = new Worksheet(state, send);
+    const isSameSheet = JSON.stringify(this.exercise?.state.sheet) === JSON.stringify(state.sheet);
+    if (!isSameSheet) this.exercise = new Worksheet(state, send);
     this.exercise.send = send;
     place(parent, this.exercise.root);
     this.exercise.show(state);

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from mlr_core.lab.homework import answers
 from mlr_core.lab.lessons import presenting
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import Beat
@@ -11,7 +10,8 @@ from mlr_core.lab.lessons.questions import Goal
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Component, Fold, Formula, Group, Parts, Text, row, stack
 from mlr_core.screens.frame.beat_editor import beat_editor
-from mlr_core.screens.frame.homework import feedback, hand_in, question
+from mlr_core.screens.frame.homework import feedback, question
+from mlr_core.screens.frame.own_work import hand_in, offers_hand_in
 from mlr_core.screens.frame.toolbar import leave_button
 from mlr_core.screens.sidebar.choices import control
 
@@ -51,24 +51,17 @@ def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Gr
         control(visitor, name, key=f"live_{name}", help="")
         for name in (beat.live if beat and not visitor.before_editing else ())
     ]
-    words = Component("lesson", presenting.bar(visitor, place), partial(_turn, visitor))
+    words = Component("lesson", presenting.bar(visitor, place), partial(presenting.turn, visitor))
     buttons = stack(*_lesson_buttons(visitor, place), name="lesson_buttons")
     is_editing = visitor.before_editing and not is_presenting
-    # Practice has its own.
-    is_last = place.at == len(place.lesson.beats) - 1 and visitor.page != "practice"
     return stack(
         row(words, row(*live, name="live") if any(live) else None, buttons, name="lesson_row"),
         row(*_below_the_text(visitor, place, beat), name="lesson_reading"),
-        hand_in(visitor, place.lesson) if is_last and not (is_presenting or is_editing) else None,
+        hand_in(visitor, place.lesson) if offers_hand_in(visitor) else None,
         # Slow, because it lists the body's panels.
         partial(beat_editor, visitor, place, body) if is_editing else None,
         name="lesson_bar",
     )
-
-
-def _turn(visitor: Visitor, position: int) -> None:
-    presenting.turn(visitor, position)
-    answers.resume(visitor)
 
 
 def _below_the_text(visitor: Visitor, place: Place, staged: Beat | None) -> Parts:
@@ -82,7 +75,8 @@ def _below_the_text(visitor: Visitor, place: Place, staged: Beat | None) -> Part
     if staged and staged.note and not visitor.experiment.present:
         paragraphs = [Text(" ".join(lines.split())) for lines in staged.note.split("\n\n")]
         yield Fold("Read more", lambda: paragraphs, "menu")
-    yield feedback(visitor, place)
+    if visitor.question:
+        yield feedback(visitor, visitor.question)
 
 
 def _lesson_buttons(visitor: Visitor, place: Place) -> Parts:

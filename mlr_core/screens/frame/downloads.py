@@ -22,11 +22,12 @@ def player_html(lab: Lab) -> bytes:
 
 def downloads(visitor: Visitor, has_run: bool = True) -> list[FileOut]:
     lab = visitor.lab
+    shared = Lab(visitor.shared, lab.own, visitor.cache.fork())
     return [
         FileOut(
             "Save experiment",
             "experiment.json",
-            partial(saved.save, lab, visitor.page, visitor.table_name),
+            partial(saved.save, shared, visitor.page, visitor.table_name),
             "Settings and data, to open here again.",
         ),
         FileOut(

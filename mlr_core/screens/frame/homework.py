@@ -1,95 +1,81 @@
-"""Where a student answers a lesson's question, and hands in their work."""
+"""Where a student answers a lesson's question."""
 
 from functools import partial
 
-from mlr_core.data.dataset import DataError
-from mlr_core.lab.homework import answers
+from mlr_core.lab.homework import answering, goals
+from mlr_core.lab.homework.marker import Question
 from mlr_core.lab.lessons.catalog import Place
-from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.lessons.questions import Choice, Goal, Number
 from mlr_core.lab.settings.declaration import Control
-from mlr_core.lab.settings.run import LONGEST_NAME
+from mlr_core.lab.storage.lasting import as_stored
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Button, Group, Parts, Setting, Text, TextBox, row
+from mlr_core.screens.blocks import Button, Group, Parts, Setting, Text, TextBox
+from mlr_core.screens.frame.own_work import storage_warning
 from mlr_core.screens.inputs import attempt
 
 _LABEL = "Your answer"
-_HANDED_IN = "handed in"
+_LONGEST_NUMBER = 40
 
 
 def question(visitor: Visitor, place: Place) -> Parts:
-    asks, kept = place.beat.asks, answers.kept(visitor, place)
+    asks = place.beat.asks
     if isinstance(asks, Goal):
         yield Text(f"{asks.key}.", "prompt", "Goal: ")
-    if visitor.experiment.present or visitor.before_editing:
-        if isinstance(asks, Choice):
-            yield from (Text(text, "prompt", f"{n}. ") for n, text in enumerate(asks.choices, start=1))
-        return
-    # A late event must not reach the next beat's question.
-    key, given = f"answer_{visitor.catalog.index(place)}", kept.answer.answer if kept else ""
+    if visitor.question:
+        yield from _controls(visitor, visitor.question)
+        yield storage_warning(visitor)
+    elif isinstance(asks, Choice):
+        yield from (Text(text, "prompt", f"{n}. ") for n, text in enumerate(asks.choices, start=1))
 
-    def take(text: str, is_checked: bool) -> None:
+
+def _controls(visitor: Visitor, question: Question) -> Parts:
+    answer = visitor.marker.answer_to(question, visitor.work)
+    # Each question has keys of its own, so that a late event cannot reach the next one.
+    key = f"answer_{question.place.lesson.id.replace('-', '_')}_{answer.beat}"
+
+    def take(text: str) -> None:
         visitor.faults.pop("answer", None)
-        answers.give(visitor, place, text.strip(), is_checked)
+        answering.give(visitor, question, text)
 
-    if isinstance(asks, Number):
-        on_change = partial(take, is_checked=True)
-        yield TextBox(
-            key, _LABEL, str(given), on_change, placeholder=_LABEL, max_length=40, is_labelled=False
+    on_check = partial(attempt, visitor, "answer", partial(answering.check, visitor, question))
+    check = Button("Check", on_check, key=f"check_{key}", weight="primary")
+    if isinstance(question.asks, Number):
+        box = TextBox(
+            key,
+            _LABEL,
+            str(answer.value),
+            take,
+            placeholder=_LABEL,
+            max_length=_LONGEST_NUMBER,
+            is_labelled=False,
+            is_live=True,
+            entry=as_stored(answer),
         )
-    if isinstance(asks, Choice):
-        control = Control("buttons", _LABEL, "", {choice: choice for choice in asks.choices})
-        chosen = given if given in asks.choices else None
-        yield Setting(key, control, chosen, partial(take, is_checked=False), is_labelled=False)
-    check = partial(attempt, visitor, "answer", partial(_check, visitor, place))
-    yield Button("Check", check, key=f"check_{key}", weight="primary")
+        yield Group("form", [box, check], "answer")
+        return
+    if isinstance(question.asks, Choice):
+        choices = question.asks.choices
+        control = Control("buttons", _LABEL, "", {choice: choice for choice in choices})
+        yield Setting(
+            key, control, answer.value if answer.value in choices else None, take, is_labelled=False
+        )
+    yield check
 
 
-def feedback(visitor: Visitor, place: Place) -> Text | None:
-    if visitor.experiment.present or visitor.before_editing:
-        return None
+def feedback(visitor: Visitor, question: Question) -> Text:
+    """A verdict shows only beside the answer that earned it."""
     if message := visitor.faults.get("answer"):
         return Text(message, "failed")
-    said = (kept := answers.kept(visitor, place)) and kept.feedback
-    return Text(said.text, "passed" if said.is_right else "failed") if said else None
-
-
-def _check(visitor: Visitor, place: Place) -> None:
-    if isinstance(place.beat.asks, Goal):
-        answers.give_the_run(visitor, place)
-    elif kept := answers.kept(visitor, place):
-        answers.give(visitor, place, kept.answer.answer)
-    else:
-        raise DataError("Give your answer first.")
-
-
-def hand_in(visitor: Visitor, lesson: Lesson | None = None) -> Group:
-    def take_name(text: str) -> None:
-        visitor.drafts[answers.NAME_SLOT] = text
-        visitor.faults.pop("hand in", None)
-
-    def save() -> None:
-        visitor.drafts[_HANDED_IN] = answers.hand_in(visitor)
-
-    name = visitor.drafts.get(answers.NAME_SLOT, "")
-    box = TextBox(
-        "your_name", "Your name", name, take_name,
-        placeholder="Your name", max_length=LONGEST_NAME, is_labelled=False, is_live=True,
-    )  # fmt: skip
-    button = Button("Hand in", partial(attempt, visitor, "hand in", save))
-    note = Text(f"{_progress(visitor, lesson)}Hand in downloads all your work, for your teacher.", "prompt")
-    if message := visitor.faults.get("hand in"):
-        note = Text(message, "failed")
-    elif saved := visitor.drafts.get(_HANDED_IN):
-        said = f"Downloaded “{saved}”. Send it to your teacher. After more work, hand in again."
-        note = Text(f"{_progress(visitor, lesson)}{said}", "prompt")
-    return row(box, button, note, name="hand_in")
-
-
-def _progress(visitor: Visitor, lesson: Lesson | None) -> str:
-    if not lesson:
-        return ""
-    places = [Place(lesson, at) for at, beat in enumerate(lesson.beats) if beat.asks]
-    given = [kept for place in places if (kept := answers.kept(visitor, place))]
-    right = sum(bool(kept.feedback and kept.feedback.is_right) for kept in given)
-    return f"{len(given)} of {len(places)} answered, {right} right. " if places else ""
+    answer = visitor.marker.answer_to(question, visitor.work)
+    if answer.is_given:
+        verdict = visitor.marker.verdict(question, answer.value, visitor.cache.fork())
+        if verdict.is_refusal:
+            return Text(verdict.text, "failed")
+        if isinstance(answer.value, dict) and not visitor.shows_the_answer:
+            settings = goals.in_words(question.place.beat, answer.value)
+            return Text(f"This run is not your answer ({settings}). Restore brings that back.", "prompt")
+        if answer.checked == answer.value:
+            return Text(verdict.text, "passed" if verdict.is_right else "failed")
+    latest = "settings count" if isinstance(question.asks, Goal) else "answer counts"
+    worth = "" if question.asks.points == 1 else f"{question.asks.points:g} points. "
+    return Text(f"{worth}Your latest {latest}, checked or not.", "prompt")

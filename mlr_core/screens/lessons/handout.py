@@ -19,7 +19,6 @@ img { float: right; width: 11em; margin: 1em 0 1em 1em; }
 .note, dl { font-size: 10pt; }
 dt { font-weight: 700; }
 </style>%s</html>"""
-_LEADS = {"remark": "", "question": "Question. ", "answer": "Answer. "}
 # A formula could also ask for links and styles.
 _SAFE_ATTRIBUTES = {"display", "stretchy", "fence", "form", "mathvariant", "width", "accent", "columnalign"}
 
@@ -31,7 +30,7 @@ def handout(lesson: Lesson) -> bytes:
     for at, beat in enumerate(beats):
         is_new = pictures[at] not in pictures[:at] and not beat.hide
         picture = f'<img alt="" src="{image_address(pictures[at])}">' if is_new else ""
-        parts.append(f"<section>{picture}{_words(beat, at + 1)}</section>")
+        parts.append(f"<section>{picture}{_words(beat, lesson.lead(at))}</section>")
     terms = terms_in(text for beat in beats for text in (beat.text, beat.note))
     by_meaning = {
         meaning: term.capitalize() if term.islower() else term for term, meaning in reversed(terms.items())
@@ -44,12 +43,12 @@ def handout(lesson: Lesson) -> bytes:
     return (_PAGE % (title, "".join(parts))).encode()
 
 
-def _words(beat: Beat, number: int) -> str:
+def _words(beat: Beat, lead: str) -> str:
     pieces = map(html.escape, emphasised(beat.text))
     text = "".join(f"<b>{piece}</b>" if at % 2 else piece for at, piece in enumerate(pieces))
     notes = "".join(f'<p class="note">{html.escape(lines)}</p>' for lines in beat.note.split("\n\n") if lines)
     formula = beat.formula and _mathml(beat.formula)
-    return f"<p><b>{number}. {_LEADS[beat.says]}</b>{text}</p>{formula}{_asked(beat)}{notes}"
+    return f"<p><b>{lead}</b>{text}</p>{formula}{_asked(beat)}{notes}"
 
 
 def _asked(beat: Beat) -> str:

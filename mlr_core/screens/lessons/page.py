@@ -3,13 +3,15 @@
 from functools import partial
 from itertools import chain
 
-from mlr_core.lab import files, storage
+from mlr_core.lab import files
 from mlr_core.lab.lessons import file, writing
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import Lesson, emphasised
 from mlr_core.lab.settings.experiment import PAGES
+from mlr_core.lab.storage import lasting
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, FileIn, FileOut, Fold, Group, Parts, Text, columns, row, stack
+from mlr_core.screens.frame.own_work import offers_hand_in, owner_row
 from mlr_core.screens.inputs import Draft, attempt, fault
 from mlr_core.screens.lessons.pictures import picture_of
 from mlr_core.screens.tabs import Tabs
@@ -20,6 +22,7 @@ tabs = Tabs()
 @tabs.add("ready", "All lessons")
 def ready(visitor: Visitor) -> Parts:
     yield Text("Open one, and go through it with its arrows. On a projector, Present makes the text large.")
+    yield None if offers_hand_in(visitor) else owner_row(visitor)
     topics: dict[str, list[Lesson]] = {}
     for lesson in chain(*visitor.catalog.ready):
         topics.setdefault(lesson.topic or "For this class", []).append(lesson)
@@ -78,9 +81,12 @@ def _download(visitor: Visitor) -> Parts:
     if visitor.catalog.own:
         # Behind a click of its own, so that a title still being typed arrives before the file is made.
         yield Fold("Keep your lessons", parts, "menu", weight="primary")
-        yield Text("This tab has them only until it is closed.", "note")
-    warning = storage.why_not_kept(visitor, "lessons")
-    yield stack(Text(warning, "warning") if warning else None)
+    if warning := lasting.lessons_warning(visitor):
+        yield stack(Text(warning, "warning"))
+    elif visitor.catalog.own:
+        yield stack(Text("This browser keeps them until its data are cleared. A file is safer.", "note"))
+    else:
+        yield stack()
 
 
 def _opener(visitor: Visitor) -> Parts:

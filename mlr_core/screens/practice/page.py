@@ -1,18 +1,18 @@
 """Practice: an exercise of one's own, and sheets for a class."""
 
-import json
 from functools import partial
 from typing import Any
 
 from mlr_core.data.dataset import DataError
+from mlr_core.lab.homework import answering
 from mlr_core.lab.practice import handouts
 from mlr_core.lab.practice.exercise import plain
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.practice.marking import mark
-from mlr_core.lab.settings.run import LONGEST_NAME
+from mlr_core.lab.storage.lasting import as_stored
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Component, FileOut, Group, Parts, Text, columns, row, stack
-from mlr_core.screens.frame.homework import hand_in
+from mlr_core.screens.frame.own_work import hand_in, number_box, storage_warning
 from mlr_core.screens.inputs import Draft, setting
 from mlr_core.screens.tabs import Tabs
 
@@ -30,25 +30,17 @@ _NOTATION = {
     "newton": f"{_PHI} The targets are t, the weights are w, and σ is the sigmoid. {_TRANSPOSE}",
 }
 
+# The id of the last message from the sheet, which tells the browser what has arrived.
+_LAST_MESSAGE = "worksheet message"
+
 tabs = Tabs()
 
 
 @tabs.add("exercise", "Your exercise")
 def exercise(visitor: Visitor) -> Parts:
-    draft = Draft(visitor, "student", visitor.experiment.student)
-
-    def take_name() -> None:
-        visitor.change(student=draft.text.strip())
-        draft.discard()
-
-    explained = "The same text always gives the same exercise."
-    box = draft.box("Your student number, or any text", explained, take_name, max_length=LONGEST_NAME)
-    yield row(box, setting(visitor, "exercise"))
-    is_example = not visitor.experiment.student
-    example = Text(
-        "This is an example. Type your number and press Enter, for an exercise of your own.", "remark"
-    )
-    yield stack(example if is_example else None)
+    yield row(number_box(visitor, is_labelled=True), setting(visitor, "exercise"))
+    yield row(*_whose_exercise(visitor), name="whose_exercise")
+    yield stack(storage_warning(visitor))
     notation = _NOTATION.get(visitor.experiment.exercise)
     yield stack(Text(notation, "note") if notation else None)
     yield _worksheet(visitor)
@@ -70,20 +62,42 @@ def for_a_class(visitor: Visitor) -> Parts:
     yield _NO_EXAM
 
 
-def _worksheet(visitor: Visitor) -> Component:
-    e = visitor.experiment
-    own, slot = exercise_for(e.exercise, e.student), f"practice {e.exercise} {plain(e.student)}"
-    work = json.loads(visitor.drafts.get(slot) or '{"cells": {}, "checked": null}')
+def _whose_exercise(visitor: Visitor) -> Parts:
+    shown, own = visitor.student, visitor.work.number
+    if not shown:
+        yield Text(
+            "This is an example, and earns no points. For your own, type your number and press Enter.",
+            "remark",
+        )
+    elif answering.number_on_offer(visitor):
+        yield Text(f"This is the exercise of “{shown}”. If that is not your number, type your own.", "remark")
+    elif plain(shown) != plain(own):
+        yield Text(f"This is the exercise of “{shown}”, and earns you no points.", "remark")
+        yield Button("Show my own", partial(visitor.change, student=own))
 
-    def hear(news: dict[str, Any]) -> None:
-        visitor.drafts[news["slot"]] = json.dumps({"cells": news["cells"], "checked": news["checked"]})
-        if news["wantsSolution"]:
+
+def _worksheet(visitor: Visitor) -> Component:
+    kind, student = visitor.experiment.exercise, visitor.student
+    exercise = exercise_for(kind, student)
+    cells = {name: visitor.work.cell(kind, student, name) for name in exercise.cells_to_fill}
+
+    def hear(message: dict[str, Any]) -> None:
+        # The message names its sheet, since another may be on the screen by now.
+        sheet = message["sheet"]
+        if sheet["generation"] == visitor.snapshots.generation:
+            answering.fill(visitor, sheet["exercise"], sheet["student"], message["typed"], message["checked"])
+        visitor.drafts[_LAST_MESSAGE] = message["id"]
+        if message["wantsSolution"]:
             visitor.show_solution()
 
-    marking = None if work["checked"] is None else mark(own, work["checked"])._asdict()
-    return Component(
-        "worksheet", {"slot": slot, "html": handouts.tables_html(own), "marking": marking} | work, hear
-    )
+    state = {
+        "sheet": {"exercise": kind, "student": student, "generation": visitor.snapshots.generation},
+        "html": handouts.tables_html(exercise),
+        "cells": {name: as_stored(cell) for name, cell in cells.items()},
+        "marking": mark(exercise, {name: cell.checked for name, cell in cells.items()})._asdict(),
+        "heard": visitor.drafts.get(_LAST_MESSAGE),
+    }
+    return Component("worksheet", state, hear)
 
 
 def _handouts(visitor: Visitor, class_list: str) -> Parts:

@@ -6,7 +6,8 @@ from mlr_core.data.dataset import class_totals
 from mlr_core.data.limits import MAX_ROWS
 from mlr_core.data.samples import CREDITS
 from mlr_core.data.wording import counted
-from mlr_core.lab import files, storage
+from mlr_core.lab import files
+from mlr_core.lab.storage import drawing, tab
 from mlr_core.lab.visitor import Visitor
 from mlr_core.plots.names import shortened
 from mlr_core.screens.blocks import Button, FileIn, Fold, Group, Parts, Text, stack
@@ -57,8 +58,8 @@ def _paste_box(visitor: Visitor) -> Parts:
 
 def _notes(visitor: Visitor, with_credit: bool) -> Parts:
     source = visitor.experiment.source
-    part = {"upload": "table", "drawn": "drawing"}.get(source)
-    if part and (warning := storage.why_not_kept(visitor, part)):
+    warning_of = {"upload": tab.table_warning, "drawn": drawing.warning}.get(source)
+    if warning_of and (warning := warning_of(visitor)):
         yield Text(warning, "warning")
     if source == "upload" and visitor.upload:
         # The review has them all. A wild value spoils every picture, so that one stays in sight.

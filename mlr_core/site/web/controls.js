@@ -2,6 +2,7 @@
 
 import { element, setText } from "player/dom.js";
 import { setExplained } from "player/glossary.js";
+import { keepTyped } from "player/store.js";
 
 /**
  * @typedef {{node: HTMLElement, show: (spec: any) => void}} Widget
@@ -130,12 +131,13 @@ export const CONTROLS = {
   }),
   textBox: labelled((spec, change) => {
     let known;
+    let { entry } = spec;
     const send = () => {
       if (input.value !== known) change(input.value);
       known = input.value;
     };
     const onkeydown = ({ key, ctrlKey, metaKey }) => {
-      if (key !== "Enter" || !(ctrlKey || metaKey)) return;
+      if (key !== "Enter" || !(ctrlKey || metaKey || spec.lines === 1)) return;
       send();
       input.closest(".form")?.querySelector(".button")?.click();
     };
@@ -148,12 +150,14 @@ export const CONTROLS = {
     };
     const input =
       spec.lines > 1 ? element("textarea", { ...facts, rows: spec.lines }) : element("input", facts);
+    if (entry) input.addEventListener("input", () => keepTyped(entry, input.value));
     if (spec.isLive) input.addEventListener("input", send);
     if (spec.maxLength) input.maxLength = spec.maxLength;
-    const showValue = ({ text }) => {
+    const showValue = (latest) => {
+      ({ entry } = latest);
       const isBeingTyped = known !== undefined && input.value !== known;
       if (isBeingTyped) return;
-      input.value = text.trim() && text;
+      input.value = latest.text.trim() && latest.text;
       known = input.value;
     };
     return { input, showValue };

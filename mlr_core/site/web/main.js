@@ -3,6 +3,7 @@
 import { element, preferences, saveEncoded } from "player/dom.js";
 import { belongsToControl } from "player/keys.js";
 import { Mounts } from "player/mount.js";
+import * as store from "player/store.js";
 import { drawInto } from "./blocks.js";
 import { Dock } from "./dock.js";
 import { facts, missing } from "./files.js";
@@ -42,8 +43,12 @@ const page = {
     return link.href;
   },
 };
-/** @type {{screen?: string, cue?: string, body: any[], early: any[][], hasFailed?: boolean, lacksStorage?: boolean}} */
+/** @type {{screen?: string, body: any[], early: any[][], hasFailed?: boolean}} */
 const shown = { body: [], early: [] };
+/** What Python was last told of the two kinds of storage, and the lasting parts as they were last kept. */
+const kept = { works: "true,true", parts: {} };
+/** While a slider is held, the banners wait here. A bar that changed its size would move the slider. */
+const drag = { isUnderWay: false, banners: null };
 
 /** @param {...any} event its name and arguments */
 function tell(...event) {
@@ -60,6 +65,7 @@ async function follow() {
   shown.early = [];
   python.follow(location.search.slice(1));
   if (page.isLive) return;
+  store.markAwaited(true, query().get("student"));
   const asked = location.search;
   try {
     const recording = await recordingFor(query());
@@ -109,7 +115,8 @@ function drawFrame({ page: name, tab, tabs, staging, toolbar, banners, controls,
     " ",
   );
   drawInto(part("toolbar"), toolbar, page);
-  drawInto(part("banners"), banners, page);
+  if (drag.isUnderWay) drag.banners = banners;
+  else drawInto(part("banners"), banners, page);
   dock.show(controls, page, Boolean(document.querySelector(".sl-lesson, [data-name=solution_bar]")));
   if (hasMoved) dock.sections.scrollTop = 0;
   if (isAnother || hasMoved)
@@ -151,9 +158,10 @@ function draw(news) {
 function hear(news) {
   page.isLatest = !python.waiting.length;
   if (news.failure) return fail(news);
+  if (news.frame) keep(news);
   if (news.frame && page.isLatest) {
     page.isLive = true;
-    remember(news);
+    writeAddress(news.frame);
   }
   // Until then the visitor has gone on, and the recordings are ahead of Python.
   if (!page.isLive) return;
@@ -167,7 +175,7 @@ function hear(news) {
 /** Safari refuses more than a hundred changes of the address in ten seconds. The last is then tried again. */
 let addressTimer;
 
-function remember({ frame, stored }) {
+function writeAddress(frame) {
   // Back returns to the last page, not to the last value of a slider.
   const isAnother =
     document.body.hasAttribute("data-live") && history.state !== null && history.state !== frame.page;
@@ -180,14 +188,24 @@ function remember({ frame, stored }) {
   };
   clearTimeout(addressTimer);
   if (isAnother || frame.query !== location.search || history.state === null) write();
-  const isKept = preferences.set(location.pathname, JSON.stringify(stored));
-  if (!isKept && !shown.lacksStorage) python.tell("no_storage");
-  shown.lacksStorage ||= !isKept;
+}
+
+/** @param {{stored: Record<string, string>, lasting: Record<string, string>}} parts */
+function keep({ stored, lasting }) {
+  for (const [name, text] of Object.entries(lasting))
+    if (text !== kept.parts[name]) store.keep(JSON.parse(text));
+  kept.parts = lasting;
+  const works = [preferences.set(location.pathname, JSON.stringify(stored)), store.isLasting()];
+  if (String(works) !== kept.works) python.tell("storage", ...works);
+  kept.works = String(works);
 }
 
 async function markLive() {
   for (const event of shown.early.splice(0)) python.tell(...event);
   if (document.body.hasAttribute("data-live")) return;
+  store.markAwaited(false);
+  // A sheet may have been typed into, and left, while Python was loading.
+  if (store.hasTyped()) python.tell("store_changed", store.read({ withTyped: true }));
   await pictures();
   document.body.setAttribute("data-live", "");
   python.storeTheRest(facts);
@@ -205,6 +223,11 @@ function fail({ failure, missingFile }) {
   shown.hasFailed = true;
 }
 
+function endDrag() {
+  if (drag.banners) drawInto(part("banners"), drag.banners, page);
+  Object.assign(drag, { isUnderWay: false, banners: null });
+}
+
 function listen() {
   document.querySelector("nav").addEventListener("click", (event) => {
     if (!event.target.dataset.page || event.ctrlKey || event.metaKey) return;
@@ -212,6 +235,11 @@ function listen() {
     tell("page", event.target.dataset.page);
   });
   addEventListener("popstate", follow);
+  store.watch(() => python.tell("store_changed", store.read({ withTyped: false })));
+  addEventListener("pointerdown", ({ target }) => {
+    drag.isUnderWay = Boolean(target.matches?.(".slider input"));
+  });
+  for (const ending of ["pointerup", "touchend", "touchcancel", "change"]) addEventListener(ending, endDrag);
   // What becomes of a table is said at the top of the page.
   part("dock").addEventListener("change", ({ target }) => target.type === "file" && scrollToTop());
   addEventListener("keydown", (event) => {
@@ -226,7 +254,8 @@ if (!window.Plotly && document.readyState !== "complete")
   await new Promise((loaded) => addEventListener("load", loaded));
 if (window.Plotly) {
   listen();
-  python.tell("restore", JSON.parse(preferences.get(location.pathname) ?? "{}"));
+  const tabParts = JSON.parse(preferences.get(location.pathname) ?? "{}");
+  python.tell("restore", tabParts, store.read({ withTyped: true }));
   await follow();
   // The first picture should not share the connection with Python.
   await pictures();

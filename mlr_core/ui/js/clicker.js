@@ -6,9 +6,10 @@ export function listen(belongsToControl) {
     if (event.key === "Escape" && !belongsToControl(event))
       document.querySelector(".st-key-leave_presentation button")?.click();
   });
-  // Ctrl+Enter in a text box presses its button, once Streamlit has taken the text.
+  // Enter in a box of one line, or Ctrl+Enter in any, presses its form's button once Streamlit has the text.
   const submit = ({ key, ctrlKey, metaKey, target }) => {
-    const group = key === "Enter" && (ctrlKey || metaKey) && target.closest?.("[class*=st-key-typing_]");
+    const isSubmitting = key === "Enter" && (ctrlKey || metaKey || target.matches?.("input"));
+    const group = isSubmitting && target.closest?.("[class*=st-key-typing_]");
     if (group) setTimeout(() => group.querySelector("[data-testid=stButton] button")?.click(), 50);
   };
   addEventListener("keydown", submit, true);

@@ -1,7 +1,6 @@
 """The `softmax-lab` command. Alone, it is `streamlit run app.py` from any folder, with Streamlit's flags."""
 
 import argparse
-import codecs
 import os
 import re
 import runpy
@@ -11,9 +10,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+from mlr_core.cli.arguments import parser_for
+
 _EPILOG = """subcommands:
-  site FOLDER     write the live lab as a static site, for any web host
-  mark FOLDER     mark the answer files that students have handed in
+  site FOLDER         write the live lab as a static site, for any web host
+  mark SUBMISSIONS    mark the answer files that students have handed in
 
 Other flags go to Streamlit, such as --server.port 8600: see `streamlit run --help`."""
 
@@ -23,8 +24,10 @@ def main() -> None:
     if sys.argv[1:2] == ["site"]:
         return _site(sys.argv[2:])
     if sys.argv[1:2] == ["mark"]:
-        return _mark(sys.argv[2:])
-    parser = _parser("softmax-lab", "Start the app.", _EPILOG)
+        from mlr_core.cli import mark
+
+        return mark.main(sys.argv[2:])
+    parser = parser_for("softmax-lab", "Start the app.", _EPILOG)
     parser.add_argument("--memory", metavar="MB", type=int, help="take on no more work past this (2000)")
     known, flags = parser.parse_known_args()
     if known.memory is not None:
@@ -38,20 +41,12 @@ def main() -> None:
     return _start(flags)
 
 
-def _parser(name: str, purpose: str, epilog: str = "") -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        name, None, purpose, epilog, formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False
-    )
-    parser.add_argument("--lessons", metavar="FILE", type=_lesson_file, help="use this file's lessons too")
-    return parser
-
-
 def _site(arguments: list[str]) -> None:
     from mlr_core.lab.lessons.file import load
     from mlr_core.site.build import build
     from mlr_core.site.parts import BuildError
 
-    parser = _parser("softmax-lab site", "Write the live lab as plain files, for any static host.")
+    parser = parser_for("softmax-lab site", "Write the live lab as plain files, for any static host.")
     parser.add_argument(
         "folder", metavar="FOLDER", type=Path, help="a new or empty folder, or an earlier build"
     )
@@ -68,28 +63,6 @@ def _site(arguments: list[str]) -> None:
         sys.exit(str(error))
 
 
-def _mark(arguments: list[str]) -> None:
-    from mlr_core.lab.homework.gradebook import Gradebook
-    from mlr_core.lab.lessons.file import load
-
-    def report(notice: str) -> None:
-        # A file's name could otherwise send commands to the terminal.
-        print("".join(letter if letter.isprintable() else "?" for letter in notice), file=sys.stderr)
-
-    parser = _parser("softmax-lab mark", "Print the marks of a class as CSV. To keep them, add > marks.csv.")
-    parser.add_argument("folder", metavar="FOLDER", type=Path, help="with the answer files, at any depth")
-    known = parser.parse_args(arguments)
-    if not known.folder.is_dir():
-        parser.error(f"{known.folder} is not a folder")
-    gradebook = Gradebook(load(known.lessons.read_bytes()) if known.lessons else (), report)
-    gradebook.read(known.folder)
-    marks = gradebook.csv()
-    # Excel needs the byte-order mark in a file. A program at the end of a pipe would take it for text.
-    sys.stdout.buffer.write(marks if sys.stdout.seekable() else marks.removeprefix(codecs.BOM_UTF8))
-    if not gradebook:
-        sys.exit(f"There are no answer files in {known.folder}.")
-
-
 def _address(text: str) -> str:
     # The notebook hands it to a shell.
     if not re.fullmatch(r"https?://[\w.~:/%@+-]+", text):
@@ -97,21 +70,10 @@ def _address(text: str) -> str:
     return text.removesuffix("index.html")
 
 
-def _lesson_file(name: str) -> Path:
-    from mlr_core.data.dataset import DataError
-    from mlr_core.lab.lessons.file import load
-
-    try:
-        load(Path(name).read_bytes())
-    except (OSError, DataError) as error:
-        raise argparse.ArgumentTypeError(str(error)) from error
-    return Path(name).resolve()
-
-
 def _start(flags: list[str]) -> None:
     from mlr_core.ui.server import internals
 
-    package = Path(__file__).parent
+    package = Path(__file__).parents[1]
     # A wheel carries the app inside the package; an editable install has it in the repository's root.
     home = package / "_app" if (package / "_app").is_dir() else package.parent
     packaged = home / ".streamlit" / "config.toml"

@@ -1,10 +1,13 @@
-// Keeps the tab's settings in its address, and what they cannot hold in its storage.
+// Keeps the tab's settings in its address, and what they cannot hold in the browser's storage.
 //
 // A server forgets a tab when it restarts, or when the tab has been offline for two minutes. Whenever
 // the session is a new one, the tab sends it all back, and writes nothing until that is restored.
 
+// Streamlit gives this script no address of its own to import from.
+const store = await import(new URL("player/store.js", location.href));
+
 const PREFIX = "softmax-lab:";
-const PARTS = ["table", "earlier", "drawing", "lessons", "typing"];
+const PARTS = ["table", "earlier", "drawing", "place", "typing"];
 
 /** An embedded page may have no storage. @param {string} name @returns {string | null} */
 function read(name) {
@@ -50,12 +53,51 @@ window.softmaxLabTab ??= {
   digests: {},
   embedding: [...new URLSearchParams(location.search)].filter(([name]) => name.startsWith("embed")),
 };
-/** @type {{query?: string, digests: Record<string, string>, embedding: string[][], session?: string, send?: Function, watcher?: MutationObserver}} */
+/**
+ * @type {object}
+ * @property {string} [query]
+ * @property {Record<string, string>} digests of each part, as it was last stored
+ * @property {string[][]} embedding
+ * @property {string} [session] the one that has all that this tab has stored
+ * @property {(name: string, value: any) => void} [send]
+ * @property {MutationObserver} [watcher]
+ * @property {{id: number, lasting: any}} [change] another tab's change, until the server has heard of it
+ * @property {Record<string, any>} [boxes] the entry of the work that each text box edits, by the box's key
+ */
 const tab = window.softmaxLabTab;
 
 function stored() {
   const parts = Object.fromEntries(PARTS.map((name) => [name, read(name)]).filter(([, text]) => text));
-  return { from: tab.session, query: tab.query, parts };
+  const lasting = store.read({ withTyped: true });
+  return { from: tab.session, query: tab.query, parts, lasting, isLasting: store.isLasting() };
+}
+
+/** @param {ReturnType<typeof stored>} kept @returns {boolean} whether a new session must be told of it */
+function isWorthSending({ query, parts, lasting, isLasting }) {
+  const hasWork = lasting.generation > 0 || lasting.entries.length > 0;
+  return Boolean(query) || Object.keys(parts).length > 0 || hasWork || !isLasting;
+}
+
+function listen() {
+  store.watch(() => {
+    tab.change = { id: Math.random(), lasting: store.read({ withTyped: false }) };
+    tab.send("changed", tab.change);
+  });
+  addEventListener("input", ({ target }) => {
+    for (const [key, entry] of Object.entries(tab.boxes ?? {}))
+      if (target.closest(`[class*="st-key-${key}-"]`)) store.keepTyped(entry, target.value);
+  });
+}
+
+/** @param {any} data one part, from `_send` @param {(name: string, value: any) => void} send */
+function keepPart({ part, digest, text, isLasting, session, restored }, send) {
+  if (tab.digests[part] === digest) return;
+  if (isLasting && !restored && session !== tab.session) return;
+  if (text === null) return send("lacks", true);
+  tab.digests[part] = digest;
+  if (isLasting) store.keep(JSON.parse(text));
+  const isKept = isLasting ? store.isLasting() : write(part, text);
+  if (!isKept) send("refused", true);
 }
 
 /** Left to itself, Streamlit would spend the next click on finding out that the session has gone. */
@@ -73,20 +115,24 @@ function watchConnection() {
 /** Runs on every page, and again when the data or the theme change.
  * @param {{data: any, setTriggerValue: (name: string, value: any) => void}} component */
 export default function ({ data, setTriggerValue }) {
-  if (data.part) {
-    if (tab.digests[data.part] === data.digest) return;
-    if (data.text === null) return setTriggerValue("lacks", true);
-    tab.digests[data.part] = data.digest;
-    if (!write(data.part, data.text)) setTriggerValue("refused", true);
+  if (data.part) return keepPart(data, setTriggerValue);
+  if (data.boxes) {
+    tab.boxes = data.boxes;
     return;
   }
   carryTheme();
+  if (!tab.send) listen();
   tab.send = setTriggerValue;
   tab.watcher ??= watchConnection();
   if (data.session !== tab.session && !data.restored) {
     const kept = stored();
-    if (data.waiting || kept.query || Object.keys(kept.parts).length) return tab.send("stored", kept);
+    store.markAwaited(true);
+    if (data.waiting || isWorthSending(kept)) return tab.send("stored", kept);
   }
+  store.markAwaited(false);
+  // A message is lost if a click cuts its rerun short.
+  if (tab.change && tab.change.id !== data.heard) tab.send("changed", tab.change);
+  else tab.change = undefined;
   Object.assign(tab, { session: data.session, query: data.query });
   write("query", data.query);
   // Streamlit's own way to set the query would add a history entry for every step.

@@ -1,0 +1,86 @@
+"""What the browser keeps until the tab is closed: tables, typed text, and the way back from a lesson.
+
+Tables may be private, so they do not outlast their tab. Nor does a drawing that began as a table.
+"""
+
+from typing import Any
+
+from pydantic import TypeAdapter
+
+from mlr_core.lab.own_data.stored import StoredData, stored_data
+from mlr_core.lab.settings.experiment import Experiment, Page
+from mlr_core.lab.storage import drawing, packing
+from mlr_core.lab.visitor import OwnTable, Visitor
+
+# These count compressed bytes. In base64, the table and most of the rest fit into the 5 MB of a tab.
+MOST_BYTES = {"table": 2_500_000, "earlier": 250_000, "place": 100_000, "typing": 100_000}
+_Screen = tuple[Experiment, Page] | None
+
+
+def packed_parts(visitor: Visitor) -> dict[str, str]:
+    """The parts that exist. One that is too large is empty, so that no older one stands in for it."""
+    parts = {}
+    if visitor.drafts:
+        parts["typing"] = packing.pack(MOST_BYTES["typing"], visitor.drafts)
+    if table := visitor.own.get("upload"):
+        parts["table"] = _pack_table(visitor, "table", OwnTable(visitor.table_name, table, visitor.upload))
+    if visitor.earlier_tables:
+        parts["earlier"] = _pack_table(visitor, "earlier", visitor.earlier_tables[0])
+    if sketch := visitor.drawing.current:
+        parts["drawing"] = drawing.pack(visitor, sketch) if sketch.is_private else ""
+    if visitor.catalog.growing or visitor.cue:
+        screens = [visitor.before_lesson, visitor.before_editing]
+        way_back = [screen and (screen[0].model_dump(exclude_defaults=True), screen[1]) for screen in screens]
+        parts["place"] = packing.pack(MOST_BYTES["place"], [visitor.catalog.growing, way_back])
+    return parts
+
+
+def table_warning(visitor: Visitor) -> str:
+    """What to say beside a table that a reload would lose."""
+    is_too_large = packed_parts(visitor).get("table") == ""
+    reason = packing.why_not_kept(MOST_BYTES["table"], is_too_large, visitor.host.has_tab_storage)
+    return reason and f"This table {reason}, so a reload would lose it. Share › Save experiment keeps it."
+
+
+def _pack_table(visitor: Visitor, part: str, table: OwnTable) -> str:
+    def pack() -> str:
+        if upload := table.upload:
+            facts = {"name": upload.name, "reading": upload.reading.model_dump()}
+            return packing.pack(MOST_BYTES[part], facts, upload.content)
+        return packing.pack(MOST_BYTES[part], stored_data(table.data, table.name))
+
+    return visitor.cache.recall(f"stored {part}", table, pack, None)
+
+
+def restore(visitor: Visitor, parts: dict[str, str]) -> None:
+    for name, text in parts.items():
+        try:
+            if text:
+                _restore(visitor, name, *packing.unpack(text))
+        except packing.DAMAGE:
+            visitor.notices.append(f"The {name} that this browser kept could not be read.")
+
+
+def _restore(visitor: Visitor, name: str, facts: Any, content: bytes) -> None:
+    if name == "typing":
+        visitor.drafts |= {str(box): str(text) for box, text in dict(facts).items()}
+    elif name == "place":
+        visitor.catalog.growing = str(facts[0])
+        visitor.before_lesson, visitor.before_editing = TypeAdapter(list[_Screen]).validate_python(facts[1])
+        visitor.cue = "kept"
+    elif name == "drawing":
+        drawing.restore(visitor, facts)
+    elif name == "earlier":
+        visitor.earlier_tables = [_table(visitor, facts, content)]
+    elif name == "table":
+        visitor.table_name, visitor.own["upload"], visitor.upload = _table(visitor, facts, content)
+
+
+def _table(visitor: Visitor, facts: dict[str, Any], content: bytes) -> OwnTable:
+    if not content:
+        return OwnTable(str(facts.get("name", "")), StoredData.model_validate(facts).dataset(), None)
+    visitor.host.load_reader()
+    from mlr_core.lab.own_data.upload import Reading, open_upload
+
+    upload = open_upload(facts["name"], content, Reading(**facts["reading"]))
+    return OwnTable(upload.name, upload.data, upload)

@@ -1,0 +1,203 @@
+"""Whose work the browser holds: the name and number, handing it in, and forgetting it."""
+
+from functools import partial
+
+from mlr_core.data.wording import counted
+from mlr_core.lab import files
+from mlr_core.lab.homework import answering, file
+from mlr_core.lab.homework.marker import practice_column, total
+from mlr_core.lab.homework.work import Detail
+from mlr_core.lab.lessons.lesson import Lesson
+from mlr_core.lab.practice.kinds import EXERCISES, exercise_for
+from mlr_core.lab.settings.run import LONGEST_NAME
+from mlr_core.lab.storage import lasting
+from mlr_core.lab.visitor import Visitor
+from mlr_core.screens.blocks import Button, FileIn, Fold, Group, Parts, Text, TextBox, row, stack
+from mlr_core.screens.inputs import attempt, fault
+
+# The time of the work's last change when it was last handed in from this tab.
+_HANDED_IN = "handed in"
+
+
+def storage_warning(visitor: Visitor) -> Text | None:
+    if visitor.host.has_lasting_storage:
+        return None
+    return Text(
+        "This browser cannot keep your work. Press Hand in before you leave, and open that file to go on.",
+        "failed",
+    )
+
+
+def number_box(visitor: Visitor, is_labelled: bool = False) -> TextBox:
+    """On Practice the box is labelled, and waits for Enter, because each number has another exercise."""
+    number = visitor.work.detail("number")
+    return TextBox(
+        "student_number",
+        "Student number",
+        answering.number_on_offer(visitor) or number.value,
+        partial(answering.set_number, visitor),
+        "Any text will do. It always gives the same exercises, and only those earn you points.",
+        placeholder="" if is_labelled else "Student number",
+        max_length=LONGEST_NAME,
+        is_labelled=is_labelled,
+        is_live=not is_labelled,
+        entry=lasting.as_stored(number),
+    )
+
+
+def _name_box(visitor: Visitor) -> TextBox:
+    def take(text: str) -> None:
+        visitor.work.write(Detail("name", text))
+        visitor.faults.pop("hand in", None)
+
+    name = visitor.work.detail("name")
+    return TextBox(
+        "your_name",
+        "Your name",
+        name.value,
+        take,
+        placeholder="Your name",
+        max_length=LONGEST_NAME,
+        is_labelled=False,
+        is_live=True,
+        entry=lasting.as_stored(name),
+    )
+
+
+def hand_in(visitor: Visitor, lesson: Lesson | None = None) -> Group:
+    """At the end of a lesson, or with none, below a Practice sheet."""
+
+    def save() -> None:
+        answering.hand_in(visitor)
+        visitor.drafts[_HANDED_IN] = str(visitor.work.time)
+
+    controls = row(
+        _name_box(visitor),
+        number_box(visitor) if lesson else None,
+        Button("Hand in", partial(attempt, visitor, "hand in", save)),
+        _opener(visitor),
+        row(*_forgetting(visitor), name="forgetting"),
+        name="hand_in",
+    )
+    sentences = row(_progress(visitor, lesson), _next_step(visitor), name="hand_in_notes")
+    warning = storage_warning(visitor) if lesson and not visitor.question else None
+    return stack(controls, sentences, warning, name="handing_in")
+
+
+def _progress(visitor: Visitor, lesson: Lesson | None) -> Text:
+    marks = visitor.marker.marks(visitor.work)
+    if lesson:
+        questions = visitor.marker.questions_of(lesson.id)
+        worth = {question.column: question.asks.points for question in questions}
+        missing = [
+            f"question {lesson.question_numbers[question.place.at]}"
+            for question in questions
+            if question.column not in marks
+        ]
+    else:
+        worth = {practice_column(kind): 1.0 for kind in EXERCISES}
+        missing = _unfinished_sheets(visitor)
+    points = total(marks.get(column, 0) for column in worth)
+    sentences = []
+    if worth:
+        sentences.append(
+            f"{'This lesson' if lesson else 'Practice'}: {points:g} of {_points(total(worth.values()))}."
+        )
+        sentences.append(f"Missing: {', '.join(missing)}." if missing else "Nothing is missing.")
+    if marks.keys() - worth.keys():
+        sentences.append(f"All your work: {_points(total(marks.values()))}.")
+    return Text(" ".join(sentences), "prompt")
+
+
+def _points(points: float) -> str:
+    return "1 point" if points == 1 else f"{points:g} points"
+
+
+def _unfinished_sheets(visitor: Visitor) -> list[str]:
+    work = visitor.work
+    if not work.number:
+        return ["your student number"]
+    sheets = work.own_sheets
+    unfinished = []
+    for kind, title in EXERCISES.items():
+        if kind not in sheets:
+            unfinished.append(f"“{title}”")
+        elif blank := set(exercise_for(kind, work.number).cells_to_fill) - sheets[kind].keys():
+            unfinished.append(f"“{title}” ({counted(len(blank), 'blank cell')})")
+    return unfinished
+
+
+def _next_step(visitor: Visitor) -> Text:
+    if message := visitor.faults.get("hand in"):
+        return Text(message, "failed")
+    handed_in = visitor.drafts.get(_HANDED_IN)
+    if not handed_in:
+        return Text(
+            "Hand in downloads one file with all your work. You then send it to your teacher.", "prompt"
+        )
+    if handed_in != str(visitor.work.time):
+        return Text(
+            "Your work has changed since the last file. Hand in again, and send the new one.", "prompt"
+        )
+    return Text(
+        f"Downloaded “{file.name_for(visitor.work)}”. Your teacher does not have it yet: "
+        "upload it to your course's site, or send it.",
+        "passed",
+    )
+
+
+def _opener(visitor: Visitor) -> Fold:
+    def receive(name: str, content: bytes) -> None:
+        attempt(visitor, "answer file", partial(files.bring, visitor, name, content, "answers"))
+        if "answer file" not in visitor.faults:
+            # A menu closes when the visitor is given a destination.
+            visitor.destination = visitor.destination or visitor.page
+
+    def parts() -> Parts:
+        yield Text("To go on from another computer, open the file that Hand in downloaded there.")
+        yield FileIn("answer_file", "Choose your answer file", "", receive, max_megabytes=1)
+        yield fault(visitor, "answer file")
+
+    return Fold("Open an answer file", parts, "menu")
+
+
+def owner_row(visitor: Visitor) -> Group:
+    """Says whose work the browser holds, where no box shows the name."""
+    work = visitor.work
+    owner = Text(f"{work.heading}.", "prompt") if not work.is_empty else None
+    return row(owner, _opener(visitor), *_forgetting(visitor), name="owner")
+
+
+def offers_hand_in(visitor: Visitor) -> bool:
+    """Whether the open lesson's bar has Hand in. Practice has one of its own."""
+    place = visitor.place
+    if not place or visitor.experiment.present or visitor.before_editing or visitor.page == "practice":
+        return False
+    is_last = place.at == len(place.lesson.beats) - 1
+    return is_last and (any(beat.asks for beat in place.lesson.beats) or not visitor.work.is_empty)
+
+
+def _forgetting(visitor: Visitor) -> Parts:
+    def show_question(is_shown: bool) -> None:
+        visitor.is_forgetting = is_shown
+
+    if not lasting.has_anything(visitor):
+        return
+    if not visitor.is_forgetting:
+        yield Button("Forget my work", partial(show_question, True), weight="tertiary")
+        return
+    yield Text(f"Remove {_all_that_is_kept(visitor)} from this browser? This cannot be undone.", "failed")
+    yield Button("Yes, forget it", partial(lasting.forget, visitor))
+    yield Button("No, keep it", partial(show_question, False), weight="primary")
+
+
+def _all_that_is_kept(visitor: Visitor) -> str:
+    things = answering.contents_of(visitor.work)
+    if visitor.work.owner:
+        things.insert(0, f"“{visitor.work.owner}”")
+    if visitor.drawing.current:
+        things.append("your drawing")
+    if visitor.catalog.own:
+        things.append(f"{counted(len(visitor.catalog.own), 'lesson')} of your own")
+    *others, last = things
+    return f"{', '.join(others)} and {last}" if others else last

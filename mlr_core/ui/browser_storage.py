@@ -1,0 +1,98 @@
+"""The server's half of js/browser-storage.js: the address bar, and all that the browser keeps."""
+
+import threading
+from collections.abc import Callable, Iterable
+from functools import partial
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qsl
+
+import streamlit as st
+
+from mlr_core.lab.settings import links
+from mlr_core.lab.storage import lasting, tab
+from mlr_core.lab.visitor import Visitor
+from mlr_core.screens.blocks import TextBox
+from mlr_core.ui import session
+
+_SCRIPT = (Path(__file__).parent / "js" / "browser-storage.js").read_text(encoding="utf-8")
+
+
+def _mount(key: str, data: dict[str, Any], **callbacks: Callable[[], object]) -> Any:
+    if "storage_component" not in st.session_state:
+        st.session_state.storage_component = st.components.v2.component("softmax_lab_storage", js=_SCRIPT)
+    return st.session_state.storage_component(key=key, data=data, **callbacks)
+
+
+def keep() -> None:
+    """Take what the browser has stored, and give it what it should keep."""
+    visitor, state = session.visitor(), st.session_state
+    # The script runs only when its data change, and Streamlit clears the query at any click on the menu.
+    state.runs = state.get("runs", 0) + 1
+    # Not a plain entry: the tab repeats itself, and each message ends this rerun at its next use of one.
+    restored = state.setdefault("restored", threading.Event())
+    status = {"session": session.token(), "restored": restored.is_set()}
+    data = {
+        "run": state.runs,
+        "query": links.to_query(visitor.experiment),
+        "waiting": visitor.is_incomplete,
+        "heard": state.get("last_change"),
+    }
+    messages = _mount("browser_storage", status | data, on_stored_change=_ignore, on_changed_change=_ignore)
+    stored, changed = messages.get("stored"), messages.get("changed")
+    if stored and not restored.is_set() and stored.get("from") != status["session"]:
+        with session.event_lock():
+            _restore(visitor, stored)
+            restored.set()
+        st.rerun()
+    if changed and changed["id"] != state.get("last_change"):
+        with session.event_lock():
+            lasting.update(visitor, changed["lasting"])
+        state.last_change = changed["id"]
+        st.rerun()
+    for part, text in tab.packed_parts(visitor).items():
+        _send(
+            part,
+            text,
+            status | {"isLasting": False},
+            partial(setattr, visitor.host, "has_tab_storage", False),
+        )
+    for part, text in lasting.packed_parts(visitor).items():
+        _send(
+            part,
+            text,
+            status | {"isLasting": True},
+            partial(setattr, visitor.host, "has_lasting_storage", False),
+        )
+
+
+def watch(boxes: Iterable[TextBox]) -> None:
+    """Have the browser store what is typed into those of these boxes that edit a student's work."""
+    if entries := {box.key: box.entry for box in boxes if box.entry}:
+        _mount("typed_storage", {"boxes": entries})
+
+
+def _ignore() -> None:
+    """A component passes on only the messages that have a callback."""
+
+
+def _restore(visitor: Visitor, stored: dict[str, Any]) -> None:
+    query = dict(parse_qsl(stored.get("query", "")))
+    if not query and visitor.is_incomplete:
+        # The link may name one of the lessons that the browser has kept.
+        query = st.query_params.to_dict()
+    visitor.host.has_lasting_storage = stored["isLasting"]
+    lasting.restore(visitor, stored["lasting"])
+    tab.restore(visitor, stored["parts"])
+    if query:
+        visitor.follow(query)
+    visitor.complete()
+
+
+def _send(part: str, text: str, facts: dict[str, Any], on_refusal: Callable[[], object]) -> None:
+    """The text goes once, and again if the tab says that it lacks it."""
+    sent = st.session_state.setdefault("sent_parts", {})
+    digest = str(hash(text))
+    data = facts | {"part": part, "digest": digest, "text": None if sent.get(part) == digest else text}
+    sent[part] = digest
+    _mount(f"keep_{part}", data, on_refused_change=on_refusal, on_lacks_change=partial(sent.pop, part, None))
