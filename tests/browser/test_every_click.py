@@ -93,10 +93,16 @@ def test_everything_survives_a_sleep_and_a_restart(new_app):
         app.page.evaluate("link.close()")
         restored()
         expect(app.rest().view("regions").locator(".ytitle")).to_have_text("age")
+        app.visit("Practice").page.get_by_role("textbox", name="Your name").fill("Ann")
         restored = wait_until_restored(app)
+    # This is typed while no server is running.
+    app.page.locator("[name='A.0.0']").fill("4")
     with serving(port=urlsplit(address).port):
         restored()
-        find_things(app.rest())
+        expect(app.rest().page.get_by_role("textbox", name="Your name")).to_have_value("Ann")
+        app.page.reload()
+        expect(app.page.locator("[name='A.0.0']")).to_have_value("4")
+        find_things(app.rest().visit("Train"))
 
 
 def test_a_table_too_large_to_keep_says_so(app):

@@ -142,19 +142,17 @@ def test_what_is_typed_while_python_loads_joins_what_was_kept(new_site):
     site.page.get_by_role("button", name="Check").click()
     expect(site.page.locator(".sl-actions")).to_contain_text("28 blank")
     held = []
-    site.context.route("**/worker.js", held.append)
+    site.context.route("**/worker.js", lambda route: held.append(route))
     site.page.reload()
     cell(site, "A.0.1").fill("2")
-    site.page.get_by_role("radio", name="Scores").wait_for()
-    site.context.unroute_all(behavior="ignoreErrors")
-    for route in held:
-        route.continue_()
+    while not held:
+        site.page.evaluate("new Promise(requestAnimationFrame)")
+    held.pop().continue_()
     site.rest()
     expect(cell(site, "A.0.0")).to_have_value("1")
     expect(cell(site, "A.0.1")).to_have_value("2")
     site.type("Student number", "7", "textbox")
-    site.until_address_has("student=7").context.route("**/worker.js", lambda _: None)
-    site.page.goto(f"{site.address}/?page=practice")
+    site.until_address_has("student=7").page.goto(f"{site.address}/?page=practice")
     # The recording has the example, whose numbers are not this student's.
     expect(cell(site, "A.0.0")).to_be_attached()
     expect(cell(site, "A.0.0")).to_be_hidden()
@@ -181,7 +179,7 @@ def test_a_live_slider_holds_still_while_it_is_dragged(new_tab, options):
     before = slider.bounding_box()
     tab.page.mouse.move(before["x"] + 0.3 * before["width"], before["y"] + before["height"] / 2)
     tab.page.mouse.down()
-    tab.page.mouse.move(before["x"] + 0.5 * before["width"], before["y"] + before["height"] / 2, steps=4)
+    tab.page.mouse.move(before["x"] + 0.7 * before["width"], before["y"] + before["height"] / 2, steps=4)
     assert tab.rest() and slider.bounding_box() == before
     tab.page.mouse.up()
     expect(tab.button("Restore")).to_be_visible()

@@ -1,7 +1,7 @@
 """Marking a work record. The student's screen and the `mark` command both use this one class."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 
 from cachetools import LRUCache
@@ -73,8 +73,10 @@ class Marker:
     def question_at(self, place: Place) -> Question | None:
         return self.questions.get(column_of(place.lesson.id, place.at + 1))
 
-    def marks(self, work: Work, warn: Warn = _ignore) -> dict[str, float]:
-        """The points for each question that is answered and each sheet that is begun, by column."""
+    def marks(
+        self, work: Work, warn: Warn = _ignore, exercises: Container[str] = EXERCISES
+    ) -> dict[str, float]:
+        """The points by column, for each question that is answered and each exercise that is begun."""
         marks = {}
         for column, answer in self.answers(work, warn).items():
             if answer.is_given:
@@ -84,7 +86,7 @@ class Marker:
                 if verdict.is_refusal:
                     warn(f"{column} gets no point. {verdict.text}")
         for exercise, cells in work.own_sheets.items():
-            if exercise in EXERCISES:
+            if exercise in exercises:
                 share = share_right(exercise_for(exercise, work.number), cells)
                 marks[practice_column(exercise)] = round(share, 2)
         return marks

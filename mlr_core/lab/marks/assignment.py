@@ -62,10 +62,10 @@ class Assignment:
         for done, student in enumerate(students):
             progress("Marking students", done, len(students))
             doubts: list[str] = []
-            marks = self.marker.marks(student.work, doubts.append)
+            marks = self.marker.marks(student.work, doubts.append, self.exercises)
             for doubt in doubts:
                 paths_by_doubt.setdefault(doubt, []).append(student.path)
-            not_set.update({self._name_of(column) for column in marks if column not in self.worth})
+            not_set.update(self._begun_but_not_set(student, marks))
             counting = {column: marks[column] for column in self.worth if column in marks}
             marked.append(Marked(student, counting))
         for doubt, (path, *others) in paths_by_doubt.items():
@@ -77,10 +77,13 @@ class Assignment:
             warn(f"Not set, and so not counted: {listed}.")
         return marked
 
-    def _name_of(self, column: str) -> str:
-        """As --only takes it."""
-        question = self.marker.questions.get(column)
-        return question.place.lesson.id if question else column.replace(" ", ":")
+    def _begun_but_not_set(self, student: Student, marks: dict[str, float]) -> set[str]:
+        """By the names that --only takes."""
+        lessons = {
+            self.marker.questions[column].place.lesson.id for column in marks.keys() - self.worth.keys()
+        }
+        exercises = (student.work.own_sheets.keys() & EXERCISES.keys()) - set(self.exercises)
+        return lessons | {f"{PRACTICE}:{kind}" for kind in exercises}
 
     def in_view(self, marked: Sequence[Marked]) -> tuple[list[Question], list[str]]:
         """The questions and exercises to list. Where everything counts, what nobody began is left out."""

@@ -54,7 +54,7 @@ def report(assignment: Assignment, marked: Sequence[Marked], progress: Progress)
             if column in tallies and answer.is_given:
                 tallies[column].add(assignment.marker, assignment.marker.questions[column], answer)
         for kind, cells in work.own_sheets.items():
-            if kind in mistakes:
+            if kind in mistakes and one.marks[practice_column(kind)] < 1:
                 mistakes[kind].update(_named_mistakes(kind, work.number, cells))
     mean = sum(one.points for one in marked) / len(marked)
     parts = [

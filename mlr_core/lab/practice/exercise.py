@@ -1,7 +1,7 @@
 """An exercise is a chain of tables, each of which follows from those before it."""
 
 import hashlib
-import itertools
+import math
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -73,9 +73,13 @@ class Dice:
     """Whole numbers that depend on a text alone. numpy does not promise its streams across versions."""
 
     def __init__(self, text: str) -> None:
-        hashes = (hashlib.sha256(f"{count} {text}".encode()).digest() for count in itertools.count())
-        self._rolls = (int.from_bytes(digest[:4], "big") for digest in hashes)
+        self._ending = f" {text}".encode()
+        self._rolls = 0
 
     def pick(self, options: Sequence[float], *shape: int) -> Floats:
-        picks = [options[next(self._rolls) % len(options)] for _ in range(int(np.prod(shape)))]
+        first, self._rolls = self._rolls, self._rolls + math.prod(shape)
+        picks = []
+        for roll in range(first, self._rolls):
+            digest = hashlib.sha256(b"%d%s" % (roll, self._ending)).digest()
+            picks.append(options[int.from_bytes(digest[:4]) % len(options)])
         return np.array(picks, dtype=np.float64).reshape(shape)

@@ -34,11 +34,16 @@ def _three_classes(dice: Dice) -> tuple[dict[str, Floats], list[Table], Dataset]
     """Four points and weights, up to their probabilities, none of which is too small for three decimals."""
     while True:
         X, W, labels = dice.pick(range(-2, 3), 4, 2), dice.pick((-1, 0, 1), 3, 3), dice.pick(range(3), 4)
-        Phi = np.column_stack([np.ones(4), X])
-        spreads = np.ptp(Phi @ W, axis=1)
-        is_varied = len(set(labels)) == 3 and len(np.unique(X, axis=0)) == 4 and np.ptp(X, axis=0).all()
-        if is_varied and np.ptp(W, axis=1).all() and spreads.min() > 0 and spreads.max() <= 3:
+        # The quick conditions come first, since marking a class draws thousands of exercises.
+        if len(set(labels.tolist())) < 3:
+            continue
+        spreads = [max(row) - min(row) for row in (W[0] + X @ W[1:]).tolist()]
+        if min(spreads) == 0 or max(spreads) > 3:
+            continue
+        has_distinct_points = len(set(map(tuple, X.tolist()))) == 4
+        if has_distinct_points and np.ptp(X, axis=0).all() and np.ptp(W, axis=1).all():
             break
+    Phi = np.column_stack([np.ones(4), X])
     rows = _numbered(4)
     tables = [
         Table("Phi", "Φ", rows, _TERMS),

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -31,6 +32,7 @@ class Marking(NamedTuple):
     summary: str
 
 
+@lru_cache(maxsize=10_000)
 def read(text: str) -> Typed | None:
     """A decimal with a point or a comma, a fraction or a percentage. Two decimals must be right."""
     text = re.sub("[−–]", "-", text).replace(",", ".").strip().lower()
