@@ -7,6 +7,7 @@ from pathlib import Path
 
 from mlr_core.data.dataset import DataError, Dataset, are_same
 from mlr_core.data.new_rows import labelled
+from mlr_core.data.new_rows.sources import FileOptions
 from mlr_core.training.run import Run, trajectory_of
 
 _MOST_BYTES, _MOST_RUNS = 2_450_000, 4
@@ -47,7 +48,7 @@ def player(run: Run, *rivals: Run, test: Dataset | None = None) -> Player:
     for number, other in enumerate(others, start=2):
         if not are_same(other.problem.data, first.problem.data):
             raise DataError(f"Run {number} was trained on other data than run 1. Race runs on the same rows.")
-    test = None if test is None else labelled(test, first.problem.data)
+    test = None if test is None else labelled(test, first.problem.data, FileOptions())
     for allowance in _ALLOWANCES:
         if others:
             board = side_by_side(runs, test, allowance)

@@ -15,7 +15,9 @@ def principal_components(data: Dataset) -> Dataset:
     counts = np.ones(len(data)) if data.counts is None else data.counts
     centred = data.X - np.average(data.X, axis=0, weights=data.counts)
     spread = np.sqrt(np.average(centred**2, axis=0, weights=data.counts))
-    scaled = centred / np.where(np.ptp(data.X, axis=0) > 0, spread, np.inf)
+    # Round-off is no variation, as in a column of sums that are all 1.
+    varies = np.ptp(data.X, axis=0) > 1e-14 * np.abs(data.X).max(axis=0)
+    scaled = centred / np.where(varies, spread, np.inf)
     variances, axes = np.linalg.eigh(scaled.T * counts @ scaled)
     axes = axes[:, :-3:-1]
     # An axis's sign is arbitrary. Fixing it gives the same picture on every machine.

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from mlr_core.arrays import Floats, Ints, frozen
-from mlr_core.data.coding import Coding
 from mlr_core.data.outliers import wild_notes
+from mlr_core.data.recipe import Recipe
 from mlr_core.data.wording import quoted
 
 # The Hessian of a quartic basis holds eighth powers, which must stay finite.
@@ -55,11 +55,13 @@ class Dataset:
         classes: Sequence[object] | None = None,
     ) -> None:
         points = _checked_points(X)
-        y, class_names = _encoded(labels, len(points), classes)
+        y, class_names, given_classes = _encoded(labels, len(points), classes)
         given = getattr(X, "columns", None) if feature_names is None else feature_names
         names = tuple(map(str, [f"x{d + 1}" for d in range(points.shape[1])] if given is None else given))
         if len(names) != points.shape[1]:
             raise DataError(f"There are {len(names)} names for {points.shape[1]} features. Give one each.")
+        # These are the columns of a DataFrame that was made from an array.
+        numbering = tuple(map(str, range(len(names))))
         notes = notes or wild_notes(points, names, "Row", range(len(points)))
         vars(self).update(
             X=points,
@@ -69,7 +71,8 @@ class Dataset:
             notes=(*notes, *_on_order(X, labels, class_names if classes is None else None)),
             label_name=None,
             counts=None if counts is None else _checked_counts(counts, len(points)),
-            _coding=None if given is None else Coding.of_numbers(names),
+            _recipe=Recipe.of_numbers(names, is_named=given is not None and names != numbering),
+            _class_values=given_classes,
         )
 
     def __len__(self) -> int:
@@ -93,21 +96,28 @@ def are_same(one: Dataset, other: Dataset) -> bool:
     )
 
 
-def coding_of(data: Dataset) -> Coding:
-    coding: Coding = vars(data)["_coding"] or Coding.of_numbers(data.feature_names)
-    return coding
+def recipe_of(data: Dataset) -> Recipe:
+    recipe: Recipe = vars(data)["_recipe"]
+    return recipe
 
 
-def has_named_columns(data: Dataset) -> bool:
-    """Not if it was made from a bare array, and its features are only numbered."""
-    return vars(data)["_coding"] is not None
+def class_values(data: Dataset) -> NDArray[Any]:
+    """The classes as they were given: numbers stay numbers."""
+    values: NDArray[Any] = vars(data)["_class_values"]
+    return values
 
 
-def with_coding(data: Dataset, coding: Coding) -> Dataset:
-    if tuple(coding.features) != data.feature_names:
+def with_class_values(data: Dataset, values: Sequence[object]) -> Dataset:
+    valued = copy.copy(data)
+    vars(valued)["_class_values"] = frozen(np.array(values))
+    return valued
+
+
+def with_recipe(data: Dataset, recipe: Recipe) -> Dataset:
+    if tuple(recipe.features) != data.feature_names:
         raise DataError("The columns and their levels do not match the features.")
     coded = copy.copy(data)
-    vars(coded)["_coding"] = coding
+    vars(coded)["_recipe"] = recipe
     return coded
 
 
@@ -200,7 +210,10 @@ def _checked_counts(counts: ArrayLike, rows: int) -> Ints | Floats:
     return frozen(values.astype(np.float64))
 
 
-def _encoded(labels: ArrayLike, rows: int, order: Sequence[object] | None) -> tuple[Ints, tuple[str, ...]]:
+def _encoded(
+    labels: ArrayLike, rows: int, order: Sequence[object] | None
+) -> tuple[Ints, tuple[str, ...], NDArray[Any]]:
+    """Each row's position in the classes, their names, and the classes as they were given."""
     values = np.asarray(labels, dtype=object)
     if values.shape != (rows,):
         raise DataError(f"X has {rows} rows but the labels have shape {values.shape}. Give one label a row.")
@@ -214,7 +227,11 @@ def _encoded(labels: ArrayLike, rows: int, order: Sequence[object] | None) -> tu
             raise DataError(f"classes must name each class that has rows once: {quoted(classes, 30)}.")
         classes = wanted
     position = {name: index for index, name in enumerate(classes)}
-    return frozen(np.array([position[name_of[value]] for value in values])), tuple(classes)
+    y = np.array([position[name_of[value]] for value in values])
+    value_of = {name: value for value, name in name_of.items()}
+    are_numbers = all(isinstance(value, int | float | np.number | np.bool_) for value in name_of)
+    given = [value_of[name] for name in classes] if are_numbers else classes
+    return frozen(y), tuple(classes), frozen(np.array(given))
 
 
 def on_declared_order(declared: Sequence[str], classes: Sequence[str]) -> list[str]:

@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import DataError, Dataset
-from mlr_core.data.limits import MAX_CLASSES
+from mlr_core.data.limits import MAX_CLASSES, MAX_GENERATED_POINTS
 
 
 def _polar(radius: Floats | float, angle: Floats) -> Floats:
@@ -88,6 +88,8 @@ def generate(
         raise DataError(f"There is no shape {shape!r}. Choose one of: {', '.join(SHAPES)}.")
     if not 2 <= classes <= MAX_CLASSES:
         raise DataError(f"classes is {classes}. Choose from 2 to {MAX_CLASSES}.")
+    if points > MAX_GENERATED_POINTS:
+        raise DataError(f"points is {points:,}. Ask for at most {MAX_GENERATED_POINTS:,}.")
     if points < classes:
         raise DataError(f"{points} points cannot fill {classes} classes. Ask for at least one a class.")
     if not (0 <= noise < np.inf and 1 <= imbalance < np.inf):

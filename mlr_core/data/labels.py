@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from mlr_core.data.wording import quoted
 from mlr_core.data.writing import unguarded
@@ -16,7 +17,13 @@ def _tidy(cell: str) -> str:
     return re.sub(r"^([-+]?[0-9]+)[.,]0{1,2}$|^([-+]?[0-9]+)\.0+(?:e\+00)?$", r"\1\2", name.replace("−", "-"))
 
 
-def _identity(name: str) -> str:
+@lru_cache(maxsize=10_000)
+def identity(name: str) -> str:
+    """Equal for all spellings of one name."""
+    return _folded(_tidy(name))
+
+
+def _folded(name: str) -> str:
     """Equal for spellings that differ only in case, spacing, letter width or a plus sign."""
     plain = "".join(unicodedata.normalize("NFKC", name).casefold().split())
     return plain[1:] if re.fullmatch(r"\+[0-9.]+", plain) else plain
@@ -26,7 +33,7 @@ def named(names: Sequence[str], wanted: str) -> int | None:
     """The position of a name, or else of the only one that differs from it just in case or spacing."""
     if wanted in names:
         return names.index(wanted)
-    alike = [at for at, name in enumerate(names) if _identity(_tidy(name)) == _identity(_tidy(wanted))]
+    alike = [at for at, name in enumerate(names) if identity(name) == identity(wanted)]
     return alike[0] if len(alike) == 1 else None
 
 
@@ -44,7 +51,7 @@ def merge_spellings(counts: Mapping[str, int], merge: bool = True) -> tuple[dict
     tidied = {cell: _tidy(cell) for cell in counts}
     groups: dict[str, Counter[str]] = defaultdict(Counter)
     for cell, count in counts.items():
-        groups[_identity(tidied[cell])][tidied[cell]] += count
+        groups[_folded(tidied[cell])][tidied[cell]] += count
     varied = [group for group in groups.values() if len(group) > 1]
     merged, notes = dict[str, str](), []
     for group in varied:

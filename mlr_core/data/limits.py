@@ -9,6 +9,9 @@ MAX_COLUMNS = 1_000
 # The app has colours and room for this many classes. The library reads more.
 MAX_CLASSES, MAX_CLASSES_READ = 20, 100
 MAX_LEVELS = 200
+# Rows × features, where categories make these more than the table's own cells: 400 MB.
+MAX_CODED_VALUES = 50_000_000
+MAX_GENERATED_POINTS = 5_000_000
 # Titles, headers and footnotes do not count as rows, but are only told apart after reading.
 SPARE_ROWS = 100
 

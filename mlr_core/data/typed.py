@@ -22,7 +22,19 @@ Rows = list[list[str]]
 
 def parse_matrix(text: str) -> Floats:
     """A row a line, or rows in brackets or between semicolons, as programs and lecture notes print them."""
+    return _with_either_mark(split_rows(text))
+
+
+def parse_numbers(text: str, count: int) -> list[float]:
+    """Where a single number is wanted, a comma in it cannot part two."""
     rows = split_rows(text)
+    if count == 1 and re.fullmatch(r"[-+−]?[0-9]++,[0-9]++", text.strip()):
+        rows = [[",".join(rows[0])]]
+    numbers: list[float] = _with_either_mark(rows).ravel().tolist()
+    return numbers
+
+
+def _with_either_mark(rows: Rows) -> Floats:
     with_comma = [cell for row in rows for cell in row if "," in cell]
     if not with_comma or any("." in cell for row in rows for cell in row):
         return to_numbers(rows, decimal_comma=False)

@@ -2,16 +2,24 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_CLASSES
-from mlr_core.data.typed import Rows, is_number, split_rows, to_numbers
+from mlr_core.data.typed import MOST_CHARACTERS, Rows, is_number, split_rows, to_numbers
+
+Axis = Literal["true", "predicted"]
+_AXIS_WORDS: dict[Axis, re.Pattern[str]] = {
+    "true": re.compile(r"true|truth|actuals?|reference|observed|obs|real|target|y[_.]?(true|test)"),
+    "predicted": re.compile(r"pred|preds|predicted|predictions?|fitted|guess(ed)?|y[_.]?(pred|hat)"),
+}
+_OTHER_AXIS: dict[Axis, Axis] = {"true": "predicted", "predicted": "true"}
+_MOST_TITLE_LINES = 3
 
 
 class Counts(NamedTuple):
@@ -20,6 +28,8 @@ class Counts(NamedTuple):
     counts: Floats
     labels: list[str]
     remarks: list[str]
+    # What the rows are, if the words around the counts say so.
+    rows: Axis | None = None
 
 
 class _Layout(NamedTuple):
@@ -32,15 +42,58 @@ class _Layout(NamedTuple):
 
 def parse_counts(text: str) -> Counts:
     """The columns come in the order of the rows, whatever the order of their headings."""
-    rows = split_rows(text)
+    # R's caret prints the statistics below the matrix.
+    rows = split_rows(re.split(r"(?m)^\s*+(?:Overall Statistics|Accuracy :)", text[: MOST_CHARACTERS + 1])[0])
     if len(rows) > 2 * MAX_CLASSES:
         raise DataError(f"The matrix has {len(rows):,} rows. Keep it to {MAX_CLASSES} classes.")
-    layout = next(filter(_is_square, _layouts(rows)), None)
-    if layout is None:
-        # Its fault is the one to report.
-        has_heading = len(rows) > 1 and not any(map(is_number, rows[0]))
-        return _without_totals(_with_words(rows[0], rows[1:]) if has_heading else _with_words([], rows))
-    counts, labels, remarks = _without_totals(layout)
+    # pandas prints the title of the rows on a line of its own, below the heading.
+    is_title = len(rows) > 3 and len(rows[-1]) > 2 and not any(map(is_number, rows[1])) and len(rows[1]) == 1
+    row_title = rows.pop(1) if is_title and len(rows[0]) >= len(rows[-1]) - 1 and _has_names(rows) else []
+    for titles in range(min(_MOST_TITLE_LINES + 1, len(rows))):
+        if layout := next(filter(_is_square, _layouts(rows[titles:])), None):
+            found = _in_the_order_of_the_rows(layout)
+            return _with_axis(found, layout.heading, rows[titles - 1] if titles else [], row_title)
+        if any(map(is_number, rows[titles])):
+            break
+    # No layout is square, and this one's fault is the one to report.
+    has_heading = len(rows) > 1 and not any(map(is_number, rows[0]))
+    return _without_totals(_with_words(rows[0], rows[1:]) if has_heading else _with_words([], rows))
+
+
+def _has_names(rows: Rows) -> bool:
+    """Whether the first line names the rows' classes, as a heading does and a title does not."""
+    return rows[-1][0] in rows[0]
+
+
+def _axis_of(words: Sequence[str]) -> Axis | None:
+    """The first that the words name."""
+    parts = re.findall(r"y[_.]\w+|[^\W_]+", " ".join(words).casefold())
+    return next(
+        (axis for part in parts for axis, named in _AXIS_WORDS.items() if named.fullmatch(part)), None
+    )
+
+
+def _with_axis(found: Counts, heading: list[str], title: list[str], row_title: list[str]) -> Counts:
+    """Finds what the rows are, from the rows' names, the corner, or the title above the columns."""
+    beginnings = [re.split(r"[ _:]+", label, maxsplit=1) for label in found.labels]
+    shared = {words[0].casefold() for words in beginnings}
+    if len(shared) == 1 and all(len(words) == 2 for words in beginnings) and (axis := _axis_of([*shared])):
+        return found._replace(labels=[words[1] for words in beginnings], rows=axis)
+    others = [word for word in heading if word not in found.labels]
+    axes = [axis for word in others if (axis := _axis_of([word]))]
+    is_in_every_heading = len(axes) >= len(found.counts) and len(set(axes)) == 1
+    if row_title or is_in_every_heading:
+        of_rows, of_columns = _axis_of(row_title), _axis_of(others)
+    elif title or len(set(axes)) == 2 or any("\\" in word or "/" in word for word in others):
+        of_rows, of_columns = _axis_of(others), _axis_of(title)
+    else:
+        # A single word in the corner could be the title of either axis.
+        return found
+    return found._replace(rows=of_rows or (of_columns and _OTHER_AXIS[of_columns]))
+
+
+def _in_the_order_of_the_rows(layout: _Layout) -> Counts:
+    counts, labels, remarks, _ = _without_totals(layout)
     if not layout.heading:
         return Counts(counts, labels, remarks)
     if not labels:

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-from mlr_core.data.dataset import Dataset, coding_of, labels_of
+from mlr_core.data.dataset import Dataset, has_weights, labels_of, recipe_of
 
 _FORMULA = re.compile(r"'*[-+=@\t\r]")
 _SIGNED_NUMBER = re.compile(r"[-+]([0-9]++|[0-9]*+\.[0-9]++)")
@@ -32,8 +32,8 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
 
 def own_columns(data: Dataset) -> list[tuple[str, Sequence[object]]]:
     """The columns in use as their table had them, with categories in words."""
-    coding = coding_of(data)
-    return list(zip([column.name for column in coding.columns], coding.decoded(data.X), strict=True))
+    recipe = recipe_of(data)
+    return list(zip([column.name for column in recipe.columns], recipe.decoded(data.X), strict=True))
 
 
 def columns_csv(columns: Sequence[tuple[str, Sequence[object]]]) -> bytes:
@@ -41,5 +41,11 @@ def columns_csv(columns: Sequence[tuple[str, Sequence[object]]]) -> bytes:
 
 
 def dataset_csv(data: Dataset) -> bytes:
-    counts = [] if data.counts is None else [("count", data.counts.tolist())]
+    from mlr_core.data.reading.grid import cell_text
+
+    counts: list[tuple[str, Sequence[object]]] = []
+    if data.counts is not None:
+        # The prefix declares the column, as Orange's do, so the reader takes it for the counts again.
+        cells = data.counts.tolist()
+        counts.append(("w#count", list(map(cell_text, cells)) if has_weights(data) else cells))
     return columns_csv([*counts, *own_columns(data), ("class", labels_of(data))])

@@ -1,13 +1,13 @@
 """A file that a visitor brings. The lab's own files open as what they are, wherever they are dropped."""
 
-import io
 import re
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
-from mlr_core.data.dataset import DataError
-from mlr_core.data.reading import sheets_of
+import numpy as np
+
+from mlr_core.data.dataset import DataError, subset
 from mlr_core.lab.exports import saved
 from mlr_core.lab.homework import answering
 from mlr_core.lab.homework import file as answer_file
@@ -15,6 +15,7 @@ from mlr_core.lab.homework.work import Work
 from mlr_core.lab.lessons import file as lesson_file
 from mlr_core.lab.lessons import writing
 from mlr_core.lab.lessons.lesson import Lesson
+from mlr_core.lab.own_data.new_rows import NewRows, NewRowsChoices
 from mlr_core.lab.visitor import Visitor
 
 if TYPE_CHECKING:
@@ -48,15 +49,22 @@ def bring(
 
 
 def bring_new_rows(visitor: Visitor, name: str, content: bytes) -> None:
-    def take(sheets: "Sheets") -> None:
-        visitor.new_rows = name, sheets
-
     if _stated_kind(content):
         bring(visitor, name, content)
-        return
+    else:
+        read_new_rows(visitor, NewRows(name, content, NewRowsChoices()))
+
+
+def read_new_rows(visitor: Visitor, rows: NewRows) -> None:
+    # A reader in another process needs only the recipe, so it is sent a single row.
+    data = subset(visitor.lab.data, np.arange(1))
+
+    def take(sheets: "Sheets | DataError") -> None:
+        rows.sheets(data, visitor.cache, known=sheets)
+        visitor.new_rows = rows
+
     visitor.host.load_reader()
-    encoding = visitor.upload.reading.encoding if visitor.upload else ""
-    visitor.host.read(name, len(content), partial(sheets_of, io.BytesIO(content), encoding or None), take)
+    visitor.host.read(rows.name, len(rows.content), partial(rows.read, data), take)
 
 
 def choose(visitor: Visitor, upload: "Upload", quietly: bool = False, **changes: Any) -> None:

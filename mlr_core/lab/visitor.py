@@ -25,8 +25,8 @@ from mlr_core.lab.settings.run import OWN_SOURCES, RunSettings, Source
 from mlr_core.lab.storage.snapshots import Snapshots
 
 if TYPE_CHECKING:
-    from mlr_core.data.reading.sheets import Sheets
     from mlr_core.lab.exports.saved import Opened
+    from mlr_core.lab.own_data.new_rows import NewRows
     from mlr_core.lab.own_data.upload import Upload
 
 
@@ -56,8 +56,7 @@ class Visitor:
     # Those that newer files have replaced, the latest first.
     earlier_tables: list[OwnTable] = field(default_factory=list)
     is_reviewing: bool = False
-    # A file of rows to predict, with its name.
-    new_rows: "tuple[str, Sheets] | None" = None
+    new_rows: "NewRows | None" = None
     drawing: Drawing = field(default_factory=Drawing)
     work: Work = field(default_factory=Work)
     snapshots: Snapshots = field(default_factory=Snapshots)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from mlr_core.arrays import Floats, Ints
-from mlr_core.model.whitening import centre_and_spread
+from mlr_core.model.whitening import ROUND_OFF, centre_and_spread
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _POWERS = ("", "", "²", "³", "⁴", "⁵", "⁶")
@@ -35,6 +35,14 @@ class Monomials:
             for term in powers.nonzero()[0].tolist():
                 phi_t[term] *= scaled ** int(powers[term])
         return phi_t
+
+    def noise_in(self, phi_t: Floats) -> Floats:
+        """How far each function may vary by round-off alone. Subtracting a far centre loses digits."""
+        relative = self.powers @ (ROUND_OFF * (1 + np.abs(self.centre) / self.spread))
+        noise: Floats = relative * np.maximum(-phi_t.min(axis=1), phi_t.max(axis=1))
+        # Round-off in a feature by itself has been removed before it was scaled.
+        noise[self.powers.sum(axis=1) <= 1] = 0
+        return noise
 
     @property
     def names(self) -> list[str]:
@@ -131,12 +139,17 @@ def lay_over(basis: Basis, X: Floats, standardize: bool, counts: Ints | Floats |
         # The grid stretches with the data, so standardising first would change nothing.
         span = np.ptp(X, axis=0)
         peaks = np.array(list(itertools.product(range(basis.grid), repeat=features)), dtype=np.float64)
-        return Bumps(X.min(axis=0), np.where(span > 0, span, 1.0) / (basis.grid - 1), peaks)
+        return Bumps(
+            X.min(axis=0), np.where(span > 0, span, np.maximum(np.abs(X[0]), 1.0)) / (basis.grid - 1), peaks
+        )
     products = (itertools.combinations_with_replacement(range(features), d) for d in range(basis.degree + 1))
     powers = np.zeros((count_functions(basis, features), features), dtype=np.intp)
     for term, factors in zip(powers, itertools.chain(*products), strict=True):
         for feature in factors:
             term[feature] += 1
     if standardize:
-        return Monomials(*centre_and_spread(X.T, counts), powers, "z")
+        centre, spread = centre_and_spread(X.T, counts)
+        # A constant has no spread. Its own size keeps round-off in later rows small, in any units.
+        spread = np.where((np.ptp(X, axis=0) == 0) & (centre != 0), np.abs(centre), spread)
+        return Monomials(centre, spread, powers, "z")
     return Monomials(np.zeros(features), np.ones(features), powers, "x")

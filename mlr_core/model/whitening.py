@@ -11,6 +11,8 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints, Mask, in_blocks, lazy
 
+# The relative error of a number after a few dozen operations.
+ROUND_OFF = 1e-14
 # A combination of unit-size columns this small is a repeated column, up to round-off.
 _REDUNDANT = 1e-9
 # Past that many columns their correlations are tried first, and trusted down to that eigenvalue.
@@ -44,10 +46,22 @@ class Whitening:
         return combined_t
 
 
+def without_round_off(rows: Floats, noise: Floats | None = None) -> Floats:
+    """A row that varies by no more than its `noise` is made constant, or scaling would magnify that noise.
+
+    By default the noise is what a few operations leave on numbers of the row's size, as in 0.1 + 0.2.
+    """
+    lowest, highest = rows.min(axis=1), rows.max(axis=1)
+    if noise is None:
+        noise = ROUND_OFF * np.maximum(np.abs(lowest), np.abs(highest))
+    is_noise = (lowest < highest) & (highest - lowest <= noise)
+    return np.where(is_noise[:, None], rows[:, :1], rows) if is_noise.any() else rows
+
+
 def centre_and_spread(rows: Floats, counts: Ints | Floats | None = None) -> tuple[Floats, Floats]:
     """Each row's mean and standard deviation. A constant row gets its own value, exactly, and 1."""
     mean, spread = np.empty((2, len(rows)))
-    for at in in_blocks(*rows.shape):
+    for at in in_blocks(*rows.shape) if len(rows) else ():
         mean[at] = np.average(rows[at], axis=1, weights=counts)
         spread[at] = np.sqrt(np.average((rows[at] - mean[at, None]) ** 2, axis=1, weights=counts))
     constant = (rows.min(axis=1) == rows.max(axis=1)) | (spread == 0)

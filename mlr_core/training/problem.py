@@ -8,12 +8,12 @@ import numpy as np
 from mlr_core.arrays import Floats, lazy
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.data.outliers import wild_cells
-from mlr_core.model.basis import LINEAR, Basis, FeatureMap, count_functions, lay_over
+from mlr_core.model.basis import LINEAR, Basis, FeatureMap, Monomials, count_functions, lay_over
 from mlr_core.model.curvature import Spectrum, local_edges, spectrum
 from mlr_core.model.losses import LOSSES, LossName
 from mlr_core.model.objective import MOST_HESSIAN_WEIGHTS, Evaluation, Objective
 from mlr_core.model.softmax import one_hot_t
-from mlr_core.model.whitening import centre_and_spread
+from mlr_core.model.whitening import centre_and_spread, without_round_off
 from mlr_core.training.diagnosis.separability import has_a_separable_class, is_separable
 from mlr_core.training.solvers.base import Solver
 from mlr_core.training.solvers.optimum import optimum
@@ -170,17 +170,21 @@ def pose(
             f"The model has {count} basis functions, and {most:,} are allowed with {len(data):,} rows. "
             "Choose fewer features or a smaller basis."
         )
-    features = lay_over(basis, data.X, standardize, data.counts)
+    X = without_round_off(data.X.T).T
+    features = lay_over(basis, X, standardize, data.counts)
     targets_t = one_hot_t(data.y, classes)
     usual = None
     # Among hundreds of features, such as pixels, most rows have some value that is far from the rest.
     if classes * size <= MOST_HESSIAN_WEIGHTS:
-        wild = np.asarray(wild_cells(data.X).any(axis=1))
+        wild = np.asarray(wild_cells(X).any(axis=1))
         usual = ~wild if 0 < wild.mean() < 0.5 else None
     with np.errstate(over="ignore", invalid="ignore"):
-        phi_t = features(data.X)
+        phi_t = features(X)
     if not np.abs([phi_t.min(), phi_t.max()]).max() < 1e125:
         raise DataError("Powers of such large features overflow. Standardise them, or lower the degree.")
+    if isinstance(features, Monomials) and features.powers.max() > 1:
+        # Two doses standardise to −1 and 1, so their square is constant but for round-off.
+        phi_t = without_round_off(phi_t, features.noise_in(phi_t))
     row_weights = _row_weights(data, class_weight)
     objective = Objective(phi_t, targets_t, LOSSES[loss], float(l2), reduction == "mean", usual, row_weights)
     return Problem(data, features, objective, is_balanced=class_weight is not None)

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, TypedDict, Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data import new_rows
-from mlr_core.data.dataset import DataError, Dataset
+from mlr_core.data.dataset import DataError, Dataset, class_values
+from mlr_core.data.new_rows.sources import FileOptions
 from mlr_core.data.reading import Source
+from mlr_core.data.wording import quoted
 from mlr_core.model.softmax import softmax
 from mlr_core.training.analysis.coefficients import coefficients, standard_errors
 from mlr_core.training.diagnosis.pace import Pace
@@ -24,12 +26,18 @@ if TYPE_CHECKING:
 Rows: TypeAlias = "ArrayLike | Dataset | Source"
 
 
+class FileKeywords(TypedDict, total=False):
+    decimal: Literal[".", ","]
+    encoding: str
+    sheet: str | int
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Run:
     """What `fit` returns. Step 0 is the start, and negative steps count from the end.
 
-    New rows are in the data's own units. An array goes by position, and a Dataset, a DataFrame or a file by
-    the names of its columns, with the training data's levels.
+    New rows are in the data's own units. An array goes by position, and whatever has names by those.
+    A file is read as the training table was. For one in another style, give `decimal`, `encoding` or `sheet`.
     """
 
     _trajectory: Trajectory
@@ -65,26 +73,42 @@ class Run:
         """KM×KM, in the order of `W.T.ravel()`."""
         return self._trajectory.hessian(step)
 
-    def confusion(self, step: int = -1, data: "Dataset | Source | None" = None) -> Ints:
+    def confusion(
+        self, step: int = -1, data: "Dataset | Source | None" = None, **options: Unpack[FileKeywords]
+    ) -> Ints:
         """K×K with true classes as rows, on the training data or on other `data`."""
         if data is None and not isinstance(step, int | np.integer):
             step, data = -1, step
-        rows = None if data is None else new_rows.labelled(data, self._trajectory.problem.data)
+        if data is None:
+            return self._trajectory.confusion(step)
+        rows = new_rows.labelled(data, self._trajectory.problem.data, FileOptions(**options))
         return self._trajectory.confusion(step, rows)
 
-    def predict(self, X: Rows, step: int = -1) -> Ints:
-        """Positions in `data.classes`. A tie goes to the first."""
-        predicted: Ints = self._activations_t(X, step).argmax(axis=0)
+    def predict(self, X: Rows, step: int = -1, **options: Unpack[FileKeywords]) -> Ints:
+        """Positions in `data.classes`. A tie goes to the first.
+
+        It refuses where the classes are other numbers than their positions, which would pass for them.
+        """
+        data = self._trajectory.problem.data
+        values = class_values(data)
+        if values.dtype.kind != "U" and (values != np.arange(len(values))).any():
+            raise DataError(
+                f"The classes are the numbers {quoted(data.classes)}, and predict would give their "
+                f"positions, 0 to {len(values) - 1}. Use classify, which gives the classes themselves."
+            )
+        predicted: Ints = self._activations_t(X, step, options).argmax(axis=0)
         return predicted
 
-    def classify(self, rows: Rows, step: int = -1) -> NDArray[np.str_]:
-        """The names of the predicted classes."""
-        return np.array(self._trajectory.problem.data.classes)[self.predict(rows, step)]
+    def classify(self, rows: Rows, step: int = -1, **options: Unpack[FileKeywords]) -> NDArray[Any]:
+        """The predicted classes, as they were given: numbers stay numbers."""
+        positions = self._activations_t(rows, step, options).argmax(axis=0)
+        classes: NDArray[Any] = class_values(self._trajectory.problem.data)[positions]
+        return classes
 
-    def predict_proba(self, X: Rows, step: int = -1) -> Floats:
+    def predict_proba(self, X: Rows, step: int = -1, **options: Unpack[FileKeywords]) -> Floats:
         """N×K class probabilities. Each row sums to 1."""
         loss = self._trajectory.problem.objective.loss
-        return softmax(loss.logits_t(self._activations_t(X, step)), axis=0).T
+        return softmax(loss.logits_t(self._activations_t(X, step, options)), axis=0).T
 
     def coefficients(self, step: int = -1, baseline: str | None = None) -> "pd.DataFrame":
         """In the data's units: a row for each term, and a column for each class but the baseline."""
@@ -117,8 +141,9 @@ class Run:
     def __repr__(self) -> str:
         return f"Run({self.steps} steps, final loss {self.losses[-1]:.6g})"
 
-    def _activations_t(self, rows: Rows, step: int) -> Floats:
-        return self._trajectory.activations_t(new_rows.points(rows, self._trajectory.problem.data), step)
+    def _activations_t(self, rows: Rows, step: int, options: FileKeywords) -> Floats:
+        X = new_rows.points(rows, self._trajectory.problem.data, FileOptions(**options))
+        return self._trajectory.activations_t(X, step)
 
 
 def trajectory_of(run: Run) -> Trajectory:

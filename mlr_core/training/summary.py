@@ -4,8 +4,8 @@ import html
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from mlr_core.data.coding import Coding
-from mlr_core.data.dataset import coding_of
+from mlr_core.data.dataset import recipe_of
+from mlr_core.data.recipe import Recipe
 from mlr_core.training.analysis import inference
 from mlr_core.training.trajectory import Trajectory
 
@@ -51,8 +51,8 @@ def _short(value: float) -> str:
     return f"{value:.5g}"
 
 
-def comparisons(baseline: str, coding: Coding) -> str:
-    references = [f" The reference level of “{own.name}” is “{own.levels[0]}”." for own in coding.categories]
+def comparisons(baseline: str, recipe: Recipe) -> str:
+    references = [f" The reference level of “{own.name}” is “{own.levels[0]}”." for own in recipe.categories]
     return f"The baseline class is “{baseline}”.{''.join(references)}"
 
 
@@ -68,5 +68,5 @@ def summarised(run: Trajectory, baseline: int) -> Summary:
     tests = pd.DataFrame(inference.ratio_tests(run, -1), columns=inference.RatioTest._fields).set_index(
         "column"
     )
-    said = comparisons(data.classes[baseline], coding_of(data))
+    said = comparisons(data.classes[baseline], recipe_of(data))
     return Summary(pd.DataFrame(columns, index), tests, *inference.goodness(run, -1), said)

@@ -58,7 +58,11 @@ def literal(text: str) -> str:
 
 def _label(text: str) -> str:
     """Most labels are our own plain words, which need no guard."""
-    return text if re.fullmatch(r"([\w ,'+=()?%·−-]|\.(?=\d))*", text) and "_" not in text else literal(text)
+    return (
+        text
+        if re.fullmatch(r"([\w ,'+=()?%·−-]|\.(?=\d)|:(?= ))*", text) and "_" not in text
+        else literal(text)
+    )
 
 
 @dataclass
@@ -169,7 +173,7 @@ class Painter:
         if block.is_live:
             style["live"] = True
         self.boxes.append(block)
-        widgets.text_box(block, **style)
+        widgets.text_box(replace(block, label=_label(block.label)), **style)
 
     @draw.register
     def _button(self, block: Button) -> None:

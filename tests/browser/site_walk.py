@@ -66,7 +66,7 @@ class SiteWalk(Walk):
         unknown = {
             "brush",
             "source",
-            *(key for key in shown if key.startswith(("live_", "level_", "answer_"))),
+            *(key for key in shown if key.startswith(("live_", "level_", "answer_", "new_rows_"))),
         }
         return [
             (key, shown[key], wanted.get(key))

@@ -53,7 +53,15 @@ READ_SCREEN = """() => {
 }"""
 # The table's controls are not in the address. They are true if they give the data that were trained on.
 OF_THE_TABLE = {"encoding", "sheet", "header", "label", "features", "decimal", "merge", "compared"}
-OF_THE_TABLE |= {"left_out", "counts_column", "categories", "missing", "column_pca", "column_pca_in_use"}
+OF_THE_TABLE |= {
+    "left_out",
+    "counts_column",
+    "categories",
+    "missing",
+    "missing_in",
+    "column_pca",
+    "column_pca_in_use",
+}
 ALIASES = {"exact_rate": "rate", "pca_in_use": "pca", "exact_l2": "l2"}
 
 
@@ -105,7 +113,7 @@ def _lab(e, controls, files):
     is_plain = controls.get("header") == "Line 1" and "column_pca_in_use" not in controls
     # These are in a fold, which may be closed.
     is_plain &= "counts_column" in controls and not any(name.startswith("reference_") for name in controls)
-    is_plain &= not controls.get("missing")
+    is_plain &= not controls.get("missing") and not controls.get("missing_in")
     if (
         e.source != "upload"
         or name not in files
@@ -138,7 +146,7 @@ def _wanted(name, shown, e, lab):
     if name == "measurements":
         return [sample(e.source).feature_names[at] for at in e.measurements] if e.has_measurements else None
     # Own lessons and answers are not in the address. Tests of their own follow those controls.
-    if name in OF_THE_TABLE or name.startswith(("beat_", "answer_", "reference_", "level_")):
+    if name in OF_THE_TABLE or name.startswith(("beat_", "answer_", "reference_", "level_", "new_rows_")):
         return shown
     if racer := re.fullmatch(r"racer_(\d)_(\w+)", name):
         entries = e.racers or (lab and racers(lab))

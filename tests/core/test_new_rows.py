@@ -4,8 +4,10 @@ import io
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import accuracy_score
 
 import mlr_core as mlr
 
@@ -64,13 +66,58 @@ def test_what_does_not_fit_is_named(change, message):
             RUN.confusion(data=given)
 
 
-def test_rows_that_share_no_name_go_by_position():
+def test_whatever_has_names_goes_by_them():
+    rows = FIELDS.iloc[:3, 2::-1]
+    wanted = ORACLE.predict_proba(DUMMIES[:3])
+    forms = [rows.to_dict("list"), rows.to_dict("records"), rows.to_records(index=False), pa.table(rows)]
+    for given in (*forms, rows.set_index("soil"), DUMMIES[:3].iloc[:, ::-1]):
+        assert RUN.predict_proba(given) == pytest.approx(wanted, abs=1e-6)
+    for given in (rows.iloc[0], rows.iloc[0].to_dict()):
+        assert RUN.predict_proba(given) == pytest.approx(wanted[:1], abs=1e-6)
+
+
+def test_rows_go_by_position_only_where_one_side_has_no_names():
     X, y = FIELDS[["rain", "region"]], FIELDS["crop"]
-    run = mlr.fit(mlr.Dataset(X, y))
-    wanted = run.predict(X.to_numpy()).tolist()
-    for given in (X.set_axis(["a", "b"], axis=1), mlr.Dataset(X.to_numpy(), y), X.iloc[:, ::-1]):
-        assert run.predict(given).tolist() == wanted
-    assert run.confusion(data=FIELDS[["crop", "region", "rain"]]).tolist() == run.confusion().tolist()
+    named, bare = mlr.fit(mlr.Dataset(X, y)), mlr.fit(mlr.Dataset(X.to_numpy(), y))
+    wanted = named.predict(X.to_numpy()).tolist()
+    for given in (pd.DataFrame(X.to_numpy()), mlr.Dataset(X.to_numpy(), y), X.iloc[:, ::-1]):
+        assert named.predict(given).tolist() == wanted
+    assert bare.predict(X).tolist() == bare.predict(as_file(X)).tolist() == wanted
+    assert named.confusion(data=FIELDS[["crop", "region", "rain"]]).tolist() == named.confusion().tolist()
+    renamed = X.set_axis(["distance", "years"], axis=1)
+    for given in (renamed, as_file(renamed), mlr.Dataset(renamed, y), renamed.iloc[0]):
+        with pytest.raises(mlr.DataError, match="no column “rain”, “region”. They have “distance”, “years”"):
+            named.predict(given)
+    for run, given, message in [
+        (named, b"60,2\n", "no header"),
+        (named, b"rain,region,rain\n1,2,3\n", "two columns called “rain”"),
+        (bare, b"id,a,b\n1,2,3\n", "have 3 columns, and the fit has 2"),
+    ]:
+        with pytest.raises(mlr.DataError, match=message):
+            run.predict(io.BytesIO(given))
+
+
+@pytest.mark.parametrize(
+    ("labels", "has_positions"),
+    [((1, 2, 3), False), ((0, 1, 2), True), ((-1, 1), False), ((False, True), True), (("a", "b"), True)],
+)
+def test_labels_come_back_as_they_went_in(labels, has_positions):
+    y = np.array(labels)[np.arange(30) * len(labels) // 30]
+    frame = pd.DataFrame({"x": np.arange(30) / 3, "class": y})
+    for data in (mlr.Dataset(frame[["x"]], y), mlr.read_dataset(frame), mlr.read_dataset(as_file(frame))):
+        run = mlr.fit(mlr.split(data, 0)[0], l2=0.01)
+        assert run.classify(frame).dtype.kind == y.dtype.kind and accuracy_score(y, run.classify(frame)) == 1
+        if has_positions:
+            assert run.predict(frame).tolist() == data.y.tolist()
+        else:
+            with pytest.raises(mlr.DataError, match="Use classify"):
+                run.predict(frame)
+
+
+def test_labels_that_were_text_stay_text():
+    frame = pd.DataFrame({"x": [0.5, 1.5, 2.5, 3.5], "class": list("1122")})
+    for data in (mlr.read_dataset(frame), mlr.Dataset(frame[["x"]], frame["class"])):
+        assert mlr.fit(data, l2=1).classify(frame).tolist() == list("1122")
 
 
 def test_what_pandas_knows_and_an_array_forgets_is_said():

@@ -83,7 +83,7 @@ def test_only_words(header):
     frame = pd.DataFrame(
         {"cap": cycle("bell", "flat"), "smell": cycle(*"abcde"), "class": cycle("ok", "toxic", "ok")}
     )
-    data = read(frame.to_csv(index=False, header=header))
+    data = read(frame.to_csv(index=False, header=header), label=2)
     assert (len(data), data.X.shape[1], data.classes) == (90, 5, ("ok", "toxic"))
 
 
@@ -98,11 +98,11 @@ def test_words_among_codes_make_a_category_and_one_slip_among_numbers_does_not()
 def test_declared_and_named_codes_become_categories():
     frame = FRUIT.assign(girth=cycle(1, 2, 3, 10, 10))
     arff = "@attribute mass real\n@attribute girth {1,2,3,10}\n@attribute fruit {plum,fig,lime}\n@data\n"
-    declared = read(arff + frame.to_csv(index=False, header=False))
+    declared = read(arff + frame.to_csv(index=False, header=False), label="fruit")
     for data in (
         declared,
         read(frame, categories=["girth"]),
-        mlr.read_dataset(frame.astype({"girth": "category"})),
+        mlr.read_dataset(frame.astype({"girth": "category"}), label="fruit"),
     ):
         assert data.feature_names == ("mass", "girth=2", "girth=3", "girth=10")
     assert "declares the order “plum”" in " ".join(declared.notes)
@@ -124,7 +124,7 @@ def test_thirty_levels_and_twenty_six_classes():
         29,
     )
     letters = pd.DataFrame({"letter": cycle(*"ABCDEFGHIJKLMNOPQRSTUVWXYZ"), "wide": N % 7, "edges": N % 13})
-    assert len(read(letters).classes) == 26
+    assert len(read(letters, label="letter").classes) == 26
 
 
 def test_a_column_of_counts_for_each_class():
@@ -134,7 +134,7 @@ def test_a_column_of_counts_for_each_class():
     data = read(frame, counts=["well", "ill"])
     assert (data.feature_names, data.classes) == (("dose", "heat"), ("ill", "well"))
     assert np.bincount(data.y, data.counts).tolist() == [frame["ill"].sum(), frame["well"].sum()]
-    with pytest.raises(mlr.DataError, match="If “well”, “ill” count one class each"):
+    with pytest.raises(mlr.DataError, match="name those in counts"):
         read(frame)
 
 
@@ -150,14 +150,16 @@ def test_weights_with_fractions_count_in_the_loss_and_not_in_the_scores():
 
 
 def test_codes_for_no_answer():
-    frame = FRUIT.assign(
-        mass=cycle(1, 2, 3, 4, 5, 6, 7, 99, 99), fruit=cycle(1, 2, 1, 2, 1, 2, 1, 2, 1, ".a")
+    frame = pd.DataFrame(
+        SIZES | {"mass": cycle(1, 2, 3, 4, 5, 6, 7, 99, 99), "class": cycle(*[1, 2] * 4, 1, ".a")}
     )
     assert "“mass” is 99 in 18 rows" in " ".join(read(frame).notes) and len(read(frame)) == 81
     for data in (read(frame, missing=[99]), read(frame.astype({"mass": float}), missing=99)):
         assert len(data) == 63 and data.X[:, 0].max() == 7
     with pytest.raises(mlr.DataError, match="“mass” is missing"):
-        mlr.fit(data).predict(frame)
+        mlr.fit(data).classify(frame)
+    by_column = read(frame.assign(girth=cycle(99, 5.5, 7)), missing={"mass": [99]})
+    assert len(by_column) == 63 and by_column.X.max(axis=0).tolist() == [7, 99]
 
 
 @pytest.mark.parametrize(
@@ -165,8 +167,7 @@ def test_codes_for_no_answer():
     [
         ({"PassengerId": N + 1, "Survived": cycle(0, 1), **SIZES, "Embarked": cycle(*"SCQ")}, "Survived"),
         ({"type": cycle("red", "white"), **SIZES, "quality": cycle(5, 6, 7)}, "quality"),
-        ({"type": cycle("red", "white"), **SIZES, "taste": cycle("dry", "sweet", "sour")}, "taste"),
-        ({"sprouted": cycle(0, 1), **SIZES, "result": cycle("no", "yes")}, "result"),
+        ({"sprouted": cycle(0, 1), **SIZES, "outcome": cycle("no", "yes")}, "outcome"),
     ],
 )
 def test_the_label_is_found_and_a_copy_of_it_is_no_feature(columns, label):
@@ -180,3 +181,48 @@ def test_a_first_row_with_a_word_and_a_gap_is_no_header():
         + "".join(f"S{n};{n},5;{n % 3},5;{'ab'[n % 2]}\n" for n in range(8))
     )
     assert data.feature_names == ("crawl", "back") and "line 3" in " ".join(data.notes)
+
+
+def test_stata_columns_are_categories_only_if_every_value_has_a_label():
+    frame = FRUIT.assign(
+        age=N % 40 + 20, status=N // 2 % 3 + 1, unused=N % 2, mass=cycle(1.5, 99.9).astype("float32")
+    )
+    labels = {"age": {20: "youngest"}, "status": {1: "low", 2: "mid", 3: "high"}, "unused": {0: "x", 1: "x"}}
+    frame.to_stata(content := io.BytesIO(), write_index=False, value_labels=labels)
+    data = read(content.getvalue(), features=["age", "status"], label="fruit")
+    assert data.feature_names == ("age", "status=mid", "status=high")
+    assert data.X[:, 0].tolist() == frame["age"].tolist() and "“20 = youngest”" in data.notes[0]
+    assert len(read(content.getvalue(), features=["mass", "age"], label="fruit", missing=[99.9])) == 45
+
+
+def test_a_named_index_is_a_column_and_moves_no_other():
+    indexed = FRUIT.set_index("fruit")
+    assert read(indexed.to_parquet()).label_name == mlr.read_dataset(indexed).label_name == "fruit"
+    assert mlr.read_dataset(FRUIT.rename_axis("plot"), features=[0], label=-1).label_name == "fruit"
+
+
+def test_true_and_false_are_among_the_measurements():
+    frame = FRUIT.assign(ripe=N % 2 == 0)
+    for data in (
+        mlr.read_dataset(frame, label="fruit", max_features=None),
+        read(frame, label=2, max_features=None),
+    ):
+        assert data.X[:, 2].tolist() == frame["ripe"].tolist()
+
+
+def test_a_frames_numbers_have_no_style_and_its_text_has():
+    frame = FRUIT.assign(girth=cycle("1,125", "0,5"))
+    for decimal in (None, ","):
+        data = mlr.read_dataset(frame, decimal=decimal)
+        assert data.X[:2].tolist() == [[0.125, 1.125], [7.125, 0.5]]
+
+
+def test_what_would_fill_the_memory_is_refused_at_once():
+    many = {
+        name: np.char.add(name, (np.arange(100_000) * step % 200).astype(str))
+        for name, step in zip("uvw", (1, 3, 7), strict=True)
+    }
+    with pytest.raises(mlr.DataError, match="“u” has 200 levels. 100,000 rows × 597 features"):
+        read(pd.DataFrame(many | {"class": np.arange(100_000) % 2}), features=list(many))
+    with pytest.raises(mlr.DataError, match="at most 5,000,000"):
+        mlr.generate(points=10**9)

@@ -11,7 +11,7 @@ from sklearn.preprocessing import scale
 
 import mlr_core as mlr
 from mlr_core.data.components import principal_components
-from mlr_core.data.dataset import labels_of
+from mlr_core.data.dataset import are_same, labels_of
 from mlr_core.data.samples import sample
 from mlr_core.data.writing import dataset_csv
 from tests.core.workbooks import xlsx
@@ -111,9 +111,11 @@ def test_numeric_labels_keep_their_names():
     assert read("10,1.5,2.5\n2,.5,3.5\n1,2.5,1.5\n10,3.5,0.5\n").classes == ("1", "2", "10")
 
 
-def test_an_integer_label_first_is_found_among_integer_features():
-    data = read("brand,sex,age\n" + "".join(f"{n % 3 + 1},{n % 2},{24 + n % 14}\n" for n in range(60)))
-    assert (data.feature_names, data.classes) == (("sex", "age"), ("1", "2", "3"))
+def test_among_columns_of_whole_numbers_the_label_is_asked_for():
+    content = "brand,sex,age\n" + "".join(f"{n % 3 + 1},{n % 2},{24 + n % 14}\n" for n in range(60))
+    with pytest.raises(mlr.DataError, match="It could be “brand”, “sex”, “age”"):
+        read(content)
+    assert read(content, features=["sex", "age"]).classes == ("1", "2", "3")
 
 
 def test_an_ambiguous_number_is_asked_about_or_settled_by_its_neighbours():
@@ -154,7 +156,8 @@ REFUSALS = {
     "only a header": lambda: HEADER,
     "only one class": lambda: CLEAN.replace("elm", "oak").replace("ash", "oak"),
     "one class, “oak”": lambda: "".join(f"{n},{n % 3}.5,{n % 4}.5,{n}.25,oak\n" for n in range(30)),
-    "continuous": lambda: "a,b,target\n" + "".join(f"{n},{n % 7},{n * 0.37}\n" for n in range(50)),
+    "continuous": lambda: "a,b,target\n" + "".join(f"{n},{n % 7}.5,{n * 0.37}\n" for n in range(50)),
+    "It could be “b”": lambda: "a,b,target\n" + "".join(f"{n},{n % 7},{n * 0.37}\n" for n in range(50)),
     "a picture": lambda: b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256)),
     "ARFF.*sparse.*CSV": lambda: "% trees\n@RELATION trees\n@ATTRIBUTE a REAL\n@DATA\n{0 1.5}\n",
     "LIBSVM.*CSV": lambda: "+1 1:0.5 2:3\n-1 1:0.25 3:1e-3\n",
@@ -186,6 +189,12 @@ def test_the_download_reads_back_the_same_and_holds_no_formula(names):
     again = read(saved)
     assert (again.X.tolist(), labels_of(again), again.feature_names) == (data.X.tolist(), labels, names)
     assert b'"=' not in saved and b'"@' not in saved
+
+
+@pytest.mark.parametrize("counts", [[3, 1000, 2, 1, 1, 7], [1.125, 2.375, 1.625, 3.125, 1.875, 2.125]])
+def test_a_download_with_counts_reads_back_the_same(counts):
+    data = mlr.Dataset(POINTS, LABELS, counts=counts)
+    assert are_same(read(dataset_csv(data)), data) and are_same(read(dataset_csv(data), counts="count"), data)
 
 
 @pytest.mark.parametrize("seed", range(12))

@@ -88,6 +88,11 @@ def merge_labels(book):
         book["Trees"].merge_cells(f"C{first}:C{first + 3}")
 
 
+def long_duration(book):
+    book["Log"]["A1"] = 1e10
+    book["Log"]["A1"].number_format = "[h]:mm:ss"
+
+
 def savetxt(separator):
     np.savetxt(
         saved := io.StringIO(),
@@ -132,6 +137,19 @@ KINDS = {
         xlsx({"Trees": [[], [], *([None, None, *row] for row in ROWS)]}),
         "line 3",
     ),
+    "Qualtrics' rows": (
+        text([ROWS[0], ["How wide?", "How tall?", "Which?"], ['"{""ImportId"":""Q""}"'] * 3, *ROWS[1:]]),
+        "Skipped lines 2, 3",
+    ),
+    "dashes and other marks for gaps": (
+        text([*ROWS[:5], [1, 2, "-"], [1, 2, "<NA>"], [1, 2, "N/a"], *ROWS[5:]]),
+        "“tree” is missing: lines 6, 7, 8",
+    ),
+    "a line break in a cell": (text(with_column("id", ['"one\nof 2"', *"abcdefghijk"], 0)), "“tree”"),
+    "a duration out of range on another sheet": (
+        xlsx({"Trees": ROWS, "Log": [[1]]}, long_duration),
+        "“Log” is not",
+    ),
     "xls": (xls(), "“tree”"),
     "ods": (ods(Trees=""), "“tree”"),
     "ods beside an oversized sheet": (ods(Far=far_ods_cell(40_000), Trees=""), "Sheet “Far” is not read"),
@@ -151,15 +169,20 @@ def test_what_was_given_gets_no_note_and_only_a_file_has_a_label_name():
     assert mlr.generate().label_name is None
 
 
-def test_a_label_named_y_then_the_last_column_and_the_rivals_are_named():
+def test_a_label_is_taken_only_if_it_is_named_so_or_nothing_else_can_be_one():
     halves = [n // 6 for n in range(12)]
-    named, last = read(text(with_column("y", halves, 1))), read(text(with_column("sold", halves, 3)))
-    assert (named.label_name, last.label_name) == ("y", "sold")
-    assert "It could also be “tree”" in said(named) and "It could also be “tree”" in said(last)
-    assert (
-        read(text([["x", "y", "tree"], *([n, n % 2, tree] for n, tree in enumerate(TREES[::-1]))])).label_name
-        == "tree"
-    )
+    assert read(text(with_column("y", halves, 1))).label_name == "y"
+    for name in ("sold", "air quality"):
+        with pytest.raises(mlr.DataError, match=f"It could be “tree”, “{name}”. Name it, as in label='tree'"):
+            read(text(with_column(name, halves, 3)))
+    with pytest.raises(mlr.DataError, match="It could be “tree”, “y”"):
+        read(text([["x", "y", "tree"], *([n / 2, n % 2, tree] for n, tree in enumerate(TREES))]))
+    with pytest.raises(mlr.DataError, match=r"It could be “Survived”, “class”\."):
+        read(
+            text(
+                [["class", "x", "sex", "Survived"], *([n % 3, n / 2, "mf"[n % 2], n // 6] for n in range(12))]
+            )
+        )
 
 
 def test_one_hot_columns_are_one_label_even_beside_a_binary_feature():
@@ -168,7 +191,8 @@ def test_one_hot_columns_are_one_label_even_beside_a_binary_feature():
         for n, (p, tree) in enumerate(zip(POINTS, TREES, strict=True))
     ]
     content = text([["girth", "height", "wet", "ash", "elm", "oak"], *rows])
-    assert (read(content).X.tolist(), labels_of(read(content))) == (POINTS, TREES)
+    data = read(content, features=["girth", "height", "wet"])
+    assert (data.X[:, :2].tolist(), labels_of(data)) == (POINTS, TREES)
     assert read(content, label=-1).classes == ("0", "1")
 
 
@@ -177,6 +201,31 @@ def test_a_row_of_units_joins_the_header_and_a_name_with_a_space_slides_no_other
     assert data.feature_names == ("girth cm", "height m") and "header: lines 1, 2" in said(data)
     data = read(text([["trunk girth", "height", "tree"], *ROWS[1:]], " "))
     assert data.feature_names == ("Column 1", "Column 2") and "4 words for 3 columns" in said(data)
+
+
+def test_years_head_columns_and_a_minus_beside_a_plus_is_a_class():
+    data = read(text([[2024, 2025, "Klasse"], *ROWS[1:]], ";").replace(".", ","))
+    assert (data.feature_names, data.X.tolist(), labels_of(data)) == (("2024", "2025"), POINTS, TREES)
+    assert read(text(ROWS).replace("ash", "+").replace("elm", "-")).classes == ("+", "-", "oak")
+
+
+def test_percent_and_currency_signs_are_named_and_part_no_cells():
+    rows = [["Anteil", "Preis", "Klasse"], *([f"{n},5%", f"{n},15 €", tree] for n, tree in enumerate(TREES))]
+    with pytest.raises(mlr.DataError, match="“5,5%” are not plain numbers"):
+        read(text(rows, ";"))
+
+
+@pytest.mark.parametrize(
+    ("name", "numbers"),
+    [
+        ("rownames", range(12)),
+        ("Subject", range(101, 113)),
+        ("pupil", [5, 2, 9, 1, 12, 3, 8, 4, 11, 6, 10, 7]),
+    ],
+)
+def test_row_numbers_are_no_feature_even_beside_a_single_one(name, numbers):
+    rows = [[number, row[0], row[2]] for number, row in zip([name, *numbers], ROWS, strict=True)]
+    assert read(text(rows), max_features=None).feature_names == ("girth",)
 
 
 def test_a_rare_class_is_named_in_any_language():

@@ -41,7 +41,7 @@ def test_weights(text):
     ],
 )
 def test_counts(text, totals):
-    counts, _, remarks = parse_counts(text)
+    counts, _, remarks, _ = parse_counts(text)
     assert (counts.tolist(), "totals" in " ".join(remarks)) == ([[1000, 5], [20, 300]], totals)
 
 
@@ -55,7 +55,7 @@ def test_counts(text, totals):
     ],
 )
 def test_names_around_the_counts_are_taken(text):
-    counts, labels, _ = parse_counts(text)
+    counts, labels, _, _ = parse_counts(text)
     assert (counts.tolist(), labels) == ([[50, 10], [5, 35]], ["yes", "no"])
 
 
@@ -65,7 +65,7 @@ def test_names_around_the_counts_are_taken(text):
         ("dog cat\ncat 2 50\ndog 40 8", ["cat", "dog"]),
         ("true\\predicted DOG Cat All\ncat 2 50 52\ndog 40 8 48\nAll 42 58 100", ["cat", "dog"]),
         ("wild cat cat\ncat 2 50\nwild cat 40 8", ["cat", "wild cat"]),
-        ("pred_dog pred_cat\ntrue_cat 2 50\ntrue_dog 40 8", ["true_cat", "true_dog"]),
+        ("pred_dog pred_cat\ntrue_cat 2 50\ntrue_dog 40 8", ["cat", "dog"]),
         ("Class 1 50 2\nClass 2 8 40", ["Class 1", "Class 2"]),
         ("Class 1 Class 2\n50 2\n8 40", ["Class 1", "Class 2"]),
         ("Class 2\tClass 1\nClass 1\t2\t50\nClass 2\t40\t8", ["Class 1", "Class 2"]),
@@ -124,3 +124,32 @@ def test_a_wrong_number_of_names_is_said_and_a_name_may_hold_a_comma():
     )
     assert parse_names("a", 2)[1] == ["There is 1 name for 2 classes, so the rest are numbered."]
     assert parse_names("ill, mildly\nwell", 2) == (("ill, mildly", "well"), [])
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("Predicted cat 5 1\nPredicted dog 2 7", "predicted"),
+        ("True cat, True dog\nPredicted cat 5 1\nPredicted dog 2 7", "predicted"),
+        ("pred_cat pred_dog\ncat 5 1\ndog 2 7", "true"),
+        ("      actual\npred  cat dog\n  cat   5   1\n  dog   2   7", "predicted"),
+        ("        y_hat\n      cat dog\n  cat   5   1\n  dog   2   7", "true"),
+        (
+            "Confusion Matrix and Statistics\n\n          Reference\nPrediction cat dog\n       cat   5   1\n"
+            "       dog   2   7\n\n               Accuracy : 0.8\n                 95% CI : (0.5, 0.9)",
+            "predicted",
+        ),
+        ("Predicted  cat  dog\nActual\ncat 5 1\ndog 2 7", "true"),
+        ("predicted \\ true cat dog\ncat 5 1\ndog 2 7", "predicted"),
+        ("Predicted cat dog\ncat 5 1\ndog 2 7", None),
+        ("cat dog\ncat 5 1\ndog 2 7", None),
+    ],
+)
+def test_the_words_around_the_counts_say_what_the_rows_are(text, rows):
+    found = parse_counts(text)
+    assert (found.counts.tolist(), found.labels, found.rows) == ([[5, 1], [2, 7]], ["cat", "dog"], rows)
+
+
+def test_rs_table_of_numbered_classes():
+    found = parse_counts("          Reference\nPrediction 0 1\n         0 5 1\n         1 2 7")
+    assert (found.counts.tolist(), found.labels, found.rows) == ([[5, 1], [2, 7]], ["0", "1"], "predicted")

@@ -11,7 +11,7 @@ import mlr_core as mlr
 from mlr_core.lab import files
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.explanations import coefficients
-from mlr_core.lab.exports import history, saved
+from mlr_core.lab.exports import saved
 from mlr_core.lab.own_data.editor import DrawingEditor
 from mlr_core.lab.own_data.upload import open_upload
 from mlr_core.lab.settings.experiment import Experiment
@@ -33,7 +33,7 @@ def bring(visitor, name, content, expected="table"):
 def test_a_replaced_table_comes_back_with_its_choices():
     visitor = bring(Visitor(Experiment(rate=1, l2=1)), "trees.csv", TREES)
     visitor.adopt(visitor.upload.changed(features=[2, 0]))
-    good, wrong = visitor.lab.data, history.history_csv(visitor.lab.run, None)
+    good, wrong = visitor.lab.data, b"step,loss,kind\n1,0.5,a\n2,0.25,b\n"
     bring(bring(visitor, "history.csv", wrong), "other.csv", b"a,kind\n1.5,x\n2.5,y\n")
     assert [table.name for table in visitor.earlier_tables] == ["history.csv", "trees.csv"]
     visitor.bring_back(visitor.earlier_tables[1])
@@ -127,7 +127,7 @@ def test_what_changes_no_point_uses_up_no_undo():
     [(1.0000049876, "1.00000499"), (0.9999877, "0.9999877"), (1, "1.0000"), (2.5, "2.5000")],
 )
 def test_an_odds_ratio_next_to_1_shows_its_distance(ratio, text):
-    assert coefficients.ratio_text(ratio) == text
+    assert coefficients.ratio_text(np.log(ratio)) == text
 
 
 @pytest.mark.parametrize(("l2", "is_said"), [(10_000, True), (0, False)])

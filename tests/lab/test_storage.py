@@ -65,7 +65,7 @@ def test_bad_parameters_fall_back_one_by_one():
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 3}, "newer"),
+        ({"version": 4}, "newer"),
         ({"format": "other"}, "not a whole"),
         ({"experiment": {"rate": -1}}, "experiment.rate"),
         (

@@ -91,7 +91,7 @@ def test_saving_and_opening_an_experiment_with_its_data():
     assert b"import numpy" in viewer.download("Python script")
     assert viewer.download("Player as HTML").startswith(b"<!doctype html>")
     file, other = viewer.download("Save experiment"), Viewer("softmax")
-    newer = json.dumps(json.loads(file) | {"version": 3})
+    newer = json.dumps(json.loads(file) | {"version": 4})
     assert "newer Softmax Lab" in other.upload(newer, "newer.json", "Open an experiment").errors
     other.upload(file, "experiment.json", "Open an experiment")
     assert other.body[-1].board.id == viewer.body[-1].board.id

@@ -100,3 +100,14 @@ def test_one_click_gives_a_textbooks_coefficients_and_a_typed_point_its_predicti
     viewer.type("A point", "-1, 0.5")
     assert viewer.marked("Prediction") == [decimals(run.predict_proba([[-1, 0.5]]).max())]
     assert viewer.download("Predictions for the data in use").count(b"\n") == 301
+
+
+def test_rows_that_say_predicted_are_scored_as_predictions_whatever_the_switch():
+    viewer = Viewer("evaluate", "tab=typed").type("Counts", "Predicted cat 5 1\nPredicted dog 2 7")
+    e = viewer.click("Work out the scores").visitor.experiment
+    assert (e.typed, e.typed_classes, viewer.shows("Rows are")) == (
+        ((5, 2), (1, 7)),
+        ("cat", "dog"),
+        "Predicted",
+    )
+    assert viewer.set("Rows are", "True").click("Work out the scores").visitor.experiment.typed == e.typed

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeAlias
 
 from mlr_core.data.dataset import DataError, Dataset
+from mlr_core.data.limits import MAX_MEGABYTES
+from mlr_core.data.wording import quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,15 +32,17 @@ def read_dataset(
     categories: Sequence[str | int] | None = None,
     reference: Mapping[str | int, object] | None = None,
     classes: Sequence[object] | None = None,
-    missing: Sequence[object] | None = None,
+    missing: Sequence[object] | Mapping[str | int, object] | None = None,
 ) -> Dataset:
     """Read a table from a path, a binary file or a DataFrame.
 
-    Columns and sheets are given by name or by 0-based position. Whatever is omitted is guessed, the
+    Columns and sheets are given by name or by 0-based position. The label may be omitted only where one
+    column is named as a label, or only one can be a label. Whatever else is omitted is guessed, the
     features as the first `max_features` measurements, or all of them for None. A column of words, or one of
     codes that is named in `categories`, becomes 0/1 columns that compare with its `reference` level, by
     default the first. `counts` is a column that says how often each row occurs, or one such column for each
-    class. `classes` gives their order, and `missing` more values that mean “no answer”.
+    class. `classes` gives their order, and `missing` more values that mean “no answer”: a list for every
+    column, or {"km": [99]} for one.
 
     The result's `notes` name each guess, and list what was skipped, dropped or merged.
     """
@@ -50,8 +54,7 @@ def read_dataset(
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     if max_features is not None and (not isinstance(max_features, int) or max_features < 1):
         raise ValueError(f"max_features must be None or at least 1, not {max_features!r}.")
-    if isinstance(missing, Mapping):
-        raise TypeError("missing is a list, such as [99], for all columns. For one, use NaN in a DataFrame.")
+    by_column = missing if isinstance(missing, Mapping) else {}
     choices = Choices(
         sheet=sheet,
         header=header,
@@ -63,10 +66,18 @@ def read_dataset(
         counts=_listed(counts),
         categories=_listed(categories),
         reference={column: cell_text(level) for column, level in (reference or {}).items()},
-        missing=tuple(map(cell_text, _listed(missing))),
+        missing=() if isinstance(missing, Mapping) else tuple(map(cell_text, _listed(missing))),
+        missing_in={column: tuple(map(cell_text, _listed(codes))) for column, codes in by_column.items()},
         classes=classes,
     )
-    return interpret(sheets_of(source, encoding), choices).data
+    found = interpret(_sheets_of(source, encoding), choices)
+    if found.table and found.candidates:
+        names = [found.table.names[column] for column in found.candidates]
+        raise DataError(
+            f"It is not plain which column is the label. It could be {quoted(names, 30)}. Name it, as in "
+            f"label={names[0]!r}. If each class has a column of counts instead, name those in counts."
+        )
+    return found.data
 
 
 def _listed(given: Any) -> list[Any]:
@@ -75,8 +86,7 @@ def _listed(given: Any) -> list[Any]:
     return list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
 
 
-def sheets_of(source: Any, encoding: str | None = None) -> "Sheets":
-    from mlr_core.data.reading.formats import MAX_BYTES
+def _sheets_of(source: Any, encoding: str | None = None) -> "Sheets":
     from mlr_core.data.reading.frames import read_frame
     from mlr_core.data.reading.sheets import Sheets, read_sheets
 
@@ -84,10 +94,12 @@ def sheets_of(source: Any, encoding: str | None = None) -> "Sheets":
         return Sheets({"": read_frame(source)})
     if not isinstance(source, str | os.PathLike) and not hasattr(source, "read"):
         raise TypeError(f"Give a path, a binary file or a DataFrame, not a {type(source).__name__}.")
-    return read_sheets(_content(source, MAX_BYTES + 1), encoding)
+    return read_sheets(content_of(source), encoding)
 
 
-def _content(source: str | os.PathLike[str] | BinaryIO, most: int) -> bytes:
+def content_of(source: str | os.PathLike[str] | BinaryIO) -> bytes:
+    # One byte past the limit is enough to refuse the file.
+    most = MAX_MEGABYTES * 2**20 + 1
     if not isinstance(source, str | os.PathLike):
         content = source.read(most)
         if not isinstance(content, bytes):

@@ -30,7 +30,7 @@ def read_arff(text: str) -> Grid:
         if found[2].startswith("{")
     }
     grid = to_grid([header, *((number, _cells(line)) for number, line in lines[start + 1 :])])
-    return replace(grid, is_typed=True, levels=levels)
+    return replace(grid, is_typed=True, decimal=".", levels=levels, empty_lines=())
 
 
 def _cells(line: str) -> list[str]:

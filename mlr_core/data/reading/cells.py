@@ -2,14 +2,13 @@
 
 import re
 from collections.abc import Sequence
-from itertools import compress
 
 import numpy as np
 
 from mlr_core.arrays import Floats, Mask
 from mlr_core.data.dataset import DataError
 from mlr_core.data.reading import numbers
-from mlr_core.data.reading.numbers import MISSING, Decimal
+from mlr_core.data.reading.numbers import Decimal
 from mlr_core.data.reading.table import Table
 
 _IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,][0-9]{3})+")
@@ -17,38 +16,45 @@ _IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,][0-9]{3})+")
 
 def are_missing(cells: list[str], codes: Sequence[str]) -> Mask:
     """`codes` are more ways to write a gap. 99 also stands for 99.0."""
-    gaps = np.fromiter(map(MISSING.union(codes).__contains__, cells), bool, len(cells))
-    return gaps | np.isin(numbers.parse(cells, "."), numbers.parse(codes, ".")) if codes else gaps
+    gaps = np.fromiter(map(numbers.gap_marks(cells).union(codes).__contains__, cells), bool, len(cells))
+    values = numbers.parse(codes, ".")
+    return gaps | np.isin(numbers.parse(cells, "."), values) if np.isfinite(values).any() else gaps
+
+
+def decimal_mark_of_counts(table: Table, column: int, chosen: Decimal | None) -> Decimal | None:
+    """Unless other cells show that these are weights, a mark before three digits parts thousands."""
+    name, cells = table.names[column], table.cells.column(column)
+    grouped = list(filter(_IN_THOUSANDS.fullmatch, cells))
+    has_fractions = any(re.search("[.,]0*[1-9]", cell) for cell in set(cells) - set(grouped))
+    if chosen or table.cells.decimal or has_fractions or not grouped:
+        return decimal_mark(table, column, chosen, [])
+    looks_like_weights = all(cell.endswith("000") for cell in cells) or re.search(r"(?i)weight|wt|^w$", name)
+    if len(grouped) == len(cells) and looks_like_weights:
+        raise ambiguous(cells[0], name, f"line {table.lines[0]}")
+    return "," if "." in grouped[0] else "."
 
 
 def counts_in(table: Table, column: int, decimal: Decimal | None) -> Floats:
     """NaN where one is missing."""
     name, cells = table.names[column], table.cells.column(column)
-    # Unless other cells show that these are weights, a mark before three digits parts thousands.
-    may_be_whole = decimal is None and not table.cells.is_typed
-    may_be_whole &= all(_IN_THOUSANDS.fullmatch(cell) or not re.search("[.,]0*[1-9]", cell) for cell in cells)
-    is_grouped = [may_be_whole and bool(_IN_THOUSANDS.fullmatch(cell)) for cell in cells]
-    if all(is_grouped) and (
-        all(cell.endswith("000") for cell in cells) or re.search(r"(?i)weight|wt|^w$", name)
-    ):
-        raise DataError(
-            f"The mark in “{cells[0]}” in “{name}” could part decimals or thousands. Choose the decimal mark."
-        )
-    values = numbers.parse(cells, decimal or ".") if may_be_whole else numbers_in(table, column, decimal, [])
-    values[is_grouped] = [float(re.sub("[.,]", "", cell)) for cell in compress(cells, is_grouped)]
+    values = numbers.parse(cells, decimal or ".")
     if len(faulty := np.flatnonzero(~are_missing(cells, ()) & ~(values >= 0))):
         line, cell = table.lines[faulty[0]], cells[faulty[0]]
         raise DataError(f"Line {line} has “{cell[:40]}” in “{name}”. Counts are numbers of 0 or more.")
     return values
 
 
-def numbers_in(table: Table, column: int, decimal: Decimal | None, notes: list[str]) -> Floats:
-    """NaN where a cell is no number."""
+def decimal_mark(table: Table, column: int, chosen: Decimal | None, notes: list[str]) -> Decimal | None:
+    """None if the column's cells do not show it, and none of them depends on it."""
+    if chosen or table.cells.decimal:
+        return chosen or table.cells.decimal
     cells = table.cells.column(column)
     doubtful = numbers.with_two_readings(cells)
-    if decimal or table.cells.is_typed or not doubtful:
-        return numbers.parse(cells, decimal or ".")
-    marks = numbers.decimal_marks(cells) or set().union(
+    marks = numbers.decimal_marks(cells)
+    if not doubtful:
+        # The numbers of a sheet or a DataFrame have no style.
+        return marks.pop() if len(marks) == 1 and (table.cells.separator or "," in marks) else None
+    marks = marks or set().union(
         *(numbers.decimal_marks(table.cells.column(other)) for other in table.numeric)
     )
     # With no comma anywhere, 1.234 means what it says.
@@ -58,11 +64,14 @@ def numbers_in(table: Table, column: int, decimal: Decimal | None, notes: list[s
         if separator != ";" or not any(map(re.compile("[1-9][0-9][0-9]").fullmatch, cells)):
             if separator:
                 notes.append(f"The point in “{doubtful[0]}” was read as a decimal mark, not as thousands.")
-            return numbers.parse(cells, ".")
+            return "."
     if marks == {","} and not any("." in cell for cell in doubtful):
-        return numbers.parse(cells, ",")
-    cell = doubtful[0]
-    raise DataError(
-        f"“{cell}” in “{table.names[column]}” (line {table.lines[cells.index(cell)]}) is ambiguous: its "
-        f"{'comma' if ',' in cell else 'point'} could mark decimals or thousands. Choose the decimal mark."
+        return ","
+    raise ambiguous(doubtful[0], table.names[column], f"line {table.lines[cells.index(doubtful[0])]}")
+
+
+def ambiguous(cell: str, name: str, place: str) -> DataError:
+    return DataError(
+        f"“{cell}” in “{name}” ({place}) is ambiguous: its {'comma' if ',' in cell else 'point'} could mark "
+        "decimals or thousands. Choose the decimal mark."
     )

@@ -1,4 +1,4 @@
-"""What a table says about its own columns: Orange's types and roles, and labels spread over 0/1 columns."""
+"""What a table says about its own columns: types and roles, and labels spread over 0/1 columns."""
 
 import itertools
 import re
@@ -11,31 +11,50 @@ from mlr_core.data.reading.grid import Grid
 
 _TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time|numeric|categorical")
 _ROLE = re.compile(r"(class|meta|ignore|weight|[cmiw])?( ?\w++=\S++)*+")
-_PREFIX = re.compile(r"(?=\w)([cmi]?)([CDST]?)#(.+)")
+_PREFIX = re.compile(r"(?=\w)([cmiw]?)([CDST]?)#(.+)")
+_ROLES = {"c": "label", "w": "counts"}
 _ZERO_OR_ONE = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "false": 0, "true": 1, f"{0:.18e}": 0, f"{1:.18e}": 1}
 
 
-def is_type_row(cells: Sequence[str]) -> bool:
+def _is_type_row(cells: Sequence[str]) -> bool:
     """A discrete column may list its values in place of its type."""
     known = sum(bool(_TYPE.fullmatch(cell)) for cell in cells)
     return known >= 2 and all(not cell or " " in cell or _TYPE.fullmatch(cell) for cell in cells)
 
 
-def is_role_row(cells: Sequence[str]) -> bool:
+def _is_role_row(cells: Sequence[str]) -> bool:
     return all(map(_ROLE.fullmatch, cells))
 
 
+def rows_below_header(grid: Grid, first: int) -> list[int]:
+    """The rows from `first` on that describe the columns: Orange's types and roles, or those of Qualtrics."""
+    rows = [grid.row(row) for row in range(first, min(first + 2, len(grid)))]
+    if rows and _is_type_row(rows[0]):
+        return [first, first + 1] if len(rows) > 1 and _is_role_row(rows[1]) else [first]
+    # Qualtrics has a row with each question's text, and then one with its id.
+    is_from_qualtrics = len(rows) == 2 and rows[1][0].startswith('{"ImportId"')
+    return [first, first + 1] if is_from_qualtrics else []
+
+
+def bare(heading: str) -> str:
+    """Without Orange's prefix, or the comment sign that numpy puts before a header."""
+    prefixed = _PREFIX.fullmatch(heading)
+    return prefixed[3] if prefixed else heading.removeprefix("# ")
+
+
 def roles(names: list[str], rows: Sequence[Sequence[str]]) -> tuple[list[str], list[str]]:
-    """The names without Orange's prefixes, and for each "label", "aside" (not a measurement) or ""."""
+    """The names without Orange's prefixes, and their roles: "label", "counts", "aside" (no feature) or ""."""
+    rows = rows if rows and _is_type_row(rows[0]) else []
     kinds, marks = [*rows, [""] * len(names), [""] * len(names)][:2]
-    bare, found = [], []
+    bare_names, found = [], []
     for name, kind, mark in zip(names, kinds, marks, strict=True):
         if prefixed := _PREFIX.fullmatch(name):
             mark, kind, name = prefixed.groups()
         role = "" if "=" in mark.partition(" ")[0] else mark[:1]
-        bare.append(name)
-        found.append("label" if role == "c" else "aside" if role or kind[:1] not in "cCn" else "")
-    return bare, found
+        bare_names.append(name)
+        is_aside = role or kind[:1] not in "cCn"
+        found.append(_ROLES.get(role, "aside" if is_aside else ""))
+    return bare_names, found
 
 
 def one_hot_label(cells: Grid, names: Sequence[str]) -> tuple[tuple[int, ...], list[str]]:

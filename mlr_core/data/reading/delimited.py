@@ -9,13 +9,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from mlr_core.data.dataset import DataError
+from mlr_core.data.labels import identity
 from mlr_core.data.limits import check_shape
 from mlr_core.data.reading.grid import Grid, to_grid
-from mlr_core.data.reading.numbers import is_number
+from mlr_core.data.reading.numbers import has_unit, is_number
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 100_000
-_SWALLOWED_ROWS = re.compile(r"\n[^\n]*[0-9][,;\t][^\n]*\n|\n[^\n]*[0-9][,;\t] ?[-.0-9]")
 
 
 class Separator(NamedTuple):
@@ -25,6 +25,16 @@ class Separator(NamedTuple):
     runs: str | None = None
 
 
+class Expected(NamedTuple):
+    """What a training table says about a file of new rows. `names` are as `identity` gives them."""
+
+    names: frozenset[str]
+    separator: str
+    encoding: str
+
+
+# No text has this character, so each line is one cell.
+_WHOLE_LINES = Separator("\x1f")
 # The first wins a tie.
 _SEPARATORS = (
     Separator("\t"),
@@ -37,18 +47,34 @@ _SEPARATORS = (
 )
 
 
-def read_delimited(text: str) -> Grid:
+def read_delimited(text: str, expected: Expected | None = None) -> Grid:
     # Blank rows do not count, but a file of millions would take long to prove empty.
     check_shape(max(text.count("\n"), text.count("\r")) // 10, 0)
     _refuse_other_formats(text[:_SAMPLE_CHARACTERS])
     try:
-        separator = max(_SEPARATORS, key=lambda candidate: _fit(text[:_SAMPLE_CHARACTERS], candidate))
+        separator = _separator_of(text[:_SAMPLE_CHARACTERS], expected)
         rows = _rows(text, separator)
-        return to_grid(_checked(rows) if '"' in text else rows, separator.character, bool(separator.runs))
+        checked = _checked(rows, separator.character) if '"' in text else rows
+        return to_grid(checked, separator.character, bool(separator.runs))
     except csv.Error as error:
         raise DataError(
             f"The text cannot be split into cells ({error}). Look for an unclosed quote."
         ) from error
+
+
+def _separator_of(sample: str, expected: Expected | None) -> Separator:
+    """New rows take the one that brings out the expected names, or else their training table's."""
+    if not expected:
+        return max(_SEPARATORS, key=lambda separator: _fit(sample, separator))
+
+    def merit(separator: Separator) -> tuple[int, bool, bool, float]:
+        top = itertools.islice(_rows(sample, separator), _SAMPLE_ROWS)
+        wordy = (row for _, row in top if not all(map(is_number, row)))
+        names = max((len(expected.names.intersection(map(identity, row))) for row in wordy), default=0)
+        is_one_column = names > 0 and separator is _WHOLE_LINES
+        return names, is_one_column, separator.character == expected.separator, _fit(sample, separator)
+
+    return max((*_SEPARATORS, _WHOLE_LINES), key=merit)
 
 
 def _rows(text: str, separator: Separator) -> Iterator[tuple[int, list[str]]]:
@@ -63,23 +89,34 @@ def _rows(text: str, separator: Separator) -> Iterator[tuple[int, list[str]]]:
         first_line = reader.line_num + 1
 
 
-def _checked(rows: Iterator[tuple[int, list[str]]]) -> Iterator[tuple[int, list[str]]]:
-    """A stray quote makes one cell of all the rows up to the next one."""
+def _checked(rows: Iterator[tuple[int, list[str]]], separator: str) -> Iterator[tuple[int, list[str]]]:
+    """A stray quote makes one cell of all the rows up to the next one. That cell has a row's separators."""
+    beside_a_number = re.compile(f"[0-9]{re.escape(separator)}|{re.escape(separator)} ?[-.]?[0-9]")
+    width = 2
     for line, row in rows:
-        if len(row) > 1 and _SWALLOWED_ROWS.search(" ".join(row)):
-            raise DataError(f"A quote opens on line {line} and swallows the next rows. Close or remove it.")
+        for cell in (cell for cell in row if "\n" in cell):
+            if cell.count(separator) >= width - 1 and beside_a_number.search(cell):
+                raise DataError(
+                    f"A quote opens on line {line} and swallows the next rows. Close or remove it."
+                )
+        width = max(width, len(row))
         yield line, row
 
 
 def _fit(sample: str, separator: Separator) -> float:
     """The right separator gives rows of one length, and cuts out whole numbers."""
     filled = (row for _, row in _rows(sample, separator) if any(map(str.strip, row)))
-    rows = [row for row in itertools.islice(filled, _SAMPLE_ROWS) if len(row) > 1]
-    if not rows:
+    rows = list(itertools.islice(filled, _SAMPLE_ROWS))
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    if not widths:
         return 0.0
-    width, count = Counter(map(len, rows)).most_common(1)[0]
+    width, count = widths.most_common(1)[0]
     cells = [cell.strip() for row in rows if len(row) == width for cell in row if cell.strip()]
-    return count * (0.01 + sum(map(is_number, cells)) / len(cells))
+    numbers = sum(is_number(cell) or has_unit(cell) for cell in cells) / len(cells)
+    # A comma may be a decimal mark. A tab, a semicolon or a bar that parts every row alike is no accident.
+    parts_every_row = count == len(rows) and len(cells) > count and not any(cell[-1] == "," for cell in cells)
+    is_sure = parts_every_row and separator.character in "\t;|" and not separator.runs
+    return count * (0.01 + numbers + is_sure)
 
 
 def _refuse_other_formats(sample: str) -> None:

@@ -1,44 +1,75 @@
 """A DataFrame to a grid of cells, and the formats that pandas reads into one."""
 
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES, MAX_ROWS, MAX_UNPACKED_MEGABYTES, check_shape
 from mlr_core.data.reading.grid import Grid, cell_text, to_grid
+from mlr_core.data.wording import quoted
 
 if TYPE_CHECKING:
     import pandas as pd
 
+_ROWS_AT_A_TIME = 500
+
+
+def named_columns(frame: "pd.DataFrame") -> list[tuple[Any, Any]]:
+    """Its columns, and then each level of its index that has a name, as Parquet restores a column there."""
+    columns: list[tuple[Any, Any]] = [(name, frame.iloc[:, at]) for at, name in enumerate(frame.columns)]
+    for level, name in enumerate(frame.index.names):
+        if name is not None and name not in frame.columns:
+            columns.append((name, frame.index.get_level_values(level)))
+    return columns
+
+
+def texts_of(values: Any) -> list[str]:
+    """A gap of any kind becomes NA. Single precision keeps its own digits, so that 99.9 stays 99.9."""
+    kind = getattr(getattr(values, "dtype", None), "numpy_dtype", getattr(values, "dtype", None))
+    is_single = isinstance(kind, np.dtype) and kind.kind == "f" and kind.itemsize < 8
+    cells = np.asarray(values, dtype=kind) if is_single else values
+    return [("NA" if cell is None else cell_text(cell).strip()) or "NA" for cell in cells]
+
 
 def read_frame(frame: "pd.DataFrame", most_letters: float = float("inf")) -> Grid:
     """Its lines are numbered as those of its CSV file would be."""
+    columns = named_columns(frame)
 
-    def rows() -> Iterator[list[str]]:
-        yield [cell_text(name) for name in frame.columns]
+    def rows() -> Iterator[Sequence[str]]:
+        yield [cell_text(name) for name, _ in columns]
         letters = 0
-        for row, gaps in zip(frame.itertuples(index=False), frame.isna().to_numpy().tolist(), strict=True):
-            yield (
-                cells := ["NA" if is_gap else cell_text(cell) for cell, is_gap in zip(row, gaps, strict=True)]
-            )
-            letters += len(cells) + sum(map(len, cells))
+        for first in range(0, len(frame), _ROWS_AT_A_TIME):
+            texts = [texts_of(values.array[first : first + _ROWS_AT_A_TIME]) for _, values in columns]
+            letters += sum(len(cell) + 1 for cells in texts for cell in cells)
             if letters > most_letters:
                 raise too_large_unpacked()
+            yield from zip(*texts, strict=True)
 
-    check_shape(*frame.shape)
-    declared = {column: getattr(dtype, "categories", None) for column, dtype in enumerate(frame.dtypes)}
-    levels = {column: tuple(map(cell_text, own)) for column, own in declared.items() if own is not None}
-    return replace(to_grid(enumerate(rows(), 1)), is_typed=True, levels=levels)
+    check_shape(len(frame), len(columns))
+    # A category's own values say what it holds.
+    kinds = [getattr(values.dtype, "categories", values) for _, values in columns]
+    return replace(
+        to_grid(enumerate(rows(), 1)),
+        is_typed=True,
+        levels={at: tuple(texts_of(kind)) for at, kind in enumerate(kinds) if kind is not columns[at][1]},
+        text_columns=frozenset(
+            at for at, kind in enumerate(kinds) if any(isinstance(cell, str) for cell in kind[:100])
+        ),
+        index_width=len(columns) - frame.shape[1],
+    )
 
 
 def too_large_unpacked() -> DataError:
     return DataError(f"Unpacked, the file is larger than {MAX_MEGABYTES} MB. Keep fewer rows or columns.")
 
 
-def read_with_pandas(content: bytes, kind: str) -> Grid:
-    """`kind` is "Stata" or "Parquet"."""
+def read_with_pandas(content: bytes, kind: str) -> tuple[Grid, tuple[str, ...]]:
+    """`kind` is "Stata" or "Parquet". It also gives notes on the file."""
+    notes: tuple[str, ...] = ()
     try:
         import pandas as pd
     except ImportError:
@@ -50,14 +81,36 @@ def read_with_pandas(content: bytes, kind: str) -> Grid:
             _check_parquet(content)
             frame = pd.read_parquet(io.BytesIO(content))
         else:
-            with pd.read_stata(io.BytesIO(content), chunksize=MAX_ROWS + 1) as reader:
-                frame = next(reader)
+            frame, notes = _read_stata(content)
     except DataError:
         raise
     except Exception as error:
         # A damaged file raises nearly any kind.
         raise DataError(f"This {kind} file cannot be read ({str(error)[:100]}). Save it as CSV.") from error
-    return read_frame(frame, MAX_MEGABYTES * 2**20)
+    return read_frame(frame, MAX_MEGABYTES * 2**20), notes
+
+
+def _read_stata(content: bytes) -> tuple["pd.DataFrame", tuple[str, ...]]:
+    """A column is a category only if all its values have labels. For pandas, one label is enough."""
+    import pandas as pd
+
+    with pd.read_stata(io.BytesIO(content), chunksize=MAX_ROWS + 1, convert_categoricals=False) as reader:
+        frame = next(reader)
+        label_sets = reader.value_labels()
+        # pandas has no public way to ask which set of labels a column uses.
+        set_names = vars(reader)["_lbllist"]
+    notes = []
+    for name, set_name in zip(frame.columns, set_names, strict=True):
+        labels = dict(sorted(label_sets.get(set_name, {}).items()))
+        values = frame[name].dropna()
+        if labels and values.isin(labels).all():
+            frame[name] = pd.Categorical(frame[name].map(labels), list(dict.fromkeys(labels.values())))
+        elif labelled := [f"{value} = {label}" for value, label in labels.items() if (values == value).any()]:
+            notes.append(
+                f"“{name}” is read as numbers. Only some have labels: {quoted(labelled)}. "
+                "If one means “no answer”, mark it as missing."
+            )
+    return frame, tuple(notes)
 
 
 def _check_parquet(content: bytes) -> None:

@@ -1,14 +1,16 @@
 """Rows of text cells, before anything is known about headers or numbers."""
 
+import hashlib
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice, zip_longest
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlr_core.arrays import Ints
+from mlr_core.arrays import Ints, lazy
 from mlr_core.data.limits import SPARE_ROWS, check_shape
 
 # No cell holds this: a line break within one is always "\n".
@@ -17,6 +19,7 @@ CELL_END = "\r"
 _CHUNK = 2_000
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９．－", "0123456789.-")
 _IN_SINGLE_QUOTES = re.compile(r"(?<![^\r])'([^\r\n]*)'\r")
+_THREE_DECIMALS = re.compile(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}(?![0-9])")
 _SHEET_ERROR = re.compile(r"(?<![^\r])#[^\sa-z#]{3,}[!?]\r", re.ASCII)
 
 
@@ -27,7 +30,7 @@ class Grid:
     `starts` has each cell's place in its text, and one more row for the ends. `lines` are the rows' lines in
     the file, and `row_widths` their numbers of cells there. Only delimited text has a `separator`, and
     `padded` columns were aligned with runs of it. A program's own format `is_typed`: its first row is the
-    header, its decimal mark is the point, and it may declare the `levels` of columns, by their position.
+    header, and it may declare its `decimal` mark and the `levels` of columns, by their position.
     """
 
     texts: list[str]
@@ -37,7 +40,14 @@ class Grid:
     separator: str
     padded: bool
     is_typed: bool = False
+    decimal: Literal["."] | None = None
     levels: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    # The columns of a DataFrame that hold text, even where that looks like numbers.
+    text_columns: frozenset[int] = frozenset()
+    # How many of the last columns are a DataFrame's index.
+    index_width: int = 0
+    # The lines of rows that have cells, but nothing in them.
+    empty_lines: Sequence[int] = ()
 
     def __len__(self) -> int:
         return len(self.lines)
@@ -45,6 +55,13 @@ class Grid:
     @property
     def width(self) -> int:
         return len(self.texts)
+
+    @lazy
+    def fingerprint(self) -> str:
+        digest = hashlib.blake2b(repr(self.lines).encode(), digest_size=8)
+        for text in self.texts:
+            digest.update(text.encode(errors="replace"))
+        return digest.hexdigest()
 
     def row(self, position: int) -> list[str]:
         starts, ends = self.starts[:-1][position].tolist(), self.starts[1:][position].tolist()
@@ -74,7 +91,16 @@ def to_grid(
     numbered_rows: Iterable[tuple[int, Sequence[str]]], separator: str = "", padded: bool = False
 ) -> Grid:
     """Trimmed cells, without empty rows. Short rows are filled up with empty cells."""
-    rows = ((line, row) for line, row in numbered_rows if any(map(str.strip, row)))
+    empty_lines: list[int] = []
+
+    def filled_rows() -> Iterator[tuple[int, Sequence[str]]]:
+        for line, row in numbered_rows:
+            if any(map(str.strip, row)):
+                yield line, row
+            elif row and separator:
+                empty_lines.append(line)
+
+    rows = filled_rows()
     lines: list[int] = []
     widths: list[int] = []
     chunks: list[list[str]] = []
@@ -88,7 +114,10 @@ def to_grid(
     for column, parts in enumerate(zip_longest(*chunks, fillvalue=CELL_END * _CHUNK)):
         texts.append(_plain("".join(parts)))
         starts[:, column] = _starts(texts[column])[: len(starts)]
-    return Grid(texts, starts, lines, np.array(widths), separator, padded)
+    if not separator or len(texts) == 1:
+        # A sheet's empty rows, and those of a single column, are simply lines with nothing on them.
+        empty_lines = sorted({*empty_lines, *range(min(lines, default=0), max(lines, default=0))} - {*lines})
+    return Grid(texts, starts, lines, np.array(widths), separator, padded, empty_lines=empty_lines)
 
 
 def packed(cells: Iterable[str]) -> str:
@@ -114,6 +143,8 @@ def _plain(text: str) -> str:
 
 
 def cell_text(cell: object) -> str:
-    return (
-        repr(float(cell)).removesuffix(".0") if isinstance(cell, float) else str(cell).replace(CELL_END, "\n")
-    )
+    """The text of a number has only one reading: a last zero keeps 2.571 from being taken for thousands."""
+    if isinstance(cell, float | np.floating):
+        text = str(cell).removesuffix(".0")
+        return _THREE_DECIMALS.sub(r"\g<0>0", text) if "." in text else text
+    return str(cell).replace(CELL_END, "\n")

@@ -1,37 +1,46 @@
-"""Which column is the label, and which are the features, each with a note that says so."""
+"""Which column is the label, and which are the features. Where the label is not plain, a person is asked."""
 
-import math
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.labels import merge_spellings
 from mlr_core.data.limits import MAX_CLASSES, MAX_CLASSES_READ
-from mlr_core.data.reading.numbers import MISSING, is_number, parse
+from mlr_core.data.reading.numbers import MISSING, gap_marks, has_unit, is_number, parse
 from mlr_core.data.reading.table import Table
+from mlr_core.data.recipe import numbered_column
 from mlr_core.data.wording import quoted
 
 _ID_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|index|idx|nr|no\.?|#)"
-    r"|row([\W_]?(names?|num(ber)?))?|case|obs|unnamed: 0)|.*[a-z]I[dD]"
+    r"|row([\W_]?(names?|num(ber)?))?|case|obs|unnamed: [0-9.]+)|.*[a-z]I[dD]"
 )
-# In order of preference. The first three are taken at their word, so that their faults are reported.
-_LABEL_HEADINGS = ("class", "label", "target", "response", "outcome", "y")
-# In a heading, the first words mark a label. The others are as often a feature's.
-_LABEL_WORDS = frozenset({"class", "label", "target", "species", "variety", "outcome", "quality", "survived"})
-_KIND_WORDS = frozenset({"type", "category", "group"})
-_FEW = 10
+# The whole heading must be such a name. “Air quality” and “social class” are as often a feature's.
+_LABEL_NAME = re.compile(
+    r"(?i)((class|label|target|response|outcome|species|variety|quality|survived)(e?s)?[ _]?(name)?){1,2}|y"
+)
 _COUNT_NAME = re.compile(r"(?i)freq(uency|uencies)?|counts?|n")
-_WITH_UNIT = re.compile(r"[($€£¥]? ?[-+]?[0-9][0-9.,]* ?[^0-9]{0,8}")
 _SERIAL_NUMBER = re.compile("[0-9]{1,15}")
+_FEW = 10
+
+
+class LabelGuess(NamedTuple):
+    label: int
+    # The columns among which a person must choose, the likeliest first. It is empty where the label is plain.
+    candidates: list[int]
+    note: str
 
 
 def class_names(cells: Sequence[str], merge: bool = True) -> tuple[dict[str, str], list[str]]:
     """Each cell's class, and notes on what was merged."""
-    counts = {cell: count for cell, count in Counter(cells).most_common() if cell not in MISSING}
+    uses = Counter(cells)
+    gaps = gap_marks(uses)
+    counts = {cell: count for cell, count in uses.most_common() if cell not in gaps}
     return merge_spellings(counts, merge)
 
 
@@ -53,78 +62,78 @@ def _has_fractions(table: Table, column: int) -> bool:
     return column in table.numeric and bool((values[np.isfinite(values)] % 1 != 0).any())
 
 
-def guess_label(table: Table, features: Sequence[int] = ()) -> tuple[int, str, list[int]]:
-    """The label, the note, and the columns that are about as likely."""
-    columns = [column for column in range(len(table.places)) if column not in features]
-    counts = {column: count_classes(table, column) for column in columns if not _is_id(table, column)}
-    candidates = [c for c, n in counts.items() if _could_be_label(table, c, n)]
-    # Fractions, and numbers that never repeat, are more likely measurements than a text column is.
-    likely = [c for c in candidates if counts[c] < len(table.cells) and not _has_fractions(table, c)]
-    named = [
-        column
-        for known in _LABEL_HEADINGS
-        for column in reversed(columns)
-        if re.fullmatch(rf"(?i){known}(es|s| \([0-9]+\))?", table.names[column])
-        and not _is_height(table, column)
-    ]
-    insisting = [column for column in named if table.names[column].casefold().startswith(_LABEL_HEADINGS[:3])]
-    plain = [
-        c for c in named if c in likely or (c in insisting and (c in candidates or c not in table.numeric))
-    ]
-    label = next(iter([c for c in columns if table.roles[c] == "label"] + plain), None)
-    is_named = label is not None
-    if label is None:
-        _refuse_counts_by_class(table)
-        label = _by_looks(table, counts, candidates, likely, insisting)
-        is_named = _is_called(table, label, _LABEL_WORDS)
-        if label in table.one_hot:
-            label = len(table.places)
-    repeating = [
-        c for c in likely if 2 * counts[c] <= len(table.cells) and c not in label_columns(table, label)
-    ]
-    note = f"Guessed the label: “{table.names[label]}”."
-    if rivals := [table.names[c] for c in repeating]:
-        note += f" It could also be {quoted(rivals)}."
-    if measured := [table.names[c] for c in named if c != label and c not in candidates]:
-        note += f" {quoted(measured)} has too many different values to be one."
-    ends = (min(counts, default=0), max(counts, default=0))
-    return (
-        label,
-        note,
-        [] if is_named else [c for c in repeating if c in ends and not _is_copy(table, c, label)],
+def guess_label(table: Table, taken: Sequence[int] = ()) -> LabelGuess:
+    """The one column that is named as a label, or else the one that can be a label."""
+    free = [column for column in range(len(table.places)) if column not in taken]
+    called = [column for column in free if _is_called_label(table, column)]
+    measured = [column for column in called if column in table.numeric and not _has_classes(table, column)]
+    declared = [column for column in called if table.roles[column] == "label"]
+    named = declared or [column for column in called if column not in measured]
+    if table.one_hot and set(table.one_hot) <= set(free):
+        # The label that these columns spell out stands after the table's own columns.
+        free = [*(column for column in free if column not in table.one_hot), len(table.places)]
+    candidates = sorted(named or _possible_labels(table, free), key=partial(_preference, table), reverse=True)
+    too_many = ""
+    if measured:
+        too_many = f" {quoted([table.names[column] for column in measured])} has too many different values."
+    if not candidates:
+        raise DataError(
+            f"No column looks like a class label: none has 2 to {MAX_CLASSES} repeating values, and a "
+            f"continuous column cannot be one.{too_many} Add a column that names each row's class."
+        )
+    label = candidates[0]
+    # Beside a measured “target”, a column of codes is more likely a feature.
+    is_plain = len(candidates) == 1 and not (measured and not named and label in table.numeric)
+    return LabelGuess(
+        label, [] if is_plain else candidates, f"Guessed the label: “{table.names[label]}”.{too_many}"
     )
 
 
-def _could_be_label(table: Table, column: int, classes: int) -> bool:
-    if classes <= MAX_CLASSES:
-        return classes >= 2 and not is_continuous(table, column)
-    is_at_an_end = column in (0, len(table.places) - 1)
-    return (
-        is_at_an_end
-        and column not in table.numeric
-        and classes <= min(MAX_CLASSES_READ, len(table.cells) / 3)
-    )
+def _is_called_label(table: Table, column: int) -> bool:
+    names = [name.casefold() for name in table.names[: len(table.places)]]
+    # A y beside an x is a coordinate, unless it is the last column.
+    is_height = names[column] == "y" and "x" in names and column != len(names) - 1
+    return table.roles[column] == "label" or (bool(_LABEL_NAME.fullmatch(names[column])) and not is_height)
 
 
-def _is_called(table: Table, column: int, words: frozenset[str]) -> bool:
-    return not words.isdisjoint(re.split(r"[\W_]", table.names[column].casefold()))
+def _has_classes(table: Table, column: int) -> bool:
+    classes = count_classes(table, column)
+    is_few = classes <= MAX_CLASSES or classes <= min(MAX_CLASSES_READ, len(table.cells) / 3)
+    return is_few and not is_continuous(table, column)
 
 
-def _refuse_counts_by_class(table: Table) -> None:
-    """A row for each setting of an experiment, and then two columns or more of varied whole numbers."""
+def _possible_labels(table: Table, columns: list[int]) -> list[int]:
+    """Words or whole numbers that repeat. In a table too short for that, any few words, or else numbers."""
+    counts = {
+        column: count_classes(table, column)
+        for column in columns
+        if not _is_id(table, column) and not _has_fractions(table, column)
+    }
+    words = [column for column in counts if column not in table.numeric and counts[column]]
+    rows = len(table.cells)
 
-    def is_count(column: int) -> bool:
-        is_varied = table.distinct[column] >= max(5, len(table.cells) / 3)
-        return is_varied and all(map(str.isdecimal, table.cells.column(column)))
+    def most_classes(column: int) -> float:
+        if column in words:
+            return min(MAX_CLASSES_READ, rows / 2)
+        # Many different numbers in the middle of a table are a measurement, such as an age.
+        return min(MAX_CLASSES if column in (0, len(table.places) - 1) else _FEW, rows / 3)
 
-    for first in range(1, min(len(table.places) - 1, 4)):
-        counted = range(first, len(table.places))
-        is_a_design = math.prod(table.distinct[:first]) == len(table.cells) and not _is_id(table, 0)
-        if is_a_design and all(map(is_count, counted)):
-            raise DataError(
-                f"No column names each row's class. If {quoted([table.names[c] for c in counted])} count one "
-                "class each, choose them all as the counts. Otherwise choose the label."
-            )
+    repeating = [column for column, classes in counts.items() if 2 <= classes <= most_classes(column)]
+    few = [column for column, classes in counts.items() if 2 <= classes <= MAX_CLASSES]
+    few_words = [column for column in few if column in words]
+    if few_words and not set(repeating) & set(words):
+        return sorted({*repeating, *few_words})
+    # Words that make no label are taken all the same, so that the error says what is wrong with them.
+    return repeating or few or words[-1:]
+
+
+def _preference(table: Table, column: int) -> tuple[bool, ...]:
+    """The order in which a person is offered the candidates."""
+    cells = table.cells.column(column)
+    is_filled = 2 * sum(cell in MISSING for cell in cells) < len(cells)
+    is_last = column >= len(table.places) - 1
+    has_words = column not in table.numeric and not _is_true_or_false(table, column)
+    return is_filled, has_words, count_classes(table, column) <= _FEW, is_last, column == 0
 
 
 def _is_copy(table: Table, column: int, label: int) -> bool:
@@ -135,56 +144,27 @@ def _is_copy(table: Table, column: int, label: int) -> bool:
     return len(pairs) == table.distinct[label]
 
 
-def _is_height(table: Table, column: int) -> bool:
-    """A y beside an x is a coordinate, unless it is the last column."""
-    names = [name.casefold() for name in table.names[: len(table.places)]]
-    return names[column] == "y" and "x" in names and column != len(names) - 1
-
-
-def _by_looks(
-    table: Table, counts: dict[int, int], candidates: list[int], likely: list[int], insisting: list[int]
-) -> int:
-    words = [column for column in counts if column not in table.numeric and counts[column]]
-    if not candidates and not words and not insisting:
-        raise DataError(
-            f"No column looks like a class label: none has 2 to {MAX_CLASSES} repeating values, and a "
-            "continuous column cannot be one. Add a column that names each row's class."
-        )
-    first, last = min(counts, default=0), max(counts, default=0)
-
-    def merit(column: int) -> tuple[bool, ...]:
-        is_last = column == last and column in candidates and counts[column] <= _FEW
-        is_at_an_end = column in (0, last) or (column == first and table.names[0] == "Column 1")
-        return (
-            counts[column] < len(table.cells),
-            _is_called(table, column, _LABEL_WORDS),
-            column in words and is_last,
-            _is_called(table, column, _KIND_WORDS),
-            column in words and is_at_an_end and counts[column] <= MAX_CLASSES,
-            is_last,
-            column in words and counts[column] > 1,
-            column in candidates,
-            column in (first, last),
-            column != last,
-        )
-
-    # If a text column has one value or too many, the error should say so.
-    best = max(likely or words or candidates, key=merit, default=None)
-    # Beside a measured “target”, whole numbers in the middle of the table are only a feature.
-    return insisting[0] if best is None or (insisting and best in table.numeric and best != last) else best
-
-
 def label_columns(table: Table, label: int) -> tuple[int, ...]:
     return table.one_hot if label == len(table.places) else (label,)
 
 
 def measurements(table: Table, label: int | None, counts: Sequence[int] = ()) -> list[int]:
-    """The numeric columns worth plotting. Row numbers and constants only make up a pair."""
-    numeric = [column for column in free_columns(table, label, counts) if column in table.numeric]
-    numeric = [column for column in numeric if label is None or not _is_copy(table, column, label)]
-    useful = [c for c in numeric if not table.roles[c] and not _is_id(table, c) and _varies(table, c)]
-    spare = sorted(set(numeric) - set(useful), key=lambda column: (_is_id(table, column), -column))
-    return sorted(useful + spare[: max(0, 2 - len(useful))])
+    """The columns of numbers, or of True and False, that are not ids, constants or copies of the label."""
+    return [
+        column
+        for column in free_columns(table, label, counts)
+        if (column in table.numeric or _is_true_or_false(table, column))
+        and not table.roles[column]
+        and not _is_id(table, column)
+        and _varies(table, column)
+        and (label is None or not _is_copy(table, column, label))
+    ]
+
+
+def _is_true_or_false(table: Table, column: int) -> bool:
+    if table.distinct[column] > _FEW:
+        return False
+    return {cell.lower() for cell in set(table.cells.column(column)) - MISSING} == {"false", "true"}
 
 
 def free_columns(table: Table, label: int | None, counts: Sequence[int]) -> list[int]:
@@ -209,21 +189,29 @@ def guess_features(
     words = [
         c
         for c in free
-        if c not in copies and 2 <= table.distinct[c] <= min(MAX_CLASSES, len(table.cells) / 2)
+        if c not in copies
+        and not _is_id(table, c)
+        and 2 <= table.distinct[c] <= min(MAX_CLASSES, len(table.cells) / 2)
     ]
     chosen = sorted({*(measurements(table, label, counts) or words)[:most], *categories})
     others = [column for column in free if column not in chosen]
-    note = f"Guessed the features: {quoted([table.names[c] for c in chosen]) or 'none'}."
+    remarks = []
     if others:
-        note += f" Left out {len(others):,} more: {quoted([table.names[c] for c in others])}."
+        remarks.append(f"Left out {len(others):,} more: {quoted([table.names[c] for c in others])}.")
     if copies:
-        note += f" {quoted([table.names[c] for c in copies])} is the label in other words."
+        remarks.append(f"{quoted([table.names[c] for c in copies])} is the label in other words.")
     for column in (c for c in others if c not in table.numeric and not _is_id(table, c)):
         cells = table.cells.column(column, 200)
-        with_unit = list(filter(_WITH_UNIT.fullmatch, cells))
+        with_unit = list(filter(has_unit, cells))
         if 2 * len(with_unit) > len(cells):
-            note += f" “{table.names[column]}” has cells such as “{with_unit[0]}”, not plain numbers."
-    return chosen, note
+            remarks.append(
+                f"“{table.names[column]}” has cells such as “{with_unit[0]}”, not plain numbers. "
+                "Remove units, % and currency signs."
+            )
+    if not chosen:
+        why = "There is no feature. Row numbers, ids and constants are taken only if you choose them."
+        raise DataError(" ".join([why, *remarks[1:]]))
+    return chosen, " ".join([f"Guessed the features: {quoted([table.names[c] for c in chosen])}.", *remarks])
 
 
 def on_counts(table: Table, label: int | None) -> list[str]:
@@ -244,11 +232,22 @@ def _varies(table: Table, column: int) -> bool:
 
 
 def _is_id(table: Table, column: int) -> bool:
+    """It is named so, or its whole numbers only number the rows."""
     if table.header_lines and _ID_NAME.fullmatch(table.names[column]):
-        return True
-    cells = table.cells.column(0) if column == 0 else []
-    if len(cells) < 4 or not all(map(_SERIAL_NUMBER.fullmatch, cells)):
+        return not _has_fractions(table, column)
+    rows = len(table.cells)
+    if table.distinct[column] < rows or rows < (4 if column == 0 else _FEW):
         return False
-    steps = np.diff(np.array(cells, dtype=np.int64))
-    unnamed = table.header_lines and table.names[0] == "Column 1" and table.distinct[0] == len(cells)
-    return bool(unnamed or (steps == 1).all())
+    cells = table.cells.column(column)
+    if not all(map(_SERIAL_NUMBER.fullmatch, cells)):
+        return False
+    numbers = np.array(cells, dtype=np.int64)
+    has_no_heading = bool(table.header_lines) and table.names[column] == numbered_column(0)
+    if len(table.places) == 2 and not has_no_heading:
+        # The only feature, such as 1 to 10 hours of study.
+        return False
+    # Row numbers keep their order when some rows are removed, and leave no gap when the rows are sorted.
+    rises_from_the_start = (
+        column == 0 and rows >= 2 * _FEW and numbers[-1] < 2 * rows and (np.diff(numbers) > 0).all()
+    )
+    return bool(has_no_heading or rises_from_the_start or np.ptp(numbers) == rows - 1)

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from mlr_core.data.dataset import DataError, Dataset, with_notes
+from mlr_core.data.limits import MAX_CODED_VALUES
 from mlr_core.data.reading import guessing
 from mlr_core.data.reading.grid import Grid
 from mlr_core.data.reading.numbers import Decimal
@@ -30,7 +31,9 @@ class Choices(NamedTuple):
     categories: Sequence[str | int] = ()
     reference: Mapping[Any, str] = {}
     missing: tuple[str, ...] = ()
+    missing_in: Mapping[Any, tuple[str, ...]] = {}
     classes: Sequence[object] | None = None
+    most_values: int = MAX_CODED_VALUES
 
 
 @dataclass
@@ -43,8 +46,8 @@ class Interpretation:
     label: int | None = None
     features: list[int] = field(default_factory=list)
     counts: list[int] = field(default_factory=list)
-    # Columns that are about as likely as the label that was guessed.
-    rivals: list[int] = field(default_factory=list)
+    # Where the label is not plain, the columns that could be it. `label` is then the first of them.
+    candidates: list[int] = field(default_factory=list)
     plan: Plan | None = None
     guesses: list[str] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
@@ -82,7 +85,7 @@ def _of_sheet(sheets: Sheets, sheet: str, choices: Choices, known: Interpretatio
             lines = describe_lines(table.header_lines) if table.header_lines else "there is none"
             found.guesses.append(f"Guessed the header: {lines}.")
         found.remarks += table.notes
-        found.plan = _choose_columns(found, table, choices)
+        found.plan = _choose_columns(found, table, choices)._replace(encoding=sheets.encoding)
         found.selection = select(table, found.plan)
         found.remarks += found.selection.data.notes
     except DataError as fault:
@@ -94,6 +97,9 @@ def _of_sheet(sheets: Sheets, sheet: str, choices: Choices, known: Interpretatio
 def _choose_columns(found: Interpretation, table: Table, choices: Choices) -> Plan:
     found.features = [table.position(feature) for feature in choices.features or ()]
     found.counts = list(dict.fromkeys(map(table.position, choices.counts)))
+    if not found.counts:
+        declared = [column for column, role in enumerate(table.roles) if role == "counts"]
+        found.counts = [column for column in declared[:1] if column not in found.features]
     references = {table.position(column): level for column, level in choices.reference.items()}
     categories = [*map(table.position, choices.categories), *references]
     if len(found.counts) > 1:
@@ -101,7 +107,7 @@ def _choose_columns(found: Interpretation, table: Table, choices: Choices) -> Pl
             raise DataError("Several columns of counts name the classes themselves. Leave the label out.")
     elif choices.label is None:
         taken = [*found.features, *found.counts, *categories]
-        found.label, note, found.rivals = guessing.guess_label(table, taken)
+        found.label, found.candidates, note = guessing.guess_label(table, taken)
         found.guesses.append(note)
     else:
         found.label = table.position(choices.label)
@@ -111,5 +117,17 @@ def _choose_columns(found: Interpretation, table: Table, choices: Choices) -> Pl
         found.guesses.append(note)
     if not found.counts:
         found.remarks += guessing.on_counts(table, found.label)
-    as_chosen = choices.missing, choices.classes, choices.left_out, choices.decimal, choices.merge_spellings
-    return Plan(found.features, found.label, found.counts, categories, references, *as_chosen)
+    return Plan(
+        features=found.features,
+        label=found.label,
+        counts=found.counts,
+        categories=categories,
+        references=references,
+        missing=choices.missing,
+        missing_in={table.position(column): codes for column, codes in choices.missing_in.items()},
+        classes=choices.classes,
+        left_out=choices.left_out,
+        decimal=choices.decimal,
+        merge_spellings=choices.merge_spellings,
+        most_values=choices.most_values,
+    )

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress, count
 from string import ascii_lowercase
 from typing import Literal
@@ -15,9 +15,12 @@ from mlr_core.data.reading.grid import packed, unpacked
 Decimal = Literal[".", ","]
 
 # Case matters: "Na" may be sodium, and "None" is a fair name for a class.
-MISSING = frozenset({"", "NA", "na", "N/A", "n/a", "#N/A", "NaN", "nan", "NAN", "NULL", "null", "?", "."})
+MISSING = frozenset({"", "NA", "na", "#N/A", "NaN", "nan", "NAN", "NULL", "Null", "null", "?", "."})
+MISSING |= {"N/A", "N/a", "n/A", "n/a", "<NA>", "NaT"}
 # Stata's and SAS's.
 MISSING |= {f".{letter}" for letter in ascii_lowercase}
+# A dash is a gap too, unless it is one of a pair such as + and -.
+DASHES = frozenset({"-", "--", "---", "–", "—"})
 
 _SPACERS = " \u00a0\u202f'’"
 
@@ -29,8 +32,20 @@ def _pattern(decimal: str, grouping: str) -> str:
 
 _WRITTEN_WITH: dict[Decimal, str] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 NUMBER = re.compile("|".join(_WRITTEN_WITH.values()))
+_WITH_UNIT = re.compile(r"[($€£¥]? ?[-+]?[0-9]++(?:[.,][0-9]++){0,3} ?[^0-9,;|\t]{0,8}")
 _TO_SHAPE = str.maketrans("23456789", "11111111")
 _TO_PYTHON = {".": str.maketrans("−", "-", "," + _SPACERS), ",": str.maketrans("−,", "-.", "." + _SPACERS)}
+
+
+def gap_marks(cells: Iterable[str]) -> frozenset[str]:
+    """The ways in which a column with these cells can say “no answer”."""
+    others = set(cells) - MISSING - DASHES
+    return MISSING if "+" in others or len(others) < 2 else MISSING | DASHES
+
+
+def has_unit(cell: str) -> bool:
+    """Such as 42,5%, $12 or 70 kg."""
+    return _WITH_UNIT.fullmatch(cell) is not None and not is_number(cell)
 
 
 def is_number(cell: str) -> bool:

@@ -3,13 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import compress
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mlr_core.arrays import Floats, Mask
-from mlr_core.data.coding import Coding, Column
+from mlr_core.arrays import Floats, Ints, Mask
 from mlr_core.data.dataset import (
     LARGEST_VALUE,
     DataError,
@@ -18,19 +17,23 @@ from mlr_core.data.dataset import (
     has_weights,
     in_class_order,
     on_declared_order,
-    with_coding,
+    with_class_values,
     with_notes,
+    with_recipe,
 )
 from mlr_core.data.labels import named
-from mlr_core.data.limits import MAX_CLASSES, MAX_CLASSES_READ, MAX_LEVELS
+from mlr_core.data.limits import MAX_CLASSES, MAX_CLASSES_READ, MAX_CODED_VALUES, MAX_LEVELS
 from mlr_core.data.outliers import on_codes, wild_notes
 from mlr_core.data.reading import guessing
-from mlr_core.data.reading.cells import are_missing, counts_in, numbers_in
-from mlr_core.data.reading.numbers import Decimal
+from mlr_core.data.reading.cells import are_missing, counts_in, decimal_mark, decimal_mark_of_counts
+from mlr_core.data.reading.numbers import Decimal, is_number, parse
 from mlr_core.data.reading.table import Table
+from mlr_core.data.recipe import Column, Recipe
 from mlr_core.data.wording import count_rows, describe_lines, quoted
 
 Reasons = NDArray[np.object_]
+# The decimal mark of each column of numbers, by its name. It is None where the column does not show one.
+Decimals = dict[str, Decimal | None]
 
 
 class Plan(NamedTuple):
@@ -42,10 +45,16 @@ class Plan(NamedTuple):
     categories: Sequence[int] = ()
     references: Mapping[int, str] = {}
     missing: tuple[str, ...] = ()
+    missing_in: Mapping[int, tuple[str, ...]] = {}
     classes: Sequence[object] | None = None
     left_out: Sequence[str] = ()
     decimal: Decimal | None = None
     merge_spellings: bool = True
+    most_values: int = MAX_CODED_VALUES
+    encoding: str = ""
+
+    def missing_for(self, column: int) -> tuple[str, ...]:
+        return (*self.missing, *self.missing_in.get(column, ()))
 
 
 class Selection(NamedTuple):
@@ -64,25 +73,59 @@ def select(table: Table, plan: Plan) -> Selection:
     reasons: Reasons = np.full(len(table.cells), "", dtype=object)
     notes: list[str] = []
     labels = _labels(table, plan, reasons, notes)
-    values = {column: _numbers(table, plan, column, reasons, notes) for column in plan.features}
-    counts = _counts(table, plan, reasons)
+    decimals: Decimals = {}
+    values = {column: _numbers(table, plan, column, reasons, decimals, notes) for column in plan.features}
+    counts = _counts(table, plan, reasons, decimals)
     usable = _usable(labels, counts, reasons == "")
     is_in_use = ~np.isin(labels, list(plan.left_out)) & (counts > 0)
     reasons[(reasons == "") & ~is_in_use.any(axis=1)] = "the class is left out"
     kept = reasons == ""
     if not kept.any():
         raise DataError(f"No row is complete: on line {table.lines[0]}, {reasons[0]}. Choose other columns.")
-    coding, X = _coded(table, plan, values, kept, notes)
     # A row gives a point for each class that it counts.
     rows, own = np.nonzero(is_in_use[kept])
+    columns, X = _coded(table, plan, values, kept, len(rows), notes)
+    recipe = _recipe(table, plan, columns, decimals)
     each = counts[kept][rows, own] if plan.counts else None
-    data = Dataset(X[rows], labels[kept][rows, own], coding.features, counts=each, classes=plan.classes)
+    data = Dataset(X[rows], labels[kept][rows, own], recipe.features, counts=each, classes=plan.classes)
+    if plan.label is not None and plan.label not in table.cells.text_columns:
+        data = with_class_values(data, _as_values(data.classes))
     if plan.label is not None and plan.classes is None:
         notes += on_declared_order(table.levels.get(plan.label, ()), data.classes)
     dropped = {line: reason for line, reason in zip(table.lines, reasons, strict=True) if reason}
     notes = [*_on_dropped(dropped), *notes, *_on_counts(table, plan, data), *_on_rare(data)]
     label_name = None if plan.label is None else table.names[plan.label]
-    return Selection(with_notes(with_coding(data, coding), notes, label_name), dropped, usable)
+    return Selection(with_notes(with_recipe(data, recipe), notes, label_name), dropped, usable)
+
+
+def _recipe(table: Table, plan: Plan, columns: list[Column], decimals: Decimals) -> Recipe:
+    shown = set(filter(None, decimals.values()))
+    # A column of whole numbers is taken to be in the style of the others.
+    common = shown.pop() if len(shown) == 1 else None
+    # Columns of 0 and 1 that spell out the label count one class each.
+    counts = table.one_hot if plan.label == len(table.places) else plan.counts
+    return Recipe(
+        columns=tuple(columns),
+        is_named=bool(table.header_lines) and table.names != tuple(map(str, range(len(table.names)))),
+        missing=plan.missing,
+        missing_in={table.names[column]: codes for column, codes in plan.missing_in.items() if codes},
+        count_columns=tuple(table.names[column] for column in counts),
+        encoding=plan.encoding,
+        separator=table.cells.separator,
+        decimals={name: mark for name, own in decimals.items() if (mark := own or common)},
+        layout=table.layout,
+    )
+
+
+def _as_values(classes: Sequence[str]) -> Sequence[object]:
+    """Classes that are all numbers, or True and False, as pandas would read them."""
+    if {name.lower() for name in classes} == {"false", "true"} and len(classes) == 2:
+        return [name.lower() == "true" for name in classes]
+    values = parse(classes, ".")
+    if not all(map(is_number, classes)) or len(set(values)) < len(classes) or np.abs(values).max() > 2**53:
+        return classes
+    numbers: list[object] = (values.astype(np.int64) if (values % 1 == 0).all() else values).tolist()
+    return numbers
 
 
 def _labels(table: Table, plan: Plan, reasons: Reasons, notes: list[str]) -> NDArray[np.object_]:
@@ -90,7 +133,7 @@ def _labels(table: Table, plan: Plan, reasons: Reasons, notes: list[str]) -> NDA
     if plan.label is None:
         return np.tile(np.array([table.names[c] for c in plan.counts], dtype=object), (len(reasons), 1))
     cells = table.cells.column(plan.label)
-    gaps = are_missing(cells, plan.missing)
+    gaps = are_missing(cells, plan.missing_for(plan.label))
     name_of, merges = guessing.class_names(list(compress(cells, ~gaps)), plan.merge_spellings)
     if len(set(name_of.values()) - set(plan.left_out)) > MAX_CLASSES_READ:
         raise DataError(f"Unmerged, the spellings make more than {MAX_CLASSES_READ} classes. Merge them.")
@@ -99,24 +142,34 @@ def _labels(table: Table, plan: Plan, reasons: Reasons, notes: list[str]) -> NDA
     return np.array([name_of.get(cell, "") for cell in cells], dtype=object)[:, None]
 
 
-def _numbers(table: Table, plan: Plan, column: int, reasons: Reasons, notes: list[str]) -> Floats | None:
+def _numbers(
+    table: Table, plan: Plan, column: int, reasons: Reasons, decimals: Decimals, notes: list[str]
+) -> Floats | None:
     """None for a category."""
-    cells, values = table.cells.column(column), None
-    gaps = are_missing(cells, plan.missing)
+    name, cells, values = table.names[column], table.cells.column(column), None
+    gaps = are_missing(cells, plan.missing_for(column))
     may_be_words = column not in table.numeric or table.distinct[column] <= MAX_CLASSES
     is_declared = column in plan.categories or column in table.levels
     if not (is_declared or (may_be_words and guessing.is_category(list(compress(cells, ~gaps))))):
-        values = numbers_in(table, column, plan.decimal, notes)
-        reasons[~np.isfinite(values)] = f"“{table.names[column]}” is not a finite number"
-    reasons[gaps] = f"“{table.names[column]}” is missing"
+        decimals[name] = decimal_mark(table, column, plan.decimal, notes)
+        values = parse(cells, decimals[name] or ".")
+        gaps |= np.isin(values, parse(plan.missing_for(column), "."))
+        reasons[~np.isfinite(values)] = f"“{name}” is not a finite number"
+    reasons[gaps] = f"“{name}” is missing"
     return values
 
 
-def _counts(table: Table, plan: Plan, reasons: Reasons) -> Floats:
+def _counts(table: Table, plan: Plan, reasons: Reasons, decimals: Decimals) -> Floats:
     """Rows that count for nothing get their reason."""
     if not plan.counts:
         return np.ones((len(reasons), 1))
-    counts = np.column_stack([counts_in(table, column, plan.decimal) for column in plan.counts])
+    for column in plan.counts:
+        decimals[table.names[column]] = decimal_mark_of_counts(table, column, plan.decimal)
+    counts = np.column_stack(
+        [counts_in(table, column, decimals[table.names[column]]) for column in plan.counts]
+    )
+    for at, column in enumerate(plan.counts):
+        counts[are_missing(table.cells.column(column), plan.missing_in.get(column, ())), at] = np.nan
     names = [table.names[column] for column in plan.counts]
     reasons[counts.sum(axis=1) == 0] = f"“{names[0]}” is 0" if len(names) == 1 else "every count is 0"
     for name, own in zip(names, counts.T, strict=True):
@@ -130,31 +183,52 @@ def _usable(labels: NDArray[np.object_], counts: Floats, is_complete: Mask) -> d
 
 
 def _coded(
-    table: Table, plan: Plan, values: dict[int, Floats | None], kept: Mask, notes: list[str]
-) -> tuple[Coding, Floats]:
-    columns, parts, lines = [], [], list(compress(table.lines, kept))
+    table: Table, plan: Plan, values: dict[int, Floats | None], kept: Mask, points: int, notes: list[str]
+) -> tuple[list[Column], Floats]:
+    columns: list[Column] = []
+    # A column's numbers, or each row's position in a category's levels.
+    cells: list[NDArray[Any]] = []
     for position in plan.features:
         if (own := values[position]) is None:
-            column, indicators = _category(table, plan, position, kept, notes)
+            column, positions = _category(table, plan, position, kept, notes)
             columns.append(column)
-            parts.append(indicators)
+            cells.append(positions)
         else:
             columns.append(Column(table.names[position]))
-            parts.append(own[kept, None])
-    coding, X = Coding(tuple(columns), plan.missing), np.hstack(parts)
+            cells.append(own[kept])
+    _check_size(columns, points, plan.most_values)
+    X = np.column_stack(
+        [column.indicators(own) if column.levels else own for column, own in zip(columns, cells, strict=True)]
+    )
+    features, lines = Recipe(tuple(columns)).features, list(compress(table.lines, kept))
     if not X.size:
         raise DataError(f"“{columns[0].name}” is the same in every row. Choose another feature.")
     if huge := [lines[row] for row in np.flatnonzero((np.abs(X) > LARGEST_VALUE).any(axis=1))]:
         raise DataError(f"Line {huge[0]} holds a number beyond ±{LARGEST_VALUE:g}. Rescale that column.")
-    codes = [note for name, x in zip(coding.features, X.T, strict=True) for note in on_codes(x, name)]
-    notes += codes or wild_notes(X, coding.features, "Line", lines)
-    return coding, X
+    codes = [note for name, x in zip(features, X.T, strict=True) for note in on_codes(x, name)]
+    notes += codes or wild_notes(X, features, "Line", lines)
+    return columns, X
 
 
-def _category(table: Table, plan: Plan, position: int, kept: Mask, notes: list[str]) -> tuple[Column, Floats]:
+def _check_size(columns: list[Column], points: int, most_values: int) -> None:
+    """Before the 0/1 features are made, which can take a thousand times the file's size."""
+    features = sum(len(column.features) for column in columns)
+    if features <= len(columns) or points * features <= most_values:
+        return
+    largest = max(columns, key=lambda column: len(column.levels))
+    raise DataError(
+        f"Each level of a category becomes a feature, and “{largest.name}” has {len(largest.levels)} levels. "
+        f"{points:,} rows × {features:,} features make more than the {most_values:,} values allowed. "
+        "Leave that column out, join its rare levels, or keep fewer rows."
+    )
+
+
+def _category(table: Table, plan: Plan, position: int, kept: Mask, notes: list[str]) -> tuple[Column, Ints]:
     name, cells = table.names[position], list(compress(table.cells.column(position), kept))
     name_of, merges = guessing.class_names(cells) if len(set(cells)) <= 4 * MAX_LEVELS else ({}, [])
-    levels = in_class_order(list(set(name_of.values())))
+    found = set(name_of.values())
+    declared = [name_of[level] for level in table.levels.get(position, ()) if level in name_of]
+    levels = list(dict.fromkeys([*declared, *in_class_order(list(found))]))
     if not 1 <= len(levels) <= max(MAX_CLASSES, min(MAX_LEVELS, len(cells) // 2)):
         raise DataError(
             f"“{name}” is no column of numbers (line {table.lines[kept.argmax()]} has “{cells[0][:40]}”), "
@@ -172,7 +246,7 @@ def _category(table: Table, plan: Plan, position: int, kept: Mask, notes: list[s
             *merges,
             f"“{name}” is a category, so it became 0/1 columns that compare with “{levels[0]}”.",
         ]
-    return column, column.indicators(np.array([place[name_of[cell]] for cell in cells]))
+    return column, np.array([place[name_of[cell]] for cell in cells])
 
 
 def _on_dropped(dropped: dict[int, str]) -> list[str]:
@@ -214,9 +288,7 @@ def _check_columns(table: Table, plan: Plan) -> None:
     if label is not None:
         _check_label(table, plan, label)
     if not plan.features:
-        raise DataError(
-            "There is no feature: no other column besides the label is in use. Choose or add one."
-        )
+        raise DataError("There is no feature. Choose at least one column to learn from.")
     if unused := set(plan.categories) - set(plan.features):
         raise DataError(
             f"“{table.names[min(unused)]}” is named as a category, but is not among the features."

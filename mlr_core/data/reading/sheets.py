@@ -7,7 +7,7 @@ from typing import NamedTuple
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES
 from mlr_core.data.reading.arff import read_arff
-from mlr_core.data.reading.delimited import read_delimited
+from mlr_core.data.reading.delimited import Expected, read_delimited
 from mlr_core.data.reading.formats import MAX_BYTES, format_of, unpacked_file
 from mlr_core.data.reading.frames import read_with_pandas
 from mlr_core.data.reading.grid import Grid
@@ -23,6 +23,8 @@ class Sheets(NamedTuple):
     grids: dict[str, Grid | DataError]
     hidden: frozenset[str] = frozenset()
     notes: tuple[str, ...] = ()
+    # The one that was chosen, if any.
+    encoding: str = ""
 
     def named(self, sheet: str | int | None) -> str:
         names = list(self.grids)
@@ -49,19 +51,20 @@ def _count_numbers(grid: Grid | DataError) -> float:
     return sum(int(matches(grid.packed_column(c), NUMBER.pattern).sum()) for c in range(grid.width))
 
 
-def read_sheets(content: bytes, encoding: str | None = None) -> Sheets:
+def read_sheets(content: bytes, encoding: str | None = None, expected: Expected | None = None) -> Sheets:
     if len(content) > MAX_BYTES:
         raise DataError(f"The file is larger than {MAX_MEGABYTES} MB. Keep fewer rows or columns.")
     content = unpacked_file(content)
     match kind := format_of(content):
         case "":
-            sheets = _read_text(content, encoding)
+            sheets = _read_text(content, encoding, expected)
         case "zip":
             sheets = Sheets(*read_zipped(content))
         case "xls":
             sheets = Sheets(*read_xls(content))
         case "Stata" | "Parquet":
-            sheets = Sheets({"": read_with_pandas(content, kind)})
+            grid, notes = read_with_pandas(content, kind)
+            sheets = Sheets({"": grid}, notes=notes)
         case "gzip" | "bz2" | "lzma":
             raise DataError("This file is compressed twice. Unpack it, and choose the table.")
         case _:
@@ -73,15 +76,19 @@ def read_sheets(content: bytes, encoding: str | None = None) -> Sheets:
     return sheets
 
 
-def _read_text(content: bytes, encoding: str | None) -> Sheets:
-    text, notes = _decoded(content, encoding)
+def _read_text(content: bytes, encoding: str | None, expected: Expected | None) -> Sheets:
+    text, notes = _decoded(content, encoding, expected.encoding if expected else "")
     if _BINARY.search(text[:2000]):
         raise DataError("This is a binary file, not a table. Save it as CSV UTF-8 or xlsx.")
     is_arff = re.search(r"(?im)^[ \t]*+@attribute\s", text[:100_000])
-    return Sheets({"": read_arff(text) if is_arff else read_delimited(text)}, notes=notes)
+    return Sheets(
+        {"": read_arff(text) if is_arff else read_delimited(text, expected)},
+        notes=notes,
+        encoding=encoding or "",
+    )
 
 
-def _decoded(content: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]]:
+def _decoded(content: bytes, encoding: str | None, trained: str) -> tuple[str, tuple[str, ...]]:
     if encoding:
         try:
             return content.decode(encoding).removeprefix("\ufeff"), ()
@@ -96,7 +103,11 @@ def _decoded(content: bytes, encoding: str | None) -> tuple[str, tuple[str, ...]
 
     # A byte-order mark decides, then these in order. Statistical guessing misreads tables, which have
     # too few letters to judge by.
-    decoded = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252", "latin-1"])
+    order = ["utf-8", trained, "windows-1252", "latin-1"]
+    if b"\0" in content:
+        # Zeros are valid in UTF-8, but only UTF-16 and UTF-32 put them into a table.
+        order.insert(0, trained)
+    decoded = UnicodeDammit(content, user_encodings=list(filter(None, order)))
     used = decoded.original_encoding or "utf-8"
     note = f"The text was read as {used}. If names look wrong, choose its encoding."
     return decoded.unicode_markup or "", () if used.startswith("utf") else (note,)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from itertools import compress
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,12 +12,26 @@ from mlr_core.data.dataset import DataError
 from mlr_core.data.labels import LABEL_NAMES
 from mlr_core.data.reading import declared
 from mlr_core.data.reading.grid import Grid
-from mlr_core.data.reading.numbers import MISSING, NUMBER, matches
+from mlr_core.data.reading.numbers import MISSING, NUMBER, has_unit, matches
 
 _SUMMARY_WORDS = frozenset({"total", "totals", "sum", "mean", "average"})
 _FILLED_NUMBER_MISSING = ("(?s).+", NUMBER.pattern, "|".join(map(re.escape, MISSING)))
 _UNIT = re.compile(r"[(\[].*|(?:[^xyzabXYZAB][^0-9]{0,2}|.*/.*)")
-_NOT_WHOLE = re.compile(r"[^-0-9]")
+_YEAR = re.compile(r"(19|20)[0-9][0-9]")
+
+
+class CellKinds(NamedTuple):
+    """Each has a row for every row of the grid. A filled cell that is neither of the others is a gap mark."""
+
+    filled: Mask
+    number: Mask
+    word: Mask
+
+
+def cell_kinds(grid: Grid) -> CellKinds:
+    by_column = [matches(grid.packed_column(c), *_FILLED_NUMBER_MISSING) for c in range(grid.width)]
+    filled, number, missing = np.stack(by_column).transpose(1, 2, 0)
+    return CellKinds(filled, number, ~number & ~missing)
 
 
 class Survey:
@@ -24,18 +39,14 @@ class Survey:
 
     def __init__(self, grid: Grid) -> None:
         self.grid = grid
-        by_column = [matches(grid.packed_column(c), *_FILLED_NUMBER_MISSING) for c in range(grid.width)]
-        filled, number, missing = np.stack(by_column).transpose(1, 2, 0)
-        self.filled: Mask = filled
-        self.number: Mask = number
-        self.word: Mask = ~number & ~missing
+        self.kinds = cell_kinds(grid)
+        self.filled, self.number, self.word = self.kinds
         counts = self.number.sum(axis=1)
         # In a table of words, the words that come back in their column mark the rows of data.
         if 2 * np.count_nonzero(counts) < len(grid) and (recurring := self._recurring()).any():
             counts = recurring
         if not counts.any():
-            on_sheet = "This sheet has no rows of numbers. Choose the one that holds the table."
-            raise DataError(on_sheet if not grid.separator and len(grid) > 1 else no_numbers(len(grid)))
+            raise DataError(_why_no_numbers(grid))
         with_numbers = counts > 0
         self.numeric: Mask = self.number[with_numbers].sum(axis=0) > self.word[with_numbers].sum(axis=0)
         self.usual_fill = np.median(self.filled[with_numbers].sum(axis=1))
@@ -76,15 +87,21 @@ class Survey:
         if words and words >= numbers:
             return not (numbers and self.repeats_a_word[row])
         # Headings can be numbers: years beside "class", or the 0, 1, 2 that pandas writes.
-        numbered = [cell for cell in cells if cell] == [str(n) for n in range(self.filled[row].sum())]
-        named = any(cell.casefold() in LABEL_NAMES for cell in cells)
-        return bool((named and not self.repeats_a_word[row]) or (numbered and self._breaks_the_pattern(row)))
+        if any(cell.casefold() in LABEL_NAMES for cell in cells) and not self.repeats_a_word[row]:
+            return True
+        is_numbering = [cell for cell in cells if cell] == [str(n) for n in range(self.filled[row].sum())]
+        over_numbers = list(compress(cells, self.numeric))
+        are_years = all(map(_YEAR.fullmatch, over_numbers)) and not self.repeats_a_word[row]
+        return (is_numbering or are_years) and self._breaks_the_pattern(row)
 
     def _breaks_the_pattern(self, row: int) -> bool:
-        """Is some cell a whole number in a column where hardly any other is?"""
+        """Is some cell a whole number in a column where hardly any other is one of its length?"""
         below = self.grid.between(row + 1, row + 200)
-        others = (sum(map(bool, map(_NOT_WHOLE.search, below.column(c)))) for c in range(below.width))
-        return any(5 * count > 4 * len(below) for count in others)
+        for column, cell in enumerate(self.grid.row(row)):
+            alike = sum(other.isdecimal() and len(other) == len(cell) for other in below.column(column))
+            if cell.isdecimal() and 5 * alike < len(below):
+                return True
+        return False
 
     def is_point(self, row: int) -> bool:
         """Is this header-like row rather a point with gaps? It names a class, or has a number and a gap."""
@@ -104,20 +121,20 @@ class Survey:
         return is_named_so and not self.repeats_a_word[row]
 
 
-def no_numbers(rows: int) -> str:
-    if rows == 1:
-        return "There is only a header, with no rows of data. Add a row for each point."
+ONLY_A_HEADER = "There is only a header, with no rows of data. Add a row for each point."
+
+
+def _why_no_numbers(grid: Grid) -> str:
+    if len(grid) == 1:
+        return ONLY_A_HEADER
+    if with_unit := next(filter(has_unit, grid.row(len(grid) // 2)), None):
+        return f"Cells such as “{with_unit}” are not plain numbers. Remove units, % and currency signs."
+    if not grid.separator:
+        return "This sheet has no rows of numbers. Choose the one that holds the table."
     return (
         "No rows of numbers were found. Give a row for each point, with plain numbers (no units) "
         "separated by commas, semicolons, tabs or spaces."
     )
-
-
-def orange_rows(survey: Survey, first: int) -> list[int]:
-    rows = [survey.grid.row(row) for row in range(first, min(first + 2, len(survey.grid)))]
-    if not rows or not declared.is_type_row(rows[0]):
-        return []
-    return [first, first + 1] if len(rows) > 1 and declared.is_role_row(rows[1]) else [first]
 
 
 def find_header(survey: Survey, header: bool | None) -> tuple[list[int], int]:
@@ -125,7 +142,7 @@ def find_header(survey: Survey, header: bool | None) -> tuple[list[int], int]:
     first = int(survey.full_rows[0])
     # Sparse rows may stand between the header and the first full one.
     above = [row for row in range(first, max(first - 200, -1), -1) if survey.is_header(row)]
-    typed = [row - 1 for row in range(1, min(first, 200)) if declared.is_type_row(survey.grid.row(row))]
+    typed = [row - 1 for row in range(1, min(first, 200)) if declared.rows_below_header(survey.grid, row)]
     # A point with gaps is the header only if nothing else can be.
     found = next(iter(typed + [row for row in above if not survey.is_point(row)] + above), None)
     if found is not None and (found == first or survey.filled[found].sum() >= survey.usual_fill - 1):

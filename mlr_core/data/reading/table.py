@@ -13,7 +13,8 @@ from mlr_core.data.limits import check_shape
 from mlr_core.data.reading import declared
 from mlr_core.data.reading.grid import Grid
 from mlr_core.data.reading.numbers import is_number
-from mlr_core.data.reading.survey import Survey, find_header, no_numbers, orange_rows
+from mlr_core.data.reading.survey import ONLY_A_HEADER, CellKinds, Survey, cell_kinds, find_header
+from mlr_core.data.recipe import Layout, numbered_column
 from mlr_core.data.wording import describe_lines
 from mlr_core.data.writing import unguarded
 
@@ -29,12 +30,16 @@ class Table:
     cells: Grid
     names: tuple[str, ...]
     numeric: tuple[int, ...]
-    header_lines: tuple[int, ...]
     notes: tuple[str, ...]
     places: tuple[int, ...]
     roles: tuple[str, ...]
     one_hot: tuple[int, ...]
+    layout: Layout
     levels: Mapping[int, tuple[str, ...]]
+
+    @property
+    def header_lines(self) -> tuple[int, ...]:
+        return self.layout.header_lines
 
     @property
     def lines(self) -> list[int]:
@@ -45,7 +50,8 @@ class Table:
 
     def position(self, column: str | int) -> int:
         """Of a column that is given by its name or its number."""
-        width = len(self.places)
+        # A DataFrame's index does not count from the end.
+        width = len(self.places) - self.cells.index_width
         if not isinstance(column, str):
             if not -width <= column < len(self.names):
                 raise DataError(f"There is no column {column}. Choose from 0 to {width - 1}.")
@@ -64,8 +70,6 @@ def find_table(grid: Grid, header: bool | None = None, header_line: int | None =
     """`header` says whether the table's first row is a header, or `header_line` which is (0: none)."""
     if not grid:
         raise DataError("This sheet is empty. Choose the one that holds the table.")
-    if grid.padded:
-        _refuse_gaps(grid)
     survey = Survey(grid)
     if grid.is_typed and header is None and header_line is None:
         header_line = grid.lines[0]
@@ -73,47 +77,73 @@ def find_table(grid: Grid, header: bool | None = None, header_line: int | None =
         headings, first = [at := grid.lines.index(header_line)], at + 1
     else:
         headings, first = find_header(survey, False if header_line == 0 else header)
-    type_rows = orange_rows(survey, first) if headings else []
-    first += len(type_rows)
+    start = first + (len(declared.rows_below_header(grid, first)) if headings else 0)
     end = int(np.flatnonzero(survey.is_data).max(initial=survey.full_rows[-1])) + 1
-    while end > first + 1 and survey.is_summary(end - 1):
+    while end > start + 1 and survey.is_summary(end - 1):
         end -= 1
-    if first >= end:
-        raise DataError(no_numbers(1))
+    if start >= end:
+        raise DataError(ONLY_A_HEADER)
+    return table_at(grid, headings, start, end, kinds=survey.kinds)
 
-    body, filled = grid.between(first, end), survey.filled[first:end]
-    heading_rows = [grid.row(row) for row in headings] or [[""] * grid.width]
+
+def headings_in(grid: Grid, rows: list[int]) -> list[str]:
+    """The names that these rows give the columns together."""
+    heading_rows = [grid.row(row) for row in rows] or [[""] * grid.width]
     # A heading that is merged down both rows of a header stands in each.
     joined = (" ".join(dict.fromkeys(parts)) for parts in zip(*heading_rows, strict=True))
-    names = [" ".join(name.removesuffix(" -").split()) for name in joined]
+    return [" ".join(name.removesuffix(" -").split()) for name in joined]
+
+
+def table_at(
+    grid: Grid,
+    headings: list[int],
+    first: int,
+    end: int,
+    may_have_row_names: bool = True,
+    kinds: CellKinds | None = None,
+) -> Table:
+    """The table with these rows as its header, and with the rows from `first` up to `end` as its data."""
+    if grid.padded:
+        _refuse_gaps(grid)
+    kinds = kinds or cell_kinds(grid)
+    type_rows = list(range(headings[-1] + 1, first)) if headings else []
+    body, filled = grid.between(first, end), kinds.filled[first:end]
+    names = headings_in(grid, headings)
     skipped = {
         "above the table": grid.lines[: min([*headings, first])],
         "of types and roles": [grid.lines[row] for row in type_rows],
         "below the table": grid.lines[end:],
     }
     notes = [f"Skipped {describe_lines(lines)} {where}." for where, lines in skipped.items() if lines]
+    has_row_names = False
     if headings:
-        names = _aligned(_uncommented(names, filled), grid.row_widths[headings[-1]], body, filled, notes)
+        names = _uncommented(names, filled)
+        header_width = grid.row_widths[headings[-1]]
+        has_row_names = may_have_row_names and _has_row_names(header_width, body, filled)
+        names = ["", *names[:-1]] if has_row_names else _aligned(names, header_width, body, filled, notes)
     _refuse_long_rows(body, names, filled)
     names, roles = declared.roles(names, [grid.row(row) for row in type_rows])
     used = [c for c in range(grid.width) if names[c] or filled[:, c].any()]
     check_shape(len(body), len(used))
-    numbers, words = (kind[first:end, used].sum(axis=0) for kind in (survey.number, survey.word))
+    numbers, words = (kind[first:end, used].sum(axis=0) for kind in (kinds.number, kinds.word))
     cells = body.only(used)
     titles = _distinct([unguarded(names[c]) for c in used])
     one_hot, spelled_out = declared.one_hot_label(cells, titles)
     if one_hot:
         cells = cells.with_column(spelled_out)
         titles += (" / ".join(titles[column] for column in one_hot),)
+    header_lines = tuple(grid.lines[row] for row in headings)
     return Table(
         cells=cells,
         names=titles,
         numeric=tuple(np.flatnonzero(numbers > words).tolist()),
-        header_lines=tuple(grid.lines[row] for row in headings),
         notes=tuple(notes),
         places=tuple(used),
         roles=tuple(roles[c] for c in used),
         one_hot=one_hot,
+        layout=Layout(
+            grid.fingerprint, header_lines, (body.lines[0], body.lines[-1]), len(used), has_row_names
+        ),
         levels={column: grid.levels[place] for column, place in enumerate(used) if place in grid.levels},
     )
 
@@ -129,6 +159,15 @@ def _uncommented(names: list[str], filled: Mask) -> list[str]:
     return [re.sub(r"^# (?=\S+$)", "", names[0]), *names[1:]]
 
 
+def _has_row_names(header_width: int, body: Grid, filled: Mask) -> bool:
+    """R's write.table gives the column of row names no heading at all."""
+    if header_width != _row_width(filled) - 1:
+        return False
+    first_cells = body.column(0)
+    has_fractions = any(map(re.compile(r"-?[0-9]*[.,][0-9]+").fullmatch, first_cells))
+    return len(set(first_cells)) == len(body) and not has_fractions
+
+
 def _aligned(names: list[str], header_width: int, body: Grid, filled: Mask, notes: list[str]) -> list[str]:
     """Match a header that is shorter or longer than its rows."""
     row_width = _row_width(filled)
@@ -140,11 +179,6 @@ def _aligned(names: list[str], header_width: int, body: Grid, filled: Mask, note
         return [""] * len(names)
     if header_width >= row_width:
         return names
-    first_cells = body.column(0)
-    has_fractions = any(map(re.compile(r"-?[0-9]*[.,][0-9]+").fullmatch, first_cells))
-    # R's write.table gives the column of row names no heading at all.
-    if header_width == row_width - 1 and len(set(first_cells)) == len(body) and not has_fractions:
-        return ["", *names[:-1]]
     raise DataError(
         f"The header has {header_width} names but the rows have {row_width} cells. Name every column; "
         "if numbers have decimal commas, separate the columns with semicolons."
@@ -169,7 +203,7 @@ def _refuse_long_rows(rows: Grid, names: list[str], filled: Mask) -> None:
 
 
 def _distinct(names: list[str]) -> tuple[str, ...]:
-    filled = [name or f"Column {position + 1}" for position, name in enumerate(names)]
+    filled = [name or numbered_column(position) for position, name in enumerate(names)]
     return tuple(
         f"{name} ({position + 1})" if name in filled[:position] else name
         for position, name in enumerate(filled)

@@ -87,6 +87,8 @@ def _or_refusal(name: str, read: Callable[[], Grid]) -> Grid | DataError:
         return read()
     except DataError as error:
         return DataError(f"Sheet “{name}” is not read. {error}")
+    except OverflowError:
+        return DataError(f"Sheet “{name}” is not read. A date or a duration in it is out of range.")
 
 
 def _filled(

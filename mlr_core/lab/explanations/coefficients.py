@@ -1,16 +1,21 @@
 """A run's coefficients as a table, and one of them as a sentence."""
 
 import math
+from itertools import compress
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.data.dataset import DataError, class_totals, coding_of
+from mlr_core.data.dataset import DataError, class_totals, recipe_of
+from mlr_core.data.wording import quoted
 from mlr_core.lab.computing.results import Lab
+from mlr_core.model.basis import Monomials
+from mlr_core.model.whitening import without_round_off
 from mlr_core.plots.names import shortened
 from mlr_core.plots.theme import decimals
 from mlr_core.training.analysis.coefficients import coefficients, is_fitted_twice
+from mlr_core.training.analysis.collinearity import redundant_terms
 from mlr_core.training.analysis.inference import wald
 
 TEXTBOOK_FIT: dict[str, Any] = {
@@ -20,14 +25,34 @@ TEXTBOOK_FIT: dict[str, Any] = {
 WALD_COLUMNS = ("Coefficient", "Standard error", "z", "p", "95% from", "95% to")
 
 
+# Beyond e to this power, an odds ratio is written from its logarithm.
+_LARGEST_LOG = 700
+_LARGE_SPREAD = 10_000
+
+
+class Entry(NamedTuple):
+    """One term of one class. `term` is the term's position in the basis, and `title` its name."""
+
+    class_name: str
+    term: int
+    title: str
+    # The change in the term for which the odds ratio is given.
+    step: float
+
+
 class CoefficientTable(NamedTuple):
     """An entry for each term of each class but the baseline. `caveats` set it apart from a textbook's."""
 
     baseline: int
-    entries: list[tuple[str, str]]
+    entries: list[Entry]
     names: list[str]
     columns: dict[str, Floats]
     caveats: list[str]
+    are_log_odds: bool
+
+    def per_step(self, column: str) -> Floats:
+        """A column of log odds, for each term's step. Their exponentials are the odds ratios."""
+        return self.columns[column] * [entry.step for entry in self.entries]
 
 
 def on_the_fit(lab: Lab) -> list[str]:
@@ -45,63 +70,98 @@ def coefficient_table(lab: Lab) -> CoefficientTable:
     classes, caveats = lab.data.classes, on_the_fit(lab)
     baseline = lab.experiment.baseline if lab.experiment.baseline < len(classes) else 0
     terms = lab.problem.features.titles(lab.data.feature_names)
-    entries = [(name, term) for k, name in enumerate(classes) if k != baseline for term in terms]
+    redundant = redundant_terms(lab.problem)
+    steps = _steps(lab)
+    others = [name for k, name in enumerate(classes) if k != baseline]
+    entries = [Entry(name, term, title, steps[term]) for name in others for term, title in enumerate(terms)]
     columns = {"Coefficient": coefficients(lab.run, lab.step, baseline).T.ravel()}
     try:
         columns = dict(zip(WALD_COLUMNS, wald(lab.run, lab.step, baseline), strict=True))
     except DataError as reason:
         caveats.append(str(reason))
-    if lab.problem.objective.loss.is_softmax:
-        with np.errstate(over="ignore"):
-            columns["Odds ratio"] = np.exp(columns["Coefficient"])
-    elif is_fitted_twice(lab.run):
+    if redundant:
+        is_shown = [entry.term not in redundant for entry in entries]
+        entries = list(compress(entries, is_shown))
+        columns = {name: values[is_shown] for name, values in columns.items()}
+        caveats.append(
+            f"There is no coefficient for {quoted([terms[term] for term in redundant])}. "
+            "Such a term is constant, or follows from the terms before it, and those carry its effect."
+        )
+    are_log_odds = lab.problem.objective.loss.is_softmax
+    if is_fitted_twice(lab.run):
         caveats.append("Both classes fit the same log odds, with opposite signs. These are their mean.")
-    else:
+    elif not are_log_odds:
         caveats.append("These are differences between the classes' weights. They are not log odds.")
     # Two long names would leave no room for the term. The baseline has a menu of its own.
     against = f" against {classes[baseline]}" if max(map(len, classes)) <= 12 else ""
     short = dict(zip(classes, shortened(classes, 22), strict=True))
     short_term = dict(zip(terms, shortened(terms, 34), strict=True))
-    names = [f"{short[name]}{against}: {short_term[term]}" for name, term in entries]
-    return CoefficientTable(baseline, entries, names, columns, caveats)
+    names = [f"{short[entry.class_name]}{against}: {short_term[entry.title]}" for entry in entries]
+    return CoefficientTable(baseline, entries, names, columns, caveats, are_log_odds)
+
+
+def _steps(lab: Lab) -> list[float]:
+    """For each term, one unit, unless that is more than its feature's whole range or next to nothing of it.
+
+    The step is then the power of ten below the feature's standard deviation.
+    """
+    features, X = lab.problem.features, without_round_off(lab.data.X.T).T
+    if not isinstance(features, Monomials):
+        return [1.0] * lab.problem.objective.shape[0]
+    spans, spreads = np.ptp(X, axis=0), X.std(axis=0)
+    is_unsuited = (spreads > 0) & ((spans < 1) | (spreads >= _LARGE_SPREAD))
+    powers_of_ten = np.floor(np.log10(np.where(is_unsuited, spreads, 1.0)))
+    return [float(f"1e{power:.0f}") for power in (features.powers @ powers_of_ten).clip(-300, 300)]
 
 
 def sentence(lab: Lab, table: CoefficientTable, index: int) -> str:
-    (name, term), value = table.entries[index], table.columns["Coefficient"][index]
-    pair = f"“{name}” against “{lab.data.classes[table.baseline]}”"
-    if "Odds ratio" not in table.columns or lab.experiment.basis != "linear":
+    entry, value = table.entries[index], table.columns["Coefficient"][index]
+    pair = f"“{entry.class_name}” against “{lab.data.classes[table.baseline]}”"
+    if not table.are_log_odds or lab.experiment.basis != "linear":
         quantity = "log odds" if is_fitted_twice(lab.run) else "activation"
-        return f"The term “{term}” adds {value:.4g} times its value to the {quantity} of {pair}."
-    factor, features = table.columns["Odds ratio"][index], lab.data.feature_names
-    position = index % (len(features) + 1)
-    if not position:
-        return f"With every feature at 0, the odds of {pair} are {_ratio_in_words(factor)}."
-    coding = coding_of(lab.data)
-    column, span = next((column, span) for column, span in coding.spans if span.stop >= position)
+        return f"The term “{entry.title}” adds {value:.4g} times its value to the {quantity} of {pair}."
+    factor = _ratio_in_words(table.per_step("Coefficient")[index])
+    if not entry.term:
+        return f"With every feature at 0, the odds of {pair} are {factor}."
+    recipe = recipe_of(lab.data)
+    column, span = next((column, span) for column, span in recipe.spans if span.stop >= entry.term)
     if column.levels:
-        change = (
-            f"Going from “{column.levels[0]}” to “{column.levels[position - span.start]}” in “{column.name}”"
-        )
+        level = column.levels[entry.term - span.start]
+        change = f"Going from “{column.levels[0]}” to “{level}” in “{column.name}”"
     elif np.isin(lab.data.X[:, span], (0, 1)).all():
-        change = f"Going from 0 to 1 in “{term}”"
+        change = f"Going from 0 to 1 in “{entry.title}”"
     else:
-        change = f"Each extra unit of “{term}”"
+        change = f"Each extra {'unit' if entry.step == 1 else step_text(entry.step)} of “{entry.title}”"
     limits = ""
     if "95% from" in table.columns:
-        with np.errstate(over="ignore"):
-            low, high = (_ratio_in_words(np.exp(table.columns[end][index])) for end in WALD_COLUMNS[-2:])
+        low, high = (_ratio_in_words(table.per_step(end)[index]) for end in WALD_COLUMNS[-2:])
         limits = f" Its 95% interval is {low} to {high}."
-    others = ", with the other features held fixed" if len(coding.columns) > 1 else ""
-    return f"{change} multiplies the odds of {pair} by {_ratio_in_words(factor)}{others}.{limits}"
+    others = ", with the other features held fixed" if len(recipe.columns) > 1 else ""
+    return f"{change} multiplies the odds of {pair} by {factor}{others}.{limits}"
 
 
-def ratio_text(ratio: float) -> str:
+def step_text(step: float) -> str:
+    return f"{step:,.0f}" if 1 <= step < 1e10 else f"{step:g}"
+
+
+def odds_ratio(log_ratio: float) -> float | str:
+    """It is text where it is too large or too small for a float, as for the intercept of a year."""
+    if abs(log_ratio) <= _LARGEST_LOG:
+        return math.exp(log_ratio)
+    power, rest = divmod(log_ratio / math.log(10), 1)
+    return f"{10**rest:.2f}e{power:.0f}" if abs(power) < 1e9 else f"exp({log_ratio:.4g})"
+
+
+def ratio_text(log_ratio: float) -> str:
     """Next to 1, with enough decimals to show three digits of its distance from 1."""
+    if isinstance(ratio := odds_ratio(log_ratio), str):
+        return ratio
     distance = abs(ratio - 1)
     if not 1e-13 < distance < 0.01:
         return decimals(ratio)
     return f"{ratio:.{2 - math.floor(math.log10(distance))}f}"
 
 
-def _ratio_in_words(ratio: float) -> str:
-    return ratio_text(ratio) if abs(ratio - 1) < 0.1 else f"{ratio:.4g}"
+def _ratio_in_words(log_ratio: float) -> str:
+    ratio = odds_ratio(log_ratio)
+    return ratio_text(log_ratio) if isinstance(ratio, str) or abs(ratio - 1) < 0.1 else f"{ratio:.4g}"

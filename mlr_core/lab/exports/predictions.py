@@ -1,20 +1,18 @@
 """Rows with what the model says of them, as CSV."""
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import Dataset, copies, labels_of
-from mlr_core.data.new_rows import Coded
+from mlr_core.data.new_rows import sources
+from mlr_core.data.new_rows.features import Coded
+from mlr_core.data.new_rows.matching import matched
 from mlr_core.data.sampling import test_rows
 from mlr_core.data.writing import columns_csv, own_columns
 from mlr_core.lab.computing.results import Lab
 from mlr_core.model.softmax import softmax
-
-if TYPE_CHECKING:
-    from mlr_core.data.reading.table import Table
 
 Columns = list[tuple[str, Sequence[object]]]
 
@@ -34,13 +32,18 @@ def predictions_csv(lab: Lab) -> bytes:
     )
 
 
-def new_rows_csv(lab: Lab, table: "Table", coded: Coded) -> bytes:
-    """Every column of the table is kept, so that the rows can be told apart."""
-    columns: Columns = [
-        (table.names[at], _with_decimal_points(table.cells.column(at))) for at in range(len(table.places))
-    ]
-    for name, cells in _predicted(lab, coded.X):
-        columns.append((name, ["" if row in coded.faults else cell for row, cell in enumerate(cells)]))
+def new_rows_csv(lab: Lab, rows: sources.Columns, coded: Coded) -> bytes:
+    """Every column of the file is kept, so that the rows can be told apart."""
+    columns: Columns = [(name, _with_decimal_points(rows.texts(at))) for at, name in enumerate(rows.names)]
+    recipe, places = matched(rows, lab.data)
+    for (column, span), at in zip(recipe.spans, places, strict=True):
+        if not column.levels:
+            # These are the very numbers that were predicted from.
+            numbers = coded.X[:, span.start].tolist()
+            cells = [cell if row in coded.faults else numbers[row] for row, cell in enumerate(columns[at][1])]
+            columns[at] = rows.names[at], cells
+    for name, predicted in _predicted(lab, coded.X):
+        columns.append((name, ["" if row in coded.faults else cell for row, cell in enumerate(predicted)]))
     if coded.faults:
         columns.append(("why not predicted", [coded.faults.get(row, "") for row in range(len(coded.X))]))
     return columns_csv(columns)

@@ -9,17 +9,17 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 from mlr_core.data.dataset import DataError, Dataset, has_weights, labels_of
 from mlr_core.data.limits import MAX_CLASSES, MAX_MEGABYTES
 from mlr_core.lab.computing.results import Lab
-from mlr_core.lab.own_data.stored import StoredData, stored_data
+from mlr_core.lab.own_data.stored import StoredData, stored_data, version_needed
 from mlr_core.lab.settings.experiment import Experiment, Page
 from mlr_core.lab.settings.run import OWN_SOURCES
 
-FORMAT, VERSION = "softmax-lab experiment", 2
+FORMAT, VERSION = "softmax-lab experiment", 3
 
 
 class _File(BaseModel):
     model_config = ConfigDict(extra="forbid")
     format: str
-    version: Literal[1, 2]
+    version: Literal[1, 2, 3]
     page: Page
     experiment: Experiment
     data: StoredData
@@ -39,10 +39,9 @@ class Opened(NamedTuple):
 
 def save(lab: Lab, page: Page, table_name: str = "") -> bytes:
     data = stored_data(lab.data, table_name if lab.experiment.source == "upload" else "")
-    is_plain = data.keys() <= {"feature_names", "points", "labels", "counts"} and not has_weights(lab.data)
     content = {
         "format": FORMAT,
-        "version": 1 if is_plain else 2,
+        "version": max(version_needed(data), 2 if has_weights(lab.data) else 1),
         "page": page,
         "experiment": lab.experiment.model_dump(mode="json"),
         "data": data,

@@ -15,7 +15,7 @@ from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.lab.lessons import tables
 from mlr_core.lab.lessons.lesson import Beat, Lesson
 from mlr_core.lab.lessons.questions import Choice
-from mlr_core.lab.own_data.stored import StoredCoding, stored_coding
+from mlr_core.lab.own_data.stored import StoredRecipe, stored_recipe, version_needed
 from mlr_core.lab.settings.run import OWN_SOURCES
 
 FORMAT, VERSION = "softmax-lab lessons", 3
@@ -147,7 +147,7 @@ def _read_table(name: str, entry: Any) -> Dataset:
     fields = dict(entry) if isinstance(entry, dict) else {"rows": entry}
     try:
         data = tables.read(str(fields.pop("rows", "")))
-        return StoredCoding.model_validate(fields).applied(data) if fields else data
+        return StoredRecipe.model_validate(fields).applied(data) if fields else data
     except ValidationError as error:
         raise DataError(f"data.{name[:40]}.{explained(error)}.") from error
     except (ValueError, csv.Error) as error:
@@ -163,8 +163,8 @@ def dump(lessons: Sequence[Lesson]) -> bytes:
     held: dict[str, Any] = {}
     names: dict[Dataset, str] = {}
     for data in dict.fromkeys(beat.data for lesson in lessons for beat in lesson.beats if beat.data):
-        rows, coding = tables.write(data), stored_coding(data)
-        table = coding | {"rows": rows} if coding else rows
+        rows, recipe = tables.write(data), stored_recipe(data)
+        table = recipe | {"rows": rows} if recipe else rows
         names[data] = next((name for name in held if held[name] == table), f"table-{len(held) + 1}")
         held[names[data]] = table
 
@@ -192,5 +192,5 @@ def _version_needed(beat: Beat) -> int:
     asks = beat.asks
     if asks and (asks.points != 1 or (isinstance(asks, Choice) and asks.feedback)):
         return 3
-    has_coding = beat.data and stored_coding(beat.data)
-    return 2 if asks or beat.formula or beat.note or "rest" in beat.hide or has_coding else 1
+    of_the_words = 2 if asks or beat.formula or beat.note or "rest" in beat.hide else 1
+    return max(of_the_words, version_needed(stored_recipe(beat.data)) if beat.data else 1)

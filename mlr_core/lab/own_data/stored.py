@@ -1,31 +1,41 @@
 """A Dataset as JSON, in a saved experiment or in the browser's storage. docs/data.md describes it."""
 
 import base64
-from typing import Any
+from collections.abc import Collection
+from typing import Any, Literal
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
-from mlr_core.data.coding import Coding, Column
-from mlr_core.data.dataset import DataError, Dataset, coding_of, labels_of, with_coding, with_notes
+from mlr_core.data.dataset import DataError, Dataset, labels_of, recipe_of, with_notes, with_recipe
 from mlr_core.data.limits import MAX_ROWS
+from mlr_core.data.recipe import Column, Layout, Recipe
 
 # Data of up to this many bytes are written out for people to read. Larger ones are packed.
 _MOST_READABLE = 40_000_000
 
 
-class StoredCoding(BaseModel):
-    """Where it is absent, every feature is a column of numbers."""
+class StoredRecipe(BaseModel):
+    """The fields of a Recipe. Without `columns`, every feature is a column of numbers."""
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
     columns: list[Column] | None = None
+    is_named: bool = True
     missing: tuple[str, ...] = ()
+    missing_in: dict[str, tuple[str, ...]] = Field(default_factory=dict)
+    count_columns: tuple[str, ...] = ()
+    encoding: str = ""
+    separator: str = Field(default="", max_length=1)
+    decimals: dict[str, Literal[".", ","]] = Field(default_factory=dict)
+    layout: Layout | None = None
 
     def applied(self, data: Dataset) -> Dataset:
-        return with_coding(data, Coding(tuple(self.columns or coding_of(data).columns), self.missing))
+        fields = {name: getattr(self, name) for name in StoredRecipe.model_fields}
+        fields["columns"] = tuple(self.columns or recipe_of(data).columns)
+        return with_recipe(data, Recipe(**fields))
 
 
-class StoredData(StoredCoding):
+class StoredData(StoredRecipe):
     name: str = ""
     label_name: str | None = None
     feature_names: list[str]
@@ -47,10 +57,21 @@ class StoredData(StoredCoding):
         return self.applied(with_notes(data, data.notes, self.label_name))
 
 
-def stored_coding(data: Dataset) -> dict[str, Any]:
-    coding = coding_of(data)
-    stored = {"columns": coding.columns if coding.categories else (), "missing": coding.missing}
-    return {key: value for key, value in stored.items() if value}
+def stored_recipe(data: Dataset) -> dict[str, Any]:
+    """Only what differs from the defaults."""
+    recipe = recipe_of(data)
+    if not recipe.layout:
+        # These data were not read from a table, and the names on their axes serve as names.
+        recipe = recipe._replace(is_named=True)
+    defaults = Recipe(() if recipe.categories else recipe.columns)._asdict()
+    return {name: value for name, value in recipe._asdict().items() if value != defaults[name]}
+
+
+def version_needed(stored: Collection[str]) -> int:
+    """The lowest version of an experiment or a lesson file that can hold these fields."""
+    if set(stored) & StoredRecipe.model_fields.keys() - {"columns", "missing"}:
+        return 3
+    return 1 if set(stored) <= {"feature_names", "points", "labels", "counts"} else 2
 
 
 def stored_data(data: Dataset, name: str = "") -> dict[str, Any]:
@@ -61,7 +82,7 @@ def stored_data(data: Dataset, name: str = "") -> dict[str, Any]:
         "feature_names": data.feature_names,
         "counts": counts,
     }
-    stored = {key: value for key, value in facts.items() if value} | stored_coding(data)
+    stored = {key: value for key, value in facts.items() if value} | stored_recipe(data)
     # A number takes up to 26 bytes, and a letter up to 6.
     if 26 * data.X.size + 6 * sum(map(len, labels)) + 20 * len(data) <= _MOST_READABLE:
         return stored | {"points": data.X.tolist(), "labels": labels}

@@ -6,49 +6,25 @@ from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from pydantic import BeforeValidator
 
 from mlr_core.arrays import lazy
 from mlr_core.data.components import principal_components
-from mlr_core.data.dataset import DataError, Dataset, coding_of, labels_of
+from mlr_core.data.dataset import DataError, Dataset, labels_of, recipe_of
 from mlr_core.data.limits import MAX_CLASSES
 from mlr_core.data.reading.guessing import class_names, count_classes, label_columns, measurements
 from mlr_core.data.reading.interpretation import Choices, Interpretation, interpret
 from mlr_core.data.reading.selection import select
 from mlr_core.data.reading.sheets import Sheets, read_sheets
 from mlr_core.lab.computing.budgets import MAX_VALUES
+from mlr_core.lab.own_data.controls import DECIMAL_MARK, ENCODING
 from mlr_core.lab.settings.declaration import Control, Settings
 from mlr_core.lab.settings.run import COMPONENTS
-
-_ENCODINGS = {
-    "": "UTF-8 or Western",
-    "cp1250": "Central European",
-    "cp1251": "Cyrillic",
-    "koi8-r": "Cyrillic (KOI8)",
-    "cp1253": "Greek",
-    "cp1254": "Turkish",
-    "cp1255": "Hebrew",
-    "cp1256": "Arabic",
-    "cp1257": "Baltic",
-    "cp1258": "Vietnamese",
-    "cp874": "Thai",
-    "gb18030": "Chinese (GBK)",
-    "cp950": "Chinese (Big5)",
-    "cp932": "Japanese (Shift JIS)",
-    "euc-jp": "Japanese (EUC)",
-    "cp949": "Korean",
-    "mac-roman": "Old Mac",
-    "cp850": "DOS",
-    "utf-16-le": "UTF-16",
-}
 
 
 class Reading(Settings):
     """None means a guess."""
 
-    encoding: Annotated[
-        str, Control("menu", "Encoding", "If names look wrong, choose the file's script.", _ENCODINGS)
-    ] = ""
+    encoding: Annotated[str, ENCODING] = ""
     sheet: Annotated[str | None, Control("menu", "Sheet", "The sheet with the table.")] = None
     header: Annotated[
         int | None,
@@ -61,8 +37,6 @@ class Reading(Settings):
     ] = []  # noqa: RUF012 - pydantic copies it
     counts: Annotated[
         list[int],
-        # A tab may have stored one column, or None.
-        BeforeValidator(lambda kept: [kept] if isinstance(kept, int) else kept or []),
         Control(
             "several",
             "Counts",
@@ -81,6 +55,14 @@ class Reading(Settings):
         Control("menu", "Reference level", "The category's other levels are compared with this one."),
     ] = {}  # noqa: RUF012
     missing: tuple[str, ...] = ()
+    missing_in: Annotated[
+        dict[int, tuple[str, ...]],
+        Control(
+            "several",
+            "Columns with missing values of their own",
+            "For a code such as 99 that is a true value in another column. Each column gets a box.",
+        ),
+    ] = {}  # noqa: RUF012
     features: Annotated[
         list[int] | None,
         Control(
@@ -91,15 +73,7 @@ class Reading(Settings):
     compared: Annotated[
         list[int] | None, Control("several", "Columns to compare", "The matrix has room for six.")
     ] = None
-    decimal: Annotated[
-        Literal["auto", ".", ","],
-        Control(
-            "menu",
-            "Decimal mark",
-            "Needed only where a number such as 1,234 could be read in two ways.",
-            {"auto": "Auto", ".": "Point", ",": "Comma"},
-        ),
-    ] = "auto"
+    decimal: Annotated[Literal["auto", ".", ","], DECIMAL_MARK] = "auto"
     merge: Annotated[
         bool,
         Control(
@@ -160,10 +134,10 @@ class Upload:
             return self.found.data
         data = select(table, plan._replace(features=columns, categories=(), references={})).data
         # One of them may be a category, which a matrix of pairs shows by the number of its level.
-        coding = coding_of(data)
-        X = [own.positions(data.X[:, at]) if own.levels else data.X[:, at.start] for own, at in coding.spans]
+        recipe = recipe_of(data)
+        X = [own.positions(data.X[:, at]) if own.levels else data.X[:, at.start] for own, at in recipe.spans]
         return Dataset(
-            np.transpose(X), labels_of(data), [own.name for own in coding.columns], counts=data.counts
+            np.transpose(X), labels_of(data), [own.name for own in recipe.columns], counts=data.counts
         )
 
     def changed(self, **changes: Any) -> "Upload":
@@ -172,6 +146,9 @@ class Upload:
             return self._read_again(**changes)
         # What is on the screen stays, though it was only a guess.
         shown: dict[str, Any] = {"sheet": found.sheet or None, "label": found.label}
+        if found.candidates and not changes.keys() & {"label", "features", "left_out"}:
+            # These other choices do not answer the question about the label.
+            shown["label"] = None
         if found.table and "label" in changes:
             stays = not set(found.features) & {*label_columns(found.table, changes["label"])}
             shown |= {"features": now.features if stays else None, "left_out": [], "compared": None}
@@ -218,7 +195,14 @@ class Upload:
         else:
             place = {at: new.places.index(own) for at, own in enumerate(old.places) if own in new.places}
         if (
-            not {now.label, *now.counts, *now.categories, *now.reference, *(now.features or ())}
+            not {
+                now.label,
+                *now.counts,
+                *now.categories,
+                *now.reference,
+                *now.missing_in,
+                *(now.features or ()),
+            }
             <= place.keys()
         ):
             return fresh
@@ -228,6 +212,7 @@ class Upload:
             categories=[place[column] for column in now.categories],
             reference={place[column]: level for column, level in now.reference.items()},
             missing=now.missing,
+            missing_in={place[column]: codes for column, codes in now.missing_in.items()},
             features=now.features and [place[column] for column in now.features],
             left_out=now.left_out,
             pca=now.pca,
@@ -251,6 +236,8 @@ def _choices(reading: Reading) -> Choices:
         categories=reading.categories,
         reference=reading.reference,
         missing=reading.missing,
+        missing_in=reading.missing_in,
+        most_values=MAX_VALUES,
     )
 
 

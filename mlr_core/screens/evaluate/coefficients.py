@@ -5,7 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from mlr_core.data.dataset import DataError, coding_of
+from mlr_core.arrays import Floats
+from mlr_core.data.dataset import DataError, recipe_of
 from mlr_core.data.writing import to_csv
 from mlr_core.lab.computing.budgets import refuse_if_heavy, work
 from mlr_core.lab.computing.results import Lab
@@ -14,8 +15,10 @@ from mlr_core.lab.explanations.coefficients import (
     WALD_COLUMNS,
     CoefficientTable,
     coefficient_table,
+    odds_ratio,
     ratio_text,
     sentence,
+    step_text,
 )
 from mlr_core.lab.lessons.presenting import hides
 from mlr_core.lab.settings.run import RunSettings
@@ -46,7 +49,7 @@ def describe(visitor: Visitor, lab: Lab) -> Parts:
     yield Text(sentence(lab, found, chosen))
     yield stack(*(Text(caveat, "remark") for caveat in found.caveats))
     yield _picture(visitor, lab, found, chosen)
-    yield Text(comparisons(lab.data.classes[found.baseline], coding_of(lab.data)), "note")
+    yield Text(comparisons(lab.data.classes[found.baseline], recipe_of(lab.data)), "note")
     yield Fold(
         "The numbers", partial(_numbers, visitor, lab, found, chosen), is_open=bool(lab.experiment.lesson)
     )
@@ -63,22 +66,24 @@ def refit_button(visitor: Visitor, is_urged: bool = False) -> Button:
 
 
 def _picture(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -> Player:
-    """Without the intercepts, which are no effects. Of many terms, those around the chosen one."""
-    size = lab.problem.objective.shape[0]
-    effects = [at for at in range(len(found.entries)) if at % size]
+    """Without the intercepts, unless there is nothing else. Of many terms, those around the chosen one."""
+    everything = list(range(len(found.entries)))
+    effects = [at for at in everything if found.entries[at].term] or everything
     first = int(
         np.clip(np.searchsorted(effects, chosen) - _MOST_DRAWN // 2, 0, max(len(effects) - _MOST_DRAWN, 0))
     )
     drawn = effects[first : first + _MOST_DRAWN]
-    classes, terms = zip(*(found.entries[at] for at in drawn), strict=True)
+    entries = [found.entries[at] for at in drawn]
     short = dict(zip(lab.data.classes, shortened(lab.data.classes, 10), strict=True))
-    names = [f"{short[name]}: {term}" for name, term in zip(classes, terms, strict=True)]
-    limits = (
-        np.array([found.columns[end][drawn] for end in WALD_COLUMNS[-2:]]) if "z" in found.columns else None
-    )
-    as_odds = "Odds ratio" in found.columns
-    labels = [lab.data.classes.index(name) for name in classes]
-    figure = forest(names, labels, found.columns["Coefficient"][drawn], limits, as_odds)
+    as_odds = found.are_log_odds
+    names = []
+    for entry in entries:
+        per = f" per {step_text(entry.step)}" if as_odds and entry.step != 1 else ""
+        names.append(f"{short[entry.class_name]}: {entry.title}{per}")
+    column = found.per_step if as_odds else found.columns.__getitem__
+    limits = np.array([column(end)[drawn] for end in WALD_COLUMNS[-2:]]) if "z" in found.columns else None
+    labels = [lab.data.classes.index(entry.class_name) for entry in entries]
+    figure = forest(names, labels, column("Coefficient")[drawn], limits, as_odds)
     notes = ["dotted: no effect"] if limits is None else ["bars: 95% intervals", "dotted: no effect"]
     if len(drawn) < len(effects):
         notes.append(f"{len(drawn)} of {len(effects)}, around the one in words")
@@ -87,25 +92,24 @@ def _picture(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -
 
 
 def _numbers(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -> Parts:
-    values = list(zip(*found.columns.values(), strict=True))
+    columns = dict(found.columns)
+    if found.are_log_odds:
+        # The table is given logarithms, since a ratio can be too large for a float.
+        columns["Odds ratio"] = found.per_step("Coefficient")
+        if any(entry.step != 1 for entry in found.entries):
+            columns["For a step of"] = np.array([entry.step for entry in found.entries])
     yield table(
         visitor,
         "Coefficients",
-        values,
+        list(zip(*columns.values(), strict=True)),
         found.names,
-        list(found.columns),
+        list(columns),
         corner="In the data's own units",
-        marked=[(chosen, column) for column in range(len(found.columns))],
-        forms={"Odds ratio": ratio_text},
+        marked=[(chosen, column) for column in range(len(columns))],
+        forms={"Odds ratio": ratio_text, "For a step of": step_text},
         visible=_MOST_LISTED,
     )
-    coding, baseline = coding_of(lab.data), lab.data.classes[found.baseline]
-    reference = {feature: column.levels[0] for column in coding.categories for feature in column.features}
-    lines = [
-        [name, term, *map(float, line), baseline, reference.get(term, "")]
-        for (name, term), line in zip(found.entries, values, strict=True)
-    ]
-    make = partial(to_csv, ["class", "term", *found.columns, "baseline class", "reference level"], lines)
+    make = partial(_as_csv, lab, found, columns)
     yield FileOut("Coefficients as CSV", "coefficients.csv", make, "This table, in full precision.")
     if "z" in found.columns:
         yield Text(
@@ -116,11 +120,21 @@ def _numbers(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -
         yield partial(_tests, visitor, lab)
 
 
+def _as_csv(lab: Lab, found: CoefficientTable, columns: dict[str, Floats]) -> bytes:
+    recipe, baseline = recipe_of(lab.data), lab.data.classes[found.baseline]
+    reference = {feature: column.levels[0] for column in recipe.categories for feature in column.features}
+    lines = []
+    for at, entry in enumerate(found.entries):
+        numbers = [(odds_ratio if name == "Odds ratio" else float)(own[at]) for name, own in columns.items()]
+        lines.append([entry.class_name, entry.title, *numbers, baseline, reference.get(entry.title, "")])
+    return to_csv(["class", "term", *columns, "baseline class", "reference level"], lines)
+
+
 def _tests(visitor: Visitor, lab: Lab) -> Iterator[Block]:
     fit = inference.goodness(lab.run, lab.step)
     names = ["Log-likelihood", "Intercepts alone", "AIC", "BIC", "McFadden's R²"]
     yield table(visitor, "Fit", [fit], ["The model"], names, heading_length=16)
-    steps = _REFIT_STEPS * len(coding_of(lab.data).columns)
+    steps = _REFIT_STEPS * len(recipe_of(lab.data).columns)
     try:
         refuse_if_heavy(work(lab.problem, steps, hessians=True), "Testing each column", "the rows")
     except DataError as refusal:

@@ -1,22 +1,16 @@
-"""Predictions: for one point with its arithmetic, for a drawn digit, and for a file of new rows."""
+"""Predictions: for one point with its arithmetic, and for a drawn digit."""
 
 import zlib
 from collections.abc import Sequence
-from functools import partial
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.data import new_rows
-from mlr_core.data.coding import Column
-from mlr_core.data.dataset import DataError, coding_of, in_class_order
-from mlr_core.data.typed import parse_matrix
-from mlr_core.data.wording import count_rows, counted
-from mlr_core.lab import files
+from mlr_core.data.dataset import LARGEST_VALUE, DataError, in_class_order, recipe_of
+from mlr_core.data.recipe import Column
+from mlr_core.data.typed import parse_numbers
+from mlr_core.data.wording import counted
 from mlr_core.lab.computing.results import Lab
-from mlr_core.lab.explanations.coefficients import on_the_fit
-from mlr_core.lab.exports.predictions import new_rows_csv, predictions_csv
 from mlr_core.lab.settings.declaration import Control
 from mlr_core.lab.visitor import Visitor
 from mlr_core.model.demonstrations import as_shifted
@@ -24,8 +18,6 @@ from mlr_core.playback.board import board, panel
 from mlr_core.plots import explainers
 from mlr_core.plots.names import shortened
 from mlr_core.screens.blocks import (
-    FileIn,
-    FileOut,
     Formula,
     Group,
     Part,
@@ -35,29 +27,25 @@ from mlr_core.screens.blocks import (
     Text,
     columns,
     row,
-    stack,
 )
-from mlr_core.screens.evaluate.coefficients import refit_button
-from mlr_core.screens.inputs import Draft, attempt, fault
+from mlr_core.screens.evaluate.new_rows import prediction_files
+from mlr_core.screens.inputs import Draft
 from mlr_core.screens.numbers import table
 from mlr_core.screens.panels import digits
 from mlr_core.screens.players import chart, player
-
-if TYPE_CHECKING:
-    from mlr_core.data.reading.table import Table
 
 _MOST_NAMED = 12
 
 
 def describe(visitor: Visitor, lab: Lab) -> Group:
     if digits.are_images(lab.problem):
-        return columns([_pad(visitor, lab)], _files(visitor, lab), shares=[3, 2])
+        return columns([_pad(visitor, lab)], prediction_files(visitor, lab), shares=[3, 2])
     inputs = list(_inputs(visitor, lab))
     try:
         arithmetic, bars = _prediction(visitor, lab, _point(visitor, lab))
     except DataError as error:
         arithmetic, bars = [Text(str(error), "error")], None
-    return columns([*inputs, *arithmetic], [bars, *_files(visitor, lab)], shares=[3, 2])
+    return columns([*inputs, *arithmetic], [bars, *prediction_files(visitor, lab)], shares=[3, 2])
 
 
 def _draft(visitor: Visitor, columns: Sequence[Column], standing: str) -> Draft:
@@ -66,7 +54,7 @@ def _draft(visitor: Visitor, columns: Sequence[Column], standing: str) -> Draft:
 
 
 def _numbers(visitor: Visitor, lab: Lab) -> tuple[list[Column], Draft]:
-    spans = [(column, span) for column, span in coding_of(lab.data).spans if not column.levels]
+    spans = [(column, span) for column, span in recipe_of(lab.data).spans if not column.levels]
     medians = ", ".join(f"{np.median(lab.data.X[:, span]):.6g}" for _, span in spans)
     columns = [column for column, _ in spans]
     return columns, _draft(visitor, columns, medians)
@@ -83,7 +71,7 @@ def _inputs(visitor: Visitor, lab: Lab) -> Parts:
         yield draft.box("A point", "One number for each feature. Press Enter to use them.")
         yield Text(f"Its {order}." if len(names) == 1 else f"In this order: {order}.", "note")
     menus = []
-    for at, column in enumerate(coding_of(lab.data).categories):
+    for at, column in enumerate(recipe_of(lab.data).categories):
         titles, level = {name: name for name in in_class_order(column.levels)}, _level(visitor, column)
         control = Control(
             "menu", shortened([column.name], 20)[0], "The point's level of this category.", titles
@@ -94,13 +82,14 @@ def _inputs(visitor: Visitor, lab: Lab) -> Parts:
 
 def _point(visitor: Visitor, lab: Lab) -> Floats:
     numeric, draft = _numbers(visitor, lab)
-    typed = parse_matrix(draft.text).ravel().tolist() if numeric else []
-    if len(typed) != len(numeric) or any(abs(value) > 1e15 for value in typed):
+    typed = parse_numbers(draft.text, len(numeric)) if numeric else []
+    if len(typed) != len(numeric) or any(abs(value) > LARGEST_VALUE for value in typed):
         raise DataError(
-            f"Give {counted(len(numeric), 'number')}, one for each feature, and none beyond ±1e15."
+            f"Give {counted(len(numeric), 'number')}, one for each feature, "
+            f"and none beyond ±{LARGEST_VALUE:g}."
         )
     point: list[float] = []
-    for column in coding_of(lab.data).columns:
+    for column in recipe_of(lab.data).columns:
         if column.levels:
             point += [float(level == _level(visitor, column).text) for level in column.levels[1:]]
         else:
@@ -113,60 +102,6 @@ def _pad(visitor: Visitor, lab: Lab) -> Player:
     frames = {"weights": {"steps": [0], "values": lab.run.weights[[lab.step]]}}
     drawn = board([panel("pad", "pad", "Draw a digit", choice)], frames=frames)
     return player(visitor, "pad", drawn, scene=f"step {lab.step}")
-
-
-def _files(visitor: Visitor, lab: Lab) -> Parts:
-    def receive(name: str, content: bytes) -> None:
-        attempt(visitor, "new_rows", partial(files.bring_new_rows, visitor, name, content))
-
-    explained = "A table with the same column names, in any order. It needs no classes."
-    yield FileIn("new_rows_file", "Predict a file of new rows", explained, receive)
-    yield fault(visitor, "new_rows")
-    yield stack(*_new_rows(visitor, lab))
-    yield stack(*_on_the_fit(visitor, lab))
-    explained = "Each row of the data with its predicted class and its probabilities, at this step."
-    yield FileOut(
-        "Predictions for the data in use", "predictions.csv", partial(predictions_csv, lab), explained
-    )
-
-
-def _on_the_fit(visitor: Visitor, lab: Lab) -> Parts:
-    """For someone who may take the predictions away and rely on them."""
-    if (visitor.new_rows or visitor.experiment.source == "upload") and (caveats := on_the_fit(lab)):
-        yield Text(" ".join(caveats), "remark")
-        yield refit_button(visitor)
-
-
-def _new_rows(visitor: Visitor, lab: Lab) -> Parts:
-    if not visitor.new_rows or "new_rows" in visitor.faults:
-        return
-    (name, sheets), coding = visitor.new_rows, coding_of(lab.data)
-
-    def read() -> tuple["Table", new_rows.Coded]:
-        table = new_rows.table_of(sheets, coding)
-        return table, new_rows.of_table(table, coding)
-
-    try:
-        rows, coded = visitor.cache.recall("new rows", (*sheets.grids.values(), coding), read, None)
-    except DataError as error:
-        yield Text(f"“{name}”: {error}", "error")
-        return
-    yield Text(
-        f"“{name}”: {len(coded.X) - len(coded.faults):,} of {count_rows(len(coded.X))} predicted.", "note"
-    )
-    if coded.faults:
-        first = f"On line {rows.lines[min(coded.faults)]}, {coded.faults[min(coded.faults)]}."
-        yield Text(f"{first} The download gives each row's reason.", "remark")
-    predicted = np.delete(lab.run.activations_t(coded.X, lab.step).argmax(axis=0), list(coded.faults))
-    totals = np.bincount(predicted, minlength=len(lab.data.classes)).tolist()
-    yield table(visitor, "New rows", [totals], ["Rows predicted as"], lab.data.classes, heading_length=10)
-    explained = "The file's rows, with their predicted classes and probabilities at this step."
-    yield FileOut(
-        "Predictions for the new rows",
-        "new-predictions.csv",
-        partial(new_rows_csv, lab, rows, coded),
-        explained,
-    )
 
 
 def _prediction(visitor: Visitor, lab: Lab, point: Floats) -> tuple[list[Part], Part]:

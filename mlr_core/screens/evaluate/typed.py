@@ -29,24 +29,27 @@ def describe(visitor: Visitor) -> Parts:
 
 def _read(counts_text: str, names_text: str, rows: str) -> tuple[dict[str, object], list[str]]:
     """The settings that the two boxes stand for, and what to tell the person about them."""
-    cells, labels, remarks = parse_counts(counts_text)
+    cells, labels, remarks, stated_rows = parse_counts(counts_text)
+    if stated_rows:
+        rows = stated_rows
+        remarks = [*remarks, f"The words around the counts say that the rows are the {rows} classes."]
     counts = checked_confusion(cells)
     if len(counts) > MAX_CLASSES:
         raise DataError(f"The matrix has {len(counts)} classes. Keep it to {MAX_CLASSES}.")
     names, on_names = parse_names("\n".join(labels) or names_text, len(counts))
     typed = tuple(map(tuple, (counts if rows == "true" else counts.T).tolist()))
-    return {"typed": typed, "typed_classes": names}, remarks + on_names
+    return {"typed": typed, "typed_classes": names, "matrix_rows": rows}, remarks + on_names
 
 
 def set_rows(visitor: Visitor, matrix_rows: str) -> None:
-    """Beside their box, typed numbers stay put and change their meaning. Otherwise they are turned."""
+    """Beside their box, bare numbers stay put and change their meaning. Otherwise they are turned."""
     e, draft = visitor.experiment, Draft(visitor, "counts")
     visitor.change(matrix_rows=matrix_rows)
     try:
         was_scored = draft.is_typed and _read(draft.text, "", e.matrix_rows)[0]["typed"] == e.typed
     except DataError:
         return
-    if was_scored and e.tab == "typed":
+    if was_scored and e.tab == "typed" and not parse_counts(draft.text).rows:
         visitor.change(typed=_read(draft.text, "", matrix_rows)[0]["typed"])
     elif was_scored:
         draft.keep(format_matrix(parse_counts(draft.text).counts.T))

@@ -1,8 +1,9 @@
 """How a table was read: its first rows, what was guessed, and menus to change it."""
 
+from collections.abc import Callable
 from functools import partial
 
-from mlr_core.data.dataset import DataError, class_totals, coding_of, copies, in_class_order
+from mlr_core.data.dataset import DataError, class_totals, copies, in_class_order, recipe_of
 from mlr_core.data.limits import MAX_LEVELS
 from mlr_core.data.reading.formats import format_of
 from mlr_core.data.reading.grid import Grid
@@ -12,11 +13,12 @@ from mlr_core.lab import files
 from mlr_core.lab.own_data.upload import Upload
 from mlr_core.lab.visitor import Visitor
 from mlr_core.plots.names import shortened
-from mlr_core.screens.blocks import Button, Fold, Group, Parts, Table, Text, row, stack
+from mlr_core.screens.blocks import Button, Fold, Group, Parts, Table, Text, TextBox, row, stack
 from mlr_core.screens.inputs import Draft, setting
 from mlr_core.screens.sidebar.data import on_test_rows, ways_back
 
 _ROWS, _COLUMNS, _HEADER_CHOICES, _CELL_LENGTH = 4, 40, 40, 48
+_MOST_OFFERED = 6
 
 
 def review(visitor: Visitor, upload: Upload) -> Group:
@@ -32,7 +34,7 @@ def review(visitor: Visitor, upload: Upload) -> Group:
     parts = [
         row(Text(heading, "heading"), row(*buttons, name="end_of_review")),
         stack(Text(fault, "error") if fault else None, name="table_refusal"),
-        None if fault else row(*_question(visitor, upload)),
+        row(*_question(visitor, upload), name="label_question"),
         row(*_menus(visitor, upload)),
         _preview(upload, found.grid) if found.grid else None,
         row(*_classes(visitor, upload)),
@@ -66,20 +68,28 @@ def _on_more_features(upload: Upload) -> str:
 
 def _question(visitor: Visitor, upload: Upload) -> Parts:
     found = upload.found
-    if not (found.table and found.rivals and found.label is not None):
+    if not (found.table and found.candidates):
         return
-    yield Text("Which column holds the class that you want to predict?", "remark")
-    for column in (found.label, *found.rivals):
-        [name] = shortened([found.table.names[column]], 24)
+    offered = found.candidates[:_MOST_OFFERED]
+    names = shortened([found.table.names[column] for column in offered], 24)
+    question = f"Which column holds the class that you want to predict? For now it is “{names[0]}”."
+    if len(offered) < len(found.candidates):
+        question += " The Label menu has more."
+    if set(found.candidates) <= set(found.table.numeric):
+        question += " If each class has a column of counts, choose those under Counts."
+    yield Text(question, "remark")
+    for column, name in zip(offered, names, strict=True):
         yield Button(name, partial(files.choose, visitor, upload, label=column), key=f"label_{column}")
 
 
 def _codes_fold(visitor: Visitor, upload: Upload) -> Fold:
     reading = upload.reading
-    is_in_use = any([reading.counts, reading.categories, reading.reference, reading.missing])
+    is_in_use = any(
+        [reading.counts, reading.categories, reading.reference, reading.missing, reading.missing_in]
+    )
     return Fold(
         "Counts, categories and missing values",
-        lambda: [row(*_codes(visitor, upload))],
+        lambda: [row(*_codes(visitor, upload)), row(*_missing_values(visitor, upload))],
         is_open=is_in_use or not upload.found.selection,
     )
 
@@ -87,15 +97,8 @@ def _codes_fold(visitor: Visitor, upload: Upload) -> Fold:
 def _codes(visitor: Visitor, upload: Upload) -> Parts:
     found, table, reading = upload.found, upload.found.table, upload.reading
     assert table
-    choose, draft = (
-        partial(files.choose, visitor, upload),
-        Draft(visitor, "missing", ", ".join(reading.missing)),
-    )
+    choose = partial(files.choose, visitor, upload)
     menu = partial(setting, visitor, of=reading, change=choose)
-
-    def take_codes() -> None:
-        choose(missing=draft.text.replace(",", " ").replace(";", " ").split())
-        draft.discard()
 
     def set_reference(column: int, reference: str) -> None:
         choose(reference=reading.reference | {column: reference})
@@ -107,15 +110,13 @@ def _codes(visitor: Visitor, upload: Upload) -> Parts:
             reference={c: own for c, own in reading.reference.items() if c not in dropped},
         )
 
-    yield menu("counts", key="counts_column", titles={c: table.names[c] for c in table.numeric})
+    yield menu(
+        "counts", key="counts_column", value=found.counts, titles={c: table.names[c] for c in table.numeric}
+    )
     coded = [c for c in found.features if c in table.numeric and table.distinct[c] <= MAX_LEVELS]
     if titles := {column: table.names[column] for column in (*coded, *reading.categories)}:
         yield menu("categories", change=set_categories, titles=titles)
-    explained = (
-        "More values that mean “no answer”, such as 99. Their rows are dropped. Press Enter to use them."
-    )
-    yield draft.box("Missing values", explained, take_codes, placeholder="such as 99")
-    for column in coding_of(found.selection.data).categories if found.selection else ():
+    for column in recipe_of(found.selection.data).categories if found.selection else ():
         at = table.position(column.name)
         yield menu(
             "reference",
@@ -125,6 +126,41 @@ def _codes(visitor: Visitor, upload: Upload) -> Parts:
             value=column.levels[0],
             titles={level: level for level in in_class_order(column.levels)},
         )
+
+
+def _missing_values(visitor: Visitor, upload: Upload) -> Parts:
+    found, reading = upload.found, upload.reading
+    assert found.table
+    names = found.table.names
+    choose = partial(files.choose, visitor, upload)
+
+    def box(
+        key: str, label: str, where: str, codes: tuple[str, ...], take: Callable[[list[str]], None]
+    ) -> TextBox:
+        draft = Draft(visitor, key, ", ".join(codes))
+
+        def use() -> None:
+            take(draft.text.replace(",", " ").replace(";", " ").split())
+            draft.discard()
+
+        explained = f"Values that mean “no answer” {where}. Their rows are dropped. Press Enter to use them."
+        return draft.box(label, explained, use, placeholder="such as 99")
+
+    def set_codes(column: int, codes: list[str]) -> None:
+        choose(missing_in=reading.missing_in | {column: codes})
+
+    def set_columns(missing_in: list[int]) -> None:
+        choose(missing_in={column: reading.missing_in.get(column, ()) for column in missing_in})
+
+    yield box(
+        "missing", "Missing values", "in every column", reading.missing, lambda codes: choose(missing=codes)
+    )
+    in_use = sorted({*found.features, *reading.missing_in, *([] if found.label is None else [found.label])})
+    titles = {column: names[column] for column in in_use}
+    yield setting(visitor, "missing_in", reading, set_columns, value=list(reading.missing_in), titles=titles)
+    for column, codes in reading.missing_in.items():
+        label = f"Missing values in {shortened([names[column]], 16)[0]}"
+        yield box(f"missing_{column}", label, "in this column only", codes, partial(set_codes, column))
 
 
 def _menus(visitor: Visitor, upload: Upload) -> Parts:

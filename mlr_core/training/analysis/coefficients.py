@@ -3,10 +3,9 @@
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.data.dataset import DataError, coding_of, has_weights
-from mlr_core.data.wording import quoted
+from mlr_core.data.dataset import DataError, has_weights, recipe_of
 from mlr_core.model.curvature import full_rank, newton_direction
-from mlr_core.model.whitening import centre_and_spread
+from mlr_core.training.analysis.collinearity import redundant_terms, why_redundant, without_redundant_terms
 from mlr_core.training.problem import Problem
 from mlr_core.training.trajectory import Trajectory
 
@@ -20,11 +19,11 @@ def is_fitted_twice(run: Trajectory) -> bool:
 
 
 def coefficients(run: Trajectory, step: int, baseline: int) -> Floats:
-    """M×(K − 1): w_k − w_baseline, with standardising undone.
+    """M×(K − 1): w_k − w_baseline, with standardising undone. A redundant term has 0.
 
     With two classes, one-vs-rest fits the log odds once for each, with opposite signs, so it takes half.
     """
-    weights = run.problem.features.in_data_units(run.weights[step])
+    weights = run.problem.features.in_data_units(without_redundant_terms(run.problem, run.weights[step]))
     if is_fitted_twice(run):
         weights = weights / 2
     return np.delete(weights - weights[:, [baseline]], baseline, axis=1)
@@ -62,7 +61,8 @@ def _why_no_errors(run: Trajectory, step: int) -> str:
     if objective.l2:
         return "the L2 penalty pulls every coefficient towards zero"
     if objective.whitening.size < objective.shape[0]:
-        return _collinear_terms(run.problem)
+        reasons = (why_redundant(run.problem, term) for term in redundant_terms(run.problem))
+        return next(reasons, "some columns are collinear, so their coefficients cannot be told apart")
     if run.problem.separable:
         return _empty_cell(run.problem) or "some classes are separable, so the coefficients grow for ever"
     newton = newton_direction(objective, run.at(step))
@@ -71,26 +71,10 @@ def _why_no_errors(run: Trajectory, step: int) -> str:
     return ""
 
 
-def _collinear_terms(problem: Problem) -> str:
-    """Names the first term that the earlier ones already give."""
-    terms, phi_t = problem.features.titles(problem.data.feature_names)[1:], problem.objective.phi_t[1:]
-    centre, spread = centre_and_spread(phi_t)
-    scaled = ((phi_t - centre[:, None]) / spread[:, None]).T / np.sqrt(phi_t.shape[1])
-    triangle = np.asarray(np.linalg.qr(scaled, mode="r"))
-    for at in np.flatnonzero(np.abs(np.diagonal(triangle)) < 1e-7)[:1]:
-        shares = np.linalg.solve(triangle[:at, :at], triangle[:at, at])
-        if others := [terms[other] for other in np.flatnonzero(np.abs(shares) > 1e-6)]:
-            return (
-                f"“{terms[at]}” follows from {quoted(others)}, so they are collinear. Leave one of them out"
-            )
-        return f"“{terms[at]}” is constant, so it is collinear with the intercept. Leave it out"
-    return "some columns are collinear, so their coefficients cannot be told apart"
-
-
 def _empty_cell(problem: Problem) -> str:
     """A level that never meets a class, if there is one."""
     data = problem.data
-    for column, span in coding_of(data).spans:
+    for column, span in recipe_of(data).spans:
         own = data.X[:, span]
         if not column.levels and not np.isin(own, (0, 1)).all():
             continue

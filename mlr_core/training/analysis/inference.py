@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.data.dataset import class_totals, coding_of
+from mlr_core.data.dataset import class_totals, recipe_of
 from mlr_core.model.basis import Monomials
 from mlr_core.model.objective import Objective
 from mlr_core.training.analysis.coefficients import coefficients, standard_errors
@@ -67,7 +67,7 @@ def ratio_tests(run: Trajectory, step: int) -> list[RatioTest]:
     problem, objective, tests = run.problem, run.problem.objective, []
     if not isinstance(problem.features, Monomials):
         return []
-    for column, span in coding_of(problem.data).spans:
+    for column, span in recipe_of(problem.data).spans:
         has_it = problem.features.powers[:, span].any(axis=1)
         if not has_it.any():
             continue

@@ -120,7 +120,11 @@ def _is_flat(objective: Objective, here: Evaluation, before: Floats, tol: float)
     For Newton's method that gain is about the Newton decrement, without the cost of another Hessian.
     """
     gain = abs(np.vdot(here.gradient, here.weights - before))
-    return bool(gain <= tol * objective.unit and objective.steepness(here.gradient) <= tol)
+    negligible = tol * objective.unit
+    if objective.l2:
+        # On features in large units the penalised optimum has a tiny loss, beside which `tol` is not small.
+        negligible = min(negligible, tol**0.5 * float(here.loss))
+    return bool(gain <= negligible and objective.steepness(here.gradient) <= tol)
 
 
 def _is_down_to_round_off(objective: Objective, here: Evaluation, before: Evaluation) -> bool:

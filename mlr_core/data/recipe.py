@@ -1,7 +1,7 @@
-"""How a table's columns become features. It is made when the table is read, and a fit keeps it."""
+"""A table's recipe: how its text became features. It is made from the training table, and fits keep it."""
 
-from collections.abc import Iterable
-from typing import NamedTuple
+from collections.abc import Iterable, Mapping
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -28,15 +28,44 @@ class Column(NamedTuple):
         return found
 
 
-class Coding(NamedTuple):
-    """`missing` has the table's own ways to write “no answer”, such as 99."""
+class Layout(NamedTuple):
+    """Where the training table stood in its file, by line."""
+
+    # A digest of all the cells, by which the training file is known when it comes again.
+    fingerprint: str
+    header_lines: tuple[int, ...]
+    # The first and the last.
+    data_lines: tuple[int, int]
+    width: int
+    # The rows began with a name that had no heading, as R writes them.
+    has_row_names: bool
+
+
+class Recipe(NamedTuple):
+    """The label's name is the Dataset's `label_name`."""
 
     columns: tuple[Column, ...]
+    # False where the columns are only numbered, as those of an array or of a table with no header are.
+    is_named: bool = True
+    # The table's own ways to write “no answer”, such as 99: in every column, and in some by their names.
     missing: tuple[str, ...] = ()
+    missing_in: Mapping[str, tuple[str, ...]] = {}
+    # One column that says how often each row occurs, or one such column for each class.
+    count_columns: tuple[str, ...] = ()
+    # Empty where none was chosen.
+    encoding: str = ""
+    # Empty unless the table was delimited text.
+    separator: str = ""
+    # The decimal mark of each column of numbers whose table showed one.
+    decimals: Mapping[str, Literal[".", ","]] = {}
+    layout: Layout | None = None
 
     @classmethod
-    def of_numbers(cls, names: Iterable[str]) -> "Coding":
-        return cls(tuple(map(Column, names)))
+    def of_numbers(cls, names: Iterable[str], is_named: bool = True) -> "Recipe":
+        return cls(tuple(map(Column, names)), is_named)
+
+    def missing_for(self, name: str) -> tuple[str, ...]:
+        return (*self.missing, *self.missing_in.get(name, ()))
 
     @property
     def features(self) -> list[str]:
@@ -64,3 +93,8 @@ class Coding(NamedTuple):
             else:
                 columns.append(X[:, span.start].tolist())
         return columns
+
+
+def numbered_column(position: int) -> str:
+    """The name of a column that has no heading."""
+    return f"Column {position + 1}"
