@@ -86,7 +86,9 @@ def test_rows_go_by_position_only_where_one_side_has_no_names():
     assert named.confusion(data=FIELDS[["crop", "region", "rain"]]).tolist() == named.confusion().tolist()
     renamed = X.set_axis(["distance", "years"], axis=1)
     for given in (renamed, as_file(renamed), mlr.Dataset(renamed, y), renamed.iloc[0]):
-        with pytest.raises(mlr.DataError, match="no column “rain”, “region”. They have “distance”, “years”"):
+        with pytest.raises(
+            mlr.DataError, match=r"no column “rain”, “region”\. They have “distance”, “years”"
+        ):
             named.predict(given)
     for run, given, message in [
         (named, b"60,2\n", "no header"),

@@ -222,7 +222,7 @@ def test_what_would_fill_the_memory_is_refused_at_once():
         name: np.char.add(name, (np.arange(100_000) * step % 200).astype(str))
         for name, step in zip("uvw", (1, 3, 7), strict=True)
     }
-    with pytest.raises(mlr.DataError, match="“u” has 200 levels. 100,000 rows × 597 features"):
+    with pytest.raises(mlr.DataError, match=r"“u” has 200 levels\. 100,000 rows × 597 features"):
         read(pd.DataFrame(many | {"class": np.arange(100_000) % 2}), features=list(many))
     with pytest.raises(mlr.DataError, match="at most 5,000,000"):
         mlr.generate(points=10**9)

@@ -166,7 +166,7 @@ REFUSALS = {
     "Line 4 has 2 cells": lambda: CLEAN.replace("0.5,", "").replace(",", " "),
     "quote opens on line 2": lambda: CLEAN.replace("20,oak", '20,"oak'),
     "damaged workbook": lambda: xlsx({"Data": ROWS})[:900],
-    "21 different values": lambda: HEADER + "".join(f"{n},2,c{n % 21}\n" for n in range(42)),
+    "21 different values": lambda: HEADER + "".join(f"{n}.5,2,c{n % 21}\n" for n in range(42)),
     "200,000 rows": lambda: "1,2,a\n" * 200_001,
     "1,000 columns": lambda: ("1," * 1000 + "a\n") * 2,
     "50 MB": lambda: bytes(50 * 2**20 + 1),

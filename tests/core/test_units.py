@@ -55,6 +55,6 @@ def test_converged_means_at_the_optimum_also_where_its_loss_is_tiny():
     # The rows' own coordinates give the same optimum, in a size that scikit-learn solves exactly.
     centred = wide - wide.mean(axis=0)
     rows = centred @ np.linalg.svd(centred, full_matrices=False)[2][:11].T
-    oracle = LogisticRegression(solver="newton-cholesky", tol=1e-14, max_iter=500).fit(rows, y)
+    oracle = LogisticRegression(solver="newton-cholesky", tol=1e-12, max_iter=500).fit(rows, y)
     loss = -oracle.predict_log_proba(rows)[np.arange(12), y].sum() + (oracle.coef_**2).sum() / 2
     assert run.status == "converged" and 12 * run.losses[-1] == pytest.approx(loss, rel=1e-4)

@@ -56,6 +56,7 @@ def test_the_course_sites_id_decides_who_is_who(tmp_path, pack):
         ({"id": "a", "number": "1"}, {"id": "b", "number": "2"}, "b.json", False),
         ({"id": "a", "number": "1"}, {"id": "a", "number": "2"}, "b.json", False),
         ({"id": "a"}, {"id": "b"}, "b.json", False),
+        ({"id": "a", "number": "1"}, {"id": "b", "number": "1", "name": "Bob"}, "b.json", False),
         ({"id": "a", "number": "S1"}, {"id": "b", "number": " s1", "name": "A. Lee"}, "late/b.json", True),
         ({"id": "a"}, {"id": "a", "name": "A. Lee"}, "late/b.json", True),
         ({"id": "a"}, {"id": "a", "number": "1"}, "b.json", True),
@@ -181,8 +182,8 @@ def test_moodles_worksheet_gets_its_grades_and_no_other_change(
 
     done = filled(tmp_path, MOODLE, worksheet("", "4", "", "7"), *options)
     assert done.output == worksheet("10", "0", f"6{maximum[2]}67", "7")
-    assert "Cy was not found in the gradebook. Points: 1." in done.notices
-    assert "Zoë (504) has no answer file" in done.notices or encoding == "cp1252"
+    assert "Cy was not found in the gradebook. Points not entered: 1." in done.notices
+    assert "Zoë (504) is matched with no answer file" in done.notices or encoding == "cp1252"
     assert "(502) had 4 in the gradebook, and now has 0" in done.notices
 
 
@@ -208,10 +209,15 @@ def test_canvass_gradebook_gets_its_grades_and_a_mailed_file_goes_by_its_number(
     }
     done = filled(tmp_path, CANVAS | mailed, book.format(*[""] * 4).encode(), "--column", column)
     assert done.output.decode() == book.format(30, 0, 20, 10)
-    assert (
-        "Cy (13) was not found" in done.notices
-        and "Cy (0011) has a row that another file fills" in done.notices
-    )
+    assert "Cy (13) was not found" in done.notices and "Cy (0011) shares a student number" in done.notices
+
+
+def test_two_people_with_one_number_get_no_grade_by_it(tmp_path):
+    files = {
+        f"{name}.json": handed_in(name, "1.1", version=2, id=name, number="0013") for name in ("Cy", "Di")
+    }
+    done = filled(tmp_path, files, book := CANVAS_BOOK.format(*[""] * 4).encode(), "--column", "Homework 3")
+    assert done.output == book and done.notices.count("shares a student number") == 2
 
 
 @pytest.mark.parametrize(

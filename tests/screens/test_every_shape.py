@@ -90,6 +90,7 @@ def test_every_screen_and_download(at):
         check_every_screen(frame, settings)
 
 
+@pytest.mark.filterwarnings("ignore:A class with one row")
 @pytest.mark.parametrize("at", range(len(SHAPES)), ids=SHAPES)
 def test_every_public_function(at):
     frame = table(at, **list(SHAPES.values())[at])

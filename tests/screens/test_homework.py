@@ -123,7 +123,8 @@ def test_hand_in_says_what_is_missing_and_holds_all_the_work_also_in_a_new_tab()
     assert [(one["answer"], one["tries"]) for one in saved["answers"]] == [("0,7", 1), ({"rate": 2.0}, 0)]
     assert [(sheet["student"], sheet["cells"]) for sheet in saved["practice"]] == [("42", {"A.0.0": "77"})]
     assert "Right" not in json.dumps(saved)
-    at("softmax", 4, later).set("Your answer", "No")
+    later = reopened(later)
+    at("softmax", 5, later).click("Go to question 2").set("Your answer", "No")
     assert "2 of 2 points. Nothing is missing." in (text := at("softmax", 5, later).text)
     assert "Hand in again" in text
 
@@ -142,7 +143,8 @@ def test_the_first_answer_and_the_tries_are_those_that_were_checked():
 def test_questions_are_numbered_and_their_dots_show_which_are_answered():
     viewer = at("challenges", 2).set("Learning rate", 1.0).turn(1)
     state = viewer.component("lesson").state
-    assert (state["lead"], state["where"]) == ("Question 3. ", "3 of 6")
+    assert (state["lead"], state["where"]) == ("", "3 of 6")
+    assert at("softmax", 4).component("lesson").state["lead"] == "Question 2. "
     assert [dot["number"] for dot in state["dots"] if dot["isAnswered"]] == [2]
     assert [dot["number"] for dot in state["dots"] if dot["isOpen"]] == [3]
 
@@ -163,6 +165,8 @@ def test_only_the_sheets_of_the_students_own_number_count():
         dict.fromkeys(exercise_for("softmax", "1010").cells_to_fill, "9")
     )
     assert "Practice: 1 of 4 points" in viewer.type("Student number", "1001").click("Hand in").text
+    assert "Your Practice work is under “1001”" in viewer.type("Student number", "1002").text
+    assert "the work of Ann (1001)" in viewer.click("My number is 1001").click("Hand in").text
     assert [sheet["student"] for sheet in viewer.visitor.host.saved[1]["practice"]] == ["1001"]
 
 
@@ -240,7 +244,7 @@ def test_an_answer_file_opens_on_any_uploader_and_joins_the_work(page, tab, labe
     assert "2 of 2 points" in at("softmax", 5, viewer.visitor).text and viewer.visitor.work.id == saved["id"]
 
 
-@pytest.mark.parametrize(("name", "number"), [("Ann", "1002"), ("Bob", "")])
+@pytest.mark.parametrize(("name", "number"), [("Ann", "1002"), ("Bob", ""), ("Bob", "1001")])
 def test_another_persons_answer_file_is_refused(name, number):
     viewer = Viewer("practice").type("Your name", name).type("Student number", number).visit("train")
     assert (
@@ -280,7 +284,8 @@ def test_the_editor_adds_each_kind_of_question_and_warns_of_a_goal_that_is_met()
     beat = viewer.set("Ask for", "A choice").visitor.place.beat
     assert (beat.live, beat.hide) == ((), ("future", "verdict", "numbers"))
     assert (
-        "(Right answer: Yes. Column in the marks: own-" in viewer.click("Done").visit("lessons", "own").text
+        "(Right answer: Yes. Points: 1. Column in the marks: own-"
+        in viewer.click("Done").visit("lessons", "own").text
     )
 
 

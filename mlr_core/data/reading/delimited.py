@@ -64,15 +64,16 @@ def read_delimited(text: str, expected: Expected | None = None) -> Grid:
 
 def _separator_of(sample: str, expected: Expected | None) -> Separator:
     """New rows take the one that brings out the expected names, or else their training table's."""
+    fits = _fits(sample)
     if not expected:
-        return max(_SEPARATORS, key=lambda separator: _fit(sample, separator))
+        return max(_SEPARATORS, key=fits.__getitem__)
 
     def merit(separator: Separator) -> tuple[int, bool, bool, float]:
         top = itertools.islice(_rows(sample, separator), _SAMPLE_ROWS)
         wordy = (row for _, row in top if not all(map(is_number, row)))
         names = max((len(expected.names.intersection(map(identity, row))) for row in wordy), default=0)
         is_one_column = names > 0 and separator is _WHOLE_LINES
-        return names, is_one_column, separator.character == expected.separator, _fit(sample, separator)
+        return names, is_one_column, separator.character == expected.separator, fits[separator]
 
     return max((*_SEPARATORS, _WHOLE_LINES), key=merit)
 
@@ -103,20 +104,28 @@ def _checked(rows: Iterator[tuple[int, list[str]]], separator: str) -> Iterator[
         yield line, row
 
 
-def _fit(sample: str, separator: Separator) -> float:
+def _fits(sample: str) -> dict[Separator, float]:
     """The right separator gives rows of one length, and cuts out whole numbers."""
+    splits = {separator: _split(sample, separator) for separator in _SEPARATORS}
+    most_rows = max(len(rows) for rows in splits.values())
+    fits = {_WHOLE_LINES: 0.0}
+    for separator, rows in splits.items():
+        cells = [cell.strip() for row in rows for cell in row if cell.strip()]
+        numbers = sum(is_number(cell) or has_unit(cell) for cell in cells) / max(len(cells), 1)
+        # Commas and spaces occur within numbers. A tab, a semicolon or a bar in as many rows is no accident.
+        is_sure = separator.character in "\t;|" and not separator.runs and len(rows) == most_rows
+        parts_cells = len(cells) > len(rows) and not any(cell.endswith(",") for cell in cells)
+        fits[separator] = len(rows) * (0.01 + numbers + (is_sure and parts_cells))
+    return fits
+
+
+def _split(sample: str, separator: Separator) -> list[list[str]]:
+    """The rows that this separator gives their commonest length, of at least two cells."""
     filled = (row for _, row in _rows(sample, separator) if any(map(str.strip, row)))
-    rows = list(itertools.islice(filled, _SAMPLE_ROWS))
-    widths = Counter(len(row) for row in rows if len(row) > 1)
-    if not widths:
-        return 0.0
-    width, count = widths.most_common(1)[0]
-    cells = [cell.strip() for row in rows if len(row) == width for cell in row if cell.strip()]
-    numbers = sum(is_number(cell) or has_unit(cell) for cell in cells) / len(cells)
-    # A comma may be a decimal mark. A tab, a semicolon or a bar that parts every row alike is no accident.
-    parts_every_row = count == len(rows) and len(cells) > count and not any(cell[-1] == "," for cell in cells)
-    is_sure = parts_every_row and separator.character in "\t;|" and not separator.runs
-    return count * (0.01 + numbers + is_sure)
+    rows = [row for row in itertools.islice(filled, _SAMPLE_ROWS) if len(row) > 1]
+    widths = Counter(map(len, rows))
+    usual = max(widths, key=widths.__getitem__, default=0)
+    return [row for row in rows if len(row) == usual]
 
 
 def _refuse_other_formats(sample: str) -> None:

@@ -204,13 +204,10 @@ def guess_features(
         cells = table.cells.column(column, 200)
         with_unit = list(filter(has_unit, cells))
         if 2 * len(with_unit) > len(cells):
-            remarks.append(
-                f"“{table.names[column]}” has cells such as “{with_unit[0]}”, not plain numbers. "
-                "Remove units, % and currency signs."
-            )
+            remarks.append(f"“{table.names[column]}” has cells such as “{with_unit[0]}”, not plain numbers.")
     if not chosen:
         why = "There is no feature. Row numbers, ids and constants are taken only if you choose them."
-        raise DataError(" ".join([why, *remarks[1:]]))
+        raise DataError(" ".join([why, *remarks[1:], "Give numbers without units, % or currency signs."]))
     return chosen, " ".join([f"Guessed the features: {quoted([table.names[c] for c in chosen])}.", *remarks])
 
 

@@ -34,7 +34,7 @@ def check(visitor: Visitor, question: Question) -> None:
 def set_number(visitor: Visitor, number: str) -> None:
     """Practice then shows the sheets of this number."""
     visitor.work.write(Detail("number", number))
-    if visitor.page == "practice":
+    if visitor.page == "practice" or (visitor.experiment.student and visitor.experiment.source != "exercise"):
         visitor.change(student=number.strip())
 
 
@@ -57,9 +57,7 @@ def hand_in(visitor: Visitor) -> None:
         raise DataError("Type your name first.")
     if number := number_on_offer(visitor):
         set_number(visitor, number)
-    if not visitor.work.id:
-        # A record has no id until it is written to, and this one came whole from the browser.
-        visitor.work.write(visitor.work.detail("name"))
+    visitor.work.write(Detail("handed in"))
     visitor.host.save(file.name_for(visitor.work), file.dump(visitor.work))
 
 
@@ -87,7 +85,7 @@ def open_answers(visitor: Visitor, opened: Work) -> None:
 
 def _are_two_people(one: Work, other: Work) -> bool:
     if one.number and other.number:
-        return plain(one.number) != plain(other.number)
+        return plain(one.number) != plain(other.number) or one.is_by_someone_else(other)
     return bool(one.name) and plain(one.name) != plain(other.name)
 
 

@@ -4,8 +4,10 @@ Two copies of the record merge entry by entry, and the later entry wins. So two 
 answer file, can be merged in any order and any number of times.
 """
 
+import re
 import secrets
 import time
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -14,13 +16,14 @@ from mlr_core.lab.practice.exercise import plain
 
 # What was typed, the text of a choice, or the settings that a goal leaves open. "" is no answer.
 Given = str | dict[str, Any]
+DetailName = Literal["id", "name", "number", "handed in"]
 
 
 @dataclass(frozen=True, slots=True)
 class Detail:
-    """One fact about whose work this is."""
+    """One fact about whose work this is. Of "handed in", only the time matters."""
 
-    field: Literal["id", "name", "number"]
+    field: DetailName
     value: str = ""
     # Every time is in milliseconds since 1970.
     time: int = 0
@@ -119,7 +122,7 @@ class Work:
         self.entries.setdefault("id", Detail("id", secrets.token_hex(8), now))
         self.entries[entry.key] = replace(entry, time=now)
 
-    def detail(self, field: Literal["id", "name", "number"]) -> Detail:
+    def detail(self, field: DetailName) -> Detail:
         entry = self.entries.get(field)
         return entry if isinstance(entry, Detail) else Detail(field)
 
@@ -139,6 +142,18 @@ class Work:
     def owner(self) -> str:
         """Such as "Ann Lee (1001)". It is empty until a name or a number is typed."""
         return f"{self.name} ({self.number})" if self.name and self.number else self.name or self.number
+
+    @property
+    def is_handed_in(self) -> bool:
+        """Whether the last file that was downloaded has the work as it is now."""
+        return self.detail("handed in").time == self.time
+
+    def is_by_someone_else(self, other: "Work") -> bool:
+        """Another record, under a name that shares no word with this one. An initial counts as its word."""
+        if not (self.id and other.id and self.name and other.name) or self.id == other.id:
+            return False
+        words, others = (re.findall(r"\w+", plain(work.name)) for work in (self, other))
+        return not any(one.startswith(two) or two.startswith(one) for one in words for two in others)
 
     @property
     def heading(self) -> str:
@@ -189,6 +204,13 @@ class Work:
             if cell.student == student and cell.value.strip():
                 sheets.setdefault(cell.exercise, {})[cell.cell] = cell.value
         return sheets
+
+    @property
+    def number_with_most_work(self) -> str:
+        """Another number whose sheets have more filled cells than the student's own, if there is one."""
+        filled = Counter(cell.student for cell in self.cells if cell.student and cell.value.strip())
+        fullest = max(filled, key=filled.__getitem__, default="")
+        return fullest if filled[fullest] > filled[plain(self.number)] else ""
 
     @property
     def own_sheets(self) -> dict[str, dict[str, str]]:

@@ -168,8 +168,10 @@ class Lesson(Settings):
 
     def lead(self, at: int) -> str:
         """The words that stand before a beat's text."""
-        if at in self.question_numbers:
-            return f"Question {self.question_numbers[at]}. "
+        if number := self.question_numbers.get(at):
+            # A text such as “**Challenge 2.** Now…” has its number already.
+            has_number = re.match(rf"\*\*\w+ {number}\.\*\*", self.beats[at].text)
+            return "" if has_number else f"Question {number}. "
         return "Answer. " if self.beats[at].says == "answer" else ""
 
     @property

@@ -114,7 +114,7 @@ class Gradebook:
         graded = self._match(marked, warn)
         for row in self._rows:
             if row.site_id not in graded:
-                warn(f"{row.title} has no answer file. Their cell in the gradebook is unchanged.")
+                warn(f"{row.title} is matched with no answer file. Their cell is unchanged.")
                 continue
             grade = _grade(graded[row.site_id].points / out_of, row.maximum)
             if (before := _cell(row.cells, self._column)) not in ("", grade):
@@ -132,22 +132,25 @@ class Gradebook:
         for row in self._rows:
             for detail in filter(None, map(plain, row.details)):
                 by_detail.setdefault(detail, set()).add(row.site_id)
-        graded: dict[SiteId, Marked] = {}
-        for one in sorted(marked, key=lambda one: not one.student.site_id):
+        claims: dict[SiteId | None, list[Marked]] = {}
+        for one in marked:
             student = one.student
-            candidates = (
-                {student.site_id} if student.site_id else by_detail.get(plain(student.work.number), set())
+            rows = {student.site_id} if student.site_id else by_detail.get(plain(student.work.number), set())
+            found = list(rows & in_the_book)
+            claims.setdefault(found[0] if len(found) == 1 else None, []).append(one)
+        graded: dict[SiteId, Marked] = {}
+        for row_id, rivals in claims.items():
+            # The site's own id is surer than a number that a student has typed.
+            surest = [one for one in rivals if one.student.site_id] or rivals
+            if row_id and len(surest) == 1:
+                graded[row_id] = surest[0]
+            reason = (
+                "shares a student number with another student" if row_id else "was not found in the gradebook"
             )
-            found = list(candidates & in_the_book)
-            if len(found) == 1 and found[0] not in graded:
-                graded[found[0]] = one
-            else:
-                reason = (
-                    "has a row that another file fills"
-                    if len(found) == 1
-                    else "was not found in the gradebook"
-                )
-                warn(f"{student.path}: {student.work.owner} {reason}. Points: {one.points:g}.")
+            for one in rivals:
+                if not row_id or graded.get(row_id) is not one:
+                    who = f"{one.student.path}: {one.student.work.owner}"
+                    warn(f"{who} {reason}. Points not entered: {one.points:g}.")
         return graded
 
 

@@ -29,7 +29,12 @@ def students_of(submissions: Iterable[Submission], warn: Warn) -> list[Student]:
             numbers.setdefault(_origin(submission), set()).add(plain(submission.work.number))
     files: dict[tuple[str, ...], list[Submission]] = {}
     for submission in in_time:
-        files.setdefault(_identity(submission, numbers), []).append(submission)
+        identity = _identity(submission, numbers)
+        first = files.get(identity, [submission])[0]
+        # Someone has mistyped their number, or has kept a friend's.
+        if not submission.site_id and submission.work.is_by_someone_else(first.work):
+            identity = *identity, submission.work.id
+        files.setdefault(identity, []).append(submission)
     students = [_joined(own, warn) for own in files.values()]
     students.sort(key=lambda student: (plain(student.work.name), student.path))
     _warn_of_doubles(students, warn)

@@ -15,9 +15,6 @@ from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, FileIn, Fold, Group, Parts, Text, TextBox, row, stack
 from mlr_core.screens.inputs import attempt, fault
 
-# The time of the work's last change when it was last handed in from this tab.
-_HANDED_IN = "handed in"
-
 
 def storage_warning(visitor: Visitor) -> Text | None:
     if visitor.host.has_lasting_storage:
@@ -67,19 +64,25 @@ def _name_box(visitor: Visitor) -> TextBox:
 def hand_in(visitor: Visitor, lesson: Lesson | None = None) -> Group:
     """At the end of a lesson, or with none, below a Practice sheet."""
 
-    def save() -> None:
-        answering.hand_in(visitor)
-        visitor.drafts[_HANDED_IN] = str(visitor.work.time)
-
     controls = row(
         _name_box(visitor),
         number_box(visitor) if lesson else None,
-        Button("Hand in", partial(attempt, visitor, "hand in", save)),
-        _opener(visitor),
+        Button(
+            "Hand in",
+            partial(attempt, visitor, "hand in", partial(answering.hand_in, visitor)),
+            weight="primary",
+        ),
+        answer_file_opener(visitor) if lesson else None,
         row(*_forgetting(visitor), name="forgetting"),
         name="hand_in",
     )
-    sentences = row(_progress(visitor, lesson), _next_step(visitor), name="hand_in_notes")
+    sentences = row(
+        _progress(visitor, lesson),
+        _first_missing(visitor, lesson),
+        *(on_other_sheets(visitor) if lesson else ()),
+        _next_step(visitor),
+        name="hand_in_notes",
+    )
     warning = storage_warning(visitor) if lesson and not visitor.question else None
     return stack(controls, sentences, warning, name="handing_in")
 
@@ -115,7 +118,7 @@ def _points(points: float) -> str:
 
 def _unfinished_sheets(visitor: Visitor) -> list[str]:
     work = visitor.work
-    if not work.number:
+    if not work.number and not answering.number_on_offer(visitor):
         return ["your student number"]
     sheets = work.own_sheets
     unfinished = []
@@ -130,23 +133,46 @@ def _unfinished_sheets(visitor: Visitor) -> list[str]:
 def _next_step(visitor: Visitor) -> Text:
     if message := visitor.faults.get("hand in"):
         return Text(message, "failed")
-    handed_in = visitor.drafts.get(_HANDED_IN)
-    if not handed_in:
+    work = visitor.work
+    if not work.detail("handed in").time:
         return Text(
             "Hand in downloads one file with all your work. You then send it to your teacher.", "prompt"
         )
-    if handed_in != str(visitor.work.time):
+    if not work.is_handed_in:
         return Text(
             "Your work has changed since the last file. Hand in again, and send the new one.", "prompt"
         )
     return Text(
-        f"Downloaded “{file.name_for(visitor.work)}”. Your teacher does not have it yet: "
-        "upload it to your course's site, or send it.",
+        f"Downloaded “{file.name_for(work)}”, the work of {work.owner}. "
+        "Upload it to your course's site, or send it to your teacher.",
         "passed",
     )
 
 
-def _opener(visitor: Visitor) -> Fold:
+def on_other_sheets(visitor: Visitor) -> Parts:
+    """A student who has tried a friend's number must not hand in under it unawares."""
+    if number := visitor.work.number_with_most_work:
+        yield Text(
+            f"Your Practice work is under “{number}”. It counts only if that is your student number.",
+            "failed",
+        )
+        yield Button(
+            f"My number is {number}", partial(answering.set_number, visitor, number), key="former_number"
+        )
+
+
+def _first_missing(visitor: Visitor, lesson: Lesson | None) -> Button | None:
+    answers = visitor.marker.answers(visitor.work)
+    for question in visitor.marker.questions_of(lesson.id) if lesson else ():
+        is_answered = question.column in answers and answers[question.column].is_given
+        if not is_answered and question is not visitor.question:
+            number = question.place.lesson.question_numbers[question.place.at]
+            go = partial(visitor.open_beat, question.place)
+            return Button(f"Go to question {number}", go, key="first_missing", weight="tertiary")
+    return None
+
+
+def answer_file_opener(visitor: Visitor) -> Fold:
     def receive(name: str, content: bytes) -> None:
         attempt(visitor, "answer file", partial(files.bring, visitor, name, content, "answers"))
         if "answer file" not in visitor.faults:
@@ -165,7 +191,7 @@ def owner_row(visitor: Visitor) -> Group:
     """Says whose work the browser holds, where no box shows the name."""
     work = visitor.work
     owner = Text(f"{work.heading}.", "prompt") if not work.is_empty else None
-    return row(owner, _opener(visitor), *_forgetting(visitor), name="owner")
+    return row(owner, answer_file_opener(visitor), *_forgetting(visitor), name="owner")
 
 
 def offers_hand_in(visitor: Visitor) -> bool:
@@ -186,9 +212,15 @@ def _forgetting(visitor: Visitor) -> Parts:
     if not visitor.is_forgetting:
         yield Button("Forget my work", partial(show_question, True), weight="tertiary")
         return
-    yield Text(f"Remove {_all_that_is_kept(visitor)} from this browser? This cannot be undone.", "failed")
-    yield Button("Yes, forget it", partial(lasting.forget, visitor))
-    yield Button("No, keep it", partial(show_question, False), weight="primary")
+    is_unsent = answering.contents_of(visitor.work) and not visitor.work.is_handed_in
+    warning = "Some of it is not handed in, and this" if is_unsent else "This"
+    yield Text(
+        f"Remove {_all_that_is_kept(visitor)} from this browser? {warning} cannot be undone.", "failed"
+    )
+    yield row(
+        Button("Yes, forget it", partial(lasting.forget, visitor)),
+        Button("No, keep it", partial(show_question, False), weight="primary"),
+    )
 
 
 def _all_that_is_kept(visitor: Visitor) -> str:

@@ -51,8 +51,12 @@ def _card(visitor: Visitor, lesson: Lesson) -> Button:
 
 def _own_lessons(visitor: Visitor) -> Parts:
     catalog = visitor.catalog
-    if catalog.own:
+    if writing.growing(visitor):
         yield Text("To add to the lesson that is marked, set up any page and press Add to a lesson.")
+    elif catalog.own:
+        yield Text(
+            "To go on with a lesson, press Add to this one. Then set up any page, and press Add to a lesson."
+        )
     else:
         yield Text(
             "Set up any page as the class should see it, and press Share › Add to a lesson. Type a "
@@ -136,5 +140,7 @@ def _beat(visitor: Visitor, place: Place) -> Group:
     ]
     text = "".join(emphasised(beat.text)) or "(no text yet)"
     if beat.asks:
-        text += f" (Right answer: {beat.asks.key}. Column in the marks: {lesson.id} beat {at + 1}.)"
-    return row(Text(f"{at + 1}. {beat.says.capitalize()}, on {PAGES[beat.page]}: {text}"), *buttons)
+        text += f" (Right answer: {beat.asks.key}. Points: {beat.asks.points:g}. "
+        text += f"Column in the marks: {lesson.id} beat {at + 1}.)"
+    words = Text(f"{at + 1}. {beat.says.capitalize()}, on {PAGES[beat.page]}: {text}")
+    return row(words, row(*buttons), name=f"listed_beat_{lesson.id}_{at}")

@@ -12,7 +12,13 @@ from mlr_core.lab.practice.marking import mark
 from mlr_core.lab.storage.lasting import as_stored
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Component, FileOut, Group, Parts, Text, columns, row, stack
-from mlr_core.screens.frame.own_work import hand_in, number_box, storage_warning
+from mlr_core.screens.frame.own_work import (
+    answer_file_opener,
+    hand_in,
+    number_box,
+    on_other_sheets,
+    storage_warning,
+)
 from mlr_core.screens.inputs import Draft, setting
 from mlr_core.screens.tabs import Tabs
 
@@ -38,7 +44,9 @@ tabs = Tabs()
 
 @tabs.add("exercise", "Your exercise")
 def exercise(visitor: Visitor) -> Parts:
-    yield row(number_box(visitor, is_labelled=True), setting(visitor, "exercise"))
+    yield row(
+        number_box(visitor, is_labelled=True), setting(visitor, "exercise"), answer_file_opener(visitor)
+    )
     yield row(*_whose_exercise(visitor), name="whose_exercise")
     yield stack(storage_warning(visitor))
     notation = _NOTATION.get(visitor.experiment.exercise)
@@ -64,7 +72,9 @@ def for_a_class(visitor: Visitor) -> Parts:
 
 def _whose_exercise(visitor: Visitor) -> Parts:
     shown, own = visitor.student, visitor.work.number
-    if not shown:
+    if plain(shown) == plain(own) and visitor.work.number_with_most_work:
+        yield from on_other_sheets(visitor)
+    elif not shown:
         yield Text(
             "This is an example, and earns no points. For your own, type your number and press Enter.",
             "remark",
