@@ -112,7 +112,7 @@ ENGLISH = "wage,km,class\n" + "".join(f"{1 + n % 4}.{n % 9}5,{n % 7},{'ab'[n % 3
     ("content", "points"),
     [
         ("wage;km\n30.000;2\n", [[30_000, 2]]),
-        ("km;wage\n1,286;3.900\n\n2;5\n\n", [[3900, 1.286], [5, 2]]),
+        ("km;wage\n1,286;3.900\n \n2;5\n\n", [[3900, 1.286], [5, 2]]),
         ("wage\tkm\n3.900\t2,5\n", [[3900, 2.5]]),
         ("wage,km\n3.900,2.5\n", [[3.9, 2.5]]),
         (xlsx({"About": [["New rows"]], "Rows": [["wage", "km"], [3.125, 2]]}), [[3.125, 2]]),
@@ -137,14 +137,14 @@ def test_a_number_in_doubt_is_refused_with_a_way_to_choose(training, content):
     ("content", "message"),
     [
         ("id,wage,km\n1,3,4\n2,,\n", "On line 3, “wage” is missing"),
-        ("wage,km\n3,4\n,\n5,6\n", "On line 3, “wage” is missing"),
-        ("wage,km\n3,4\n,\n", "On line 3, “wage” is missing"),
+        ("wage,km\n3,4\n,\n5,6\n", "On line 3, every cell is empty"),
+        ("wage,km\n3,4\n,\n", "On line 3, every cell is empty"),
         ("wage,km\n3,4\n5\n", "On line 3, “km” is missing"),
         ("wage,km\n3,4\nTotal,4\n", "On line 3, “wage” is “Total”"),
         ("wage,km\n3,5,4\n", "2 names but the rows have 3"),
         ("wage,km\n3,4\n3,4\n3,5,4\n", "Line 4 has 3 cells"),
         ("wage,km\n", "only a header"),
-        (xlsx({"Rows": [["wage", "km"], [3, 4], [], [5, 6]]}), "On line 3, “wage” is missing"),
+        (xlsx({"Rows": [["wage", "km"], [3, 4], [], [5, 6]]}), "On line 3, every cell is empty"),
         (xlsx(dict.fromkeys("AB", (["wage", "km"], [3, 4]))), "“A”, “B” all have the fit's columns"),
     ],
 )
@@ -156,7 +156,7 @@ def test_no_row_vanishes(content, message):
 def test_a_file_of_one_column_is_not_split_at_its_decimal_commas():
     run = fitted(ENGLISH, features=["wage"])
     assert points_of(run, "wage\n2,5\n6,5\n", [[2.5], [6.5]]) and points_of(run, "2.5\n", [[2.5]])
-    with pytest.raises(mlr.DataError, match="On line 3, “wage” is missing"):
+    with pytest.raises(mlr.DataError, match="On line 3, every cell is empty"):
         run.predict(io.BytesIO(b"wage\n2\n\n6\n"))
 
 

@@ -44,7 +44,7 @@ def coded(columns: Columns, trained_on: Dataset, most_values: int = MAX_CODED_VA
         else:
             X[:, span.start], own = _numbers(columns, at, column.name, recipe)
         faults = own | faults
-    return Coded(X, faults)
+    return Coded(X, faults | dict.fromkeys(columns.empty_rows, "every cell is empty"))
 
 
 def counts(columns: Columns, name: str, trained_on: Dataset) -> Floats:

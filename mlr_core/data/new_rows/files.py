@@ -51,6 +51,7 @@ def columns_in(sheets: Sheets, trained_on: Dataset, options: FileOptions) -> Col
     def decimal(name: str) -> Decimal | None:
         return options.decimal or grid.decimal or (recipe.decimals.get(name) if is_training_file else None)
 
+    empty_lines = set(grid.empty_lines)
     return Columns(
         names=table.names[: len(table.places)],
         is_named=bool(table.header_lines),
@@ -60,6 +61,7 @@ def columns_in(sheets: Sheets, trained_on: Dataset, options: FileOptions) -> Col
         lines=table.lines,
         separator=grid.separator if grid.width > 1 else recipe.separator,
         sheet=sheet,
+        empty_rows=[row for row, line in enumerate(table.lines) if line in empty_lines],
     )
 
 

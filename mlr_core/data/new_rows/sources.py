@@ -35,6 +35,7 @@ class Columns:
     lines: Sequence[int] | None = None
     separator: str = ""
     sheet: str = ""
+    empty_rows: Sequence[int] = ()
 
     def texts(self, at: int) -> list[str]:
         from mlr_core.data.reading.grid import cell_text

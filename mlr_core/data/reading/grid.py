@@ -91,14 +91,15 @@ def to_grid(
     numbered_rows: Iterable[tuple[int, Sequence[str]]], separator: str = "", padded: bool = False
 ) -> Grid:
     """Trimmed cells, without empty rows. Short rows are filled up with empty cells."""
-    empty_lines: list[int] = []
+    # The number of cells on each line that has only empty ones.
+    empty: dict[int, int] = {}
 
     def filled_rows() -> Iterator[tuple[int, Sequence[str]]]:
         for line, row in numbered_rows:
             if any(map(str.strip, row)):
                 yield line, row
             elif row and separator:
-                empty_lines.append(line)
+                empty[line] = len(row)
 
     rows = filled_rows()
     lines: list[int] = []
@@ -114,6 +115,7 @@ def to_grid(
     for column, parts in enumerate(zip_longest(*chunks, fillvalue=CELL_END * _CHUNK)):
         texts.append(_plain("".join(parts)))
         starts[:, column] = _starts(texts[column])[: len(starts)]
+    empty_lines = [line for line, cells in empty.items() if cells > 1 or len(texts) == 1]
     if not separator or len(texts) == 1:
         # A sheet's empty rows, and those of a single column, are simply lines with nothing on them.
         empty_lines = sorted({*empty_lines, *range(min(lines, default=0), max(lines, default=0))} - {*lines})
