@@ -19,7 +19,7 @@ from mlr_core.lab.own_data.new_rows import NewRows, NewRowsChoices
 from mlr_core.lab.visitor import Visitor
 
 if TYPE_CHECKING:
-    from mlr_core.data.reading.sheets import Sheets
+    from mlr_core.data.reading.files.sheets import Sheets
     from mlr_core.lab.own_data.upload import Upload
 
 Kind = Literal["table", "experiment", "lessons", "answers"]

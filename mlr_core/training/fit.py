@@ -13,7 +13,14 @@ from mlr_core.data.dataset import Dataset
 from mlr_core.model.basis import Basis
 from mlr_core.model.losses import LossName
 from mlr_core.training.own_code.replay import replayed
-from mlr_core.training.problem import ClassWeight, Problem, RateLimits, Reduction, check_options, pose
+from mlr_core.training.problem import (
+    ClassWeight,
+    Problem,
+    RateLimits,
+    Reduction,
+    build_problem,
+    check_options,
+)
 from mlr_core.training.run import Run
 from mlr_core.training.solvers.base import Solver
 from mlr_core.training.solvers.loop import DEFAULT_TOLERANCE
@@ -51,7 +58,7 @@ def fit(
         raise ValueError(f"max_steps must be a whole number, 0 or more, not {max_steps!r}.")
     if not tol >= 0:
         raise ValueError(f"tol must be 0 or more, not {tol!r}.")
-    problem = pose(
+    problem = build_problem(
         data,
         l2=l2,
         reduction=reduction,
@@ -77,7 +84,7 @@ def replay(
     class_weight: ClassWeight = None,
 ) -> Run:
     """A Run from your own sequence of M×K weights, the start first. Options are as in `fit`."""
-    problem = pose(
+    problem = build_problem(
         data,
         l2=l2,
         reduction=reduction,
@@ -110,7 +117,7 @@ def cross_validate(
         raise ValueError("l2 is empty. Give the penalties to compare, such as [0.1, 1, 10].")
     for penalty in penalties:
         check_options(penalty, reduction)
-    posed = partial(pose, standardize=standardize, basis=basis, loss=loss, class_weight=class_weight)
+    posed = partial(build_problem, standardize=standardize, basis=basis, loss=loss, class_weight=class_weight)
     scores = along_ladder(data, posed, penalties, folds, seed, tol)
     if remark := on_lone_classes(data):
         warnings.warn(remark, stacklevel=2)
@@ -130,7 +137,7 @@ def rate_limits(
     class_weight: ClassWeight = None,
 ) -> RateLimits:
     """The safe rate and the edge for gradient descent without momentum. Options are as in `fit`."""
-    return pose(
+    return build_problem(
         data,
         l2=l2,
         reduction=reduction,

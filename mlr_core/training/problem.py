@@ -136,7 +136,7 @@ def check_options(l2: float, reduction: Reduction) -> None:
         raise ValueError(f'reduction must be "mean" or "sum", not {reduction!r}.')
 
 
-def pose(
+def build_problem(
     data: Dataset,
     *,
     l2: float = 0.0,

@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 import mlr_core as mlr
 from mlr_core.data.generators import SHAPES
 from mlr_core.data.samples import sample
-from mlr_core.training.problem import pose
+from mlr_core.training.problem import build_problem
 from mlr_core.training.run import trajectory_of
 
 BLOBS = mlr.generate()
@@ -157,7 +157,7 @@ def test_one_far_class_among_many_tangled_ones_is_separable():
 def test_separation_is_found_in_a_badly_conditioned_basis():
     data, basis = mlr.generate(classes=10, points=300, noise=2), mlr.GaussianBumps(4)
     assert mlr.fit(data, basis=basis).status == "separable"
-    orthonormal = np.linalg.qr(pose(data, basis=basis).objective.phi_t.T)[0]
+    orthonormal = np.linalg.qr(build_problem(data, basis=basis).objective.phi_t.T)[0]
     assert separable_by_one_whole_programme(mlr.Dataset(orthonormal[:, 1:] * np.sqrt(300), data.y))
 
 

@@ -9,7 +9,7 @@ from mlr_core.model import demonstrations
 from mlr_core.training.analysis.landscape import landscape
 from mlr_core.training.analysis.measures import confusions_at
 from mlr_core.training.analysis.walkthrough import Walkthrough
-from mlr_core.training.problem import pose
+from mlr_core.training.problem import build_problem
 from mlr_core.training.run import trajectory_of
 from mlr_core.training.tuning.sweep import ladder, sweep
 
@@ -22,7 +22,7 @@ def paces(result):
 
 @pytest.mark.parametrize(("momentum", "loss"), [(0, "cross_entropy"), (0.5, "cross_entropy"), (0, "squared")])
 def test_each_rung_is_the_single_run_and_the_edge_divides_the_verdicts(momentum, loss):
-    problem = pose(BLOBS, l2=1, loss=loss)
+    problem = build_problem(BLOBS, l2=1, loss=loss)
     start, rates = problem.random_weights(0), ladder(problem, momentum)
     result = sweep(problem, start, rates, 300, momentum)
     for rung in (0, 15, 25):
@@ -39,7 +39,7 @@ def test_each_rung_is_the_single_run_and_the_edge_divides_the_verdicts(momentum,
 
 
 def test_separable_data_sweep_without_an_edge():
-    problem = pose(sample("worked"))
+    problem = build_problem(sample("worked"))
     assert {"slow", "good"} <= set(paces(sweep(problem, np.zeros((3, 3)), ladder(problem), 300)))
 
 
@@ -89,7 +89,7 @@ def test_only_cross_entropy_still_pulls_on_a_confidently_wrong_point():
 
 def test_a_rate_that_overshoots_and_settles_is_not_called_good():
     # On a quadratic, a step passes the bottom of the stiffest direction from half the edge on.
-    problem = pose(BLOBS, loss="squared")
+    problem = build_problem(BLOBS, loss="squared")
     result = sweep(problem, problem.random_weights(8), problem.limits.edge * np.array([0.3, 0.9, 0.97]), 300)
     assert paces(result) == ["good", "overshoots", "overshoots"]
 

@@ -11,7 +11,7 @@ from mlr_core.data.samples import sample
 from mlr_core.model import binary
 from mlr_core.model.curvature import eigenvalues, spectrum
 from mlr_core.model.softmax import jacobian, log_softmax, sigmoid, softmax
-from mlr_core.training.problem import pose
+from mlr_core.training.problem import build_problem
 
 
 def differences(function, at, size=1e-6):
@@ -39,7 +39,7 @@ def test_jacobian_matches_finite_differences():
 @pytest.mark.parametrize(("l2", "reduction"), [(0, "sum"), (2.5, "mean")])
 def test_gradient_and_hessian_match_finite_differences(loss, basis, l2, reduction):
     data = mlr.generate(points=30, classes=4)
-    problem = pose(data, l2=l2, reduction=reduction, basis=basis, loss=loss, standardize=True)
+    problem = build_problem(data, l2=l2, reduction=reduction, basis=basis, loss=loss, standardize=True)
     objective, weights = problem.objective, problem.random_weights(1)
 
     def at(flat):
@@ -67,7 +67,7 @@ def test_worked_example_at_zero():
 @pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1, 1e5), ([1e-5, 1e4], 0)])
 def test_rank_does_not_depend_on_units(l2, rank, scale, offset):
     data = mlr.generate()
-    problem = pose(mlr.Dataset(data.X * scale + offset, data.y), l2=l2)
+    problem = build_problem(mlr.Dataset(data.X * scale + offset, data.y), l2=l2)
     assert problem.best_spectrum.rank == rank
 
 
@@ -76,7 +76,7 @@ def test_rank_does_not_depend_on_units(l2, rank, scale, offset):
 @pytest.mark.parametrize(("scale", "offset"), [(1, 0), (1, 30), (1, 1e5), ([1e-5, 1e4], 0), ([1, 0], 0)])
 def test_a_stacks_eigenvalues_are_the_careful_ones_from_flat_to_saturated(loss, l2, scale, offset):
     data = mlr.generate()
-    problem = pose(mlr.Dataset(data.X * scale + offset, data.y), l2=l2, loss=loss)
+    problem = build_problem(mlr.Dataset(data.X * scale + offset, data.y), l2=l2, loss=loss)
     objective, weights = problem.objective, np.multiply.outer([0, 1, 5, 30, 1e4], problem.best.weights)
     outputs_t = objective.evaluate(weights).outputs_t
     for found, each in zip(
@@ -87,14 +87,14 @@ def test_a_stacks_eigenvalues_are_the_careful_ones_from_flat_to_saturated(loss, 
 
 def test_polynomial_terms_and_their_weights_in_data_units():
     data = sample("iris")
-    scaled = pose(data, basis=mlr.Polynomial(3), standardize=True)
+    scaled = build_problem(data, basis=mlr.Polynomial(3), standardize=True)
     raw_terms = PolynomialFeatures(3).fit_transform(data.X)
-    assert pytest.approx(raw_terms) == pose(data, basis=mlr.Polynomial(3)).objective.phi_t.T
+    assert pytest.approx(raw_terms) == build_problem(data, basis=mlr.Polynomial(3)).objective.phi_t.T
     weights = scaled.random_weights(0)
     assert raw_terms @ scaled.features.in_data_units(weights) == pytest.approx(
         scaled.objective.phi_t.T @ weights
     )
-    names = pose(mlr.generate(), basis=mlr.Polynomial(2)).features.names
+    names = build_problem(mlr.generate(), basis=mlr.Polynomial(2)).features.names
     assert names == ["1", "x₁", "x₂", "x₁²", "x₁x₂", "x₂²"]
 
 

@@ -9,7 +9,7 @@ from mlr_core import textbook
 from mlr_core.data.components import columns
 from mlr_core.data.samples import sample
 from mlr_core.model.curvature import local_edges
-from mlr_core.training.problem import pose
+from mlr_core.training.problem import build_problem
 from mlr_core.training.run import trajectory_of
 from mlr_core.training.tuning.sweep import ladder, sweep
 
@@ -69,7 +69,7 @@ def test_the_local_edge_of_a_large_model_is_that_of_its_whole_hessian(options):
 @pytest.mark.parametrize("data", [PETALS, BLOBS, mlr.generate(classes=11)])
 @pytest.mark.parametrize("standardize", [False, True])
 def test_a_sweep_has_a_good_rate_a_robust_best_and_the_paces_of_single_runs(data, standardize):
-    problem = pose(data, standardize=standardize)
+    problem = build_problem(data, standardize=standardize)
     result = sweep(problem, start := problem.random_weights(8), ladder(problem), 300)
     paces, gaps = zip(*((found.pace, found.gap) for found in result.convergences), strict=True)
     around = slice(result.best - 1, result.best + 2)

@@ -8,7 +8,7 @@ import pytest
 
 import mlr_core as mlr
 from mlr_core.data.sampling import split, stratified_rows
-from mlr_core.training.problem import pose
+from mlr_core.training.problem import build_problem
 
 BLOBS = mlr.generate(points=5000)
 
@@ -33,7 +33,7 @@ STREAMS = {
     "split": (lambda: split(BLOBS, 0.2)[1].X, -8.76851976757),
     "points drawn": (lambda: stratified_rows(BLOBS, 1000), -4591.79438106),
     "start": (
-        lambda: pose(BLOBS, basis=mlr.Polynomial(4), standardize=True).random_weights(8),
+        lambda: build_problem(BLOBS, basis=mlr.Polynomial(4), standardize=True).random_weights(8),
         -0.904771883808,
     ),
     "batches": (lambda: mlr.fit(BLOBS, mlr.SGD(0.1, 2000, seed=3), max_steps=9).weights, -0.00375859125979),

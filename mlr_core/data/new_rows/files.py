@@ -9,12 +9,12 @@ from typing import NamedTuple
 from mlr_core.data.dataset import DataError, Dataset, recipe_of
 from mlr_core.data.labels import identity
 from mlr_core.data.new_rows.sources import Columns, FileOptions
-from mlr_core.data.reading import declared
-from mlr_core.data.reading.delimited import Expected
+from mlr_core.data.reading.files.delimited import Expected
+from mlr_core.data.reading.files.sheets import Sheets, read_sheets
 from mlr_core.data.reading.grid import Grid, to_grid
 from mlr_core.data.reading.numbers import MISSING, Decimal, is_number
-from mlr_core.data.reading.sheets import Sheets, read_sheets
-from mlr_core.data.reading.table import Table, headings_in, table_at
+from mlr_core.data.reading.tables import declared
+from mlr_core.data.reading.tables.table import TextTable, headings_in, table_at
 from mlr_core.data.recipe import Recipe
 from mlr_core.data.wording import quoted
 
@@ -82,14 +82,14 @@ def _sheet_for(sheets: Sheets, recipe: Recipe) -> str:
     return next((name for name in sheets.likeliest_first() if name in best), sheets.named(None))
 
 
-def _as_in_training(grid: Grid, recipe: Recipe) -> Table:
+def _as_in_training(grid: Grid, recipe: Recipe) -> TextTable:
     assert recipe.layout
     header = [grid.lines.index(line) for line in recipe.layout.header_lines]
     first, last = map(grid.lines.index, recipe.layout.data_lines)
     return table_at(grid, header, first, last + 1)
 
 
-def _below_the_header(grid: Grid, recipe: Recipe) -> Table:
+def _below_the_header(grid: Grid, recipe: Recipe) -> TextTable:
     if not grid:
         raise DataError("This sheet is empty. Choose the one that holds the new rows.")
     header = _header_of(grid, recipe).rows

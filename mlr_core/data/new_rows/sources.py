@@ -87,7 +87,7 @@ def _of_dataset(rows: Dataset, trained_on: Dataset) -> Columns | None:
 
 
 def _of_frame(frame: Any) -> list[tuple[Any, Any]]:
-    from mlr_core.data.reading.frames import named_columns
+    from mlr_core.data.reading.files.frames import named_columns
 
     return named_columns(frame)
 
@@ -111,7 +111,7 @@ def _of_records(rows: Any) -> list[tuple[Any, Any]] | None:
 
 
 def _read(values: Any) -> Floats | list[str]:
-    from mlr_core.data.reading.frames import texts_of
+    from mlr_core.data.reading.files.frames import texts_of
 
     dtype = getattr(values, "dtype", None)
     if isinstance(dtype, np.dtype) and (dtype == np.float64 or (dtype.kind in "iu" and dtype.itemsize < 8)):

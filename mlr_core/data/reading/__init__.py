@@ -12,7 +12,7 @@ from mlr_core.data.wording import quoted
 if TYPE_CHECKING:
     import pandas as pd
 
-    from mlr_core.data.reading.sheets import Sheets
+    from mlr_core.data.reading.files.sheets import Sheets
 
 Source: TypeAlias = "str | os.PathLike[str] | BinaryIO | pd.DataFrame"
 
@@ -87,8 +87,8 @@ def _listed(given: Any) -> list[Any]:
 
 
 def _sheets_of(source: Any, encoding: str | None = None) -> "Sheets":
-    from mlr_core.data.reading.frames import read_frame
-    from mlr_core.data.reading.sheets import Sheets, read_sheets
+    from mlr_core.data.reading.files.frames import read_frame
+    from mlr_core.data.reading.files.sheets import Sheets, read_sheets
 
     if hasattr(source, "itertuples"):
         return Sheets({"": read_frame(source)})

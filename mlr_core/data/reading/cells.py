@@ -9,7 +9,7 @@ from mlr_core.arrays import Floats, Mask
 from mlr_core.data.dataset import DataError
 from mlr_core.data.reading import numbers
 from mlr_core.data.reading.numbers import Decimal
-from mlr_core.data.reading.table import Table
+from mlr_core.data.reading.tables.table import TextTable
 
 _IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,][0-9]{3})+")
 
@@ -21,7 +21,7 @@ def are_missing(cells: list[str], codes: Sequence[str]) -> Mask:
     return gaps | np.isin(numbers.parse(cells, "."), values) if np.isfinite(values).any() else gaps
 
 
-def decimal_mark_of_counts(table: Table, column: int, chosen: Decimal | None) -> Decimal | None:
+def decimal_mark_of_counts(table: TextTable, column: int, chosen: Decimal | None) -> Decimal | None:
     """Unless other cells show that these are weights, a mark before three digits parts thousands."""
     name, cells = table.names[column], table.cells.column(column)
     grouped = list(filter(_IN_THOUSANDS.fullmatch, cells))
@@ -34,7 +34,7 @@ def decimal_mark_of_counts(table: Table, column: int, chosen: Decimal | None) ->
     return "," if "." in grouped[0] else "."
 
 
-def counts_in(table: Table, column: int, decimal: Decimal | None) -> Floats:
+def counts_in(table: TextTable, column: int, decimal: Decimal | None) -> Floats:
     """NaN where one is missing."""
     name, cells = table.names[column], table.cells.column(column)
     values = numbers.parse(cells, decimal or ".")
@@ -44,7 +44,7 @@ def counts_in(table: Table, column: int, decimal: Decimal | None) -> Floats:
     return values
 
 
-def decimal_mark(table: Table, column: int, chosen: Decimal | None, notes: list[str]) -> Decimal | None:
+def decimal_mark(table: TextTable, column: int, chosen: Decimal | None, notes: list[str]) -> Decimal | None:
     """None if the column's cells do not show it, and none of them depends on it."""
     if chosen or table.cells.decimal:
         return chosen or table.cells.decimal

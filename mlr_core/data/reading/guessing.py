@@ -12,7 +12,7 @@ from mlr_core.data.dataset import DataError
 from mlr_core.data.labels import merge_spellings
 from mlr_core.data.limits import MAX_CLASSES, MAX_CLASSES_READ
 from mlr_core.data.reading.numbers import MISSING, gap_marks, has_unit, is_number, parse
-from mlr_core.data.reading.table import Table
+from mlr_core.data.reading.tables.table import TextTable
 from mlr_core.data.recipe import numbered_column
 from mlr_core.data.wording import quoted
 
@@ -44,7 +44,7 @@ def class_names(cells: Sequence[str], merge: bool = True) -> tuple[dict[str, str
     return merge_spellings(counts, merge)
 
 
-def count_classes(table: Table, column: int) -> int:
+def count_classes(table: TextTable, column: int) -> int:
     distinct = table.distinct[column]
     # Merging spellings is slow, and cannot rescue a column with this many values. A number has few spellings.
     if distinct > (4 if column in table.numeric else 20) * MAX_CLASSES:
@@ -52,17 +52,17 @@ def count_classes(table: Table, column: int) -> int:
     return len(set(class_names(table.cells.column(column))[0].values()))
 
 
-def is_continuous(table: Table, column: int) -> bool:
+def is_continuous(table: TextTable, column: int) -> bool:
     """Fractions that seldom repeat are measurements, even in a table too short to have many."""
     return 2 * table.distinct[column] > len(table.cells) and _has_fractions(table, column)
 
 
-def _has_fractions(table: Table, column: int) -> bool:
+def _has_fractions(table: TextTable, column: int) -> bool:
     values = parse(table.cells.column(column, 200), ".")
     return column in table.numeric and bool((values[np.isfinite(values)] % 1 != 0).any())
 
 
-def guess_label(table: Table, taken: Sequence[int] = ()) -> LabelGuess:
+def guess_label(table: TextTable, taken: Sequence[int] = ()) -> LabelGuess:
     """The one column that is named as a label, or else the one that can be a label."""
     free = [column for column in range(len(table.places)) if column not in taken]
     called = [column for column in free if _is_called_label(table, column)]
@@ -89,20 +89,20 @@ def guess_label(table: Table, taken: Sequence[int] = ()) -> LabelGuess:
     )
 
 
-def _is_called_label(table: Table, column: int) -> bool:
+def _is_called_label(table: TextTable, column: int) -> bool:
     names = [name.casefold() for name in table.names[: len(table.places)]]
     # A y beside an x is a coordinate, unless it is the last column.
     is_height = names[column] == "y" and "x" in names and column != len(names) - 1
     return table.roles[column] == "label" or (bool(_LABEL_NAME.fullmatch(names[column])) and not is_height)
 
 
-def _has_classes(table: Table, column: int) -> bool:
+def _has_classes(table: TextTable, column: int) -> bool:
     classes = count_classes(table, column)
     is_few = classes <= MAX_CLASSES or classes <= min(MAX_CLASSES_READ, len(table.cells) / 3)
     return is_few and not is_continuous(table, column)
 
 
-def _possible_labels(table: Table, columns: list[int]) -> list[int]:
+def _possible_labels(table: TextTable, columns: list[int]) -> list[int]:
     """Words or whole numbers that repeat. In a table too short for that, any few words, or else numbers."""
     counts = {
         column: count_classes(table, column)
@@ -127,7 +127,7 @@ def _possible_labels(table: Table, columns: list[int]) -> list[int]:
     return repeating or few or words[-1:]
 
 
-def _preference(table: Table, column: int) -> tuple[bool, ...]:
+def _preference(table: TextTable, column: int) -> tuple[bool, ...]:
     """The order in which a person is offered the candidates."""
     cells = table.cells.column(column)
     is_filled = 2 * sum(cell in MISSING for cell in cells) < len(cells)
@@ -136,7 +136,7 @@ def _preference(table: Table, column: int) -> tuple[bool, ...]:
     return is_filled, has_words, count_classes(table, column) <= _FEW, is_last, column == 0
 
 
-def _is_copy(table: Table, column: int, label: int) -> bool:
+def _is_copy(table: TextTable, column: int, label: int) -> bool:
     """It says the same as the label, in other words."""
     if not 2 <= table.distinct[column] == table.distinct[label] <= len(table.cells) / 4:
         return False
@@ -144,11 +144,11 @@ def _is_copy(table: Table, column: int, label: int) -> bool:
     return len(pairs) == table.distinct[label]
 
 
-def label_columns(table: Table, label: int) -> tuple[int, ...]:
+def label_columns(table: TextTable, label: int) -> tuple[int, ...]:
     return table.one_hot if label == len(table.places) else (label,)
 
 
-def measurements(table: Table, label: int | None, counts: Sequence[int] = ()) -> list[int]:
+def measurements(table: TextTable, label: int | None, counts: Sequence[int] = ()) -> list[int]:
     """The columns of numbers, or of True and False, that are not ids, constants or copies of the label."""
     return [
         column
@@ -161,13 +161,13 @@ def measurements(table: Table, label: int | None, counts: Sequence[int] = ()) ->
     ]
 
 
-def _is_true_or_false(table: Table, column: int) -> bool:
+def _is_true_or_false(table: TextTable, column: int) -> bool:
     if table.distinct[column] > _FEW:
         return False
     return {cell.lower() for cell in set(table.cells.column(column)) - MISSING} == {"false", "true"}
 
 
-def free_columns(table: Table, label: int | None, counts: Sequence[int]) -> list[int]:
+def free_columns(table: TextTable, label: int | None, counts: Sequence[int]) -> list[int]:
     taken = [*counts, *(() if label is None else label_columns(table, label))]
     return [column for column in range(len(table.places)) if column not in taken]
 
@@ -181,7 +181,7 @@ def is_category(cells: Sequence[str]) -> bool:
 
 
 def guess_features(
-    table: Table, label: int | None, most: int | None, counts: Sequence[int], categories: Sequence[int]
+    table: TextTable, label: int | None, most: int | None, counts: Sequence[int], categories: Sequence[int]
 ) -> tuple[list[int], str]:
     """The `categories` that someone has named are wanted, however many they are."""
     free = free_columns(table, label, counts)
@@ -211,7 +211,7 @@ def guess_features(
     return chosen, " ".join([f"Guessed the features: {quoted([table.names[c] for c in chosen])}.", *remarks])
 
 
-def on_counts(table: Table, label: int | None) -> list[str]:
+def on_counts(table: TextTable, label: int | None) -> list[str]:
     return [
         f"“{table.names[column]}” may count how often its row occurs, but each row is used once. "
         "If so, choose it as the counts."
@@ -222,13 +222,13 @@ def on_counts(table: Table, label: int | None) -> list[str]:
     ]
 
 
-def _varies(table: Table, column: int) -> bool:
+def _varies(table: TextTable, column: int) -> bool:
     if table.distinct[column] > len(MISSING) + 1:
         return True
     return len(set(table.cells.column(column)) - MISSING) > 1
 
 
-def _is_id(table: Table, column: int) -> bool:
+def _is_id(table: TextTable, column: int) -> bool:
     """It is named so, or its whole numbers only number the rows."""
     if table.header_lines and _ID_NAME.fullmatch(table.names[column]):
         return not _has_fractions(table, column)

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from mlr_core.data.dataset import DataError, Dataset, with_notes
 from mlr_core.data.limits import MAX_CODED_VALUES
 from mlr_core.data.reading import guessing
+from mlr_core.data.reading.files.sheets import Sheets
 from mlr_core.data.reading.grid import Grid
 from mlr_core.data.reading.numbers import Decimal
 from mlr_core.data.reading.selection import Plan, Selection, select
-from mlr_core.data.reading.sheets import Sheets
-from mlr_core.data.reading.table import Table, find_table
+from mlr_core.data.reading.tables.table import TextTable, find_table
 from mlr_core.data.wording import describe_lines, quoted
 
 
@@ -42,7 +42,7 @@ class Interpretation:
 
     sheet: str
     grid: Grid | None = None
-    table: Table | None = None
+    table: TextTable | None = None
     label: int | None = None
     features: list[int] = field(default_factory=list)
     counts: list[int] = field(default_factory=list)
@@ -94,7 +94,7 @@ def _of_sheet(sheets: Sheets, sheet: str, choices: Choices, known: Interpretatio
     return found
 
 
-def _choose_columns(found: Interpretation, table: Table, choices: Choices) -> Plan:
+def _choose_columns(found: Interpretation, table: TextTable, choices: Choices) -> Plan:
     found.features = [table.position(feature) for feature in choices.features or ()]
     found.counts = list(dict.fromkeys(map(table.position, choices.counts)))
     if not found.counts:

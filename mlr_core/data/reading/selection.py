@@ -27,7 +27,7 @@ from mlr_core.data.outliers import on_codes, wild_notes
 from mlr_core.data.reading import guessing
 from mlr_core.data.reading.cells import are_missing, counts_in, decimal_mark, decimal_mark_of_counts
 from mlr_core.data.reading.numbers import Decimal, is_number, parse
-from mlr_core.data.reading.table import Table
+from mlr_core.data.reading.tables.table import TextTable
 from mlr_core.data.recipe import Column, Recipe
 from mlr_core.data.wording import count_rows, describe_lines, quoted
 
@@ -68,7 +68,7 @@ class Selection(NamedTuple):
     usable: dict[str, int]
 
 
-def select(table: Table, plan: Plan) -> Selection:
+def select(table: TextTable, plan: Plan) -> Selection:
     _check_columns(table, plan)
     reasons: Reasons = np.full(len(table.cells), "", dtype=object)
     notes: list[str] = []
@@ -98,7 +98,7 @@ def select(table: Table, plan: Plan) -> Selection:
     return Selection(with_notes(with_recipe(data, recipe), notes, label_name), dropped, usable)
 
 
-def _recipe(table: Table, plan: Plan, columns: list[Column], decimals: Decimals) -> Recipe:
+def _recipe(table: TextTable, plan: Plan, columns: list[Column], decimals: Decimals) -> Recipe:
     shown = set(filter(None, decimals.values()))
     # A column of whole numbers is taken to be in the style of the others.
     common = shown.pop() if len(shown) == 1 else None
@@ -128,7 +128,7 @@ def _as_values(classes: Sequence[str]) -> Sequence[object]:
     return numbers
 
 
-def _labels(table: Table, plan: Plan, reasons: Reasons, notes: list[str]) -> NDArray[np.object_]:
+def _labels(table: TextTable, plan: Plan, reasons: Reasons, notes: list[str]) -> NDArray[np.object_]:
     """For each row, the class of each of its counts. Most tables have one."""
     if plan.label is None:
         return np.tile(np.array([table.names[c] for c in plan.counts], dtype=object), (len(reasons), 1))
@@ -143,7 +143,7 @@ def _labels(table: Table, plan: Plan, reasons: Reasons, notes: list[str]) -> NDA
 
 
 def _numbers(
-    table: Table, plan: Plan, column: int, reasons: Reasons, decimals: Decimals, notes: list[str]
+    table: TextTable, plan: Plan, column: int, reasons: Reasons, decimals: Decimals, notes: list[str]
 ) -> Floats | None:
     """None for a category."""
     name, cells, values = table.names[column], table.cells.column(column), None
@@ -159,7 +159,7 @@ def _numbers(
     return values
 
 
-def _counts(table: Table, plan: Plan, reasons: Reasons, decimals: Decimals) -> Floats:
+def _counts(table: TextTable, plan: Plan, reasons: Reasons, decimals: Decimals) -> Floats:
     """Rows that count for nothing get their reason."""
     if not plan.counts:
         return np.ones((len(reasons), 1))
@@ -183,7 +183,7 @@ def _usable(labels: NDArray[np.object_], counts: Floats, is_complete: Mask) -> d
 
 
 def _coded(
-    table: Table, plan: Plan, values: dict[int, Floats | None], kept: Mask, points: int, notes: list[str]
+    table: TextTable, plan: Plan, values: dict[int, Floats | None], kept: Mask, points: int, notes: list[str]
 ) -> tuple[list[Column], Floats]:
     columns: list[Column] = []
     # A column's numbers, or each row's position in a category's levels.
@@ -223,7 +223,9 @@ def _check_size(columns: list[Column], points: int, most_values: int) -> None:
     )
 
 
-def _category(table: Table, plan: Plan, position: int, kept: Mask, notes: list[str]) -> tuple[Column, Ints]:
+def _category(
+    table: TextTable, plan: Plan, position: int, kept: Mask, notes: list[str]
+) -> tuple[Column, Ints]:
     name, cells = table.names[position], list(compress(table.cells.column(position), kept))
     name_of, merges = guessing.class_names(cells) if len(set(cells)) <= 4 * MAX_LEVELS else ({}, [])
     found = set(name_of.values())
@@ -259,7 +261,7 @@ def _on_dropped(dropped: dict[int, str]) -> list[str]:
     ]
 
 
-def _on_counts(table: Table, plan: Plan, data: Dataset) -> list[str]:
+def _on_counts(table: TextTable, plan: Plan, data: Dataset) -> list[str]:
     names = quoted([table.names[column] for column in plan.counts])
     if has_weights(data):
         return [f"{names} has fractions, so it weights each row's loss. The scores count each row once."]
@@ -279,7 +281,7 @@ def _on_rare(data: Dataset) -> list[str]:
     return [f"Only one or two rows have the class {quoted(rare, 20)}. {advice}"] if rare else []
 
 
-def _check_columns(table: Table, plan: Plan) -> None:
+def _check_columns(table: TextTable, plan: Plan) -> None:
     label = plan.label
     taken = {*plan.features, *(() if label is None else (label, *guessing.label_columns(table, label)))}
     if both := taken.intersection(plan.counts):
@@ -295,7 +297,7 @@ def _check_columns(table: Table, plan: Plan) -> None:
         )
 
 
-def _check_label(table: Table, plan: Plan, label: int) -> None:
+def _check_label(table: TextTable, plan: Plan, label: int) -> None:
     if len(table.cells) == 1:
         raise DataError("There is only one row, so only one class. Give rows of at least two classes.")
     classes = guessing.count_classes(table, label)

@@ -28,7 +28,7 @@ from mlr_core.lab.settings.run import (
     SolverSettings,
 )
 from mlr_core.model.basis import LINEAR, Basis, GaussianBumps, Polynomial, count_functions
-from mlr_core.training.problem import Problem, pose
+from mlr_core.training.problem import Problem, build_problem
 from mlr_core.training.solvers.optimum import OPTIMUM_STEPS
 from mlr_core.training.trajectory import Trajectory, train
 
@@ -87,9 +87,9 @@ class Lab:
             return whole
         return principal_components(whole) if e.pca else columns(whole, *e.measurements)
 
-    def pose(self, data: Dataset) -> Problem:
+    def build_problem(self, data: Dataset) -> Problem:
         e = self.experiment
-        problem = pose(
+        problem = build_problem(
             data,
             l2=e.l2,
             reduction=e.reduction,
@@ -141,7 +141,7 @@ class Lab:
 
     @property
     def problem(self) -> Problem:
-        return self.cached("problem", ProblemSettings, lambda: self.pose(self.training))
+        return self.cached("problem", ProblemSettings, lambda: self.build_problem(self.training))
 
     @property
     def given_weights_fit(self) -> bool:

@@ -10,7 +10,7 @@ from mlr_core.lab.own_data.controls import DECIMAL_MARK, ENCODING
 from mlr_core.lab.settings.declaration import Control, Settings
 
 if TYPE_CHECKING:
-    from mlr_core.data.reading.sheets import Sheets
+    from mlr_core.data.reading.files.sheets import Sheets
 
 # Rows × features: 80 MB of a server's memory.
 _MOST_VALUES = 10_000_000

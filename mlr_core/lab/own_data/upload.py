@@ -11,10 +11,10 @@ from mlr_core.arrays import lazy
 from mlr_core.data.components import principal_components
 from mlr_core.data.dataset import DataError, Dataset, labels_of, recipe_of
 from mlr_core.data.limits import MAX_CLASSES
+from mlr_core.data.reading.files.sheets import Sheets, read_sheets
 from mlr_core.data.reading.guessing import class_names, count_classes, label_columns, measurements
 from mlr_core.data.reading.interpretation import Choices, Interpretation, interpret
 from mlr_core.data.reading.selection import select
-from mlr_core.data.reading.sheets import Sheets, read_sheets
 from mlr_core.lab.computing.budgets import MAX_VALUES
 from mlr_core.lab.own_data.controls import DECIMAL_MARK, ENCODING
 from mlr_core.lab.settings.declaration import Control, Settings

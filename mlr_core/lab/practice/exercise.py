@@ -17,7 +17,7 @@ Rule = Callable[[Values], Any]
 
 
 @dataclass(frozen=True)
-class Table:
+class ExerciseTable:
     """With a `rule` it is to be filled in. `mistakes` are wrong rules, by what to say of each."""
 
     name: str
@@ -41,7 +41,7 @@ class Exercise:
 
     task: str
     given: Values
-    tables: Sequence[Table]
+    tables: Sequence[ExerciseTable]
     page: Any
     solution: Mapping[str, Any]
     data: Dataset | None = None

@@ -9,7 +9,7 @@ import numpy as np
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.writing import to_csv
-from mlr_core.lab.practice.exercise import Exercise, Table, plain
+from mlr_core.lab.practice.exercise import Exercise, ExerciseTable, plain
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.run import LONGEST_NAME, DataSettings
@@ -36,7 +36,7 @@ class Student(NamedTuple):
 
 
 def tables_html(exercise: Exercise) -> str:
-    def cell(table: Table, row: int, column: int) -> str:
+    def cell(table: ExerciseTable, row: int, column: int) -> str:
         if not table.rule:
             return f"<td>{exercise.given[table.name][row, column]:zg}</td>".replace("-", "−")
         label = f"{table.title}: {table.rows[row]}, {table.columns[column]}"
@@ -45,7 +45,7 @@ def tables_html(exercise: Exercise) -> str:
             'autocomplete="off"></td>'
         )
 
-    def whole(table: Table) -> str:
+    def whole(table: ExerciseTable) -> str:
         head = "".join(f"<th>{column}</th>" for column in ("", *table.columns))
         body = "".join(
             f"<tr><th>{name}</th>{''.join(cell(table, row, c) for c in range(len(table.columns)))}</tr>"
@@ -123,7 +123,7 @@ def _answers(exercise: Exercise) -> dict[str, float]:
 def _given(exercise: Exercise) -> dict[str, str]:
     """Each table in one cell, in a form that the app's boxes take."""
 
-    def written(table: Table) -> str:
+    def written(table: ExerciseTable) -> str:
         return "; ".join(" ".join(f"{value:zg}" for value in row) for row in exercise.given[table.name])
 
     tables = {f"given {table.title}": f"[{written(table)}]" for table in exercise.tables if not table.rule}

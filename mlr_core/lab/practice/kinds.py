@@ -12,7 +12,7 @@ import numpy as np
 from mlr_core import metrics
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import Dataset
-from mlr_core.lab.practice.exercise import Dice, Exercise, Table, Values, plain
+from mlr_core.lab.practice.exercise import Dice, Exercise, ExerciseTable, Values, plain
 from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.run import DataSettings
 from mlr_core.model.binary import sigmoid_form
@@ -30,7 +30,7 @@ def _numbered(count: int) -> list[str]:
     return [f"n = {n + 1}" for n in range(count)]
 
 
-def _three_classes(dice: Dice) -> tuple[dict[str, Floats], list[Table], Dataset]:
+def _three_classes(dice: Dice) -> tuple[dict[str, Floats], list[ExerciseTable], Dataset]:
     """Four points and weights, up to their probabilities, none of which is too small for three decimals."""
     while True:
         X, W, labels = dice.pick(range(-2, 3), 4, 2), dice.pick((-1, 0, 1), 3, 3), dice.pick(range(3), 4)
@@ -46,10 +46,10 @@ def _three_classes(dice: Dice) -> tuple[dict[str, Floats], list[Table], Dataset]
     Phi = np.column_stack([np.ones(4), X])
     rows = _numbered(4)
     tables = [
-        Table("Phi", "Φ", rows, _TERMS),
-        Table("T", "T", rows, _CLASSES),
-        Table("W", "W", _TERMS, _CLASSES),
-        Table(
+        ExerciseTable("Phi", "Φ", rows, _TERMS),
+        ExerciseTable("T", "T", rows, _CLASSES),
+        ExerciseTable("W", "W", _TERMS, _CLASSES),
+        ExerciseTable(
             "A",
             "A = ΦW",
             rows,
@@ -62,7 +62,7 @@ def _three_classes(dice: Dice) -> tuple[dict[str, Floats], list[Table], Dataset]
                 ),
             },
         ),
-        Table(
+        ExerciseTable(
             "Y",
             "Y: softmax of each row",
             rows,
@@ -88,7 +88,7 @@ def _softmax(dice: Dice) -> Exercise:
 
     given, tables, data = _three_classes(dice)
     tables += [
-        Table(
+        ExerciseTable(
             "E",
             "−ln y of the true class",
             _numbered(4),
@@ -109,7 +109,7 @@ def _softmax(dice: Dice) -> Exercise:
                 ),
             },
         ),
-        Table(
+        ExerciseTable(
             "mean", "Mean loss", ["mean"], ["loss"], lambda v: v["E"].mean(), {_SUM: lambda v: v["E"].sum()}
         ),
     ]
@@ -125,7 +125,7 @@ def _gradient(dice: Dice) -> Exercise:
 
     (given, tables, data), rate = _three_classes(dice), float(dice.pick((0.5, 2.0)))
     tables += [
-        Table(
+        ExerciseTable(
             "G",
             "g = Φᵀ(Y − T) / N",
             _TERMS,
@@ -142,7 +142,7 @@ def _gradient(dice: Dice) -> Exercise:
                 ),
             },
         ),
-        Table(
+        ExerciseTable(
             "next",
             "W − ηg",
             _TERMS,
@@ -195,13 +195,13 @@ def _newton(dice: Dice) -> Exercise:
         "That is the mean. This loss is the sum over the points.",
     )
     tables = [
-        Table("Phi", "Φ", rows, terms),
-        Table("t", "Target", rows, ["t"]),
-        Table("w", "Weights", terms, ["w"]),
-        Table(
+        ExerciseTable("Phi", "Φ", rows, terms),
+        ExerciseTable("t", "Target", rows, ["t"]),
+        ExerciseTable("w", "Weights", terms, ["w"]),
+        ExerciseTable(
             "a", "Φw", rows, ["a"], lambda v: v["Phi"] @ v["w"], {_BIAS: lambda v: v["Phi"][:, 1] * v["w"][1]}
         ),
-        Table(
+        ExerciseTable(
             "y",
             "σ(a)",
             rows,
@@ -211,7 +211,7 @@ def _newton(dice: Dice) -> Exercise:
                 "The sign is reversed: σ(a) = 1 / (1 + exp(−a)).": lambda v: sigmoid(-v["a"]),
             },
         ),
-        Table(
+        ExerciseTable(
             "R",
             "y(1 − y)",
             rows,
@@ -221,7 +221,7 @@ def _newton(dice: Dice) -> Exercise:
                 "That is a(1 − a), as some slides print it. R comes from y.": lambda v: v["a"] * (1 - v["a"]),
             },
         ),
-        Table(
+        ExerciseTable(
             "g",
             "Φᵀ(y − t)",
             terms,
@@ -229,7 +229,7 @@ def _newton(dice: Dice) -> Exercise:
             gradient,
             {_SIGN: lambda v: -gradient(v), mean: lambda v: gradient(v) / count},
         ),
-        Table(
+        ExerciseTable(
             "H",
             "H = ΦᵀRΦ",
             terms,
@@ -241,7 +241,7 @@ def _newton(dice: Dice) -> Exercise:
                 mean: lambda v: hessian(v) / count,
             },
         ),
-        Table(
+        ExerciseTable(
             "next",
             "w − H⁻¹∇E",
             terms,
@@ -282,13 +282,13 @@ def _scores(dice: Dice) -> Exercise:
 
     kinds, swapped = np.column_stack(outcomes[:3]), "Precision and recall are swapped."
     tables = [
-        Table(
+        ExerciseTable(
             "C",
             "Confusion",
             [f"{rows} {name}" for name in _CLASSES],
             [f"{columns} {name}" for name in _CLASSES],
         ),
-        Table(
+        ExerciseTable(
             "counts",
             "Each class against the rest",
             _CLASSES,
@@ -300,7 +300,7 @@ def _scores(dice: Dice) -> Exercise:
                 ],
             },
         ),
-        Table(
+        ExerciseTable(
             "P",
             "Precision",
             _CLASSES,
@@ -310,7 +310,7 @@ def _scores(dice: Dice) -> Exercise:
                 f"{swapped} Precision is TP / (TP + FP): of those so predicted.": lambda v: share(v, 2),
             },
         ),
-        Table(
+        ExerciseTable(
             "R",
             "Recall",
             _CLASSES,
@@ -320,7 +320,7 @@ def _scores(dice: Dice) -> Exercise:
                 f"{swapped} Recall is TP / (TP + FN): of those that really are.": lambda v: share(v, 1),
             },
         ),
-        Table(
+        ExerciseTable(
             "F1",
             "F1",
             _CLASSES,
@@ -333,7 +333,7 @@ def _scores(dice: Dice) -> Exercise:
                 "The 2 is forgotten: F1 = 2PR / (P + R).": lambda v: v["P"] * v["R"] / (v["P"] + v["R"]),
             },
         ),
-        Table(
+        ExerciseTable(
             "macro",
             "Macro F1",
             ["macro"],
@@ -343,7 +343,9 @@ def _scores(dice: Dice) -> Exercise:
                 "That is the sum. Macro is the mean over the three classes.": lambda v: v["F1"].sum(),
             },
         ),
-        Table("accuracy", "Accuracy", ["all"], ["share"], lambda v: v["counts"][:, 0].sum() / counts.sum()),
+        ExerciseTable(
+            "accuracy", "Accuracy", ["all"], ["share"], lambda v: v["counts"][:, 0].sum() / counts.sum()
+        ),
     ]
     solution = {"tab": "typed", "typed": counts.tolist(), "typed_classes": _CLASSES, "matrix_rows": rows}
     task = f"The rows of this matrix are the {rows} classes. Work out its scores."

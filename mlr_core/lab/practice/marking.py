@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mlr_core.arrays import Floats, Mask
-from mlr_core.lab.practice.exercise import Exercise, Table, Values
+from mlr_core.lab.practice.exercise import Exercise, ExerciseTable, Values
 
 Mark = Literal["right", "carried", "wrong", "unreadable"]
 _NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?"
@@ -116,7 +116,7 @@ def _near(values: Floats, results: list[Floats], room: Floats) -> Mask:
     return is_near
 
 
-def _mistake(table: Table, papers: list[Values], values: Floats, room: Floats) -> str | None:
+def _mistake(table: ExerciseTable, papers: list[Values], values: Floats, room: Floats) -> str | None:
     """One that gives every cell that is filled in."""
     for said, rule in table.mistakes.items():
         results = [table.by(rule, paper) for paper in papers]

@@ -15,7 +15,7 @@ _NEVER = -1e30
 
 def drawing_board(lab: Lab, sketch: Sketch, brush: Spec) -> Board:
     data, present = sketch.dataset(), np.unique(sketch.y)
-    problem = lab.pose(data or Dataset(np.eye(2), ["A", "B"]))
+    problem = lab.build_problem(data or Dataset(np.eye(2), ["A", "B"]))
     weights = np.zeros((problem.objective.shape[0], len(sketch.classes)))
     if len(present):
         weights[0] = _NEVER

@@ -37,7 +37,7 @@ def ladder_of(lab: Lab) -> Ladder:
         # From its neighbour, a fit takes about three Newton steps.
         each = solver_work(plain.problem, 3, quicker_newton(plain.problem.objective.shape, l2=1))
         refuse_if_heavy(len(PENALTIES) * (1 + _FOLDS) * each, "The ladder", "the rows")
-        return along_ladder(plain.training, plain.pose, PENALTIES, _folds(plain))
+        return along_ladder(plain.training, plain.build_problem, PENALTIES, _folds(plain))
 
     return plain.cached("ladder", ProblemSettings, climb)
 

@@ -5,7 +5,7 @@ from functools import partial
 
 from mlr_core.data.dataset import DataError, class_totals, copies, in_class_order, recipe_of
 from mlr_core.data.limits import MAX_LEVELS
-from mlr_core.data.reading.formats import format_of
+from mlr_core.data.reading.files.formats import format_of
 from mlr_core.data.reading.grid import Grid
 from mlr_core.data.reading.guessing import free_columns, label_columns
 from mlr_core.data.wording import count_rows

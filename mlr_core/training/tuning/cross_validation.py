@@ -36,7 +36,7 @@ def on_lone_classes(data: Dataset) -> str:
 
 def along_ladder(
     data: Dataset,
-    pose: Callable[[Dataset], Problem],
+    build_problem: Callable[[Dataset], Problem],
     penalties: Sequence[float],
     folds: int,
     seed: int = 0,
@@ -44,7 +44,7 @@ def along_ladder(
 ) -> Ladder:
     """From the largest penalty down, each fit starts where the last one ended.
 
-    `pose` sees only a fold's training rows, so nothing leaks through the scaling or the class weights.
+    `build_problem` sees only a fold's training rows, so no test row reaches the scaling or class weights.
     """
     order = np.argsort(penalties)[::-1]
 
@@ -62,13 +62,13 @@ def along_ladder(
 
     def totals(fold: int, parts: tuple[Dataset, Dataset]) -> Floats:
         """For each penalty, the held-out rows' number, summed loss and number right."""
-        problem = pose(parts[0])
+        problem = build_problem(parts[0])
         own, scored = path(problem, fold, weights), problem.objective_on(parts[1])
         right = scored.weighted(1.0 * (scored.activations_t(own).argmax(axis=-2) == parts[1].y)).sum(axis=-1)
         return np.array(np.broadcast_arrays(scored.total, scored.total * scored.evaluate(own).loss, right))
 
     parts = in_folds(data, folds, seed)
-    weights = path(pose(data), 0)
+    weights = path(build_problem(data), 0)
     # Mapped, so that one fold's rows are freed before the next are copied.
     total, losses, right = np.sum(list(map(totals, range(1, folds + 1), parts)), axis=0)
     return Ladder(weights, losses / total, right / total)

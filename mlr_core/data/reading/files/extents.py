@@ -28,7 +28,7 @@ _ROW_OF_BARE_CELLS = re.compile(
 )
 
 
-class Survey(NamedTuple):
+class CheckedWorkbook(NamedTuple):
     """`content` is safe to open. `merges` are those that calamine does not report."""
 
     content: bytes
@@ -76,7 +76,7 @@ def _address(row: int, column: int) -> str:
     return f"{letters}{row}"
 
 
-def survey(content: bytes) -> Survey:
+def survey(content: bytes) -> CheckedWorkbook:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_MEGABYTES * 2**20:
             raise DataError(
@@ -87,7 +87,7 @@ def survey(content: bytes) -> Survey:
         refusals = {
             name: _xlsx_extent(archive.open(part)).refusal(_FREE_CELLS) for name, part in _parts(archive)
         }
-        return Survey(content, {name: refusal for name, refusal in refusals.items() if refusal}, {})
+        return CheckedWorkbook(content, {name: refusal for name, refusal in refusals.items() if refusal}, {})
 
 
 def _parts(archive: zipfile.ZipFile) -> list[tuple[str, str]]:
@@ -148,7 +148,7 @@ class _OdsSheet:
                 self.merges.append((self.row - 1, self.row + spanned - 2, self.column - 1))
 
 
-def _survey_ods(archive: zipfile.ZipFile, content: bytes) -> Survey:
+def _survey_ods(archive: zipfile.ZipFile, content: bytes) -> CheckedWorkbook:
     parser, sheets = expat.ParserCreate(), list[_OdsSheet]()
 
     def start(tag: str, attributes: dict[str, str]) -> None:
@@ -172,7 +172,7 @@ def _survey_ods(archive: zipfile.ZipFile, content: bytes) -> Survey:
             free -= sheet.extent.cells
     if refused:
         content = _emptied(archive, [sheet for sheet in sheets if sheet.name in refused])
-    return Survey(content, refused, {sheet.name: sheet.merges for sheet in sheets})
+    return CheckedWorkbook(content, refused, {sheet.name: sheet.merges for sheet in sheets})
 
 
 def _emptied(archive: zipfile.ZipFile, sheets: list[_OdsSheet]) -> bytes:

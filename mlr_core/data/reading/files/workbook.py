@@ -12,8 +12,8 @@ from xml.etree.ElementTree import ParseError
 from xml.parsers.expat import ExpatError
 
 from mlr_core.data.dataset import DataError
-from mlr_core.data.reading import extents
-from mlr_core.data.reading.extents import Merge
+from mlr_core.data.reading.files import extents
+from mlr_core.data.reading.files.extents import Merge
 from mlr_core.data.reading.grid import Grid, cell_text, to_grid
 
 Grids = dict[str, Grid | DataError]

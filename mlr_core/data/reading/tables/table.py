@@ -10,17 +10,17 @@ from mlr_core.arrays import Mask, lazy
 from mlr_core.data.dataset import DataError
 from mlr_core.data.labels import named
 from mlr_core.data.limits import check_shape
-from mlr_core.data.reading import declared
 from mlr_core.data.reading.grid import Grid
 from mlr_core.data.reading.numbers import is_number
-from mlr_core.data.reading.survey import ONLY_A_HEADER, CellKinds, Survey, cell_kinds, find_header
+from mlr_core.data.reading.tables import declared
+from mlr_core.data.reading.tables.survey import ONLY_A_HEADER, CellKinds, Survey, cell_kinds, find_header
 from mlr_core.data.recipe import Layout, numbered_column
 from mlr_core.data.wording import describe_lines
 from mlr_core.data.writing import unguarded
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class TextTable:
     """The rows of data, as text, and what is known of their columns.
 
     `places` are the columns' positions in the grid. After them may come one more column: the label that
@@ -66,7 +66,7 @@ class Table:
         return [len(set(self.cells.column(column))) for column in range(self.cells.width)]
 
 
-def find_table(grid: Grid, header: bool | None = None, header_line: int | None = None) -> Table:
+def find_table(grid: Grid, header: bool | None = None, header_line: int | None = None) -> TextTable:
     """`header` says whether the table's first row is a header, or `header_line` which is (0: none)."""
     if not grid:
         raise DataError("This sheet is empty. Choose the one that holds the table.")
@@ -101,7 +101,7 @@ def table_at(
     end: int,
     may_have_row_names: bool = True,
     kinds: CellKinds | None = None,
-) -> Table:
+) -> TextTable:
     """The table with these rows as its header, and with the rows from `first` up to `end` as its data."""
     if grid.padded:
         _refuse_gaps(grid)
@@ -133,7 +133,7 @@ def table_at(
         cells = cells.with_column(spelled_out)
         titles += (" / ".join(titles[column] for column in one_hot),)
     header_lines = tuple(grid.lines[row] for row in headings)
-    return Table(
+    return TextTable(
         cells=cells,
         names=titles,
         numeric=tuple(np.flatnonzero(numbers > words).tolist()),

@@ -7,7 +7,7 @@ import zipfile
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES
-from mlr_core.data.reading.frames import too_large_unpacked
+from mlr_core.data.reading.files.frames import too_large_unpacked
 
 MAX_BYTES = MAX_MEGABYTES * 2**20
 _SIGNATURES = {
