@@ -10,7 +10,8 @@ from mlr_core.data.new_rows import labelled
 from mlr_core.data.new_rows.sources import FileOptions
 from mlr_core.training.run import Run, trajectory_of
 
-_MOST_BYTES, _MOST_RUNS = 2_450_000, 4
+_MOST_BYTES = 2_450_000
+_MOST_RUNS = 4
 # Shares of the app's budgets for frames. With no kernel to ask, a thinned panel says which step it shows.
 _ALLOWANCES = (1, 0.4, 0.15, 0.04)
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 import numpy as np
 
 from mlr_core.data.dataset import DataError, subset
+from mlr_core.lab.arriving import open_experiment
 from mlr_core.lab.exports import saved
 from mlr_core.lab.homework import answering
 from mlr_core.lab.homework import file as answer_file
@@ -15,6 +16,7 @@ from mlr_core.lab.homework.work import Work
 from mlr_core.lab.lessons import file as lesson_file
 from mlr_core.lab.lessons import writing
 from mlr_core.lab.lessons.lesson import Lesson
+from mlr_core.lab.own_data.choosing import adopt_upload
 from mlr_core.lab.own_data.new_rows import NewRows, NewRowsChoices
 from mlr_core.lab.visitor import Visitor
 
@@ -61,7 +63,7 @@ def read_new_rows(visitor: Visitor, rows: NewRows) -> None:
 
     def take(sheets: "Sheets | DataError") -> None:
         rows.sheets(data, visitor.cache, known=sheets)
-        visitor.new_rows = rows
+        visitor.own.new_rows = rows
 
     visitor.host.load_reader()
     visitor.host.read(rows.name, len(rows.content), partial(rows.read, data), take)
@@ -69,11 +71,11 @@ def read_new_rows(visitor: Visitor, rows: NewRows) -> None:
 
 def choose(visitor: Visitor, upload: "Upload", quietly: bool = False, **changes: Any) -> None:
     """Read a table in another way. `quietly` leaves a closed review closed, unless the choice is unusable."""
-    was_open = visitor.is_reviewing
+    was_open = visitor.own.is_reviewing
 
     def adopt(changed: "Upload") -> None:
-        visitor.adopt(changed)
-        visitor.is_reviewing = was_open or not quietly or bool(visitor.attempt)
+        adopt_upload(visitor, changed)
+        visitor.own.is_reviewing = was_open or not quietly or bool(visitor.own.pending_upload)
 
     # Only these have every cell looked at again.
     size = len(upload.content) if changes.keys() & {"encoding", "sheet", "header"} else 0
@@ -113,13 +115,13 @@ def _stated_kind(content: bytes) -> Kind | None:
 
 def receive(visitor: Visitor, file: "Upload | saved.Opened | Lessons | Work") -> None:
     if isinstance(file, saved.Opened):
-        visitor.open(file)
+        open_experiment(visitor, file)
     elif isinstance(file, Work):
         answering.open_answers(visitor, file)
     elif isinstance(file, Lessons):
         writing.take_in(visitor, file.lessons)
         visitor.change(tab="own")
-        visitor.destination = "lessons"
+        visitor.navigation.destination = "lessons"
     else:
-        visitor.adopt(file)
-        visitor.change(pinned=visitor.experiment.pinned if visitor.attempt else None)
+        adopt_upload(visitor, file)
+        visitor.change(pinned=visitor.experiment.pinned if visitor.own.pending_upload else None)

@@ -1,9 +1,9 @@
-"""A board as the browser gets it: panels, a timeline, and series of what changes from step to step."""
+"""A board: panels, a timeline, and series of what changes from step to step. `spec.py` has its format."""
 
 import base64
 import hashlib
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,104 +11,101 @@ import numpy as np
 
 from mlr_core.arrays import Ints
 from mlr_core.playback.glossary import terms_in
-
-Spec = dict[str, Any]
+from mlr_core.playback.spec import BoardSpec, Frames, Mark, PanelSpec, Timeline
 
 
 @dataclass(frozen=True)
 class Series:
-    """`compute(steps)` gives named sequences with one frame a step. At most `most` are sent at first."""
+    """Values that change with the step. `compute(steps)` gives named sequences, with one frame a step."""
 
     compute: Callable[[Ints], dict[str, Any]]
     last: int
+    # A series with more steps than this is thinned: the board holds only an even choice of them.
     most: float
 
     @property
-    def is_thinned(self) -> bool:
-        return self.last >= max(int(self.most), 2)
+    def _frame_count(self) -> int:
+        return min(self.last + 1, max(int(self.most), 2))
 
-    def frames(self, step: int | None = None) -> Spec:
-        """One step's frames, or by default an even choice of steps that includes both ends."""
+    @property
+    def is_thinned(self) -> bool:
+        return self._frame_count <= self.last
+
+    def frames(self, step: int | None = None) -> dict[str, Frames]:
+        """One step's frames, or by default those for the board, which include both ends."""
         if step is None:
-            steps = (
-                np.linspace(0, self.last, min(self.last + 1, max(int(self.most), 2))).round().astype(np.intp)
-            )
+            steps = np.linspace(0, self.last, self._frame_count).round().astype(np.intp)
         else:
             steps = np.array([min(step, self.last)])
         return {name: {"steps": steps, "values": values} for name, values in self.compute(steps).items()}
 
 
+def frames_of(all_series: Iterable[Series], step: int | None = None) -> dict[str, Frames]:
+    return {name: frames for series in all_series for name, frames in series.frames(step).items()}
+
+
 @dataclass(frozen=True, eq=False)
 class Board:
+    # A `BoardSpec`, encoded, and a digest of that text.
     json: str
     id: str
     thinned: tuple[Series, ...]
-    # The settings that its panels' own buttons change.
+    # The settings that the panels' own buttons change.
     switches: tuple[str, ...]
+    # The names of the panels.
     names: tuple[str, ...]
 
     def exact(self, step: int) -> str:
         """The frames of one step, for the series that left steps out."""
-        return encode(
-            {name: frames for series in self.thinned for name, frames in series.frames(step).items()}
-        )
+        return encode(frames_of(self.thinned, step))
 
 
-def panel(name: str, kind: str, title: str, *choices: Spec, **extra: Any) -> Spec:
-    """`name` is the panel's grid area. Each choice has a `figure`.
-
-    Several choices each have a `label`, and the `value` that they stand for of the panel's `setting`.
-    A `toggle` is a setting that one more button, its `toggleLabel`, turns on and off.
-    """
-    return {"name": name, "kind": kind, "title": title, "choices": choices, **extra}
-
-
-def timeline(last: int, name: str = "Step", marks: Sequence[Spec] = (), **extra: Any) -> Spec:
-    return {"last": last, "name": name, "marks": marks, **extra}
+def timeline(last: int, name: str = "Step", marks: Sequence[Mark] = ()) -> Timeline:
+    return {"last": last, "name": name, "marks": marks}
 
 
 def board(
-    panels: Sequence[Spec],
+    panels: Sequence[PanelSpec],
     *,
-    grid: str | None = None,
     all_series: Sequence[Series] = (),
-    frames: Spec | None = None,
-    timeline: Spec | None = None,
+    frames: Mapping[str, Frames] | None = None,
+    timeline: Timeline | None = None,
     message: str | Sequence[str] = "",
 ) -> Board:
-    """`grid` is a CSS grid-template, by default one row. `frames` are those already taken from series.
-
-    A `message` may be one for each step. The last then stands for all that follow.
-    """
+    """Without `frames`, they are computed from the series."""
     if frames is None:
-        frames = {name: value for series in all_series for name, value in series.frames().items()}
-    grid = grid or f'"{" ".join(panel["name"] for panel in panels)}" 1fr / {" 1fr" * len(panels)}'
+        frames = frames_of(all_series)
     messages = [message] if isinstance(message, str) else message
     marks = [mark["label"] for mark in timeline["marks"]] if timeline else []
-    terms = terms_in([*_headings(panels, frames), *messages, *marks])
-    text = encode(
-        {
-            "panels": panels,
-            "grid": grid,
-            "frames": frames,
-            "timeline": timeline,
-            "message": message,
-            "terms": terms,
-        }
+    spec: BoardSpec = {
+        "panels": panels,
+        "frames": frames,
+        "timeline": timeline,
+        "message": message,
+        "terms": terms_in([*_headings(panels, frames), *messages, *marks]),
+    }
+    text = encode(spec)
+    settings = [panel["setting"] for panel in panels if "setting" in panel]
+    toggles = [panel["toggle"] for panel in panels if "toggle" in panel]
+    return Board(
+        json=text,
+        id=hashlib.blake2b(text.encode(), digest_size=8).hexdigest(),
+        thinned=tuple(series for series in all_series if series.is_thinned),
+        switches=(*settings, *toggles),
+        names=tuple(panel["name"] for panel in panels),
     )
-    identity = hashlib.blake2b(text.encode(), digest_size=8).hexdigest()
-    thinned = tuple(series for series in all_series if series.is_thinned)
-    switches = tuple(panel[kind] for panel in panels for kind in ("setting", "toggle") if kind in panel)
-    names = tuple(panel["name"] for panel in panels)
-    return Board(f'{{"id":"{identity}",{text[1:]}', identity, thinned, switches, names)
 
 
-def _headings(panels: Sequence[Spec], frames: Spec) -> Iterator[str]:
-    """The panels' titles and captions. A caption has the same words at every step."""
-    for part in (part for panel in panels for part in (panel, *panel["choices"])):
-        yield from (part[kind] for kind in ("title", "note", "hint") if kind in part)
-        if "caption" in part:
-            yield frames[part["caption"]]["values"][0]
+def _headings(panels: Sequence[PanelSpec], frames: Mapping[str, Frames]) -> Iterator[str]:
+    """The panels' titles and captions. A caption has the same words at every step, so its first will do."""
+    for panel in panels:
+        yield panel["title"]
+        for choice in panel["choices"]:
+            yield choice.get("title", "")
+            yield choice.get("note", "")
+            yield choice.get("hint", "")
+            if "caption" in choice:
+                yield frames[choice["caption"]]["values"][0]
 
 
 def encode(value: Any) -> str:
@@ -116,11 +113,12 @@ def encode(value: Any) -> str:
 
 
 def _packed(value: Any) -> Any:
+    """An array as base64, in a type that JavaScript has. Its 64-bit integers do not mix with numbers."""
     if isinstance(value, np.generic):
         return value.item()
     array = np.asarray(value)
-    if array.dtype.kind in "iu":
-        small = array.min(initial=0) >= 0 and array.max(initial=0) < 2**16
-        array = array if array.dtype == np.uint8 else array.astype("u2" if small else "f8")
+    if array.dtype.kind in "iu" and array.dtype != np.uint8:
+        fits_16_bits = array.min(initial=0) >= 0 and array.max(initial=0) < 2**16
+        array = array.astype("u2" if fits_16_bits else "f8")
     data = base64.b64encode(array.tobytes()).decode()
     return {"dtype": array.dtype.str[1:], "bdata": data, "shape": array.shape[:2]}

@@ -18,7 +18,8 @@ Explained = list[str | tuple[str, str]]
 def explained(text: str) -> Explained:
     """The text in pieces. Where a term first appears, the piece is that term and its meaning."""
     pieces: Explained = []
-    seen, end = set(), 0
+    seen = set()
+    end = 0
     for found in _TERM.finditer(text):
         if found.lastindex and found.lastindex not in seen:
             seen.add(found.lastindex)

@@ -4,11 +4,13 @@ import base64
 import gzip
 import html
 import json
-from collections.abc import Iterable
+import posixpath
+import re
+from collections.abc import Mapping
 from pathlib import Path
 from urllib.parse import quote
 
-from mlr_core.playback.assets import ICON, PLOTLY, SCRIPTS, TOKENS
+from mlr_core.playback.assets import ICON, PLOTLY, SCRIPTS, TOKENS, styles
 from mlr_core.playback.board import Board
 
 _PAGE = """<!doctype html>
@@ -37,13 +39,13 @@ h1:not(:empty) ~ * { --sl-height: calc(100vh - 44px) }
   add("style", { textContent: parts.style });
   add("script", { textContent: await unpack("%(plotly)s") });
   add("script", { type: "importmap", textContent: parts.modules });
-  const { Board } = await import("player/board.js");
+  const { Board } = await import("player/board/board.js");
   const board = new Board(document.body, () => {}, true);
   board.setViews(parts.views);
   const load = () => board.load(parts.board, parts.tokens);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", load);
   load();
-  board.command(parts.step);
+  board.goTo(parts.step);
 })();
 </script>
 </body>
@@ -55,19 +57,33 @@ def _address(script: str) -> str:
     return "data:text/javascript;charset=utf-8," + quote(script, safe=" !\"$&'()*+,/:;=@[]`{|}")
 
 
-def import_map(**folders: Iterable[Path]) -> str:
+def import_map(**packages: Mapping[str, str]) -> str:
     """Modules that a page carries within itself, since one opened from a disk may import no file.
 
-    A module in a data: address has no folder to import its siblings from, so they get plain names.
+    Each package has its modules' sources, by their paths.
     """
-    modules = {
-        f"{folder}/{file.name}": _address(
-            file.read_text(encoding="utf-8").replace('from "./', f'from "{folder}/')
-        )
-        for folder, files in folders.items()
-        for file in sorted(files)
-    }
+    modules = {}
+    for package, sources in packages.items():
+        for path, source in sources.items():
+            name = f"{package}/{path}"
+            modules[name] = _address(_with_mapped_imports(source, posixpath.dirname(name)))
     return json.dumps({"imports": modules})
+
+
+def _with_mapped_imports(source: str, folder: str) -> str:
+    """A module in a data: address has no folder, so its relative imports get their names in the map."""
+
+    def mapped(relative: re.Match[str]) -> str:
+        return f'from "{posixpath.normpath(posixpath.join(folder, relative[1]))}"'
+
+    return re.sub(r'from "(\.[^"]+)"', mapped, source)
+
+
+def modules_in(folder: Path) -> dict[str, str]:
+    return {
+        file.relative_to(folder).as_posix(): file.read_text(encoding="utf-8")
+        for file in sorted(folder.rglob("*.js"))
+    }
 
 
 def script_text(value: object) -> str:
@@ -77,8 +93,8 @@ def script_text(value: object) -> str:
 
 def standalone(board: Board, step: int, views: dict[str, object], heading: str = "") -> bytes:
     parts = {
-        "style": (SCRIPTS / "player.css").read_text(encoding="utf-8"),
-        "modules": import_map(player=SCRIPTS.glob("*.js")),
+        "style": styles(),
+        "modules": import_map(player=modules_in(SCRIPTS)),
         "board": board.json,
         "tokens": TOKENS,
         "step": step,

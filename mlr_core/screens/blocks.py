@@ -8,11 +8,36 @@ from mlr_core.data.limits import MAX_MEGABYTES
 from mlr_core.lab.settings.declaration import Control
 from mlr_core.playback.board import Board
 
-Role = Literal[
+TextRole = Literal[
     "sentence", "note", "remark", "heading", "badge", "code", "python", "qr",
     "error", "notice", "warning", "info", "right", "wrong", "safe", "edge",
     "prompt", "passed", "failed",
 ]  # fmt: skip
+# What a group is for. A page gives its groups a role, and each host lays out that role in its own way.
+GroupRole = Literal[
+    "",
+    # Columns whose last is a result. On a phone it comes first, where it is seen with the controls.
+    "result_first",
+    # A sentence and a button for a newcomer. A phone hides them once they are no longer new.
+    "introduction",
+    "old_introduction",
+    # Controls for what a lesson has chosen already. They give way to the picture during a lesson.
+    "setup",
+    # A row that scrolls sideways on a phone, where wrapping would leave the picture no room.
+    "tools",
+    # A player's timeline, with a few controls beside it.
+    "timeline",
+    # A part that goes to the far end of its row.
+    "far_end",
+    # A sentence with its buttons, as one item of a list.
+    "list_item",
+    # A note that scrolls after three lines.
+    "long_note",
+    # The group of controls that a phone shows first.
+    "main_controls",
+    # A row that says whose sheet this is. It stays hidden until the browser's stored work has loaded.
+    "sheet_owner",
+]
 # A table with no more rows than this shows them all.
 SHORT_TABLE = 16
 
@@ -25,7 +50,7 @@ class Text:
     """
 
     text: str
-    role: Role = "sentence"
+    role: TextRole = "sentence"
     lead: str = ""
     at: float | None = None
 
@@ -113,12 +138,17 @@ class TextBox:
     max_length: int | None = None
     is_labelled: bool = True
     is_live: bool = False
+    # False where a wrapped line would look like another row of a matrix.
+    wraps: bool = True
     entry: Mapping[str, Any] | None = None
 
 
 @dataclass(frozen=True)
 class Button:
-    """`key` tells it from another with its label. With an `image`, as SVG, it is a whole card."""
+    """`key` tells it from another with its label. With an `image`, as SVG, it is a tile with its label below.
+
+    A "tertiary" one with an image is a wide card, with its `note` beside the image.
+    """
 
     label: str
     on_click: Callable[[], object]
@@ -154,6 +184,8 @@ class Group:
 
     A "form" has one main button, which Enter in a box of one line presses.
     `title` names a group of controls where a host shows one group at a time.
+    `name` tells the group from others. Hosts style the groups of `frame/` and `sidebar/` by name, and
+    those of a page only by `role`.
     """
 
     layout: Literal["stack", "row", "columns", "grid", "box", "form"]
@@ -161,6 +193,10 @@ class Group:
     name: str = ""
     shares: Sequence[float] = ()
     title: str = ""
+    role: GroupRole = ""
+    # For a "grid": the least width of a column, in pixels, and the most columns.
+    least_width: int = 0
+    most_columns: int = 0
 
 
 @dataclass(frozen=True)
@@ -184,16 +220,22 @@ Part = Block | Callable[[], Iterable[Block | None]] | None
 Parts = Iterator[Part]
 
 
-def stack(*parts: Part, name: str = "", title: str = "") -> Group:
-    return Group("stack", parts, name, title=title)
+def stack(*parts: Part, name: str = "", title: str = "", role: GroupRole = "") -> Group:
+    return Group("stack", parts, name, title=title, role=role)
 
 
-def row(*parts: Part, name: str = "") -> Group:
-    return Group("row", parts, name)
+def row(*parts: Part, name: str = "", role: GroupRole = "") -> Group:
+    return Group("row", parts, name, role=role)
 
 
-def columns(*stacks: Iterable[Part], shares: Sequence[float] = (), name: str = "") -> Group:
-    return Group("columns", [stack(*parts) for parts in stacks], name, shares or [1] * len(stacks))
+def columns(*stacks: Iterable[Part], shares: Sequence[float] = (), role: GroupRole = "") -> Group:
+    return Group(
+        "columns", [stack(*parts) for parts in stacks], shares=shares or [1] * len(stacks), role=role
+    )
+
+
+def grid(parts: Sequence[Part], name: str, least_width: int, most_columns: int) -> Group:
+    return Group("grid", parts, name, least_width=least_width, most_columns=most_columns)
 
 
 def has_panels(part: Part) -> bool:

@@ -18,21 +18,25 @@ class Delivery:
     """What the browser has of one player. Its board is sent once, and again if it says that it `lacks` it."""
 
     board_id: str = ""
-    # The step that the browser is known to be at, and the number and step of the latest order to move.
+    # The step that the browser is known to be at.
     step: int | None = None
-    order: tuple[int, int] = (0, 0)
+    # How often the browser has been told to go to a step, and the latest such step. It acts on a new count.
+    seek: tuple[int, int] = (0, 0)
+    # The exact frames last sent, after their board's id and their step.
     exact: tuple[str, int, str] | None = None
 
     def message(self, block: Player) -> dict[str, Any]:
         message = {"key": block.name, "id": block.board.id, **TOKENS, **block.state}
         if self.board_id != block.board.id:
-            self.board_id, message["board"] = block.board.id, block.board.json
+            self.board_id = block.board.id
+            message["board"] = block.board.json
         if block.step is None:
             return message
         # A step that came from the browser is not echoed back to it.
         if self.step != block.step:
-            self.step, self.order = block.step, (self.order[0] + 1, block.step)
-        return message | {"order": str(self.order), "step": self.order[1], "shown": block.step}
+            self.step = block.step
+            self.seek = (self.seek[0] + 1, block.step)
+        return message | {"seek": str(self.seek), "step": self.seek[1], "shown": block.step}
 
     def listeners(self, block: Player) -> dict[str, Callable[[Any], None]]:
         def lacks(_: object) -> None:

@@ -57,15 +57,15 @@ class Draft:
 
     @property
     def is_typed(self) -> bool:
-        return bool(self.visitor.drafts.get(self._slot))
+        return bool(self.visitor.forms.drafts.get(self._slot))
 
     @property
     def text(self) -> str:
-        return self.visitor.drafts.get(self._slot) or self.standing
+        return self.visitor.forms.drafts.get(self._slot) or self.standing
 
     def keep(self, text: str) -> None:
-        self.visitor.drafts[self._slot] = text
-        self.visitor.faults.pop(self.name, None)
+        self.visitor.forms.drafts[self._slot] = text
+        self.visitor.forms.faults.pop(self.name, None)
 
     def discard(self) -> None:
         self.keep("")
@@ -84,13 +84,13 @@ class Draft:
 
 def attempt(visitor: Visitor, name: str, action: Callable[[], None], remark: str = "") -> None:
     """If the input is unusable, `fault(visitor, name)` will say why, next to it."""
-    visitor.faults.pop(name, None)
+    visitor.forms.faults.pop(name, None)
     try:
         action()
     except DataError as error:
-        visitor.faults[name] = f"{error} {remark}".strip()
+        visitor.forms.faults[name] = f"{error} {remark}".strip()
 
 
 def fault(visitor: Visitor, name: str) -> Group:
-    message = visitor.faults.get(name)
+    message = visitor.forms.faults.get(name)
     return stack(Text(message, "error") if message else None)

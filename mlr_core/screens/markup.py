@@ -35,7 +35,8 @@ def of_text(block: Text) -> str:
 
 
 def of_table(block: Table) -> str:
-    marked, is_preview = set(block.marked), block.kind == "preview"
+    marked = set(block.marked)
+    is_preview = block.kind == "preview"
 
     def cell(value: str | float, row: int, column: int) -> str:
         text = _escaped(value) if isinstance(value, str) else f"{value:.6g}"

@@ -1,13 +1,15 @@
 """Boards on a screen, tied to the visitor's settings and to the open lesson."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.lessons import presenting
 from mlr_core.lab.visitor import Visitor
-from mlr_core.playback.board import Board, board, panel, timeline
+from mlr_core.playback.board import Board, board, timeline
+from mlr_core.playback.panel import Panel
+from mlr_core.playback.spec import Choice
 from mlr_core.plots.theme import Figure
 from mlr_core.screens.blocks import Player
 
@@ -21,11 +23,11 @@ def player(
     step: int | None = None,
     scene: str = "",
     late_message: Callable[[], str] | None = None,
-    **listeners: Callable[[Any], None],
+    listeners: Mapping[str, Callable[[Any], None]] | None = None,
 ) -> Player:
     """The timeline is tied to the Experiment's field `follows`, now at `step`.
 
-    `scene` tells a saved picture what it shows. `listeners` take the browser's `click` or `strokes`.
+    `scene` tells a saved picture what it shows. `listeners` take the browser's other events, by name.
     """
     e = visitor.experiment
 
@@ -35,6 +37,7 @@ def player(
     owner, _, enlarged = e.enlarged.partition(".")
     views = {switch: getattr(e, switch) for switch in content.switches}
     views["enlarged"] = enlarged if owner == name else ""
+    listeners = dict(listeners or {})
     listeners |= {switch: partial(change, switch) for switch in content.switches}
     listeners["enlarged"] = lambda view: change("enlarged", view and f"{name}.{view}")
     if follows:
@@ -46,25 +49,26 @@ def player(
 
 def stepper(visitor: Visitor, lab: Lab) -> Player:
     """The timeline alone, for a page that Python draws anew at each step."""
-    alone = board([], timeline=timeline(lab.run.steps, live=True))
+    alone = board([], timeline=timeline(lab.run.steps) | {"live": True})
     return player(visitor, "stepper", alone, follows="step", step=lab.step)
 
 
 def chart(
     visitor: Visitor,
-    name: str,
-    title: str,
+    panel: Panel,
     figure: Figure,
     note: str = "",
     *,
+    title: str = "",
     hint: str = "",
-    kind: str = "figure",
     scene: str = "",
     click: Callable[[Any], None] | None = None,
 ) -> Player:
-    """One figure in a panel of its own. A `hint` says what to do, and stays out of a saved picture."""
-    choice = {"figure": figure, "note": note, "hint": hint, "clicks": click and "cell", "tools": not click}
-    content = board([panel(name, kind, title, choice)])
+    """One figure on a board of its own. With `click`, a cell of its heatmap can be chosen."""
+    choice: Choice = {"figure": figure, "note": note, "hint": hint}
+    listeners = {}
     if click:
-        return player(visitor, name, content, scene=scene, click=click)
-    return player(visitor, name, content, scene=scene)
+        choice |= {"clicks": "cell", "tools": False}
+        listeners["click"] = click
+    content = board([panel.showing(choice, title=title or panel.title)])
+    return player(visitor, panel.name, content, scene=scene, listeners=listeners)

@@ -48,7 +48,8 @@ def page_with(tab: str) -> Page | None:
 
 
 def screen_for(visitor: Visitor) -> Screen:
-    tabs, name = tabs_of(visitor.page), visitor.experiment.tab
+    tabs = tabs_of(visitor.navigation.page)
+    name = visitor.experiment.tab
     if name not in (*tabs, "first") and not page_with(name):
         visitor.notices.append(f"There is no tab “{name}”, so the first is shown.")
         visitor.change(tab="first")
@@ -63,7 +64,7 @@ def screen_for(visitor: Visitor) -> Screen:
             yield Text(str(error), "error")
 
     return Screen(
-        page=visitor.page,
+        page=visitor.navigation.page,
         tab=tab.name,
         tabs={name: own.title for name, own in tabs.items()} if has_tabs else {},
         toolbar=tuple(toolbar.toolbar(visitor)),
@@ -101,8 +102,8 @@ def _staging(visitor: Visitor) -> Iterator[str]:
         yield f"marks-{beat.highlight}"
 
 
-def made(slow_part: Callable[[], Iterable[Block | None]]) -> list[Block | None]:
-    """Where the settings are refused, the body has said why."""
+def blocks_of(slow_part: Callable[[], Iterable[Block | None]]) -> list[Block | None]:
+    """A slow part shows nothing if the settings are refused, because the body has said why already."""
     with suppress(DataError):
         return list(slow_part())
     return []

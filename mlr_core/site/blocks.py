@@ -24,7 +24,7 @@ from mlr_core.screens.blocks import (
     has_panels,
 )  # fmt: skip
 from mlr_core.screens.delivery import Delivery
-from mlr_core.screens.screen import made
+from mlr_core.screens.screen import blocks_of
 
 Spec = dict[str, Any]
 
@@ -46,7 +46,7 @@ class Describer:
     @singledispatchmethod
     def describe(self, slow_part: Any) -> Spec | None:
         key = f"slow {len(self.slow)}"
-        self.slow.append(lambda: {"filled": {"key": key, "parts": self.all(made(slow_part))}})
+        self.slow.append(lambda: {"filled": {"key": key, "parts": self.all(blocks_of(slow_part))}})
         return {"kind": "slow", "key": key}
 
     @describe.register
@@ -70,8 +70,8 @@ class Describer:
         self.players.add(block.name)
         delivery = self.deliveries.setdefault(block.name, Delivery())
         self.actions |= {f"{block.name} {event}": act for event, act in delivery.listeners(block).items()}
-        self.slow.append(lambda: {"follower": delivery.exact_frames(block)})
-        self.slow.append(lambda: {"follower": delivery.late_message(block)})
+        self.slow.append(lambda: {"latePart": delivery.exact_frames(block)})
+        self.slow.append(lambda: {"latePart": delivery.late_message(block)})
         return {
             "kind": "player",
             "key": block.name,
@@ -86,7 +86,8 @@ class Describer:
 
     @describe.register
     def _setting(self, block: Setting) -> Spec:
-        control, self.actions[block.key] = block.control, block.on_change
+        control = block.control
+        self.actions[block.key] = block.on_change
         values = control.stops(block.value) if control.kind == "slider" else list(control.titles)
         facts = {name: getattr(control, name) for name in ("kind", "label", "help", "least", "most")}
         facts |= {"values": values, "titles": list(map(control.title, values)), "value": block.value}
@@ -102,7 +103,7 @@ class Describer:
         self.actions[block.key] = block.on_change
         facts = {
             name: getattr(block, name)
-            for name in ("key", "label", "text", "help", "lines", "placeholder", "entry")
+            for name in ("key", "label", "text", "help", "lines", "placeholder", "entry", "wraps")
         }
         facts |= {"maxLength": block.max_length, "isLabelled": block.is_labelled, "isLive": block.is_live}
         return facts | {"kind": "textBox"}
@@ -139,11 +140,13 @@ class Describer:
 
     @describe.register
     def _group(self, block: Group) -> Spec:
-        facts = {name: getattr(block, name) for name in ("layout", "name", "shares", "title")}
+        facts = {name: getattr(block, name) for name in ("layout", "name", "shares", "title", "role")}
         key = block.title or block.name or None
         return facts | {
             "kind": "group",
             "key": key,
+            "leastWidth": block.least_width,
+            "mostColumns": block.most_columns,
             "grows": has_panels(block),
             "parts": self.all(block.parts),
         }

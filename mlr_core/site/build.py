@@ -15,8 +15,8 @@ from mlr_core.data.samples import CREDITS
 from mlr_core.lab.lessons import file as lesson_file
 from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.settings.experiment import PAGES
-from mlr_core.playback.assets import ICON, PLOTLY, SCRIPTS
-from mlr_core.playback.page import import_map, script_text
+from mlr_core.playback.assets import ICON, PLOTLY, SCRIPTS, TEMML, styles
+from mlr_core.playback.page import import_map, modules_in, script_text
 from mlr_core.screens import markup
 from mlr_core.site import notebook_lab, parts, recordings
 from mlr_core.site.bytecode import Files, compiled, unzipped, zipped
@@ -27,12 +27,11 @@ _WEB = _HERE / "web"
 # Lists what a build wrote, which is all that the next may remove.
 _RECEIPT = ".softmax-lab-site"
 _FROM_NPM = re.compile(
-    r"pyodide\.(mjs|asm\.\w+)|pyodide-lock\.json|python_stdlib\.zip|highs\.(mjs|wasm)|temml\.min\.js|qrcode\.js"
+    r"pyodide\.(mjs|asm\.\w+)|pyodide-lock\.json|python_stdlib\.zip|highs\.(mjs|wasm)|qrcode\.js"
 )
 _UNNEEDED = re.compile(r"/(tests|include|f2py|distutils|testing|v1)/|\.dist-info/(?!METADATA)|\.(pyi|pxd|a)$")
 # Wheels that load only when they are needed, by their archive. All others are in packages.zip.
 _LATER = dict.fromkeys(("python_calamine", "xlrd", "beautifulsoup4", "soupsieve"), "reader")
-_LATER["latex2mathml"] = "formulas"
 # A first visit stores these for use offline. Others are stored when they are first fetched.
 _NEEDED_AT_ONCE = re.compile(
     r"index\.html|.*/(py\w+.*|plotly.*|packages\.zip|lab\.zip|worker\.js|simplex\.js|train\..*)"
@@ -53,8 +52,8 @@ def build(
     rows = recordings.with_distinct_ids(own, lesson_file.built_in(), say)
     app = {name: (_WEB / name).read_bytes() for name in ("worker.js", "simplex.js")} | _package(served, rows)
     say("Computing the first pictures")
-    for name, news in recordings.first_screens(rows, say).items():
-        app[f"{name}.js"] = f"softmaxLabRecorded({json.dumps(name)}, {news})".encode()
+    for name, messages in recordings.first_screens(rows, say).items():
+        app[f"{name}.js"] = f"softmaxLabRecorded({json.dumps(name)}, {messages})".encode()
     # Folders named after their content, so that no cache can mix the files of two builds.
     places = {"app": f"app-{_digest(app)}", "runtime": f"runtime-{_digest(runtime)}"}
     files = {f"{places['app']}/{name}": content for name, content in app.items()}
@@ -95,6 +94,7 @@ def _unpacked(archives: Iterable[Path]) -> tuple[Files, dict[str, Files], Files]
     wheels: dict[str, Files] = {}
     licences = {file.stem: file.read_bytes() for file in sorted((_HERE / "licences").iterdir())}
     licences["plotly.js"] = PLOTLY.with_name("LICENSE").read_bytes()
+    licences["Temml"] = TEMML.with_name("LICENSE").read_bytes()
     for archive in archives:
         if archive.suffix == ".whl":
             members = unzipped(archive.read_bytes())
@@ -128,7 +128,9 @@ def _runtime(served: Files, wheels: dict[str, Files]) -> Files:
     # Many hosts have no type for .mjs, and a browser runs no module without one.
     runtime = {name.replace(".mjs", ".js"): content for name, content in served.items()}
     runtime |= {name: parts.cached(f"{_digest(recipe)}-{name}", make) for name, make in makers.items()}
-    return runtime | {"plotly.js": gzip.decompress(PLOTLY.read_bytes())}
+    runtime["plotly.js"] = gzip.decompress(PLOTLY.read_bytes())
+    runtime["temml.min.js"] = gzip.decompress(TEMML.read_bytes())
+    return runtime
 
 
 def _package(served: Files, rows: recordings.Rows) -> Files:
@@ -141,7 +143,9 @@ def _package(served: Files, rows: recordings.Rows) -> Files:
         and not {"ui", "_app", "web", "licences"} & set(file.relative_to(root).parts)
     }
     for_exports = {
-        name for name in files if re.search(r"playback/(js|plotly)/|/solvers/.*\.py|/plain\.py", name)
+        name
+        for name in files
+        if re.search(r"playback/(js|css|plotly|temml)/|/solvers/.*\.py|/plain\.py", name)
     }
     lab = compiled(
         {n: c for n, c in files.items() if n.endswith(".py") or n not in for_exports}, served, "/packages/"
@@ -163,11 +167,12 @@ def _digest(files: Files) -> str:
 
 
 def _index(places: Mapping[str, str], recorded: dict[str, Any]) -> bytes:
-    styles = (SCRIPTS / "player.css", markup.STYLES, _WEB / "site.css", _WEB / "phone.css")
-    own_modules = (file for file in _WEB.glob("*.js") if file.name not in _WORKERS)
-    modules = import_map(player=SCRIPTS.glob("*.js"), site=own_modules)
+    sheets = (markup.STYLES, _WEB / "site.css", _WEB / "phone.css")
+    style = styles() + "".join(file.read_text(encoding="utf-8") for file in sheets)
+    own_modules = {name: source for name, source in modules_in(_WEB).items() if name not in _WORKERS}
+    modules = import_map(player=modules_in(SCRIPTS), site=own_modules)
     blanks = {
-        "style": f"<style>{''.join(file.read_text(encoding='utf-8') for file in styles)}</style>",
+        "style": f"<style>{style}</style>",
         "scripts": f'<script type="importmap">{modules}</script>'
         f'<script type="application/json" id="facts">{script_text({**places, **recorded})}</script>',
         "pages": "".join(

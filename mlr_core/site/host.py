@@ -10,10 +10,12 @@ from urllib.parse import parse_qsl
 
 from pydantic import ValidationError
 
+from mlr_core.lab.arriving import arrive, follow_link
 from mlr_core.lab.computing import budgets
 from mlr_core.lab.host import Host
 from mlr_core.lab.lessons.catalog import Catalog
 from mlr_core.lab.lessons.lesson import Lesson
+from mlr_core.lab.lessons.opening import drop_what_is_missing
 from mlr_core.lab.settings import links
 from mlr_core.lab.settings.experiment import PAGES, Page
 from mlr_core.lab.storage import lasting
@@ -38,7 +40,7 @@ PAGE_OF_TAB: dict[str, Page] = {
 
 
 class Site(Host):
-    """`send` takes news for the page, and `load` fetches a part of the site that the start leaves out."""
+    """`send` gives the page a message, and `load` fetches a part of the site that the start leaves out."""
 
     writes_lessons = False
 
@@ -49,7 +51,8 @@ class Site(Host):
         load: Callable[[str], None] = lambda _: None,
     ) -> None:
         self.visitor = Visitor(catalog=Catalog(given=lessons), host=self)
-        self._send, self._load = send, load
+        self._send = send
+        self._load = load
         self._events: deque[list[Any]] = deque()
         self._shown = Describer({})
 
@@ -64,8 +67,8 @@ class Site(Host):
     def load_reader(self) -> None:
         self._load("reader")
 
-    def send(self, **news: Any) -> None:
-        self._send(json.dumps(news))
+    def send(self, **message: Any) -> None:
+        self._send(json.dumps(message))
 
     def handle(self, events: str) -> None:
         """Act on all the events, and then describe one screen. If cut short, the next call goes on."""
@@ -74,7 +77,8 @@ class Site(Host):
 
     def _handle(self) -> None:
         budgets.allowed_work.set(_MOST_WORK)
-        visitor, has_moved = self.visitor, False
+        visitor = self.visitor
+        has_moved = False
         while self._events:
             name, *arguments = self._events[0]
             try:
@@ -87,14 +91,16 @@ class Site(Host):
                 self._events.popleft()
                 raise
             self._events.popleft()
-            while destination := visitor.destination:
-                visitor.destination, has_moved = None, True
-                visitor.arrive(destination)
+            while destination := visitor.navigation.destination:
+                visitor.navigation.destination = None
+                has_moved = True
+                arrive(visitor, destination)
         self._send_screen(has_moved)
 
     def _send_screen(self, has_moved: bool) -> None:
         """In the order in which it is ready, so that a heavy run can be changed while it is computed."""
-        visitor, earlier = self.visitor, self._shown
+        visitor = self.visitor
+        earlier = self._shown
         screen = screen_for(visitor)
         # Until this screen is whole, the page still shows parts of the last.
         describer = self._shown = Describer(
@@ -124,11 +130,13 @@ class Site(Host):
         lasting.update(self.visitor, stored)
 
     def on_follow(self, query: str) -> None:
-        visitor, parameters = self.visitor, dict(parse_qsl(query))
+        visitor = self.visitor
+        parameters = dict(parse_qsl(query))
         named = parameters.pop("page", None)
-        visitor.follow(parameters)
-        visitor.complete()
-        place, tab = visitor.place, visitor.experiment.tab
+        follow_link(visitor, parameters)
+        drop_what_is_missing(visitor)
+        place = visitor.place
+        tab = visitor.experiment.tab
         page = next((page for page in PAGES if page == named), None)
         if named and not page:
             visitor.notices.append(f"There is no page “{named[:40]}”.")
@@ -140,10 +148,10 @@ class Site(Host):
             visitor.notices.append(
                 f"This link names no page, so Train is shown. “{title}” is under {PAGES[owner]}."
             )
-        visitor.land(page or "train")
+        visitor.navigation.go_to_stored_page(page or "train", tab)
 
     def on_page(self, page: Page) -> None:
-        self.visitor.destination = page
+        self.visitor.navigation.destination = page
 
     def on_tab(self, tab: str) -> None:
         self.visitor.change(tab=tab)
@@ -159,7 +167,6 @@ class Site(Host):
         file = self._shown.downloads[key]
         if file.file_name.endswith((".py", ".html")):
             self._load("exports")
-            self._load("formulas")
         content = file.make()
         self.save(file.file_name, content.encode() if isinstance(content, str) else content)
 

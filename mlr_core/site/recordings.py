@@ -13,10 +13,10 @@ Rows = list[tuple[Lesson, ...]]
 
 
 def recorded(query: str, rows: Rows) -> str:
-    """All the news for a link, as a JSON list."""
-    news: list[str] = []
-    Site(rows, news.append).handle(json.dumps([["follow", query]]))
-    return f"[{','.join(news)}]"
+    """All the messages for a link, as a JSON list."""
+    messages: list[str] = []
+    Site(rows, messages.append).handle(json.dumps([["follow", query]]))
+    return f"[{','.join(messages)}]"
 
 
 def with_distinct_ids(own: Sequence[Lesson], built_in: Sequence[Lesson], say: Callable[[str], None]) -> Rows:
@@ -35,8 +35,10 @@ def first_screens(rows: Rows, say: Callable[[str], None]) -> dict[str, str]:
     }
     for lesson in (lesson for row in rows for lesson in row):
         for beat in range(1, len(lesson.beats) + 1):
-            news = screens[f"lesson.{lesson.id}.{beat}"] = recorded(f"lesson={lesson.id}&beat={beat}", rows)
-            if "sl-error" in news:
+            messages = screens[f"lesson.{lesson.id}.{beat}"] = recorded(
+                f"lesson={lesson.id}&beat={beat}", rows
+            )
+            if "sl-error" in messages:
                 say(f"Beat {beat} of “{lesson.title}” shows a refusal here. Give it less work.")
     return screens
 

@@ -3,6 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from functools import partial, singledispatchmethod
 from typing import Any
@@ -29,9 +30,9 @@ from mlr_core.screens.blocks import (
     TextBox,
     has_panels,
 )  # fmt: skip
-from mlr_core.screens.screen import made
+from mlr_core.screens.screen import blocks_of
 from mlr_core.ui import component, session, widgets
-from mlr_core.ui.server.scheduler import in_turn
+from mlr_core.ui.server.scheduler import queued
 
 _ALERTS: dict[str, Callable[[str], object]] = {
     "error": lambda text: st.error(literal(text)),
@@ -44,8 +45,6 @@ _ALERTS: dict[str, Callable[[str], object]] = {
     "code": partial(st.code, language=None, wrap_lines=True),
     "python": st.code,
 }
-# The most columns of a grid, and the least width of each, by the first word of its name.
-_GRIDS = {"gallery": (4, 105), "lessons": (4, 280), "downloads": (2, 150)}
 # How much larger presentation.css makes the text. Streamlit takes widths in pixels only.
 _PRESENTED_TEXT = 1.3
 
@@ -93,7 +92,7 @@ class Painter:
 
     @singledispatchmethod
     def draw(self, slow_part: Any) -> None:
-        self._later(st.container(), lambda: self.draw_all(made(slow_part)))
+        self._later(st.container(), lambda: self.draw_all(blocks_of(slow_part)))
 
     @draw.register
     def _text(self, block: Text) -> None:
@@ -139,7 +138,8 @@ class Painter:
 
     @draw.register
     def _setting(self, block: Setting) -> None:
-        control, style = replace(block.control, label=_label(block.control.label)), dict[str, Any]()
+        control = replace(block.control, label=_label(block.control.label))
+        style = dict[str, Any]()
         if not block.is_labelled:
             style["label_visibility"] = "collapsed"
         if control.kind == "toggles":
@@ -173,7 +173,8 @@ class Painter:
         if block.is_live:
             style["live"] = True
         self.boxes.append(block)
-        widgets.text_box(replace(block, label=_label(block.label)), **style)
+        with nullcontext() if block.wraps else st.container(key=f"unwrapped_{block.key}"):
+            widgets.text_box(replace(block, label=_label(block.label)), **style)
 
     @draw.register
     def _button(self, block: Button) -> None:
@@ -191,10 +192,9 @@ class Painter:
         if not block.image:
             button(self.fills_width and not self.row)
             return
-        is_lesson = block.weight == "tertiary"
-        described = "" if is_lesson else f"Scatter plot of {html.escape(block.label)}"
-        picture = f'<img alt="{described}" src="{markup.image_address(block.image)}">'
-        if not is_lesson:
+        # The button's own text names the picture.
+        picture = f'<img alt="" src="{markup.image_address(block.image)}">'
+        if block.weight != "tertiary":
             with st.container(key=self._key("tile")):
                 st.html(picture)
                 button(True)
@@ -216,7 +216,7 @@ class Painter:
     def _file_out(self, block: FileOut) -> None:
         st.download_button(
             block.label,
-            in_turn(block.make),
+            queued(block.make),
             block.file_name,
             help=block.help or None,
             on_click="ignore",
@@ -239,19 +239,23 @@ class Painter:
 
     @draw.register
     def _group(self, block: Group) -> None:
-        parts, key = tuple(filter(None, block.parts)), block.name or None
+        parts = tuple(filter(None, block.parts))
+        # Streamlit turns a container's key into a class, by which the styles find it.
+        key = f"role_{block.role}-{block.name}" if block.role else block.name or None
         inside = replace(self, row=parts if block.layout == "row" else ())
         height: Any = "stretch" if has_panels(block) else "content"
         match block.layout:
             case "columns":
-                with st.container(key=self._key(f"columns_{block.name}"), height=height):
+                with st.container(key=self._key(f"columns_{block.role}"), height=height):
                     for column, stack in zip(st.columns(list(block.shares)), parts, strict=True):
                         assert isinstance(stack, Group)
                         with column:
                             inside.draw_all(stack.parts)
             case "grid":
-                most, least_width = _GRIDS[block.name.partition("_")[0]]
-                with st.container(key=key), st.grid(most, min_column_width=least_width, gap="xsmall"):
+                with (
+                    st.container(key=key),
+                    st.grid(block.most_columns, min_column_width=block.least_width, gap="xsmall"),
+                ):
                     replace(inside, fills_width=True).draw_all(parts)
             case "row":
                 width: Any = "content" if self.row else "stretch"

@@ -9,6 +9,8 @@ from urllib.parse import parse_qsl
 
 import streamlit as st
 
+from mlr_core.lab.arriving import follow_link
+from mlr_core.lab.lessons.opening import drop_what_is_missing, names_something_missing
 from mlr_core.lab.settings import links
 from mlr_core.lab.storage import lasting, tab
 from mlr_core.lab.visitor import Visitor
@@ -26,7 +28,8 @@ def _mount(key: str, data: dict[str, Any], **callbacks: Callable[[], object]) ->
 
 def keep() -> None:
     """Take what the browser has stored, and give it what it should keep."""
-    visitor, state = session.visitor(), st.session_state
+    visitor = session.visitor()
+    state = st.session_state
     # The script runs only when its data change, and Streamlit clears the query at any click on the menu.
     state.runs = state.get("runs", 0) + 1
     # Not a plain entry: the tab repeats itself, and each message ends this rerun at its next use of one.
@@ -35,11 +38,12 @@ def keep() -> None:
     data = {
         "run": state.runs,
         "query": links.to_query(visitor.experiment),
-        "waiting": visitor.is_incomplete,
+        "waiting": names_something_missing(visitor),
         "heard": state.get("last_change"),
     }
     messages = _mount("browser_storage", status | data, on_stored_change=_ignore, on_changed_change=_ignore)
-    stored, changed = messages.get("stored"), messages.get("changed")
+    stored = messages.get("stored")
+    changed = messages.get("changed")
     if stored and not restored.is_set() and stored.get("from") != status["session"]:
         with session.event_lock():
             _restore(visitor, stored)
@@ -78,15 +82,15 @@ def _ignore() -> None:
 
 def _restore(visitor: Visitor, stored: dict[str, Any]) -> None:
     query = dict(parse_qsl(stored.get("query", "")))
-    if not query and visitor.is_incomplete:
+    if not query and names_something_missing(visitor):
         # The link may name one of the lessons that the browser has kept.
         query = st.query_params.to_dict()
     visitor.host.has_lasting_storage = stored["isLasting"]
     lasting.restore(visitor, stored["lasting"])
     tab.restore(visitor, stored["parts"])
     if query:
-        visitor.follow(query)
-    visitor.complete()
+        follow_link(visitor, query)
+    drop_what_is_missing(visitor)
 
 
 def _send(part: str, text: str, facts: dict[str, Any], on_refusal: Callable[[], object]) -> None:

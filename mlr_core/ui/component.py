@@ -26,7 +26,8 @@ export default function (component) {
 
 
 def player(block: Player) -> None:
-    key, deliveries = f"board_{block.name}", st.session_state.setdefault("deliveries", {})
+    key = f"board_{block.name}"
+    deliveries = st.session_state.setdefault("deliveries", {})
     # Streamlit forgets the key of a component that has left the page.
     if key not in st.session_state or key not in deliveries:
         deliveries[key] = Delivery()
@@ -34,11 +35,11 @@ def player(block: Player) -> None:
     height = "stretch" if block.board.names else "content"
     _mount_with(delivery.listeners(block), key, {"kind": "player", **delivery.message(block)}, height=height)
     if exact := delivery.exact_frames(block):
-        _mount(f"after_{key}", {"kind": "follower", **exact})
+        _mount(f"after_{key}", {"kind": "late part", **exact})
 
 
 def late_message(block: Player) -> None:
-    _mount(f"after_board_{block.name}_message", {"kind": "follower", **(Delivery.late_message(block) or {})})
+    _mount(f"after_board_{block.name}_message", {"kind": "late part", **(Delivery.late_message(block) or {})})
 
 
 def component(block: Component) -> None:
@@ -82,7 +83,8 @@ def _mount_with(
 def _relay(key: str, event: str, listener: Callable[[Any], None]) -> bool:
     """Pass on the browser's latest message, once. One that was meant for an earlier session is dropped."""
     with session.event_lock():
-        message, heard = st.session_state.get(key, {}).get(event), f"{key}_{event}_heard"
+        message = st.session_state.get(key, {}).get(event)
+        heard = f"{key}_{event}_heard"
         if not message or message["session"] != session.token() or message == st.session_state.get(heard):
             return False
         st.session_state[heard] = message

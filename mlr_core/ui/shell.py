@@ -7,7 +7,9 @@ from typing import Any
 import streamlit as st
 
 from mlr_core.data.dataset import DataError
+from mlr_core.lab.arriving import arrive, follow_link
 from mlr_core.lab.host import Host
+from mlr_core.lab.lessons.opening import names_something_missing
 from mlr_core.lab.settings.experiment import PAGES, Experiment, Page
 from mlr_core.lab.visitor import Visitor
 from mlr_core.playback.assets import ICON
@@ -18,7 +20,7 @@ from mlr_core.training import progress
 from mlr_core.ui import browser_storage, component, session, widgets
 from mlr_core.ui.blocks import Painter
 from mlr_core.ui.server import large_files, memory
-from mlr_core.ui.server.scheduler import Turns
+from mlr_core.ui.server.scheduler import Job
 
 _STYLES = {
     file.stem: file.read_text(encoding="utf-8")
@@ -52,9 +54,16 @@ def run(folder: Path) -> None:
 
 
 def show(page: Page) -> None:
-    with Turns() as turns:
+    with Job() as job:
         if visitor := _arrive(page):
-            _draw(visitor, turns)
+            _draw(visitor, job)
+
+
+def _new_visitor(page: Page) -> Visitor:
+    visitor = Visitor(host=_App())
+    follow_link(visitor, st.query_params.to_dict())
+    visitor.navigation.go_to_stored_page(visitor.navigation.destination or page, visitor.experiment.tab)
+    return visitor
 
 
 def _arrive(page: Page) -> Visitor | None:
@@ -66,24 +75,23 @@ def _arrive(page: Page) -> Visitor | None:
                 Painter().draw(Text(str(error), "error"))
                 st.button("Try again")
                 return None
-            (arriving := Visitor(host=_App())).follow(st.query_params.to_dict())
-            arriving.land(arriving.destination or page)
-            st.session_state.visitor = arriving
+            st.session_state.visitor = _new_visitor(page)
         visitor = session.visitor()
-    if page != visitor.page:
+    if page != visitor.navigation.page:
         widgets.forget()
-    visitor.arrive(page)
-    if visitor.destination:
+    arrive(visitor, page)
+    if visitor.navigation.destination:
         widgets.close_menus()
-    destination, visitor.destination = visitor.destination, None
+    destination = visitor.navigation.destination
+    visitor.navigation.destination = None
     if destination and destination != page:
         st.switch_page(st.session_state.pages[destination])
     return visitor
 
 
-def _draw(visitor: Visitor, turns: Turns) -> None:
+def _draw(visitor: Visitor, job: Job) -> None:
     # The browser is about to say whether it has kept the data or the lesson that are missing.
-    screen = None if visitor.is_incomplete else screen_for(visitor)
+    screen = None if names_something_missing(visitor) else screen_for(visitor)
     _style(visitor, screen)
     unseen = st.container(key="unseen")
     with unseen:
@@ -99,7 +107,7 @@ def _draw(visitor: Visitor, turns: Turns) -> None:
     # These containers are always there, so that the page below keeps its place and is not remounted.
     bar = st.container(key="progress").empty()
     if large_files.is_under_way():
-        turns.close()
+        job.close()
         with bar:
             large_files.finish()
 
@@ -112,14 +120,14 @@ def _draw(visitor: Visitor, turns: Turns) -> None:
     if screen.controls:
         with st.sidebar:
             Painter(fills_width=True, slow=painter.slow, keys=painter.keys).draw_all(screen.controls)
-    with st.container(key="page", height="stretch"), progress.listening(turns.listener(show_progress)):
+    with st.container(key="page", height="stretch"), progress.listening(job.listener(show_progress)):
         if screen.tabs:
             widgets.tabs(screen.tabs, screen.tab)
         painter.draw_all(screen.body())
         with unseen:
             browser_storage.watch(painter.boxes)
         painter.finish()
-    st.session_state.last_good = visitor.experiment, visitor.page
+    st.session_state.last_good = visitor.experiment, visitor.navigation.page
     bar.empty()
 
 
@@ -132,11 +140,10 @@ def _style(visitor: Visitor, screen: Screen | None) -> None:
         names.append("lesson")
     if visitor.place and is_presenting:
         names.append("presented_lesson")
-    styles = "".join(_STYLES[name] for name in names)
-    # The site gives its body these classes. Here no element around the page can have one.
-    for mark in screen.staging if screen else ():
-        styles = styles.replace(f".sl-{mark}", ":root")
-    st.html(f"<style>{styles}</style>")
+    if screen:
+        # Each thing that a lesson can hide or highlight has a style sheet of that name.
+        names += screen.staging
+    st.html(f"<style>{''.join(_STYLES[name] for name in names)}</style>")
 
 
 def apologise() -> None:
@@ -144,7 +151,8 @@ def apologise() -> None:
     experiment, page = st.session_state.get("last_good", (Experiment(), "train"))
 
     def go_back() -> None:
-        session.visitor().experiment, session.visitor().destination = experiment, page
+        session.visitor().experiment = experiment
+        session.visitor().navigation.destination = page
 
     with st.container(key="trouble"):
         st.error("Softmax Lab ran into a fault of its own here. Your settings and data are kept.")

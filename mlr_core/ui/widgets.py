@@ -108,7 +108,8 @@ def setting(block: Setting, **style: Any) -> None:
 
 
 def _widget(control: Control, options: list[Any], value: Any, **common: Any) -> Any:
-    label, title = control.label, control.title
+    label = control.label
+    title = control.title
     match control.kind:
         case "menu":
             # Unlike most widgets, a menu shows its options as plain text.
@@ -131,7 +132,9 @@ def _widget(control: Control, options: list[Any], value: Any, **common: Any) -> 
             return st.select_slider(label, options, value, title, **common)
         case "box":
             kind = type(value)
-            least, most, step = kind(control.least), kind(control.most), kind(control.step)
+            least = kind(control.least)
+            most = kind(control.most)
+            step = kind(control.step)
             return st.number_input(
                 label, least, most, value, step, "%.10g" if kind is float else "%d", **common
             )

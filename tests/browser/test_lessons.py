@@ -41,7 +41,7 @@ def arrive(app, place):
     app.rest()
     expect(app.page.locator(".sl-words")).to_contain_text(place.beat.text.replace("**", ""))
     if place.beat.step is not None:
-        expect(app.board).to_have_attribute("data-cue", re.compile(f" {Catalog().index(place)}$"))
+        expect(app.board).to_have_attribute("data-showing", re.compile(f" {Catalog().index(place)}$"))
         expect(app.page.locator(".sl-lesson[data-playing]")).to_have_count(0)
     return app.rest().page.evaluate(SEEN).lower()
 

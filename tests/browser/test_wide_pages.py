@@ -54,7 +54,7 @@ def test_digits_sharpen_read_the_pen_and_show_a_cells_images(app):
 
 def pixels_of(app, drawn):
     script = """async (drawn) => {
-        const { toPixels } = await import("./player/pen.js");
+        const { toPixels } = await import("./player/model/pen.js");
         return JSON.stringify(JSON.parse(drawn).map((strokes) => [...toPixels(strokes)]));
     }"""
     return np.array(json.loads(app.page.evaluate(script, json.dumps(drawn)))) / 16

@@ -1,4 +1,4 @@
-"""The browser's lasting store, as `playback/js/store.js` keeps it, for tests that have no browser."""
+"""The browser's lasting store, as `playback/js/page/store.js` keeps it, for tests that have no browser."""
 
 import json
 

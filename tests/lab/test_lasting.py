@@ -8,6 +8,7 @@ import numpy as np
 from mlr_core.lab import files
 from mlr_core.lab.homework.work import Detail
 from mlr_core.lab.lessons import writing
+from mlr_core.lab.lessons.opening import close_lesson
 from mlr_core.lab.own_data.editor import DrawingEditor
 from mlr_core.lab.storage import lasting, tab
 from mlr_core.lab.visitor import Visitor
@@ -16,10 +17,10 @@ from tests.screens.viewer import Viewer
 
 
 def write_lesson(visitor, text):
-    visitor.catalog.grow("")
+    visitor.catalog.choose_target("")
     writing.add_screen(visitor)
     writing.change_beat(visitor, text=text)
-    visitor.close_lesson(stay=True)
+    close_lesson(visitor, stay=True)
 
 
 def draw(visitor, brush="b"):
@@ -54,7 +55,7 @@ def test_another_tabs_drawing_can_be_undone():
     store.share(one, other)
     draw(other, "another brush")
     store.share(one, other)
-    assert len(one.lab.data) == len(store.open().own["drawn"]) == 302
+    assert len(one.lab.data) == len(store.open().own.datasets["drawn"]) == 302
     DrawingEditor(one).undo()
     assert len(one.lab.data) == 301
 
@@ -66,7 +67,7 @@ def test_a_table_and_a_drawing_made_from_it_stay_with_their_tab():
     assert lasting.packed_parts(visitor) == {}
     tab.restore(reloaded := Visitor(), tab.packed_parts(visitor))
     assert (
-        np.array_equal(reloaded.own["drawn"].X, visitor.own["drawn"].X)
+        np.array_equal(reloaded.own.datasets["drawn"].X, visitor.own.datasets["drawn"].X)
         and lasting.packed_parts(reloaded) == {}
     )
 

@@ -9,10 +9,14 @@ import pytest
 
 import mlr_core as mlr
 from mlr_core.data.dataset import are_same
+from mlr_core.lab.arriving import follow_link
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.lessons import file, presenting, writing
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import emphasised
+from mlr_core.lab.lessons.opening import begin_lesson, close_lesson, drop_what_is_missing
+from mlr_core.lab.navigation import Navigation
+from mlr_core.lab.own_data.choosing import use_own
 from mlr_core.lab.settings import links
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import RunSettings
@@ -26,7 +30,7 @@ LESSONS = {lesson.id: lesson for lesson in file.built_in()}
 
 
 def following(query):
-    (visitor := Visitor()).follow(dict(parse_qsl(query)))
+    follow_link(visitor := Visitor(), dict(parse_qsl(query)))
     return visitor
 
 
@@ -52,26 +56,30 @@ def test_a_released_link_opens_its_question_with_its_run(link):
 
 def test_an_unknown_lesson_is_said():
     for query in ("lesson=nothing&rate=2", "lesson=rates&beat=50&rate=2"):
-        (visitor := following(query)).complete()
+        drop_what_is_missing(visitor := following(query))
         assert "There is no lesson" in visitor.notices[0]
         assert visitor.experiment == Experiment(rate=2)
 
 
 def test_a_lesson_leaks_nothing_and_gives_back_the_teachers_screen():
-    visitor = Visitor(page="evaluate")
-    visitor.use_own("upload", data := mlr.generate("rings"))
+    visitor = Visitor(navigation=Navigation("evaluate"))
+    use_own(visitor, "upload", data := mlr.generate("rings"))
     visitor.change(l2=3, log=True, enlarged="player.loss")
     before = visitor.experiment
-    visitor.begin_lesson(Place(LESSONS["basis"], 0))
+    begin_lesson(visitor, Place(LESSONS["basis"], 0))
     visitor.change(rows="train", detail="edge")
     presenting.turn(visitor, visitor.catalog.index(visitor.place) + 1)
     assert visitor.experiment == Place(LESSONS["basis"], 1).experiment
-    visitor.close_lesson()
-    assert (visitor.experiment, visitor.destination, visitor.lab.data) == (before, "evaluate", data)
+    close_lesson(visitor)
+    assert (visitor.experiment, visitor.navigation.destination, visitor.lab.data) == (
+        before,
+        "evaluate",
+        data,
+    )
 
 
 def test_an_answer_does_not_stand_over_another_run():
-    (visitor := Visitor()).begin_lesson(place := Place(LESSONS["basis"], 3))
+    begin_lesson(visitor := Visitor(), place := Place(LESSONS["basis"], 3))
     visitor.change(l2=1)
     bar = presenting.bar(visitor, place)
     assert (
@@ -130,12 +138,14 @@ def test_a_broken_file_names_its_fault_and_changes_nothing(right, wrong, message
 
 def test_own_lessons_keep_their_data_through_a_reload():
     visitor = Visitor()
-    visitor.use_own("upload", data := mlr.Dataset([[0.1], [1 / 3], [2.0]], [' a,"b" ', "дуб", "1"], ["x, y"]))
+    use_own(
+        visitor, "upload", data := mlr.Dataset([[0.1], [1 / 3], [2.0]], [' a,"b" ', "дуб", "1"], ["x, y"])
+    )
     for text in ("Why?", "Because."):
         writing.add_screen(visitor)
         writing.change_beat(visitor, text=text)
-        visitor.close_lesson()
-    writing.move(visitor, name := visitor.catalog.growing, 1, -1)
+        close_lesson(visitor)
+    writing.move(visitor, name := visitor.catalog.target_id, 1, -1)
     writing.delete(visitor, name)
     writing.undelete(visitor)
     later = reopened(visitor)
@@ -154,7 +164,7 @@ def test_opening_a_file_twice_adds_it_once_and_overwrites_nothing():
 
 def test_a_lesson_file_keeps_a_tables_counts():
     visitor = Visitor()
-    visitor.use_own("upload", mlr.Dataset([[0], [1], [2], [3]], list("abab"), counts=[5, 1, 2, 9]))
+    use_own(visitor, "upload", mlr.Dataset([[0], [1], [2], [3]], list("abab"), counts=[5, 1, 2, 9]))
     writing.add_screen(visitor)
     [lesson] = file.load(file.dump(visitor.catalog.own))
     assert lesson.beats[0].data.counts.tolist() == [5, 1, 2, 9]
@@ -193,7 +203,7 @@ def test_powers_and_backslashes_stay_as_they_were_typed():
 def test_a_captured_screen_has_no_student_number_and_must_fit_a_file():
     writing.add_screen(visitor := Visitor(Experiment(student="s123")))
     assert b"s123" not in file.dump(visitor.catalog.own)
-    visitor.use_own("upload", mlr.Dataset(np.ones((60_000, 1)), ["a" * 200, "b" * 200] * 30_000))
+    use_own(visitor, "upload", mlr.Dataset(np.ones((60_000, 1)), ["a" * 200, "b" * 200] * 30_000))
     for capture in (writing.add_screen, writing.retake):
         with pytest.raises(mlr.DataError, match="more than a file's 10 MB"):
             capture(visitor)

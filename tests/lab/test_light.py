@@ -21,7 +21,7 @@ from tests.screens.viewer import SCREENS, Viewer
 
 for source in BUILT_IN:
     viewer = Viewer("data", "steps=20&newton_steps=3&student=1")
-    viewer.visitor.choose_source(source)
+    choose_source(viewer.visitor, source)
     # The digits' ladder takes seconds.
     screens = [(page, tab) for page, tab in SCREENS if (source, tab) != ("digits", "penalty")]
     errors = [viewer.visit(*screen).errors for screen in screens]

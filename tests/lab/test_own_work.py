@@ -12,6 +12,8 @@ from mlr_core.lab import files
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.explanations import coefficients
 from mlr_core.lab.exports import saved
+from mlr_core.lab.forms import Forms
+from mlr_core.lab.own_data.choosing import adopt_upload, bring_back, choose_source
 from mlr_core.lab.own_data.editor import DrawingEditor
 from mlr_core.lab.own_data.upload import open_upload
 from mlr_core.lab.settings.experiment import Experiment
@@ -32,24 +34,28 @@ def bring(visitor, name, content, expected="table"):
 
 def test_a_replaced_table_comes_back_with_its_choices():
     visitor = bring(Visitor(Experiment(rate=1, l2=1)), "trees.csv", TREES)
-    visitor.adopt(visitor.upload.changed(features=[2, 0]))
+    adopt_upload(visitor, visitor.own.upload.changed(features=[2, 0]))
     good, wrong = visitor.lab.data, b"step,loss,kind\n1,0.5,a\n2,0.25,b\n"
     bring(bring(visitor, "history.csv", wrong), "other.csv", b"a,kind\n1.5,x\n2.5,y\n")
-    assert [table.name for table in visitor.earlier_tables] == ["history.csv", "trees.csv"]
-    visitor.bring_back(visitor.earlier_tables[1])
-    assert (visitor.lab.data, visitor.table_name, visitor.upload.reading.features) == (
+    assert [table.name for table in visitor.own.earlier_tables] == ["history.csv", "trees.csv"]
+    bring_back(visitor, visitor.own.earlier_tables[1])
+    assert (visitor.lab.data, visitor.own.table_name, visitor.own.upload.reading.features) == (
         good,
         "trees.csv",
         [2, 0],
     )
-    assert [table.name for table in visitor.earlier_tables] == ["other.csv", "history.csv"]
+    assert [table.name for table in visitor.own.earlier_tables] == ["other.csv", "history.csv"]
 
 
 @pytest.mark.parametrize("expected", ["table", "experiment", "lessons"])
 def test_lessons_and_experiments_open_as_such_wherever_they_are_dropped(expected):
     visitor = bring(bring(Visitor(), "trees.csv", TREES), "mine.txt", b"# Week 3\n" + LESSONS, expected)
     assert [lesson.id for lesson in visitor.catalog.own] == ["trees", "by-hand"]
-    assert (visitor.destination, visitor.experiment.tab, len(visitor.lab.data)) == ("lessons", "own", 30)
+    assert (visitor.navigation.destination, visitor.experiment.tab, len(visitor.lab.data)) == (
+        "lessons",
+        "own",
+        30,
+    )
     assert bring(visitor, "e", saved.save(Lab(Experiment(l2=3)), "data"), expected).experiment.l2 == 3
     with pytest.raises(mlr.DataError, match="Save it as UTF-8"):
         bring(visitor, "mine.txt", LESSONS.decode().encode("utf-16"), expected)
@@ -57,12 +63,12 @@ def test_lessons_and_experiments_open_as_such_wherever_they_are_dropped(expected
 
 def test_an_opened_experiment_keeps_its_name_the_earlier_table_and_other_typed_text():
     first = bring(Visitor(), "trees.csv", TREES)
-    visitor = bring(Visitor(drafts={"class_list ": "mine", "weights ": "1 2"}), "old.csv", TREES)
-    bring(visitor, "experiment.json", saved.save(first.lab, "train", first.table_name))
-    assert [table.name for table in visitor.earlier_tables] == ["old.csv"]
-    assert visitor.drafts == {"class_list ": "mine", "weights ": ""}
+    visitor = bring(Visitor(forms=Forms({"class_list ": "mine", "weights ": "1 2"})), "old.csv", TREES)
+    bring(visitor, "experiment.json", saved.save(first.lab, "train", first.own.table_name))
+    assert [table.name for table in visitor.own.earlier_tables] == ["old.csv"]
+    assert visitor.forms.drafts == {"class_list ": "mine", "weights ": ""}
     tab.restore(reloaded := Visitor(), tab.packed_parts(visitor))
-    assert visitor.table_name == reloaded.table_name == "trees.csv"
+    assert visitor.own.table_name == reloaded.table_name == "trees.csv"
 
 
 def test_chosen_columns_follow_their_names_to_another_sheet_and_wait_on_their_own():
@@ -103,10 +109,10 @@ def test_rows_that_components_drop_are_named_and_not_counted():
 def test_a_chosen_class_goes_by_its_name():
     visitor = bring(Visitor(), "trees.csv", TREES)
     visitor.change(baseline=2, positive=1, focus=1, calibrated=0, cell=(0, 1))
-    visitor.adopt(visitor.upload.changed(left_out=["ash"]))
+    adopt_upload(visitor, visitor.own.upload.changed(left_out=["ash"]))
     e = visitor.experiment
     assert (e.baseline, e.positive, e.focus, e.calibrated, e.cell) == (1, 0, 0, None, None)
-    visitor.choose_source("iris")
+    choose_source(visitor, "iris")
     assert (visitor.experiment.baseline, visitor.experiment.positive) == (0, None)
 
 

@@ -13,6 +13,7 @@ from mlr_core import textbook
 from mlr_core.lab.practice import handouts
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.practice.marking import MOSTLY_WRONG, mark, read, share_right
+from mlr_core.lab.practice.solution import leave_solution, show_solution
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.visitor import Visitor
 
@@ -43,7 +44,7 @@ def test_a_text_gives_the_released_exercise():
 def test_the_answers_are_those_of_the_oracles_and_of_the_worked_solution(kind):
     assert len({str(exercise_for(kind, student).given) for student in STUDENTS}) == len(STUDENTS)
     for student in STUDENTS:
-        (visitor := Visitor(before := Experiment(student=student, exercise=kind, l2=5))).show_solution()
+        show_solution(visitor := Visitor(before := Experiment(student=student, exercise=kind, l2=5)))
         v, lab = exercise_for(kind, student).answers, visitor.lab
         if kind == "scores":
             pairs = np.repeat(list(np.ndindex(3, 3)), np.ravel(lab.experiment.typed), axis=0).T
@@ -59,7 +60,7 @@ def test_the_answers_are_those_of_the_oracles_and_of_the_worked_solution(kind):
         else:
             assert v["mean"].item() == pytest.approx(textbook.loss(v["W"], v["Phi"], v["T"]) / 4)
             assert v["mean"].item() == pytest.approx(lab.run.losses[0])
-        visitor.leave_solution()
+        leave_solution(visitor)
         assert visitor.experiment == before.changed(tab="exercise")
 
 

@@ -11,6 +11,8 @@ from sklearn.metrics import log_loss
 
 import mlr_core as mlr
 from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.forms import Forms
+from mlr_core.lab.own_data.choosing import adopt_upload, choose_source, use_own
 from mlr_core.lab.own_data.sketch import Sketch
 from mlr_core.lab.own_data.upload import open_upload
 from mlr_core.lab.settings.declaration import Control, declared
@@ -53,7 +55,7 @@ def test_the_test_loss_has_no_penalty():
 def test_another_table_is_never_answered_from_the_cache():
     visitor = Visitor()
     for seed in (1, 2):
-        visitor.use_own("upload", data := mlr.generate(seed=seed))
+        use_own(visitor, "upload", data := mlr.generate(seed=seed))
         visitor.change(solver="newton", test_share=0)
         assert visitor.lab.run.losses[-1] == pytest.approx(mlr.fit(data).losses[-1])
 
@@ -85,7 +87,7 @@ def test_continuing_after_a_leg_that_now_ends_early():
 
 def test_other_data_start_a_run_of_their_own():
     continue_at(visitor := Visitor(), 20, rate=0.5)
-    visitor.choose_source("worked")
+    choose_source(visitor, "worked")
     assert [leg.solver for leg in visitor.lab.run.legs] == [mlr.GradientDescent(0.002)]
 
 
@@ -96,13 +98,15 @@ def test_going_back_to_the_watched_rate_or_changing_the_data_forgets_it():
 
 
 def test_what_the_browser_keeps_comes_back_whole_and_damage_is_said():
-    before, after = Visitor(drafts={"counts ": "1 2"}), Visitor()
-    before.adopt(open_upload("t.csv", b"a,b,c,kind\n1,2,3,x\n4,6,5,y\n7,9,9,x\n").changed(features=[0, 2]))
+    before, after = Visitor(forms=Forms({"counts ": "1 2"})), Visitor()
+    adopt_upload(
+        before, open_upload("t.csv", b"a,b,c,kind\n1,2,3,x\n4,6,5,y\n7,9,9,x\n").changed(features=[0, 2])
+    )
     private = replace(Sketch.blank(), is_private=True)
-    before.drawing.push(private.after("point", "B", np.array([[0.5, 0.25]])))
+    before.own.drawing.push(private.after("point", "B", np.array([[0.5, 0.25]])))
     tab.restore(after, parts := tab.packed_parts(before))
-    assert (after.upload.reading, after.drafts) == (before.upload.reading, before.drafts)
-    assert after.own["upload"].X.tolist() == [[1, 3], [4, 5], [7, 9]]
-    assert (after.drawing.current.X.tolist(), after.drawing.current.y.tolist()) == ([[0, -3]], [1])
+    assert (after.own.upload.reading, after.forms.drafts) == (before.own.upload.reading, before.forms.drafts)
+    assert after.own.datasets["upload"].X.tolist() == [[1, 3], [4, 5], [7, 9]]
+    assert (after.own.drawing.current.X.tolist(), after.own.drawing.current.y.tolist()) == ([[0, -3]], [1])
     tab.restore(after, {name: text[:-8] for name, text in parts.items()})
     assert len(after.notices) == 3

@@ -14,6 +14,7 @@ from mlr_core.lab.explanations.coefficients import coefficient_table
 from mlr_core.lab.exports import saved
 from mlr_core.lab.exports.predictions import predictions_csv
 from mlr_core.lab.files import open_file, receive
+from mlr_core.lab.own_data.holdings import OwnData
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.frame.downloads import downloads
@@ -30,7 +31,9 @@ from mlr_core.screens.train.board import train_board
 )
 def test_every_file_holds_all_the_features(experiment):
     lab = Lab(experiment.changed(steps=5, step=4))
-    files = {file.file_name: file.make() for file in downloads(Visitor(lab.experiment, own=dict(lab.own)))}
+    files = {
+        file.file_name: file.make() for file in downloads(Visitor(lab.experiment, own=OwnData(dict(lab.own))))
+    }
     assert saved.load(files["experiment.json"]) == (lab.experiment, {}, "train", "")
     exec(files["reproduce.py"].replace("E.compare_with_scikit_learn()", ""), script := {})
     assert script["losses"] == pytest.approx(lab.run.losses)

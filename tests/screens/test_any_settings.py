@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import mlr_core as mlr
+from mlr_core.lab.own_data.holdings import OwnData
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import OWN_SOURCES, SOLVERS, BasisName, Source
 from mlr_core.lab.visitor import Visitor
@@ -91,5 +92,5 @@ def test_random_settings(seed):
     for page, tab in SCREENS_OF_A_RUN:
         settings = {name: options[rng.integers(len(options))] for name, options in CHOICES.items()}
         own = awkward_data(rng)
-        visitor = Visitor(Experiment(**settings, tab=tab), own=dict.fromkeys(OWN_SOURCES, own))
+        visitor = Visitor(Experiment(**settings, tab=tab), own=OwnData(dict.fromkeys(OWN_SOURCES, own)))
         assert Viewer(page, visitor=visitor).everything

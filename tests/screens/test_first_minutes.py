@@ -1,7 +1,6 @@
 """What a student meets alone: the first screen, the first lesson, the derivation and the glossary."""
 
 import re
-from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -110,12 +109,10 @@ note = "One <u>paragraph</u>.\n\nAnother."
     assert r"\frac{1}{2}" in viewer.text and "One <u>paragraph</u>.\nAnother." in viewer.text
     assert b"version = 2" in file.dump(viewer.visitor.catalog.own)
     page = viewer.download("This lesson as a handout").decode()
-    assert (
-        not re.search("<(script|u|i)>|javascript|<b>this", page)
-        and "&lt;u&gt;paragraph" in page
-        and "<dt>Loss" in page
-    )
-    assert ElementTree.fromstring(re.search("<math.*</math>", page)[0]).find(".//mfrac") is not None
+    words = page.partition("<script>")[0]
+    assert not re.search("<(u|i)>|<b>this", words)
+    assert "&lt;u&gt;paragraph" in words and "<dt>Loss" in words
+    assert r'<div class="formula">\frac{1}{2} \text{&lt;script&gt;}' in words
     presented = viewer.click("Present")
     assert r"\frac{1}{2}" in presented.text and "Read more" not in [
         fold.label for fold in presented.all(Fold)

@@ -3,11 +3,13 @@ from pathlib import Path
 
 import pytest
 
+from mlr_core.lab.arriving import follow_link
 from mlr_core.lab.host import Host
 from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.catalog import Catalog
 from mlr_core.lab.lessons.presenting import bar
 from mlr_core.lab.practice.kinds import exercise_for
+from mlr_core.lab.practice.solution import show_solution
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Text, TextBox
 from mlr_core.screens.lessons.handout import handout
@@ -23,7 +25,7 @@ class Saving(Host):
 
 def at(lesson, beat, visitor=None, **link):
     visitor = visitor or Visitor(host=Saving())
-    visitor.follow({"lesson": lesson, "beat": str(beat), **link})
+    follow_link(visitor, {"lesson": lesson, "beat": str(beat), **link})
     return Viewer(visitor.place.beat.page, visitor=visitor)
 
 
@@ -174,7 +176,7 @@ def test_no_lesson_or_link_changes_the_student_number():
     viewer = Viewer("practice").type("Student number", "1001")
     viewer.visit("lessons").click("Five challenges").visit("practice")
     assert viewer.box("Student number").text == viewer.click("Close").box("Student number").text == "1001"
-    viewer.visitor.follow({"student": "1010"})
+    follow_link(viewer.visitor, {"student": "1010"})
     assert "exercise of “1010”, and earns you no points" in viewer.visit("practice").fill({"A.0.0": "1"}).text
     assert viewer.box("Student number").text == "1001" and viewer.visitor.work.own_sheets == {}
     assert viewer.click("Show my own").component("worksheet").state["sheet"]["student"] == "1001"
@@ -190,7 +192,7 @@ def test_a_linked_number_becomes_ones_own_only_by_working_on_its_sheet():
 def test_a_saved_experiment_holds_the_student_number_only_with_its_exercise(page, is_held):
     viewer = Viewer("practice").type("Student number", "s4711").visit("train").click("Pin this run")
     assert (b"s4711" in viewer.visit(page).download("Save experiment")) == is_held
-    assert b"s4711" in viewer.visit("practice")._do(viewer.visitor.show_solution).download("Save experiment")
+    assert b"s4711" in viewer.visit("practice")._do(show_solution, viewer.visitor).download("Save experiment")
 
 
 def test_forgetting_asks_first_and_leaves_nothing():

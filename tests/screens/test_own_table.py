@@ -80,7 +80,7 @@ def test_experiments_lessons_and_the_tabs_storage_carry_the_columns(viewer):
     [lesson] = file.load(file.dump(viewer.click("Add to a lesson").visitor.catalog.own))
     for visitor in (viewer.visitor, opened):
         tab.restore(restored := Visitor(), tab.packed_parts(visitor))
-        assert recipe_of(restored.own["upload"]) == wanted
+        assert recipe_of(restored.own.datasets["upload"]) == wanted
     assert recipe_of(opened.lab.data) == recipe_of(lesson.beats[0].data) == wanted and wanted.missing == (
         "99",
     )

@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from mlr_core.lab.arriving import follow_link
 from mlr_core.lab.host import Host
 from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.catalog import Catalog
@@ -81,7 +82,7 @@ class Student:
             {"lesson": "hw", "beat": "3", "rate": "50"},
             {"lesson": "softmax", "beat": "2"},
         ]
-        tab.visitor.follow(self.rng.choice(links))
+        follow_link(tab.visitor, self.rng.choice(links))
         tab.visit("train")
         if tab.visitor.experiment.lesson == "softmax":
             tab.visit("softmax").type("Your answer", self.rng.choice(["0.7", "0.2"]))

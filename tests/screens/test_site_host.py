@@ -16,14 +16,16 @@ class Page:
     """What the site's page would be sent."""
 
     def __init__(self, query):
-        self.site = Site([file.built_in()], lambda news: self.news.append(news))
+        self.site = Site([file.built_in()], lambda messages: self.messages.append(messages))
         self.tell("follow", query)
 
     def tell(self, *event):
-        self.news = []
+        self.messages = []
         self.site.handle(json.dumps([event]))
-        [self.frame] = (news["frame"] for news in map(json.loads, self.news) if "frame" in news)
-        self.text = json.dumps(list(map(json.loads, self.news)), ensure_ascii=False)
+        [self.frame] = (
+            messages["frame"] for messages in map(json.loads, self.messages) if "frame" in messages
+        )
+        self.text = json.dumps(list(map(json.loads, self.messages)), ensure_ascii=False)
         return self
 
 

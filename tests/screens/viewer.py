@@ -7,6 +7,7 @@ from urllib.parse import parse_qsl
 
 import numpy as np
 
+from mlr_core.lab.arriving import arrive, follow_link
 from mlr_core.lab.settings.experiment import PAGES
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import (
@@ -24,7 +25,7 @@ from mlr_core.screens.blocks import (
     Text,
     TextBox,
 )  # fmt: skip
-from mlr_core.screens.screen import act, made, screen_for, tabs_of
+from mlr_core.screens.screen import act, blocks_of, screen_for, tabs_of
 
 SCREENS = [(page, tab) for page in PAGES for tab in tabs_of(page)]
 SCREENS_OF_A_RUN = [(page, tab) for page, tab in SCREENS if page not in ("lessons", "practice")]
@@ -40,7 +41,7 @@ def unfolded(parts, opens=True):
         elif isinstance(part, Fold) and opens:
             yield from unfolded(part.parts())
         elif callable(part):
-            yield from unfolded(made(part), opens)
+            yield from unfolded(blocks_of(part), opens)
 
 
 def _array(value):
@@ -55,16 +56,16 @@ class Viewer:
     def __init__(self, page="train", query="", visitor=None):
         self.visitor = visitor or Visitor()
         if not visitor:
-            self.visitor.follow(dict(parse_qsl(query)))
-        self.visitor.arrive(page)
+            follow_link(self.visitor, dict(parse_qsl(query)))
+        arrive(self.visitor, page)
         self._do(lambda: None)
 
     def _do(self, action, *arguments):
         visitor = self.visitor
         act(visitor, action, *arguments)
-        while destination := visitor.destination:
-            visitor.destination = None
-            visitor.arrive(destination)
+        while destination := visitor.navigation.destination:
+            visitor.navigation.destination = None
+            arrive(visitor, destination)
         self.screen = screen = screen_for(visitor)
         self.body = list(unfolded(screen.body()))
         self.blocks = [*unfolded([*screen.banners, *screen.controls]), *self.body, *unfolded(screen.toolbar)]
@@ -90,7 +91,7 @@ class Viewer:
 
     def visit(self, page, tab="first"):
         self.visitor.change(tab=tab)
-        return self._do(self.visitor.arrive, page)
+        return self._do(arrive, self.visitor, page)
 
     def tab(self, title):
         name = next(name for name, own in self.screen.tabs.items() if own == title)

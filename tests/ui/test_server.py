@@ -1,4 +1,4 @@
-"""Work takes turns, and none can hold up the others."""
+"""Work is queued, and none can hold up the others."""
 
 import gc
 import importlib
@@ -38,19 +38,19 @@ def leave(*_):
 
 
 def test_a_turn_is_waited_for_and_ends_with_abandoned_work():
-    line = scheduler.Line(1, FOR_EVER)
-    with pytest.raises(InterruptedError), line.turn():
-        with pytest.raises(Left), line.turn(leave):
+    queue = scheduler.JobQueue(1, FOR_EVER)
+    with pytest.raises(InterruptedError), queue.slot():
+        with pytest.raises(Left), queue.slot(leave):
             pass
         raise InterruptedError
     # Neither of the two has kept the place.
-    with line.turn():
+    with queue.slot():
         pass
 
 
 def test_a_turn_lapses():
-    line, served = scheduler.Line(1, 0.01), []
-    with line.turn(), line.turn():
+    queue, served = scheduler.JobQueue(1, 0.01), []
+    with queue.slot(), queue.slot():
         served.append("second")
     assert served == ["second"]
 
@@ -65,62 +65,64 @@ def test_a_turn_beside_a_lapsed_one_gets_longer_so_that_a_backlog_cannot_pile_up
             return super().wait(timeout)
 
     monkeypatch.setattr(scheduler, "threading", SimpleNamespace(Event=Timeless))
-    line = scheduler.Line(1, 7)
-    with line.turn(), line.turn(), line.turn():
+    queue = scheduler.JobQueue(1, 7)
+    with queue.slot(), queue.slot(), queue.slot():
         pass
-    with line.turn(), line.turn():
+    with queue.slot(), queue.slot():
         pass
     assert (allowed[:2], allowed[3]) == ([7, 70], 7)
 
 
 @pytest.fixture
-def long_line(monkeypatch):
+def long_queue(monkeypatch):
     """All work counts as long, and no turn lapses."""
-    monkeypatch.setattr(scheduler, "SLICE", -1)
-    monkeypatch.setattr(scheduler, "_quick", scheduler.Line(1, FOR_EVER))
-    monkeypatch.setattr(scheduler, "_long", scheduler.Line(1, FOR_EVER))
+    monkeypatch.setattr(scheduler, "TIME_SLICE", -1)
+    monkeypatch.setattr(scheduler, "_quick_jobs", scheduler.JobQueue(1, FOR_EVER))
+    monkeypatch.setattr(scheduler, "_long_jobs", scheduler.JobQueue(1, FOR_EVER))
 
 
-def test_long_work_lets_quick_reruns_by_and_other_long_work_is_told_that_it_waits(long_line):
+def test_long_work_lets_quick_reruns_by_and_other_long_work_is_told_that_it_waits(long_queue):
     said = []
 
     def show(task, share):
         said.append((task, share))
         raise Left
 
-    with scheduler.Turns() as heavy:
+    with scheduler.Job() as heavy:
         heavy.listener(lambda *_: None)("Training", 0.1)
-        with scheduler.Turns() as other, pytest.raises(Left):
+        with scheduler.Job() as other, pytest.raises(Left):
             other.listener(show)("Training", 0.25)
     assert said == [("Training, in turn with other visitors' long work", 0.25)]
 
 
-def test_long_work_pauses_for_the_quick_reruns_that_came_meanwhile(long_line, monkeypatch):
-    with scheduler.Turns() as heavy, ExitStack() as quick_rerun:
+def test_long_work_pauses_for_the_quick_reruns_that_came_meanwhile(long_queue, monkeypatch):
+    with scheduler.Job() as heavy, ExitStack() as quick_rerun:
         (hear := heavy.listener(lambda *_: None))("Training", 0.1)
-        quick_rerun.enter_context(scheduler.Turns())
-        # Only a wait in the quick line ends that rerun.
-        monkeypatch.setattr(scheduler._quick, "turn", partial(scheduler._quick.turn, quick_rerun.close))
+        quick_rerun.enter_context(scheduler.Job())
+        # Only a wait in the quick queue ends that rerun.
+        monkeypatch.setattr(
+            scheduler._quick_jobs, "slot", partial(scheduler._quick_jobs.slot, quick_rerun.close)
+        )
         ended = []
         quick_rerun.callback(ended.append, "quick")
         hear("Training", 0.2)
         assert ended == ["quick"]
 
 
-def test_long_work_is_refused_when_the_memory_is_full(long_line, monkeypatch):
+def test_long_work_is_refused_when_the_memory_is_full(long_queue, monkeypatch):
     monkeypatch.setenv(memory.LIMIT_VARIABLE, "1")
     with pytest.raises(mlr.DataError, match="no memory left for a computation"):
-        scheduler.in_turn(lambda: mlr.fit(mlr.generate()))()
+        scheduler.queued(lambda: mlr.fit(mlr.generate()))()
 
 
 def test_quick_work_that_others_hold_up_does_not_count_as_long(monkeypatch):
     joined, an_hour_later = [], time.monotonic() + FOR_EVER
     monkeypatch.setattr(
-        scheduler, "_long", SimpleNamespace(turn=lambda _: nullcontext(joined.append("long")))
+        scheduler, "_long_jobs", SimpleNamespace(slot=lambda _: nullcontext(joined.append("long")))
     )
-    with scheduler.Turns() as turns:
+    with scheduler.Job() as job:
         monkeypatch.setattr(scheduler.time, "monotonic", lambda: an_hour_later)
-        turns.listener(lambda *_: None)("Training", 0.5)
+        job.listener(lambda *_: None)("Training", 0.5)
     assert not joined
 
 
@@ -134,9 +136,11 @@ def test_cross_validation_can_be_abandoned_inside_a_fit():
 def test_the_blas_limit_is_set_in_the_thread_that_works():
     # scikit-learn brings OpenMP, which keeps a limit for each thread as MKL does.
     importlib.import_module("sklearn.linear_model")
-    scheduler._pools.cache_clear()
+    scheduler._thread_pools.cache_clear()
     with ThreadPoolExecutor(1) as other:
-        pools = other.submit(scheduler.in_turn(lambda: scheduler._pools().select(user_api="openmp").info()))
+        pools = other.submit(
+            scheduler.queued(lambda: scheduler._thread_pools().select(user_api="openmp").info())
+        )
     assert {pool["num_threads"] for pool in pools.result()} == {1}
 
 
@@ -188,7 +192,7 @@ def test_tidying_frees_what_an_expired_session_held(monkeypatch):
     assert held() is None
 
 
-def test_a_name_that_streamlit_drops_costs_only_its_nicety(monkeypatch, caplog):
+def test_a_name_that_streamlit_drops_costs_only_its_feature(monkeypatch, caplog):
     monkeypatch.setattr(runtime, "get_instance", object)
     monkeypatch.setitem(sys.modules, "streamlit.runtime.scriptrunner", None)
     monkeypatch.setattr(memory, "_give_back", lambda: given.append("back"))

@@ -23,7 +23,8 @@ allowed_work = ContextVar("allowed_work", default=MAX_WORK)
 
 def work(problem: Problem, steps: int, hessians: bool = False) -> float:
     """Roughly the nanoseconds that so many steps take. An exponential costs about 20 multiplications."""
-    (size, classes), rows = problem.objective.shape, len(problem.data)
+    (size, classes) = problem.objective.shape
+    rows = len(problem.data)
     weights = size * classes
     return steps * (rows * classes * (size + 20) + hessians * (rows * weights**2 / 25 + weights**3 / 8))
 

@@ -55,14 +55,16 @@ class Lab:
         size: Callable[[Value], int] | None = self._bytes_held
         if self.experiment.source in OWN_SOURCES:
             # Nothing made from a visitor's own data is ever put where another could be given it.
-            key, size = (self.own[self.experiment.source], key), None
+            key = (self.own[self.experiment.source], key)
+            size = None
         return self.cache.recall(kind, key, compute, size)
 
     def _bytes_held(self, value: Any) -> int:
         """An upper estimate. Nearly every result keeps its problem alive, so that is counted each time."""
         if isinstance(value, Dataset):
             return value.X.nbytes + value.y.nbytes + 2000
-        rows, classes = len(self.data), len(self.data.classes)
+        rows = len(self.data)
+        classes = len(self.data.classes)
         size = count_functions(BASES[self.experiment.basis], self.data.X.shape[1])
         problem = 16 * (rows * (size + classes + 4) + (size * classes) ** 2) + 20_000
         steps = self.experiment.steps + sum(leg.steps for leg in self.experiment.earlier)

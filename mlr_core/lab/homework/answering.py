@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from mlr_core.data.dataset import DataError
 from mlr_core.data.wording import counted
 from mlr_core.lab.homework import file, goals
+from mlr_core.lab.homework.goal_screen import following_the_work
 from mlr_core.lab.homework.marker import Question
 from mlr_core.lab.homework.work import Detail, Given, Work
 from mlr_core.lab.lessons.presenting import labels
@@ -34,13 +35,17 @@ def check(visitor: Visitor, question: Question) -> None:
 def set_number(visitor: Visitor, number: str) -> None:
     """Practice then shows the sheets of this number."""
     visitor.work.write(Detail("number", number))
-    if visitor.page == "practice" or (visitor.experiment.student and visitor.experiment.source != "exercise"):
+    if visitor.navigation.page == "practice" or (
+        visitor.experiment.student and visitor.experiment.source != "exercise"
+    ):
         visitor.change(student=number.strip())
 
 
 def number_on_offer(visitor: Visitor) -> str:
     """A student with no number yet may have been sent a link to their own exercise."""
-    is_offered = visitor.page == "practice" and not visitor.work.number and not visitor.experiment.lesson
+    is_offered = (
+        visitor.navigation.page == "practice" and not visitor.work.number and not visitor.experiment.lesson
+    )
     return visitor.experiment.student if is_offered else ""
 
 
@@ -70,7 +75,7 @@ def open_answers(visitor: Visitor, opened: Work) -> None:
             "If both are yours, first type the file's name and number beside Hand in. "
             "If not, first press Forget my work, on Lessons."
         )
-    with visitor.following_the_work():
+    with following_the_work(visitor):
         work.merge(opened.entries.values())
         # With the file's id, what is handed in from here joins what was handed in from there.
         for detail in (opened.detail("id"), opened.detail("name"), opened.detail("number")):

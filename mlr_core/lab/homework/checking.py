@@ -59,7 +59,8 @@ def lab_for(beat: Beat, answer: Mapping[str, Any], cache: ResultCache) -> Lab:
 
 
 def _of_a_goal(goal: Goal, lab: Lab, live: tuple[str, ...]) -> Feedback:
-    run, figures = lab.run, []
+    run = lab.run
+    figures = []
     is_met = np.ones(len(run.losses), dtype=bool)
     if goal.loss_below is not None:
         is_met &= run.losses < goal.loss_below
@@ -94,7 +95,8 @@ def _instead(lab: Lab, last: int, first_met: int | None, is_rate_alone: bool) ->
     """What the run did up to step `last`, and whether it meets the goal at another time."""
     losses = lab.run.losses[: last + 1]
     rises = int(rose(lab.problem, losses).sum())
-    did, advice = "", ""
+    did = ""
+    advice = ""
     if lab.run.convergence.pace == Pace.DIVERGED:
         did = " The run diverges."
         advice = " Try a smaller rate."

@@ -42,7 +42,8 @@ def in_words(beat: Beat, answer: Mapping[str, Any]) -> str:
     e = experiment_for(beat, answer)
     words = []
     for name in beat.live:
-        control, value = declared(Experiment, name), getattr(e, name)
+        control = declared(Experiment, name)
+        value = getattr(e, name)
         if control.applies(e):
             shown = ("off", "on")[value] if control.kind == "switch" else control.title(value)
             words.append(f"{control.label}: {shown}")

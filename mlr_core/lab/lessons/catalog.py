@@ -31,14 +31,14 @@ class Catalog:
     # The own lessons as they were before the last deletion.
     before_deleting: tuple[Lesson, ...] | None = None
     # The id of the lesson that new screens join.
-    growing: str = ""
+    target_id: str = ""
 
     @property
     def ready(self) -> Sequence[tuple[Lesson, ...]]:
         return self.given or (file.of_the_server(), file.built_in())
 
-    def grow(self, name: str) -> None:
-        self.growing = name
+    def choose_target(self, lesson_id: str) -> None:
+        self.target_id = lesson_id
 
     @property
     def rows(self) -> list[tuple[Lesson, ...]]:

@@ -18,8 +18,10 @@ from mlr_core.lab.lessons.questions import Choice
 from mlr_core.lab.own_data.stored import StoredRecipe, stored_recipe, version_needed
 from mlr_core.lab.settings.run import OWN_SOURCES
 
-FORMAT, VERSION = "softmax-lab lessons", 3
-MAX_LESSONS, MAX_MEGABYTES = 50, 10
+FORMAT = "softmax-lab lessons"
+VERSION = 3
+MAX_LESSONS = 50
+MAX_MEGABYTES = 10
 # How `softmax-lab --lessons FILE` tells the server.
 PATH_VARIABLE = "SOFTMAX_LAB_LESSONS"
 # In double quotes, TOML takes the beginnings of \beta, \frac, \theta, \nabla and \rho for control characters.
@@ -110,7 +112,8 @@ def _of_type(kind: type, table: Any, key: str) -> Any:
 
 
 def _read_lesson(entry: Any, points: dict[str, Dataset]) -> Lesson:
-    shared, beats = _of_type(dict, entry, "settings"), []
+    shared = _of_type(dict, entry, "settings")
+    beats = []
     for number, fields in enumerate(_of_type(list, entry, "beat"), start=1):
         try:
             beats.append(_read_beat(fields, shared, points))
@@ -123,7 +126,8 @@ def _read_lesson(entry: Any, points: dict[str, Dataset]) -> Lesson:
 
 
 def _read_beat(fields: Any, shared: dict[str, Any], points: dict[str, Dataset]) -> Beat:
-    settings, data = shared | _of_type(dict, fields, "settings"), None
+    settings = shared | _of_type(dict, fields, "settings")
+    data = None
     if "data" in fields:
         if (data := points.get(str(fields["data"]))) is None:
             raise DataError(f"data: the file has no table “{str(fields['data'])[:40]}” under [data]")
@@ -163,7 +167,8 @@ def dump(lessons: Sequence[Lesson]) -> bytes:
     held: dict[str, Any] = {}
     names: dict[Dataset, str] = {}
     for data in dict.fromkeys(beat.data for lesson in lessons for beat in lesson.beats if beat.data):
-        rows, recipe = tables.write(data), stored_recipe(data)
+        rows = tables.write(data)
+        recipe = stored_recipe(data)
         table = recipe | {"rows": rows} if recipe else rows
         names[data] = next((name for name in held if held[name] == table), f"table-{len(held) + 1}")
         held[names[data]] = table

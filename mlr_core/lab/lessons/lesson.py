@@ -7,42 +7,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, model_v
 
 from mlr_core.data.dataset import Dataset
 from mlr_core.lab.lessons.questions import Asks
+from mlr_core.lab.panels import PANELS_BY_NAME
 from mlr_core.lab.settings.declaration import Control, Settings, declared
 from mlr_core.lab.settings.experiment import MAX_BEATS, MOVED, Experiment, Page, Step
 
-PANELS = {
-    "regions": "Regions",
-    "loss": "Loss",
-    "hessian": "Hessian",
-    "confusion": "Confusion",
-    "pad": "Drawing pad",
-    "distance": "How near each rate ends",
-    **{f"run{index}": f"Run {index + 1}" for index in range(4)},
-    "race": "Loss above its limit",
-    "results": "At the end",
-    "landscape": "Landscape",
-    "pinned": "Pinned scores",
-    "validation": "Cross-validated loss",
-    "paths": "Weights' paths",
-    "reliability": "Reliability",
-    "tempering": "Log loss",
-    "network": "Network",
-    "eigenvalues": "Eigenvalues",
-    "activations": "Activations",
-    "exponentials": "Exponentials",
-    "probabilities": "Probabilities",
-    "jacobian": "Jacobian",
-    "losses": "Losses",
-    "slopes": "Gradient",
-    "sigmoid": "Sigmoid",
-    "scores": "Scores",
-    "roc": "ROC",
-    "claimed": "Claimed places",
-    "pr": "Precision-recall",
-    "images": "Images",
-    "odds": "Odds ratios",
-    "preview": "Points",
-}
+_PANEL_TITLES = {name: panel.title for name, panel in PANELS_BY_NAME.items()}
+# What a beat can hide besides panels, and what it can highlight besides them.
 ASPECTS = {"future": "Steps ahead", "verdict": "Verdict", "numbers": "Numbers", "rest": "All but pictures"}
 MARKABLE = {"": "Nothing", "verdict": "The verdict", "tables": "Tables", "formulas": "Formulas"}
 # Those of the sidebar, which Present hides and a phone puts away. A page's own controls stay live anyway.
@@ -50,7 +20,8 @@ LIVE = (
     "rate", "solver", "momentum", "batch", "damped", "conjugate", "decay", "steps", "l2", "basis", "loss",
     "balanced", "standardize", "noise", "classes", "points", "imbalance", "test_share",
 )  # fmt: skip
-MOST_CHARACTERS, MOST_IN_A_NOTE = 400, 2000
+MOST_CHARACTERS = 400
+MOST_IN_A_NOTE = 2000
 
 
 def _among(*known: str) -> AfterValidator:
@@ -102,17 +73,19 @@ class Beat(Settings):
         Step | None, Control("switch", "Play to this step", "On arriving, the run plays from its start.")
     ] = None
     hide: Annotated[
-        tuple[Annotated[str, _among(*ASPECTS, *PANELS)], ...],
+        tuple[Annotated[str, _among(*ASPECTS, *_PANEL_TITLES)], ...],
         BeforeValidator(_listed),
-        Control("several", "Hide", "What the class should not see yet.", ASPECTS | PANELS),
+        Control("several", "Hide", "What the class should not see yet.", ASPECTS | _PANEL_TITLES),
     ] = ()
     panels: Annotated[
-        tuple[Annotated[str, _among(*PANELS)], ...],
+        tuple[Annotated[str, _among(*_PANEL_TITLES)], ...],
         BeforeValidator(_listed),
-        Control("several", "Show only", "With none chosen, every panel shows.", PANELS),
+        Control("several", "Show only", "With none chosen, every panel shows.", _PANEL_TITLES),
     ] = ()
     highlight: Annotated[
-        str, _among(*MARKABLE, *PANELS), Control("menu", "Highlight", "Gets a gold frame.", MARKABLE | PANELS)
+        str,
+        _among(*MARKABLE, *_PANEL_TITLES),
+        Control("menu", "Highlight", "Gets a gold frame.", MARKABLE | _PANEL_TITLES),
     ] = ""
     live: Annotated[
         tuple[Annotated[str, _among(*LIVE)], ...],

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from mlr_core.lab.homework.goal_screen import beat_with_answer
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import Beat, emphasised
+from mlr_core.lab.lessons.opening import open_beat
 from mlr_core.lab.lessons.questions import Goal
 from mlr_core.lab.settings.declaration import Control
 from mlr_core.lab.settings.experiment import Experiment
@@ -22,7 +24,8 @@ _OF_THE_RUN = {*RunSettings.model_fields, "racers", "typed", "activations", "pin
 
 def differences(visitor: Visitor, place: Place) -> list[str]:
     """The settings that Restore would change."""
-    wanted, e = vars(visitor.beat_with_answer(place)), vars(visitor.experiment)
+    wanted = vars(beat_with_answer(visitor, place))
+    e = vars(visitor.experiment)
     if visitor.experiment.source != "exercise" and not wanted["student"]:
         # The student's own number is no change to the lesson.
         wanted = wanted | {"student": e["student"]}
@@ -32,7 +35,10 @@ def differences(visitor: Visitor, place: Place) -> list[str]:
 def staged_beat(visitor: Visitor) -> Beat | None:
     """The open beat, while its page and tab are on the screen."""
     place = visitor.place
-    is_here = place and (visitor.page, visitor.experiment.tab) == (place.beat.page, place.beat.settings.tab)
+    is_here = place and (visitor.navigation.page, visitor.experiment.tab) == (
+        place.beat.page,
+        place.beat.settings.tab,
+    )
     return place.beat if place and is_here else None
 
 
@@ -48,18 +54,23 @@ def has_strayed(visitor: Visitor, place: Place) -> bool:
 
 def staging(visitor: Visitor) -> dict[str, Any] | None:
     """For the player's `Board.stage`."""
-    beat, place = staged_beat(visitor), visitor.place
+    beat = staged_beat(visitor)
+    place = visitor.place
     if not beat or not place:
         return None
     position = visitor.catalog.index(place)
     shown = beat.model_dump(include={"hide", "panels", "highlight", "play_from"})
-    return shown | {"step": beat.step or 0, "position": position, "cue": f"{visitor.cue} {position}"}
+    return shown | {
+        "step": beat.step or 0,
+        "position": position,
+        "showingId": f"{visitor.lesson.opening_id} {position}",
+    }
 
 
 def turn(visitor: Visitor, position: int) -> None:
     """Open the beat that the clicker asks for."""
     if (place := visitor.place) and 0 <= position < len(course := visitor.catalog.course(place)):
-        visitor.open_beat(course[position], visitor.cue)
+        open_beat(visitor, course[position], by_clicker=True)
 
 
 def _label(name: str) -> str:
@@ -76,18 +87,22 @@ def labels(names: list[str]) -> str:
 
 def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
     """For the player's `LessonBar`."""
-    lesson, beat, course = place.lesson, place.beat, visitor.catalog.course(place)
+    lesson = place.lesson
+    beat = place.beat
+    course = visitor.catalog.course(place)
     changed = [name for name in differences(visitor, place) if name not in _OF_THE_VIEW]
     if beat.settings.arrows and beat.says != "answer":
         changed = [name for name in changed if name not in _BY_HAND]
     if isinstance(beat.asks, Goal):
         changed = [name for name in changed if name not in beat.live]
-    is_elsewhere, text = staged_beat(visitor) is None, emphasised(beat.text)
+    is_elsewhere = staged_beat(visitor) is None
+    text = emphasised(beat.text)
     note = f"Changed: {labels(changed)}" if changed else ""
     if beat.says == "answer" and (is_elsewhere or _OF_THE_RUN.intersection(changed) - set(beat.live)):
         text = ["The answer belongs to the lesson's own screen and settings. Restore brings them back."]
     elif beat.says == "answer" and _OF_THE_RUN.intersection(changed):
-        text, note = ["".join(text)], f"{note}, so the answer's figures no longer hold"
+        text = ["".join(text)]
+        note = f"{note}, so the answer's figures no longer hold"
     where = [f"{place.at + 1} of {len(lesson.beats)}"]
     if place.at == len(lesson.beats) - 1 > 0:
         following = course[visitor.catalog.index(place) + 1 :]
@@ -106,7 +121,7 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
         "note": "This is not the lesson's screen" if is_elsewhere else note,
         "position": visitor.catalog.index(place),
         "plays": [stop.beat.plays for stop in course],
-        "cue": visitor.cue,
+        "openingId": visitor.lesson.opening_id,
     }
 
 

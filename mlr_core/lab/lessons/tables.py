@@ -30,7 +30,8 @@ def read(text: str) -> Dataset:
     check_shape(len(rows) - 1, len(rows[0]))
     if len(rows) * (len(rows[0]) - 1) > MAX_VALUES:
         raise DataError(f"it has over {MAX_VALUES:,} values")
-    first, notes = rows[0], []
+    first = rows[0]
+    notes = []
     is_numeric = all(map(is_number, first[:-1]))
     if is_numeric and first[-1].casefold() in {row[-1].casefold() for row in rows[1:]}:
         header = []
@@ -42,11 +43,13 @@ def read(text: str) -> Dataset:
         raise DataError(f"row {uneven[0]} does not have the first line's {len(first)} cells")
     counts = None
     if [name.casefold() for name in header[-2:]] == ["class", "count"]:
-        counts, header = [float(row.pop()) for row in rows], header[:-1]
+        counts = [float(row.pop()) for row in rows]
+        header = header[:-1]
     labels = [row[-1] for row in rows]
     if '"' not in text:
         name_of, merges = merge_spellings(Counter(labels))
-        labels, notes = [name_of[label] for label in labels], notes + merges
+        labels = [name_of[label] for label in labels]
+        notes = notes + merges
     points = [[float(cell) for cell in row[:-1]] for row in rows]
     data = Dataset(points, labels, header[:-1] or None, counts=counts)
     if len(data.classes) > MAX_CLASSES:

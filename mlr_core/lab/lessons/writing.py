@@ -7,9 +7,11 @@ from mlr_core.data.dataset import DataError
 from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import Beat, Lesson
+from mlr_core.lab.lessons.opening import close_lesson, open_beat
 from mlr_core.lab.lessons.questions import Goal
 from mlr_core.lab.settings.experiment import MAX_BEATS, Experiment
 from mlr_core.lab.settings.run import OWN_SOURCES
+from mlr_core.lab.sharing import shared_experiment
 from mlr_core.lab.visitor import Visitor
 
 # At full precision a value takes 20 bytes. More are refused without writing the file to measure it.
@@ -17,17 +19,17 @@ MOST_VALUES = 300_000
 
 
 def _screen(visitor: Visitor) -> dict[str, Any]:
-    e = visitor.shared
+    e = shared_experiment(visitor)
     if not (e.solving or e.source == "exercise"):
         # On Practice, each student who opens the lesson sees their own sheet.
         e = e.changed(student="")
-    data = visitor.own[e.source] if e.source in OWN_SOURCES else None
+    data = visitor.own.datasets[e.source] if e.source in OWN_SOURCES else None
     held = {beat.data for lesson in visitor.catalog.own for beat in lesson.beats} | {data}
     if sum(points.X.size + len(points) for points in held if points) > MOST_VALUES:
         raise DataError(f"Your lessons may hold {MOST_VALUES:,} cells of your own data. Use fewer rows.")
     neutral = {name: Experiment.model_fields[name].default for name in ("lesson", "part", "beat", "present")}
     settings = e.changed(**neutral, watched=None, source="lesson" if data else e.source)
-    return {"page": visitor.page, "settings": settings, "data": data}
+    return {"page": visitor.navigation.page, "settings": settings, "data": data}
 
 
 def _usually_hidden(says: str) -> tuple[str, ...]:
@@ -44,7 +46,8 @@ def _store(visitor: Visitor, old: Lesson | None, new: Lesson | None) -> None:
     if not old and len(catalog.own) >= file.MAX_LESSONS:
         raise DataError(f"You have {file.MAX_LESSONS} lessons, the most in one file. Delete one first.")
     lessons = [new if lesson is old else lesson for lesson in catalog.own] + ([] if old else [new])
-    catalog.own, catalog.before_deleting = tuple(filter(None, lessons)), None
+    catalog.own = tuple(filter(None, lessons))
+    catalog.before_deleting = None
 
 
 def _check_size(lessons: tuple[Lesson, ...]) -> None:
@@ -59,13 +62,13 @@ def _own(visitor: Visitor, name: str) -> Lesson | None:
     return next((lesson for lesson in visitor.catalog.own if lesson.id == name), None)
 
 
-def growing(visitor: Visitor) -> Lesson | None:
-    return _own(visitor, visitor.catalog.growing)
+def target_lesson(visitor: Visitor) -> Lesson | None:
+    return _own(visitor, visitor.catalog.target_id)
 
 
 def add_screen(visitor: Visitor) -> None:
-    """Capture the screen as the last beat of the growing lesson, or of a new one, and edit it."""
-    old = growing(visitor)
+    """Capture the screen as the last beat of the target lesson, or of a new one, and edit it."""
+    old = target_lesson(visitor)
     earlier = old.beats if old else ()
     if len(earlier) == MAX_BEATS:
         raise DataError(f"A lesson may have {MAX_BEATS} screens. Begin another on the Lessons page.")
@@ -75,16 +78,16 @@ def add_screen(visitor: Visitor) -> None:
     new = Lesson.model_validate((vars(old) if old else blank) | {"beats": (*earlier, beat)})
     _check_size((*(lesson for lesson in visitor.catalog.own if lesson is not old), new))
     _store(visitor, old, new)
-    visitor.catalog.growing = new.id
+    visitor.catalog.target_id = new.id
     edit(visitor, Place(new, len(earlier)))
 
 
 def edit(visitor: Visitor, place: Place) -> None:
     """Once that is done, the person is back at this very screen, even if it is another lesson's."""
-    screen = visitor.before_editing or (visitor.experiment, visitor.page)
+    screen = visitor.lesson.before_editing or visitor.bookmark
     # Set first, so that a goal opens as it was written, without the teacher's own answer to it.
-    visitor.before_editing = screen
-    visitor.open_beat(place)
+    visitor.lesson.before_editing = screen
+    open_beat(visitor, place)
 
 
 def change_beat(visitor: Visitor, **changes: Any) -> None:
@@ -117,7 +120,7 @@ def retake(visitor: Visitor) -> None:
         visitor.catalog.own = before
         raise
     if place := visitor.place:
-        visitor.open_beat(place)
+        open_beat(visitor, place)
 
 
 # These take a lesson's id, because one click can bring two changes: a new title, and its own.
@@ -143,14 +146,15 @@ def delete(visitor: Visitor, name: str, at: int | None = None) -> None:
 def _rearrange(visitor: Visitor, lesson: Lesson, beats: list[Beat]) -> None:
     # The open beat may move or go.
     while visitor.experiment.lesson == lesson.id:
-        visitor.close_lesson(stay=True)
+        close_lesson(visitor, stay=True)
         visitor.change(tab="own")
     _store(visitor, lesson, lesson.changed(beats=beats) if beats else None)
 
 
 def undelete(visitor: Visitor) -> None:
     catalog = visitor.catalog
-    catalog.own, catalog.before_deleting = catalog.before_deleting or catalog.own, None
+    catalog.own = catalog.before_deleting or catalog.own
+    catalog.before_deleting = None
 
 
 def take_in(visitor: Visitor, lessons: tuple[Lesson, ...]) -> None:
@@ -165,4 +169,5 @@ def take_in(visitor: Visitor, lessons: tuple[Lesson, ...]) -> None:
         raise DataError(f"With these you would have over {file.MAX_LESSONS} lessons. Delete some first.")
     if here:
         _check_size((*visitor.catalog.own, *new))
-    visitor.catalog.own, visitor.catalog.before_deleting = (*visitor.catalog.own, *new), None
+    visitor.catalog.own = (*visitor.catalog.own, *new)
+    visitor.catalog.before_deleting = None

@@ -13,7 +13,8 @@ from mlr_core.plots.theme import padded_range
 
 # Of the spray and the eraser, as a share of each axis.
 BRUSH_RADIUS = 0.04
-_MOST_UNDO_STEPS, _MOST_UNDO_ROWS = 200, 2_000_000
+_MOST_UNDO_STEPS = 200
+_MOST_UNDO_ROWS = 2_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,11 +55,13 @@ class Sketch:
         """`shares` are positions from 0 to 1 along the axes."""
         low, high = np.transpose(self.ranges)
         if tool == "erase":
-            own, kept = (self.X - low) / (high - low), np.ones(len(self.y), dtype=bool)
+            own = (self.X - low) / (high - low)
+            kept = np.ones(len(self.y), dtype=bool)
             for dab in shares:
                 kept &= np.hypot(*(own - dab).T) > BRUSH_RADIUS
             return replace(self, X=self.X[kept], y=self.y[kept])
-        sketch, added = self.with_class(label), (low + shares * (high - low))[: MAX_ROWS - len(self.y)]
+        sketch = self.with_class(label)
+        added = (low + shares * (high - low))[: MAX_ROWS - len(self.y)]
         y = np.append(sketch.y, np.full(len(added), sketch.classes.index(label)))
         return replace(sketch, X=np.vstack([self.X, added]), y=y)
 

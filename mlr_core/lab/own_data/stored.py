@@ -75,7 +75,8 @@ def version_needed(stored: Collection[str]) -> int:
 
 
 def stored_data(data: Dataset, name: str = "") -> dict[str, Any]:
-    labels, counts = labels_of(data), None if data.counts is None else data.counts.tolist()
+    labels = labels_of(data)
+    counts = None if data.counts is None else data.counts.tolist()
     facts = {
         "name": name,
         "label_name": data.label_name,

@@ -98,7 +98,8 @@ class Upload:
 
     @lazy
     def measurements(self) -> list[int]:
-        table, label = self.found.table, self.found.label
+        table = self.found.table
+        label = self.found.label
         return measurements(table, label, self.found.counts) if table and self.found.plan else []
 
     @lazy
@@ -106,7 +107,8 @@ class Upload:
         """Each class's complete rows, left out or not. Empty if there are far too many to list."""
         if self.found.selection:
             return self.found.selection.usable
-        table, label = self.found.table, self.found.label
+        table = self.found.table
+        label = self.found.label
         if table is None or label is None or count_classes(table, label) > 2 * MAX_CLASSES:
             return {}
         cells = table.cells.column(label)
@@ -129,7 +131,8 @@ class Upload:
         return data
 
     def some(self, columns: list[int]) -> Dataset:
-        table, plan = self.found.table, self.found.plan
+        table = self.found.table
+        plan = self.found.plan
         if not table or not plan:
             return self.found.data
         data = select(table, plan._replace(features=columns, categories=(), references={})).data
@@ -141,7 +144,8 @@ class Upload:
         )
 
     def changed(self, **changes: Any) -> "Upload":
-        now, found = self.reading, self.found
+        now = self.reading
+        found = self.found
         if changes.keys() & {"encoding", "sheet", "header"}:
             return self._read_again(**changes)
         # What is on the screen stays, though it was only a guess.
@@ -170,7 +174,8 @@ class Upload:
 
     def _read_again(self, **changes: Any) -> "Upload":
         """The choices of columns come along, wherever they fit the table that is found."""
-        now, sheets = self.reading, self.sheets
+        now = self.reading
+        sheets = self.sheets
         common: dict[str, Any] = {"encoding": now.encoding, "decimal": now.decimal, "merge": now.merge}
         if "sheet" in changes:
             elsewhere = {**self.elsewhere, self.found.sheet: now.changed(sheet=self.found.sheet)}
@@ -187,7 +192,9 @@ class Upload:
         return self._carried_to(fresh, by_name="sheet" in changes)
 
     def _carried_to(self, fresh: "Upload", by_name: bool) -> "Upload":
-        old, new, now = self.found.table, fresh.found.table, self.reading
+        old = self.found.table
+        new = fresh.found.table
+        now = self.reading
         if not old or not new or now.label is None:
             return fresh
         if by_name:

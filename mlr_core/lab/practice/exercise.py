@@ -77,7 +77,8 @@ class Dice:
         self._rolls = 0
 
     def pick(self, options: Sequence[float], *shape: int) -> Floats:
-        first, self._rolls = self._rolls, self._rolls + math.prod(shape)
+        first = self._rolls
+        self._rolls = self._rolls + math.prod(shape)
         picks = []
         for roll in range(first, self._rolls):
             digest = hashlib.sha256(b"%d%s" % (roll, self._ending)).digest()

@@ -18,7 +18,8 @@ from mlr_core.lab.settings.run import DataSettings
 from mlr_core.model.binary import sigmoid_form
 from mlr_core.model.softmax import sigmoid, softmax
 
-_CLASSES, _TERMS = ("A", "B", "C"), ("1", "x₁", "x₂")
+_CLASSES = ("A", "B", "C")
+_TERMS = ("1", "x₁", "x₂")
 _TEXTBOOK: dict[str, Any] = {"source": "exercise", "standardize": False, "test_share": 0, "start": "given"}
 _SUM = "That is the sum. The mean divides it by the number of points."
 _SIGN = "The sign is reversed: the gradient has y − t, not t − y."
@@ -33,7 +34,9 @@ def _numbered(count: int) -> list[str]:
 def _three_classes(dice: Dice) -> tuple[dict[str, Floats], list[ExerciseTable], Dataset]:
     """Four points and weights, up to their probabilities, none of which is too small for three decimals."""
     while True:
-        X, W, labels = dice.pick(range(-2, 3), 4, 2), dice.pick((-1, 0, 1), 3, 3), dice.pick(range(3), 4)
+        X = dice.pick(range(-2, 3), 4, 2)
+        W = dice.pick((-1, 0, 1), 3, 3)
+        labels = dice.pick(range(3), 4)
         # The quick conditions come first, since marking a class draws thousands of exercises.
         if len(set(labels.tolist())) < 3:
             continue
@@ -123,7 +126,8 @@ def _gradient(dice: Dice) -> Exercise:
     def summed(v: Values) -> Floats:
         return v["Phi"].T @ (v["Y"] - v["T"])
 
-    (given, tables, data), rate = _three_classes(dice), float(dice.pick((0.5, 2.0)))
+    (given, tables, data) = _three_classes(dice)
+    rate = float(dice.pick((0.5, 2.0)))
     tables += [
         ExerciseTable(
             "G",
@@ -166,8 +170,10 @@ def _gradient(dice: Dice) -> Exercise:
 def _newton(dice: Dice) -> Exercise:
     while True:
         count = int(dice.pick((5, 6)))
-        x, t = np.sort(dice.pick(range(-3, 4), count)), dice.pick((0, 1), count)
-        w, Phi = np.array([dice.pick((-1, 1)), dice.pick((-0.5, 0.5))]), np.column_stack([np.ones(count), x])
+        x = np.sort(dice.pick(range(-3, 4), count))
+        t = dice.pick((0, 1), count)
+        w = np.array([dice.pick((-1, 1)), dice.pick((-0.5, 0.5))])
+        Phi = np.column_stack([np.ones(count), x])
         overlap = (
             1 < t.sum() < count - 1
             and x[t == 0].max() > x[t == 1].min()
@@ -189,11 +195,9 @@ def _newton(dice: Dice) -> Exercise:
         (a, b), (c, d) = v["H"]
         return np.asarray(np.array([[d, -b], [-c, a]]) @ v["g"] / (a * d - b * c))
 
-    rows, terms, mean = (
-        _numbered(count),
-        ("1", "x"),
-        "That is the mean. This loss is the sum over the points.",
-    )
+    rows = _numbered(count)
+    terms = ("1", "x")
+    mean = "That is the mean. This loss is the sum over the points."
     tables = [
         ExerciseTable("Phi", "Φ", rows, terms),
         ExerciseTable("t", "Target", rows, ["t"]),
@@ -280,7 +284,8 @@ def _scores(dice: Dice) -> Exercise:
     def share(v: Values, other: int) -> Floats:
         return v["counts"][:, 0] / (v["counts"][:, 0] + v["counts"][:, other])
 
-    kinds, swapped = np.column_stack(outcomes[:3]), "Precision and recall are swapped."
+    kinds = np.column_stack(outcomes[:3])
+    swapped = "Precision and recall are swapped."
     tables = [
         ExerciseTable(
             "C",

@@ -48,7 +48,8 @@ def read(text: str) -> Typed | None:
 def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
     marks: dict[str, Mark] = {}
     remarks: dict[str, str] = {}
-    slips, blank = 0, 0
+    slips = 0
+    blank = 0
     # What may be on the student's paper: their own numbers, and in a blank cell what follows from the
     # earlier ones, either rounded or kept in the calculator.
     papers: list[Values] = [exercise.given]
@@ -73,7 +74,8 @@ def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
                 marks[table.cell(*at)] = next((kind for kind, holds in kinds.items() if holds), "unreadable")
         blank += sum(not text for text in texts.values())
         if is_wrong.any() and (mistake := _mistake(table, papers, values, room)):
-            remarks[table.name], slips = mistake, slips + 1
+            remarks[table.name] = mistake
+            slips = slips + 1
         else:
             slips += int(is_wrong.sum())
             if _is_mostly_wrong(values, is_wrong):

@@ -12,10 +12,13 @@ from mlr_core.lab.settings.run import LAST_STEP, Pinned, RunSettings, SolverSett
 from mlr_core.training.analysis.landscape import Plane
 from mlr_core.training.tuning.sweep import RUNGS
 
-MAX_RACERS, MAX_BEATS, DERIVATION_LINES = 4, 60, 8
+MAX_RACERS = 4
+MAX_BEATS = 60
+DERIVATION_LINES = 8
 PENALTIES = ladder((1, 3), range(-4, 4))
 TEMPERATURES = ladder((1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8), range(-1, 2))
-MAX_ACTIVATIONS, LARGEST_ACTIVATION = 10, 10_000
+MAX_ACTIVATIONS = 10
+LARGEST_ACTIVATION = 10_000
 
 Page = Literal["train", "data", "learning-rate", "one-step", "softmax", "evaluate", "lessons", "practice"]
 PAGES: dict[Page, str] = {
@@ -261,7 +264,8 @@ class Experiment(RunSettings):
         }
         changes = {name: Experiment.model_fields[name].default for name in ("cell", "coefficient")}
         for name in ("baseline", "focus", "positive", "calibrated"):
-            chosen, default = getattr(self, name), Experiment.model_fields[name].default
+            chosen = getattr(self, name)
+            default = Experiment.model_fields[name].default
             if chosen != default:
                 changes[name] = position.get(chosen, default)
         return self.changed(**changes)

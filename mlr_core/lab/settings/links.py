@@ -28,7 +28,8 @@ def to_query(experiment: Experiment) -> str:
 
 def from_query(parameters: Mapping[str, str]) -> tuple[Experiment, list[str]]:
     """The experiment, and a notice for each parameter that could not be used."""
-    experiment, notices = Experiment(), []
+    experiment = Experiment()
+    notices = []
     for name, text in parameters.items():
         if name == "v" and text != VERSION:
             notices.append("This link comes from a newer Softmax Lab, so it may not open as it was made.")

@@ -15,7 +15,7 @@ MOST_BYTES = 1_000_000
 
 def pack(visitor: Visitor, sketch: Sketch) -> str:
     # The data in use differ from the sketch while that has fewer than two classes.
-    drawn = visitor.own.get("drawn")
+    drawn = visitor.own.datasets.get("drawn")
 
     def packed() -> str:
         return packing.pack(MOST_BYTES, [asdict(sketch), drawn and stored_data(drawn)])
@@ -27,8 +27,8 @@ def restore(visitor: Visitor, facts: Any) -> None:
     """It goes on top of this tab's own drawing, so Undo brings that back."""
     sketch, drawn = facts
     if drawn:
-        visitor.own["drawn"] = StoredData.model_validate(drawn).dataset()
-    visitor.drawing.push(
+        visitor.own.datasets["drawn"] = StoredData.model_validate(drawn).dataset()
+    visitor.own.drawing.push(
         Sketch(
             X=np.reshape(sketch["X"], (-1, 2)),
             y=np.array(sketch["y"], dtype=np.intp),
@@ -42,7 +42,7 @@ def restore(visitor: Visitor, facts: Any) -> None:
 
 def warning(visitor: Visitor) -> str:
     """What to say beside a drawing that a reload would lose."""
-    if not (sketch := visitor.drawing.current):
+    if not (sketch := visitor.own.drawing.current):
         return ""
     host = visitor.host
     has_storage = host.has_tab_storage if sketch.is_private else host.has_lasting_storage

@@ -1,6 +1,6 @@
 """What the browser keeps for good, for all its tabs: a student's work, a drawing, and own lessons.
 
-Each is a set of entries with a key and a time, and the later entry wins. `playback/js/store.js` is the
+Each is a set of entries with a key and a time, and the later entry wins. `playback/js/page/store.js` is the
 other end.
 """
 
@@ -12,10 +12,14 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from mlr_core.lab.homework.goal_screen import following_the_work
 from mlr_core.lab.homework.work import Entry, Work, time_after
 from mlr_core.lab.lessons import file as lesson_file
 from mlr_core.lab.lessons.lesson import Lesson
+from mlr_core.lab.lessons.opening import close_lesson, drop_what_is_missing
+from mlr_core.lab.own_data.choosing import choose_source
 from mlr_core.lab.own_data.sketch import Drawing
+from mlr_core.lab.practice.solution import leave_solution
 from mlr_core.lab.storage import drawing, packing
 from mlr_core.lab.storage.snapshots import Snapshot, Snapshots
 from mlr_core.lab.visitor import Visitor
@@ -63,7 +67,7 @@ def update(visitor: Visitor, stored: Mapping[str, Any]) -> None:
         _clear(visitor, stored["generation"])
     if stored["generation"] == visitor.snapshots.generation:
         _merge(visitor, stored["entries"])
-        visitor.complete()
+        drop_what_is_missing(visitor)
 
 
 def forget(visitor: Visitor) -> None:
@@ -71,7 +75,7 @@ def forget(visitor: Visitor) -> None:
 
 
 def has_anything(visitor: Visitor) -> bool:
-    return bool(not visitor.work.is_empty or visitor.drawing.current or visitor.catalog.own)
+    return bool(not visitor.work.is_empty or visitor.own.drawing.current or visitor.catalog.own)
 
 
 def lessons_warning(visitor: Visitor) -> str:
@@ -87,22 +91,22 @@ def lessons_warning(visitor: Visitor) -> str:
 def _clear(visitor: Visitor, generation: int) -> None:
     """Leave every screen that shows something of the person's own, and then drop it all."""
     if visitor.experiment.solving:
-        visitor.leave_solution()
+        leave_solution(visitor)
     while any(lesson.id == visitor.experiment.lesson for lesson in visitor.catalog.own):
-        visitor.close_lesson()
+        close_lesson(visitor)
     if visitor.experiment.source == "drawn":
-        visitor.choose_source("blobs")
+        choose_source(visitor, "blobs")
     visitor.experiment = visitor.experiment.changed(student="")
-    visitor.before_lesson = visitor.before_editing = None
-    visitor.own.pop("drawn", None)
-    visitor.drawing = Drawing()
-    visitor.catalog = replace(visitor.catalog, own=(), before_deleting=None, growing="")
+    visitor.lesson.before_lesson = visitor.lesson.before_editing = None
+    visitor.own.datasets.pop("drawn", None)
+    visitor.own.drawing = Drawing()
+    visitor.catalog = replace(visitor.catalog, own=(), before_deleting=None, target_id="")
     visitor.snapshots = Snapshots(generation)
-    visitor.drafts = dict.fromkeys(visitor.drafts, "")
+    visitor.forms.drafts = dict.fromkeys(visitor.forms.drafts, "")
     visitor.notices.clear()
-    visitor.faults.clear()
-    visitor.is_forgetting = False
-    with visitor.following_the_work():
+    visitor.forms.faults.clear()
+    visitor.navigation.is_confirming_forget = False
+    with following_the_work(visitor):
         visitor.work = Work()
 
 
@@ -110,7 +114,7 @@ def _in_this_tab(visitor: Visitor) -> dict[str, Any]:
     """The drawing and each lesson, by key. A lesson that has been deleted is None."""
     held: dict[str, Any] = {key: None for key in visitor.snapshots.sources if key.startswith(_LESSON)}
     held |= {_LESSON + lesson.id: lesson for lesson in visitor.catalog.own}
-    if (sketch := visitor.drawing.current) and not sketch.is_private:
+    if (sketch := visitor.own.drawing.current) and not sketch.is_private:
         held[_DRAWING] = sketch
     return held
 
@@ -156,24 +160,25 @@ def _merge(visitor: Visitor, stored: Iterable[Any]) -> None:
         try:
             entries.append(_entry_reader().validate_python(fields))
         except ValueError:
-            visitor.notify("Some of the work that this browser kept could not be read.")
+            visitor.notices.append("Some of the work that this browser kept could not be read.")
     snapshots = [entry for entry in entries if isinstance(entry, Snapshot)]
     for snapshot in sorted(snapshots, key=lambda snapshot: snapshot.created):
         try:
             _take_if_later(visitor, snapshot)
         except packing.DAMAGE:
-            visitor.notify(f"The {snapshot.key[:50]} that this browser kept could not be read.")
-    with visitor.following_the_work():
+            visitor.notices.append(f"The {snapshot.key[:50]} that this browser kept could not be read.")
+    with following_the_work(visitor):
         visitor.work.merge(entry for entry in entries if not isinstance(entry, Snapshot))
 
 
 def _take_if_later(visitor: Visitor, snapshot: Snapshot) -> None:
-    snapshots, key = visitor.snapshots, snapshot.key
+    snapshots = visitor.snapshots
+    key = snapshot.key
     if key in snapshots.by_key and snapshots.by_key[key].time >= snapshot.time:
         return
     if key == _DRAWING:
         drawing.restore(visitor, packing.unpack(snapshot.packed)[0])
-        snapshots.sources[key] = visitor.drawing.current
+        snapshots.sources[key] = visitor.own.drawing.current
     else:
         lesson = lesson_file.load(packing.unpack(snapshot.packed)[1])[0] if snapshot.packed else None
         by_key: dict[str, Lesson | None] = {_LESSON + own.id: own for own in visitor.catalog.own}

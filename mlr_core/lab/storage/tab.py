@@ -7,31 +7,33 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
+from mlr_core.lab.navigation import Bookmark
+from mlr_core.lab.own_data.holdings import OwnTable
 from mlr_core.lab.own_data.stored import StoredData, stored_data
-from mlr_core.lab.settings.experiment import Experiment, Page
 from mlr_core.lab.storage import drawing, packing
-from mlr_core.lab.visitor import OwnTable, Visitor
+from mlr_core.lab.visitor import Visitor
 
 # These count compressed bytes. In base64, the table and most of the rest fit into the 5 MB of a tab.
 MOST_BYTES = {"table": 2_500_000, "earlier": 250_000, "place": 100_000, "typing": 100_000}
-_Screen = tuple[Experiment, Page] | None
 
 
 def packed_parts(visitor: Visitor) -> dict[str, str]:
     """The parts that exist. One that is too large is empty, so that no older one stands in for it."""
     parts = {}
-    if visitor.drafts:
-        parts["typing"] = packing.pack(MOST_BYTES["typing"], visitor.drafts)
-    if table := visitor.own.get("upload"):
-        parts["table"] = _pack_table(visitor, "table", OwnTable(visitor.table_name, table, visitor.upload))
-    if visitor.earlier_tables:
-        parts["earlier"] = _pack_table(visitor, "earlier", visitor.earlier_tables[0])
-    if sketch := visitor.drawing.current:
+    if visitor.forms.drafts:
+        parts["typing"] = packing.pack(MOST_BYTES["typing"], visitor.forms.drafts)
+    if table := visitor.own.datasets.get("upload"):
+        parts["table"] = _pack_table(
+            visitor, "table", OwnTable(visitor.own.table_name, table, visitor.own.upload)
+        )
+    if visitor.own.earlier_tables:
+        parts["earlier"] = _pack_table(visitor, "earlier", visitor.own.earlier_tables[0])
+    if sketch := visitor.own.drawing.current:
         parts["drawing"] = drawing.pack(visitor, sketch) if sketch.is_private else ""
-    if visitor.catalog.growing or visitor.cue:
-        screens = [visitor.before_lesson, visitor.before_editing]
+    if visitor.catalog.target_id or visitor.lesson.opening_id:
+        screens = [visitor.lesson.before_lesson, visitor.lesson.before_editing]
         way_back = [screen and (screen[0].model_dump(exclude_defaults=True), screen[1]) for screen in screens]
-        parts["place"] = packing.pack(MOST_BYTES["place"], [visitor.catalog.growing, way_back])
+        parts["place"] = packing.pack(MOST_BYTES["place"], [visitor.catalog.target_id, way_back])
     return parts
 
 
@@ -63,17 +65,21 @@ def restore(visitor: Visitor, parts: dict[str, str]) -> None:
 
 def _restore(visitor: Visitor, name: str, facts: Any, content: bytes) -> None:
     if name == "typing":
-        visitor.drafts |= {str(box): str(text) for box, text in dict(facts).items()}
+        visitor.forms.drafts |= {str(box): str(text) for box, text in dict(facts).items()}
     elif name == "place":
-        visitor.catalog.growing = str(facts[0])
-        visitor.before_lesson, visitor.before_editing = TypeAdapter(list[_Screen]).validate_python(facts[1])
-        visitor.cue = "kept"
+        visitor.catalog.target_id = str(facts[0])
+        visitor.lesson.before_lesson, visitor.lesson.before_editing = TypeAdapter(
+            list[Bookmark | None]
+        ).validate_python(facts[1])
+        visitor.lesson.opening_id = "kept"
     elif name == "drawing":
         drawing.restore(visitor, facts)
     elif name == "earlier":
-        visitor.earlier_tables = [_table(visitor, facts, content)]
+        visitor.own.earlier_tables = [_table(visitor, facts, content)]
     elif name == "table":
-        visitor.table_name, visitor.own["upload"], visitor.upload = _table(visitor, facts, content)
+        visitor.own.table_name, visitor.own.datasets["upload"], visitor.own.upload = _table(
+            visitor, facts, content
+        )
 
 
 def _table(visitor: Visitor, facts: dict[str, Any], content: bytes) -> OwnTable:

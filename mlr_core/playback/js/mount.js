@@ -1,8 +1,8 @@
 // Players, the lesson bar and the worksheet on a host's page. `screens/delivery.py` is the other end.
 
-import { Board } from "./board.js";
-import { LessonBar } from "./lesson.js";
-import { Worksheet } from "./worksheet.js";
+import { Board } from "./board/board.js";
+import { LessonBar } from "./page/lesson-bar.js";
+import { Worksheet } from "./page/worksheet.js";
 
 /**
  * @typedef {object} Mounted a board, and what it was last told
@@ -26,7 +26,7 @@ export class Mounts {
     /** @type {Map<string, Mounted>} */
     this.players = new Map();
     /** Exact frames and a late message, by their player's key. They may also arrive before it. */
-    this.followers = new Map();
+    this.lateParts = new Map();
   }
 
   /** @param {any} data @param {HTMLElement} parent @param {Mounted["send"]} send */
@@ -41,7 +41,7 @@ export class Mounts {
     mounted.send = send;
     place(parent, mounted.board.root);
     if (data.board) mounted.content = { id: data.id, json: data.board };
-    // A screen that was given up for a newer one can take its board with it.
+    // The board is sent only once, and the screen that held it may have been given up for a newer one.
     if (mounted.content?.id !== data.id) return send("lacks", data.id);
     this.show(mounted, data);
   }
@@ -50,29 +50,31 @@ export class Mounts {
   show(mounted, data) {
     const { board, data: before = {} } = mounted;
     const { staging, views } = data;
-    const isNewBeat = staging?.cue !== before.staging?.cue;
+    const isNewBeat = staging?.showingId !== before.staging?.showingId;
     mounted.data = data;
     board.scene = data.scene;
     board.root.classList.toggle("sl-presenting", data.presenting);
-    // Only what Python has changed: it may not have heard of the latest click yet.
+    // Only the settings that Python has changed are taken, since it may not have heard of the latest click yet.
     const changed = Object.entries(views).filter(
       ([name, value]) => isNewBeat || before.views?.[name] !== value,
     );
     if (changed.length) board.setViews(Object.fromEntries(changed));
     const version = JSON.stringify([data.id, board.look()]);
     if (version !== mounted.loaded) {
-      Object.assign(mounted, { loaded: version, exact: undefined });
+      mounted.loaded = version;
+      mounted.exact = undefined;
+      board.id = data.id;
       board.load(mounted.content.json, data);
     }
-    if (JSON.stringify(staging) !== JSON.stringify(before.staging)) board.stage(staging);
-    if (data.order !== before.order || (isNewBeat && data.order)) {
-      board.command(isNewBeat ? data.shown : data.step);
+    if (JSON.stringify(staging) !== JSON.stringify(before.staging)) board.setStaging(staging);
+    if (data.seek !== before.seek || (isNewBeat && data.seek)) {
+      board.goTo(isNewBeat ? data.shown : data.step);
       if (isNewBeat && staging) this.due = { board, staging };
       this.playIfDue();
     }
-    board.shown = data.shown;
-    if (board.spec.timeline?.live) board.keepUp();
-    this.applyFollowers(data.key);
+    board.pageStep = data.shown;
+    if (board.spec.timeline?.live) board.askForStep();
+    this.applyLateParts(data.key);
   }
 
   /** After a change of theme or of the text's size. */
@@ -81,16 +83,17 @@ export class Mounts {
   }
 
   /** @param {{key: string, id: string, exact?: string, message?: string, terms?: any}} data */
-  follow(data) {
-    const earlier = this.followers.get(data.key);
-    this.followers.set(data.key, earlier?.id === data.id ? { ...earlier, ...data } : data);
-    this.applyFollowers(data.key);
+  addLatePart(data) {
+    const earlier = this.lateParts.get(data.key);
+    this.lateParts.set(data.key, earlier?.id === data.id ? { ...earlier, ...data } : data);
+    this.applyLateParts(data.key);
   }
 
   /** @param {string} key */
-  applyFollowers(key) {
-    const [mounted, data] = [this.players.get(key), this.followers.get(key)];
-    if (!data || data.id !== mounted?.board.spec?.id) return;
+  applyLateParts(key) {
+    const mounted = this.players.get(key);
+    const data = this.lateParts.get(key);
+    if (!data || data.id !== mounted?.board.id) return;
     if (data.message) mounted.board.setMessage(data.message, data.terms);
     if (!data.exact || data.exact === mounted.exact) return;
     mounted.exact = data.exact;
@@ -106,7 +109,7 @@ export class Mounts {
   }
 
   /**
-   * There is one bar, which outlives changes of page, and with it the presses that are under way.
+   * There is one bar for all pages, so that presses of the clicker survive a change of page.
    * @param {any} state @param {HTMLElement} parent @param {(position: number) => void} ask
    */
   lesson(state, parent, ask) {
@@ -120,9 +123,9 @@ export class Mounts {
   /** A beat plays once both its board and its bar are here, and either may come first. */
   playIfDue() {
     const { bar, due } = this;
-    if (!bar || due?.staging.cue !== `${bar.spec.cue} ${bar.spec.position}`) return;
+    if (!bar || due?.staging.showingId !== `${bar.spec.openingId} ${bar.spec.position}`) return;
     this.due = undefined;
-    bar.direct(due.board, due.staging);
+    bar.playBeat(due.board, due.staging);
   }
 
   /** @param {any} state @param {HTMLElement} parent @param {(work: any) => void} send */

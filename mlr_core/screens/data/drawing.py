@@ -5,7 +5,10 @@ import numpy as np
 from mlr_core.data.dataset import Dataset
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.own_data.sketch import Sketch
-from mlr_core.playback.board import Board, Spec
+from mlr_core.playback.board import Board
+from mlr_core.playback.spec import (
+    Brush,
+)
 from mlr_core.plots.points import MOST_POINTS, Shown, shown
 from mlr_core.screens.panels.regions import still_regions
 
@@ -13,8 +16,9 @@ from mlr_core.screens.panels.regions import still_regions
 _NEVER = -1e30
 
 
-def drawing_board(lab: Lab, sketch: Sketch, brush: Spec) -> Board:
-    data, present = sketch.dataset(), np.unique(sketch.y)
+def drawing_board(lab: Lab, sketch: Sketch, brush: Brush) -> Board:
+    data = sketch.dataset()
+    present = np.unique(sketch.y)
     problem = lab.build_problem(data or Dataset(np.eye(2), ["A", "B"]))
     weights = np.zeros((problem.objective.shape[0], len(sketch.classes)))
     if len(present):
@@ -37,7 +41,10 @@ def drawing_board(lab: Lab, sketch: Sketch, brush: Spec) -> Board:
             sketch.ranges,
             len(sketch.y),
         )
-        note, hint = "", "draw two classes to begin; until then the earlier data stay in use"
+        note = ""
+        hint = "draw two classes to begin; until then the earlier data stay in use"
         if lab.has_images:
             hint = "this plane is for points; to draw a digit, go to Train"
-    return still_regions(problem, points, weights, "Best fit", note=note, hint=hint, brush=brush)
+    return still_regions(
+        problem, points, weights, "Best fit", note=note, options={"hint": hint, "brush": brush}
+    )

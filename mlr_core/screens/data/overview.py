@@ -9,7 +9,8 @@ from mlr_core.plots.theme import Figure
 
 def overview(lab: Lab) -> tuple[Figure, str]:
     """With a note on what it leaves out."""
-    features, points = lab.data.feature_names, shown(lab.training, lab.test)
+    features = lab.data.feature_names
+    points = shown(lab.training, lab.test)
     if lab.has_images:
         return images.gallery(lab.data.X[:80]), "the first 80, of 8 × 8 pixels each"
     if len(features) == 1:

@@ -5,13 +5,15 @@ from functools import cache, partial
 from mlr_core.data.dataset import class_totals, labels_of
 from mlr_core.data.limits import MAX_CLASSES
 from mlr_core.data.writing import dataset_csv
+from mlr_core.lab import panels
 from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.own_data.choosing import choose_source
 from mlr_core.lab.own_data.editor import DrawingEditor
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import BUILT_IN, Source
 from mlr_core.lab.visitor import Visitor
 from mlr_core.plots.thumbnails import of_digits, thumbnail
-from mlr_core.screens.blocks import Button, FileOut, Group, Parts, Table, Text, columns, row
+from mlr_core.screens.blocks import Button, FileOut, Parts, Table, Text, columns, grid, row
 from mlr_core.screens.data.drawing import drawing_board
 from mlr_core.screens.data.overview import overview
 from mlr_core.screens.data.pairs import pairs
@@ -22,7 +24,8 @@ from mlr_core.screens.sidebar.data import data_controls
 from mlr_core.screens.sidebar.training import model_fold
 from mlr_core.screens.tabs import Tabs
 
-_MOST_ROWS, _MOST_COLUMNS = 2000, 30
+_MOST_ROWS = 2000
+_MOST_COLUMNS = 30
 
 tabs = Tabs(lambda visitor: [data_controls(visitor, in_full=True)])
 
@@ -32,13 +35,13 @@ def gallery(visitor: Visitor) -> Parts:
     cards = [
         Button(
             title,
-            partial(visitor.choose_source, source),
+            partial(choose_source, visitor, source),
             weight="primary" if source == visitor.experiment.source else "secondary",
             image=_thumbnail(source),
         )
         for source, title in BUILT_IN.items()
     ]
-    yield columns([Group("grid", cards, "gallery")], _preview(visitor))
+    yield columns([grid(cards, "gallery", least_width=105, most_columns=4)], _preview(visitor))
 
 
 @tabs.add("table", "Table")
@@ -54,8 +57,10 @@ def pairs_of_columns(visitor: Visitor) -> Parts:
 @tabs.add("draw", "Draw", lambda visitor: [data_controls(visitor, in_full=True), model_fold(visitor)])
 def draw(visitor: Visitor) -> Parts:
     editor = DrawingEditor(visitor)
-    sketch, data = editor.sketch, editor.sketch.dataset()
-    has_room, has_past = len(sketch.classes) < MAX_CLASSES, len(visitor.drawing.sketches) > 1
+    sketch = editor.sketch
+    data = editor.sketch.dataset()
+    has_room = len(sketch.classes) < MAX_CLASSES
+    has_past = len(visitor.own.drawing.sketches) > 1
     yield row(
         setting(visitor, "tool"),
         setting(visitor, "brush", value=editor.label, titles=dict(enumerate(sketch.classes))),
@@ -69,10 +74,11 @@ def draw(visitor: Visitor) -> Parts:
             "The points as a CSV table, once two classes have some.",
             is_enabled=bool(data),
         ),
-        name="tools",
+        role="tools",
     )
     yield row(*_on_unused_drawing(editor))
-    yield player(visitor, "canvas", drawing_board(visitor.lab, sketch, editor.brush), strokes=editor.receive)
+    content = drawing_board(visitor.lab, sketch, editor.brush)
+    yield player(visitor, "canvas", content, listeners={"strokes": editor.receive})
 
 
 def _on_unused_drawing(editor: DrawingEditor) -> Parts:
@@ -93,8 +99,9 @@ def _thumbnail(source: Source) -> str:
 
 def _preview(visitor: Visitor) -> Parts:
     lab = visitor.lab
-    data, (figure, note) = lab.data, overview(lab)
-    yield chart(visitor, "preview", f"{len(data):,} rows", figure, note)
+    data = lab.data
+    (figure, note) = overview(lab)
+    yield chart(visitor, panels.PREVIEW, figure, note, title=f"{len(data):,} rows")
     parts = {"Training": lab.training, "Test": lab.test, "All": data}
     counts = {name: class_totals(part) for name, part in parts.items() if part}
     yield table(visitor, "Class counts", list(counts.values()), list(counts), data.classes, corner="Class")
@@ -103,8 +110,9 @@ def _preview(visitor: Visitor) -> Parts:
 
 
 def _rows(visitor: Visitor) -> Parts:
-    e, data = visitor.experiment, visitor.lab.data
-    found = visitor.upload.found if e.source == "upload" and visitor.upload else None
+    e = visitor.experiment
+    data = visitor.lab.data
+    found = visitor.own.upload.found if e.source == "upload" and visitor.own.upload else None
     cells: list[list[str | float]]
     if found and (read := found.table) and found.selection:
         dropped = found.selection.dropped
@@ -115,7 +123,9 @@ def _rows(visitor: Visitor) -> Parts:
         shown = (
             [at for at in positions if read.lines[at] in dropped] if dropped and e.only_dropped else positions
         )
-        lines, total, corner = [read.lines[at] for at in shown[:_MOST_ROWS]], len(shown), "Line"
+        lines = [read.lines[at] for at in shown[:_MOST_ROWS]]
+        total = len(shown)
+        corner = "Line"
         names = [read.names[column] for column in chosen]
         cells = [[whole[column] for column in chosen] for whole in map(read.row, shown[:_MOST_ROWS])]
         if dropped:
@@ -123,7 +133,9 @@ def _rows(visitor: Visitor) -> Parts:
             for line, own in zip(lines, cells, strict=True):
                 own.insert(0, f"✗ {dropped[line]}" if line in dropped else "")
     else:
-        lines, total, corner = list(range(1, min(len(data), _MOST_ROWS) + 1)), len(data), "Row"
+        lines = list(range(1, min(len(data), _MOST_ROWS) + 1))
+        total = len(data)
+        corner = "Row"
         names = [*data.feature_names, "class"]
         cells = [
             [*point, label]

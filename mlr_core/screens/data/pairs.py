@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from mlr_core.data.dataset import Dataset
 from mlr_core.data.samples import sample
 from mlr_core.data.wording import count_rows
-from mlr_core.lab import files
+from mlr_core.lab import files, panels
+from mlr_core.lab.own_data.choosing import choose_source
 from mlr_core.lab.visitor import Visitor
 from mlr_core.plots.points import scatter_matrix
 from mlr_core.screens.blocks import Button, Parts, Player, Text
@@ -21,7 +22,8 @@ _MOST_COMPARED = 6
 
 
 def pairs(visitor: Visitor) -> Parts:
-    e, upload = visitor.experiment, visitor.upload
+    e = visitor.experiment
+    upload = visitor.own.upload
 
     def use(pair: list[int]) -> None:
         visitor.change(across=pair[0], up=pair[1], features=(), pca=False)
@@ -36,11 +38,12 @@ def pairs(visitor: Visitor) -> Parts:
             "Pairs of columns are for Iris, the penguins, or your own table of three features or more.",
             "info",
         )
-        yield Button("Use iris", partial(visitor.choose_source, "iris"))
+        yield Button("Use iris", partial(choose_source, visitor, "iris"))
 
 
 def _of_table(visitor: Visitor, upload: "Upload") -> Parts:
-    shown, reading = upload.measurements, upload.reading
+    shown = upload.measurements
+    reading = upload.reading
     choose = partial(files.choose, visitor, upload, quietly=True)
     if len(shown) > _MOST_COMPARED and upload.found.table:
         titles = {column: upload.found.table.names[column] for column in shown}
@@ -68,6 +71,4 @@ def _matrix(
 
     is_marked = len(in_use) == 2 and set(in_use) <= set(ids)
     figure, note = scatter_matrix(data, (ids.index(in_use[0]), ids.index(in_use[1])) if is_marked else None)
-    return chart(
-        visitor, "pairs", "Pairs of columns", figure, note, hint="click a pair to use it", click=pick
-    )
+    return chart(visitor, panels.PAIRS, figure, note, hint="click a pair to use it", click=pick)

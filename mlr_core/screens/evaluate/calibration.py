@@ -3,10 +3,14 @@
 import numpy as np
 
 from mlr_core.data.dataset import DataError
+from mlr_core.lab import panels
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import TEMPERATURES
 from mlr_core.metrics import Reliability
-from mlr_core.playback.board import Board, board, panel
+from mlr_core.playback.board import Board, board
+from mlr_core.playback.spec import (
+    Choice,
+)
 from mlr_core.plots import choosing, matrices
 from mlr_core.training.analysis.calibration import Forecast
 
@@ -27,27 +31,29 @@ def chosen_class(lab: Lab) -> int | None:
 
 
 def calibration_board(lab: Lab) -> Board:
-    forecast, temperature, label = _forecast(lab), lab.experiment.temperature, chosen_class(lab)
-    bins, loss = forecast.reliability(temperature, label), forecast.log_loss(temperature)
+    forecast = _forecast(lab)
+    temperature = lab.experiment.temperature
+    label = chosen_class(lab)
+    bins = forecast.reliability(temperature, label)
+    loss = forecast.log_loss(temperature)
     losses = np.array([forecast.log_loss(each) for each in TEMPERATURES])
-    diagram = {
+    diagram: Choice = {
         "figure": choosing.diagram(bins),
         "note": f"beside each bin, its points · mean gap {bins.error:.4f}",
     }
     accuracy = matrices.describe_accuracy(lab.run.confusion(lab.step, lab.scored))
-    curve = {
+    curve: Choice = {
         "figure": choosing.tempering(np.array(TEMPERATURES), losses, temperature, loss),
         "note": f"{loss:.4f} · {accuracy}",
     }
-    panels = [
-        panel("reliability", "figure", "Reliability", diagram),
-        panel("tempering", "figure", "Log loss", curve),
-    ]
-    return board(panels, grid='"reliability tempering" 1fr / 5fr 4fr', message=_verdict(lab, forecast, bins))
+    both = [panels.RELIABILITY.showing(diagram), panels.TEMPERING.showing(curve)]
+    return board(both, message=_verdict(lab, forecast, bins))
 
 
 def _verdict(lab: Lab, forecast: Forecast, bins: Reliability) -> str:
-    temperature, label, run = lab.experiment.temperature, chosen_class(lab), lab.run
+    temperature = lab.experiment.temperature
+    label = chosen_class(lab)
+    run = lab.run
     said, true = (np.average(values, weights=bins.sizes) for values in (bins.promised, bins.observed))
     subject = "its predictions" if label is None else f"“{lab.data.classes[label]}”"
     rows = "test" if lab.scored is lab.test else "training"

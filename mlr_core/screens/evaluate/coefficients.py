@@ -8,6 +8,7 @@ import numpy as np
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import DataError, recipe_of
 from mlr_core.data.writing import to_csv
+from mlr_core.lab import panels
 from mlr_core.lab.computing.budgets import refuse_if_heavy, work
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.explanations.coefficients import (
@@ -32,7 +33,8 @@ from mlr_core.screens.players import chart
 from mlr_core.training.analysis import inference
 from mlr_core.training.summary import comparisons
 
-_MOST_DRAWN, _MOST_LISTED = 18, 40
+_MOST_DRAWN = 18
+_MOST_LISTED = 40
 # Newton's method needs about this many steps for a refit.
 _REFIT_STEPS = 8
 
@@ -88,7 +90,7 @@ def _picture(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -
     if len(drawn) < len(effects):
         notes.append(f"{len(drawn)} of {len(effects)}, around the one in words")
     title = "Odds ratios" if as_odds else "Coefficients"
-    return chart(visitor, "odds", title, figure, " · ".join(notes), scene=f"step {lab.step}")
+    return chart(visitor, panels.ODDS, figure, " · ".join(notes), title=title, scene=f"step {lab.step}")
 
 
 def _numbers(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -> Parts:
@@ -121,7 +123,8 @@ def _numbers(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -
 
 
 def _as_csv(lab: Lab, found: CoefficientTable, columns: dict[str, Floats]) -> bytes:
-    recipe, baseline = recipe_of(lab.data), lab.data.classes[found.baseline]
+    recipe = recipe_of(lab.data)
+    baseline = lab.data.classes[found.baseline]
     reference = {feature: column.levels[0] for column in recipe.categories for feature in column.features}
     lines = []
     for at, entry in enumerate(found.entries):
@@ -144,7 +147,8 @@ def _tests(visitor: Visitor, lab: Lab) -> Iterator[Block]:
         "ratio tests", RunSettings, partial(inference.ratio_tests, lab.run, lab.step), lab.step
     )
     if tests and not hides(visitor, "numbers"):
-        columns, cells = [test.column for test in tests], [test[1:] for test in tests]
+        columns = [test.column for test in tests]
+        cells = [test[1:] for test in tests]
         yield table(
             visitor,
             "Likelihood-ratio tests",

@@ -4,17 +4,20 @@ import numpy as np
 
 from mlr_core import metrics
 from mlr_core.data.dataset import DataError, copies
+from mlr_core.lab import panels
 from mlr_core.lab.computing.results import Lab
-from mlr_core.playback.board import Board, board, panel
+from mlr_core.playback.board import Board, board
+from mlr_core.playback.spec import (
+    Choice,
+)
 from mlr_core.plots import decision, explainers, matrices
 from mlr_core.plots.points import shown
-
-_GRID = '"claimed roc confusion" 1fr "claimed roc pr" 1fr / 1fr 1.15fr 0.95fr'
 
 
 def rankings_of(lab: Lab) -> tuple[dict[int, metrics.Ranking], int]:
     """For each class that can be ranked, and the one that the cutoff looks for."""
-    e, rows = lab.experiment, lab.scored
+    e = lab.experiment
+    rows = lab.scored
     outputs_t = lab.problem.objective_on(rows).evaluate(lab.run.weights[lab.step]).outputs_t
     ranked = {k: metrics.rank(rows.y == k, own, copies(rows)) for k, own in enumerate(outputs_t)}
     rankings = {k: ranking for k, ranking in ranked.items() if ranking is not None}
@@ -25,8 +28,11 @@ def rankings_of(lab: Lab) -> tuple[dict[int, metrics.Ranking], int]:
 
 
 def cutoff_board(lab: Lab) -> Board:
-    (rankings, positive), rows, cutoff = rankings_of(lab), lab.scored, lab.experiment.cutoff
-    ranking, name = rankings[positive], rows.classes[positive]
+    (rankings, positive) = rankings_of(lab)
+    rows = lab.scored
+    cutoff = lab.experiment.cutoff
+    ranking = rankings[positive]
+    name = rows.classes[positive]
     at = ranking.index_at(cutoff)
     here = metrics.Outcomes(*(counts[at] for counts in ranking.outcomes))
     counts = np.array([[here.tn, here.fp], [here.fn, here.tp]])
@@ -40,30 +46,28 @@ def cutoff_board(lab: Lab) -> Board:
 
     roc = {k: (rows.classes[k], *own.roc) for k, own in rankings.items()}
     precision_recall = {positive: (name, *ranking.precision_recall)}
-    claimed = {
+    claimed: Choice = {
         "figure": decision.claimed(lab.problem, lab.run.weights[lab.step], shown(rows), positive, cutoff),
         "note": f"{name} where y ≥ {cutoff:.6g}",
     }
-    roc_choice = {
+    roc_choice: Choice = {
         "figure": explainers.ranking_curves(roc, ("1 − specificity", "Sensitivity"), positive, at=at),
         "note": printed(("sensitivity", "recall"), ("specificity", "specificity")),
     }
-    confusion = {
+    confusion: Choice = {
         "figure": matrices.confusion(counts, [rest, name], true_rows=lab.experiment.matrix_rows == "true"),
         "note": printed(("accuracy", "accuracy"), ("F1", "f1")),
     }
-    steps = {
+    steps: Choice = {
         "figure": explainers.ranking_curves(
             precision_recall, ("Recall", "Precision"), positive, at=at, staircase=True
         ),
         "note": printed(("precision", "precision")),
     }
-    panels = [
-        panel("roc", "figure", "ROC", roc_choice),
-        panel("claimed", "figure", "Regions" if rows.X.shape[1] == 2 else "Outputs", claimed),
-        panel("confusion", "matrix", "Confusion", confusion),
-        panel("pr", "figure", "Precision-recall", steps),
+    shown_panels = [
+        panels.ROC.showing(roc_choice),
+        panels.CLAIMED.showing(claimed, title="Regions" if rows.X.shape[1] == 2 else "Outputs"),
+        panels.CONFUSION.showing(confusion),
+        panels.PRECISION_RECALL.showing(steps),
     ]
-    return board(
-        panels, grid=_GRID, message="Move δ: the boundary, the counts and the gold dots move together."
-    )
+    return board(shown_panels, message="Move δ: the boundary, the counts and the gold dots move together.")

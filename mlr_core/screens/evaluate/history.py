@@ -3,9 +3,14 @@
 import numpy as np
 
 from mlr_core import metrics
+from mlr_core.lab import panels
 from mlr_core.lab.computing.results import Lab, cached
 from mlr_core.lab.settings.run import RunSettings
-from mlr_core.playback.board import Board, board, panel, timeline
+from mlr_core.playback.board import Board, board, timeline
+from mlr_core.playback.spec import (
+    Frames,
+    Mover,
+)
 from mlr_core.plots import curves, explainers, theme
 from mlr_core.plots.theme import loss_text
 from mlr_core.training.analysis.measures import confusions_at, losses_at
@@ -14,30 +19,25 @@ from mlr_core.training.analysis.measures import confusions_at, losses_at
 @cached(RunSettings, "rows")
 def history_board(lab: Lab) -> Board:
     run = lab.run
-    objective, steps = run.problem.objective_on(lab.scored), np.arange(run.steps + 1.0)
-    confusions, losses = confusions_at(objective, run.weights), losses_at(objective, run.weights)
-    counts, accuracy = metrics.outcomes(confusions), metrics.accuracy(confusions)
+    objective = run.problem.objective_on(lab.scored)
+    steps = np.arange(run.steps + 1.0)
+    confusions = confusions_at(objective, run.weights)
+    losses = losses_at(objective, run.weights)
+    counts = metrics.outcomes(confusions)
+    accuracy = metrics.accuracy(confusions)
     scores = {"accuracy": accuracy} | {
         f"macro {name}": counts.average(name.lower(), "macro") for name in ("precision", "recall", "F1")
     }
-    cursor = [{"kind": "cursor", "trace": 0, "colour": theme.INK}]
+    cursor: list[Mover] = [{"kind": "cursor", "trace": 0, "colour": theme.INK}]
     loss_figure = explainers.comparison(
         steps, {"without any penalty": losses}, ("Step", curves.loss_title(objective))
     )
-    panels = [
-        panel("losses", "lines", "Loss", {"figure": loss_figure, "movers": cursor, "caption": "loss"}),
-        panel(
-            "scores",
-            "lines",
-            "Scores",
-            {
-                "figure": explainers.comparison(steps, scores, ("Step", "Score")),
-                "movers": cursor,
-                "caption": "accuracy",
-            },
-        ),
+    score_figure = explainers.comparison(steps, scores, ("Step", "Score"))
+    both = [
+        panels.LOSSES.showing({"figure": loss_figure, "movers": cursor, "caption": "loss"}),
+        panels.SCORES.showing({"figure": score_figure, "movers": cursor, "caption": "accuracy"}),
     ]
-    frames = {
+    frames: dict[str, Frames] = {
         "loss": {"steps": steps, "values": [loss_text(loss) for loss in losses]},
         "accuracy": {"steps": steps, "values": [f"accuracy {share:.1%}" for share in accuracy]},
     }
@@ -48,4 +48,4 @@ def history_board(lab: Lab) -> Board:
             f": from step {still} accuracy stays within 1%, "
             f"while the loss goes from {losses[still]:.4g} to {losses[-1]:.4g}"
         )
-    return board(panels, frames=frames, timeline=timeline(run.steps), message=message + ".")
+    return board(both, frames=frames, timeline=timeline(run.steps), message=message + ".")

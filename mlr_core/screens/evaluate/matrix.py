@@ -2,8 +2,12 @@
 
 from collections.abc import Sequence
 
+from mlr_core.lab import panels
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.visitor import Visitor
+from mlr_core.playback.spec import (
+    Choice,
+)
 from mlr_core.plots import images
 from mlr_core.plots.names import shortened
 from mlr_core.plots.points import highlight, shown
@@ -41,17 +45,18 @@ def describe(visitor: Visitor, lab: Lab) -> Group:
 
 
 def _points(visitor: Visitor, lab: Lab, scoring: Scoring) -> Player:
-    points, weights, cell = shown(lab.scored), lab.run.weights[lab.step], _cell(lab)
+    points = shown(lab.scored)
+    weights = lab.run.weights[lab.step]
+    cell = _cell(lab)
     if not cell:
-        board = still_regions(lab.problem, points, weights, "Regions", hint="click a cell to find its points")
+        options: Choice = {"hint": "click a cell to find its points"}
+        board = still_regions(lab.problem, points, weights, "Regions", options=options)
         return player(visitor, "points", board, scene=lab.scene)
     true, predicted = cell
     inside = (points.y == true) & (lab.run.activations_t(points.X, lab.step).argmax(axis=0) == predicted)
     note = f"{scoring.counts[cell]:,} with true {points.classes[true]}, predicted {points.classes[predicted]}"
     if lab.has_images:
-        return chart(
-            visitor, "images", "In the cell", images.gallery(points.X[inside][:50]), note, scene=lab.scene
-        )
+        return chart(visitor, panels.IMAGES, images.gallery(points.X[inside][:50]), note, scene=lab.scene)
     rings = highlight(locate(lab.problem, points.X[inside], points.y[inside], weights), "in the cell")
     board = still_regions(lab.problem, points, weights, "Regions", under=[rings], note=note)
     return player(visitor, "points", board, scene=lab.scene)

@@ -39,13 +39,13 @@ def prediction_files(visitor: Visitor, lab: Lab) -> Parts:
 
 def _on_the_fit(visitor: Visitor, lab: Lab) -> Parts:
     """For someone who may take the predictions away and rely on them."""
-    if (visitor.new_rows or visitor.experiment.source == "upload") and (caveats := on_the_fit(lab)):
+    if (visitor.own.new_rows or visitor.experiment.source == "upload") and (caveats := on_the_fit(lab)):
         yield Text(" ".join(caveats), "remark")
         yield refit_button(visitor)
 
 
 def _new_rows(visitor: Visitor, lab: Lab) -> Parts:
-    if not (file := visitor.new_rows) or "new_rows" in visitor.faults:
+    if not (file := visitor.own.new_rows) or "new_rows" in visitor.forms.faults:
         return
     try:
         rows, coded = file.coded(lab.data, visitor.cache)
@@ -91,7 +91,7 @@ def _how_it_is_read(visitor: Visitor, lab: Lab, file: NewRows, rows: Columns | N
         if "encoding" in changes:
             files.read_new_rows(visitor, changed)
         else:
-            visitor.new_rows = changed
+            visitor.own.new_rows = changed
 
     def menus() -> Parts:
         menu = partial(setting, visitor, of=file.choices, change=choose)

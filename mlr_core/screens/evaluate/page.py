@@ -38,7 +38,8 @@ def matrix_and_scores(visitor: Visitor) -> Parts:
 def roc_and_cutoff(visitor: Visitor) -> Parts:
     lab = visitor.lab.at_end_unless_chosen()
     yield _timeline(visitor, lab, _rows(visitor), _display(visitor, "matrix_rows"))
-    (rankings, positive), classes = rankings_of(lab), lab.scored.classes
+    (rankings, positive) = rankings_of(lab)
+    classes = lab.scored.classes
     explained = "Set the δ that maximises it on these rows."
     goals = [
         Button(label, partial(visitor.change, cutoff=rankings[positive].best_cutoff(goal)), explained)
@@ -60,7 +61,8 @@ def roc_and_cutoff(visitor: Visitor) -> Parts:
 def calibration(visitor: Visitor) -> Parts:
     lab = visitor.lab.at_end_unless_chosen()
     yield _timeline(visitor, lab, _rows(visitor))
-    board, label = calibration_board(lab), chosen_class(lab)
+    board = calibration_board(lab)
+    label = chosen_class(lab)
     yield row(
         setting(
             visitor,
@@ -82,7 +84,7 @@ def calibration(visitor: Visitor) -> Parts:
 @tabs.add("history", "Over the steps")
 def over_the_steps(visitor: Visitor) -> Parts:
     lab = visitor.lab.at_end_unless_chosen()
-    yield row(_rows(visitor), name="timeline")
+    yield row(_rows(visitor), role="timeline")
     yield player(visitor, "history", history_board(lab), follows="step", step=lab.step, scene=lab.scored_name)
 
 
@@ -102,7 +104,8 @@ def _adopt_button(visitor: Visitor) -> Iterator[Button]:
     "penalty", "How much L2?", lambda visitor: [*problem_controls(visitor), partial(_adopt_button, visitor)]
 )
 def how_much_l2(visitor: Visitor) -> Parts:
-    lab, rung = visitor.lab, visitor.experiment.l2_rung
+    lab = visitor.lab
+    rung = visitor.experiment.l2_rung
     step = penalty.best_rung(lab) if rung is None else rung
     yield player(visitor, "penalty", penalty.penalty_board(lab), follows="l2_rung", step=step)
 
@@ -133,7 +136,7 @@ def type_a_matrix(visitor: Visitor) -> Parts:
 
 
 def _timeline(visitor: Visitor, lab: Lab, *beside: Part) -> Group:
-    return row(stepper(visitor, lab), *beside, name="timeline")
+    return row(stepper(visitor, lab), *beside, role="timeline")
 
 
 def _rows(visitor: Visitor) -> Part:

@@ -3,11 +3,16 @@
 import numpy as np
 
 from mlr_core.data.dataset import DataError, class_totals
+from mlr_core.lab import panels
 from mlr_core.lab.computing.budgets import refuse_if_heavy, solver_work
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import PENALTIES
 from mlr_core.lab.settings.run import ProblemSettings
-from mlr_core.playback.board import Board, board, panel, timeline
+from mlr_core.playback.board import Board, board, timeline
+from mlr_core.playback.spec import (
+    Choice,
+    Mover,
+)
 from mlr_core.plots import choosing, theme
 from mlr_core.screens.panels import digits
 from mlr_core.screens.panels.regions import points_for, regions_choice, title_for
@@ -16,7 +21,6 @@ from mlr_core.training.solvers.optimum import quicker_newton
 from mlr_core.training.tuning.cross_validation import Ladder, along_ladder, on_lone_classes
 
 _FOLDS = 5
-_GRID = '"regions validation" 1fr "regions paths" 1fr / 1fr 1fr'
 
 
 def _unpenalised(lab: Lab) -> Lab:
@@ -54,46 +58,48 @@ def penalty_board(lab: Lab) -> Board:
 
 
 def _board(lab: Lab) -> Board:
-    problem, ladder, best, penalties = lab.problem, ladder_of(lab), best_rung(lab), np.array(PENALTIES)
-    training, rungs = losses_at(problem.scoring, ladder.weights), np.arange(len(penalties))
+    problem = lab.problem
+    ladder = ladder_of(lab)
+    best = best_rung(lab)
+    penalties = np.array(PENALTIES)
+    training = losses_at(problem.scoring, ladder.weights)
+    rungs = np.arange(len(penalties))
     if lab.has_images:
-        title, regions = digits.TITLE, digits.weight_images(problem, "weights", across=4)
+        title = digits.TITLE
+        regions = digits.weight_images(problem, "weights", across=4)
         # So that the images fade as the weights shrink.
         regions["peak"] = float(np.abs(ladder.weights[:, 1:]).max())
     else:
-        title, regions = (
-            title_for(problem),
-            regions_choice(problem, points_for(problem), "weights", ladder.weights[max(best - 2, 0) :]),
-        )
-    cursor = [{"kind": "cursor", "x": penalties, "colour": theme.INK}]
-    curves = {
+        title = title_for(problem)
+        regions = regions_choice(problem, points_for(problem), "weights", ladder.weights[max(best - 2, 0) :])
+    cursor: Mover = {"kind": "cursor", "x": penalties, "colour": theme.INK}
+    curves: Choice = {
         "figure": choosing.validation(penalties, training, ladder.loss, best),
         "movers": [
-            *cursor,
-            *({"kind": "dot", "trace": n, "colour": c} for n, c in enumerate((theme.BLUE, theme.RED))),
+            cursor,
+            {"kind": "dot", "trace": 0, "colour": theme.BLUE},
+            {"kind": "dot", "trace": 1, "colour": theme.RED},
         ],
         "caption": "scores",
     }
     paths, note = choosing.paths(penalties, ladder.weights, problem.data.classes, problem.features.names)
-    panels = [
-        panel("regions", "regions", title, regions),
-        panel("validation", "lines", "Loss", curves),
-        panel("paths", "lines", "Weights", {"figure": paths, "movers": cursor, "note": note}),
+    shown_panels = [
+        panels.REGIONS.showing(regions, title=title),
+        panels.VALIDATION.showing(curves, title="Loss"),
+        panels.PATHS.showing({"figure": paths, "movers": [cursor], "note": note}),
     ]
     lone = on_lone_classes(problem.data)
     scores = [
         f"training {a:.4f} · cross-validated {b:.4f}" for a, b in zip(training, ladder.loss, strict=True)
     ]
+    readouts = [f"L2 = {l2:g}" for l2 in PENALTIES]
     return board(
-        panels,
-        grid=_GRID,
+        shown_panels,
         frames={
             "weights": {"steps": rungs, "values": ladder.weights},
             "scores": {"steps": rungs, "values": scores},
         },
-        timeline=timeline(
-            len(rungs) - 1, "Penalty on the ladder", readouts=[f"L2 = {l2:g}" for l2 in PENALTIES]
-        ),
+        timeline=timeline(len(rungs) - 1, "Penalty on the ladder") | {"readouts": readouts},
         message=[
             f"{_verdict(ladder, rung, best)} In {_folds(lab)} folds of the training rows, "
             f"L2 = {PENALTIES[rung]:g} gets {share:.1%} of those held out right. {lone}".strip()

@@ -10,11 +10,13 @@ from mlr_core.data.dataset import LARGEST_VALUE, DataError, in_class_order, reci
 from mlr_core.data.recipe import Column
 from mlr_core.data.typed import parse_numbers
 from mlr_core.data.wording import counted
+from mlr_core.lab import panels
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.declaration import Control
 from mlr_core.lab.visitor import Visitor
 from mlr_core.model.demonstrations import as_shifted
-from mlr_core.playback.board import board, panel
+from mlr_core.playback.board import board
+from mlr_core.playback.spec import Frames
 from mlr_core.plots import explainers
 from mlr_core.plots.names import shortened
 from mlr_core.screens.blocks import (
@@ -44,7 +46,8 @@ def describe(visitor: Visitor, lab: Lab) -> Group:
     try:
         arithmetic, bars = _prediction(visitor, lab, _point(visitor, lab))
     except DataError as error:
-        arithmetic, bars = [Text(str(error), "error")], None
+        arithmetic = [Text(str(error), "error")]
+        bars = None
     return columns([*inputs, *arithmetic], [bars, *prediction_files(visitor, lab)], shares=[3, 2])
 
 
@@ -72,7 +75,8 @@ def _inputs(visitor: Visitor, lab: Lab) -> Parts:
         yield Text(f"Its {order}." if len(names) == 1 else f"In this order: {order}.", "note")
     menus = []
     for at, column in enumerate(recipe_of(lab.data).categories):
-        titles, level = {name: name for name in in_class_order(column.levels)}, _level(visitor, column)
+        titles = {name: name for name in in_class_order(column.levels)}
+        level = _level(visitor, column)
         control = Control(
             "menu", shortened([column.name], 20)[0], "The point's level of this category.", titles
         )
@@ -99,15 +103,19 @@ def _point(visitor: Visitor, lab: Lab) -> Floats:
 
 def _pad(visitor: Visitor, lab: Lab) -> Player:
     choice = digits.pad(lab.problem, {"train": lab.training}) | {"hint": ""}
-    frames = {"weights": {"steps": [0], "values": lab.run.weights[[lab.step]]}}
-    drawn = board([panel("pad", "pad", "Draw a digit", choice)], frames=frames)
+    frames: dict[str, Frames] = {"weights": {"steps": [0], "values": lab.run.weights[[lab.step]]}}
+    drawn = board([panels.PAD.showing(choice)], frames=frames)
     return player(visitor, "pad", drawn, scene=f"step {lab.step}")
 
 
 def _prediction(visitor: Visitor, lab: Lab, point: Floats) -> tuple[list[Part], Part]:
-    classes, features, loss = lab.data.classes, lab.problem.features, lab.problem.objective.loss
-    phi, weights = features(point[None])[:, 0], lab.run.weights[lab.step]
-    activations, products = phi @ weights, np.column_stack([phi, phi[:, None] * weights])
+    classes = lab.data.classes
+    features = lab.problem.features
+    loss = lab.problem.objective.loss
+    phi = features(point[None])[:, 0]
+    weights = lab.run.weights[lab.step]
+    activations = phi @ weights
+    products = np.column_stack([phi, phi[:, None] * weights])
     titles = features.titles(lab.data.feature_names)
     terms = [f"{term} ({title})" for term, title in zip(features.names, titles, strict=True)]
     rows = {"a, their sum": activations}
@@ -117,15 +125,14 @@ def _prediction(visitor: Visitor, lab: Lab, point: Floats) -> tuple[list[Part], 
     if loss.is_softmax:
         stages = as_shifted(activations)
         rows |= {"exp(a − max a)": stages.exponentials, "probability: ÷ their sum": stages.probabilities}
-    values, winner = list(rows.values()), int(activations.argmax())
+    values = list(rows.values())
+    winner = int(activations.argmax())
     arithmetic: list[Part] = [
         Formula(r"Each basis function times its weights, $\phi_m W_{mk}$"),
         table(visitor, "Products", products, terms, ["φ", *classes], visible=9),
         table(visitor, "Prediction", values, list(rows), classes, marked=[(len(rows) - 1, winner)]),
     ]
     axis, extent = ("Probability", [0.0, 1.0]) if loss.gives_probabilities else ("Output", None)
-    title, bars = (
-        f"Predicted: {shortened(classes, 28)[winner]}",
-        explainers.class_bars(values[-1], axis, extent, classes),
-    )
-    return arithmetic, chart(visitor, "prediction", title, bars, scene=f"step {lab.step}")
+    title = f"Predicted: {shortened(classes, 28)[winner]}"
+    bars = explainers.class_bars(values[-1], axis, extent, classes)
+    return arithmetic, chart(visitor, panels.PREDICTION, bars, title=title, scene=f"step {lab.step}")

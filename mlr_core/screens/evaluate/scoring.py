@@ -9,6 +9,7 @@ import numpy as np
 from mlr_core import metrics
 from mlr_core.arrays import Ints
 from mlr_core.data.writing import to_csv
+from mlr_core.lab import panels
 from mlr_core.lab.explanations import arithmetic
 from mlr_core.lab.lessons.presenting import hides
 from mlr_core.lab.settings.experiment import Experiment
@@ -57,7 +58,9 @@ class Scoring:
 
     def matrix(self) -> Parts:
         """The matrix with the chosen score's cells outlined, and that score's arithmetic."""
-        e, visitor, figure = self.e, self.visitor, self.figure()
+        e = self.e
+        visitor = self.visitor
+        figure = self.figure()
         formula = rf"\text{{{arithmetic.NAMES[e.score]}}} = \text{{?}}"
         if not hides(visitor, "numbers"):
             formula = arithmetic.formula(self.counts, e.score, e.average, self.focus)
@@ -70,16 +73,7 @@ class Scoring:
         note = "solid: numerator · dotted: rest of denominator"
         if e.normalise != "counts":
             note = f"÷ {e.normalise} · {note}"
-        yield chart(
-            visitor,
-            "confusion",
-            "Confusion",
-            figure,
-            note,
-            kind="matrix",
-            scene=self.scene,
-            click=self._choose,
-        )
+        yield chart(visitor, panels.CONFUSION, figure, note, scene=self.scene, click=self._choose)
         yield row(setting(visitor, "score", is_labelled=False), self._average_menu())
         yield Formula(formula, is_display=True)
         yield Text(arithmetic.meaning(e.score, e.average, self.classes[self.focus]), "note")
@@ -103,7 +97,8 @@ class Scoring:
         return setting(self.visitor, "average", change=choose, value=value, titles=titles, is_labelled=False)
 
     def table(self) -> Parts:
-        e, scores = self.e, metrics.score_columns(self.counts)
+        e = self.e
+        scores = metrics.score_columns(self.counts)
         cells = np.array([[float(value) for value in column] for column in scores.values()], dtype=object).T
         cells[:, -1] = [int(support) for support in scores["support"]]
         reasons = arithmetic.undefined(self.counts, self.classes)

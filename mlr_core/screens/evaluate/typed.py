@@ -15,7 +15,8 @@ from mlr_core.screens.inputs import Draft, attempt, fault
 
 
 def describe(visitor: Visitor) -> Parts:
-    e, refusal = visitor.experiment, None
+    e = visitor.experiment
+    refusal = None
     try:
         counts = checked_confusion(e.typed)
     except DataError as error:
@@ -23,7 +24,7 @@ def describe(visitor: Visitor) -> Parts:
         counts = checked_confusion(Experiment().typed)
     spare = (f"Class {number}" for number in range(len(e.typed_classes) + 1, 3 * MAX_CLASSES))
     scoring = Scoring(visitor, counts, list(dict.fromkeys([*e.typed_classes, *spare]))[: len(counts)])
-    yield columns(scoring.matrix(), [*_editor(scoring), *scoring.table()], name="right_first")
+    yield columns(scoring.matrix(), [*_editor(scoring), *scoring.table()], role="result_first")
     yield refusal
 
 
@@ -43,7 +44,8 @@ def _read(counts_text: str, names_text: str, rows: str) -> tuple[dict[str, objec
 
 def set_rows(visitor: Visitor, matrix_rows: str) -> None:
     """Beside their box, bare numbers stay put and change their meaning. Otherwise they are turned."""
-    e, draft = visitor.experiment, Draft(visitor, "counts")
+    e = visitor.experiment
+    draft = Draft(visitor, "counts")
     visitor.change(matrix_rows=matrix_rows)
     try:
         was_scored = draft.is_typed and _read(draft.text, "", e.matrix_rows)[0]["typed"] == e.typed
@@ -56,7 +58,8 @@ def set_rows(visitor: Visitor, matrix_rows: str) -> None:
 
 
 def _editor(scoring: Scoring) -> Parts:
-    visitor, e = scoring.visitor, scoring.e
+    visitor = scoring.visitor
+    e = scoring.e
     shown = scoring.counts if scoring.true_rows else scoring.counts.T
     counts = Draft(visitor, "counts", format_matrix(shown.astype(float)))
     names = Draft(visitor, "names", "\n".join(scoring.classes))
@@ -68,7 +71,7 @@ def _editor(scoring: Scoring) -> Parts:
 
     explained = "Whole numbers with spaces between them, pasted cells, or [5 1; 2 7]."
     boxes = columns(
-        [counts.box(f"Counts: a line for each {e.matrix_rows} class", explained, lines=5)],
+        [counts.box(f"Counts: a line for each {e.matrix_rows} class", explained, lines=5, wraps=False)],
         [names.box("Class names", "In the matrix's order, on lines or between commas.", lines=5)],
         shares=[3, 2],
     )
@@ -78,7 +81,7 @@ def _editor(scoring: Scoring) -> Parts:
     button = Button("Work out the scores", work_out, "Or press Ctrl+Enter.", weight="primary")
     yield Group("form", [boxes, button], "counts")
     yield fault(visitor, "counts")
-    is_remarked = (counts.is_typed or names.is_typed) and "counts" not in visitor.faults
+    is_remarked = (counts.is_typed or names.is_typed) and "counts" not in visitor.forms.faults
     yield stack(*(Text(remark, "remark") for remark in _remarks(counts.text, names.text, e) if is_remarked))
 
 

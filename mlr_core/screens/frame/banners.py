@@ -6,7 +6,10 @@ from functools import partial
 from mlr_core.lab.lessons import presenting
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import Beat
+from mlr_core.lab.lessons.opening import close_lesson, open_beat
 from mlr_core.lab.lessons.questions import Goal
+from mlr_core.lab.own_data.choosing import under_review
+from mlr_core.lab.practice.solution import has_changed_solution, leave_solution, show_solution
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Component, Fold, Formula, Group, Parts, Text, row, stack
 from mlr_core.screens.frame.beat_editor import beat_editor
@@ -15,16 +18,19 @@ from mlr_core.screens.frame.own_work import hand_in, offers_hand_in
 from mlr_core.screens.frame.toolbar import leave_button
 from mlr_core.screens.sidebar.choices import control
 
+_MOST_NOTICES = 5
+
 
 def banners(visitor: Visitor, body: Callable[[], Parts]) -> Parts:
     if visitor.notices:
-        notices = Text("\n".join(visitor.notices[:5]), "notice")
+        distinct = list(dict.fromkeys(visitor.notices))
+        notices = Text("\n".join(distinct[:_MOST_NOTICES]), "notice")
         yield row(notices, Button("Dismiss", visitor.notices.clear), name="notices")
     if visitor.experiment.solving:
         yield row(*_solution_bar(visitor), name="solution_bar")
     if place := visitor.place:
         yield _lesson_bar(visitor, place, body)
-    if upload := visitor.under_review:
+    if upload := under_review(visitor):
         # The first picture should not wait for the table reader.
         from mlr_core.screens.frame.review import review
 
@@ -34,26 +40,29 @@ def banners(visitor: Visitor, body: Callable[[], Parts]) -> Parts:
 def _solution_bar(visitor: Visitor) -> Parts:
     student = visitor.experiment.student
     solution = f"worked solution for “{student}”" if student else "worked solution of the example"
-    if visitor.has_changed_solution:
+    if has_changed_solution(visitor):
         yield Text(f"The step or a setting has changed, so this is not the {solution}.")
-        yield Button("Restore", visitor.show_solution, key="restore_solution")
+        yield Button("Restore", partial(show_solution, visitor), key="restore_solution")
     else:
         yield Text(f"The {solution}.")
-    yield Button("Back to the exercise", visitor.leave_solution, weight="primary")
+    yield Button("Back to the exercise", partial(leave_solution, visitor), weight="primary")
     explained = "Leave the solution, and have your own settings and data on this page."
-    yield Button("Close", partial(visitor.leave_solution, stay=True), explained, "close_solution", "tertiary")
+    yield Button(
+        "Close", partial(leave_solution, visitor, stay=True), explained, "close_solution", "tertiary"
+    )
 
 
 def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Group:
-    is_presenting, beat = visitor.experiment.present, presenting.staged_beat(visitor)
+    is_presenting = visitor.experiment.present
+    beat = presenting.staged_beat(visitor)
     # A tooltip would stay open under a presenter's resting pointer.
     live = [
         control(visitor, name, key=f"live_{name}", help="")
-        for name in (beat.live if beat and not visitor.before_editing else ())
+        for name in (beat.live if beat and not visitor.lesson.before_editing else ())
     ]
     words = Component("lesson", presenting.bar(visitor, place), partial(presenting.turn, visitor))
     buttons = stack(*_lesson_buttons(visitor, place), name="lesson_buttons")
-    is_editing = visitor.before_editing and not is_presenting
+    is_editing = visitor.lesson.before_editing and not is_presenting
     return stack(
         row(words, row(*live, name="live") if any(live) else None, buttons, name="lesson_row"),
         row(*_below_the_text(visitor, place, beat), name="lesson_reading"),
@@ -82,10 +91,10 @@ def _below_the_text(visitor: Visitor, place: Place, staged: Beat | None) -> Part
 def _lesson_buttons(visitor: Visitor, place: Place) -> Parts:
     if presenting.has_strayed(visitor, place):
         explained = "Bring back this screen as the lesson has it."
-        yield Button("Restore", partial(visitor.open_beat, place), explained, "restore", "tertiary")
+        yield Button("Restore", partial(open_beat, visitor, place), explained, "restore", "tertiary")
     if visitor.experiment.present:
         yield leave_button(visitor, "Leave")
-    elif not visitor.before_editing:
+    elif not visitor.lesson.before_editing:
         explained = "Leave the lesson, and go back to your own settings and data."
-        close = partial(visitor.close_lesson, stay=visitor.page != place.beat.page)
+        close = partial(close_lesson, visitor, stay=visitor.navigation.page != place.beat.page)
         yield Button("Close", close, explained, "lesson_close", "tertiary")

@@ -6,7 +6,9 @@ from typing import Any
 
 from mlr_core.lab.lessons import presenting, writing
 from mlr_core.lab.lessons.catalog import Place
-from mlr_core.lab.lessons.lesson import ASPECTS, MARKABLE, MOST_CHARACTERS, MOST_IN_A_NOTE, PANELS, Beat
+from mlr_core.lab.lessons.lesson import ASPECTS, MARKABLE, MOST_CHARACTERS, MOST_IN_A_NOTE, Beat
+from mlr_core.lab.lessons.opening import close_lesson
+from mlr_core.lab.panels import PANELS_BY_NAME
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Fold, Group, Parts, Player, TextBox, row, stack, within
 from mlr_core.screens.frame.question_editor import goal_warning, question_editor
@@ -17,12 +19,14 @@ _PROMPTS = {"question": "Type the question", "answer": "Type the answer", "remar
 
 def beat_editor(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> list[Group]:
     panels = {name for block in within(body()) if isinstance(block, Player) for name in block.board.names}
-    words, staging = row(*_words(visitor, place)), row(*_staging(visitor, place.beat, panels))
+    words = row(*_words(visitor, place))
+    staging = row(*_staging(visitor, place.beat, panels))
     return [stack(words, staging, goal_warning(visitor, place.beat), name="beat_editor")]
 
 
 def _words(visitor: Visitor, place: Place) -> Parts:
-    beat, change = place.beat, partial(writing.change_beat, visitor)
+    beat = place.beat
+    change = partial(writing.change_beat, visitor)
     draft = Draft(visitor, "beat", beat.text)
 
     def take_text() -> None:
@@ -34,18 +38,19 @@ def _words(visitor: Visitor, place: Place) -> Parts:
     prompt = f"{_PROMPTS[beat.says]}. Put **two stars** around what should stand out."
     yield draft.box("Text", then=take_text, placeholder=prompt, max_length=MOST_CHARACTERS, is_labelled=False)
     explained = "It is kept. Set up the next screen and add that; the Lessons page has them all."
-    if presenting.has_strayed(visitor, place) and visitor.page != "lessons":
-        retake, replaces = partial(writing.retake, visitor), "Replace its picture by the screen as it is now."
+    if presenting.has_strayed(visitor, place) and visitor.navigation.page != "lessons":
+        retake = partial(writing.retake, visitor)
+        replaces = "Replace its picture by the screen as it is now."
         yield Button("Retake with these changes", retake, replaces, weight="primary")
-        yield Button("Done, without them", visitor.close_lesson, explained, "beat_done")
+        yield Button("Done, without them", partial(close_lesson, visitor), explained, "beat_done")
     else:
-        yield Button("Done", visitor.close_lesson, explained, "beat_done", "primary")
+        yield Button("Done", partial(close_lesson, visitor), explained, "beat_done", "primary")
 
 
 def _staging(visitor: Visitor, beat: Beat, panels: set[str]) -> Parts:
     change = partial(writing.change_beat, visitor)
     named = {*panels, *beat.hide, *beat.panels, beat.highlight}
-    here = {name: title for name, title in PANELS.items() if name in named}
+    here = {name: panel.title for name, panel in PANELS_BY_NAME.items() if name in named}
     yield setting(
         visitor, "hide", beat, change, key="beat_hide", value=list(beat.hide), titles=ASPECTS | here
     )

@@ -5,6 +5,7 @@ from functools import partial
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports import history, keras_script, saved, script
 from mlr_core.lab.settings.run import BUILT_IN
+from mlr_core.lab.sharing import shared_experiment
 from mlr_core.lab.visitor import Visitor
 from mlr_core.playback.page import standalone
 from mlr_core.screens.blocks import FileOut
@@ -22,12 +23,12 @@ def player_html(lab: Lab) -> bytes:
 
 def downloads(visitor: Visitor, has_run: bool = True) -> list[FileOut]:
     lab = visitor.lab
-    shared = Lab(visitor.shared, lab.own, visitor.cache.fork())
+    shared = Lab(shared_experiment(visitor), lab.own, visitor.cache.fork())
     return [
         FileOut(
             "Save experiment",
             "experiment.json",
-            partial(saved.save, shared, visitor.page, visitor.table_name),
+            partial(saved.save, shared, visitor.navigation.page, visitor.own.table_name),
             "Settings and data, to open here again.",
         ),
         FileOut(

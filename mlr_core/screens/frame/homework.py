@@ -3,6 +3,7 @@
 from functools import partial
 
 from mlr_core.lab.homework import answering, goals
+from mlr_core.lab.homework.goal_screen import shows_the_answer
 from mlr_core.lab.homework.marker import Question
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.questions import Choice, Goal, Number
@@ -34,7 +35,7 @@ def _controls(visitor: Visitor, question: Question) -> Parts:
     key = f"answer_{question.place.lesson.id.replace('-', '_')}_{answer.beat}"
 
     def take(text: str) -> None:
-        visitor.faults.pop("answer", None)
+        visitor.forms.faults.pop("answer", None)
         answering.give(visitor, question, text)
 
     on_check = partial(attempt, visitor, "answer", partial(answering.check, visitor, question))
@@ -64,14 +65,14 @@ def _controls(visitor: Visitor, question: Question) -> Parts:
 
 def feedback(visitor: Visitor, question: Question) -> Text:
     """A verdict shows only beside the answer that earned it."""
-    if message := visitor.faults.get("answer"):
+    if message := visitor.forms.faults.get("answer"):
         return Text(message, "failed")
     answer = visitor.marker.answer_to(question, visitor.work)
     if answer.is_given:
         verdict = visitor.marker.verdict(question, answer.value, visitor.cache.fork())
         if verdict.is_refusal:
             return Text(verdict.text, "failed")
-        if isinstance(answer.value, dict) and not visitor.shows_the_answer:
+        if isinstance(answer.value, dict) and not shows_the_answer(visitor):
             settings = goals.in_words(question.place.beat, answer.value)
             return Text(f"This run is not your answer ({settings}). Restore brings that back.", "prompt")
         if answer.checked == answer.value:

@@ -8,6 +8,7 @@ from mlr_core.lab.homework import answering, file
 from mlr_core.lab.homework.marker import practice_column, total
 from mlr_core.lab.homework.work import Detail
 from mlr_core.lab.lessons.lesson import Lesson
+from mlr_core.lab.lessons.opening import open_beat
 from mlr_core.lab.practice.kinds import EXERCISES, exercise_for
 from mlr_core.lab.settings.run import LONGEST_NAME
 from mlr_core.lab.storage import lasting
@@ -45,7 +46,7 @@ def number_box(visitor: Visitor, is_labelled: bool = False) -> TextBox:
 def _name_box(visitor: Visitor) -> TextBox:
     def take(text: str) -> None:
         visitor.work.write(Detail("name", text))
-        visitor.faults.pop("hand in", None)
+        visitor.forms.faults.pop("hand in", None)
 
     name = visitor.work.detail("name")
     return TextBox(
@@ -131,7 +132,7 @@ def _unfinished_sheets(visitor: Visitor) -> list[str]:
 
 
 def _next_step(visitor: Visitor) -> Text:
-    if message := visitor.faults.get("hand in"):
+    if message := visitor.forms.faults.get("hand in"):
         return Text(message, "failed")
     work = visitor.work
     if not work.detail("handed in").time:
@@ -167,7 +168,7 @@ def _first_missing(visitor: Visitor, lesson: Lesson | None) -> Button | None:
         is_answered = question.column in answers and answers[question.column].is_given
         if not is_answered and question is not visitor.question:
             number = question.place.lesson.question_numbers[question.place.at]
-            go = partial(visitor.open_beat, question.place)
+            go = partial(open_beat, visitor, question.place)
             return Button(f"Go to question {number}", go, key="first_missing", weight="tertiary")
     return None
 
@@ -175,9 +176,9 @@ def _first_missing(visitor: Visitor, lesson: Lesson | None) -> Button | None:
 def answer_file_opener(visitor: Visitor) -> Fold:
     def receive(name: str, content: bytes) -> None:
         attempt(visitor, "answer file", partial(files.bring, visitor, name, content, "answers"))
-        if "answer file" not in visitor.faults:
+        if "answer file" not in visitor.forms.faults:
             # A menu closes when the visitor is given a destination.
-            visitor.destination = visitor.destination or visitor.page
+            visitor.navigation.destination = visitor.navigation.destination or visitor.navigation.page
 
     def parts() -> Parts:
         yield Text("To go on from another computer, open the file that Hand in downloaded there.")
@@ -197,7 +198,12 @@ def owner_row(visitor: Visitor) -> Group:
 def offers_hand_in(visitor: Visitor) -> bool:
     """Whether the open lesson's bar has Hand in. Practice has one of its own."""
     place = visitor.place
-    if not place or visitor.experiment.present or visitor.before_editing or visitor.page == "practice":
+    if (
+        not place
+        or visitor.experiment.present
+        or visitor.lesson.before_editing
+        or visitor.navigation.page == "practice"
+    ):
         return False
     is_last = place.at == len(place.lesson.beats) - 1
     return is_last and (any(beat.asks for beat in place.lesson.beats) or not visitor.work.is_empty)
@@ -205,11 +211,11 @@ def offers_hand_in(visitor: Visitor) -> bool:
 
 def _forgetting(visitor: Visitor) -> Parts:
     def show_question(is_shown: bool) -> None:
-        visitor.is_forgetting = is_shown
+        visitor.navigation.is_confirming_forget = is_shown
 
     if not lasting.has_anything(visitor):
         return
-    if not visitor.is_forgetting:
+    if not visitor.navigation.is_confirming_forget:
         yield Button("Forget my work", partial(show_question, True), weight="tertiary")
         return
     is_unsent = answering.contents_of(visitor.work) and not visitor.work.is_handed_in
@@ -227,7 +233,7 @@ def _all_that_is_kept(visitor: Visitor) -> str:
     things = answering.contents_of(visitor.work)
     if visitor.work.owner:
         things.insert(0, f"“{visitor.work.owner}”")
-    if visitor.drawing.current:
+    if visitor.own.drawing.current:
         things.append("your drawing")
     if visitor.catalog.own:
         things.append(f"{counted(len(visitor.catalog.own), 'lesson')} of your own")

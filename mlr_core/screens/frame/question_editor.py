@@ -46,7 +46,7 @@ _BOXES = {
 
 def question_editor(visitor: Visitor, beat: Beat) -> Parts:
     def choose_kind(kind: str) -> None:
-        visitor.faults.pop("asks", None)
+        visitor.forms.faults.pop("asks", None)
         writing.change_beat(visitor, asks=_BLANK[kind])
 
     yield Setting("beat_asks", _KIND, beat.asks.kind if beat.asks else "none", choose_kind)
@@ -106,7 +106,8 @@ def _change(visitor: Visitor, name: str, value: Any) -> None:
     changes = {name: value}
     if isinstance(asks, Choice) and name == "choices":
         # The right choice stays the right one, if it is still there.
-        choices, right = [line.strip() for line in value], asks.key
+        choices = [line.strip() for line in value]
+        right = asks.key
         changes["right"] = choices.index(right) + 1 if right in choices else min(asks.right, len(choices))
         changes["feedback"] = _feedback_carried_over(asks, choices)
     try:

@@ -10,6 +10,7 @@ from mlr_core.data.reading.grid import Grid
 from mlr_core.data.reading.guessing import free_columns, label_columns
 from mlr_core.data.wording import count_rows
 from mlr_core.lab import files
+from mlr_core.lab.own_data.choosing import end_review
 from mlr_core.lab.own_data.upload import Upload
 from mlr_core.lab.visitor import Visitor
 from mlr_core.plots.names import shortened
@@ -17,22 +18,24 @@ from mlr_core.screens.blocks import Button, Fold, Group, Parts, Table, Text, Tex
 from mlr_core.screens.inputs import Draft, setting
 from mlr_core.screens.sidebar.data import on_test_rows, ways_back
 
-_ROWS, _COLUMNS, _HEADER_CHOICES, _CELL_LENGTH = 4, 40, 40, 48
+_ROWS = 4
+_COLUMNS = 40
+_HEADER_CHOICES = 40
+_CELL_LENGTH = 48
 _MOST_OFFERED = 6
 
 
 def review(visitor: Visitor, upload: Upload) -> Group:
-    found, fault = upload.found, visitor.faults.get("table")
+    found = upload.found
+    fault = visitor.forms.faults.get("table")
     if fault:
-        heading, buttons = (
-            f"“{upload.name}”",
-            [Button("Keep the earlier data", visitor.end_review, weight="primary")],
-        )
+        heading = f"“{upload.name}”"
+        buttons = [Button("Keep the earlier data", partial(end_review, visitor), weight="primary")]
     else:
         heading = f"“{upload.name}”: {_size(upload)} in {len(upload.data.classes)} classes"
-        buttons = [*ways_back(visitor), Button("Done", visitor.end_review, weight="primary")]
+        buttons = [*ways_back(visitor), Button("Done", partial(end_review, visitor), weight="primary")]
     parts = [
-        row(Text(heading, "heading"), row(*buttons, name="end_of_review")),
+        row(Text(heading, "heading"), row(*buttons, name="review_buttons", role="far_end")),
         stack(Text(fault, "error") if fault else None, name="table_refusal"),
         row(*_question(visitor, upload), name="label_question"),
         row(*_menus(visitor, upload)),
@@ -95,7 +98,9 @@ def _codes_fold(visitor: Visitor, upload: Upload) -> Fold:
 
 
 def _codes(visitor: Visitor, upload: Upload) -> Parts:
-    found, table, reading = upload.found, upload.found.table, upload.reading
+    found = upload.found
+    table = upload.found.table
+    reading = upload.reading
     assert table
     choose = partial(files.choose, visitor, upload)
     menu = partial(setting, visitor, of=reading, change=choose)
@@ -129,7 +134,8 @@ def _codes(visitor: Visitor, upload: Upload) -> Parts:
 
 
 def _missing_values(visitor: Visitor, upload: Upload) -> Parts:
-    found, reading = upload.found, upload.reading
+    found = upload.found
+    reading = upload.reading
     assert found.table
     names = found.table.names
     choose = partial(files.choose, visitor, upload)
@@ -164,7 +170,9 @@ def _missing_values(visitor: Visitor, upload: Upload) -> Parts:
 
 
 def _menus(visitor: Visitor, upload: Upload) -> Parts:
-    found, table, reading = upload.found, upload.found.table, upload.reading
+    found = upload.found
+    table = upload.found.table
+    reading = upload.reading
     choose = partial(files.choose, visitor, upload)
     menu = partial(setting, visitor, of=reading, change=choose)
     if isinstance(upload.sheets, DataError) or "" in upload.sheets.grids:
@@ -191,7 +199,9 @@ def _menus(visitor: Visitor, upload: Upload) -> Parts:
 
 
 def _classes(visitor: Visitor, upload: Upload) -> Parts:
-    reading, classes, choose = upload.reading, upload.classes, partial(files.choose, visitor, upload)
+    reading = upload.reading
+    classes = upload.classes
+    choose = partial(files.choose, visitor, upload)
 
     def keep(left_out: list[str]) -> None:
         choose(left_out=[name for name in classes if name not in left_out])
@@ -209,7 +219,8 @@ def _classes(visitor: Visitor, upload: Upload) -> Parts:
 
 def _roles(upload: Upload) -> dict[int, str]:
     """By the column's place in the file."""
-    found, table = upload.found, upload.found.table
+    found = upload.found
+    table = upload.found.table
     if not table:
         return {}
     roles = {table.places[column]: "feature" for column in found.features if column < len(table.places)}
@@ -220,13 +231,17 @@ def _roles(upload: Upload) -> dict[int, str]:
 
 def _preview(upload: Upload, grid: Grid) -> Table:
     """The file from just above its header, with the header, the label and the features marked."""
-    table, roles = upload.found.table, _roles(upload)
+    table = upload.found.table
+    roles = _roles(upload)
     header = table.header_lines if table else ()
     first_row = grid.lines.index(table.lines[0]) if table else 1
     columns = sorted({*range(min(grid.width, _COLUMNS)), *roles})
-    names, cells, row_roles = [], [], []
+    names = []
+    cells = []
+    row_roles = []
     for position in range(max(first_row - 3, 0), min(first_row + _ROWS, len(grid))):
-        line, texts = grid.lines[position], dict(enumerate(grid.row(position)))
+        line = grid.lines[position]
+        texts = dict(enumerate(grid.row(position)))
         if table and header and line == header[-1]:
             # The reader may have moved a name past a comment sign or an unnamed first column.
             texts |= dict(zip(table.places, table.names, strict=False))

@@ -9,8 +9,9 @@ from mlr_core.lab.lessons import writing
 from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.settings import links
 from mlr_core.lab.settings.run import OWN_SOURCES
+from mlr_core.lab.sharing import shared_experiment
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Button, FileIn, FileOut, Fold, Group, Parts, Text, row
+from mlr_core.screens.blocks import Button, FileIn, FileOut, Fold, Parts, Text, grid, row
 from mlr_core.screens.inputs import attempt, fault
 
 _MOST_IN_A_QR_CODE = 1200
@@ -35,14 +36,14 @@ def leave_button(visitor: Visitor, label: str) -> Button:
 
 
 def _add_button(visitor: Visitor) -> Button | None:
-    if visitor.page == "lessons" or not visitor.host.writes_lessons:
+    if visitor.navigation.page == "lessons" or not visitor.host.writes_lessons:
         return None
     explained = "Make this the next screen of a lesson of your own."
     return Button("Add to a lesson", partial(writing.add_screen, visitor), explained)
 
 
 def _share(visitor: Visitor) -> Parts:
-    link = visitor.host.link(visitor.page, links.to_query(visitor.shared))
+    link = visitor.host.link(visitor.navigation.page, links.to_query(shared_experiment(visitor)))
     yield Text(" to these settings, this page and this step", lead="Link")
     yield Text(link, "code")
     explained = "The link as a large picture, for phones."
@@ -73,7 +74,7 @@ def _share(visitor: Visitor) -> Parts:
 
 
 def _handout(lesson: Lesson) -> bytes:
-    # The site fetches the converter of formulas only for this.
+    # A handout's pictures need the code of other pages, which the first picture should not wait for.
     from mlr_core.screens.lessons.handout import handout
 
     return handout(lesson)
@@ -100,7 +101,7 @@ def _downloads(visitor: Visitor) -> Parts:
     try:
         visitor.lab.refuse_heavy_run()
     except DataError as refusal:
-        yield Group("grid", downloads(visitor, has_run=False), "downloads")
+        yield grid(downloads(visitor, has_run=False), "downloads", least_width=150, most_columns=2)
         yield Text(f"The others need the run. {refusal}", "remark")
     else:
-        yield Group("grid", downloads(visitor), "downloads")
+        yield grid(downloads(visitor), "downloads", least_width=150, most_columns=2)

@@ -21,7 +21,7 @@ tabs = Tabs(problem_controls)
 def _sweep_controls(visitor: Visitor) -> Parts:
     def watch() -> None:
         visitor.change(**watching(visitor.lab))
-        visitor.destination = "train"
+        visitor.navigation.destination = "train"
 
     yield from problem_controls(visitor, with_momentum=True)
     yield Button("Watch this rate on Train", watch, "Step through the chosen run.")
@@ -29,21 +29,22 @@ def _sweep_controls(visitor: Visitor) -> Parts:
 
 @tabs.add("sweep", "Sweep", _sweep_controls)
 def sweep(visitor: Visitor) -> Parts:
-    lab, rung = visitor.lab, visitor.experiment.rung
+    lab = visitor.lab
+    rung = visitor.experiment.rung
     step = sweep_of(lab).best if rung is None else rung
     yield player(visitor, "sweep", sweep_board(lab), follows="rung", step=step)
 
 
 @tabs.add("race", "Race")
 def race(visitor: Visitor) -> Parts:
-    yield row(*_racers(visitor), name="racers")
+    yield row(*_racers(visitor), role="setup")
     yield player(visitor, "race", race_board(visitor.lab), follows="race_step")
 
 
 @tabs.add("landscape", "Landscape")
 def landscape(visitor: Visitor) -> Parts:
-    plane = row(setting(visitor, "plane", is_labelled=False), name="end_of_racers")
-    yield row(*_racers(visitor), plane, name="racers")
+    plane = row(setting(visitor, "plane", is_labelled=False), role="far_end")
+    yield row(*_racers(visitor), plane, role="setup")
     yield player(visitor, "landscape", landscape_board(visitor.lab), follows="race_step")
 
 

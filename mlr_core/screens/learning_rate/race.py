@@ -1,18 +1,25 @@
 """Up to four runs from one start: side by side, and as paths on the loss landscape."""
 
 from functools import partial
+from typing import cast
 
 import numpy as np
 
-from mlr_core.arrays import Ints
+from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import Dataset
+from mlr_core.lab import panels
 from mlr_core.lab.computing.budgets import refuse_if_heavy, solver_work, work
 from mlr_core.lab.computing.results import Lab, cached
 from mlr_core.lab.explanations.verdicts import on_the_race
 from mlr_core.lab.settings.run import SolverSettings, StartSettings
 from mlr_core.metrics import accuracy
 from mlr_core.model.curvature import condition
-from mlr_core.playback.board import Board, Series, Spec, board, panel, timeline
+from mlr_core.playback.board import Board, Series, board, timeline
+from mlr_core.playback.spec import (
+    Choice,
+    Mover,
+    PanelSpec,
+)
 from mlr_core.plots import curves, theme
 from mlr_core.plots.points import marker_size
 from mlr_core.plots.theme import loss_text
@@ -22,7 +29,8 @@ from mlr_core.training.analysis.landscape import GRID, landscape
 from mlr_core.training.analysis.measures import TOLERANCE, finish, passes, work_done
 from mlr_core.training.trajectory import Trajectory
 
-_WEIGHTS_BYTES, _MOST_CAPTIONS = 300_000, 3001
+_WEIGHTS_BYTES = 300_000
+_MOST_CAPTIONS = 3001
 
 
 def racers(lab: Lab) -> tuple[SolverSettings, ...]:
@@ -50,35 +58,29 @@ def _gradient_cost(run: Trajectory) -> int:
     return int(len(run.problem.data) * run.weights[0].size)
 
 
-def _distance_panel(runs: list[Trajectory]) -> Spec:
+def _trail(index: int, name: str) -> Mover:
+    """The curve of the run with this index, up to the step."""
+    return cast(Mover, theme.run_style(index)) | {"kind": "trail", "name": name}
+
+
+def _distance_panel(runs: list[Trajectory]) -> PanelSpec:
     distances = [finish(run).distances for run in runs]
-    trails = [
-        {"kind": "trail", "trace": index, "name": name, **theme.run_style(index)}
-        for index, name in enumerate(_names(runs))
-    ]
-    choices = [
-        {
-            "label": label,
-            "value": value,
-            "figure": curves.race(x, distances, title),
-            "movers": trails,
-        }
-        for label, value, title, x in (
-            ("Steps", False, "Step", [np.arange(run.steps + 1.0) for run in runs]),
-            ("Passes", True, "Passes over the data", [passes(run) for run in runs]),
-            (
-                "Work",
-                "work",
-                "Work, in full gradients",
-                [work_done(run) / _gradient_cost(run) for run in runs],
-            ),
-        )
-    ]
-    choices = choices if all(run.legs[0].solver.is_known for run in runs) else choices[:1]
-    return panel("race", "lines", "Loss above its limit", *choices, setting="passes")
+    trails = [_trail(index, name) | {"trace": index} for index, name in enumerate(_names(runs))]
+
+    def against(label: str, value: str | bool, axis_title: str, x: list[Floats]) -> Choice:
+        figure = curves.race(x, distances, axis_title)
+        return {"label": label, "value": value, "figure": figure, "movers": trails}
+
+    choices = [against("Steps", False, "Step", [np.arange(run.steps + 1.0) for run in runs])]
+    # The cost of a student's own solver is not known.
+    if all(run.legs[0].solver.is_known for run in runs):
+        gradients = [work_done(run) / _gradient_cost(run) for run in runs]
+        choices.append(against("Passes", True, "Passes over the data", [passes(run) for run in runs]))
+        choices.append(against("Work", "work", "Work, in full gradients", gradients))
+    return panels.RACE.showing(*choices, setting="passes")
 
 
-def _results(runs: list[Trajectory], test: Dataset | None) -> Spec:
+def _results(runs: list[Trajectory], test: Dataset | None) -> PanelSpec:
     accuracies = ["Accuracy", "Test"] if test else ["Accuracy"]
     rows = [["Run", "Pace", f"Steps to {TOLERANCE:g}", "Loss", *accuracies, "Cost"]]
     for name, run in zip(_names(runs), runs, strict=True):
@@ -95,15 +97,12 @@ def _results(runs: list[Trajectory], test: Dataset | None) -> Spec:
                 f"{cost:,}" if run.legs[0].solver.is_known else "–",
             ]
         )
-    return panel(
-        "results",
-        "table",
-        "At the end",
-        {"rows": rows, "note": "slow: for its solver · cost: multiplications a step"},
+    return panels.RESULTS.showing(
+        {"rows": rows, "note": "slow: for its solver · cost: multiplications a step"}
     )
 
 
-def _losses(name: str, run: Trajectory, steps: Ints) -> Spec:
+def _losses(name: str, run: Trajectory, steps: Ints) -> dict[str, list[str]]:
     return {name: [f"loss {loss_text(loss)}" for loss in run.losses[steps].tolist()]}
 
 
@@ -114,9 +113,11 @@ def race_board(lab: Lab) -> Board:
 
 def side_by_side(runs: list[Trajectory], test: Dataset | None = None, allowance: float = 1) -> Board:
     """The runs share their data, but need not share a model."""
-    panels, all_series = [], []
+    pictures = []
+    all_series = []
     for index, (name, run) in enumerate(zip(_names(runs), runs, strict=True)):
-        problem, has_images = run.problem, digits.are_images(run.problem)
+        problem = run.problem
+        has_images = digits.are_images(run.problem)
         points = points_for(problem, test, max(len(runs), round(1 / allowance)))
         if has_images:
             choice = digits.weight_images(problem, f"run{index}", named=False)
@@ -126,12 +127,12 @@ def side_by_side(runs: list[Trajectory], test: Dataset | None = None, allowance:
         choice["figure"]["layout"]["showlegend"] = False
         choice |= {"caption": f"loss{index}", "note": "" if has_images else points.note}
         all_series.append(Series(partial(_losses, f"loss{index}", run), run.steps, _MOST_CAPTIONS))
-        panels.append(panel(f"run{index}", "regions", name, choice, colour=theme.run_style(index)["colour"]))
+        pictures.append(
+            panels.RUNS[index].showing(choice, title=name, colour=theme.run_style(index)["colour"])
+        )
         all_series.append(weights_series(f"run{index}", run.weights, allowance * _WEIGHTS_BYTES))
-    top = " ".join(f"run{index}" for index in range(len(runs)) for _ in range(12 // len(runs)))
     return board(
-        [*panels, _distance_panel(runs), _results(runs, test)],
-        grid=f'"{top}" 1fr "{"race " * 5}{"results " * 7}" 1fr / {"1fr " * 12}',
+        [*pictures, _distance_panel(runs), _results(runs, test)],
         all_series=all_series,
         timeline=timeline(max(run.steps for run in runs)),
         message=on_the_race(runs),
@@ -140,21 +141,22 @@ def side_by_side(runs: list[Trajectory], test: Dataset | None = None, allowance:
 
 @cached(StartSettings, "racers", "plane")
 def landscape_board(lab: Lab) -> Board:
-    problem, runs, e = lab.problem, runs_of(lab), lab.experiment
+    problem = lab.problem
+    runs = runs_of(lab)
+    e = lab.experiment
     refuse_if_heavy(work(problem, GRID**2), "The landscape")
     surface = landscape(problem, [run.weights for run in runs], e.plane)
     trails = [
-        {"kind": "trail", "x": path[:, 0], "y": path[:, 1], "name": name, **theme.run_style(index)}
+        _trail(index, name) | {"x": path[:, 0], "y": path[:, 1]}
         for index, (name, path) in enumerate(zip(_names(runs), surface.paths, strict=True))
     ]
-    choice = {
+    choice: Choice = {
         "figure": curves.landscape(surface, e.plane, problem.separable),
         "movers": trails,
         "note": f"a projection of {problem.best.weights.size} weights onto a plane",
     }
     return board(
-        [panel("landscape", "lines", "Loss landscape", choice), _distance_panel(runs)],
-        grid='"landscape race" 1fr / 7fr 4fr',
+        [panels.LANDSCAPE.showing(choice), _distance_panel(runs)],
         timeline=timeline(max(run.steps for run in runs)),
         message=_on_roundness(lab),
     )

@@ -1,19 +1,25 @@
 """A ladder of learning rates on the player's timeline: one position a rate."""
 
 import numpy as np
+from numpy.typing import NDArray
 
+from mlr_core.arrays import Floats
+from mlr_core.lab import panels
 from mlr_core.lab.computing.budgets import refuse_if_heavy, work
 from mlr_core.lab.computing.results import Lab, cached
 from mlr_core.lab.explanations.verdicts import what_it_did
 from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.run import RunSettings, StartSettings
-from mlr_core.playback.board import Board, board, panel, timeline
+from mlr_core.playback.board import Board, board, timeline
+from mlr_core.playback.spec import (
+    Choice,
+    Mark,
+    Mover,
+)
 from mlr_core.plots import curves, theme
 from mlr_core.screens.panels import digits
 from mlr_core.screens.panels.regions import points_for, regions_choice, title_for
 from mlr_core.training.tuning.sweep import RUNGS, Sweep, ladder, sweep
-
-_GRID = '"regions loss" 4fr "regions distance" 5fr / 2fr 3fr'
 
 
 @cached(StartSettings, "momentum")
@@ -25,13 +31,14 @@ def sweep_of(lab: Lab) -> Sweep:
 
 @cached(StartSettings, "momentum")
 def sweep_board(lab: Lab) -> Board:
-    problem, result = lab.problem, sweep_of(lab)
+    problem = lab.problem
+    result = sweep_of(lab)
     edge = problem.edge_for(lab.experiment.changed(solver="gd").build_solver())
     limits = {"safe": problem.limits.safe} | ({"edge": edge} if edge else {})
     steps = np.arange(result.losses.shape[1])
-    chosen = {"kind": "choice", "x": steps, "colour": theme.BLUE, "name": "this rate"}
+    chosen: Mover = {"kind": "choice", "x": steps, "colour": theme.BLUE, "name": "this rate"}
     linear = curves.sweep_losses(result, float(problem.best.loss), curves.loss_title(problem.objective))
-    losses = [
+    losses: list[Choice] = [
         {"label": "Linear", "value": False, "figure": linear, "movers": [chosen | {"series": "losses"}]},
         {
             "label": "Log",
@@ -40,7 +47,7 @@ def sweep_board(lab: Lab) -> Board:
             "movers": [chosen | {"series": "distances"}],
         },
     ]
-    distances = {
+    distances: Choice = {
         "figure": curves.sweep_distances(result, {"best": result.rates[result.best], **limits}),
         "movers": [{"kind": "cursor", "trace": 0, "colour": theme.INK}],
         "note": "above the edge, training cannot converge"
@@ -48,37 +55,32 @@ def sweep_board(lab: Lab) -> Board:
         else "below safe, every step lowers the loss",
     }
     if lab.has_images:
-        title, regions = "Weights", digits.weight_images(problem, "weights", across=3)
+        title = "Weights"
+        regions = digits.weight_images(problem, "weights", across=3)
     else:
         # The rates that bounce would stretch the axes far beyond the ones that matter.
         steady = result.final_weights[: result.best + 1]
-        title, regions = (
-            title_for(problem),
-            regions_choice(problem, points_for(problem, lab.test), "weights", steady),
-        )
-    panels = [
-        panel("regions", "regions", f"{title} after {steps[-1]} steps", regions),
-        panel("loss", "lines", "Loss at this rate", *losses, setting="log"),
-        panel("distance", "lines", "How near each rate ends", distances),
+        title = title_for(problem)
+        regions = regions_choice(problem, points_for(problem, lab.test), "weights", steady)
+    shown_panels = [
+        panels.REGIONS.showing(regions, title=f"{title} after {steps[-1]} steps"),
+        panels.LOSS.showing(*losses, title="Loss at this rate", setting="log"),
+        panels.DISTANCE.showing(distances),
     ]
-    marks = [
+    marks: list[Mark] = [
         {"at": np.interp(np.log(rate), np.log(result.rates), np.arange(RUNGS)), "label": f"{name} {rate:.3g}"}
         for name, rate in limits.items()
     ]
     every_rung = np.arange(RUNGS)
+    readouts = [f"η = {rate:.3g}" for rate in result.rates]
     return board(
-        panels,
-        grid=_GRID,
+        shown_panels,
         frames={
             "weights": {"steps": every_rung, "values": result.final_weights},
-            **{
-                name: {"steps": every_rung, "values": np.minimum(values, 1e30).astype(np.float32)}
-                for name, values in (("losses", result.losses), ("distances", result.distances))
-            },
+            "losses": {"steps": every_rung, "values": _in_single_precision(result.losses)},
+            "distances": {"steps": every_rung, "values": _in_single_precision(result.distances)},
         },
-        timeline=timeline(
-            RUNGS - 1, "Learning rate", marks, readouts=[f"η = {rate:.3g}" for rate in result.rates]
-        ),
+        timeline=timeline(RUNGS - 1, "Learning rate", marks) | {"readouts": readouts},
         message=[
             f"{what_it_did(problem, found)}. {hint}"
             for found, hint in zip(result.convergences, _hints(result), strict=True)
@@ -86,9 +88,14 @@ def sweep_board(lab: Lab) -> Board:
     )
 
 
+def _in_single_precision(values: Floats) -> NDArray[np.float32]:
+    return np.minimum(values, 1e30).astype(np.float32)
+
+
 def _hints(result: Sweep) -> list[str]:
     best_rung = result.best
-    best, to_beat = result.rates[best_rung], 0.99 * result.convergences[best_rung].last_gap
+    best = result.rates[best_rung]
+    to_beat = 0.99 * result.convergences[best_rung].last_gap
     hints = []
     for rung, found in enumerate(result.convergences):
         if rung == best_rung:
@@ -103,6 +110,8 @@ def _hints(result: Sweep) -> list[str]:
 
 def watching(lab: Lab) -> dict[str, object]:
     """The changes that make Train show the sweep's chosen run."""
-    result, rung, bounds = sweep_of(lab), lab.experiment.rung, declared(RunSettings, "rate")
+    result = sweep_of(lab)
+    rung = lab.experiment.rung
+    bounds = declared(RunSettings, "rate")
     rate = np.clip(result.rates[result.best if rung is None else rung], bounds.least, bounds.most)
     return {"solver": "gd", "rate": float(rate), "earlier": (), "step": 0}

@@ -1,12 +1,11 @@
 """A lesson as one page to print."""
 
+import gzip
 import html
-from xml.etree.ElementTree import tostring
-
-from latex2mathml.converter import convert_to_element
 
 from mlr_core.lab.lessons.lesson import Beat, Lesson, emphasised
 from mlr_core.lab.lessons.questions import Choice, Goal
+from mlr_core.playback.assets import TEMML
 from mlr_core.playback.glossary import terms_in
 from mlr_core.screens.lessons.pictures import picture_of_beat
 from mlr_core.screens.markup import image_address
@@ -18,13 +17,20 @@ section { display: flow-root; break-inside: avoid; border-top: 1px solid #ccc; }
 img { float: right; width: 11em; margin: 1em 0 1em 1em; }
 .note, dl { font-size: 10pt; }
 dt { font-weight: 700; }
+.formula { margin: 0.5em 0; }
+.tml-left { text-align: -webkit-left; }
+.tml-right { text-align: -webkit-right; }
 </style>%s</html>"""
-# A formula could also ask for links and styles.
-_SAFE_ATTRIBUTES = {"display", "stretchy", "fence", "form", "mathvariant", "width", "accent", "columnalign"}
+# Temml refuses the commands that ask for links, images and styles. A formula that it cannot read stays text.
+_DRAW_FORMULAS = """
+for (const node of document.querySelectorAll(".formula"))
+  temml.render(node.textContent, node, { displayMode: true, throwOnError: false });
+"""
 
 
 def handout(lesson: Lesson) -> bytes:
-    title, beats = html.escape(lesson.title), lesson.beats
+    title = html.escape(lesson.title)
+    beats = lesson.beats
     pictures = [picture_of_beat(beat) for beat in beats]
     parts = [f"<h1>{title}</h1><p>{html.escape(lesson.summary)}</p>"]
     for at, beat in enumerate(beats):
@@ -40,6 +46,9 @@ def handout(lesson: Lesson) -> bytes:
     )
     if entries:
         parts.append(f"<h2>Terms</h2><dl>{''.join(entries)}</dl>")
+    if any(beat.formula for beat in beats):
+        renderer = gzip.decompress(TEMML.read_bytes()).decode()
+        parts.append(f"<script>{renderer}</script><script>{_DRAW_FORMULAS}</script>")
     return (_PAGE % (title, "".join(parts))).encode()
 
 
@@ -47,7 +56,7 @@ def _words(beat: Beat, lead: str) -> str:
     pieces = map(html.escape, emphasised(beat.text))
     text = "".join(f"<b>{piece}</b>" if at % 2 else piece for at, piece in enumerate(pieces))
     notes = "".join(f'<p class="note">{html.escape(lines)}</p>' for lines in beat.note.split("\n\n") if lines)
-    formula = beat.formula and _mathml(beat.formula)
+    formula = beat.formula and f'<div class="formula">{html.escape(beat.formula)}</div>'
     return f"<p><b>{lead}</b>{text}</p>{formula}{_asked(beat)}{notes}"
 
 
@@ -55,15 +64,3 @@ def _asked(beat: Beat) -> str:
     if isinstance(beat.asks, Choice):
         return f"<ol>{''.join(f'<li>{html.escape(choice)}' for choice in beat.asks.choices)}</ol>"
     return f"<p><b>Goal:</b> {beat.asks.key}.</p>" if isinstance(beat.asks, Goal) else ""
-
-
-def _mathml(formula: str) -> str:
-    try:
-        tree = convert_to_element(formula, display="block")
-    except Exception:
-        # The converter has a class of its own for each mistake.
-        return f"<pre>{html.escape(formula)}</pre>"
-    for node in tree.iter():
-        node.text = node.text and html.unescape(node.text)
-        node.attrib = {name: value for name, value in node.attrib.items() if name in _SAFE_ATTRIBUTES}
-    return tostring(tree, encoding="unicode", short_empty_elements=False)

@@ -1,5 +1,6 @@
 """Lessons: those that are ready, and one's own."""
 
+from collections.abc import Iterable
 from functools import partial
 from itertools import chain
 
@@ -7,10 +8,23 @@ from mlr_core.lab import files
 from mlr_core.lab.lessons import file, writing
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import Lesson, emphasised
+from mlr_core.lab.lessons.opening import begin_lesson
 from mlr_core.lab.settings.experiment import PAGES
 from mlr_core.lab.storage import lasting
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Button, FileIn, FileOut, Fold, Group, Parts, Text, columns, row, stack
+from mlr_core.screens.blocks import (
+    Button,
+    FileIn,
+    FileOut,
+    Fold,
+    Group,
+    Parts,
+    Text,
+    columns,
+    grid,
+    row,
+    stack,
+)
 from mlr_core.screens.frame.own_work import offers_hand_in, owner_row
 from mlr_core.screens.inputs import Draft, attempt, fault
 from mlr_core.screens.lessons.pictures import picture_of
@@ -28,7 +42,7 @@ def ready(visitor: Visitor) -> Parts:
         topics.setdefault(lesson.topic or "For this class", []).append(lesson)
     for number, (topic, lessons) in enumerate(topics.items()):
         yield Text(topic, "heading")
-        yield Group("grid", [_card(visitor, lesson) for lesson in lessons], f"lessons_{number}")
+        yield _cards(visitor, lessons, f"lessons_{number}")
 
 
 @tabs.add("own", "Your own")
@@ -39,19 +53,24 @@ def own(visitor: Visitor) -> Parts:
     yield Text(
         "Lessons are written in the Softmax Lab app. A lesson file that was made there opens here too."
     )
-    yield Group("grid", [_card(visitor, lesson) for lesson in visitor.catalog.own], "lessons_0")
+    yield _cards(visitor, visitor.catalog.own, "own_lessons")
     yield from _opener(visitor)
 
 
+def _cards(visitor: Visitor, lessons: Iterable[Lesson], name: str) -> Group:
+    return grid([_card(visitor, lesson) for lesson in lessons], name, least_width=280, most_columns=4)
+
+
 def _card(visitor: Visitor, lesson: Lesson) -> Button:
-    begin = partial(visitor.begin_lesson, Place(lesson, 0))
-    key, image = f"lesson_{lesson.id}", picture_of(lesson)
+    begin = partial(begin_lesson, visitor, Place(lesson, 0))
+    key = f"lesson_{lesson.id}"
+    image = picture_of(lesson)
     return Button(lesson.title, begin, key=key, weight="tertiary", image=image, note=lesson.summary)
 
 
 def _own_lessons(visitor: Visitor) -> Parts:
     catalog = visitor.catalog
-    if writing.growing(visitor):
+    if writing.target_lesson(visitor):
         yield Text("To add to the lesson that is marked, set up any page and press Add to a lesson.")
     elif catalog.own:
         yield Text(
@@ -68,9 +87,9 @@ def _own_lessons(visitor: Visitor) -> Parts:
     for lesson in catalog.own:
         beats = [_beat(visitor, Place(lesson, at)) for at in range(len(lesson.beats))]
         yield Group("box", [row(*_heading(visitor, lesson)), *beats], f"own_{lesson.id}")
-    if writing.growing(visitor):
+    if writing.target_lesson(visitor):
         explained = "The next screen that you add will be the first of a new lesson."
-        yield Button("Begin another lesson", partial(catalog.grow, ""), explained)
+        yield Button("Begin another lesson", partial(catalog.choose_target, ""), explained)
     elif catalog.own:
         yield Text("The next screen that you add begins a new lesson.", "remark")
 
@@ -116,18 +135,21 @@ def _heading(visitor: Visitor, lesson: Lesson) -> Parts:
         draft.discard()
 
     yield draft.box("Title", then=rename, max_length=80, is_labelled=False)
-    if visitor.catalog.growing == lesson.id:
+    if visitor.catalog.target_id == lesson.id:
         yield Text("New screens go here", "badge")
     else:
-        yield Button("Add to this one", partial(visitor.catalog.grow, lesson.id), key=f"grow_{lesson.id}")
+        yield Button(
+            "Add to this one", partial(visitor.catalog.choose_target, lesson.id), key=f"grow_{lesson.id}"
+        )
     yield Button(
-        "Preview", partial(visitor.begin_lesson, Place(lesson, 0)), key=f"give_{lesson.id}", weight="primary"
+        "Preview", partial(begin_lesson, visitor, Place(lesson, 0)), key=f"give_{lesson.id}", weight="primary"
     )
     yield Button("Delete lesson", partial(writing.delete, visitor, lesson.id), key=f"drop_{lesson.id}")
 
 
 def _beat(visitor: Visitor, place: Place) -> Group:
-    beat, (lesson, at) = place.beat, place
+    beat = place.beat
+    (lesson, at) = place
     actions = {
         "Edit": (partial(writing.edit, visitor, place), True),
         "Up": (partial(writing.move, visitor, lesson.id, at, -1), at > 0),
@@ -143,4 +165,4 @@ def _beat(visitor: Visitor, place: Place) -> Group:
         text += f" (Right answer: {beat.asks.key}. Points: {beat.asks.points:g}. "
         text += f"Column in the marks: {lesson.id} beat {at + 1}.)"
     words = Text(f"{at + 1}. {beat.says.capitalize()}, on {PAGES[beat.page]}: {text}")
-    return row(words, row(*buttons), name=f"listed_beat_{lesson.id}_{at}")
+    return row(words, row(*buttons), name=f"{lesson.id}_{at}", role="list_item")

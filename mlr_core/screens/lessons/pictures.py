@@ -25,7 +25,8 @@ def picture_of(lesson: Lesson) -> str:
 
 
 def picture_of_beat(beat: Beat) -> str:
-    lab, e = Lab(beat.settings, {"lesson": beat.data} if beat.data else {}), beat.settings
+    lab = Lab(beat.settings, {"lesson": beat.data} if beat.data else {})
+    e = beat.settings
     if beat.page == "softmax":
         return thumbnails.of_bars(softmax(np.array(e.activations)))
     if e.tab == "typed" and len({len(row) for row in e.typed}) == 1 and e.typed[0]:

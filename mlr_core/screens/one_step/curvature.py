@@ -1,5 +1,6 @@
 """The Hessian, and what Newton's method makes of it."""
 
+from mlr_core.lab import panels
 from mlr_core.lab.computing.budgets import MOST_DRAWN_WEIGHTS
 from mlr_core.model.curvature import block_traces, full_rank
 from mlr_core.plots import explainers, matrices
@@ -15,11 +16,15 @@ def describe(view: StepView) -> Group:
 
 def _hessian(view: StepView) -> Parts:
     numbers = view.numbers
-    size, terms, hint = numbers.here.weights.size, view.terms, "enlarge it for the values"
+    size = numbers.here.weights.size
+    terms = view.terms
+    hint = "enlarge it for the values"
     note = matrices.describe_spectrum(numbers.spectrum.values, size)
     if size > MOST_DRAWN_WEIGHTS:
         hessian = block_traces(numbers.objective, numbers.here.outputs_t)
-        terms, note, hint = [], f"{note} · each cell is the trace of a block", ""
+        terms = []
+        note = f"{note} · each cell is the trace of a block"
+        hint = ""
     else:
         hessian = numbers.tidy_hessian(numbers.run.hessian(numbers.step))
     figure = matrices.hessian(hessian, view.classes, terms)
@@ -28,7 +33,7 @@ def _hessian(view: StepView) -> Parts:
     else:
         hint = hint and "point at a cell for its value"
     yield Formula(_formula(view))
-    yield view.chart("hessian", "Hessian", figure, note, hint=hint, kind="matrix")
+    yield view.chart(panels.HESSIAN, figure, note, hint=hint)
     yield Text(_why_zeros(view), "note")
     cost = f"Solving with H costs about {size:,}³ multiplications, so large models never form it."
     yield Text(f"{_damping(view)} {cost}", "note")
@@ -36,11 +41,13 @@ def _hessian(view: StepView) -> Parts:
 
 def _directions(view: StepView) -> Parts:
     numbers = view.numbers
-    values, size = numbers.spectrum.values, numbers.here.weights.size
-    figure, zeros = explainers.eigenvalues(values, size), size - len(values)
-    yield view.chart("eigenvalues", "Eigenvalues", figure, "zeros are drawn on the floor")
+    values = numbers.spectrum.values
+    size = numbers.here.weights.size
+    figure = explainers.eigenvalues(values, size)
+    zeros = size - len(values)
+    yield view.chart(panels.EIGENVALUES, figure, "zeros are drawn on the floor")
     listed = [*map(decimals, values), *(["0"] * zeros if zeros <= 3 else [f"0 ({zeros} times)"])]
-    yield stack(Text(f"λ = {', '.join(listed)}", "note"), name="eigenvalues")
+    yield stack(Text(f"λ = {', '.join(listed)}", "note"), role="long_note")
     yield from view.matrix(view.nabla + r" \text{: uphill}", numbers.here.gradient, "Gradient direction")
     angle = "" if numbers.angle is None else f", {numbers.angle:.0f}° from downhill"
     newton = rf"-H^{{+}} {view.nabla} \text{{: Newton{angle}}}"
@@ -84,7 +91,8 @@ def _why_zeros(view: StepView) -> str:
 
 def _damping(view: StepView) -> str:
     update = view.numbers.update
-    before, after = view.numbers.here.loss, view.numbers.loss_after_full_newton_step
+    before = view.numbers.here.loss
+    after = view.numbers.loss_after_full_newton_step
     full = f"A full Newton step takes the loss from {before:.6g} to {after:.6g}."
     if update is None or not update.solver.uses_hessian:
         return full

@@ -23,11 +23,13 @@ def describe(view: StepView) -> Parts:
         yield Text("The derivation is for softmax with the cross-entropy loss.", "info")
         yield Button("Use cross-entropy", partial(view.visitor.change, loss="cross_entropy"))
         return
-    yield columns([view.regions("", follow=True)], _so_far(view), shares=[4, 7], name="right_first")
+    yield columns([view.regions("", follow=True)], _so_far(view), shares=[4, 7], role="result_first")
 
 
 def _so_far(view: StepView) -> Parts:
-    lines, at, change = _lines(view), view.lab.experiment.line, view.visitor.change
+    lines = _lines(view)
+    at = view.lab.experiment.line
+    change = view.visitor.change
     formula, words, numbers = lines[at - 1]
     yield row(
         Button("Previous line", partial(change, line=at - 1), is_enabled=at > 1),
@@ -46,9 +48,14 @@ def _so_far(view: StepView) -> Parts:
 
 
 def _lines(view: StepView) -> list[_Line]:
-    numbers, n = view.numbers, view.point
-    a, y, t, label = numbers.activations[n], numbers.outputs[n], numbers.targets[n], view.lab.training.y[n]
-    point, truth = demonstrations.one_point(a, label), view.classes[label]
+    numbers = view.numbers
+    n = view.point
+    a = numbers.activations[n]
+    y = numbers.outputs[n]
+    t = numbers.targets[n]
+    label = view.lab.training.y[n]
+    point = demonstrations.one_point(a, label)
+    truth = view.classes[label]
     by_probability = demonstrations.slopes_by_probability(y, label)
     return [
         _Line(

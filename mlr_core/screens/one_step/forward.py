@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from mlr_core.lab import panels
 from mlr_core.plots.network import network
 from mlr_core.plots.theme import decimals
 from mlr_core.screens.blocks import Formula, Parts, Text, columns
@@ -10,14 +11,15 @@ from mlr_core.screens.one_step.view import StepView
 
 
 def describe(view: StepView) -> Parts:
-    numbers, n = view.numbers, view.point
+    numbers = view.numbers
+    n = view.point
     layers = (numbers.phi[n], numbers.here.weights, numbers.activations[n], numbers.outputs[n])
     figure = network(*layers, view.terms, view.classes, view.link)
     truth = view.classes[view.lab.training.y[n]]
     note = f"true class {truth} · loss {decimals(numbers.point_losses[n])} · dotted: w < 0"
     yield columns(
         [view.regions("", legend=False, follow=True)],
-        [view.chart("network", f"Point {n + 1}", figure, note)],
+        [view.chart(panels.NETWORK, figure, note, title=f"Point {n + 1}")],
         [
             *view.matrix(r"W \text{, for } A = \Phi W", numbers.here.weights, "Weights", heading_length=7),
             *map(Formula, _totals(view)),
@@ -32,8 +34,11 @@ def describe(view: StepView) -> Parts:
 
 
 def _totals(view: StepView) -> Iterator[str]:
-    numbers, s, tex = view.numbers, view.s, view.tex
-    objective, total = numbers.objective, numbers.summed_loss
+    numbers = view.numbers
+    s = view.s
+    tex = view.tex
+    objective = numbers.objective
+    total = numbers.summed_loss
     formula = {
         "softmax": rf"-\sum {s}t_{{nk}} \ln y_{{nk}}",
         "sigmoid": rf"-\sum {s}\ln |1 - t_{{nk}} - y_{{nk}}|",

@@ -15,20 +15,24 @@ _DASH = "4px,12px"
 
 
 def describe(view: StepView) -> Group:
-    stage, problem = view.lab.experiment.stage, view.lab.problem
-    update, batch = view.numbers.update, view.numbers.batch
-    under, note = [], ""
+    stage = view.lab.experiment.stage
+    problem = view.lab.problem
+    update = view.numbers.update
+    batch = view.numbers.batch
+    under = []
+    note = ""
     if update and stage in ("change", "next") and problem.data.X.shape[1] == 2:
         under = boundaries(problem, update.weights, shown(problem.data).ranges, dash=_DASH)
         note = "solid: before the step · dashed: after it"
     if batch is not None:
         under.append(highlight(view.locate(batch[:1000]), "batch", 14))
     regions = view.regions(note, *under, follow=stage == "point")
-    return columns([regions], _calculation(view), shares=[4, 7], name="right_first")
+    return columns([regions], _calculation(view), shares=[4, 7], role="result_first")
 
 
 def _calculation(view: StepView) -> Parts:
-    stage, update = view.lab.experiment.stage, view.numbers.update
+    stage = view.lab.experiment.stage
+    update = view.numbers.update
     yield setting(view.visitor, "stage", is_labelled=False)
     if stage == "point":
         yield from _one_point(view)
@@ -49,16 +53,19 @@ def _in_order(view: StepView, *tables: tuple[str, Floats, str]) -> Parts:
 
 
 def _one_point(view: StepView) -> Parts:
-    numbers, n = view.numbers, view.point
+    numbers = view.numbers
+    n = view.point
     yield Text(f"One point's gradient is its error times its features φ.{view.meaning_of_z}")
     error = rf"y_{{{n + 1}}} - t_{{{n + 1}}}"
     yield Formula(f"${error}$: the error of point {n + 1}")
     values = [numbers.outputs[n], numbers.targets[n], numbers.errors[n]]
     last_row = [(2, k) for k in range(len(view.classes))]
     yield view.table("This point's error", values, ["y", "t", "y − t"], view.classes, marked=last_row)
-    s, times = "", ""
+    s = ""
+    times = ""
     if (row_weights := numbers.objective.row_weights) is not None:
-        s, times = rf"s_{{{n + 1}}}\,", f", times its weight {row_weights[n]:.6g}"
+        s = rf"s_{{{n + 1}}}\,"
+        times = f", times its weight {row_weights[n]:.6g}"
     yield Formula(rf"${s}\phi_{{{n + 1}}} ({error})^\top$: each feature times each error{times}")
     products = np.column_stack([numbers.phi[n], numbers.contribution(n)])
     yield view.table("This point's gradient", products, view.terms, ["φ", *view.classes])
@@ -66,7 +73,8 @@ def _one_point(view: StepView) -> Parts:
 
 def _all_points(view: StepView) -> Parts:
     numbers = view.numbers
-    objective, batch = numbers.objective, numbers.batch
+    objective = numbers.objective
+    batch = numbers.batch
     rows = objective.points if batch is None else len(batch)
     which = "all" if batch is None else "the batch’s"
     yield Text(

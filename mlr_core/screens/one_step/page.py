@@ -31,7 +31,8 @@ def derivation_tab(visitor: Visitor) -> Parts:
 
 @tabs.add("gradient", "Gradient")
 def gradient_tab(visitor: Visitor) -> Parts:
-    view, follows_a_point = StepView.of(visitor), visitor.experiment.stage == "point"
+    view = StepView.of(visitor)
+    follows_a_point = visitor.experiment.stage == "point"
     yield _timeline(view, textbook.gradient, textbook.gradient_step, follows_a_point=follows_a_point)
     yield gradient.describe(view)
 
@@ -66,5 +67,5 @@ def _timeline(view: StepView, *functions: Callable[..., object], follows_a_point
         stepper(view.visitor, view.lab),
         *(view.point_input() if follows_a_point else ()),
         Fold("Code", code, "menu", "The lines of numpy behind this tab."),
-        name="timeline",
+        role="timeline",
     )

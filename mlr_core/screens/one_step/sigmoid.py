@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from mlr_core.lab import panels
 from mlr_core.model.binary import SigmoidForm, difference
 from mlr_core.model.demonstrations import two_class_forms
 from mlr_core.plots import explainers
@@ -42,7 +43,7 @@ def _as_a_sigmoid(view: StepView, first: float, second: float) -> Parts:
     figure = explainers.comparison(differences, curves, ("a₂ − a₁", "Probability y₂"), second - first)
     by_softmax = view.tex(two_class_forms(first, np.array([second]))[0][0])
     yield Formula(rf"$y_2 = e^{{a_2}} / (e^{{a_1}} + e^{{a_2}}) = \sigma(a_2 - a_1) = {by_softmax}$")
-    yield view.chart("sigmoid", "Softmax of two is the sigmoid", figure, "only the difference matters")
+    yield view.chart(panels.SIGMOID, figure, "only the difference matters")
 
 
 def _points(view: StepView, form: SigmoidForm) -> Parts:
@@ -57,7 +58,8 @@ def _points(view: StepView, form: SigmoidForm) -> Parts:
 
 
 def _newton_step(view: StepView, form: SigmoidForm) -> Parts:
-    numbers, terms = view.numbers, view.terms
+    numbers = view.numbers
+    terms = view.terms
     yield Formula(r"$H = \Phi^\top R\, \Phi$")
     yield view.table("Binary Hessian", numbers.tidy_hessian(form.hessian), terms, terms)
     # Only one this small is inverted by hand.
@@ -82,12 +84,14 @@ def _newton_step(view: StepView, form: SigmoidForm) -> Parts:
 
 
 def _differences(view: StepView) -> list[str]:
-    update, l2 = view.numbers.update, view.numbers.objective.l2
+    update = view.numbers.update
+    l2 = view.numbers.objective.l2
     if update is None:
         return []
     if not update.solver.uses_hessian:
         return ["its solver is not Newton"]
-    move, length = update.taken.move, update.taken.length
+    move = update.taken.move
+    length = update.taken.length
     reasons = {
         "conjugate gradients find the step only roughly": not update.solver.forms_hessian,
         f"it has an L2 penalty of {l2:g}": l2,

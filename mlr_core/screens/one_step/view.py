@@ -10,6 +10,10 @@ from numpy.typing import ArrayLike
 from mlr_core.arrays import Floats, Ints
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.visitor import Visitor
+from mlr_core.playback.panel import Panel
+from mlr_core.playback.spec import (
+    Choice,
+)
 from mlr_core.plots.points import highlight, pointer, shown
 from mlr_core.plots.theme import Figure, Trace, padded_range
 from mlr_core.screens import numbers
@@ -101,8 +105,8 @@ class StepView:
     ) -> Table:
         return numbers.table(self.visitor, name, values, rows, columns, **facts)
 
-    def chart(self, name: str, title: str, figure: Figure, note: str, **facts: Any) -> Player:
-        return chart(self.visitor, name, title, figure, note, scene=self.scene, **facts)
+    def chart(self, panel: Panel, figure: Figure, note: str, title: str = "", hint: str = "") -> Player:
+        return chart(self.visitor, panel, figure, note, title=title, hint=hint, scene=self.scene)
 
     def matrix(
         self, formula: str, values: Floats, name: str, visible: int = 6, heading_length: int = 10
@@ -126,22 +130,38 @@ class StepView:
         training = self.lab.training
         return locate(self.lab.problem, training.X[rows], training.y[rows], self.numbers.here.weights)
 
-    def regions(self, note: str, *under: Trace, follow: bool = False, **style: Any) -> Player:
+    def regions(
+        self, note: str, *under: Trace, follow: bool = False, sizes: Floats | None = None, legend: bool = True
+    ) -> Player:
         """With `follow`, the followed point is marked, and a click chooses another."""
-        points, at, name = shown(self.lab.training), self.locate([self.point])[0], f"point {self.point + 1}"
+        points = shown(self.lab.training)
+        annotations = []
+        options: Choice = {}
         if follow:
+            at = self.locate([self.point])[0]
+            name = f"point {self.point + 1}"
             ranges = [padded_range(axis) for axis in self.locate(points.rows).T]
-            size = style["sizes"][self.point] + 8 if "sizes" in style else 22
+            size = 22 if sizes is None else sizes[self.point] + 8
             under = (*under, highlight(at[None], name, size))
-            style |= {"annotations": [pointer(at, name, ranges)], "clicks": "point"}
-            style["hint"] = "" if note else "choose a point to follow it"
-        weights = self.numbers.here.weights
-        board = still_regions(self.lab.problem, points, weights, "Regions", under=under, note=note, **style)
+            annotations.append(pointer(at, name, ranges))
+            options = {"clicks": "point", "hint": "" if note else "choose a point to follow it"}
+        board = still_regions(
+            self.lab.problem,
+            points,
+            self.numbers.here.weights,
+            "Regions",
+            under=under,
+            annotations=annotations,
+            note=note,
+            sizes=sizes,
+            legend=legend,
+            options=options,
+        )
 
         def choose(member: list[int]) -> None:
             self.visitor.change(point=int(points.rows[member[0]]))
 
-        return player(self.visitor, "points", board, scene=self.scene, click=choose)
+        return player(self.visitor, "points", board, scene=self.scene, listeners={"click": choose})
 
     def rows(self, blocks: Mapping[str, Floats], usual: int) -> Table:
         """N×K or N×M matrices side by side. A table that scrolls begins at the followed point."""
@@ -152,7 +172,8 @@ class StepView:
             visible = min(count, usual, 10)
         first = self.point if count > visible else 0
         order = (first + np.arange(min(count, _MOST_ROWS))) % count
-        names, columns = [], []
+        names = []
+        columns = []
         if (row_weights := self.numbers.objective.row_weights) is not None:
             blocks = {"s": row_weights, **blocks}
         for symbol, block in blocks.items():

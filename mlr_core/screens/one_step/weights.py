@@ -22,7 +22,8 @@ def describe(view: StepView) -> Group:
 
 
 def _tables(view: StepView) -> Parts:
-    numbers, visible = view.numbers, view.rows_of_weights()
+    numbers = view.numbers
+    visible = view.rows_of_weights()
     yield from view.matrix(r"W \text{, as the solver sees it}", numbers.here.weights, "Weights")
     yield from (Text(line, "note") for line in _symbols(view))
     terms = [term.replace("z", "x") for term in view.terms]
@@ -32,7 +33,8 @@ def _tables(view: StepView) -> Parts:
     likeness = ", the way statistics packages print them" if view.link == "softmax" else ""
     yield Formula(f"As differences from the first class{likeness}")
     first, *others = shortened(view.classes, 11)
-    differences, names = numbers.tidy(numbers.weights_against_first_class), [f"{n} − {first}" for n in others]
+    differences = numbers.tidy(numbers.weights_against_first_class)
+    names = [f"{n} − {first}" for n in others]
     yield view.table("Differences", differences, terms, names, heading_length=25, visible=visible)
 
 
@@ -42,10 +44,12 @@ def _symbols(view: StepView) -> Iterator[str]:
         yield "Each g is a Gaussian bump on a grid over the data. Its height has no units."
         return
     for index, name in enumerate(view.lab.training.feature_names[:4]):
-        x, z = subscripted("x", index + 1), subscripted("z", index + 1)
+        x = subscripted("x", index + 1)
+        z = subscripted("z", index + 1)
         line = f"{x} is feature {index + 1}" if name == f"x{index + 1}" else f"{x} is the feature “{name}”"
         if features.symbol == "z":
-            centre, spread = features.centre[index], features.spread[index]
+            centre = features.centre[index]
+            spread = features.spread[index]
             line += f", and {z} = ({x} {'+' if centre < 0 else '−'} {abs(centre):.7g}) / {spread:.7g}"
         yield f"{line}."
     if len(features.centre) > 4:
@@ -53,7 +57,8 @@ def _symbols(view: StepView) -> Iterator[str]:
 
 
 def _editor(view: StepView) -> Group:
-    visitor, (size, classes) = view.visitor, view.numbers.objective.shape
+    visitor = view.visitor
+    (size, classes) = view.numbers.objective.shape
     draft = Draft(visitor, "weights", format_matrix(view.numbers.tidy(view.numbers.here.weights), digits=8))
     layout = "a row for each basis function, the biases first, and a column for each class"
     if classes == 2:
@@ -79,4 +84,8 @@ def _editor(view: StepView) -> Group:
     elif view.lab.given_weights_fit and view.lab.experiment.start != "given":
         again = partial(visitor.change, start="given", step=0, earlier=())
         buttons.append(Button("Use my earlier W", again, "The one last typed."))
-    return Group("form", [draft.box("Edit or paste W", f"Give {layout}.", lines=4), row(*buttons)], "weights")
+    return Group(
+        "form",
+        [draft.box("Edit or paste W", f"Give {layout}.", lines=4, wraps=False), row(*buttons)],
+        "weights",
+    )

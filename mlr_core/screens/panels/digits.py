@@ -4,8 +4,11 @@ import numpy as np
 
 from mlr_core.data.dataset import Dataset
 from mlr_core.data.samples import PIXELS
-from mlr_core.playback.board import Spec
+from mlr_core.playback.spec import (
+    Choice,
+)
 from mlr_core.plots import images, theme
+from mlr_core.screens.panels.regions import model_of
 from mlr_core.training.problem import Problem
 
 TITLE = "What each class looks for"
@@ -15,7 +18,7 @@ def are_images(problem: Problem) -> bool:
     return problem.data.feature_names == PIXELS and problem.objective.shape[0] == 1 + len(PIXELS)
 
 
-def weight_images(problem: Problem, series: str, across: int = 5, named: bool = True) -> Spec:
+def weight_images(problem: Problem, series: str, across: int = 5, named: bool = True) -> Choice:
     """A class's 64 weights, laid out like the pixels that they multiply."""
     classes = problem.data.classes
     places = images.tiles(len(classes), across, gap_above=1 + named)
@@ -32,19 +35,18 @@ def weight_images(problem: Problem, series: str, across: int = 5, named: bool = 
     }
 
 
-def pad(problem: Problem, parts: dict[str, Dataset]) -> Spec:
+def pad(problem: Problem, parts: dict[str, Dataset]) -> Choice:
     """The drawing pad, which also shows the images in a cell of the confusion matrix."""
     classes = problem.data.classes
     return {
         "series": "weights",
-        "centre": problem.features.centre,
-        "spread": problem.features.spread,
-        "link": problem.objective.loss.link,
+        "model": model_of(problem),
         "classes": classes,
         "colours": [theme.colour(label) for label in range(len(classes))],
-        "parts": {
+        "images": {
             name: {"sixteenths": np.rint(16 * rows.X).astype(np.uint8), "labels": rows.y.astype(np.uint8)}
             for name, rows in parts.items()
         },
+        "imagesSetting": "rows",
         "hint": "or click a cell of the confusion matrix",
     }

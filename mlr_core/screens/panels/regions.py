@@ -1,13 +1,18 @@
 """The decision-regions panel, for every board that has one."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import Dataset
-from mlr_core.playback.board import Board, Series, Spec, board, panel
+from mlr_core.lab import panels
+from mlr_core.playback.board import Board, Series, board
+from mlr_core.playback.spec import (
+    Choice,
+    Model,
+)
 from mlr_core.plots import decision, theme
 from mlr_core.plots.points import MOST_POINTS, Shown, highlight, legend_entry, marker_size, shown
 from mlr_core.plots.projection import Projection, projection_for
@@ -39,6 +44,12 @@ def locate(problem: Problem, X: Floats, y: Ints, weights: Floats) -> Floats:
     return flat.places(X, y, weights) if (flat := projection_for(problem)) else X
 
 
+def model_of(problem: Problem) -> Model:
+    """The feature map's own arrays, and the link."""
+    arrays = {name: value for name, value in vars(problem.features).items() if isinstance(value, np.ndarray)}
+    return cast(Model, arrays) | {"link": problem.objective.loss.link}
+
+
 def regions_choice(
     problem: Problem,
     points: Shown,
@@ -47,11 +58,12 @@ def regions_choice(
     *,
     batch: str | None = None,
     size: float | None = None,
-) -> Spec:
+) -> Choice:
     """`series` names the frames that hold the stack of `weights`, and `batch` those with the batches."""
-    link, size = problem.objective.loss.link, size or marker_size(points)
+    link = problem.objective.loss.link
+    size = size or marker_size(points)
     gold = highlight(np.empty((0, 2)), "", size + 10)["marker"]
-    choice = {
+    choice: Choice = {
         "series": series,
         "batch": batch,
         "batchMarker": gold,
@@ -62,14 +74,12 @@ def regions_choice(
         reach = weights[np.linspace(0, len(weights) - 1, 12).astype(np.intp)]
         figure = flat.frame(flat.placed(points, weights[0], reach), size)
         decision.with_outputs(figure, points.classes, link)
-        choice |= _projected(flat, points) | {"model": {"link": link}}
+        choice |= _projected(flat, points)
+        choice["model"] = {"link": link}
     else:
         figure = decision.regions_frame(points, link, size)
-        model = {
-            name: value for name, value in vars(problem.features).items() if isinstance(value, np.ndarray)
-        }
         choice |= {
-            "model": model | {"link": link},
+            "model": model_of(problem),
             "shade": decision.SHADE,
             "note": points.note,
         }
@@ -79,8 +89,9 @@ def regions_choice(
     return choice | {"figure": figure}
 
 
-def _projected(flat: Projection, points: Shown) -> Spec:
-    features, grid = flat.problem.features, flat.grid(points)
+def _projected(flat: Projection, points: Shown) -> Choice:
+    features = flat.problem.features
+    grid = flat.grid(points)
     return {
         "kind": "projection",
         "phi": features(points.X).T,
@@ -101,11 +112,11 @@ def still_regions(
     title: str,
     *,
     under: Sequence[Trace] = (),
-    annotations: Sequence[Spec] = (),
+    annotations: Sequence[dict[str, Any]] = (),
     note: str = "",
     sizes: Floats | None = None,
     legend: bool = True,
-    **options: Any,
+    options: Choice | None = None,
 ) -> Board:
     """The regions at one W. `under` are traces to go beneath the points, and `sizes` has one entry a row.
 
@@ -113,9 +124,10 @@ def still_regions(
     """
     flat = projection_for(problem)
     if flat:
-        choice: Spec = {"kind": "figure", "figure": flat.still(points, weights)} | options
+        choice: Choice = {"kind": "figure", "figure": flat.still(points, weights)}
     else:
-        choice = regions_choice(problem, points, "weights", weights[None]) | options
+        choice = regions_choice(problem, points, "weights", weights[None])
+    choice |= options or {}
     choice["note"] = " · ".join(filter(None, [note, flat.note if flat else "", points.note]))
     figure = choice["figure"]
     for trace in figure["data"]:
@@ -126,5 +138,5 @@ def still_regions(
         "showlegend": legend,
         "annotations": [*figure["layout"].get("annotations", ()), *annotations],
     }
-    frames = {"weights": {"steps": [0], "values": weights[None]}}
-    return board([panel("regions", "regions", title_for(problem, title), choice)], frames=frames)
+    regions = panels.REGIONS.showing(choice, title=title_for(problem, title))
+    return board([regions], frames={"weights": {"steps": [0], "values": weights[None]}})

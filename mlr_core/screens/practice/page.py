@@ -9,6 +9,7 @@ from mlr_core.lab.practice import handouts
 from mlr_core.lab.practice.exercise import plain
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.practice.marking import mark
+from mlr_core.lab.practice.solution import show_solution
 from mlr_core.lab.storage.lasting import as_stored
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Component, FileOut, Group, Parts, Text, columns, row, stack
@@ -47,7 +48,7 @@ def exercise(visitor: Visitor) -> Parts:
     yield row(
         number_box(visitor, is_labelled=True), setting(visitor, "exercise"), answer_file_opener(visitor)
     )
-    yield row(*_whose_exercise(visitor), name="whose_exercise")
+    yield row(*_whose_exercise(visitor), role="sheet_owner")
     yield stack(storage_warning(visitor))
     notation = _NOTATION.get(visitor.experiment.exercise)
     yield stack(Text(notation, "note") if notation else None)
@@ -58,7 +59,8 @@ def exercise(visitor: Visitor) -> Parts:
 
 @tabs.add("class", "Sheets for a class")
 def for_a_class(visitor: Visitor) -> Parts:
-    typed, listed = Draft(visitor, "class_list"), Draft(visitor, "listed")
+    typed = Draft(visitor, "class_list")
+    listed = Draft(visitor, "listed")
     explained = "Type them, or paste columns from a spreadsheet."
     box = typed.box("Class list: a student number or a name on each line", explained, lines=12)
     # The downloads come only after a click, so that they are made from the list as it stands.
@@ -71,7 +73,8 @@ def for_a_class(visitor: Visitor) -> Parts:
 
 
 def _whose_exercise(visitor: Visitor) -> Parts:
-    shown, own = visitor.student, visitor.work.number
+    shown = visitor.student
+    own = visitor.work.number
     if plain(shown) == plain(own) and visitor.work.number_with_most_work:
         yield from on_other_sheets(visitor)
     elif not shown:
@@ -87,7 +90,8 @@ def _whose_exercise(visitor: Visitor) -> Parts:
 
 
 def _worksheet(visitor: Visitor) -> Component:
-    kind, student = visitor.experiment.exercise, visitor.student
+    kind = visitor.experiment.exercise
+    student = visitor.student
     exercise = exercise_for(kind, student)
     cells = {name: visitor.work.cell(kind, student, name) for name in exercise.cells_to_fill}
 
@@ -96,16 +100,16 @@ def _worksheet(visitor: Visitor) -> Component:
         sheet = message["sheet"]
         if sheet["generation"] == visitor.snapshots.generation:
             answering.fill(visitor, sheet["exercise"], sheet["student"], message["typed"], message["checked"])
-        visitor.drafts[_LAST_MESSAGE] = message["id"]
+        visitor.forms.drafts[_LAST_MESSAGE] = message["id"]
         if message["wantsSolution"]:
-            visitor.show_solution()
+            show_solution(visitor)
 
     state = {
         "sheet": {"exercise": kind, "student": student, "generation": visitor.snapshots.generation},
         "html": handouts.tables_html(exercise),
         "cells": {name: as_stored(cell) for name, cell in cells.items()},
         "marking": mark(exercise, {name: cell.checked for name, cell in cells.items()})._asdict(),
-        "heard": visitor.drafts.get(_LAST_MESSAGE),
+        "heard": visitor.forms.drafts.get(_LAST_MESSAGE),
     }
     return Component("worksheet", state, hear)
 
@@ -118,7 +122,8 @@ def _handouts(visitor: Visitor, class_list: str) -> Parts:
         return
     yield Text(f"Sheets: {len(students)}, from “{students[0].text}” to “{students[-1].text}”.")
     yield from (Text(remark, "remark") for remark in remarks)
-    kind, explained = visitor.experiment.exercise, "Open it in a browser, and print it."
+    kind = visitor.experiment.exercise
+    explained = "Open it in a browser, and print it."
     yield row(
         FileOut(
             "Sheets to print", f"{kind}-sheets.html", partial(handouts.printable, kind, students), explained

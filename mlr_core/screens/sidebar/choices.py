@@ -52,9 +52,9 @@ def _batch_sizes(visitor: Visitor) -> list[float]:
 
 def _sources(visitor: Visitor) -> dict[Any, str]:
     titles: dict[Any, str] = dict(BUILT_IN)
-    if "upload" in visitor.own:
-        titles["upload"] = f"Your table: {visitor.table_name}" if visitor.table_name else "Your table"
-    if "drawn" in visitor.own:
+    if "upload" in visitor.own.datasets:
+        titles["upload"] = f"Your table: {visitor.own.table_name}" if visitor.own.table_name else "Your table"
+    if "drawn" in visitor.own.datasets:
         titles["drawn"] = "Your drawing"
     if visitor.experiment.source == "lesson" or (visitor.place and visitor.place.beat.data):
         titles["lesson"] = "The lesson's data"

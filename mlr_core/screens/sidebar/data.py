@@ -7,6 +7,7 @@ from mlr_core.data.limits import MAX_ROWS
 from mlr_core.data.samples import CREDITS
 from mlr_core.data.wording import counted
 from mlr_core.lab import files
+from mlr_core.lab.own_data.choosing import begin_review, bring_back, choose_source, under_review
 from mlr_core.lab.storage import drawing, tab
 from mlr_core.lab.visitor import Visitor
 from mlr_core.plots.names import shortened
@@ -18,7 +19,7 @@ from mlr_core.screens.sidebar.choices import control
 def data_controls(visitor: Visitor, in_full: bool = False) -> Group:
     formats = f"CSV, Excel, ARFF, Stata or Parquet, of up to {MAX_ROWS:,} rows. Or a file from the lab."
     return stack(
-        control(visitor, "source", change=visitor.choose_source, help=""),
+        control(visitor, "source", change=partial(choose_source, visitor), help=""),
         FileIn("table_file", "Upload a table", formats if in_full else "", partial(files.bring, visitor)),
         Fold("Paste cells", partial(_paste_box, visitor)) if in_full else None,
         stack(*_notes(visitor, in_full)),
@@ -46,13 +47,13 @@ def _paste_box(visitor: Visitor) -> Parts:
     draft = Draft(visitor, "pasted")
 
     def discard_if_used() -> None:
-        if visitor.under_review and not visitor.attempt:
+        if under_review(visitor) and not visitor.own.pending_upload:
             draft.discard()
 
     def use() -> None:
         files.bring(visitor, "pasted cells", draft.text.encode(errors="replace"), then=discard_if_used)
 
-    box = draft.box("Cells copied from a spreadsheet", "With or without their header.", lines=3)
+    box = draft.box("Cells copied from a spreadsheet", "With or without their header.", lines=3, wraps=False)
     yield Group("form", [box, Button("Use these cells", use, "Or press Ctrl+Enter.")], "cells")
 
 
@@ -61,28 +62,29 @@ def _notes(visitor: Visitor, with_credit: bool) -> Parts:
     warning_of = {"upload": tab.table_warning, "drawn": drawing.warning}.get(source)
     if warning_of and (warning := warning_of(visitor)):
         yield Text(warning, "warning")
-    if source == "upload" and visitor.upload:
+    if source == "upload" and visitor.own.upload:
         # The review has them all. A wild value spoils every picture, so that one stays in sight.
-        wild = (note for note in visitor.upload.found.remarks if "far from" in note)
-        yield from (Text(note, "note") for note in wild if not visitor.is_reviewing)
-    elif source in visitor.own and not visitor.own[source].label_name:
+        wild = (note for note in visitor.own.upload.found.remarks if "far from" in note)
+        yield from (Text(note, "note") for note in wild if not visitor.own.is_reviewing)
+    elif source in visitor.own.datasets and not visitor.own.datasets[source].label_name:
         # Not those of a table that was reviewed when it was read.
-        yield from (Text(note, "note") for note in visitor.own[source].notes)
+        yield from (Text(note, "note") for note in visitor.own.datasets[source].notes)
     elif with_credit and source in CREDITS:
         yield Text(CREDITS[source], "note")
 
 
 def _own_data(visitor: Visitor) -> Parts:
-    source, upload = visitor.experiment.source, visitor.upload
-    if source == "upload" and upload and visitor.under_review is not upload:
+    source = visitor.experiment.source
+    upload = visitor.own.upload
+    if source == "upload" and upload and under_review(visitor) is not upload:
         notes = f" ({counted(len(upload.found.remarks), 'note')})" if upload.found.remarks else ""
         explained = "See and change how your table was read."
-        yield Button(f"Columns and classes{notes}", visitor.begin_review, explained)
+        yield Button(f"Columns and classes{notes}", partial(begin_review, visitor), explained)
     if source == "upload" and not upload:
         yield Text("Only the columns in use were saved. To choose others, upload the table again.", "note")
-    if source == "upload" and not visitor.under_review:
+    if source == "upload" and not under_review(visitor):
         yield from ways_back(visitor)
-    if source in visitor.own and not visitor.under_review and (note := on_test_rows(visitor)):
+    if source in visitor.own.datasets and not under_review(visitor) and (note := on_test_rows(visitor)):
         yield Text(note, "note")
 
 
@@ -90,11 +92,11 @@ def ways_back(visitor: Visitor) -> list[Button]:
     return [
         Button(
             f"Back to {shortened([table.name], 24)[0] or 'the earlier table'}",
-            partial(visitor.bring_back, table),
+            partial(bring_back, visitor, table),
             "Use that table again, as you had it.",
             f"back_{number}",
         )
-        for number, table in enumerate(visitor.earlier_tables)
+        for number, table in enumerate(visitor.own.earlier_tables)
     ]
 
 

@@ -26,7 +26,7 @@ def run_controls(visitor: Visitor, on_train: bool = False) -> Parts:
         stack(partial(_rate_marks, visitor, rate), name="ruler") if rate else None,
         control(visitor, "in_batches"),
         control(visitor, "batch"),
-        name="training",
+        role="main_controls",
         title="Training",
     )
     yield model_fold(visitor, on_train)
@@ -84,9 +84,11 @@ def _on_given_weights(visitor: Visitor) -> Iterator[Text]:
 
 
 def _rate_marks(visitor: Visitor, slider: Setting) -> Iterator[Text]:
-    lab, e = visitor.lab, visitor.experiment
+    lab = visitor.lab
+    e = visitor.experiment
     lab.refuse_heavy_run()
-    solver, (safe, plain_edge) = e.build_solver(), lab.problem.limits
+    solver = e.build_solver()
+    (safe, plain_edge) = lab.problem.limits
     if not declared(RunSettings, "decay").applies(e) and not solver.edge(1.0):
         yield Text("About the most that a weight moves in a step.", "note")
         return

@@ -7,6 +7,7 @@ import numpy as np
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import DataError
 from mlr_core.data.typed import parse_matrix
+from mlr_core.lab import panels
 from mlr_core.lab.settings.experiment import LARGEST_ACTIVATION, MAX_ACTIVATIONS, Experiment
 from mlr_core.lab.visitor import Visitor
 from mlr_core.model import demonstrations
@@ -46,7 +47,8 @@ def _controls(visitor: Visitor) -> Parts:
         values = visitor.experiment.activations
         use([*values[:index], activations, *values[index + 1 :]])
 
-    count, explained = len(e.activations), "One number for each class. Press Enter to use them."
+    count = len(e.activations)
+    explained = "One number for each class. Press Enter to use them."
     yield stack(
         draft.box("Activations", explained, partial(attempt, visitor, "activations", read)),
         fault(visitor, "activations"),
@@ -73,7 +75,7 @@ def _controls(visitor: Visitor) -> Parts:
         )
         for index, value in enumerate(e.activations)
     ]
-    yield stack(*sliders, name="training", title="Activations")
+    yield stack(*sliders, role="main_controls", title="Activations")
 
 
 tabs = Tabs(_controls)
@@ -82,24 +84,27 @@ tabs = Tabs(_controls)
 @tabs.add("explore", "Probabilities")
 def probabilities(visitor: Visitor) -> Parts:
     e = visitor.experiment
-    activations, label = np.array(e.activations) + e.offset, _label(e)
-    stages, exponential = demonstrations.as_printed(activations), "exp(a)"
+    activations = np.array(e.activations) + e.offset
+    label = _label(e)
+    stages = demonstrations.as_printed(activations)
+    exponential = "exp(a)"
     if not demonstrations.printed_error(activations) < _FAITHFUL:
-        stages, exponential = demonstrations.as_shifted(activations), "exp(a − max a)"
+        stages = demonstrations.as_shifted(activations)
+        exponential = "exp(a − max a)"
     point = demonstrations.one_point(activations, label)
     extent = [min(-10, activations.min()), max(10, activations.max())]
     bars = {
-        "Activations": explainers.class_bars(activations, "a", extent),
-        "Exponentials": explainers.class_bars(stages.exponentials, exponential, None),
-        "Probabilities": explainers.class_bars(stages.probabilities, "y", [0.0, 1.0]),
+        panels.ACTIVATIONS: explainers.class_bars(activations, "a", extent),
+        panels.EXPONENTIALS: explainers.class_bars(stages.exponentials, exponential, None),
+        panels.PROBABILITIES: explainers.class_bars(stages.probabilities, "y", [0.0, 1.0]),
     }
-    yield columns(
-        *([chart(visitor, title.lower(), title, figure)] for title, figure in bars.items()), name="bars"
-    )
+    yield columns(*([chart(visitor, panel, figure)] for panel, figure in bars.items()), role="result_first")
     rows = [activations, stages.exponentials, stages.probabilities, point.log_probabilities, point.target]
     names = ["a", exponential, "y (softmax)", "ln y (log-softmax)", "t (one-hot target)"]
-    one_hot, integer = tex(visitor, point.loss_from_one_hot), tex(visitor, point.loss_from_integer)
-    given, jacobian = [names[0], names[-1]], matrices.jacobian(point.jacobian)
+    one_hot = tex(visitor, point.loss_from_one_hot)
+    integer = tex(visitor, point.loss_from_integer)
+    given = [names[0], names[-1]]
+    jacobian = matrices.jacobian(point.jacobian)
     yield columns(
         [
             Formula(r"y_k = \frac{e^{a_k}}{\sum_j e^{a_j}} \qquad \ln y_k = a_k - \ln \sum_j e^{a_j}", True),
@@ -119,7 +124,7 @@ def probabilities(visitor: Visitor) -> Parts:
         ],
         [
             Formula(r"\partial y_k / \partial a_j = y_k (I_{kj} - y_j)", True),
-            chart(visitor, "jacobian", "Jacobian", jacobian, "each row sums to zero", kind="matrix"),
+            chart(visitor, panels.JACOBIAN, jacobian, "each row sums to zero"),
             Text(
                 "I is 1 where k = j, and 0 elsewhere. Raise one activation: the others lose probability.",
                 "note",
@@ -151,7 +156,8 @@ def overflow(visitor: Visitor) -> Parts:
 
 @tabs.add("likelihood", "Why log-likelihood")
 def likelihood(visitor: Visitor) -> Parts:
-    activations, label = np.array(visitor.experiment.activations), _label(visitor.experiment)
+    activations = np.array(visitor.experiment.activations)
+    label = _label(visitor.experiment)
     span = np.linspace(min(activations.min(), activations.max() - 12), activations.max() + 8, 201)
     names = ("cross-entropy", "squared error on y")
     curves = dict(zip(names, demonstrations.pulls(activations, label, span), strict=True))
@@ -167,11 +173,11 @@ def likelihood(visitor: Visitor) -> Parts:
             Formula(
                 r"E = -\ln y_{\text{true}} \qquad \text{or} \qquad E = \tfrac12 \sum_k (y_k - t_k)^2", True
             ),
-            chart(visitor, "losses", "Loss", loss_figure),
+            chart(visitor, panels.LOSSES, loss_figure),
         ],
         [
             Formula(rf"y - t = {entropy} \;\text{{ or }}\; J\,(y - t) = {squared}", True),
-            chart(visitor, "slopes", "Gradient", slope_figure),
+            chart(visitor, panels.SLOPES, slope_figure),
         ],
     )
     yield Text(
@@ -189,10 +195,8 @@ def _class_names(activations: Floats) -> list[str]:
 
 
 def _judged(stages: demonstrations.Stages) -> Text:
-    total, error = (
-        f"The exponentials sum to {stages.total:.5g}",
-        demonstrations.printed_error(stages.exponents),
-    )
+    total = f"The exponentials sum to {stages.total:.5g}"
+    error = demonstrations.printed_error(stages.exponents)
     if error < _FAITHFUL:
         return Text(f"{total}, and the probabilities are right.", "right")
     if np.isnan(error):

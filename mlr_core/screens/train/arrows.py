@@ -10,8 +10,12 @@ from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.visitor import Visitor
 from mlr_core.model.objective import Objective
 from mlr_core.model.whitening import centre_and_spread
-from mlr_core.playback.board import Spec
 from mlr_core.playback.glossary import terms_in
+from mlr_core.playback.spec import (
+    Arrows,
+    Choice,
+    Rows,
+)
 from mlr_core.plots.names import shortened
 from mlr_core.plots.theme import Figure
 from mlr_core.screens.panels.regions import points_for
@@ -33,18 +37,19 @@ def chosen_point(lab: Lab) -> int | None:
     return min(lab.experiment.point, len(lab.training) - 1) if lab.experiment.point_chosen else None
 
 
-def choice(lab: Lab) -> Spec:
+def choice(lab: Lab) -> Choice:
     """What the regions' choice gains."""
     if reason := why_not(lab):
         return {"hint": reason}
-    problem, solver = lab.problem, lab.run.legs[-1].solver
+    problem = lab.problem
+    solver = lab.run.legs[-1].solver
     parts = {"Train": _rows(lab.training, problem.objective, problem.objective.scale)}
     if lab.test:
         test = problem.objective_on(lab.test)
         parts["Test"] = _rows(lab.test, test, test.scale * problem.objective.unit)
     foot, spread = centre_and_spread(lab.training.X.T)
     is_plain = isinstance(solver, GradientDescent)
-    spec = {
+    spec: Arrows = {
         "parts": parts,
         "classes": shortened(lab.data.classes, 10),
         "foot": foot,
@@ -83,10 +88,17 @@ def square_up(figure: Figure, spread: Floats) -> None:
     figure["layout"]["dragmode"] = False
 
 
-def _rows(rows: Dataset, objective: Objective, scale: float) -> Spec:
+def _rows(rows: Dataset, objective: Objective, scale: float) -> Rows:
     x1, x2 = np.ascontiguousarray(rows.X.T)
-    facts = {"weights": objective.row_weights, "copies": copies(rows), "scale": scale, "l2": objective.l2}
-    return {"x1": x1, "x2": x2, "labels": rows.y, **facts}
+    return {
+        "x1": x1,
+        "x2": x2,
+        "labels": rows.y,
+        "weights": objective.row_weights,
+        "copies": copies(rows),
+        "scale": scale,
+        "l2": objective.l2,
+    }
 
 
 def listeners(visitor: Visitor) -> dict[str, Any]:

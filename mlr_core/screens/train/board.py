@@ -6,13 +6,20 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import Dataset, class_totals
+from mlr_core.lab import panels
 from mlr_core.lab.computing.budgets import SERIES_WORK, work
 from mlr_core.lab.computing.results import Lab, cached
 from mlr_core.lab.explanations.verdicts import on_the_run
 from mlr_core.lab.settings.run import RunSettings
 from mlr_core.metrics import accuracy
 from mlr_core.model.objective import Objective
-from mlr_core.playback.board import Board, Series, Spec, board, panel, timeline
+from mlr_core.playback.board import Board, Series, board, frames_of, timeline
+from mlr_core.playback.spec import (
+    Choice,
+    Mover,
+    PanelOptions,
+    PanelSpec,
+)
 from mlr_core.plots import curves, matrices, theme
 from mlr_core.plots.points import Shown
 from mlr_core.screens.panels import digits
@@ -22,12 +29,11 @@ from mlr_core.training.analysis.measures import confusions_at, losses_at
 from mlr_core.training.diagnosis.status import diverged
 from mlr_core.training.trajectory import Trajectory
 
-_GRID = '"regions loss loss" 4fr "regions hessian confusion" 5fr / 1.9fr 1.1fr 1fr'
-_DIGITS_GRID = (
-    '"regions regions loss loss" 1fr "pad hessian hessian confusion" 1.1fr / 1.7fr .45fr .6fr 1.2fr'
-)
 # Bytes for each series. With base64, the points and the loss curves, a run stays under 3 MB.
-_WEIGHTS, _IMAGES, _CONFUSIONS, _BATCHES = 600_000, 800_000, 150_000, 100_000
+_WEIGHTS = 600_000
+_IMAGES = 800_000
+_CONFUSIONS = 150_000
+_BATCHES = 100_000
 _MOST_CAPTIONS = 3001
 _INVITATION = "Press Play, and watch the model learn to tell three classes of points apart."
 _MEANWHILE = "Each step changes the weights a little, so that the loss falls and fewer points are wrong."
@@ -37,7 +43,7 @@ class _Beside(NamedTuple):
     """What a pinned fit adds."""
 
     traces: list[theme.Trace]
-    panel: Spec
+    panel: PanelSpec
     series: Series
 
 
@@ -47,7 +53,7 @@ def train_board(lab: Lab) -> Board:
 
     def build() -> Board:
         message = verdict(lab) if lab.is_quick else "…"
-        layer = arrows.choice(lab) if e.arrows else {}
+        layer: Choice = arrows.choice(lab) if e.arrows else {}
         return board_of(lab, _opening_messages(lab) if is_opening(lab) else message, wants_edge, layer=layer)
 
     e = lab.experiment
@@ -70,9 +76,10 @@ def _opening_messages(lab: Lab) -> list[str]:
 
 
 def board_of(
-    lab: Lab, message: str | list[str], wants_edge: bool, allowance: float = 1, layer: Spec | None = None
+    lab: Lab, message: str | list[str], wants_edge: bool, allowance: float = 1, layer: Choice | None = None
 ) -> Board:
-    pin, beside = lab.pinned, None
+    pin = lab.pinned
+    beside = None
     if pin:
         beside = _Beside(pinned.dashes(pin, points_for(lab.problem, lab.test)), *pinned.comparison(lab, pin))
     return four_views(lab.run, lab.test, message, wants_edge, allowance, beside, layer)
@@ -88,13 +95,14 @@ def four_views(
     wants_edge: bool,
     allowance: float = 1,
     beside: _Beside | None = None,
-    layer: Spec | None = None,
+    layer: Choice | None = None,
 ) -> Board:
     """`allowance` multiplies the budgets, for a page that cannot fetch exact frames later.
 
     Given a `layer`, even an empty one, the regions have it, and the switch for the arrows.
     """
-    problem, has_images = run.problem, digits.are_images(run.problem)
+    problem = run.problem
+    has_images = digits.are_images(run.problem)
     rows = {"Train": problem.data} | ({"Test": test} if test else {})
     parts = {"Train": problem.scoring} | ({"Test": problem.objective_on(test)} if test else {})
     test_losses = None
@@ -109,13 +117,9 @@ def four_views(
     confusions = [_confusion_choice(name, own) for name, own in rows.items()]
     if has_images:
         pad = digits.pad(problem, {name.lower(): own for name, own in rows.items()})
-        pictures = [
-            panel(
-                "regions", "matrix", digits.TITLE, digits.weight_images(problem, "weights") | (layer or {})
-            ),
-            panel("pad", "pad", "Draw a digit", pad),
-        ]
-        confusions = [choice | {"tells": "pad"} for choice in confusions]
+        images = digits.weight_images(problem, "weights") | (layer or {})
+        pictures = [panels.WEIGHT_IMAGES.showing(images, title=digits.TITLE), panels.PAD.showing(pad)]
+        confusions = [choice | {"cellListener": panels.PAD.name} for choice in confusions]
     else:
         points = points_for(problem, test, max(1, round(1 / allowance)) if problem.data.X.shape[1] > 2 else 1)
         batch = "batch" if any(run.batch(leg.first_step) is not None for leg in run.legs) else None
@@ -124,32 +128,30 @@ def four_views(
         regions["figure"]["data"][:0] = beside.traces if beside else []
         if layer and "arrows" in layer:
             arrows.square_up(regions["figure"], layer["arrows"]["spread"])
-        toggle = {} if layer is None else {"toggle": "arrows", "toggleLabel": "Arrows"}
+        toggle: PanelOptions = {} if layer is None else {"toggle": "arrows", "toggleLabel": "Arrows"}
         title = title_for(problem, "Decision regions")
-        pictures = [panel("regions", "regions", title, regions | (layer or {}), **toggle)]
+        pictures = [panels.REGIONS.showing(regions | (layer or {}), **toggle | {"title": title})]
     all_series += [beside.series] if beside else []
-    frames = {name: value for series in all_series for name, value in series.frames().items()}
+    frames = frames_of(all_series)
     losses = [_loss_choice(run, test_losses, log) for log in (False, True)]
     details = hessian.details(run, frames, wants_edge)
     solver, _, history = run.legs[-1]
-    panels = [
+    shown_panels = [
         *pictures,
-        panel("loss", "lines", "Loss", *losses, setting="log", unset=diverged(problem, solver, history)),
-        panel("hessian", "matrix", "Hessian", *details, setting="detail"),
-        panel("confusion", "matrix", "Confusion", *confusions, setting="rows"),
+        panels.LOSS.showing(*losses, setting="log", unset=diverged(problem, solver, history)),
+        panels.HESSIAN.showing(*details, setting="detail"),
+        panels.CONFUSION.showing(*confusions, setting="rows"),
     ]
-    grid = _DIGITS_GRID if has_images else _GRID
     if beside:
-        panels.append(beside.panel)
-        grid = grid.replace(" / ", f' "{"pinned " * (4 if has_images else 3)}" 8.6em / ')
+        shown_panels.append(beside.panel)
     return board(
-        panels, grid=grid, all_series=all_series, frames=frames, timeline=timeline(run.steps), message=message
+        shown_panels, all_series=all_series, frames=frames, timeline=timeline(run.steps), message=message
     )
 
 
-def _loss_choice(run: Trajectory, test_losses: Floats | None, log: bool) -> Spec:
+def _loss_choice(run: Trajectory, test_losses: Floats | None, log: bool) -> Choice:
     figure = curves.loss(run, test_losses, log)
-    movers: list[Spec] = [{"kind": "cursor", "trace": 0, "colour": theme.INK}]
+    movers: list[Mover] = [{"kind": "cursor", "trace": 0, "colour": theme.INK}]
     movers += [
         {"kind": "dot", "trace": n, "colour": t["line"]["color"]} for n, t in enumerate(figure["data"])
     ]
@@ -191,7 +193,7 @@ def _with_penalty(total: float, penalty: float) -> str:
     return f"train {total - penalty:{form}} + L2 {penalty:{form}} = {whole}"
 
 
-def _confusion_choice(name: str, rows: Dataset) -> Spec:
+def _confusion_choice(name: str, rows: Dataset) -> Choice:
     empty = np.zeros((len(rows.classes),) * 2, dtype=np.intp)
     figure = matrices.confusion(empty, rows.classes, largest=int(class_totals(rows).max()))
     return {
@@ -199,8 +201,9 @@ def _confusion_choice(name: str, rows: Dataset) -> Spec:
         "value": name.lower(),
         "figure": figure,
         "series": name,
+        "scene": f"{name.lower()} rows",
         "caption": f"{name} accuracy",
-        # They would cover a count.
+        # plotly's buttons for zooming would cover one of the counts.
         "tools": False,
     }
 

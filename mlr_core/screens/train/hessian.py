@@ -1,5 +1,6 @@
 """Train's third panel: the Hessian, the local edge that follows from it, or the weights."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -7,13 +8,19 @@ import numpy as np
 from mlr_core.arrays import Floats, Ints
 from mlr_core.lab.computing.budgets import MOST_DRAWN_WEIGHTS, SERIES_WORK, work
 from mlr_core.model.curvature import block_traces, eigenvalues, local_edges
-from mlr_core.playback.board import Series, Spec
+from mlr_core.playback.board import Series
+from mlr_core.playback.spec import (
+    Choice,
+    Frames,
+    Mover,
+)
 from mlr_core.plots import curves, matrices, theme
 from mlr_core.training.analysis.measures import in_stacks
 from mlr_core.training.trajectory import Trajectory
 
 _BYTES = 500_000
-_LARGE_MODELS_EDGES, _EDGES_WORK = 40, 4e9
+_LARGE_MODELS_EDGES = 40
+_EDGES_WORK = 4e9
 
 
 def is_large(run: Trajectory) -> bool:
@@ -21,14 +28,16 @@ def is_large(run: Trajectory) -> bool:
 
 
 def hessian_series(run: Trajectory, allowance: float) -> Series:
-    objective, size = run.problem.objective, run.weights[0].size
+    objective = run.problem.objective
+    size = run.weights[0].size
 
     def outputs_t(steps: Ints) -> list[Floats]:
         stacks = in_stacks(objective, len(steps), "Computing the Hessians")
         return [objective.loss.outputs_t(objective.activations_t(run.weights[steps[at]])) for at in stacks]
 
     def whole(steps: Ints) -> dict[str, Any]:
-        hessians, found = [], []
+        hessians = []
+        found = []
         for stack in outputs_t(steps):
             hessians.append(objective.hessian(stack))
             found += eigenvalues(objective, stack, hessians[-1])
@@ -59,9 +68,10 @@ def _frames(stacks: list[Floats], facts: list[str]) -> dict[str, Any]:
     }
 
 
-def details(run: Trajectory, frames: Spec, wants_edge: bool) -> list[Spec]:
+def details(run: Trajectory, frames: Mapping[str, Frames], wants_edge: bool) -> list[Choice]:
     """A large model's local edge is only worked out once it is wanted."""
-    classes, terms = run.problem.data.classes, run.problem.features.names
+    classes = run.problem.data.classes
+    terms = run.problem.features.names
     matrix = matrices.hessian(np.zeros((1, 1)), classes, [] if is_large(run) else terms)
     titles = run.problem.features.titles(run.problem.data.feature_names)
     weights = matrices.weights(classes, terms, titles)
@@ -69,7 +79,7 @@ def details(run: Trajectory, frames: Spec, wants_edge: bool) -> list[Spec]:
         # The player scales the colours to each step, and fades them as the Hessian falls from its peak.
         figure["data"][0]["colorbar"] |= {"ticktext": ["−", "0", "+"]}
     peak = float(np.abs(frames["hessian"]["values"]).max())
-    choices = [
+    choices: list[Choice] = [
         {
             "label": "H",
             "value": "hessian",
@@ -93,8 +103,8 @@ def details(run: Trajectory, frames: Spec, wants_edge: bool) -> list[Spec]:
     return choices
 
 
-def _edge(run: Trajectory, frames: Spec, is_wanted: bool) -> Spec:
-    choice = {"label": "Edge", "value": "edge", "title": "Local edge", "kind": "lines", "movers": []}
+def _edge(run: Trajectory, frames: Mapping[str, Frames], is_wanted: bool) -> Choice:
+    choice: Choice = {"label": "Edge", "value": "edge", "title": "Local edge", "kind": "lines", "movers": []}
     if is_large(run) and not is_wanted:
         return choice | {
             "figure": theme.figure([], theme.axis("Step"), theme.axis("")),
@@ -106,7 +116,8 @@ def _edge(run: Trajectory, frames: Spec, is_wanted: bool) -> Spec:
         stacks = in_stacks(run.problem.objective, len(steps), "Finding the local edge")
         edges = np.concatenate([local_edges(run.problem.objective, run.weights[steps[at]]) for at in stacks])
     else:
-        steps, edges = frames["edge"]["steps"], frames["edge"]["values"]
-    cursor = {"kind": "cursor", "x": np.arange(run.steps + 1.0), "colour": theme.INK}
+        steps = np.asarray(frames["edge"]["steps"])
+        edges = frames["edge"]["values"]
+    cursor: Mover = {"kind": "cursor", "x": np.arange(run.steps + 1.0), "colour": theme.INK}
     note = "the largest rate that is stable there, 2 / λmax"
     return choice | {"figure": curves.local_edge(run, steps, edges), "movers": [cursor], "note": note}

@@ -2,6 +2,8 @@
 
 from functools import partial
 
+from mlr_core.lab.lessons.opening import begin_lesson
+from mlr_core.lab.own_data.choosing import under_review
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Parts, Text, row
 from mlr_core.screens.players import player
@@ -17,18 +19,20 @@ tabs = Tabs(partial(run_controls, on_train=True))
 def train(visitor: Visitor) -> Parts:
     lab = visitor.lab
     # A phone has room for it only at first.
-    yield row(*_welcome(visitor), name="welcome" if is_opening(lab) else "welcome_again")
+    yield row(*_welcome(visitor), role="introduction" if is_opening(lab) else "old_introduction")
     late_message = None if lab.is_quick else partial(verdict, lab)
     listeners = arrows.listeners(visitor)
-    yield player(visitor, "player", train_board(lab), follows="step", late_message=late_message, **listeners)
+    yield player(
+        visitor, "player", train_board(lab), follows="step", late_message=late_message, listeners=listeners
+    )
 
 
 def _welcome(visitor: Visitor) -> Parts:
     def begin() -> None:
         if place := visitor.catalog.place_of(visitor.experiment.changed(lesson="start", beat=1)):
-            visitor.begin_lesson(place)
+            begin_lesson(visitor, place)
 
     e = visitor.experiment
-    if not (e.lesson or e.present or visitor.under_review):
+    if not (e.lesson or e.present or under_review(visitor)):
         yield Text("This lab shows how multiclass logistic regression learns.")
         yield Button("Start here", begin, key="lesson_start", weight="primary")

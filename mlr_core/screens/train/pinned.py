@@ -7,11 +7,16 @@ import numpy as np
 from mlr_core import metrics
 from mlr_core.arrays import Ints
 from mlr_core.data.dataset import Dataset, class_totals
+from mlr_core.lab import panels
 from mlr_core.lab.computing.budgets import SERIES_WORK, work
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.run import RunSettings, SolverSettings
-from mlr_core.playback.board import Series, Spec, panel
+from mlr_core.playback.board import Series
+from mlr_core.playback.spec import (
+    Choice,
+    PanelSpec,
+)
 from mlr_core.plots import theme
 from mlr_core.plots.decision import boundaries
 from mlr_core.plots.names import shortened
@@ -34,7 +39,8 @@ def dashes(pin: Lab, points: Shown) -> list[Trace]:
 
 
 def _scores(run: Trajectory, step: int, rows: Dataset, label: int) -> list[str]:
-    confusion, loss = run.confusion(step, rows), "–"
+    confusion = run.confusion(step, rows)
+    loss = "–"
     if run.problem.objective.loss.gives_probabilities:
         loss = f"{Forecast.of(run.problem, run.weights[step], rows).log_loss():.4g}"
     counts = metrics.outcomes(confusion)
@@ -60,7 +66,8 @@ def _differences(one: Lab, other: Lab) -> str:
 
 def _setting(lab: Lab, name: str) -> str:
     """Empty if the run does not use it."""
-    control, value = declared(RunSettings, name), getattr(lab.experiment, name)
+    control = declared(RunSettings, name)
+    value = getattr(lab.experiment, name)
     if not control.applies(lab.experiment):
         return ""
     if control.kind == "switch":
@@ -81,18 +88,21 @@ def _given_weight(one: Lab, other: Lab) -> str:
 
 
 def _solvers(lab: Lab) -> str:
-    parts, step = [], 0
+    parts = []
+    step = 0
     for leg in lab.experiment.earlier:
         step += leg.steps
         parts.append(f"{leg.build_solver().name} to step {step}")
     return ", then ".join([*parts, lab.experiment.build_solver().name])
 
 
-def comparison(lab: Lab, pin: Lab) -> tuple[Spec, Series]:
+def comparison(lab: Lab, pin: Lab) -> tuple[PanelSpec, Series]:
     """A table whose last row follows the step."""
-    rows, totals = lab.test or lab.training, class_totals(lab.data)
+    rows = lab.test or lab.training
+    totals = class_totals(lab.data)
     label = int(np.flatnonzero(totals == totals.min())[-1])
-    name, now = shortened(rows.classes, 12)[label], f"Now: {_differences(lab, pin)}"
+    name = shortened(rows.classes, 12)[label]
+    now = f"Now: {_differences(lab, pin)}"
     table = [
         ["Fit", "Step", "Accuracy", "Log loss", f"Recall of {name}", f"Precision of {name}"],
         [f"Pinned: {_differences(pin, lab)}", *_scores(pin.run, pin.step, rows, label)],
@@ -107,10 +117,10 @@ def comparison(lab: Lab, pin: Lab) -> tuple[Spec, Series]:
         f"“{name}” is the smallest class": np.count_nonzero(totals <= totals.min() + 1) == 1,
         "log loss is of the outputs ÷ their sum": "one_vs_rest" in (lab.experiment.loss, pin.experiment.loss),
     }
-    choice = {
+    choice: Choice = {
         "rows": table,
         "series": "now",
         "note": " · ".join(note for note, holds in notes.items() if holds),
     }
     series = Series(compute, lab.run.steps, min(_MOST_FRAMES, SERIES_WORK / 4 / work(lab.problem, 1)))
-    return panel("pinned", "table", title, choice), series
+    return panels.PINNED.showing(choice, title=title), series

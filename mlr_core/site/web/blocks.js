@@ -1,6 +1,6 @@
 // One function for each kind of block that `site/blocks.py` describes.
 
-import { element, setText } from "player/dom.js";
+import { element, setText } from "player/page/dom.js";
 import { CONTROLS, helpFor } from "./controls.js";
 import { facts, inBase64, loadScript } from "./files.js";
 import { worksWithoutPython } from "./recordings.js";
@@ -12,10 +12,11 @@ const drawn = new WeakMap();
 
 /**
  * Changes only what differs, so that a control under a finger stays in the page.
- * @param {Element} parent @param {any[]} specs @param {any} page @param {number} [only] the one part that is news
+ * @param {Element} parent @param {any[]} specs @param {any} page @param {number} [only] the one part that has changed
  */
 export function drawInto(parent, specs, page, only) {
-  const [old, widgets] = [drawn.get(parent) ?? new Map(), new Map()];
+  const old = drawn.get(parent) ?? new Map();
+  const widgets = new Map();
   const shown = [];
   specs.forEach((spec, at) => {
     if (!spec) return;
@@ -67,7 +68,8 @@ function button(spec, page, event) {
   const show = ({ label, help, weight = "secondary", isEnabled, image }) => {
     setText(words.firstChild, label);
     node.setAttribute("aria-label", label);
-    Object.assign(node, { title: help, className: `button ${weight} ${image ? "card" : ""}` });
+    node.title = help;
+    node.className = `button ${weight} ${image ? "card" : ""}`;
     node.disabled = !isEnabled || !(page.isLive || worksWithoutPython(spec.key));
   };
   return { node, show };
@@ -149,9 +151,12 @@ const KINDS = {
     );
     return { node, show: () => Object.assign(node, { disabled: !page.isLive }) };
   },
-  group({ layout, name, title }, page) {
+  group({ layout, name, title, leastWidth, mostColumns }, page) {
     const node = element("div", { "data-title": title, "data-name": name });
-    const show = ({ parts, grows, shares }) => {
+    node.style.setProperty("--least-width", `${leastWidth}px`);
+    node.style.setProperty("--most-columns", mostColumns);
+    const show = ({ parts, grows, shares, role }) => {
+      node.dataset.role = role;
       node.className = `${layout} ${grows ? "grows" : ""}`;
       if (shares.length)
         node.style.setProperty("--shares", shares.map((share) => `minmax(0, ${share}fr)`).join(" "));

@@ -1,8 +1,8 @@
 // The blocks that take input: one function for each kind of setting, and the text box.
 
-import { element, setText } from "player/dom.js";
-import { setExplained } from "player/glossary.js";
-import { keepTyped } from "player/store.js";
+import { element, setText } from "player/page/dom.js";
+import { setExplained } from "player/page/glossary.js";
+import { keepTyped } from "player/page/store.js";
 
 /**
  * @typedef {{node: HTMLElement, show: (spec: any) => void}} Widget
@@ -105,7 +105,8 @@ export const CONTROLS = {
       onchange,
     });
     const showValue = ({ value, least, most }) => {
-      Object.assign(input, { min: least, max: most });
+      input.min = least;
+      input.max = most;
       if (value !== shown || document.activeElement !== input) input.value = value;
       shown = value;
     };
@@ -113,7 +114,8 @@ export const CONTROLS = {
   }),
   slider: labelled((first, change) => {
     let spec = first;
-    const [input, beside] = [element("input", { type: "range" }), element("b")];
+    const input = element("input", { type: "range" });
+    const beside = element("b");
     const read = () => {
       setText(beside, spec.titles[input.value]);
       input.setAttribute("aria-valuetext", spec.titles[input.value]);
@@ -124,7 +126,8 @@ export const CONTROLS = {
     });
     const showValue = (latest) => {
       spec = latest;
-      Object.assign(input, { max: spec.values.length - 1, value: spec.values.indexOf(spec.value) });
+      input.max = spec.values.length - 1;
+      input.value = spec.values.indexOf(spec.value);
       read();
     };
     return { input, showValue, beside };
@@ -149,7 +152,9 @@ export const CONTROLS = {
       onkeydown,
     };
     const input =
-      spec.lines > 1 ? element("textarea", { ...facts, rows: spec.lines }) : element("input", facts);
+      spec.lines > 1
+        ? element("textarea", { ...facts, rows: spec.lines, wrap: spec.wraps ? "soft" : "off" })
+        : element("input", facts);
     if (entry) input.addEventListener("input", () => keepTyped(entry, input.value));
     if (spec.isLive) input.addEventListener("input", send);
     if (spec.maxLength) input.maxLength = spec.maxLength;

@@ -1,6 +1,6 @@
 // The controls. A wide screen shows them all, and a phone one group at a time.
 
-import { element } from "player/dom.js";
+import { element } from "player/page/dom.js";
 import { drawInto } from "./blocks.js";
 
 export class Dock {
@@ -47,7 +47,7 @@ export class Dock {
 
   refresh() {
     const { groups, wanted } = this;
-    const usual = groups.find(({ dataset }) => dataset.name === "training") ?? groups[0];
+    const usual = groups.find(({ dataset }) => dataset.role === "main_controls") ?? groups[0];
     const chosen = wanted === null ? null : (groups.find(({ dataset }) => dataset.title === wanted) ?? usual);
     if (chosen !== this.chosen) this.sections.scrollTop = 0;
     this.chosen = chosen;

@@ -1,6 +1,6 @@
 // The site's own files, and a visitor's.
 
-import { element } from "player/dom.js";
+import { element } from "player/page/dom.js";
 
 /** @type {{app: string, runtime: string, tabs: Record<string, string[]>, pageOfTab: Record<string, string>, moved: Record<string, string>, lessons: any[][]}} */
 export const facts = JSON.parse(document.getElementById("facts").textContent);

@@ -1,9 +1,9 @@
 // The page: recordings at first, and then whatever Python says.
 
-import { element, preferences, saveEncoded } from "player/dom.js";
-import { belongsToControl } from "player/keys.js";
 import { Mounts } from "player/mount.js";
-import * as store from "player/store.js";
+import { element, preferences, saveEncoded } from "player/page/dom.js";
+import { belongsToControl } from "player/page/keys.js";
+import * as store from "player/page/store.js";
 import { drawInto } from "./blocks.js";
 import { Dock } from "./dock.js";
 import { facts, missing } from "./files.js";
@@ -19,7 +19,8 @@ const NOTES = {
     "Softmax Lab ran into a fault of its own. Change a setting, or reload: the address has your settings.",
 };
 const part = (id) => document.getElementById(id);
-const [python, dock] = [new Python(hear), new Dock(part("dock"))];
+const python = new Python(onMessage);
+const dock = new Dock(part("dock"));
 const query = () => new URLSearchParams(location.search);
 
 /** What the blocks may ask of the page. */
@@ -35,11 +36,15 @@ const page = {
   waitFor(work) {
     work?.catch((error) => complain(error.message));
   },
-  /** Python gives only a link's query. A recording's is not the visitor's own. @param {string} text */
+  /**
+   * Python gives only a link's query. A recording has the default settings in it, so the address is used then.
+   * @param {string} text
+   */
   wholeLink(text) {
     if (!text.startsWith("?")) return text;
     const link = new URL(page.isLive ? text : location.search, location.href);
-    if (!page.isLive && query().get("page") !== "practice") link.searchParams.delete("student");
+    // Only Python knows whether a screen is made from the student number.
+    if (!page.isLive) link.searchParams.delete("student");
     return link.href;
   },
 };
@@ -100,7 +105,8 @@ function scrollToTop() {
 function drawFrame({ page: name, tab, tabs, staging, toolbar, banners, controls, isPresenting, hasMoved }) {
   const isAnother = `${name} ${tab}` !== shown.screen;
   if (isAnother) {
-    Object.assign(shown, { screen: `${name} ${tab}`, body: [] });
+    shown.screen = `${name} ${tab}`;
+    shown.body = [];
     drawInto(part("body"), [], page);
     drawTabs(tabs, tab);
     for (const link of document.querySelectorAll("nav a"))
@@ -138,38 +144,38 @@ function drawTabs(titles, current) {
   if (hadFocus) selected?.focus();
 }
 
-/** @param {any} news a piece of a screen, from `site/host.py` */
-function draw(news) {
-  if (news.frame) drawFrame(news.frame);
-  if (news.part) {
-    shown.body[news.part.at] = news.part.spec;
-    drawInto(part("body"), shown.body, page, news.part.at);
+/** @param {any} message a piece of a screen, from `site/host.py` */
+function draw(message) {
+  if (message.frame) drawFrame(message.frame);
+  if (message.part) {
+    shown.body[message.part.at] = message.part.spec;
+    drawInto(part("body"), shown.body, page, message.part.at);
   }
-  if (news.bodyEnds !== undefined) {
-    shown.body.length = news.bodyEnds;
+  if (message.bodyEnds !== undefined) {
+    shown.body.length = message.bodyEnds;
     drawInto(part("body"), shown.body, page, -1);
     page.mounts.dropUnused();
   }
-  if (news.filled) drawInto(page.slowPlaces.get(news.filled.key), news.filled.parts, page);
-  if (news.follower) page.mounts.follow(news.follower);
+  if (message.filled) drawInto(page.slowPlaces.get(message.filled.key), message.filled.parts, page);
+  if (message.latePart) page.mounts.addLatePart(message.latePart);
 }
 
-/** @param {any} news from Python, or from its worker */
-function hear(news) {
+/** @param {any} message from Python, or from its worker */
+function onMessage(message) {
   page.isLatest = !python.waiting.length;
-  if (news.failure) return fail(news);
-  if (news.frame) keep(news);
-  if (news.frame && page.isLatest) {
+  if (message.failure) return fail(message);
+  if (message.frame) keep(message);
+  if (message.frame && page.isLatest) {
     page.isLive = true;
-    writeAddress(news.frame);
+    writeAddress(message.frame);
   }
   // Until then the visitor has gone on, and the recordings are ahead of Python.
   if (!page.isLive) return;
-  if (news.progress) note(news.progress);
-  if (news.download) saveEncoded(news.download);
-  draw(news);
-  if (news.bodyEnds !== undefined) page.waitFor(markLive());
-  if (news.done) note("");
+  if (message.progress) note(message.progress);
+  if (message.download) saveEncoded(message.download);
+  draw(message);
+  if (message.bodyEnds !== undefined) page.waitFor(markLive());
+  if (message.done) note("");
 }
 
 /** Safari refuses more than a hundred changes of the address in ten seconds. The last is then tried again. */
@@ -225,7 +231,8 @@ function fail({ failure, missingFile }) {
 
 function endDrag() {
   if (drag.banners) drawInto(part("banners"), drag.banners, page);
-  Object.assign(drag, { isUnderWay: false, banners: null });
+  drag.isUnderWay = false;
+  drag.banners = null;
 }
 
 function listen() {

@@ -13,9 +13,9 @@ async function keepOffline() {
 }
 
 export class Python {
-  /** @param {(news: any) => void} hear */
-  constructor(hear) {
-    this.hear = hear;
+  /** @param {(message: any) => void} onMessage */
+  constructor(onMessage) {
+    this.onMessage = onMessage;
     /** @type {any[][]} */
     this.waiting = [];
     this.isBusy = true;
@@ -26,11 +26,11 @@ export class Python {
     await keepOffline();
     this.worker = new Worker(`${app}/worker.js`, { type: "module" });
     this.worker.onerror = () =>
-      this.hear({ failure: "The worker did not start.", missingFile: `${app}/worker.js` });
+      this.onMessage({ failure: "The worker did not start.", missingFile: `${app}/worker.js` });
     this.worker.onmessage = ({ data }) => {
-      const news = JSON.parse(data);
-      this.hear(news);
-      if (!news.done) return;
+      const message = JSON.parse(data);
+      this.onMessage(message);
+      if (!message.done) return;
       this.isBusy = false;
       this.flush();
     };

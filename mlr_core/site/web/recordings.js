@@ -3,11 +3,12 @@
 import { facts, loadScript } from "./files.js";
 
 const loaded = new Map();
-window.softmaxLabRecorded = (name, news) => loaded.set(name, news);
+window.softmaxLabRecorded = (name, message) => loaded.set(name, message);
 
 /** As `Site.on_follow` chooses it. @param {URLSearchParams} query @returns {string} */
 function nameFor(query) {
-  const [page, tab] = [query.get("page"), query.get("tab")];
+  const page = query.get("page");
+  const tab = query.get("tab");
   const lesson = facts.lessons.flat().find(({ id }) => id === query.get("lesson"));
   const beat = Number(query.get("beat")) || 1 + lesson?.questions[Number(query.get("part"))];
   if (lesson && Number.isInteger(beat) && beat > 0 && beat <= lesson.beats)
@@ -18,7 +19,7 @@ function nameFor(query) {
   return `${chosen}.${facts.tabs[chosen].includes(tab) ? tab : facts.tabs[chosen][0]}`;
 }
 
-/** @param {URLSearchParams} query @returns {Promise<any[]>} the news that Python sent for that screen */
+/** @param {URLSearchParams} query @returns {Promise<any[]>} the messages that Python sent for that screen */
 export async function recordingFor(query) {
   const name = nameFor(query);
   await loadScript(`${facts.app}/${name}.js`);

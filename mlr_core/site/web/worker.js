@@ -3,10 +3,11 @@
 import { maximise } from "./simplex.js";
 
 // Milliseconds of work before the first look at whether it is still wanted, and between later ones.
-const [PATIENCE, LOOK] = [300, 100];
+const PATIENCE = 300;
+const LOOK = 100;
 const PACKAGES = "/packages";
 
-const send = (news) => postMessage(JSON.stringify(news));
+const send = (message) => postMessage(JSON.stringify(message));
 
 let ticket = "";
 let due = 0;
@@ -86,12 +87,11 @@ async function start(runtime) {
   pyodide.pyimport("sys").path.append(PACKAGES);
   const unloaded = {
     reader: `${runtime}reader.zip`,
-    formulas: `${runtime}formulas.zip`,
     exports: "exports.zip",
   };
   let highs;
   const handle = pyodide.pyimport("mlr_core.site.worker").start(`${PACKAGES}/lessons`, {
-    send: (news) => postMessage(news),
+    send: (message) => postMessage(message),
     isWanted,
     hasSolver: () => Boolean(highs),
     maximise: (gain, constraints) => maximise(highs, gain.toJs(), constraints.toJs()),
@@ -116,7 +116,8 @@ addEventListener("message", async ({ data }) => {
   try {
     handler ??= start(data.runtime);
     const handle = await handler;
-    [ticket, due] = [data.ticket, performance.now() + PATIENCE];
+    ticket = data.ticket;
+    due = performance.now() + PATIENCE;
     if (data.events) await handle(data.events);
     send({ done: true });
   } catch (error) {

@@ -1,9 +1,9 @@
 // The bridge between Streamlit's components and the parts that the browser draws itself.
 
-import { saveEncoded } from "./dom.js";
 import { Mounts } from "./mount.js";
+import { saveEncoded } from "./page/dom.js";
 
-// Milliseconds for which an unmounted board keeps its zoom and its play.
+// The milliseconds for which a board that has left the page is kept, with its zoom and its play.
 const REMOUNT = 1000;
 
 /** @param {string[]} frames @returns {Promise<Blob>} */
@@ -32,12 +32,12 @@ export function update({ data: bytes, parentElement, setStateValue }) {
   // The nonce makes a repeated value, such as a second click on one cell, count as a change.
   const send = (name, value) => setStateValue(name, { value, session: data.session, nonce: Math.random() });
   if (data.kind === "player") mounts.player(data, parentElement, send);
-  else if (data.kind === "follower") mounts.follow(data);
+  else if (data.kind === "late part") mounts.addLatePart(data);
   else if (data.kind === "download") saveOnce(data);
   else mounts[data.kind](data.state, parentElement, (value) => send("event", value));
 }
 
-/** Streamlit also says this of a board that it keeps, or mounts again at once, as on a change of theme. */
+/** Streamlit also calls this for a board that it mounts again at once, as on a change of theme. So it waits. */
 export function remove() {
   setTimeout(() => mounts.dropUnused(), REMOUNT);
 }

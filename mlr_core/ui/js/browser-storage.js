@@ -4,7 +4,7 @@
 // the session is a new one, the tab sends it all back, and writes nothing until that is restored.
 
 // Streamlit gives this script no address of its own to import from.
-const store = await import(new URL("player/store.js", location.href));
+const store = await import(new URL("player/page/store.js", location.href));
 
 const PREFIX = "softmax-lab:";
 const PARTS = ["table", "earlier", "drawing", "place", "typing"];
@@ -133,7 +133,8 @@ export default function ({ data, setTriggerValue }) {
   // A message is lost if a click cuts its rerun short.
   if (tab.change && tab.change.id !== data.heard) tab.send("changed", tab.change);
   else tab.change = undefined;
-  Object.assign(tab, { session: data.session, query: data.query });
+  tab.session = data.session;
+  tab.query = data.query;
   write("query", data.query);
   // Streamlit's own way to set the query would add a history entry for every step.
   const address = `?${[data.query, new URLSearchParams(tab.embedding).toString()].filter(Boolean).join("&")}`;

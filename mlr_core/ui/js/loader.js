@@ -2,7 +2,7 @@
 
 import { remove, update } from "./bridge.js";
 import { listen } from "./clicker.js";
-import { belongsToControl } from "./keys.js";
+import { belongsToControl } from "./page/keys.js";
 
 /** Unless the page has the element already. @param {string} id @param {string} tag @param {Record<string, string>} source */
 function load(id, tag, source) {

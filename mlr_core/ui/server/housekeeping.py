@@ -32,9 +32,9 @@ def _warm_up() -> None:
     importlib.import_module("mlr_core.ui.shell")
     from mlr_core.lab.visitor import Visitor
     from mlr_core.screens.screen import screen_for
-    from mlr_core.ui.server.scheduler import in_turn
+    from mlr_core.ui.server.scheduler import queued
 
-    in_turn(lambda: list(screen_for(Visitor()).body()))()
+    queued(lambda: list(screen_for(Visitor()).body()))()
     # A table on screen needs pandas, which takes a second. Better soon after the start than in a full class.
     time.sleep(_TIDY_SECONDS)
     importlib.import_module("pandas")

@@ -1,4 +1,4 @@
-"""Every use of a name that Streamlit does not promise. If one goes, only its own nicety is lost."""
+"""Every use of a name that Streamlit does not promise. If one goes, only its own feature is lost."""
 
 import logging
 from collections.abc import Callable
@@ -10,13 +10,13 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-def _optional(nicety: Callable[Arguments, Result]) -> Callable[Arguments, Result | None]:
-    @wraps(nicety)
+def _optional(function: Callable[Arguments, Result]) -> Callable[Arguments, Result | None]:
+    @wraps(function)
     def attempt(*arguments: Arguments.args, **named: Arguments.kwargs) -> Result | None:
         try:
-            return nicety(*arguments, **named)
+            return function(*arguments, **named)
         except (AttributeError, ImportError, TypeError) as error:
-            _warn_once(f"{nicety.__name__} does not work with this Streamlit, and is skipped: {error}")
+            _warn_once(f"{function.__name__} does not work with this Streamlit, and is skipped: {error}")
             return None
 
     return attempt

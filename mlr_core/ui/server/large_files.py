@@ -13,8 +13,8 @@ from mlr_core.screens import markup
 from mlr_core.screens.blocks import Text
 from mlr_core.ui import session
 from mlr_core.ui.server import memory
-from mlr_core.ui.server.scheduler import SPARE_CORES, UPDATE
-from mlr_core.ui.server.subprocess_job import Job
+from mlr_core.ui.server.scheduler import PROGRESS_INTERVAL, SPARE_CORES
+from mlr_core.ui.server.subprocess_job import SubprocessJob
 
 # A smaller file is read sooner than a process starts.
 LARGE_BYTES = 500_000
@@ -35,9 +35,9 @@ class _Request:
 
 
 # Streamlit releases this when the tab closes or loses its connection.
-@st.cache_resource(scope="session", on_release=Job.drop, show_spinner=False)
-def _job(began: float, _work: Callable[[], Any]) -> Job[Any]:
-    return Job(_work, _readers)
+@st.cache_resource(scope="session", on_release=SubprocessJob.drop, show_spinner=False)
+def _job(began: float, _work: Callable[[], Any]) -> SubprocessJob[Any]:
+    return SubprocessJob(_work, _readers)
 
 
 def read(name: str, size: int, work: Callable[[], Any], then: Callable[[Any], None]) -> None:
@@ -75,7 +75,7 @@ def finish() -> None:
     while not job.future.done():
         doing = "Reading" if job.future.running() else "Others' files are being read. Waiting to read"
         line.html(markup.of_text(Text(f"{doing} “{request.name}”… {time.monotonic() - request.began:.0f} s")))
-        wait([job.future], 2 * UPDATE)
+        wait([job.future], 2 * PROGRESS_INTERVAL)
     with session.event_lock():
         if st.session_state.get("large_file") is request and not job.is_dropped:
             try:

@@ -10,7 +10,8 @@ import psutil
 from mlr_core.data.dataset import DataError
 from mlr_core.ui.server import internals
 
-LIMIT_VARIABLE, USUAL_MEGABYTES = "SOFTMAX_LAB_MEMORY", 2000
+LIMIT_VARIABLE = "SOFTMAX_LAB_MEMORY"
+USUAL_MEGABYTES = 2000
 _sessions: set[str] = set()
 
 

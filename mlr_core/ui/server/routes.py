@@ -11,6 +11,8 @@ from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from mlr_core.playback import assets
+
 _FILES = StaticFiles(
     packages=[("mlr_core", folder) for folder in ("playback/js", "playback/plotly", "ui/js")]
 )
@@ -23,9 +25,13 @@ def _to_train(request: Request) -> RedirectResponse:
     return RedirectResponse(f"./?{request.url.query}")
 
 
+def _player_styles(request: Request) -> Response:
+    return Response(assets.styles(), media_type="text/css", headers={"cache-control": "no-cache"})
+
+
 async def _player_file(request: Request) -> Response:
     name = request.path_params["name"]
-    # It is kept compressed, and every browser takes it so.
+    # plotly.js is stored compressed, and every browser accepts gzip.
     is_plotly = name == "plotly.min.js"
     response = await _FILES.get_response("plotly-cartesian.min.js.gz" if is_plotly else name, request.scope)
     response.headers["cache-control"] = "no-cache"
@@ -39,13 +45,13 @@ async def _player_file(request: Request) -> Response:
 async def _animation(request: Request) -> Response:
     from mlr_core.data.dataset import DataError
     from mlr_core.lab.exports import animation
-    from mlr_core.ui.server.scheduler import in_turn
+    from mlr_core.ui.server.scheduler import queued
 
     # Another site's page cannot send JSON here without asking first.
     is_json = request.headers.get("content-type") == "application/json"
     if not is_json or not 0 < int(request.headers.get("content-length", 0)) <= animation.MOST_BYTES:
         return PlainTextResponse("The animation is too large. Save a single panel's.", 413)
-    work = in_turn(partial(animation.gif, await request.body()))
+    work = queued(partial(animation.gif, await request.body()))
     try:
         return Response(await run_in_threadpool(work), media_type="image/gif")
     except DataError as error:
@@ -78,6 +84,7 @@ def _with_head_start(app: ASGIApp) -> ASGIApp:
 ROUTES = [
     Route("/{base:path}train", _to_train),
     Route("/{base:path}animation", _animation, methods=["POST"]),
-    Route("/{base:path}player/{name}", _player_file),
+    Route("/{base:path}player/player.css", _player_styles),
+    Route("/{base:path}player/{name:path}", _player_file),
 ]
 MIDDLEWARE = [Middleware(_with_head_start)]

@@ -15,13 +15,13 @@ from typing import Generic, TypeVar
 Result = TypeVar("Result")
 
 
-class Job(Generic[Result]):
+class SubprocessJob(Generic[Result]):
     """`work` and its result must be picklable. `future` has the result, or the exception."""
 
-    def __init__(self, work: Callable[[], Result], places: Executor) -> None:
+    def __init__(self, work: Callable[[], Result], executor: Executor) -> None:
         self._process: subprocess.Popen[bytes] | None = None
         self.is_dropped = False
-        self.future = places.submit(self._run, work)
+        self.future = executor.submit(self._run, work)
 
     def drop(self) -> None:
         self.is_dropped = True
@@ -31,7 +31,8 @@ class Job(Generic[Result]):
 
     def _run(self, work: Callable[[], Result]) -> Result:
         # -P and this process's path, so that it imports the very same package.
-        command, path = [sys.executable, "-P", "-m", __name__], {"PYTHONPATH": os.pathsep.join(sys.path)}
+        command = [sys.executable, "-P", "-m", __name__]
+        path = {"PYTHONPATH": os.pathsep.join(sys.path)}
         with subprocess.Popen(
             command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=os.environ | path
         ) as child:

@@ -1,0 +1,167 @@
+// Curves with parts that follow the step: a cursor, a dot, a growing trail, or one curve out of many.
+
+import { cut, deepened, layoutFor } from "./so-far.js";
+import { View } from "./view.js";
+
+/**
+ * @typedef {object} Mover
+ * @property {"cursor" | "dot" | "trail" | "choice"} kind
+ * @property {number} [trace] the figure's trace to take x and y from, so that they are sent once
+ * @property {Float64Array} x
+ * @property {Float64Array} y
+ * @property {string} [series] for "choice", the frames that hold one curve a step
+ * @property {string} [tag] a character to print on the dot
+ * @property {string} colour
+ * @property {string} [name]
+ * @property {number} [width] of a trail
+ * @property {number[]} [dashes] the lengths of its dashes and gaps, in pixels
+ * @typedef {{x: ArrayLike<number>, y: ArrayLike<number>, colour: string, width: number, dashes?: number[], name?: string, tag?: string}} Stroke
+ *   a line of that width, or a dot if the width is 0
+ */
+
+export class LinesView extends View {
+  /** @param {HTMLElement} host */
+  constructor(host) {
+    super(host);
+    this.plot.classList.add("sl-curves");
+    // plotly covers the page during a press, so the release is only heard on the document.
+    const pressed = (down) => {
+      if (down.button === 0 && down.target.closest(".draglayer")) {
+        document.addEventListener("pointerup", (up) => this.clicked(down, up), { once: true });
+      }
+    };
+    host.addEventListener("pointerdown", pressed, { signal: this.alive.signal });
+  }
+
+  /** @param {any} spec @param {import("./view.js").Stage} stage */
+  load(spec, stage) {
+    super.load(spec, stage);
+    /** @type {Mover[]} */
+    this.movers = (spec.movers ?? []).map((mover) => {
+      const { x, y } = spec.figure.data[mover.trace] ?? mover;
+      return { ...mover, x, y };
+    });
+    this.cursor = this.movers.find((mover) => mover.kind === "cursor");
+  }
+
+  /** The canvas can paint a new run's curves itself, if they are plain lines on the same axes. */
+  stillPart() {
+    const { data, layout } = this.spec.figure;
+    const isPlain = this.cursor && data.every(({ mode, fill }) => mode === "lines" && !fill);
+    const names = data.map(({ name, line }) => [name, line]);
+    return isPlain && !this.stage.board.hides("future") && [layout, names, this.stage.look];
+  }
+
+  /** With the future hidden, the curves that a cursor runs along grow with it. @param {number} step */
+  curvesSoFar(step) {
+    if (!this.cursor || !this.stage.board.hides("future")) return null;
+    const edge = this.cursor.x[Math.min(step, this.cursor.x.length - 1)];
+    return this.spec.figure.data.map((trace, n) => ({ ...cut(trace, edge), uid: `movingpast${n}` }));
+  }
+
+  /** The figure without its movers. @param {number} step */
+  still(step) {
+    const { data, layout } = this.spec.figure;
+    if (!this.stage.board.hides("future")) return { data, layout };
+    const isAhead = (_, n) => this.movers.some(({ kind, trace }) => kind === "trail" && trace === n);
+    if (!this.cursor)
+      return { data: data.filter((trace, n) => !isAhead(trace, n)), layout: deepened(layout) };
+    const seen = this.curvesSoFar(Math.max(step, this.stage.board.staging.step));
+    return { data: this.curvesSoFar(step), layout: layoutFor(layout, seen) };
+  }
+
+  /** @param {PointerEvent} down @param {PointerEvent} up */
+  clicked(down, up) {
+    const { cursor } = this;
+    const at = this.pointerAt(down);
+    if (!cursor || !at || Math.hypot(up.clientX - down.clientX, up.clientY - down.clientY) > 4) return;
+    const distances = Array.from(cursor.x, (x) => Math.abs(this.xaxis.d2p(x) - at[0]));
+    this.stage.board.transport.seek(distances.indexOf(Math.min(...distances)));
+  }
+
+  /** @param {string | undefined} tag */
+  radius(tag) {
+    return tag ? 0.7 * this.stage.look.size : 5;
+  }
+
+  /** @param {number} step @param {{range: number[], type?: string}} yaxis @returns {Stroke[]} */
+  strokes(step, { range, type }) {
+    const fullHeight = type === "log" ? range.map((end) => 10 ** end) : range;
+    return this.movers.flatMap(({ kind, trace, x, y, series, colour, name, tag, width = 2, dashes }) => {
+      if (kind === "choice")
+        return [{ x, y: this.stage.frames.at(series, step).value, colour, width: 2.5, name }];
+      const at = Math.min(step, x.length - 1);
+      if (kind === "cursor") return [{ x: [x[at], x[at]], y: fullHeight, colour, width: 1.5 }];
+      const byHand = this.stage.frames.byHand.lossDots?.[trace];
+      // A loss beyond the axis is shown at its end.
+      const height = byHand === undefined ? y[at] : Math.max(fullHeight[0], Math.min(byHand, fullHeight[1]));
+      const dot = { x: [x[at]], y: [height], colour, width: 0, tag };
+      if (kind === "dot") return [dot];
+      return [{ x: x.subarray(0, at + 1), y: y.subarray(0, at + 1), colour, width, dashes, name }, dot];
+    });
+  }
+
+  /** @param {number} step */
+  figure(step) {
+    const { data, layout } = this.still(step);
+    // The styles hide traces whose uid begins with "moving". plotly would reuse such a uid for a trace with none.
+    const named = data.map((trace, n) => ({ uid: `still${n}`, ...trace }));
+    const moving = this.strokes(step, layout.yaxis).map(
+      ({ x, y, colour, width, dashes, name, tag }, index) => ({
+        type: "scatter",
+        uid: `moving${index}`,
+        mode: width ? "lines" : "markers+text",
+        text: tag ?? "",
+        textfont: { color: this.stage.look.paper },
+        x,
+        y,
+        name,
+        showlegend: Boolean(name),
+        hoverinfo: name ? "x+y+name" : "skip",
+        line: {
+          color: colour,
+          width,
+          simplify: false,
+          dash: dashes?.map((dash) => `${dash}px`).join() || "solid",
+        },
+        marker: { color: colour, size: 2 * this.radius(tag) },
+      }),
+    );
+    return { data: [...named, ...moving], layout };
+  }
+
+  /** @param {number} step */
+  paint(step) {
+    const { context, xaxis, yaxis } = this;
+    // A canvas drops a whole path if one point is astronomically far away.
+    const near = (pixel) => Math.max(-1e6, Math.min(1e6, pixel));
+    context.clearRect(0, 0, this.width, this.height);
+    context.lineJoin = "bevel";
+    const undrawn = this.host.matches(".sl-behind") ? this.spec.figure.data : [];
+    const past = (this.curvesSoFar(step) ?? undrawn).flatMap(({ x, y, mode, line, marker }) =>
+      mode === "lines"
+        ? [{ x, y, colour: line.color, width: line.width, dashes: line.dash ? [9, 9] : [] }]
+        : Array.from(x, (_, n) => ({ x: [x[n]], y: [y[n]], colour: marker.color, width: 0 })),
+    );
+    for (const { x, y, colour, width, dashes, tag } of [...past, ...this.strokes(step, yaxis)]) {
+      context.beginPath();
+      context.strokeStyle = context.fillStyle = colour;
+      if (width) {
+        for (let i = 0; i < x.length; i++) context.lineTo(near(xaxis.c2p(x[i])), near(yaxis.c2p(y[i])));
+        context.lineWidth = width;
+        context.setLineDash(dashes ?? []);
+        context.stroke();
+      } else {
+        context.arc(xaxis.c2p(x[0]), yaxis.c2p(y[0]), this.radius(tag), 0, 2 * Math.PI);
+        context.fill();
+        if (!tag) continue;
+        const { size, font, paper } = this.stage.look;
+        context.font = `${size}px ${font}`;
+        context.fillStyle = paper;
+        context.textAlign = "center";
+        context.textBaseline = "middle";
+        context.fillText(tag, xaxis.c2p(x[0]), yaxis.c2p(y[0]));
+      }
+    }
+  }
+}
