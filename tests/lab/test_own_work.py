@@ -68,7 +68,7 @@ def test_an_opened_experiment_keeps_its_name_the_earlier_table_and_other_typed_t
     assert [table.name for table in visitor.own.earlier_tables] == ["old.csv"]
     assert visitor.forms.drafts == {"class_list ": "mine", "weights ": ""}
     tab.restore(reloaded := Visitor(), tab.packed_parts(visitor))
-    assert visitor.own.table_name == reloaded.table_name == "trees.csv"
+    assert visitor.own.table_name == reloaded.own.table_name == "trees.csv"
 
 
 def test_chosen_columns_follow_their_names_to_another_sheet_and_wait_on_their_own():
