@@ -37,7 +37,7 @@ class Objective:
     l2: float
     averaged: bool
     # The points with no wild value, if any has one.
-    usual: Mask | None = None
+    inliers: Mask | None = None
     row_weights: Floats | None = None
     # A batch's share of the whole Σs. Its own sum would cancel the weight of a batch of one.
     stands_for: float | None = None
@@ -82,7 +82,7 @@ class Objective:
 
     @lazy
     def whitening(self) -> Whitening:
-        return whiten(self.phi_t, self.l2, self.usual)
+        return whiten(self.phi_t, self.l2, self.inliers)
 
     @lazy
     def diagonalised(self) -> Diagonalised:

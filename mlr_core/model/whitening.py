@@ -68,10 +68,10 @@ def centre_and_spread(rows: Floats, counts: Ints | Floats | None = None) -> tupl
     return np.where(constant, rows[:, 0], mean), np.where(constant, 1.0, spread)
 
 
-def whiten(phi_t: Floats, l2: float, usual: Mask | None = None) -> Whitening:
-    """Only the `usual` points set the coordinates: a wild one would squeeze all the others into round-off."""
-    if usual is not None:
-        whole, bulk = whiten(phi_t, l2), whiten(phi_t[:, usual], l2)
+def whiten(phi_t: Floats, l2: float, inliers: Mask | None = None) -> Whitening:
+    """Only the `inliers` set the coordinates, because an outlier would squeeze them into round-off."""
+    if inliers is not None:
+        whole, bulk = whiten(phi_t, l2), whiten(phi_t[:, inliers], l2)
         return whole if bulk.size < whole.size else replace(bulk, original_t=phi_t)
     size, points = phi_t.shape
     centre, spread = centre_and_spread(phi_t[1:])

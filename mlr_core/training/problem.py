@@ -1,29 +1,37 @@
 """Data and a model: everything that is known before a solver is chosen."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple, Unpack
 
 import numpy as np
 
-from mlr_core.arrays import Floats, lazy
+from mlr_core.arrays import Floats, Mask, lazy
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.data.outliers import wild_cells
 from mlr_core.model.basis import LINEAR, Basis, FeatureMap, Monomials, count_functions, lay_over
 from mlr_core.model.curvature import Spectrum, local_edges, spectrum
-from mlr_core.model.losses import LOSSES, LossName
+from mlr_core.model.losses import LOSSES
 from mlr_core.model.objective import MOST_HESSIAN_WEIGHTS, Evaluation, Objective
 from mlr_core.model.softmax import one_hot_t
 from mlr_core.model.whitening import centre_and_spread, without_round_off
 from mlr_core.training.diagnosis.separability import has_a_separable_class, is_separable
+from mlr_core.training.options import (
+    ClassWeight,
+    ObjectiveOptions,
+    check_l2_and_reduction,
+    takes_options,
+    with_defaults,
+)
+from mlr_core.training.options import Reduction as Reduction
 from mlr_core.training.solvers.base import Solver
 from mlr_core.training.solvers.optimum import optimum
 
-Reduction = Literal["mean", "sum"]
-ClassWeight = Literal["balanced"] | None
-# Whitening takes the eigenvalues of an M×M matrix.
+# The basis is limited because whitening takes the eigenvalues of an M×M matrix.
 MAX_FUNCTIONS = 5000
-# Of Φ, where a basis makes it wider than the data: 3.2 GB.
-_MOST_VALUES = 4e8
+# A basis may widen Φ beyond the data only up to this many values, which take 3.2 GB.
+_MOST_PHI_VALUES = 4e8
+# The products of larger values of Φ would overflow.
+_LARGEST_PHI = 1e125
 
 
 class RateLimits(NamedTuple):
@@ -54,13 +62,14 @@ class Problem:
 
     @property
     def best_is_certain(self) -> bool:
+        """Whether the search for `best` ended where the gradient is next to zero."""
         return self.objective.steepness(self.best.gradient) < 1e-6
 
     @lazy
     def best(self) -> Evaluation:
         """Where damped Newton ends: the optimum, or for separable data a loss next to the infimum.
 
-        A large basis on nearly separable classes can leave it short of either, unless there is L2.
+        Without a penalty, a large basis on nearly separable classes can make the search stop short.
         """
         start = np.zeros(self.objective.shape)
         return self.objective.evaluate(optimum(self.objective, start, 1e-10, "Finding the optimum"))
@@ -80,15 +89,17 @@ class Problem:
 
     @lazy
     def guessing_loss(self) -> float:
+        """The loss at W = 0, where every class gets the same output."""
         return float(self.objective.evaluate(np.zeros(self.objective.shape)).loss)
 
     @lazy
     def safe_rate(self) -> float:
-        """2 / the most curvature there can be anywhere."""
+        """2 / λ, where λ bounds the Hessian's eigenvalues at all weights."""
         objective = self.objective
-        rooted_t = objective.weighted(objective.phi_t, 0.5)
-        bound = objective.loss.curvature_bound * (rooted_t @ rooted_t.T)
-        return float(2 / (objective.scale * np.linalg.eigvalsh(bound + np.diagflat(objective.penalty))[-1]))
+        weighted_phi_t = objective.weighted(objective.phi_t, 0.5)
+        bound = objective.loss.curvature_bound * (weighted_phi_t @ weighted_phi_t.T)
+        largest = np.linalg.eigvalsh(bound + np.diagflat(objective.penalty))[-1]
+        return float(2 / (objective.scale * largest))
 
     @lazy
     def limits(self) -> RateLimits:
@@ -97,23 +108,30 @@ class Problem:
         if self.objective.is_too_large_for_hessian:
             edge = float(local_edges(self.objective, self.best.weights[None])[0])
         else:
-            edge = float(2 / np.linalg.eigvalsh(self.objective.hessian(self.best.outputs_t))[-1].clip(1e-300))
-        # For least squares the two are equal, and round-off must not put the safe rate above the edge.
+            largest = np.linalg.eigvalsh(self.objective.hessian(self.best.outputs_t))[-1]
+            edge = float(2 / max(largest, 1e-300))
+        # For least squares the safe rate equals the edge, and round-off must not put it above the edge.
         return RateLimits(min(self.safe_rate, edge), edge)
 
     def edge_for(self, solver: Solver) -> float | None:
-        return self.limits.edge and solver.edge(self.limits.edge)
+        if self.limits.edge is None:
+            return None
+        return solver.edge(self.limits.edge)
 
     def objective_on(self, rows: Dataset) -> Objective:
         """The mean loss on other rows, with the training data's scaling, and no penalty or class weights."""
-        targets_t = one_hot_t(rows.y, len(rows.classes))
         return Objective(
-            self.features(rows.X), targets_t, self.objective.loss, 0.0, True, None, _row_weights(rows, None)
+            phi_t=self.features(rows.X),
+            targets_t=one_hot_t(rows.y, len(rows.classes)),
+            loss=self.objective.loss,
+            l2=0.0,
+            averaged=True,
+            row_weights=_row_weights(rows, None),
         )
 
     @lazy
     def scoring(self) -> Objective:
-        """`objective_on` the training rows."""
+        """The mean loss on the training rows, with no penalty or class weights."""
         return replace(self.objective, l2=0.0, averaged=True, row_weights=_row_weights(self.data, None))
 
     def random_weights(self, seed: int, alike: bool = False) -> Floats:
@@ -129,65 +147,81 @@ class Problem:
         return weights
 
 
-def check_options(l2: float, reduction: Reduction) -> None:
-    if isinstance(l2, str | list | tuple | None) or not 0 <= l2 < np.inf:
-        raise ValueError(f"l2 must be 0 or more, not {l2!r}.")
-    if reduction not in ("mean", "sum"):
-        raise ValueError(f'reduction must be "mean" or "sum", not {reduction!r}.')
-
-
+@takes_options
 def build_problem(
-    data: Dataset,
-    *,
-    l2: float = 0.0,
-    reduction: Reduction = "mean",
-    standardize: bool = False,
-    basis: Basis | None = None,
-    loss: LossName = "cross_entropy",
-    class_weight: ClassWeight = None,
-    max_weights: float = np.inf,
+    data: Dataset, *, max_weights: float = np.inf, **options: Unpack[ObjectiveOptions]
 ) -> Problem:
     if not isinstance(data, Dataset):
         raise TypeError(
             f"The data must be a Dataset, such as Dataset(X, labels), not a {type(data).__name__}."
         )
-    check_options(l2, reduction)
-    if loss not in LOSSES:
-        raise ValueError(f'loss must be "cross_entropy", "one_vs_rest" or "squared", not {loss!r}.')
-    if class_weight not in (None, "balanced"):
-        raise ValueError(f'class_weight must be None or "balanced", not {class_weight!r}.')
-    basis = basis or LINEAR
-    classes, size = len(data.classes), count_functions(basis, data.X.shape[1])
+    options = with_defaults(options)
+    _check_values(options)
+    basis = options["basis"] or LINEAR
+    _check_size(data, basis, max_weights)
+
+    X = without_round_off(data.X.T).T
+    features = lay_over(basis, X, options["standardize"], data.counts)
+    phi_t = _design_matrix_t(features, X)
+    objective = Objective(
+        phi_t=phi_t,
+        targets_t=one_hot_t(data.y, len(data.classes)),
+        loss=LOSSES[options["loss"]],
+        l2=float(options["l2"]),
+        averaged=options["reduction"] == "mean",
+        inliers=_inliers(X, weight_count=len(phi_t) * len(data.classes)),
+        row_weights=_row_weights(data, options["class_weight"]),
+    )
+    return Problem(data, features, objective, is_balanced=options["class_weight"] is not None)
+
+
+def _check_values(options: ObjectiveOptions) -> None:
+    check_l2_and_reduction(options["l2"], options["reduction"])
+    if options["loss"] not in LOSSES:
+        raise ValueError(
+            f'loss must be "cross_entropy", "one_vs_rest" or "squared", not {options["loss"]!r}.'
+        )
+    if options["class_weight"] not in (None, "balanced"):
+        raise ValueError(f'class_weight must be None or "balanced", not {options["class_weight"]!r}.')
+
+
+def _check_size(data: Dataset, basis: Basis, max_weights: float) -> None:
+    classes = len(data.classes)
+    size = count_functions(basis, data.X.shape[1])
     count = f"{size:,}" if size < 1e9 else "billions of"
     if classes * size > max_weights:
         raise DataError(
             f"{classes} classes × {count} basis functions make more than "
             f"the {max_weights:,} weights allowed. Choose fewer features, a smaller basis or fewer classes."
         )
-    most = min(MAX_FUNCTIONS, max(int(_MOST_VALUES / len(data)), 1 + data.X.shape[1]))
+    linear_size = 1 + data.X.shape[1]
+    most = min(MAX_FUNCTIONS, max(int(_MOST_PHI_VALUES / len(data)), linear_size))
     if size > most:
         raise DataError(
             f"The model has {count} basis functions, and {most:,} are allowed with {len(data):,} rows. "
             "Choose fewer features or a smaller basis."
         )
-    X = without_round_off(data.X.T).T
-    features = lay_over(basis, X, standardize, data.counts)
-    targets_t = one_hot_t(data.y, classes)
-    usual = None
+
+
+def _inliers(X: Floats, weight_count: int) -> Mask | None:
+    """The rows with no outlying value, or None if all the rows are to be treated alike."""
     # Among hundreds of features, such as pixels, most rows have some value that is far from the rest.
-    if classes * size <= MOST_HESSIAN_WEIGHTS:
-        wild = np.asarray(wild_cells(X).any(axis=1))
-        usual = ~wild if 0 < wild.mean() < 0.5 else None
+    if weight_count > MOST_HESSIAN_WEIGHTS:
+        return None
+    is_outlier = np.asarray(wild_cells(X).any(axis=1))
+    return ~is_outlier if 0 < is_outlier.mean() < 0.5 else None
+
+
+def _design_matrix_t(features: FeatureMap, X: Floats) -> Floats:
     with np.errstate(over="ignore", invalid="ignore"):
         phi_t = features(X)
-    if not np.abs([phi_t.min(), phi_t.max()]).max() < 1e125:
+    if not np.abs([phi_t.min(), phi_t.max()]).max() < _LARGEST_PHI:
         raise DataError("Powers of such large features overflow. Standardise them, or lower the degree.")
     if isinstance(features, Monomials) and features.powers.max() > 1:
-        # Two doses standardise to −1 and 1, so their square is constant but for round-off.
+        # A feature with two values can standardise to −1 and 1. Its square is then constant, except for
+        # round-off, which whitening would magnify.
         phi_t = without_round_off(phi_t, features.noise_in(phi_t))
-    row_weights = _row_weights(data, class_weight)
-    objective = Objective(phi_t, targets_t, LOSSES[loss], float(l2), reduction == "mean", usual, row_weights)
-    return Problem(data, features, objective, is_balanced=class_weight is not None)
+    return phi_t
 
 
 def _row_weights(data: Dataset, class_weight: ClassWeight) -> Floats | None:

@@ -13,8 +13,8 @@ from mlr_core.training.problem import Problem
 from mlr_core.training.solvers.base import Solver
 from mlr_core.training.solvers.loop import DEFAULT_TOLERANCE, History, descend
 
-# Weights, over all the steps: 800 MB.
-_MOST_KEPT = 100_000_000
+# A run may keep this many weights over all its steps, which take 800 MB.
+_MOST_STORED_WEIGHTS = 100_000_000
 
 
 class Leg(NamedTuple):
@@ -33,10 +33,12 @@ class Trajectory:
 
     @property
     def weights(self) -> Floats:
+        """(steps + 1, M, K). The weights act on standardised features if the fit standardised."""
         return self.history.weights
 
     @property
     def losses(self) -> Floats:
+        """(steps + 1,): the objective, penalty included."""
         return self.history.losses
 
     @property
@@ -45,11 +47,11 @@ class Trajectory:
 
     @lazy
     def status(self) -> Status:
-        """Decided on first use, because telling separable data apart can take a linear program."""
+        """How the run ended. It is computed on first use, because it can take a linear program."""
         solver, _, history = self.legs[-1]
         if diverged(self.problem, solver, history):
             return Status.DIVERGED
-        # The gradient also vanishes while the weights run off to infinity, so this comes before "flat".
+        # On separable data the gradient vanishes with no optimum, so separability is tested first.
         if self.problem.separable:
             return Status.SEPARABLE
         if history.stop == "flat":
@@ -63,7 +65,8 @@ class Trajectory:
     def at(self, step: int) -> Evaluation:
         return self.problem.objective.evaluate(self.weights[step])
 
-    def hessian(self, step: int) -> Floats:
+    def hessian(self, step: int = -1) -> Floats:
+        """The KM×KM Hessian, in the order of `W.T.ravel()`."""
         self.problem.require_hessian("This")
         return self.problem.objective.hessian(self.at(step).outputs_t)
 
@@ -71,9 +74,9 @@ class Trajectory:
         weights: Floats = self.weights[step]
         return weights.T @ self.problem.features(X)
 
-    def confusion(self, step: int = -1, rows: Dataset | None = None) -> Ints:
-        """`rows` have the classes of the training data."""
-        rows = rows or self.problem.data
+    def confusion(self, step: int = -1, data: Dataset | None = None) -> Ints:
+        """On the training data, or on other `data` that have the same classes."""
+        rows = data or self.problem.data
         predicted = self.activations_t(rows.X, step).argmax(axis=0)
         return confusion_matrix(rows.y, predicted, len(rows.classes), copies(rows))
 
@@ -94,7 +97,9 @@ class Trajectory:
 
 
 def check_history(steps: int, weights: int, reducible: str) -> None:
-    if steps > (most := _MOST_KEPT // weights):
+    """Refuses a run that is too long to keep. `reducible` names what the user can reduce."""
+    most = _MOST_STORED_WEIGHTS // weights
+    if steps > most:
         raise DataError(
             f"A run keeps all {weights:,} weights of every step, and has room for {most:,} steps. "
             f"Reduce {reducible}, or the features."
@@ -106,9 +111,9 @@ def train(
 ) -> Trajectory:
     if solver.forms_hessian:
         problem.require_hessian("Newton's method", "Use NewtonCG(), or choose")
-    # Any other run may well stop long before its limit.
-    runs_on = tol == 0 or (problem.objective.is_too_large_for_hessian and not solver.uses_hessian)
-    if runs_on:
+    # Most runs stop long before `max_steps`, so only those that are likely to reach it are refused.
+    is_large_first_order = problem.objective.is_too_large_for_hessian and not solver.uses_hessian
+    if tol == 0 or is_large_first_order:
         check_history(max_steps, start.size, "max_steps")
     history = descend(problem.objective, solver, start, max_steps, tol)
     return Trajectory(problem, (Leg(solver, 0, history),), history)

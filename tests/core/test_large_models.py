@@ -71,8 +71,8 @@ def test_the_player_takes_a_large_model(no_hessian):
 
 def test_the_edge_of_a_large_model_is_that_of_its_hessian():
     run = mlr.fit(IMAGES, l2=1)
-    objective = run._trajectory.problem.objective
-    largest = np.linalg.eigvalsh(objective.hessian(run._trajectory.at(-1).outputs_t))[-1]
+    objective = run.problem.objective
+    largest = np.linalg.eigvalsh(objective.hessian(run.at(-1).outputs_t))[-1]
     assert mlr.rate_limits(IMAGES, l2=1).edge == pytest.approx(2 / largest, rel=1e-2)
 
 

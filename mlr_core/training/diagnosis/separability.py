@@ -41,7 +41,7 @@ def is_separable(objective: Objective, best: Evaluation) -> bool:
     margins = _margins(objective.activations_t(newton.change), labels) / _excess(phi_t)
     if margins.max() > 0.1 and margins.min() >= _VIOLATED:
         return True
-    groups = _tied_groups(phi_t, labels, objective.targets_t @ best.outputs_t.T, objective.usual)
+    groups = _tied_groups(phi_t, labels, objective.targets_t @ best.outputs_t.T, objective.inliers)
     return bool(groups.any()) and _has_escape_direction(phi_t, groups[labels])
 
 
@@ -87,7 +87,7 @@ def _proves_a_minimum(objective: Objective, newton: NewtonDirection) -> bool:
     return newton.rank == full_rank(objective) and bool(moved < 0.1)
 
 
-def _tied_groups(phi_t: Floats, labels: Ints, overlap: Floats, usual: Mask | None) -> Ints:
+def _tied_groups(phi_t: Floats, labels: Ints, overlap: Floats, inliers: Mask | None) -> Ints:
     """A group number for each class, such that the groups are separable exactly if the classes are.
 
     If nothing splits two classes, an escape direction moves them alike on their own points, so they
@@ -101,7 +101,9 @@ def _tied_groups(phi_t: Floats, labels: Ints, overlap: Floats, usual: Mask | Non
             continue
         rows = np.isin(groups[labels], (first, second))
         own = whiten(
-            phi_t[:, rows], l2=0, usual=None if usual is None or not usual[rows].any() else usual[rows]
+            phi_t[:, rows],
+            l2=0,
+            inliers=None if inliers is None or not inliers[rows].any() else inliers[rows],
         )
         if not _has_escape_direction(own.phi_t, groups[labels[rows]]):
             groups[groups == second] = first

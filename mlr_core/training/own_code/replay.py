@@ -12,7 +12,7 @@ from mlr_core.data.dataset import DataError
 from mlr_core.model.objective import Evaluation, Objective
 from mlr_core.training.problem import Problem
 from mlr_core.training.solvers.base import Solver, Step, Taken
-from mlr_core.training.solvers.loop import judged
+from mlr_core.training.solvers.loop import history_from_weights
 from mlr_core.training.trajectory import Leg, Trajectory, check_history
 
 
@@ -37,42 +37,50 @@ class OwnLoop(Solver):
         return True
 
 
-def replayed(problem: Problem, weights: Iterable[ArrayLike], tol: float) -> Trajectory:
-    history = judged(problem.objective, _stack(weights, problem.objective.shape), tol)
+def trajectory_from_weights(problem: Problem, weights: Iterable[ArrayLike], tol: float) -> Trajectory:
+    history = history_from_weights(problem.objective, _stack(weights, problem.objective.shape), tol)
     return Trajectory(problem, (Leg(OwnLoop(), 0, history),), history)
 
 
 def _stack(weights: Iterable[ArrayLike], shape: tuple[int, int]) -> Floats:
-    wanted = (
+    advice = (
         f"Give a list of {shape[0]}×{shape[1]} arrays, one for each step: a row for the biases and for each "
         "feature, and a column for each class."
     )
     if not isinstance(weights, Iterable) or isinstance(weights, str):
-        raise DataError(f"The weights are a {type(weights).__name__}. {wanted}")
-    entries, stack = [], []
+        raise DataError(f"The weights are a {type(weights).__name__}. {advice}")
+    entries = []
+    stack = []
     for step, entry in enumerate(weights):
         try:
-            # A copy, and at once: a generator may go on to change what it has yielded.
-            stack.append(W := np.array(entry, dtype=np.float64))
+            # The entry is copied at once, because a generator may go on to change what it has yielded.
+            W = np.array(entry, dtype=np.float64)
         except (TypeError, ValueError) as error:
-            raise DataError(f"weights[{step}] is not an array of numbers: {error}. {wanted}") from error
+            raise DataError(f"weights[{step}] is not an array of numbers: {error}. {advice}") from error
         if W.shape != shape:
             hints = {shape[::-1]: "It seems transposed. ", (W.size,): "For one W, give [W]. "}
             hint = hints.get(W.shape, "")
-            raise DataError(f"weights[{step}] has the shape {W.shape}. {hint}{wanted}")
+            raise DataError(f"weights[{step}] has the shape {W.shape}. {hint}{advice}")
         if not np.isfinite(W).all():
             remedy = f" If the loop diverged, replay weights[:{step}]." if step else ""
             raise DataError(f"weights[{step}] holds NaN or infinity.{remedy}")
         check_history(step, W.size, "the list to every tenth step")
         entries.append(entry)
+        stack.append(W)
     if not stack:
-        raise DataError(f"The list of weights is empty. {wanted}")
-    # The start is the array that the loop went on to change, and so perhaps are all the others.
-    if isinstance(weights, list) and len(stack) > 3 and stack[-1].any():
-        begins_at_its_end = np.array_equal(stack[0], stack[-1]) and not np.allclose(stack[0], stack[2])
-        if begins_at_its_end or all(entry is entries[-1] for entry in entries[1:]):
-            raise DataError(
-                "Earlier weights in the list are the last ones: `W -= …` changes an array that is already "
-                "there. Begin the list with W.copy(), and append W.copy()."
-            )
+        raise DataError(f"The list of weights is empty. {advice}")
+    if isinstance(weights, list) and _was_changed_in_place(entries, stack):
+        raise DataError(
+            "Earlier weights in the list are the last ones: `W -= …` changes an array that is already "
+            "there. Begin the list with W.copy(), and append W.copy()."
+        )
     return np.array(stack)
+
+
+def _was_changed_in_place(entries: list[ArrayLike], stack: list[Floats]) -> bool:
+    """Whether the list holds the loop's own W in place of a copy, at its start or at every later step."""
+    if len(stack) <= 3 or not stack[-1].any():
+        return False
+    # A run that bounces between two points also returns to its start, but it does so by step 2.
+    begins_at_its_end = np.array_equal(stack[0], stack[-1]) and not np.allclose(stack[0], stack[2])
+    return begins_at_its_end or all(entry is entries[-1] for entry in entries[1:])

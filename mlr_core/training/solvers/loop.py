@@ -85,7 +85,7 @@ def descend(
             stop = "blew_up"
             break
         is_stuck = solver.uses_hessian and _is_down_to_round_off(objective, here, before)
-    # With tol = 0 every step is run, and the end is still judged.
+    # With tol = 0 every step is run, and the end is still history_from_weights.
     if stop != "blew_up" and (
         is_stuck or _is_flat(objective, here, before.weights, tol or DEFAULT_TOLERANCE)
     ):
@@ -94,7 +94,7 @@ def descend(
 
 
 @np.errstate(all="ignore")
-def judged(objective: Objective, weights: Floats, tol: float) -> History:
+def history_from_weights(objective: Objective, weights: Floats, tol: float) -> History:
     """The history of steps that were taken elsewhere."""
     visited = []
     for step, here in enumerate(map(objective.evaluate, weights)):
