@@ -1,5 +1,7 @@
+import ast
 import io
 import re
+import sys
 
 import pandas as pd
 import pytest
@@ -7,6 +9,7 @@ import pytest
 import mlr_core as mlr
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports.history import history_csv
+from mlr_core.lab.exports.keras_script import keras_script, why_not
 from mlr_core.lab.exports.script import numpy_script
 from mlr_core.lab.settings.experiment import Experiment
 
@@ -16,24 +19,90 @@ OWN = {"upload": mlr.Dataset(BLOBS.X * [1, 1000] + 50, [HOSTILE[y] for y in BLOB
 OWN["drawn"] = mlr.Dataset(BLOBS.X, BLOBS.y, counts=[1 + n % 4 for n in range(60)])
 
 
+SETTINGS = [
+    {},
+    {"reduction": "sum", "rate": 0.001, "source": "blobs", "standardize": False},
+    {"solver": "adam"},
+    {"solver": "sgd", "batch": 7},
+    {"solver": "sgd", "batch": 7, "reduction": "sum", "rate": 0.01},
+    {"solver": "newton"},
+    {"solver": "newton", "start": "zeros", "damped": False},
+    {"solver": "newton", "conjugate": True},
+    {"solver": "newton", "conjugate": True, "loss": "one_vs_rest", "l2": 1, "source": "drawn"},
+    {"solver": "newton", "conjugate": True, "loss": "squared"},
+    {"loss": "squared", "source": "blobs", "classes": 2},
+    {"momentum": 0.5, "l2": 2},
+    {"solver": "sgd", "batch": 7, "decay": 0.1, "reduction": "sum", "l2": 1},
+    {"solver": "newton", "standardize": False},
+    {"solver": "newton", "loss": "one_vs_rest", "l2": 1},
+    {"solver": "adam", "source": "blobs", "imbalance": 5, "noise": 3, "balanced": True},
+    {"solver": "sgd", "batch": 7, "source": "drawn", "balanced": True, "l2": 1},
+    {"solver": "newton", "basis": "poly2", "l2": 0.5},
+    {"solver": "newton", "source": "blobs", "classes": 2, "l2": 3, "basis": "bumps3"},
+    {"solver": "newton", "loss": "squared", "l2": 1},
+    {"solver": "newton", "start": "given", "weights": [[90, 0, 0], [0, 80, 0], [0, 0, -70]]},
+    {"solver": "newton", "earlier": [{"rate": 0.5, "steps": 4}, {"solver": "sgd", "steps": 3}]},
+    {"solver": "adam", "earlier": [{"solver": "sgd", "steps": 3}, {"solver": "sgd", "batch": 5, "steps": 3}]},
+]
+
+
+def lab_with(settings):
+    return Lab(Experiment(**{"source": "upload", "steps": 40, **settings}), OWN)
+
+
+def definitions(script):
+    """The names of all the functions, classes, methods and imports in a script."""
+    names = set()
+    for node in ast.walk(ast.parse(script)):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            names.add(node.name)
+        elif isinstance(node, ast.alias):
+            names.add(node.asname or node.name)
+    return names
+
+
+def unused_definitions(script):
+    used = set()
+    for node in ast.walk(ast.parse(script)):
+        if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
+            used.add(node.id)
+        elif isinstance(node, ast.Attribute):
+            used.add(node.attr)
+    return definitions(script) - used
+
+
+def test_the_search_for_unused_definitions_finds_each_kind():
+    script = "import os\ndef f(): ...\nclass A: ...\nclass B:\n    def m(self): ...\nB()"
+    assert unused_definitions(script) == {"os", "f", "A", "m"}
+
+
+@pytest.mark.parametrize("settings", [*SETTINGS, {"source": "iris"}])
+def test_no_script_holds_a_definition_that_it_does_not_use(settings):
+    lab = lab_with(settings)
+    assert unused_definitions(numpy_script(lab.run)) == set()
+    if not why_not(lab):
+        assert unused_definitions(keras_script(lab.run)) == set()
+
+
 @pytest.mark.parametrize(
-    "settings",
-    [
-        {"momentum": 0.5, "l2": 2},
-        {"solver": "sgd", "batch": 7, "decay": 0.1, "reduction": "sum", "l2": 1},
-        {"solver": "newton", "standardize": False},
-        {"solver": "newton", "loss": "one_vs_rest", "l2": 1},
-        {"solver": "adam", "source": "blobs", "imbalance": 5, "noise": 3, "balanced": True},
-        {"solver": "sgd", "batch": 7, "source": "drawn", "balanced": True, "l2": 1},
-        {"solver": "newton", "basis": "poly2", "l2": 0.5},
-        {"solver": "newton", "source": "blobs", "classes": 2, "l2": 3, "basis": "bumps3"},
-        {"solver": "newton", "loss": "squared", "l2": 1},
-        {"solver": "newton", "start": "given", "weights": [[90, 0, 0], [0, 80, 0], [0, 0, -70]]},
-        {"solver": "newton", "earlier": [{"rate": 0.5, "steps": 4}, {"solver": "sgd", "steps": 3}]},
-    ],
+    ("settings", "step"),
+    [({}, {"gradient_step"}), ({"solver": "newton"}, {"hessian", "newton_step"})],
 )
+def test_a_plain_runs_script_trains_with_the_textbooks_functions_alone(settings, step):
+    comparison = {"scikit_learn_logistic", "LogisticRegression"}
+    script = numpy_script(Lab(Experiment(**settings)).run)
+    assert definitions(script) - comparison - {"block"} == {"np", "softmax", "loss", "gradient", *step}
+
+
+def test_a_script_runs_without_scikit_learn(monkeypatch, capsys):
+    monkeypatch.setitem(sys.modules, "sklearn.linear_model", None)
+    exec(numpy_script(lab_with({}).run), {})
+    assert "Install scikit-learn" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("settings", SETTINGS)
 def test_the_script_reproduces_the_run_and_scikit_learn_its_optimum(settings, capsys):
-    lab = Lab(Experiment(**{"source": "upload", "steps": 40, **settings}), OWN)
+    lab = lab_with(settings)
     exec(numpy_script(lab.run), script := {})
     assert script["losses"] == pytest.approx(lab.run.losses, rel=1e-6)
     assert script["W"] == pytest.approx(lab.run.weights[-1], rel=1e-4, abs=1e-7)

@@ -1,114 +1,183 @@
-"""What an exported script needs besides `textbook.py`. All that follows the imports is copied into it."""
+"""What an exported script may need besides `textbook.py`. A script gets only the functions that it uses.
 
-from dataclasses import dataclass
+The shapes are the textbook's: Phi is N×M, W is M×K, and A, Y and T are N×K.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from mlr_core.textbook import Matrix, softmax
+from mlr_core.textbook import Matrix
 
 
-@dataclass
-class Objective:
-    """A loss with row n counted s_n times, plus (l2/2)‖W without biases‖², and divided by Σs if `mean`.
+def cross_entropies(A: Matrix, T: Matrix) -> Matrix:
+    """Each point's loss, −Σ_k t_k ln y_k, where y = softmax(a)."""
+    A = A - A.max(axis=1, keepdims=True)
+    ln_Y = A - np.log(np.exp(A).sum(axis=1, keepdims=True))
+    return -np.sum(T * ln_Y, axis=1)
 
-    With "cross_entropy", s = 1 and no penalty, these are the textbook's formulas above.
-    """
+
+def softmax_jacobians(Y: Matrix) -> Matrix:
+    """N×K×K: ∂y_k/∂a_j = y_k (I_kj − y_j), for each point."""
+    return Y[:, :, None] * (np.eye(Y.shape[1]) - Y[:, None, :])
+
+
+def sigmoid(A: Matrix) -> Matrix:
+    """σ(a) = 1 / (1 + exp(−a)), written so that it cannot overflow."""
+    return np.exp(-np.logaddexp(0, -A))
+
+
+def binary_cross_entropies(A: Matrix, T: Matrix) -> Matrix:
+    """Each point's loss: −ln σ(a_k) for its own class, plus −ln σ(−a_k) for every other class."""
+    return np.logaddexp(0, (1 - 2 * T) * A).sum(axis=1)
+
+
+def sigmoid_jacobians(Y: Matrix) -> Matrix:
+    """N×K×K: ∂y_k/∂a_k = y_k (1 − y_k), for each point. No output depends on another's activation."""
+    return (Y * (1 - Y))[:, :, None] * np.eye(Y.shape[1])
+
+
+def identity(A: Matrix) -> Matrix:
+    """The outputs of least squares are the activations themselves."""
+    return A
+
+
+def squared_errors(A: Matrix, T: Matrix) -> Matrix:
+    """Each point's loss, ½‖a − t‖²."""
+    return np.sum((A - T) ** 2, axis=1) / 2
+
+
+def identity_jacobians(Y: Matrix) -> Matrix:
+    """N×K×K: the identity matrix, for each point."""
+    N, K = Y.shape
+    return np.tile(np.eye(K), (N, 1, 1))
+
+
+class TrainingProblem(NamedTuple):
+    """The training rows, and the loss that is minimised on them."""
 
     Phi: Matrix
     T: Matrix
-    s: Matrix
-    l2: float
-    mean: bool
-    kind: str
+    s: Matrix  # the weight of each row
+    penalty: Matrix  # M×1: 0 for the biases, and l2 for the other rows of W
+    is_mean: bool  # whether the objective is divided by Σs
+    outputs: Callable[[Matrix], Matrix]  # Y, from A
+    point_losses: Callable[[Matrix, Matrix], Matrix]  # each point's loss, from A and T
 
-    def __post_init__(self) -> None:
-        self.penalty = self.l2 * (np.arange(self.Phi.shape[1]) > 0)[:, None]
-        self.divisor = self.s.sum() if self.mean else 1
-        # Newton's step is the same in any coordinates. In those of S, round-off does the least harm.
-        R = np.linalg.qr(np.vstack([self.Phi, np.diagflat(np.sqrt(self.penalty))]), mode="r")
-        size = np.maximum(np.linalg.norm(R, axis=0), 1e-300)
-        self.S = np.linalg.pinv(R / size, rcond=1e-12) / size[:, None]
 
-    def outputs(self, A: Matrix) -> Matrix:
-        if self.kind == "one_vs_rest":
-            return np.exp(-np.logaddexp(0, -A))  # the sigmoid, which cannot overflow like this
-        return A if self.kind == "squared" else softmax(A)
+def objective(problem: TrainingProblem, W: Matrix) -> float:
+    """Σ_n s_n E_n + (l2/2)‖W without biases‖², divided by Σs for the mean."""
+    total = problem.s @ problem.point_losses(problem.Phi @ W, problem.T)
+    total += np.sum(problem.penalty * W**2) / 2
+    return float(total / problem.s.sum() if problem.is_mean else total)
 
-    def value(self, W: Matrix) -> float:
-        A, T = self.Phi @ W, self.T
-        if self.kind == "cross_entropy":
-            A = A - A.max(axis=1, keepdims=True)
-            each = -T * (A - np.log(np.exp(A).sum(axis=1, keepdims=True)))
-        else:
-            each = (A - T) ** 2 / 2 if self.kind == "squared" else np.logaddexp(0, (1 - 2 * T) * A)
-        return float(self.s @ each.sum(axis=1) + np.sum(self.penalty * W**2) / 2) / self.divisor
 
-    def slope(self, W: Matrix, rows: Matrix | slice = slice(None)) -> Matrix:
-        """The gradient on some rows, with their share of the penalty."""
-        Phi, T, s = self.Phi[rows], self.T[rows], self.s[rows, None]
-        g, share = Phi.T @ (s * (self.outputs(Phi @ W) - T)), len(T) / len(self.T)
-        return (g + self.penalty * W * share) / (self.divisor * share if self.mean else 1)
+def objective_gradient(problem: TrainingProblem, W: Matrix, rows: Matrix | slice = slice(None)) -> Matrix:
+    """The gradient on all the rows, or on a batch of them with its share of the penalty."""
+    Phi = problem.Phi[rows]
+    errors = problem.outputs(Phi @ W) - problem.T[rows]
+    share = len(Phi) / len(problem.Phi)
+    total = Phi.T @ (problem.s[rows, None] * errors) + share * problem.penalty * W
+    return total / (share * problem.s.sum()) if problem.is_mean else total
 
-    def newton(self, W: Matrix) -> Matrix:
-        S, Z, Y, K = self.S, self.Phi @ self.S, self.outputs(self.Phi @ W), W.shape[1]
 
-        def block(j: int, k: int) -> Matrix:
-            r = 1.0 if self.kind == "squared" else Y[:, k] * ((k == j) - Y[:, j])
-            return (k == j or self.kind == "cross_entropy") * Z.T @ ((self.s * r)[:, None] * Z)
+def summed_gradient(problem: TrainingProblem, W: Matrix) -> Matrix:
+    """The gradient before any division by Σs, which would cancel in Newton's step."""
+    return objective_gradient(problem._replace(is_mean=False), W)
 
-        H = np.block([[block(j, k) for k in range(K)] for j in range(K)])
-        H = (H + np.kron(np.eye(K), S.T @ (self.penalty * S))) / self.divisor
-        step = -S @ np.linalg.lstsq(H, (S.T @ self.slope(W)).T.ravel(), rcond=1e-13)[0].reshape(K, -1).T
-        step[0] -= step[0].mean() * (self.kind == "cross_entropy")  # of the equivalent steps, the shortest
-        return step
 
-    def conjugate_gradients(self, W: Matrix, rounds: int) -> Matrix:
-        """Newton's step, roughly, from so many products with the Hessian."""
-        S, Z, Y, K = self.S, self.Phi @ self.S, self.outputs(self.Phi @ W), W.shape[1]
-        is_softmax, P = self.kind == "cross_entropy", S.T @ (self.penalty * S)
-        centring = np.eye(K) - is_softmax / K  # softmax ignores what all the classes share
+def whitening(problem: TrainingProblem) -> Matrix:
+    """A matrix S for which the columns of Phi @ S, together with the penalty, are orthonormal.
 
-        def outputs_change(A: Matrix) -> Matrix:
-            if is_softmax:
-                return self.s[:, None] * Y * (A - (Y * A).sum(axis=1, keepdims=True))
-            return self.s[:, None] * A * (1 if self.kind == "squared" else Y * (1 - Y))
+    Newton's step is the same in any coordinates, and in these round-off does the least harm.
+    """
+    R = np.linalg.qr(np.vstack([problem.Phi, np.diagflat(np.sqrt(problem.penalty))]), mode="r")
+    lengths = np.maximum(np.linalg.norm(R, axis=0), 1e-300)
+    return np.linalg.pinv(R / lengths, rcond=1e-12) / lengths[:, None]
 
-        # The preconditioner is the Hessian as it would be if every point had the mean K×K curvature.
-        C = np.array([outputs_change(np.tile(row, (len(Y), 1))).mean(axis=0) for row in np.eye(K)])
-        rough_inverse = np.linalg.pinv(np.kron(Z.T @ Z, C) + np.kron(P, centring), rcond=1e-13)
-        residual, earlier = -S.T @ self.slope(W) @ centring * self.divisor, list[tuple[Matrix, Matrix]]()
-        step = -np.sign(self.penalty) * W @ (np.eye(K) - centring)
-        for _ in range(rounds):
-            V = (rough_inverse @ residual.ravel()).reshape(residual.shape)
-            V = V - sum(np.vdot(V, HU) / np.vdot(U, HU) * U for U, HU in earlier)
-            earlier.append((V, HV := Z.T @ outputs_change(Z @ V) + P @ V))
-            length = np.vdot(V, residual) / np.vdot(V, HV)
-            step, residual = step + length * S @ V, residual - length * HV
-        return step
 
-    def rescue(self, W: Matrix) -> Matrix:
-        """Newton's step with the most curvature there can be, for when probabilities have saturated."""
-        most = {"cross_entropy": 0.5, "one_vs_rest": 0.25, "squared": 1}[self.kind] * self.s.mean()
-        return -self.S @ self.S.T @ self.slope(W) * self.divisor / most
+def newton_direction(
+    problem: TrainingProblem, W: Matrix, S: Matrix, jacobians: Callable[[Matrix], Matrix], is_softmax: bool
+) -> Matrix:
+    """−H⁺∇E, computed in the coordinates of S."""
+    K = W.shape[1]
+    Z = problem.Phi @ S
+    J = problem.s[:, None, None] * jacobians(problem.outputs(problem.Phi @ W))
+    H = np.block([[Z.T @ (J[:, j, k, None] * Z) for k in range(K)] for j in range(K)])
+    H += np.kron(np.eye(K), S.T @ (problem.penalty * S))
+    g = (S.T @ summed_gradient(problem, W)).T.ravel()
+    solution = np.linalg.lstsq(H, g, rcond=1e-13)[0]
+    direction = -S @ solution.reshape(K, -1).T
+    if is_softmax:
+        # Adding one number to every bias changes nothing. The step with a mean of zero is the shortest.
+        direction[0] -= direction[0].mean()
+    return direction
 
-    def compare_with_scikit_learn(self) -> None:
-        try:
-            from sklearn.linear_model import LogisticRegression, Ridge
-        except ImportError:
-            return print("Install scikit-learn to compare with its optimum.")
-        X, K = self.Phi[:, 1:], self.T.shape[1]
 
-        def logistic(labels: Matrix, C: float) -> Matrix:
-            model = LogisticRegression(C=C / self.l2 if self.l2 else np.inf, solver="newton-cg", tol=1e-10)
-            model.set_params(max_iter=1000).fit(X, labels, self.s)
-            return np.vstack([model.intercept_, model.coef_.T])
+def conjugate_gradients(
+    problem: TrainingProblem,
+    W: Matrix,
+    S: Matrix,
+    jacobians: Callable[[Matrix], Matrix],
+    is_softmax: bool,
+    rounds: int,
+) -> Matrix:
+    """Newton's direction, roughly. Each round takes one product with the Hessian, which is never formed."""
+    K = W.shape[1]
+    Z = problem.Phi @ S
+    J = problem.s[:, None, None] * jacobians(problem.outputs(problem.Phi @ W))
+    P = S.T @ (problem.penalty * S)
+    # Softmax ignores what all the classes share, so the search leaves that part out. Only the penalty
+    # acts on it, and takes it to zero in one step.
+    shared = np.full((K, K), 1 / K) if is_softmax else np.zeros((K, K))
+    centring = np.eye(K) - shared
+    direction = -np.sign(problem.penalty) * W @ shared
 
-        if self.kind == "squared":
-            ridge = Ridge(self.l2, solver="svd").fit(X, self.T, self.s)
-            W = np.vstack([ridge.intercept_, ridge.coef_.T])
-        elif self.kind == "one_vs_rest":
-            W = np.hstack([logistic(is_own, 1) for is_own in self.T.T])
-        else:
-            # With two classes scikit-learn keeps one vector, w2 - w1, so its penalty counts double.
-            W = logistic(self.T.argmax(1), 1) if K > 2 else logistic(self.T[:, 1], 2) * [-0.5, 0.5]
-        return print(f"scikit-learn's optimum has loss {self.value(W):.10g}")
+    # The preconditioner is the Hessian as it would be if every point had the mean K×K curvature.
+    rough_inverse = np.linalg.pinv(np.kron(Z.T @ Z, J.mean(axis=0)) + np.kron(P, centring), rcond=1e-13)
+    residual = -S.T @ summed_gradient(problem, W) @ centring
+    earlier: list[tuple[Matrix, Matrix]] = []
+    for _ in range(rounds):
+        V = (rough_inverse @ residual.ravel()).reshape(residual.shape)
+        # V is made conjugate to every earlier direction U, so that it undoes none of their progress.
+        V = V - sum(np.vdot(V, HU) / np.vdot(U, HU) * U for U, HU in earlier)
+        HV = Z.T @ np.einsum("njk,nk->nj", J, Z @ V) + P @ V
+        earlier.append((V, HV))
+        length = np.vdot(V, residual) / np.vdot(V, HV)
+        direction = direction + length * S @ V
+        residual = residual - length * HV
+    return direction
+
+
+def scaled_gradient(problem: TrainingProblem, W: Matrix, S: Matrix, curvature_bound: float) -> Matrix:
+    """Newton's direction for the most curvature there can be. It works where probabilities have saturated."""
+    return -S @ S.T @ summed_gradient(problem, W) / (curvature_bound * problem.s.mean())
+
+
+def scikit_learn_logistic(Phi: Matrix, labels: Matrix, s: Matrix | None, l2: float) -> Matrix:
+    """LogisticRegression's optimum, with the biases in row 0. For two classes it has one column."""
+    from sklearn.linear_model import LogisticRegression
+
+    model = LogisticRegression(C=1 / l2 if l2 else np.inf, solver="newton-cg", tol=1e-10, max_iter=1000)
+    model.fit(Phi[:, 1:], labels, sample_weight=s)
+    return np.vstack([model.intercept_, model.coef_.T])
+
+
+def scikit_learn_two_classes(Phi: Matrix, labels: Matrix, s: Matrix | None, l2: float) -> Matrix:
+    """scikit-learn fits only w = w₂ − w₁. Our W is (−w/2, w/2), whose penalty is half that of w."""
+    w = scikit_learn_logistic(Phi, labels, s, l2 / 2)
+    return np.hstack([-w / 2, w / 2])
+
+
+def scikit_learn_one_vs_rest(Phi: Matrix, T: Matrix, s: Matrix | None, l2: float) -> Matrix:
+    """One two-class model for each column of T."""
+    return np.hstack([scikit_learn_logistic(Phi, is_own_class, s, l2) for is_own_class in T.T])
+
+
+def scikit_learn_ridge(Phi: Matrix, T: Matrix, s: Matrix | None, l2: float) -> Matrix:
+    """Ridge's optimum, with the biases in row 0."""
+    from sklearn.linear_model import Ridge
+
+    model = Ridge(l2, solver="svd").fit(Phi[:, 1:], T, sample_weight=s)
+    return np.vstack([model.intercept_, model.coef_.T])
