@@ -13,6 +13,7 @@ Mask = NDArray[np.bool_]
 Value = TypeVar("Value")
 Array = TypeVar("Array", bound=NDArray[Any])
 
+# A block of this many numbers takes about 3 MB, which is small beside a data set of images.
 _BLOCK_VALUES = 400_000
 
 
@@ -36,11 +37,16 @@ class lazy(Generic[Value]):
     def __get__(self, instance: object, owner: type | None = None) -> Value:
         if instance is None:
             return self  # type: ignore[return-value]
-        value = instance.__dict__[self.compute.__name__] = self.compute(instance)
+        value = self.compute(instance)
+        # Python finds this entry first from now on, so `__get__` is not called again.
+        instance.__dict__[self.compute.__name__] = value
         return value
 
 
 def in_blocks(count: int, width: int, least: int = 1) -> list[slice]:
-    """Slices of `count` lines of `width` values, so that working on images takes no second copy of them."""
+    """Slices that divide `count` lines of `width` values into blocks, each of at least `least` lines.
+
+    Working a block at a time avoids making a second copy of a large array.
+    """
     lines = max(_BLOCK_VALUES // max(width, 1), least)
     return [slice(first, first + lines) for first in range(0, max(count, 1), lines)]

@@ -18,7 +18,7 @@ Goal = Literal["accuracy", "f1", "youden"]
 
 
 def confusion_matrix(true: Ints, predicted: Ints, classes: int, counts: Ints | None = None) -> Ints:
-    """`counts`, here and below, say how many points each row stands for."""
+    """`counts` says how many points each row stands for, here and in the rest of this file."""
     cells = np.bincount(true * classes + predicted, counts, classes**2)
     return cells.astype(np.intp).reshape(classes, classes)
 
@@ -67,6 +67,7 @@ class Outcomes(NamedTuple):
         return self.tp + self.fn
 
     def pooled(self) -> "Outcomes":
+        """The counts of all the classes added together, as the micro average needs them."""
         return Outcomes(*(counts.sum(axis=-1) for counts in self))
 
     def average(self, score: str, kind: str) -> Floats:
@@ -79,8 +80,10 @@ class Outcomes(NamedTuple):
 def outcomes(confusion: Ints) -> Outcomes:
     """Each class against the rest, for one matrix or a stack of them."""
     tp = np.diagonal(confusion, axis1=-2, axis2=-1)
-    fp, fn = confusion.sum(axis=-2) - tp, confusion.sum(axis=-1) - tp
-    return Outcomes(tp, fp, fn, confusion.sum(axis=(-2, -1))[..., None] - tp - fp - fn)
+    fp = confusion.sum(axis=-2) - tp
+    fn = confusion.sum(axis=-1) - tp
+    tn = confusion.sum(axis=(-2, -1))[..., None] - tp - fp - fn
+    return Outcomes(tp, fp, fn, tn)
 
 
 def checked_confusion(confusion: ArrayLike) -> Ints:
@@ -156,19 +159,24 @@ class Ranking(NamedTuple):
         return float(np.diff(recall) @ precision[1:])
 
     def index_at(self, cutoff: float) -> int:
+        """The position of the entry whose predictions are those of `cutoff`."""
         return int(np.count_nonzero(self.cutoffs >= cutoff)) - 1
 
     def best_cutoff(self, goal: Goal) -> float:
         """A cutoff between 0 and 1 that maximises the goal, with as few decimals as will do."""
         score = self.outcomes.score
         merit = score("recall") + score("specificity") if goal == "youden" else score(goal)
+        # Any cutoff between edges[i + 1] and edges[i] gives the predictions of entry i.
         edges = np.concatenate([[1.0], self.cutoffs[1:].clip(0, 1), [0.0]])
         middles = (edges[:-1] + edges[1:]) / 2
         # A probability that has rounded to 0 or 1 leaves no room for a cutoff beyond it.
         reachable = (middles > edges[1:]) & (middles < 1)
         best = np.argmax(np.where(reachable, merit, -1.0))
-        rounded = (float(f"{middles[best]:.{digits}g}") for digits in range(2, 17))
-        return next((cut for cut in rounded if edges[best + 1] < cut < edges[best]), float(middles[best]))
+        for digits in range(2, 17):
+            rounded = float(f"{middles[best]:.{digits}g}")
+            if edges[best + 1] < rounded < edges[best]:
+                return rounded
+        return float(middles[best])
 
 
 def rank(is_positive: Mask, evidence: Floats, counts: Ints | None = None) -> Ranking | None:
@@ -177,11 +185,14 @@ def rank(is_positive: Mask, evidence: Floats, counts: Ints | None = None) -> Ran
         return None
     # Tied points cross the cutoff together.
     negated, group = np.unique(-evidence, return_inverse=True)
-    each = np.ones(len(group)) if counts is None else counts
-    tp, fp = (
-        np.append(0, np.cumsum(np.bincount(group, each * kind))).astype(np.intp)
-        for kind in (is_positive, ~is_positive)
-    )
+    weights = np.ones(len(group)) if counts is None else counts
+
+    def count_above_each_cutoff(is_counted: Mask) -> Ints:
+        in_each_group = np.bincount(group, weights * is_counted)
+        return np.append(0, np.cumsum(in_each_group)).astype(np.intp)
+
+    tp = count_above_each_cutoff(is_positive)
+    fp = count_above_each_cutoff(~is_positive)
     return Ranking(np.append(np.inf, -negated), Outcomes(tp, fp, tp[-1] - tp, fp[-1] - fp))
 
 
@@ -203,11 +214,11 @@ def reliability(
     came_true: Mask, probability: Floats, counts: Ints | None = None, bins: int = 10
 ) -> Reliability:
     """Bins of equal width. A probability on an edge goes into the lower one, as in scikit-learn."""
-    which = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], probability)
-    each = np.ones(len(which)) if counts is None else counts
-    sizes, promised, observed = (
-        np.bincount(which, each * values, bins) for values in (1, probability, came_true)
-    )
+    bin_of_row = np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], probability)
+    weights = np.ones(len(bin_of_row)) if counts is None else counts
+    sizes = np.bincount(bin_of_row, weights, bins)
+    promised = np.bincount(bin_of_row, weights * probability, bins)
+    observed = np.bincount(bin_of_row, weights * came_true, bins)
     used = np.flatnonzero(sizes)
     return Reliability(
         (used + 0.5) / bins,
@@ -221,7 +232,11 @@ def cells_used(score: str, classes: int, label: int | None) -> tuple[Mask, Mask]
     """The cells in a score's numerator and in its denominator, for one class or for all together."""
     if score == "accuracy":
         return np.eye(classes, dtype=bool), np.ones((classes, classes), dtype=bool)
-    one_point_in_each_cell = outcomes(np.eye(classes**2, dtype=np.intp).reshape((classes,) * 4))
-    which = slice(None) if label is None else [label]
-    top, bottom = (counts[..., which].any(axis=-1) for counts in one_point_in_each_cell.fraction(score))
-    return np.asarray(top), np.asarray(bottom)
+    # Entry (i, j) of this stack is a confusion matrix with a single point, in cell (i, j). A cell is used
+    # wherever its point is counted.
+    single_points = np.eye(classes**2, dtype=np.intp).reshape(classes, classes, classes, classes)
+    numerators, denominators = outcomes(single_points).fraction(score)
+    labels = slice(None) if label is None else [label]
+    return np.asarray(numerators[..., labels].any(axis=-1)), np.asarray(
+        denominators[..., labels].any(axis=-1)
+    )

@@ -11,7 +11,9 @@ from mlr_core.arrays import Floats, Ints
 from mlr_core.model.whitening import ROUND_OFF, centre_and_spread
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
-_POWERS = ("", "", "²", "³", "⁴", "⁵", "⁶")
+# The exponent that is written for each power. The powers 0 and 1 need none.
+_EXPONENTS = ("", "", "²", "³", "⁴", "⁵", "⁶")
+# `_BINOMIALS[n, k]` is "n choose k", up to the highest degree.
 _BINOMIALS = np.array([[math.comb(n, k) for k in range(7)] for n in range(7)])
 
 
@@ -40,36 +42,39 @@ class Monomials:
         """How far each function may vary by round-off alone. Subtracting a far centre loses digits."""
         relative = self.powers @ (ROUND_OFF * (1 + np.abs(self.centre) / self.spread))
         noise: Floats = relative * np.maximum(-phi_t.min(axis=1), phi_t.max(axis=1))
-        # Round-off in a feature by itself has been removed before it was scaled.
+        # The linear terms have no noise left, because each feature was cleaned before it was scaled.
         noise[self.powers.sum(axis=1) <= 1] = 0
         return noise
 
     @property
     def names(self) -> list[str]:
-        return [
-            "".join(subscripted(self.symbol, d + 1) + _POWERS[p] for d, p in enumerate(term) if p) or "1"
-            for term in self.powers
-        ]
+        symbols = [subscripted(self.symbol, feature + 1) for feature in range(len(self.centre))]
+        return ["".join(_factors(symbols, term)) or "1" for term in self.powers]
 
     def titles(self, features: Sequence[str]) -> list[str]:
         """The terms of `in_data_units`, in the features' own names."""
-        return [
-            " × ".join(name + _POWERS[p] for name, p in zip(features, term, strict=True) if p) or "intercept"
-            for term in self.powers
-        ]
+        return [" × ".join(_factors(features, term)) or "intercept" for term in self.powers]
 
     def in_data_units(self, weights: Floats) -> Floats:
         """The weights that give the same activations on unscaled x, by the binomial theorem."""
-        converted, degrees = np.zeros(weights.shape), self.powers.sum(axis=1)
-        for term, own in zip(self.powers, weights, strict=True):
-            at = np.flatnonzero(term)
-            scaled, raw = term[at], self.powers[:, at]
-            factors = _BINOMIALS[scaled, raw] * (-self.centre[at]) ** np.maximum(scaled - raw, 0)
-            is_part = raw.sum(axis=1) == degrees
-            converted[is_part] += np.multiply.outer(
-                (factors / self.spread[at] ** scaled).prod(axis=1)[is_part], own
-            )
+        converted = np.zeros(weights.shape)
+        degrees = self.powers.sum(axis=1)
+        for term, term_weights in zip(self.powers, weights, strict=True):
+            # ((x − c) / s)ⁿ = Σ_k C(n, k) xᵏ (−c)ⁿ⁻ᵏ / sⁿ, for each feature that is in this term.
+            features = np.flatnonzero(term)
+            n = term[features]
+            k = self.powers[:, features]
+            factors = _BINOMIALS[n, k] * (-self.centre[features]) ** np.maximum(n - k, 0)
+            shares = (factors / self.spread[features] ** n).prod(axis=1)
+            # The expansion holds only the terms that have no other feature in them.
+            is_in_expansion = k.sum(axis=1) == degrees
+            converted[is_in_expansion] += np.multiply.outer(shares[is_in_expansion], term_weights)
         return converted
+
+
+def _factors(names: Sequence[str], powers: Ints) -> list[str]:
+    """The factors of one term as they are written, such as ["x₁²", "x₂"]."""
+    return [name + _EXPONENTS[power] for name, power in zip(names, powers, strict=True) if power]
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,8 +102,8 @@ class Bumps:
         return weights
 
 
+# A feature map is a basis that has been fitted to one data set. Called on N×D points, it returns Φᵀ.
 FeatureMap = Monomials | Bumps
-"""A basis laid over one data set. Called on N×D points it returns Φᵀ."""
 
 
 @dataclass(frozen=True)
@@ -133,23 +138,40 @@ def count_functions(basis: Basis, features: int) -> int:
     return math.comb(features + basis.degree, basis.degree)
 
 
-def lay_over(basis: Basis, X: Floats, standardize: bool, counts: Ints | Floats | None = None) -> FeatureMap:
-    features = X.shape[1]
+def fit_feature_map(
+    basis: Basis, X: Floats, standardize: bool, counts: Ints | Floats | None = None
+) -> FeatureMap:
+    """The basis, with its centre and spread taken from the training points X."""
     if isinstance(basis, GaussianBumps):
         # The grid stretches with the data, so standardising first would change nothing.
-        span = np.ptp(X, axis=0)
-        peaks = np.array(list(itertools.product(range(basis.grid), repeat=features)), dtype=np.float64)
-        return Bumps(
-            X.min(axis=0), np.where(span > 0, span, np.maximum(np.abs(X[0]), 1.0)) / (basis.grid - 1), peaks
-        )
-    products = (itertools.combinations_with_replacement(range(features), d) for d in range(basis.degree + 1))
+        return _bumps_over(X, basis.grid)
+    features = X.shape[1]
+    powers = _powers_of_terms(basis, features)
+    if not standardize:
+        return Monomials(np.zeros(features), np.ones(features), powers, "x")
+    centre, spread = centre_and_spread(X.T, counts)
+    # A constant feature has no spread, so it is divided by its own size. That keeps the round-off in new
+    # rows small, in any units.
+    is_constant = np.ptp(X, axis=0) == 0
+    spread = np.where(is_constant & (centre != 0), np.abs(centre), spread)
+    return Monomials(centre, spread, powers, "z")
+
+
+def _bumps_over(X: Floats, grid: int) -> Bumps:
+    span = np.ptp(X, axis=0)
+    # A constant feature has no span, so its own size stands in for one.
+    span = np.where(span > 0, span, np.maximum(np.abs(X[0]), 1.0))
+    peaks = np.array(list(itertools.product(range(grid), repeat=X.shape[1])), dtype=np.float64)
+    return Bumps(X.min(axis=0), span / (grid - 1), peaks)
+
+
+def _powers_of_terms(basis: Polynomial, features: int) -> Ints:
+    """M×D: the power of each feature in each term. The terms come in order of degree."""
     powers = np.zeros((count_functions(basis, features), features), dtype=np.intp)
-    for term, factors in zip(powers, itertools.chain(*products), strict=True):
-        for feature in factors:
-            term[feature] += 1
-    if standardize:
-        centre, spread = centre_and_spread(X.T, counts)
-        # A constant has no spread. Its own size keeps round-off in later rows small, in any units.
-        spread = np.where((np.ptp(X, axis=0) == 0) & (centre != 0), np.abs(centre), spread)
-        return Monomials(centre, spread, powers, "z")
-    return Monomials(np.zeros(features), np.ones(features), powers, "x")
+    term = 0
+    for degree in range(basis.degree + 1):
+        for factors in itertools.combinations_with_replacement(range(features), degree):
+            for feature in factors:
+                powers[term, feature] += 1
+            term += 1
+    return powers

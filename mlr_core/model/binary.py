@@ -18,9 +18,9 @@ class SigmoidForm(NamedTuple):
     irls_weights: Floats
     gradient: Floats
     hessian: Floats
-    # None where the Hessian is singular. `to_subtract` then takes the shortest step.
+    # The inverse is None where the Hessian is singular.
     inverse: Floats | None
-    # H⁻¹∇E.
+    # This is H⁻¹∇E, or for a singular Hessian, the shortest step that does the same.
     to_subtract: Floats
 
     @property
@@ -30,6 +30,7 @@ class SigmoidForm(NamedTuple):
 
 
 def difference(weights: Floats) -> Floats:
+    """w = w₂ − w₁, from M×2 weights."""
     return weights[:, 1] - weights[:, 0]
 
 
@@ -41,14 +42,27 @@ def from_difference(weights: Floats) -> Floats:
 def sigmoid_form(
     phi_t: Floats, is_second_class: Floats, weights: Floats, s: Floats | float = 1.0
 ) -> SigmoidForm:
-    """`s` has the rows' weights."""
+    """`s` holds the weight of each row."""
     a = weights @ phi_t
     y = sigmoid(a)
-    r, errors = s * y * sigmoid(-a), s * (y - is_second_class)
-    # With a year beside a price, the plain Hessian is singular to working precision.
+    r = s * y * sigmoid(-a)
+    errors = s * (y - is_second_class)
+    # The step is solved on whitened features. With features of very different sizes, such as a year and a
+    # price, the plain Hessian is singular to working precision.
     whitening = whiten(phi_t, l2=0)
-    whitened, to_weights = whitening.phi_t, whitening.to_weights
-    curvature = (whitened * r) @ whitened.T
-    change, _, rank, _ = np.linalg.lstsq(curvature, whitened @ errors)
-    inverse = to_weights @ np.linalg.solve(curvature, to_weights.T) if rank == len(weights) else None
-    return SigmoidForm(weights, a, y, r, phi_t @ errors, (phi_t * r) @ phi_t.T, inverse, to_weights @ change)
+    to_weights = whitening.to_weights
+    whitened_hessian = (whitening.phi_t * r) @ whitening.phi_t.T
+    change, _, rank, _ = np.linalg.lstsq(whitened_hessian, whitening.phi_t @ errors)
+    inverse = None
+    if rank == len(weights):
+        inverse = to_weights @ np.linalg.solve(whitened_hessian, to_weights.T)
+    return SigmoidForm(
+        weights=weights,
+        activations=a,
+        probabilities=y,
+        irls_weights=r,
+        gradient=phi_t @ errors,
+        hessian=(phi_t * r) @ phi_t.T,
+        inverse=inverse,
+        to_subtract=to_weights @ change,
+    )

@@ -12,41 +12,53 @@ from mlr_core.model.objective import Evaluation, Objective
 
 _MOST_PRODUCTS = 150
 # Smaller outputs would make subnormal numbers in single precision, which are a hundred times slower.
-_NEGLIGIBLE = 1e-20
-# Multiplications in a block of rows that stays in the processor's cache for both halves of a product.
-_IN_CACHE = 800_000
+_NEGLIGIBLE_OUTPUT = 1e-20
+# A block of rows that takes this many multiplications stays in the processor's cache for a whole product.
+_MULTIPLICATIONS_IN_CACHE = 800_000
 
 Operator = Callable[[Floats], Floats]
 
 
 def conjugate_direction(objective: Objective, here: Evaluation, reduction: float) -> tuple[Floats, int]:
-    """Solves H d = −∇E until the residual has shrunk by `reduction`. Gives d, and the products Hv it took.
+    """Solves H d = −∇E until the residual has shrunk by `reduction`. Gives d, and the count of products Hv.
 
     Each round goes to the bottom of the parabola along a direction that spoils no earlier round.
     """
     phi, to_weights, _ = objective.diagonalised
-    outputs_t = here.outputs_t * (np.abs(here.outputs_t) > _NEGLIGIBLE)
-    hessian_times, roughly_solved = _hessian(objective, outputs_t), _preconditioner(objective, outputs_t)
+    outputs_t = here.outputs_t * (np.abs(here.outputs_t) > _NEGLIGIBLE_OUTPUT)
+    hessian_times = _hessian(objective, outputs_t)
+    precondition = _preconditioner(objective, outputs_t)
     residual = -here.gradient.T @ to_weights / objective.scale
     if objective.loss.is_softmax:
         residual -= residual.mean(axis=0)
-    solution, guess = np.zeros(residual.shape), roughly_solved(residual)
-    goal, products = reduction**2 * np.vdot(residual, guess), 0
+    solution = np.zeros(residual.shape)
+    preconditioned = precondition(residual)
+    goal = reduction**2 * np.vdot(residual, preconditioned)
+
     # Round-off would undo the usual recurrence, so each direction is made conjugate to all before it.
-    directions, images = np.empty((2, min(_MOST_PRODUCTS, residual.size), residual.size), phi.dtype)
-    while products < len(directions) and (left := np.vdot(residual, guess)) > goal:
-        size = np.vdot(guess, guess) ** 0.5
-        flat = (guess / size).ravel().astype(phi.dtype)
-        direction = (flat - images[:products] @ flat @ directions[:products]).reshape(guess.shape)
+    # Row i of `directions` is the direction d of round i, and row i of `images` is H d / (dᵀ H d).
+    most_products = min(_MOST_PRODUCTS, residual.size)
+    directions, images = np.empty((2, most_products, residual.size), phi.dtype)
+    products = 0
+    while products < most_products:
+        remaining = np.vdot(residual, preconditioned)
+        if not remaining > goal:
+            break
+        norm = np.vdot(preconditioned, preconditioned) ** 0.5
+        unit = (preconditioned / norm).ravel().astype(phi.dtype)
+        direction = (unit - images[:products] @ unit @ directions[:products]).reshape(residual.shape)
         image = hessian_times(direction)
         curvature = np.vdot(direction, image)
-        if not curvature > 1e-13 * left / size**2:
+        if not curvature > 1e-13 * remaining / norm**2:
+            # The loss is flat along this direction, to round-off, so the parabola has no bottom.
             break
         length = np.vdot(direction, residual) / curvature
         solution += length * direction
         residual -= length * image
-        directions[products], images[products] = direction.ravel(), (image / curvature).ravel()
-        guess, products = roughly_solved(residual), products + 1
+        directions[products] = direction.ravel()
+        images[products] = (image / curvature).ravel()
+        preconditioned = precondition(residual)
+        products += 1
 
     change = to_weights @ solution.T
     if objective.loss.is_softmax:
@@ -56,19 +68,20 @@ def conjugate_direction(objective: Objective, here: Evaluation, reduction: float
 
 
 def _hessian(objective: Objective, outputs_t: Floats) -> Operator:
-    """Of the summed objective."""
-    (phi, _, penalty), row_weights = objective.diagonalised, objective.row_weights
-    rows = max(_IN_CACHE // (len(outputs_t) * len(penalty)), 32)
-    blocks = [slice(first, first + rows) for first in range(0, len(phi), rows)]
-    parts = [(phi[at], outputs_t[:, at].copy(), at) for at in blocks]
+    """A function that multiplies a direction by the Hessian of the summed objective."""
+    phi, _, penalty = objective.diagonalised
+    block_size = max(_MULTIPLICATIONS_IN_CACHE // (len(outputs_t) * len(penalty)), 32)
+    slices = [slice(first, first + block_size) for first in range(0, len(phi), block_size)]
+    blocks = [(rows, phi[rows], outputs_t[:, rows].copy()) for rows in slices]
 
     def times(vector: Floats) -> Floats:
         image = penalty * vector
-        for block, own_t, at in parts:
-            change_t = objective.loss.outputs_change(own_t, (vector @ block.T).astype(np.float64))
-            if row_weights is not None:
-                change_t *= row_weights[at]
-            image += change_t.astype(phi.dtype) @ block
+        for rows, block_phi, block_outputs_t in blocks:
+            activations_change_t = (vector @ block_phi.T).astype(np.float64)
+            change_t = objective.loss.outputs_change(block_outputs_t, activations_change_t)
+            if objective.row_weights is not None:
+                change_t *= objective.row_weights[rows]
+            image += change_t.astype(phi.dtype) @ block_phi
         return image
 
     return times
@@ -76,11 +89,19 @@ def _hessian(objective: Objective, outputs_t: Floats) -> Operator:
 
 def _preconditioner(objective: Objective, outputs_t: Floats) -> Operator:
     """The inverse of the Hessian as it would be if every point had the mean K×K curvature."""
-    penalty, (classes, points) = objective.diagonalised.penalty, outputs_t.shape
-    roots_t = objective.weighted(np.ones((1, points)), 0.5)
-    curvatures, axes = np.linalg.eigh(objective.loss.hessian(roots_t, outputs_t) / points)
-    curvatures = np.maximum(curvatures, 1e-8 * curvatures[-1] + _NEGLIGIBLE)
+    penalty = objective.diagonalised.penalty
+    classes, points = outputs_t.shape
+    # With a single basis function that is always 1, the Hessian is the sum of the points' K×K curvatures.
+    constant_t = objective.weighted(np.ones((1, points)), 0.5)
+    curvatures, axes = np.linalg.eigh(objective.loss.hessian(constant_t, outputs_t) / points)
+    curvatures = np.maximum(curvatures, 1e-8 * curvatures[-1] + _NEGLIGIBLE_OUTPUT)
     diagonal = curvatures[:, None] * np.maximum(points - penalty, 0) + penalty
-    # Softmax ignores what all the classes share, so the search does too.
-    axes -= objective.loss.is_softmax * axes.sum(axis=0) / classes
-    return lambda residual: axes @ (axes.T @ residual / diagonal)
+    if objective.loss.is_softmax:
+        # Softmax ignores what all the classes share, so the search leaves that part out.
+        axes -= axes.sum(axis=0) / classes
+
+    def precondition(residual: Floats) -> Floats:
+        solved: Floats = axes @ (axes.T @ residual / diagonal)
+        return solved
+
+    return precondition

@@ -9,15 +9,21 @@ from mlr_core.arrays import Floats
 from mlr_core.model.objective import Evaluation, Objective
 
 # Whitened eigenvalues below this share of the largest are round-off.
-_NULL = 1e-13
+_ROUND_OFF_SHARE = 1e-13
 # Eigenvalues above this share of the largest have about nine good digits, even without whitening.
-_CLEAR = 1e-6
-# Below this the reciprocal of an eigenvalue is about to overflow.
-_TINY = 1e-150
-# Past that many weights, Newton's step tries Cholesky first, and trusts pivots above that share.
-_LARGE, _FIRM, _BLOCK = 120, 1e-9, 48
-# Up to this many weights, a whole Hessian costs less than that many products with it.
-_SMALL, _LANCZOS_STEPS = 40, 20
+_ACCURATE_SHARE = 1e-6
+# The reciprocal of a smaller eigenvalue would come near overflow.
+_SMALLEST_EIGENVALUE = 1e-150
+# With more weights than this, Newton's step tries the Cholesky factorisation before the eigenvalues.
+_CHOLESKY_ABOVE_WEIGHTS = 120
+# The factorisation is trusted only if every pivot is above this share of the largest diagonal entry.
+_LEAST_PIVOT_SHARE = 1e-9
+# The factorisation takes this many columns at a time.
+_CHOLESKY_BLOCK = 48
+# With more weights than this, Lanczos' method finds the largest eigenvalue sooner than a whole Hessian does.
+_LANCZOS_ABOVE_WEIGHTS = 40
+# Lanczos' method takes this many products with the Hessian.
+_LANCZOS_STEPS = 20
 
 
 class Spectrum(NamedTuple):
@@ -42,72 +48,88 @@ class NewtonDirection(NamedTuple):
 
 
 def _eigenpairs(whitened_hessian: Floats) -> tuple[Floats, Floats]:
-    """In rising order, with the eigenvalues that are round-off set to exactly zero."""
+    """The eigenvalues in rising order, with those that are round-off set to zero, and their eigenvectors."""
     values, vectors = np.linalg.eigh(whitened_hessian)
-    return values * (values > _NULL * values[..., -1:] + _TINY), vectors
+    is_real = values > _ROUND_OFF_SHARE * values[..., -1:] + _SMALLEST_EIGENVALUE
+    return values * is_real, vectors
 
 
 def full_rank(objective: Objective) -> int:
     """The Hessian's rank as long as no probability has saturated."""
-    size, classes = objective.whitening.size, len(objective.targets_t)
+    size = objective.whitening.size
+    classes = len(objective.targets_t)
     if not objective.loss.is_softmax:
         return classes * size
-    # Softmax ignores a vector added to every class's weights. The penalty notices all of it but the bias.
+    # Softmax ignores a vector that is added to every class's weights, so `size` directions are flat.
+    # A penalty gives curvature to all of those directions except that of the biases.
     return classes * size - (1 if objective.l2 else size)
 
 
 def newton_direction(objective: Objective, here: Evaluation) -> NewtonDirection:
     """−H⁺∇E. `np.linalg.solve` would accept the singular H and add an arbitrary shift."""
     to_weights = objective.whitening.to_weights
-    hessian, gradient = objective.whitened_hessian(here.outputs_t), here.gradient.T @ to_weights
+    hessian = objective.whitened_hessian(here.outputs_t)
+    gradient = here.gradient.T @ to_weights
     rank = full_rank(objective)
-    solution = _by_cholesky(objective, hessian, gradient.ravel()) if len(hessian) > _LARGE else None
+    solution = None
+    if len(hessian) > _CHOLESKY_ABOVE_WEIGHTS:
+        solution = _solve_by_cholesky(objective, hessian, gradient.ravel())
     if solution is None:
         values, vectors = _eigenpairs(hessian)
         rank = int(np.count_nonzero(values))
-        values, vectors = values[len(values) - rank :], vectors[:, len(values) - rank :]
-        solution = vectors @ (gradient.ravel() @ vectors / values)
+        zeros = len(values) - rank
+        solution = vectors[:, zeros:] @ (gradient.ravel() @ vectors[:, zeros:] / values[zeros:])
     change = -to_weights @ solution.reshape(gradient.shape).T
     if objective.loss.is_softmax:
-        # What all the classes share has so little curvature that round-off would decide its step. Exactly,
-        # the penalty takes it to zero, and the shortest of the equivalent steps leaves the rest alone.
-        change -= change.sum(axis=1, keepdims=True) / len(gradient)
+        # The mean of the classes' weights has so little curvature that round-off would decide its step.
+        # So that step is set to its exact value: none at all, unless a penalty takes the mean to zero.
+        classes = len(gradient)
+        change -= change.sum(axis=1, keepdims=True) / classes
         if objective.l2:
-            change[1:] -= here.weights[1:].sum(axis=1, keepdims=True) / len(gradient)
+            change[1:] -= here.weights[1:].sum(axis=1, keepdims=True) / classes
     return NewtonDirection(change, rank)
 
 
-def _by_cholesky(objective: Objective, hessian: Floats, gradient: Floats) -> Floats | None:
-    """Ten times quicker than eigenvalues. None unless the only flat directions are softmax's own.
+def _solve_by_cholesky(objective: Objective, hessian: Floats, gradient: Floats) -> Floats | None:
+    """H⁺g, ten times quicker than by eigenvalues. None unless the only flat directions are softmax's own.
 
-    The gradient has no part along those, so giving them curvature leaves the shortest step as it is.
+    The gradient has no part along those directions, so giving them curvature leaves the step as it is.
     """
-    classes, size, firm = objective.shape[1], objective.whitening.size, hessian.copy()
+    classes = objective.shape[1]
+    size = objective.whitening.size
+    factor = hessian.copy()
     flat = np.arange(len(hessian) - full_rank(objective))
-    firm.reshape(classes, size, classes, size)[:, flat, :, flat] += hessian.diagonal().mean() / classes
-    # numpy has no triangular solver. Factoring a block at a time gives small inverses to solve with.
-    blocks, inverses = [slice(first, first + _BLOCK) for first in range(0, len(firm), _BLOCK)], []
-    least_pivot = _FIRM * firm.diagonal().max()
-    for at in blocks:
-        column = firm[at.start :, at] - firm[at.start :, : at.start] @ firm[at, : at.start].T
+    factor.reshape(classes, size, classes, size)[:, flat, :, flat] += hessian.diagonal().mean() / classes
+    least_pivot = _LEAST_PIVOT_SHARE * factor.diagonal().max()
+
+    # The lower triangle of `factor` becomes L, with H = LLᵀ. numpy has no triangular solver, so L is made
+    # a block of columns at a time, and the inverses of its small diagonal blocks are kept to solve with.
+    blocks = [slice(first, first + _CHOLESKY_BLOCK) for first in range(0, len(factor), _CHOLESKY_BLOCK)]
+    inverses = []
+    for block in blocks:
+        first = block.start
+        columns = factor[first:, block] - factor[first:, :first] @ factor[block, :first].T
         try:
-            corner = np.linalg.cholesky(column[:_BLOCK])
+            corner = np.linalg.cholesky(columns[:_CHOLESKY_BLOCK])
         except np.linalg.LinAlgError:
             return None
         if not corner.diagonal().min() ** 2 > least_pivot:
             return None
         inverses.append(np.linalg.inv(corner))
-        firm[at.start :, at] = column @ inverses[-1].T
+        factor[first:, block] = columns @ inverses[-1].T
+
+    # Forward substitution solves L z = g, and then back substitution solves Lᵀx = z.
     solution = gradient.copy()
-    for at, inverse in zip(blocks, inverses, strict=True):
-        solution[at] = inverse @ (solution[at] - firm[at, : at.start] @ solution[: at.start])
-    for at, inverse in zip(blocks[::-1], inverses[::-1], strict=True):
-        solution[at] = (solution[at] - solution[at.stop :] @ firm[at.stop :, at]) @ inverse
+    for block, inverse in zip(blocks, inverses, strict=True):
+        solution[block] = inverse @ (solution[block] - factor[block, : block.start] @ solution[: block.start])
+    for block, inverse in zip(blocks[::-1], inverses[::-1], strict=True):
+        solution[block] = (solution[block] - solution[block.stop :] @ factor[block.stop :, block]) @ inverse
     return solution
 
 
 def block_traces(objective: Objective, outputs_t: Floats) -> Floats:
-    """K×K: the trace of each block of the Hessian, which takes no Hessian."""
+    """K×K: the trace of each block of the Hessian, computed without forming the Hessian."""
+    # The trace of φφᵀ is ‖φ‖², so the traces are the Hessian of a model whose one basis function is ‖φ‖.
     lengths_t = np.sqrt(np.einsum("mn,mn->n", objective.phi_t, objective.phi_t))[None]
     penalty = objective.penalty.sum() * np.eye(objective.shape[1])
     traces: Floats = objective.scale * (
@@ -130,7 +152,8 @@ def _factors(objective: Objective, outputs_t: Floats) -> tuple[Floats, list[int]
 
 
 def _squared(lengths: NDArray[Any]) -> Floats:
-    # Past this ratio even the factor cannot resolve an eigenvalue, and it could come out as zero.
+    """The eigenvalues of H = CCᵀ, from the singular values of C."""
+    # A singular value that is this far below the largest is beyond resolving, and could come out as zero.
     squares: Floats = np.maximum(lengths, 1e-50 * lengths[..., :1]) ** 2
     return squares
 
@@ -138,46 +161,53 @@ def _squared(lengths: NDArray[Any]) -> Floats:
 def eigenvalues(objective: Objective, outputs_t: Floats, hessians: Floats) -> list[Floats]:
     """A spectrum's values for each of a stack of outputs and their Hessians, without its directions."""
     plain = np.linalg.eigvalsh(hessians)[:, ::-1][:, : full_rank(objective)]
-    found = list(plain)
-    # Only where the values are far apart do the small ones need the slower, careful way.
-    doubtful = np.flatnonzero(plain[:, -1] <= _CLEAR * plain[:, 0] + _TINY)
+    spectra = list(plain)
+    # The small eigenvalues need the slower, careful method only where they are far below the largest.
+    doubtful = np.flatnonzero(plain[:, -1] <= _ACCURATE_SHARE * plain[:, 0] + _SMALLEST_EIGENVALUE)
     if len(doubtful):
         factors, ranks = _factors(objective, outputs_t[doubtful])
         careful = _squared(np.linalg.svd(factors, compute_uv=False))
-        for at, values, rank in zip(doubtful, careful, ranks, strict=True):
-            found[at] = values[:rank]
-    return found
+        for index, values, rank in zip(doubtful, careful, ranks, strict=True):
+            spectra[index] = values[:rank]
+    return spectra
 
 
 def spectrum(objective: Objective, outputs_t: Floats) -> Spectrum:
-    [factor], [rank] = _factors(objective, outputs_t[None])
-    axes, lengths, _ = np.linalg.svd(factor, full_matrices=False)
-    directions = axes.T.reshape(-1, *objective.shape[::-1]).mT
-    return Spectrum(_squared(lengths)[:rank], directions[:rank])
+    size, classes = objective.shape
+    factors, ranks = _factors(objective, outputs_t[None])
+    axes, lengths, _ = np.linalg.svd(factors[0], full_matrices=False)
+    directions = axes.T.reshape(-1, classes, size).mT
+    return Spectrum(_squared(lengths)[: ranks[0]], directions[: ranks[0]])
 
 
 def local_edges(objective: Objective, weights: Floats) -> Floats:
     """2/λmax(H) at each of a stack of weights: the largest rate that is stable there."""
     outputs_t = objective.evaluate(weights).outputs_t
-    if weights[0].size <= _SMALL:
+    if weights[0].size <= _LANCZOS_ABOVE_WEIGHTS:
         largest = np.linalg.eigvalsh(objective.hessian(outputs_t))[:, -1]
     else:
         largest = _largest_by_lanczos(objective, outputs_t)
-    return np.asarray(2 / np.maximum(largest, _TINY))
+    return np.asarray(2 / np.maximum(largest, _SMALLEST_EIGENVALUE))
 
 
 def _largest_by_lanczos(objective: Objective, outputs_t: Floats) -> Floats:
     """H within the few directions v, Hv, H²v, … has nearly the same largest eigenvalue as all of H."""
-    shape, size = (len(outputs_t), *objective.shape), objective.shape[0] * objective.shape[1]
-    basis, images = np.zeros((2, len(outputs_t), _LANCZOS_STEPS, size))
-    vector = np.tile(np.sin(np.arange(1.0, size + 1) ** 2), (len(outputs_t), 1))[:, None]
+    stack = len(outputs_t)
+    size = objective.shape[0] * objective.shape[1]
+    # The rows of `basis` are those directions, made orthonormal, and `images` holds H times each.
+    basis, images = np.zeros((2, stack, _LANCZOS_STEPS, size))
+    # The first direction is an irregular one, which has some part along every eigenvector.
+    irregular = np.sin(np.arange(1.0, size + 1) ** 2)
+    vector = np.tile(irregular, (stack, 1))[:, None]
     for step in range(_LANCZOS_STEPS):
         length = np.linalg.norm(vector, axis=-1, keepdims=True)
-        # Twice, because the first pass leaves round-off along the earlier directions.
+        # The earlier directions are removed twice, because the first pass leaves round-off along them.
         for _ in range(2):
             vector -= vector @ basis.mT @ basis
-        left = np.linalg.norm(vector, axis=-1, keepdims=True)
-        basis[:, [step]] = vector / np.where(left > 1e-10 * length, left, np.inf)
-        images[:, step] = objective.hessian_times(outputs_t, basis[:, step].reshape(shape)).reshape(-1, size)
+        remaining = np.linalg.norm(vector, axis=-1, keepdims=True)
+        # If only round-off remains, there is no new direction, and dividing by infinity gives zeros.
+        basis[:, [step]] = vector / np.where(remaining > 1e-10 * length, remaining, np.inf)
+        direction = basis[:, step].reshape(stack, *objective.shape)
+        images[:, step] = objective.hessian_times(outputs_t, direction).reshape(stack, size)
         vector[:] = images[:, [step]]
     return np.asarray(np.linalg.eigvalsh(basis @ images.mT)[:, -1], dtype=np.float64)

@@ -41,8 +41,15 @@ class OnePoint(NamedTuple):
 
 
 def one_point(activations: Floats, label: int) -> OnePoint:
-    logs, target = log_softmax(activations), np.eye(len(activations))[label]
-    return OnePoint(logs, target, float(-target @ logs), float(-logs[label]), jacobian(softmax(activations)))
+    log_probabilities = log_softmax(activations)
+    target = np.eye(len(activations))[label]
+    return OnePoint(
+        log_probabilities=log_probabilities,
+        target=target,
+        loss_from_one_hot=float(-target @ log_probabilities),
+        loss_from_integer=float(-log_probabilities[label]),
+        jacobian=jacobian(softmax(activations)),
+    )
 
 
 @np.errstate(divide="ignore", over="ignore")
@@ -61,7 +68,7 @@ class Pull(NamedTuple):
 
 
 def pulls(activations: Floats, label: int, values: Floats) -> tuple[Pull, Pull]:
-    """For cross-entropy, and for ½‖y − t‖² on the probabilities."""
+    """The Pull of the cross-entropy, and that of the squared error ½‖y − t‖² of the probabilities."""
     varied = np.tile(activations, (len(values), 1))
     varied[:, label] = values
     y = softmax(varied)
@@ -76,4 +83,5 @@ def pulls(activations: Floats, label: int, values: Floats) -> tuple[Pull, Pull]:
 
 def two_class_forms(first: float, seconds: Floats) -> tuple[Floats, Floats]:
     """The second class's probability as softmax gives it, and as σ(a₂ − a₁)."""
-    return softmax(np.column_stack([np.full(len(seconds), first), seconds]))[:, 1], sigmoid(seconds - first)
+    activations = np.column_stack([np.full(len(seconds), first), seconds])
+    return softmax(activations)[:, 1], sigmoid(seconds - first)

@@ -9,16 +9,17 @@ from mlr_core.model.softmax import log_softmax, sigmoid, softmax, softmax_of_shi
 
 LossName = Literal["cross_entropy", "one_vs_rest", "squared"]
 
-# Points handled at once in the Hessian: few enough that their products stay in the processor's cache.
+# The Hessian takes this many points at a time, so that their products stay in the processor's cache.
 _CHUNK = 2048
+# With more basis functions than this, it pays to test whether all the points have the same outputs.
+_KRONECKER_ABOVE_FUNCTIONS = 30
 
 
 def diagonal_blocks(hessian: Floats, size: int) -> Floats:
     """The K blocks of M×M on the diagonal, as a view to write into."""
     classes = hessian.shape[-1] // size
-    view: Floats = np.einsum(
-        "...kikj->...kij", hessian.reshape(*hessian.shape[:-2], classes, size, classes, size)
-    )
+    blocks = hessian.reshape(*hessian.shape[:-2], classes, size, classes, size)
+    view: Floats = np.einsum("...kikj->...kij", blocks)
     return view
 
 
@@ -45,7 +46,7 @@ class CrossEntropy:
         return losses
 
     def total_and_outputs_t(self, activations_t: Floats, targets_t: Floats) -> tuple[Floats, Floats]:
-        """Works in the activations' own memory: a sweep spends much of its time on fresh arrays."""
+        """The summed loss, and Yᵀ. It overwrites the activations, because new arrays would slow a sweep."""
         activations_t -= activations_t.max(axis=-2, keepdims=True)
         true_class = np.einsum("...kn,kn->...", activations_t, targets_t)
         outputs_t, log_total = softmax_of_shifted(activations_t, axis=-2, out=activations_t)
@@ -59,12 +60,12 @@ class CrossEntropy:
 
     def hessian(self, phi_t: Floats, outputs_t: Floats) -> Floats:
         """Block (j, k) is Σ_n y_nk (I_kj − y_nj) φ_n φ_nᵀ."""
-        size, (*stack, classes, points) = len(phi_t), outputs_t.shape
-        if not stack and size > 30 and not np.ptp(outputs_t, axis=1).any():
-            # At the usual start, W = 0, every point has the same y, and the sum falls apart.
-            return np.kron(self.hessian(np.ones((1, 1)), outputs_t[:, :1]), phi_t @ phi_t.T).astype(
-                np.float64
-            )
+        size = len(phi_t)
+        *stack, classes, points = outputs_t.shape
+        if not stack and size > _KRONECKER_ABOVE_FUNCTIONS and not np.ptp(outputs_t, axis=1).any():
+            # At the usual start, W = 0, every point has the same y. Each block is then a multiple of ΦᵀΦ.
+            jacobian = self.hessian(np.ones((1, 1)), outputs_t[:, :1])
+            return np.kron(jacobian, phi_t @ phi_t.T).astype(np.float64)
         products = np.zeros((*stack, classes * size, classes * size))
         for first in range(0, points, _CHUNK):
             chunk = slice(first, first + _CHUNK)
@@ -85,7 +86,7 @@ class OneVsRest:
     link = "sigmoid"
     gives_probabilities = True
     is_softmax = False
-    # The largest y(1 − y).
+    # No y(1 − y) exceeds ¼.
     curvature_bound = 0.25
 
     def outputs_t(self, activations_t: Floats) -> Floats:
@@ -108,13 +109,13 @@ class OneVsRest:
 
     def hessian(self, phi_t: Floats, outputs_t: Floats) -> Floats:
         """Block (k, k) is Σ_n y_nk (1 − y_nk) φ_n φ_nᵀ, and all others are zero."""
-        size, (*stack, classes, points) = len(phi_t), outputs_t.shape
-        hessian, roots = (
-            np.zeros((*stack, classes * size, classes * size)),
-            np.sqrt(outputs_t * (1 - outputs_t)),
-        )
+        size = len(phi_t)
+        *stack, classes, points = outputs_t.shape
+        hessian = np.zeros((*stack, classes * size, classes * size))
+        roots = np.sqrt(outputs_t * (1 - outputs_t))
         for first in range(0, points, _CHUNK):
-            weighted = roots[..., None, first : first + _CHUNK] * phi_t[:, first : first + _CHUNK]
+            chunk = slice(first, first + _CHUNK)
+            weighted = roots[..., None, chunk] * phi_t[:, chunk]
             diagonal_blocks(hessian, size)[:] += weighted @ weighted.mT
         return hessian
 
@@ -124,7 +125,8 @@ class SquaredError:
 
     name: LossName = "squared"
     link = "identity"
-    gives_probabilities = is_softmax = False
+    gives_probabilities = False
+    is_softmax = False
     curvature_bound = 1.0
 
     def outputs_t(self, activations_t: Floats) -> Floats:

@@ -9,9 +9,9 @@ from mlr_core.arrays import Floats, Ints, Mask, lazy
 from mlr_core.model.losses import Loss, diagonal_blocks
 from mlr_core.model.whitening import Diagonalised, Whitening, centre_and_spread, diagonalise, whiten
 
-# With fewer digits than this left, a stalled run cannot be told from a finished one.
+# `round_off` is capped here. With any more, a run that has stalled could pass for one that has finished.
 _MOST_ROUND_OFF = 1e-6
-# Newton's method takes the eigenvalues of a KM×KM matrix at every step.
+# The Hessian is formed only up to this many weights, because Newton's method decomposes it at every step.
 MOST_HESSIAN_WEIGHTS = 2000
 
 
@@ -36,11 +36,12 @@ class Objective:
     loss: Loss
     l2: float
     averaged: bool
-    # The points with no wild value, if any has one.
+    # These are the points with no outlying value. It is None if all the points are treated alike.
     inliers: Mask | None = None
     row_weights: Floats | None = None
-    # A batch's share of the whole Σs. Its own sum would cancel the weight of a batch of one.
-    stands_for: float | None = None
+    # A batch's mean divides by the batch's share of the whole Σs. Dividing by its own Σs would cancel the
+    # weight of a batch of one row. This is None for anything but a batch of weighted rows.
+    batch_total: float | None = None
 
     @property
     def points(self) -> int:
@@ -57,11 +58,14 @@ class Objective:
 
     @lazy
     def total(self) -> float:
-        """What the mean divides by."""
-        return self.stands_for or (self.points if self.row_weights is None else float(self.row_weights.sum()))
+        """The number that the mean divides by: N, or with row weights, Σs."""
+        if self.batch_total:
+            return self.batch_total
+        return self.points if self.row_weights is None else float(self.row_weights.sum())
 
     @lazy
     def scale(self) -> float:
+        """The factor that turns the summed objective into this one."""
         return 1 / self.total if self.averaged else 1.0
 
     @property
@@ -70,7 +74,7 @@ class Objective:
         return 1.0 if self.averaged else self.total
 
     def weighted(self, values_t: Floats, power: float = 1) -> Floats:
-        """Each point's column times its s_n. The Hessian has φ twice, so there each takes a root."""
+        """Each point's column times s_n to a power. The Hessian has φ twice, so it asks for the power ½."""
         return values_t if self.row_weights is None else values_t * self.row_weights**power
 
     @lazy
@@ -147,5 +151,5 @@ class Objective:
         if self.row_weights is None:
             return batch
         return replace(
-            batch, row_weights=self.row_weights[rows], stands_for=self.total * len(rows) / self.points
+            batch, row_weights=self.row_weights[rows], batch_total=self.total * len(rows) / self.points
         )

@@ -1,7 +1,8 @@
 """A change of coordinates in which the basis functions are centred, uncorrelated and of size 1.
 
 Newton's step is the same in any coordinates, but round-off is not: with a feature near 100,000 the
-plain Hessian loses ten of its sixteen digits. Whatever inverts or counts eigenvalues works here.
+plain Hessian loses ten of its sixteen digits. So the Hessian is inverted, and its rank is found, in these
+coordinates.
 """
 
 from dataclasses import dataclass, replace
@@ -11,14 +12,16 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints, Mask, in_blocks, lazy
 
-# The relative error of a number after a few dozen operations.
+# A few dozen operations leave about this relative error in a number.
 ROUND_OFF = 1e-14
-# A combination of unit-size columns this small is a repeated column, up to round-off.
-_REDUNDANT = 1e-9
-# Past that many columns their correlations are tried first, and trusted down to that eigenvalue.
-_MANY, _CLEAR = 30, 1e-7
-# Past this many values of Φ, conjugate gradients read them in single precision.
-_SINGLE_PRECISION = 50_000
+# If a combination of columns of length 1 is this short, one of them repeats the others, up to round-off.
+_REDUNDANT_LENGTH = 1e-9
+# With more columns than this, the principal axes are first sought in the matrix of correlations.
+_CORRELATIONS_ABOVE_COLUMNS = 30
+# The eigenvalues of the matrix of correlations are trusted down to this size.
+_LEAST_TRUSTED_EIGENVALUE = 1e-7
+# If Φ has more values than this, conjugate gradients read them in single precision.
+_SINGLE_PRECISION_ABOVE_VALUES = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,10 +42,14 @@ class Whitening:
         return self.combine(self.to_weights[1:, 1:], np.ones((self.size, self.original_t.shape[1])))
 
     def combine(self, mixing: Floats, combined_t: Floats) -> Floats:
-        """Fills in the rows after φ₀. The functions are centred first, which keeps their digits."""
+        """Writes the mixed basis functions into the rows of `combined_t` after φ₀, and returns it.
+
+        The functions are centred before they are mixed, so that a large mean costs no digits.
+        """
         size, points = self.original_t.shape
-        for at in in_blocks(points, size):
-            combined_t[1:, at] = mixing.T @ (self.original_t[1:, at] - self.from_weights[0, 1:, None])
+        centre = self.from_weights[0, 1:, None]
+        for block in in_blocks(points, size):
+            combined_t[1:, block] = mixing.T @ (self.original_t[1:, block] - centre)
         return combined_t
 
 
@@ -51,7 +58,8 @@ def without_round_off(rows: Floats, noise: Floats | None = None) -> Floats:
 
     By default the noise is what a few operations leave on numbers of the row's size, as in 0.1 + 0.2.
     """
-    lowest, highest = rows.min(axis=1), rows.max(axis=1)
+    lowest = rows.min(axis=1)
+    highest = rows.max(axis=1)
     if noise is None:
         noise = ROUND_OFF * np.maximum(np.abs(lowest), np.abs(highest))
     is_noise = (lowest < highest) & (highest - lowest <= noise)
@@ -60,10 +68,13 @@ def without_round_off(rows: Floats, noise: Floats | None = None) -> Floats:
 
 def centre_and_spread(rows: Floats, counts: Ints | Floats | None = None) -> tuple[Floats, Floats]:
     """Each row's mean and standard deviation. A constant row gets its own value, exactly, and 1."""
-    mean, spread = np.empty((2, len(rows)))
-    for at in in_blocks(*rows.shape) if len(rows) else ():
-        mean[at] = np.average(rows[at], axis=1, weights=counts)
-        spread[at] = np.sqrt(np.average((rows[at] - mean[at, None]) ** 2, axis=1, weights=counts))
+    mean = np.empty(len(rows))
+    spread = np.empty(len(rows))
+    blocks = in_blocks(*rows.shape) if len(rows) else []
+    for block in blocks:
+        mean[block] = np.average(rows[block], axis=1, weights=counts)
+        variance = np.average((rows[block] - mean[block, None]) ** 2, axis=1, weights=counts)
+        spread[block] = np.sqrt(variance)
     constant = (rows.min(axis=1) == rows.max(axis=1)) | (spread == 0)
     return np.where(constant, rows[:, 0], mean), np.where(constant, 1.0, spread)
 
@@ -71,19 +82,27 @@ def centre_and_spread(rows: Floats, counts: Ints | Floats | None = None) -> tupl
 def whiten(phi_t: Floats, l2: float, inliers: Mask | None = None) -> Whitening:
     """Only the `inliers` set the coordinates, because an outlier would squeeze them into round-off."""
     if inliers is not None:
-        whole, bulk = whiten(phi_t, l2), whiten(phi_t[:, inliers], l2)
-        return whole if bulk.size < whole.size else replace(bulk, original_t=phi_t)
+        of_all = whiten(phi_t, l2)
+        of_inliers = whiten(phi_t[:, inliers], l2)
+        # If some function varies only among the outliers, the inliers' coordinates would lose it.
+        return of_all if of_inliers.size < of_all.size else replace(of_inliers, original_t=phi_t)
     size, points = phi_t.shape
     centre, spread = centre_and_spread(phi_t[1:])
     # The penalty acts like one more point for each weight, so it is whitened along with the data.
     spread = np.hypot(spread, np.sqrt(l2 / points))
     lengths, axes = _principal_axes(phi_t[1:], centre, spread * np.sqrt(points), l2)
-    axes, lengths = axes[lengths > _REDUNDANT], lengths[lengths > _REDUNDANT, None]
+    is_needed = lengths > _REDUNDANT_LENGTH
+    axes = axes[is_needed]
+    lengths = lengths[is_needed, None]
     mixing = axes / lengths / spread
 
-    to_weights, from_weights = np.eye(size, len(axes) + 1), np.eye(len(axes) + 1, size)
-    to_weights[0, 1:], to_weights[1:, 1:] = -mixing @ centre, mixing.T
-    from_weights[0, 1:], from_weights[1:, 1:] = centre, axes * lengths * spread
+    # In both matrices, row 0 adjusts the bias for the centring, and the other rows mix the other weights.
+    to_weights = np.eye(size, len(axes) + 1)
+    to_weights[0, 1:] = -mixing @ centre
+    to_weights[1:, 1:] = mixing.T
+    from_weights = np.eye(len(axes) + 1, size)
+    from_weights[0, 1:] = centre
+    from_weights[1:, 1:] = axes * lengths * spread
     return Whitening(phi_t, to_weights, from_weights, l2 * (to_weights[1:].T @ to_weights[1:]))
 
 
@@ -91,17 +110,19 @@ def _principal_axes(rows: Floats, centre: Floats, norms: Floats, l2: float) -> t
     """The singular values and axes of the centred rows and the penalty, each row scaled to length 1."""
     blocks = in_blocks(rows.shape[1], len(rows), least=len(rows))
 
-    def scaled(at: slice) -> Floats:
-        return (rows[:, at] - centre[:, None]) / norms[:, None]
+    def scaled(columns: slice) -> Floats:
+        return (rows[:, columns] - centre[:, None]) / norms[:, None]
 
-    if len(rows) > _MANY:
-        # Five times quicker than what follows, but it squares the round-off.
+    if len(rows) > _CORRELATIONS_ABOVE_COLUMNS:
+        # The correlations are five times quicker than the QR factorisation below, but lose twice the digits.
         correlations = np.diag(l2 / norms**2)
         for block in map(scaled, blocks):
             correlations += block @ block.T
         values, vectors = np.linalg.eigh(correlations)
-        if np.count_nonzero(values > _CLEAR) == np.count_nonzero(correlations.diagonal()):
-            return np.sqrt(values * (values > _CLEAR)), vectors.T
+        is_trusted = values > _LEAST_TRUSTED_EIGENVALUE
+        # A constant row has a zero on the diagonal, and accounts for one eigenvalue of zero.
+        if np.count_nonzero(is_trusted) == np.count_nonzero(correlations.diagonal()):
+            return np.sqrt(values * is_trusted), vectors.T
     triangle = np.diag(np.sqrt(l2) / norms)
     for block in map(scaled, blocks):
         triangle = np.asarray(np.linalg.qr(np.vstack([block.T, triangle]), mode="r"))
@@ -110,7 +131,10 @@ def _principal_axes(rows: Floats, centre: Floats, norms: Floats, l2: float) -> t
 
 
 class Diagonalised(NamedTuple):
-    """Whitened functions, turned so that the penalty is diagonal. Then so is ΦᵀΦ, which is N less that."""
+    """Whitened basis functions, rotated so that the penalty is a diagonal matrix.
+
+    ΦᵀΦ is then diagonal too, because whitening makes ΦᵀΦ plus the penalty equal to N times the identity.
+    """
 
     phi: Floats
     to_weights: Floats
@@ -118,11 +142,14 @@ class Diagonalised(NamedTuple):
 
 
 def diagonalise(whitening: Whitening, l2: float) -> Diagonalised:
-    to_weights, penalty = whitening.to_weights.copy(), np.zeros(whitening.size)
+    to_weights = whitening.to_weights.copy()
+    penalty = np.zeros(whitening.size)
     if l2:
-        penalty[1:], turn = np.linalg.eigh(whitening.penalty[1:, 1:])
-        to_weights[:, 1:] = to_weights[:, 1:] @ turn
-    # A product with the Hessian is bound by reading Φ, and need not be exact.
-    kind = np.float32 if whitening.original_t.size > _SINGLE_PRECISION else np.float64
-    phi: Floats = np.ones((whitening.original_t.shape[1], whitening.size), kind)
-    return Diagonalised(whitening.combine(to_weights[1:, 1:], phi.T).T, to_weights, penalty.clip(0))
+        penalty[1:], rotation = np.linalg.eigh(whitening.penalty[1:, 1:])
+        to_weights[:, 1:] = to_weights[:, 1:] @ rotation
+    # A product with the Hessian spends its time reading Φ, and need not be exact.
+    is_large = whitening.original_t.size > _SINGLE_PRECISION_ABOVE_VALUES
+    points = whitening.original_t.shape[1]
+    phi: Floats = np.ones((points, whitening.size), np.float32 if is_large else np.float64)
+    whitening.combine(to_weights[1:, 1:], phi.T)
+    return Diagonalised(phi, to_weights, penalty.clip(0))

@@ -8,7 +8,7 @@ import numpy as np
 from mlr_core.arrays import Floats, Mask, lazy
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.data.outliers import wild_cells
-from mlr_core.model.basis import LINEAR, Basis, FeatureMap, Monomials, count_functions, lay_over
+from mlr_core.model.basis import LINEAR, Basis, FeatureMap, Monomials, count_functions, fit_feature_map
 from mlr_core.model.curvature import Spectrum, local_edges, spectrum
 from mlr_core.model.losses import LOSSES
 from mlr_core.model.objective import MOST_HESSIAN_WEIGHTS, Evaluation, Objective
@@ -161,7 +161,7 @@ def build_problem(
     _check_size(data, basis, max_weights)
 
     X = without_round_off(data.X.T).T
-    features = lay_over(basis, X, options["standardize"], data.counts)
+    features = fit_feature_map(basis, X, options["standardize"], data.counts)
     phi_t = _design_matrix_t(features, X)
     objective = Objective(
         phi_t=phi_t,

@@ -9,7 +9,8 @@ _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 
 
 def report(task: str, share_done: float) -> None:
-    if listener := _listener.get():
+    listener = _listener.get()
+    if listener:
         listener(task, share_done)
 
 
@@ -23,7 +24,12 @@ def listening(listener: Listener) -> Iterator[None]:
 
 
 def as_part_of(task: str, share_done: float) -> AbstractContextManager[None]:
-    """Work inside this reports the larger task's progress, so it can still be abandoned at any step."""
-    outer = _listener.get() or (lambda *_: None)
-    outer(task, share_done)
-    return listening(lambda *_: outer(task, share_done))
+    """Within this context, every report is replaced by the larger task's, which can still be abandoned."""
+    outer = _listener.get()
+
+    def report_larger_task(inner_task: str, inner_share_done: float) -> None:
+        if outer:
+            outer(task, share_done)
+
+    report(task, share_done)
+    return listening(report_larger_task)

@@ -1,4 +1,4 @@
-"""What `Run.summary` returns. Whatever is here must keep working in later releases."""
+"""What `Run.summary` returns. Its attributes are public, and must keep working in later releases."""
 
 import html
 from dataclasses import dataclass
@@ -52,21 +52,22 @@ def _short(value: float) -> str:
 
 
 def comparisons(baseline: str, recipe: Recipe) -> str:
-    references = [f" The reference level of “{own.name}” is “{own.levels[0]}”." for own in recipe.categories]
-    return f"The baseline class is “{baseline}”.{''.join(references)}"
+    """Sentences that say what the coefficients are measured against."""
+    sentences = [f"The baseline class is “{baseline}”."]
+    for column in recipe.categories:
+        sentences.append(f"The reference level of “{column.name}” is “{column.levels[0]}”.")
+    return " ".join(sentences)
 
 
 def summarised(run: Trajectory, baseline: int) -> Summary:
     import pandas as pd
 
-    data, columns = run.problem.data, inference.wald(run, -1, baseline)._asdict()
-    others = [name for at, name in enumerate(data.classes) if at != baseline]
+    data = run.problem.data
+    wald = inference.wald(run, -1, baseline)
+    others = [name for position, name in enumerate(data.classes) if position != baseline]
     terms = run.problem.features.titles(data.feature_names)
-    index = pd.MultiIndex.from_tuples(
-        [(name, term) for name in others for term in terms], names=["class", "term"]
-    )
-    tests = pd.DataFrame(inference.ratio_tests(run, -1), columns=inference.RatioTest._fields).set_index(
-        "column"
-    )
-    said = comparisons(data.classes[baseline], recipe_of(data))
-    return Summary(pd.DataFrame(columns, index), tests, *inference.goodness(run, -1), said)
+    rows = [(name, term) for name in others for term in terms]
+    table = pd.DataFrame(wald._asdict(), pd.MultiIndex.from_tuples(rows, names=["class", "term"]))
+    tests = pd.DataFrame(inference.ratio_tests(run, -1), columns=inference.RatioTest._fields)
+    heading = comparisons(data.classes[baseline], recipe_of(data))
+    return Summary(table, tests.set_index("column"), *inference.goodness(run, -1), heading)

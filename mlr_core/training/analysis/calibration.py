@@ -13,7 +13,7 @@ from mlr_core.training.problem import Problem
 
 @dataclass(frozen=True, eq=False)
 class Forecast:
-    """What one W says of some rows."""
+    """The logits that one W gives to some rows."""
 
     rows: Dataset
     logits_t: Floats
@@ -26,24 +26,30 @@ class Forecast:
         return softmax(self.logits_t / temperature, axis=0)
 
     def log_loss(self, temperature: float = 1) -> float:
-        of_true_class = log_softmax(self.logits_t / temperature, axis=0)[
-            self.rows.y, np.arange(len(self.rows))
-        ]
+        log_probabilities_t = log_softmax(self.logits_t / temperature, axis=0)
+        of_true_class = log_probabilities_t[self.rows.y, np.arange(len(self.rows))]
+        # Subtracting from 0, unlike negating, never gives −0.
         return float(0 - np.average(of_true_class, weights=self.rows.counts))
 
     def reliability(self, temperature: float, label: int | None) -> Reliability:
         return reliability(*self._claims(temperature, label), copies(self.rows))
 
     def excess(self, temperature: float, label: int | None) -> float:
-        """How many more were promised than came true, in standard deviations of true probabilities."""
+        """The expected number of hits minus the actual number, as a standard score.
+
+        It is positive where the probabilities are too high, and about N(0, 1) where they are true.
+        """
         came_true, promised = self._claims(temperature, label)
-        each = copies(self.rows)
-        counts = 1 if each is None else each
+        row_counts = copies(self.rows)
+        counts = 1 if row_counts is None else row_counts
         variance = np.sum(counts * promised * (1 - promised))
         return float(np.sum(counts * (promised - came_true)) / np.sqrt(max(variance, 1e-12)))
 
     def _claims(self, temperature: float, label: int | None) -> tuple[Mask, Floats]:
-        """Of one class's probability, or for None, of the predicted class's."""
-        said = self.logits_t.argmax(axis=0) if label is None else np.full(len(self.rows), label)
-        promised = self.probabilities_t(temperature)[said, np.arange(len(said))]
-        return said == self.rows.y, promised
+        """For each row, whether it is in class `label`, and the probability that it was given of being so.
+
+        If `label` is None, each row's predicted class takes its place.
+        """
+        claimed = self.logits_t.argmax(axis=0) if label is None else np.full(len(self.rows), label)
+        promised = self.probabilities_t(temperature)[claimed, np.arange(len(claimed))]
+        return claimed == self.rows.y, promised

@@ -10,21 +10,20 @@ from mlr_core.training.problem import Problem
 from mlr_core.training.trajectory import Trajectory
 
 # A Newton step that moves no activation further than this would hardly change the errors.
-_SETTLED = 1e-3
+_SETTLED_ACTIVATION_CHANGE = 1e-3
 
 
 def is_fitted_twice(run: Trajectory) -> bool:
+    """With two classes, one-vs-rest fits the same log odds once for each class, with opposite signs."""
     objective = run.problem.objective
     return objective.loss.name == "one_vs_rest" and objective.shape[1] == 2
 
 
 def coefficients(run: Trajectory, step: int, baseline: int) -> Floats:
-    """M×(K − 1): w_k − w_baseline, with standardising undone. A redundant term has 0.
-
-    With two classes, one-vs-rest fits the log odds once for each, with opposite signs, so it takes half.
-    """
+    """M×(K − 1): w_k − w_baseline, with standardising undone. A redundant term has 0."""
     weights = run.problem.features.in_data_units(without_redundant_terms(run.problem, run.weights[step]))
     if is_fitted_twice(run):
+        # The difference between the two classes' weights would be twice the log odds.
         weights = weights / 2
     return np.delete(weights - weights[:, [baseline]], baseline, axis=1)
 
@@ -39,7 +38,7 @@ def standard_errors(run: Trajectory, step: int, baseline: int) -> Floats:
     objective = run.problem.objective
     size, classes = objective.shape
     kept = np.delete(np.arange(classes * size).reshape(classes, size), baseline, axis=0).ravel()
-    # Inverted on whitened features, where a year beside a price does no harm, and then carried back.
+    # The Hessian is inverted on whitened features, where their units cost no digits, and then converted.
     hessian = objective.whitened_hessian(run.at(step).outputs_t)[np.ix_(kept, kept)] / objective.scale
     blocks = np.linalg.inv(hessian).reshape(classes - 1, size, classes - 1, size)
     to_units = run.problem.features.in_data_units(objective.whitening.to_weights)
@@ -66,22 +65,28 @@ def _why_no_errors(run: Trajectory, step: int) -> str:
     if run.problem.separable:
         return _empty_cell(run.problem) or "some classes are separable, so the coefficients grow for ever"
     newton = newton_direction(objective, run.at(step))
-    if newton.rank < full_rank(objective) or np.abs(objective.activations_t(newton.change)).max() > _SETTLED:
+    if (
+        newton.rank < full_rank(objective)
+        or np.abs(objective.activations_t(newton.change)).max() > _SETTLED_ACTIVATION_CHANGE
+    ):
         return "the run has not reached the optimum"
     return ""
 
 
 def _empty_cell(problem: Problem) -> str:
-    """A level that never meets a class, if there is one."""
+    """An explanation that names a level that never occurs with some class, or "" if there is none."""
     data = problem.data
     for column, span in recipe_of(data).spans:
-        own = data.X[:, span]
-        if not column.levels and not np.isin(own, (0, 1)).all():
-            continue
-        column = column if column.levels else column._replace(levels=("0", "1"))
-        is_met = np.zeros((len(column.levels), len(data.classes)), dtype=bool)
-        is_met[column.positions(own), data.y] = True
-        for level, label in np.argwhere(~is_met & is_met.any(axis=1, keepdims=True))[:1]:
+        values = data.X[:, span]
+        if not column.levels:
+            if not np.isin(values, (0, 1)).all():
+                continue
+            column = column._replace(levels=("0", "1"))
+        occurs = np.zeros((len(column.levels), len(data.classes)), dtype=bool)
+        occurs[column.positions(values), data.y] = True
+        empty_cells = np.argwhere(~occurs & occurs.any(axis=1, keepdims=True))
+        if len(empty_cells):
+            level, label = empty_cells[0]
             return (
                 f"no row has both “{column.name}” = “{column.levels[level]}” and the class "
                 f"“{data.classes[label]}”. They are separable, and those log odds fall for ever. Leave out "

@@ -7,7 +7,7 @@ from mlr_core.data.wording import quoted
 from mlr_core.training.problem import Problem
 
 # A term is redundant if less than this share of it is left once the earlier terms are taken out.
-_LEFT_OVER = 1e-7
+_LEAST_INDEPENDENT_SHARE = 1e-7
 
 
 def redundant_terms(problem: Problem) -> list[int]:
@@ -17,20 +17,23 @@ def redundant_terms(problem: Problem) -> list[int]:
     """
     objective = problem.objective
     if objective.l2:
-        return [term for term in np.flatnonzero(np.ptp(objective.phi_t, axis=1) == 0).tolist() if term]
+        is_constant = np.ptp(objective.phi_t, axis=1) == 0
+        # Term 0 is the intercept, which is meant to be constant.
+        return [term for term in range(1, len(is_constant)) if is_constant[term]]
     if objective.whitening.size == objective.shape[0]:
         return []
-    # In whitened coordinates, each term's variation is a short vector with the same angles.
+    # Each term is a short vector in whitened coordinates, at the same angles to the others as in the data.
+    # The Gram–Schmidt process finds the terms that add no new direction.
     vectors = objective.whitening.from_weights[1:].T
     basis = np.empty((0, vectors.shape[1]))
     redundant = []
     for term in range(1, len(vectors)):
         rest = vectors[term]
-        # Twice, because the first pass leaves round-off along the earlier terms.
+        # The earlier terms are removed twice, because the first pass leaves round-off along them.
         for _ in range(2):
             rest = rest - basis.T @ (basis @ rest)
         is_constant = np.ptp(objective.phi_t[term]) == 0
-        if is_constant or np.linalg.norm(rest) <= _LEFT_OVER * np.linalg.norm(vectors[term]):
+        if is_constant or np.linalg.norm(rest) <= _LEAST_INDEPENDENT_SHARE * np.linalg.norm(vectors[term]):
             redundant.append(term)
         else:
             basis = np.vstack([basis, rest / np.linalg.norm(rest)])
@@ -42,6 +45,7 @@ def _shares(problem: Problem, redundant: list[int]) -> tuple[list[int], Floats]:
     phi_t = problem.objective.phi_t
     kept = [term for term in range(len(phi_t)) if term not in redundant]
     shares = np.zeros((len(kept), len(redundant)))
+    # A constant term is a multiple of the intercept. The other terms are found by least squares.
     shares[0] = phi_t[redundant, 0]
     varying = np.flatnonzero(np.ptp(phi_t[redundant], axis=1) > 0)
     if len(varying):
@@ -59,7 +63,8 @@ def without_redundant_terms(problem: Problem, weights: Floats) -> Floats:
 
     Training leaves such a term's weights to chance. The earlier terms take over its part, as in R.
     """
-    if not (redundant := redundant_terms(problem)):
+    redundant = redundant_terms(problem)
+    if not redundant:
         return weights
     kept, shares = _shares(problem, redundant)
     folded = np.zeros(weights.shape)
@@ -68,7 +73,8 @@ def without_redundant_terms(problem: Problem, weights: Floats) -> Floats:
 
 
 def why_redundant(problem: Problem, term: int) -> str:
-    names, phi_t = problem.features.titles(problem.data.feature_names), problem.objective.phi_t
+    names = problem.features.titles(problem.data.feature_names)
+    phi_t = problem.objective.phi_t
     if np.ptp(phi_t[term]) == 0:
         return f"“{names[term]}” is constant, so it is collinear with the intercept. Leave it out"
     redundant = redundant_terms(problem)

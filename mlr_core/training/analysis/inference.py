@@ -45,36 +45,44 @@ class Goodness(NamedTuple):
 
 
 def wald(run: Trajectory, step: int, baseline: int) -> Wald:
-    """Raises a DataError wherever standard errors do not hold. The rest of this file needs them to."""
-    estimate, error = (compute(run, step, baseline).T.ravel() for compute in (coefficients, standard_errors))
+    """Raises a DataError where standard errors do not hold. No other statistic in this file holds there."""
+    estimate = coefficients(run, step, baseline).T.ravel()
+    error = standard_errors(run, step, baseline).T.ravel()
     z = estimate / error
     p = np.array([math.erfc(abs(value) / math.sqrt(2)) for value in z])
     return Wald(estimate, error, z, p, estimate - _Z_95 * error, estimate + _Z_95 * error)
 
 
 def goodness(run: Trajectory, step: int) -> Goodness:
-    objective, totals = run.problem.objective, class_totals(run.problem.data)
+    objective = run.problem.objective
+    totals = class_totals(run.problem.data)
     size, classes = objective.shape
-    parameters, fitted = size * (classes - 1), _log_likelihood(objective, run.losses[step])
+    parameters = size * (classes - 1)
+    fitted = _log_likelihood(objective, run.losses[step])
     # With intercepts alone, each class's probability is its share of the rows.
     null = float(totals @ np.log(totals / totals.sum()))
-    aic, bic = 2 * parameters - 2 * fitted, math.log(totals.sum()) * parameters - 2 * fitted
+    aic = 2 * parameters - 2 * fitted
+    bic = math.log(totals.sum()) * parameters - 2 * fitted
     return Goodness(fitted, null, aic, bic, 1 - fitted / null)
 
 
 def ratio_tests(run: Trajectory, step: int) -> list[RatioTest]:
-    """For each of the table's columns, a refit without any term that has it. Every bump has them all."""
-    problem, objective, tests = run.problem, run.problem.objective, []
+    """For each column of the data's table, a test against a refit without the terms that use that column."""
+    problem = run.problem
+    objective = problem.objective
     if not isinstance(problem.features, Monomials):
+        # Every bump uses every column, so no column can be left out.
         return []
+    tests = []
     for column, span in recipe_of(problem.data).spans:
-        has_it = problem.features.powers[:, span].any(axis=1)
-        if not has_it.any():
+        uses_column = problem.features.powers[:, span].any(axis=1)
+        if not uses_column.any():
             continue
-        without = replace(objective, phi_t=objective.phi_t[~has_it])
+        without = replace(objective, phi_t=objective.phi_t[~uses_column])
         refit = without.evaluate(optimum(without, np.zeros(without.shape), 1e-10, "Testing each column"))
         gain = _log_likelihood(objective, run.losses[step]) - _log_likelihood(without, float(refit.loss))
-        chi2, df = max(2 * gain, 0.0), int(has_it.sum()) * (objective.shape[1] - 1)
+        chi2 = max(2 * gain, 0.0)
+        df = int(uses_column.sum()) * (objective.shape[1] - 1)
         tests.append(RatioTest(column.name, chi2, df, chi2_tail(chi2, df)))
     return tests
 

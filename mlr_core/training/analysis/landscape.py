@@ -24,20 +24,25 @@ class Landscape(NamedTuple):
 
 
 def landscape(problem: Problem, trajectories: Sequence[Floats], plane: Plane) -> Landscape:
-    centre, spectrum = problem.best.weights, problem.best_spectrum
+    centre = problem.best.weights
+    spectrum = problem.best_spectrum
     if spectrum.rank < 2:
         raise DataError("The loss curves in fewer than two directions here. Choose features that vary.")
     offsets = [(weights - centre).reshape(len(weights), -1) for weights in trajectories]
     curved = spectrum.directions.reshape(spectrum.rank, -1)
     axes = curved[[-1, 0]] if plane == "curvature" else _main_directions(offsets, curved)
-    # An eigenvector's sign is arbitrary, and differs between machines. This puts the start at the top left.
-    axes = axes * np.where(axes @ offsets[0][0] * [-1, 1] < 0, -1, 1)[:, None]
+    # An eigenvector's sign is arbitrary, and differs between machines. The signs are chosen so that the
+    # first run starts at the top left.
+    first_offset = offsets[0][0]
+    needs_flipping = axes @ first_offset * [-1, 1] < 0
+    axes = axes * np.where(needs_flipping, -1, 1)[:, None]
     paths = [offset @ axes.T for offset in offsets]
 
     # A path that flies off must not shrink the valley to a dot.
-    start = max(float(np.linalg.norm(offsets[0][0] @ curved.T)), 1e-9)
-    reach = np.clip(np.vstack([*paths, [0, 0]]), -1.5 * start, 1.5 * start)
-    middle, half = (reach.max(axis=0) + reach.min(axis=0)) / 2, 0.6 * np.ptp(reach, axis=0).max() or start
+    start_distance = max(float(np.linalg.norm(first_offset @ curved.T)), 1e-9)
+    reach = np.clip(np.vstack([*paths, [0, 0]]), -1.5 * start_distance, 1.5 * start_distance)
+    middle = (reach.max(axis=0) + reach.min(axis=0)) / 2
+    half = 0.6 * np.ptp(reach, axis=0).max() or start_distance
     # Both axes get one scale, or a narrow valley could be drawn round.
     across, up = middle[:, None] + half * np.linspace(-1, 1, GRID)
     grid = np.stack(np.meshgrid(across, up), axis=-1).reshape(-1, 2)
@@ -49,8 +54,13 @@ def landscape(problem: Problem, trajectories: Sequence[Floats], plane: Plane) ->
 
 
 def _main_directions(offsets: list[Floats], curved: Floats) -> Floats:
-    """Among directions that change the loss. Each path counts equally, however long or wild."""
+    """The two principal components of the paths, among the directions that change the loss.
+
+    Each path is scaled to length 1, so that a long or diverging path counts no more than the others.
+    """
     parts = [offset @ curved.T for offset in offsets]
     stacked = np.vstack([part / (np.linalg.norm(part) or 1.0) for part in parts])
-    axes: Floats = np.linalg.eigh(stacked.T @ stacked)[1][:, :-3:-1].T @ curved
+    _, vectors = np.linalg.eigh(stacked.T @ stacked)
+    largest_two = vectors[:, ::-1][:, :2]
+    axes: Floats = largest_two.T @ curved
     return axes

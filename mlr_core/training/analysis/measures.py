@@ -1,5 +1,6 @@
 """Losses and confusion matrices for many weights at once, such as every step of a run."""
 
+import math
 from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
@@ -13,16 +14,17 @@ from mlr_core.training.diagnosis.pace import UNSTEADY
 from mlr_core.training.progress import report
 from mlr_core.training.trajectory import Trajectory
 
-# Activations held at once. More would leave the processor's cache, and need fresh memory for each stack.
-_ACTIVATIONS = 40_000
+# A stack holds this many activations. More would leave the processor's cache, and need fresh memory.
+_ACTIVATIONS_IN_A_STACK = 40_000
 # A race is finished once the mean loss stays this near its limit.
 TOLERANCE = 1e-6
-# The steps at which over-fitting is looked for. Scoring all of them would hold up a long run.
+# Over-fitting is looked for at this many steps, because scoring all the steps would hold up a long run.
 _TEST_STEPS = 30
 
 
 def in_stacks(objective: Objective, count: int, task: str) -> Iterator[slice]:
-    size = max(1, _ACTIVATIONS // objective.targets_t.size)
+    """Slices that divide `count` sets of weights into stacks. Each reports the progress of `task`."""
+    size = max(1, _ACTIVATIONS_IN_A_STACK // objective.targets_t.size)
     for first in range(0, count, size):
         report(task, first / count)
         yield slice(first, first + size)
@@ -41,7 +43,7 @@ class Overfit(NamedTuple):
 
 
 def overfit(run: Trajectory, test: Dataset) -> Overfit | None:
-    """The training loss has gone on falling, while the test loss has climbed well above it."""
+    """None unless the training loss has gone on falling while the test loss has climbed well above it."""
     if run.convergence.pace in UNSTEADY:
         return None
     steps = np.unique(np.geomspace(1, run.steps + 1, _TEST_STEPS).round().astype(np.intp)) - 1
@@ -66,15 +68,17 @@ def confusions_at(objective: Objective, weights: Floats) -> Ints:
     """One K×K matrix for each W, with true classes as rows. `objective` has no class weights."""
     classes = len(objective.targets_t)
     first_cell = classes * objective.targets_t.argmax(axis=0)
-    counts, copies = [], objective.row_weights
-    # Weights with fractions count only in the loss.
-    if copies is not None and (copies % 1).any():
-        copies = None
+    row_counts = objective.row_weights
+    # Fractional row weights count in the loss, but a confusion matrix counts each such row once.
+    if row_counts is not None and (row_counts % 1).any():
+        row_counts = None
+    counts = []
     for stack in in_stacks(objective, len(weights), "Scoring the steps"):
+        # The cells of all the stack's matrices are numbered in one sequence, so one `bincount` fills them.
         cells = first_cell + (objective.phi_t.T @ weights[stack]).argmax(axis=-1)
         cells += classes**2 * np.arange(len(cells))[:, None]
-        each = None if copies is None else np.tile(copies, len(cells))
-        counts.append(np.bincount(cells.ravel(), each, len(cells) * classes**2))
+        tiled_counts = None if row_counts is None else np.tile(row_counts, len(cells))
+        counts.append(np.bincount(cells.ravel(), tiled_counts, len(cells) * classes**2))
     return np.concatenate(counts).astype(np.intp).reshape(-1, classes, classes)
 
 
@@ -86,9 +90,10 @@ def distance_to_optimum(objective: Objective, losses: Floats, least: Floats) -> 
 
 def passes(run: Trajectory) -> Floats:
     """How many times the solver has read the data by each step."""
-    points, solver = len(run.problem.data), run.legs[0].solver
-    batch = solver.rows(points)
-    whole, batches = np.divmod(np.arange(run.steps + 1), -(-points // batch))
+    points = len(run.problem.data)
+    batch = run.legs[0].solver.rows(points)
+    whole, batches = np.divmod(np.arange(run.steps + 1), math.ceil(points / batch))
+    # Each product with the Hessian reads all the data once more.
     products = np.cumsum([0, *(taken.products for taken in run.history.taken)])
     return np.asarray(whole + batches * batch / points + products)
 

@@ -12,6 +12,7 @@ from mlr_core.model.objective import Evaluation, Objective
 from mlr_core.training.solvers.base import Solver, Taken
 from mlr_core.training.trajectory import Trajectory
 
+# An entry that is below this share of its matrix's scale is round-off, and is shown as zero.
 _ROUND_OFF = 1e-13
 
 
@@ -78,13 +79,15 @@ class Walkthrough:
     def tidy(self, matrix: Floats) -> Floats:
         """An M×K matrix with exact zeros where terms have cancelled and left only round-off.
 
-        A gradient grows with its feature's size and a weight shrinks with it, so both scales must agree.
+        A gradient grows with its feature's size, and a weight shrinks with it. The matrix may be of either
+        kind, so an entry is round-off only if it is tiny on both scales.
         """
         sizes = np.abs(self.objective.phi_t).max(axis=1, keepdims=True).clip(1e-100)
-        scaled = np.abs([matrix * sizes, matrix / sizes])
-        return np.where(
-            (scaled < _ROUND_OFF * scaled.max(axis=(1, 2), keepdims=True)).all(axis=0), 0.0, matrix
-        )
+        as_weights = np.abs(matrix * sizes)
+        as_gradient = np.abs(matrix / sizes)
+        is_tiny_weight = as_weights < _ROUND_OFF * as_weights.max()
+        is_tiny_gradient = as_gradient < _ROUND_OFF * as_gradient.max()
+        return np.where(is_tiny_weight & is_tiny_gradient, 0.0, matrix)
 
     @staticmethod
     def tidy_hessian(hessian: Floats) -> Floats:
@@ -101,7 +104,7 @@ class Walkthrough:
 
     @property
     def summed_contributions(self) -> Floats:
-        """Over the rows that the step looks at."""
+        """The sum of the contributions of the rows that the step looks at."""
         rows = slice(None) if self.batch is None else self.batch
         return self.phi[rows].T @ self.weighted_errors[rows]
 
@@ -113,16 +116,14 @@ class Walkthrough:
 
     @lazy
     def update(self) -> Update | None:
-        run, step = self.run, self.step
-        if step == run.steps:
+        if self.step == self.run.steps:
             return None
-        solver, taken, (before, after) = (
-            run.leg(step).solver,
-            run.history.taken[step],
-            run.weights[step : step + 2],
-        )
+        solver = self.run.leg(self.step).solver
+        taken = self.run.history.taken[self.step]
+        before = self.run.weights[self.step]
+        after = self.run.weights[self.step + 1]
         terms = solver.terms(before, self.gradient_used, taken)
-        return Update(solver, taken, terms, after - before, after, run.losses[step + 1])
+        return Update(solver, taken, terms, after - before, after, self.run.losses[self.step + 1])
 
     @lazy
     def spectrum(self) -> Spectrum:
@@ -141,10 +142,11 @@ class Walkthrough:
     @property
     def angle(self) -> float | None:
         """Degrees between the Newton direction and the steepest way down, if both exist."""
-        lengths = np.hypot.reduce(self.newton, axis=None), np.hypot.reduce(self.here.gradient, axis=None)
-        if not min(lengths) > 1e-14:
+        newton_length = np.hypot.reduce(self.newton, axis=None)
+        gradient_length = np.hypot.reduce(self.here.gradient, axis=None)
+        if not min(newton_length, gradient_length) > 1e-14:
             return None
-        cosine = np.vdot(self.newton / lengths[0], -self.here.gradient / lengths[1])
+        cosine = np.vdot(self.newton / newton_length, -self.here.gradient / gradient_length)
         return float(np.degrees(np.arccos(np.clip(cosine, -1, 1))))
 
     @property
@@ -153,13 +155,13 @@ class Walkthrough:
 
     @property
     def weights_against_first_class(self) -> Floats:
-        """In the data's units, as statistics packages print them."""
+        """w_k − w₁ in the data's units, which is how statistics packages print the weights."""
         weights = self.weights_in_data_units
         return weights[:, 1:] - weights[:, :1]
 
     @property
     def sigmoid_form(self) -> binary.SigmoidForm:
-        objective, weights = self.objective, binary.difference(self.here.weights)
-        return binary.sigmoid_form(
-            objective.phi_t, objective.targets_t[1], weights, objective.weighted(np.ones(1))
-        )
+        objective = self.objective
+        weights = binary.difference(self.here.weights)
+        row_weights = objective.weighted(np.ones(1))
+        return binary.sigmoid_form(objective.phi_t, objective.targets_t[1], weights, row_weights)

@@ -8,7 +8,7 @@ def maximise(gain: Floats, constraints: Floats) -> Floats | None:
     # Importing scipy takes longer than most runs.
     from scipy.optimize import linprog
 
-    # Presolving only slows these dense programmes. Those that end take under 20 pivots a weight.
+    # Presolving only slows these dense programs. A solvable one takes under 20 pivots for each weight.
     options = {"presolve": False, "maxiter": 50 * gain.size}
     result = linprog(-gain, constraints, [0] * len(constraints), bounds=(-1, 1), options=options)  # type: ignore[call-overload]
     return result.x if result.success else None

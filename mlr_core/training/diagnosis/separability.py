@@ -20,16 +20,19 @@ from mlr_core.model.whitening import whiten
 from mlr_core.training.diagnosis import linear_program
 from mlr_core.training.progress import report
 
-# Margins are measured on whitened features with weights of at most 1.
-_VIOLATED = -1e-8
-_RAISED = 1e-5
+# Margins are measured on whitened features, with weights of at most 1. A margin below this is negative by
+# more than round-off.
+_NEGATIVE_MARGIN = -1e-8
+# A margin above this is positive by more than the tolerance of the linear program.
+_POSITIVE_MARGIN = 1e-5
 
 
 def is_separable(objective: Objective, best: Evaluation) -> bool:
-    """`best` is where Newton's method ended. It usually settles the question at no cost."""
+    """Quick tests at `best`, where Newton's method ended, usually spare the linear program."""
     labels = objective.targets_t.argmax(axis=0)
     margins = _margins(objective.activations_t(best.weights), labels)
-    if (margins + objective.targets_t > _RAISED).all():
+    # A point's margin over its own class is always 0, so the targets are added to leave those margins out.
+    if (margins + objective.targets_t > _POSITIVE_MARGIN).all():
         return True
     if objective.is_too_large_for_hessian:
         return _runs_away(objective, best)
@@ -38,19 +41,22 @@ def is_separable(objective: Objective, best: Evaluation) -> bool:
         return False
     # Where there is no minimum, Newton's method usually ends up heading along a direction that shows it.
     phi_t = objective.whitening.phi_t
-    margins = _margins(objective.activations_t(newton.change), labels) / _excess(phi_t)
-    if margins.max() > 0.1 and margins.min() >= _VIOLATED:
+    margins = _margins(objective.activations_t(newton.change), labels) / _outlier_divisors(phi_t)
+    if margins.max() > 0.1 and margins.min() >= _NEGATIVE_MARGIN:
         return True
-    groups = _tied_groups(phi_t, labels, objective.targets_t @ best.outputs_t.T, objective.inliers)
+    overlap = objective.targets_t @ best.outputs_t.T
+    groups = _tied_groups(phi_t, labels, overlap, objective.inliers)
     return bool(groups.any()) and _has_escape_direction(phi_t, groups[labels])
 
 
 def _runs_away(objective: Objective, best: Evaluation) -> bool:
-    """For a model too large for the linear program. At a minimum, another Newton step would move nothing."""
-    # Images usually have a pixel that some class never inks, and that weight can fall for ever.
-    lowest, totals = objective.phi_t.min(axis=1), objective.phi_t @ objective.targets_t.T
-    if ((lowest == 0) & (totals.min(axis=1) == 0) & (totals.max(axis=1) > 0)).any():
+    """The test for a model that is too large for the linear program."""
+    # Images usually have a pixel that is blank throughout some class, and that weight can fall for ever.
+    is_never_negative = objective.phi_t.min(axis=1) == 0
+    totals = objective.phi_t @ objective.targets_t.T
+    if (is_never_negative & (totals.min(axis=1) == 0) & (totals.max(axis=1) > 0)).any():
         return True
+    # At a minimum, another Newton step would move no activation.
     change, _ = conjugate_direction(objective, best, reduction=1e-3)
     return bool(np.ptp(objective.activations_t(change), axis=0).max() > 0.1)
 
@@ -59,16 +65,16 @@ def has_a_separable_class(objective: Objective, best: Evaluation) -> bool:
     """For one-vs-rest, which has no minimum as soon as one of its two-class problems has none."""
     for is_own, weights in zip(objective.targets_t, best.weights.T, strict=True):
         pair = replace(objective, targets_t=np.array([1 - is_own, is_own]), loss=CrossEntropy())
-        judge = _runs_away if objective.is_too_large_for_hessian else is_separable
-        if judge(pair, pair.evaluate(from_difference(weights))):
+        has_no_minimum = _runs_away if objective.is_too_large_for_hessian else is_separable
+        if has_no_minimum(pair, pair.evaluate(from_difference(weights))):
             return True
     return False
 
 
-def _excess(phi_t: Floats) -> Floats:
-    """What to divide each point by. That changes no margin's sign, and no wild point dwarfs the rest."""
-    excess: Floats = np.maximum(np.abs(phi_t).max(axis=0) / 10, 1)
-    return excess
+def _outlier_divisors(phi_t: Floats) -> Floats:
+    """A divisor for each point, so that no outlier dwarfs the rest. Dividing changes no margin's sign."""
+    divisors: Floats = np.maximum(np.abs(phi_t).max(axis=0) / 10, 1)
+    return divisors
 
 
 def _margins(activations_t: Floats, labels: Ints) -> Floats:
@@ -91,21 +97,20 @@ def _tied_groups(phi_t: Floats, labels: Ints, overlap: Floats, inliers: Mask | N
     """A group number for each class, such that the groups are separable exactly if the classes are.
 
     If nothing splits two classes, an escape direction moves them alike on their own points, so they
-    count as one. Many programmes on two classes are far quicker and steadier than one on all.
+    count as one. Many programs on two classes are far quicker and steadier than one on all.
+    `overlap[j, k]` is the total probability that the points of class j give to class k.
     """
-    groups, overlap = np.arange(len(overlap)), overlap + overlap.T
+    groups = np.arange(len(overlap))
+    overlap = overlap + overlap.T
     for pair in sorted(itertools.combinations(groups, 2), key=lambda pair: -overlap[pair]):
         first, second = groups[list(pair)]
         # Skipping a pair is always safe, and classes that the model never confuses are seldom tied.
         if first == second or overlap[pair] < 1:
             continue
         rows = np.isin(groups[labels], (first, second))
-        own = whiten(
-            phi_t[:, rows],
-            l2=0,
-            inliers=None if inliers is None or not inliers[rows].any() else inliers[rows],
-        )
-        if not _has_escape_direction(own.phi_t, groups[labels[rows]]):
+        pair_inliers = inliers[rows] if inliers is not None and inliers[rows].any() else None
+        whitening = whiten(phi_t[:, rows], l2=0, inliers=pair_inliers)
+        if not _has_escape_direction(whitening.phi_t, groups[labels[rows]]):
             groups[groups == second] = first
     return np.unique(groups, return_inverse=True)[1]
 
@@ -116,7 +121,9 @@ def _has_escape_direction(phi_t: Floats, groups: Ints) -> bool:
     Of its N(K − 1) constraints few matter, so each round adds only those most violated.
     """
     names, labels = np.unique(groups, return_inverse=True)
-    size, classes, phi_t = len(phi_t), len(names), phi_t / _excess(phi_t)
+    size = len(phi_t)
+    classes = len(names)
+    phi_t = phi_t / _outlier_divisors(phi_t)
     targets_t = one_hot_t(labels, classes)
     gain = (classes * targets_t - 1) @ phi_t.T / len(labels)
     constraints = np.zeros((0, classes * size))
@@ -125,8 +132,8 @@ def _has_escape_direction(phi_t: Floats, groups: Ints) -> bool:
     while True:
         margins = _margins(direction @ phi_t, labels)
         violations = np.where(enforced, 0.0, margins)
-        if violations.min() >= _VIOLATED:
-            return bool(margins.max() > _RAISED)
+        if violations.min() >= _NEGATIVE_MARGIN:
+            return bool(margins.max() > _POSITIVE_MARGIN)
         report("Checking whether the classes can be separated", min(len(constraints) / (20 * gain.size), 1))
         rivals, points = _worst_of_each_pair(violations, labels, size)
         enforced[rivals, points] = True
@@ -138,7 +145,7 @@ def _has_escape_direction(phi_t: Floats, groups: Ints) -> bool:
         constraints = np.vstack([constraints, rows.reshape(len(points), -1)])
         solution = linear_program.maximise(gain.ravel(), constraints)
         if solution is None:
-            # Separable is claimed only with a direction that shows it.
+            # The data are called separable only if a direction has been found that shows it.
             return False
         direction = solution.reshape(classes, size)
 
@@ -150,5 +157,5 @@ def _worst_of_each_pair(violations: Floats, labels: Ints, count: int) -> tuple[I
         members = np.flatnonzero(labels == label)
         worst.append(members[np.argsort(violations[:, members], axis=1)[:, :count]])
     points = np.hstack(worst)
-    rivals, columns = np.nonzero(np.take_along_axis(violations, points, axis=1) < _VIOLATED)
+    rivals, columns = np.nonzero(np.take_along_axis(violations, points, axis=1) < _NEGATIVE_MARGIN)
     return rivals, points[rivals, columns]

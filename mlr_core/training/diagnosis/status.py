@@ -1,4 +1,4 @@
-"""The ways in which a run can end, and the signs of divergence. `pace.py` judges what the run did."""
+"""The ways in which a run can end, and the signs of divergence. `pace.py` describes what the run did."""
 
 from enum import StrEnum
 
@@ -25,10 +25,12 @@ def _rises(losses: Floats) -> bool:
 
 def climbs(losses: Floats) -> bool:
     """Does every step of the last quarter raise the loss?"""
-    return len(losses) > 4 and bool((np.diff(losses[-max(4, len(losses) // 4) :]) > 0).all())
+    last_quarter = losses[-max(4, len(losses) // 4) :]
+    return len(losses) > 4 and bool((np.diff(last_quarter) > 0).all())
 
 
 def is_noisy(problem: Problem, solver: Solver) -> bool:
+    """Does each step look at only some of the rows?"""
     return solver.rows(len(problem.data)) < len(problem.data)
 
 
@@ -36,13 +38,14 @@ def diverged(problem: Problem, solver: Solver, history: History) -> bool:
     losses = history.losses
     if history.stop != "out_of_steps" or not solver.can_blow_up(problem.objective):
         return history.stop == "blew_up"
-    if not (problem.objective.loss.gives_probabilities or is_noisy(problem, solver)) and problem.edge_for(
-        solver
-    ):
+    is_exact_quadratic = not problem.objective.loss.gives_probabilities and not is_noisy(problem, solver)
+    if is_exact_quadratic and problem.edge_for(solver):
         # On a quadratic the edge is exact: above it a loss that has begun to rise never stops.
         return above_edge(problem, solver) and _rises(losses[-3:])
     if solver.uses_hessian or (not solver.is_known and climbs(losses)):
+        # Newton's method, or a user's loop that climbs steadily, has diverged if it ends above its start.
         return bool(losses[-1] > max(losses[0], 1e-9) * (1 + 1e-9))
+    # Any other run may be only bouncing, unless it ends far above its start.
     return bool(losses[-1] > 100 * max(losses[0], problem.objective.unit))
 
 

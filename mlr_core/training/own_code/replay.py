@@ -58,8 +58,11 @@ def _stack(weights: Iterable[ArrayLike], shape: tuple[int, int]) -> Floats:
         except (TypeError, ValueError) as error:
             raise DataError(f"weights[{step}] is not an array of numbers: {error}. {advice}") from error
         if W.shape != shape:
-            hints = {shape[::-1]: "It seems transposed. ", (W.size,): "For one W, give [W]. "}
-            hint = hints.get(W.shape, "")
+            hint = ""
+            if W.shape == shape[::-1]:
+                hint = "It seems transposed. "
+            elif W.ndim == 1:
+                hint = "For one W, give [W]. "
             raise DataError(f"weights[{step}] has the shape {W.shape}. {hint}{advice}")
         if not np.isfinite(W).all():
             remedy = f" If the loop diverged, replay weights[:{step}]." if step else ""

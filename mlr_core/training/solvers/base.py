@@ -12,7 +12,7 @@ from mlr_core.model.objective import Evaluation, Objective
 
 
 class Move(StrEnum):
-    """The direction that a step followed. Only damping makes the last two."""
+    """The direction that a step followed: the solver's own, or one of two that damping can fall back on."""
 
     OWN = "own"
     SCALED_GRADIENT = "scaled_gradient"
@@ -26,7 +26,7 @@ class Step(NamedTuple):
     state: Any = None
     move: Move = Move.OWN
     length: float = 1.0
-    # With the Hessian, where that is not formed.
+    # This counts the products with the Hessian, for a solver that does not form the Hessian.
     products: int = 0
 
 
@@ -45,7 +45,7 @@ class Solver(ABC):
     idea: ClassVar[str] = "The gradient points uphill, so the change goes against it."
     uses_hessian: ClassVar[bool] = False
     forms_hessian: ClassVar[bool] = False
-    # False for someone's own loop, whose batches and cost cannot be told.
+    # This is False for a user's own loop, whose batches and cost are unknown.
     is_known: ClassVar[bool] = True
 
     def init(self, weights: Floats) -> Any:
@@ -58,14 +58,14 @@ class Solver(ABC):
     @property
     @abstractmethod
     def name(self) -> str:
-        """With its settings, for a legend."""
+        """The solver's name with its settings, for a legend."""
 
     @abstractmethod
     def formula(self, taken: Taken) -> str:
         """ΔW in LaTeX, from the gradient g and the `terms`."""
 
     def terms(self, weights: Floats, gradient: Floats, taken: Taken) -> dict[str, Floats]:
-        """The matrices between g and ΔW, by their LaTeX."""
+        """The matrices that the step computes on its way from g to ΔW, each under its name in LaTeX."""
         return {}
 
     def batch(self, count: int, points: int) -> Ints | None:
@@ -73,6 +73,7 @@ class Solver(ABC):
         return None
 
     def rows(self, points: int) -> int:
+        """The number of rows that a full step looks at."""
         batch = self.batch(0, points)
         return points if batch is None else len(batch)
 
@@ -83,15 +84,17 @@ class Solver(ABC):
         return self.rows(points) * weights * (1 + taken.products)
 
     def edge(self, plain_edge: float) -> float | None:
-        """The rate above which it cannot settle, given that of plain gradient descent."""
+        """The rate above which this solver cannot settle, given that rate for plain gradient descent."""
         return None
 
     def can_blow_up(self, objective: Objective) -> bool:
+        """Whether the loss can grow without bound under this solver."""
         return False
 
 
 @lru_cache(maxsize=8)
 def shuffled(seed: int, epoch: int, points: int) -> Ints:
+    """The order in which one pass over the data takes the rows."""
     return np.random.default_rng([seed, epoch]).permutation(points)
 
 
@@ -113,8 +116,10 @@ class FirstOrder(Solver):
         """Each pass over the data takes the rows in a new seeded order; its last batch may be smaller."""
         if self.batch_size is None:
             return None
-        epoch, position = divmod(count, -(-points // self.batch_size))
-        return shuffled(self.seed, epoch, points)[position * self.batch_size :][: self.batch_size]
+        batches_in_a_pass = (points + self.batch_size - 1) // self.batch_size
+        epoch, position = divmod(count, batches_in_a_pass)
+        first = position * self.batch_size
+        return shuffled(self.seed, epoch, points)[first : first + self.batch_size]
 
     @abstractmethod
     def update(self, W: Floats, g: Floats, state: Any, t: int) -> tuple[Floats, Any]:
@@ -128,6 +133,5 @@ class FirstOrder(Solver):
 
     def can_blow_up(self, objective: Objective) -> bool:
         """Cross-entropy has a bounded gradient: too large a rate bounces, unless the penalty overshoots."""
-        return (
-            not objective.loss.gives_probabilities or self.learning_rate * objective.l2 * objective.scale > 2
-        )
+        penalty_overshoots = self.learning_rate * objective.l2 * objective.scale > 2
+        return penalty_overshoots or not objective.loss.gives_probabilities

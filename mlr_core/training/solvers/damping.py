@@ -8,8 +8,8 @@ from mlr_core.model.objective import Evaluation, Objective
 from mlr_core.training.solvers.base import Move, Step
 
 # Armijo's rule: a step must deliver this share of the decrease that the slope promises.
-_SUFFICIENT = 1e-4
-_HALVINGS = 30
+_SUFFICIENT_DECREASE = 1e-4
+_MOST_HALVINGS = 30
 # A Newton step cut shorter than this means that the quadratic model is useless here.
 _TRUSTED_LENGTH = 1 / 16
 
@@ -33,13 +33,15 @@ def damped_step(objective: Objective, here: Evaluation, newton: NewtonDirection)
 def _backtrack(objective: Objective, here: Evaluation, change: Floats, move: Move, length: float = 1) -> Step:
     """Halve the step until the loss falls enough. Length 0 means that no length would do."""
     slope = float(np.vdot(here.gradient, change))
-    for _ in range(_HALVINGS if slope < 0 else 0):
+    if not slope < 0:
+        return Step(here, None, move, 0.0)
+    for _ in range(_MOST_HALVINGS):
         trial = objective.evaluate(here.weights + length * change)
-        if trial.loss <= here.loss + _SUFFICIENT * length * slope:
+        if trial.loss <= here.loss + _SUFFICIENT_DECREASE * length * slope:
             return Step(trial, None, move, length)
         round_off = _round_off(objective, here)
         if -length * slope <= round_off:
-            # Next to the optimum the loss moves by round-off only, so the gradient must judge.
+            # Next to the optimum the loss changes by round-off only, so the gradient decides.
             flatter = objective.steepness(trial.gradient) < objective.steepness(here.gradient)
             if flatter and trial.loss <= here.loss + round_off:
                 return Step(trial, None, move, length)

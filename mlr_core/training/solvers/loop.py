@@ -14,7 +14,7 @@ from mlr_core.training.solvers.base import Solver, Step, Taken
 
 DEFAULT_TOLERANCE = 1e-8
 # A run that can blow up is stopped once its loss has grown this many times.
-_BLOW_UP = 1e10
+_BLOW_UP_FACTOR = 1e10
 # Any run is stopped before its numbers come near overflow.
 _LARGEST = 1e150
 
@@ -47,12 +47,14 @@ def iterate(objective: Objective, solver: Solver, here: Evaluation) -> Iterator[
     for count in itertools.count():
         step = solver.step(objective, here, state, count)
         yield step, Taken(count, state, step.move, step.length, step.products)
-        here, state = step.arrival, step.state
+        here = step.arrival
+        state = step.state
 
 
 def loss_ceiling(objective: Objective, solver: Solver, first_loss: float) -> float:
+    """The loss above which a run is stopped, and said to have blown up."""
     if solver.can_blow_up(objective):
-        return min(_BLOW_UP * max(first_loss, objective.unit), _LARGEST)
+        return min(_BLOW_UP_FACTOR * max(first_loss, objective.unit), _LARGEST)
     return _LARGEST
 
 
@@ -67,51 +69,55 @@ def descend(
             "The starting weights are so large that the loss overflows. Start from smaller ones."
         )
     ceiling = loss_ceiling(objective, solver, float(here.loss))
-    visited = [_kept(here)]
+    visited = [_record(here)]
     taken: list[Taken] = []
     steps = iterate(objective, solver, here)
-    stop: Stop = "out_of_steps"
-    before, is_stuck = here, False
-    while len(taken) < max_steps and not (
-        tol and (is_stuck or _is_flat(objective, here, before.weights, tol))
-    ):
+    before = here
+    is_stuck = False
+
+    def has_converged(tol: float) -> bool:
+        return is_stuck or _is_flat(objective, here, before.weights, tol)
+
+    while len(taken) < max_steps:
+        if tol and has_converged(tol):
+            break
         report(task, len(taken) / max_steps)
         step, record = next(steps)
-        if _representable(step.arrival):
-            before, here = here, step.arrival
-            visited.append(_kept(here))
-            taken.append(record)
-        if here is not step.arrival or here.loss > ceiling:
-            stop = "blew_up"
-            break
+        if not _representable(step.arrival):
+            return _history(visited, tuple(taken), "blew_up")
+        before = here
+        here = step.arrival
+        visited.append(_record(here))
+        taken.append(record)
+        if here.loss > ceiling:
+            return _history(visited, tuple(taken), "blew_up")
         is_stuck = solver.uses_hessian and _is_down_to_round_off(objective, here, before)
-    # With tol = 0 every step is run, and the end is still history_from_weights.
-    if stop != "blew_up" and (
-        is_stuck or _is_flat(objective, here, before.weights, tol or DEFAULT_TOLERANCE)
-    ):
-        stop = "flat"
+    # With tol = 0 every step is run, and the default tolerance says whether the end is flat.
+    stop: Stop = "flat" if has_converged(tol or DEFAULT_TOLERANCE) else "out_of_steps"
     return _history(visited, tuple(taken), stop)
 
 
 @np.errstate(all="ignore")
 def history_from_weights(objective: Objective, weights: Floats, tol: float) -> History:
-    """The history of steps that were taken elsewhere."""
+    """The history of steps that were taken by a user's own loop."""
     visited = []
     for step, here in enumerate(map(objective.evaluate, weights)):
         if not _representable(here):
             raise ValueError(f"weights[{step}] is so large that the loss overflows. Replay weights[:{step}].")
-        visited.append(_kept(here))
-    is_flat = _is_flat(objective, here, weights[max(len(weights) - 2, 0)], tol or DEFAULT_TOLERANCE)
+        visited.append(_record(here))
+    before = weights[-2] if len(weights) > 1 else weights[-1]
+    is_flat = _is_flat(objective, here, before, tol or DEFAULT_TOLERANCE)
     return _history(visited, (), "flat" if is_flat else "out_of_steps")
 
 
-def _kept(here: Evaluation) -> tuple[Floats, Floats, Floats]:
+def _record(here: Evaluation) -> tuple[Floats, Floats, Floats]:
+    """The weights, the loss and the gradient's length. Unlike a sum of squares, `hypot` cannot overflow."""
     return here.weights, here.loss, np.hypot.reduce(here.gradient, axis=None)
 
 
 def _history(visited: list[tuple[Floats, Floats, Floats]], taken: tuple[Taken, ...], stop: Stop) -> History:
-    weights, losses, norms = (frozen(np.array(column)) for column in zip(*visited, strict=True))
-    return History(weights, losses, norms, taken, stop)
+    weights, losses, norms = zip(*visited, strict=True)
+    return History(frozen(np.array(weights)), frozen(np.array(losses)), frozen(np.array(norms)), taken, stop)
 
 
 def _is_flat(objective: Objective, here: Evaluation, before: Floats, tol: float) -> bool:
@@ -139,4 +145,5 @@ def _is_down_to_round_off(objective: Objective, here: Evaluation, before: Evalua
 
 
 def _representable(point: Evaluation) -> bool:
+    """Whether the loss and the weights are far from overflow. A NaN fails both comparisons."""
     return bool(point.loss < _LARGEST and np.vdot(point.weights, point.weights) < _LARGEST)

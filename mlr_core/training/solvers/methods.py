@@ -37,7 +37,8 @@ class GradientDescent(FirstOrder):
 
     @property
     def name(self) -> str:
-        return f"GD η={self.learning_rate:.10g}" + (f", β={self.momentum:.10g}" if self.momentum else "")
+        name = f"GD η={self.learning_rate:.10g}"
+        return f"{name}, β={self.momentum:.10g}" if self.momentum else name
 
     def formula(self, taken: Taken) -> str:
         carried = rf" + {self.momentum:g}\,\Delta W_{{\text{{before}}}}" if self.momentum else ""
@@ -114,23 +115,29 @@ class Adam(FirstOrder):
         return np.zeros_like(weights), np.zeros_like(weights)
 
     def update(self, W: Floats, g: Floats, state: tuple[Floats, Floats], t: int) -> tuple[Floats, Any]:
-        m = self.beta1 * state[0] + (1 - self.beta1) * g
-        v = self.beta2 * state[1] + (1 - self.beta2) * g**2
-        # Both averages began at zero, which makes the early ones too small.
-        m_hat, v_hat = m / (1 - self.beta1 ** (t + 1)), v / (1 - self.beta2 ** (t + 1))
+        m, v = state
+        m = self.beta1 * m + (1 - self.beta1) * g
+        v = self.beta2 * v + (1 - self.beta2) * g**2
+        # Both averages began at zero, which makes their early values too small.
+        m_hat = m / (1 - self.beta1 ** (t + 1))
+        v_hat = v / (1 - self.beta2 ** (t + 1))
         return W - self.learning_rate * m_hat / (np.sqrt(v_hat) + self.epsilon), (m, v)
 
     @property
     def name(self) -> str:
-        unusual = {"β₁=": self.beta1 != 0.9, "β₂=": self.beta2 != 0.999, "batch ": self.batch_size}
-        values = zip(unusual.items(), (self.beta1, self.beta2, self.batch_size), strict=True)
-        return f"Adam η={self.learning_rate:.10g}" + "".join(
-            f", {n}{v:.10g}" for (n, shown), v in values if shown
-        )
+        name = f"Adam η={self.learning_rate:.10g}"
+        if self.beta1 != Adam.beta1:
+            name += f", β₁={self.beta1:.10g}"
+        if self.beta2 != Adam.beta2:
+            name += f", β₂={self.beta2:.10g}"
+        if self.batch_size:
+            name += f", batch {self.batch_size:.10g}"
+        return name
 
     def formula(self, taken: Taken) -> str:
         t = taken.count + 1
-        m_hat, v_hat = f"m / (1 - {self.beta1:g}^{{{t}}})", f"v / (1 - {self.beta2:g}^{{{t}}})"
+        m_hat = f"m / (1 - {self.beta1:g}^{{{t}}})"
+        v_hat = f"v / (1 - {self.beta2:g}^{{{t}}})"
         size = rf"\big(\sqrt{{{v_hat}}} + \text{{{self.epsilon:g}}}\big)"
         return rf"-\text{{{self.learning_rate:.6g}}}\,\big({m_hat}\big) \big/ {size}"
 
@@ -148,7 +155,7 @@ class Adam(FirstOrder):
         )
 
     def can_blow_up(self, objective: Objective) -> bool:
-        """A step's length does not grow with the gradient."""
+        """Adam cannot blow up, because the length of its step does not grow with the gradient."""
         return False
 
 
@@ -162,7 +169,8 @@ class Newton(Solver):
         "The Hessian H turns the gradient into the step to the bottom of the local parabola. H⁺ inverts H "
         "in the directions where the loss curves, and acts on g's columns laid end to end: see Curvature."
     )
-    uses_hessian = forms_hessian = True
+    uses_hessian = True
+    forms_hessian = True
 
     def step(self, objective: Objective, here: Evaluation, state: None, count: int) -> Step:
         direction = newton_direction(objective, here)
@@ -207,7 +215,7 @@ class NewtonCG(Solver):
         return _damped_formula(rf"\operatorname{{CG}}_{{{taken.products}}}(H, g)", taken)
 
 
-def _damped_formula(own: str, taken: Taken) -> str:
-    direction = {Move.OWN: own, Move.SCALED_GRADIENT: r"H_{\max}^{+}\, g", Move.SHRINK: "W"}
+def _damped_formula(newton: str, taken: Taken) -> str:
+    direction = {Move.OWN: newton, Move.SCALED_GRADIENT: r"H_{\max}^{+}\, g", Move.SHRINK: "W"}
     length = "" if taken.length == 1 else rf"\text{{{taken.length:.6g}}}\,"
     return f"-{length}{direction[taken.move]}"

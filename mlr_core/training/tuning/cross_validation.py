@@ -19,7 +19,7 @@ _TASK = "Cross-validating"
 
 
 class Ladder(NamedTuple):
-    """One entry a penalty: the optimum on all the rows, and the folds' scores on the rows held out."""
+    """For each penalty: the optimum on all the rows, and the folds' scores on the rows held out."""
 
     weights: Floats
     loss: Floats
@@ -27,7 +27,7 @@ class Ladder(NamedTuple):
 
 
 def on_lone_classes(data: Dataset) -> str:
-    """Empty unless a class has just one point."""
+    """A remark on the classes that have just one point, or "" if there are none."""
     lone = [name for name, total in zip(data.classes, class_totals(data), strict=True) if total == 1]
     if not lone:
         return ""
@@ -42,33 +42,42 @@ def along_ladder(
     seed: int = 0,
     tol: float = PATH_TOLERANCE,
 ) -> Ladder:
-    """From the largest penalty down, each fit starts where the last one ended.
+    """Cross-validate each of the penalties.
 
     `build_problem` sees only a fold's training rows, so no test row reaches the scaling or class weights.
     """
-    order = np.argsort(penalties)[::-1]
+    largest_first = np.argsort(penalties)[::-1]
 
-    def path(problem: Problem, done: float, leader: Floats | None = None) -> Floats:
-        found, last = np.zeros((len(penalties), *problem.objective.shape)), None
-        for place, index in enumerate(order):
-            rung = replace(problem.objective, l2=float(penalties[index]))
-            start = found[index if last is None else last]
-            if leader is not None and rung.l2:
-                # A fold's optimum moves from rung to rung much as that of all the rows does.
-                start = start + leader[index] - (0 if last is None else leader[last])
-            with as_part_of(_TASK, (done + place / len(order)) / (folds + 1)):
-                found[index], last = optimum(rung, start, tol, _TASK), index
-        return found
+    def optima(problem: Problem, paths_done: int, on_all_rows: Floats | None = None) -> Floats:
+        """The optimum for each penalty. Each fit starts where that for the next larger penalty ended."""
+        weights = np.zeros((len(penalties), *problem.objective.shape))
+        previous = None
+        for fits_done, index in enumerate(largest_first):
+            objective = replace(problem.objective, l2=float(penalties[index]))
+            start = np.zeros(objective.shape) if previous is None else weights[previous]
+            if on_all_rows is not None and objective.l2:
+                # A fold's optimum moves from one penalty to the next much as that of all the rows does.
+                start = start + on_all_rows[index]
+                if previous is not None:
+                    start = start - on_all_rows[previous]
+            with as_part_of(_TASK, (paths_done + fits_done / len(penalties)) / (folds + 1)):
+                weights[index] = optimum(objective, start, tol, _TASK)
+            previous = index
+        return weights
 
     def totals(fold: int, parts: tuple[Dataset, Dataset]) -> Floats:
-        """For each penalty, the held-out rows' number, summed loss and number right."""
-        problem = build_problem(parts[0])
-        own, scored = path(problem, fold, weights), problem.objective_on(parts[1])
-        right = scored.weighted(1.0 * (scored.activations_t(own).argmax(axis=-2) == parts[1].y)).sum(axis=-1)
-        return np.array(np.broadcast_arrays(scored.total, scored.total * scored.evaluate(own).loss, right))
+        """For each penalty: the number of points held out, their summed loss, and the number right."""
+        training, held_out = parts
+        problem = build_problem(training)
+        weights = optima(problem, fold, on_all_rows)
+        scoring = problem.objective_on(held_out)
+        is_right = scoring.activations_t(weights).argmax(axis=-2) == held_out.y
+        right = scoring.weighted(is_right.astype(np.float64)).sum(axis=-1)
+        summed_losses = scoring.total * scoring.evaluate(weights).loss
+        return np.array([np.full(len(penalties), scoring.total), summed_losses, right])
 
-    parts = in_folds(data, folds, seed)
-    weights = path(build_problem(data), 0)
-    # Mapped, so that one fold's rows are freed before the next are copied.
-    total, losses, right = np.sum(list(map(totals, range(1, folds + 1), parts)), axis=0)
-    return Ladder(weights, losses / total, right / total)
+    splits = in_folds(data, folds, seed)
+    on_all_rows = optima(build_problem(data), 0)
+    # `map` frees one fold's rows before it copies the next fold's, whereas a loop's variable would keep them.
+    points, losses, right = np.sum(list(map(totals, range(1, folds + 1), splits)), axis=0)
+    return Ladder(on_all_rows, losses / points, right / points)
