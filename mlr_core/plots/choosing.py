@@ -22,37 +22,32 @@ def validation(penalties: Floats, training: Floats, held_out: Floats, best: int)
         theme.line(penalties, training, "training", theme.BLUE),
         theme.line(penalties, held_out, "cross-validated", theme.RED, dash="dash"),
     ]
-    # An over-fitted end can be a hundred times the rest, which is what matters.
+    # The over-fitted end can be a hundred times as high as the rest, so the axis cuts it off.
     top = min(float(max(held_out.max(), training.max())), 2 * float(held_out[-1]))
-    height = theme.axis("Mean loss", range=[0, 1.06 * top or 1])
+    y_axis = theme.axis("Mean loss", range=[0, 1.06 * top or 1])
     marks = [theme.vertical_mark(float(penalties[best]))]
-    return theme.figure(traces, _penalty_axis(penalties), height, shapes=marks, showlegend=True)
+    return theme.figure(traces, _penalty_axis(penalties), y_axis, shapes=marks, showlegend=True)
 
 
 def paths(
     penalties: Floats, weights: Floats, classes: Sequence[str], terms: Sequence[str]
 ) -> tuple[Figure, str]:
-    """Without the biases, which go free. With a note on what is drawn."""
+    """The weights against the penalty, and a note on what is drawn. The unpenalised biases are left out."""
     sizes = np.abs(weights[:, 1:]).max(axis=0)
     largest = np.argsort(-sizes, axis=None, kind="stable")[:_MOST_PATHS]
-    traces = [
-        theme.line(
-            penalties,
-            weights[:, m + 1, k],
-            f"{terms[m + 1]} → {literal(classes[k])}",
-            theme.colour(k),
-            width=1.5,
-        )
-        for m, k in zip(*np.unravel_index(largest, sizes.shape), strict=True)
-    ]
-    height = theme.axis("Weight", range=theme.padded_range([trace["y"] for trace in traces]))
+    traces = []
+    for m, k in zip(*np.unravel_index(largest, sizes.shape), strict=True):
+        name = f"{terms[m + 1]} → {literal(classes[k])}"
+        traces.append(theme.line(penalties, weights[:, m + 1, k], name, theme.colour(k), width=1.5))
+    y_axis = theme.axis("Weight", range=theme.padded_range([trace["y"] for trace in traces]))
     note = "in their classes' colours"
     if sizes.size > _MOST_PATHS:
         note += f" · the largest {_MOST_PATHS}"
-    return theme.figure(traces, _penalty_axis(penalties), height, showlegend=False), note
+    return theme.figure(traces, _penalty_axis(penalties), y_axis, showlegend=False), note
 
 
 def diagram(bins: Reliability) -> Figure:
+    """A reliability diagram: how often each bin's probabilities came true."""
     curve = theme.line(bins.promised, bins.observed, "the model", theme.BLUE) | {
         "mode": "lines+markers+text",
         "marker": {"size": 7 + 16 * np.sqrt(bins.sizes / bins.sizes.max())},
@@ -61,16 +56,19 @@ def diagram(bins: Reliability) -> Figure:
         "hovertemplate": "%{text} points: said %{x:.3f}, true %{y:.3f}<extra></extra>",
     }
     ideal = theme.line([0, 1], [0, 1], "trustworthy", theme.MUTED, dash="dot", width=1.5)
-    x, y = (theme.axis(title, range=[-0.05, 1.06]) for title in ("Probability given", "Share that came true"))
-    return theme.figure([ideal, curve], x, y, showlegend=True)
+    x_axis = theme.axis("Probability given", range=[-0.05, 1.06])
+    y_axis = theme.axis("Share that came true", range=[-0.05, 1.06])
+    return theme.figure([ideal, curve], x_axis, y_axis, showlegend=True)
 
 
 def tempering(temperatures: Floats, losses: Floats, temperature: float, loss: float) -> Figure:
+    """The log loss against the temperature, with a dot at the temperature in use."""
     here = theme.dots(
         [temperature], [loss], "now", size=13, color=theme.GOLD, line={"color": theme.INK, "width": 1.5}
     )
     traces = [theme.line(temperatures, losses, "log loss", theme.BLUE), here]
-    height = theme.axis("Log loss", range=[0, 1.1 * max(loss, min(losses.max(), 2 * losses[-1])) or 1])
+    top = max(loss, min(losses.max(), 2 * losses[-1]))
+    y_axis = theme.axis("Log loss", range=[0, 1.1 * top or 1])
     return theme.figure(
-        traces, theme.log_axis("Temperature", temperatures, dtick=1), height, showlegend=False
+        traces, theme.log_axis("Temperature", temperatures, dtick=1), y_axis, showlegend=False
     )

@@ -29,9 +29,9 @@ _PACE_STYLES = {
 
 
 def loss_title(objective: Objective) -> str:
-    return ("Mean " if objective.averaged else "Summed ") + (
-        "loss" if objective.loss.gives_probabilities else "sq. error"
-    )
+    reduction = "Mean" if objective.averaged else "Summed"
+    quantity = "loss" if objective.loss.gives_probabilities else "sq. error"
+    return f"{reduction} {quantity}"
 
 
 def step_axis(last: float, title: str = "Step") -> dict[str, object]:
@@ -40,33 +40,37 @@ def step_axis(last: float, title: str = "Step") -> dict[str, object]:
 
 
 def loss(run: Trajectory, test_losses: Floats | None = None, log: bool = False) -> Figure:
-    objective, steps = run.problem.objective, np.arange(run.steps + 1)
+    objective = run.problem.objective
+    steps = np.arange(run.steps + 1)
     traces = [theme.line(steps, run.losses, "train + penalty" if objective.l2 else "train", theme.BLUE)]
     if test_losses is not None:
         name = "test" if objective.averaged else "test, scaled to the training size"
         traces.append(theme.line(steps, test_losses, name, theme.RED, dash="dash"))
-    values, title = np.concatenate([trace["y"] for trace in traces]), loss_title(objective)
-    height = theme.log_axis(title, values) if log else theme.axis(title, range=[0, 1.06 * values.max() or 1])
+    values = np.concatenate([trace["y"] for trace in traces])
+    title = loss_title(objective)
+    y_axis = theme.log_axis(title, values) if log else theme.axis(title, range=[0, 1.06 * values.max() or 1])
     changes = []
     for index, leg in enumerate(run.legs[1:]):
-        # On lines of their own and on the roomier side, so that every label stays legible.
+        # Labels take turns on three lines, and each goes on the side with more room, so that none overlap.
         label = {
             "text": "<br>" * (index % 3) + f" → {leg.solver.name} ",
             "xanchor": "left" if 2 * leg.first_step < run.steps else "right",
         }
         place = {"textposition": "end", "textangle": 0, "yanchor": "top"}
         changes.append(theme.vertical_mark(leg.first_step) | {"label": label | place})
-    figure = theme.figure(traces, step_axis(run.steps), height, shapes=changes, showlegend=True)
+    figure = theme.figure(traces, step_axis(run.steps), y_axis, shapes=changes, showlegend=True)
     figure["layout"]["legend"] |= {"x": 1, "xanchor": "right"}
     return figure
 
 
 def local_edge(run: Trajectory, steps: Ints, plain_edges: Floats) -> Figure:
     """The largest stable rate at some of the steps, against the rate in use."""
-    edges, rates = np.full((2, len(steps)), np.nan)
+    edges = np.full(len(steps), np.nan)
+    rates = np.full(len(steps), np.nan)
     for solver, first_step, _ in run.legs:
-        # Each leg overwrites the steps from its first on.
-        later, factor = steps >= first_step, solver.edge(1.0)
+        # Each leg overwrites the steps from its first on. A solver with no edge leaves a gap of NaN.
+        later = steps >= first_step
+        factor = solver.edge(1.0)
         edges[later] = plain_edges[later] * (factor or np.nan)
         rates[later] = solver.learning_rate if factor and isinstance(solver, FirstOrder) else np.nan
     if np.isnan(edges).all():
@@ -76,7 +80,7 @@ def local_edge(run: Trajectory, steps: Ints, plain_edges: Floats) -> Figure:
     shown = ~np.isnan(edges)
     rising = shown & np.append(rose(run.problem, run.losses), False)[steps]
     traces = [
-        # Dots, because in a bouncing run it alternates, and a line would fill the whole band.
+        # The edge is drawn as dots. In a bouncing run it alternates, and a line would fill the whole band.
         theme.dots(
             steps[shown], edges[shown], "local edge", color=theme.RED, size=3 if len(steps) > 60 else 6
         ),
@@ -90,18 +94,31 @@ def local_edge(run: Trajectory, steps: Ints, plain_edges: Floats) -> Figure:
             symbol="line-ns-open",
         ),
     ]
-    height = theme.log_axis("Learning rate", np.outer([0.7, 1.4], [*edges[shown], *rates[shown]]))
+    y_axis = theme.log_axis("Learning rate", np.outer([0.7, 1.4], [*edges[shown], *rates[shown]]))
+    # The edge and the rate are named at their right ends, and not in the legend.
+    traces[0]["showlegend"] = False
+    traces[1]["showlegend"] = False
+    last = np.flatnonzero(shown)[-1]
     labels = [
-        {"text": name, "x": steps[shown][-1], "y": np.log10(values[shown][-1]), "font": {"color": colour}}
-        | {"showarrow": False, "bgcolor": theme.PAPER, "yshift": 8 if is_above else -8}
-        | {"xanchor": "right", "yanchor": "bottom" if is_above else "top"}
-        for name, values, colour, is_above in (
-            ("local edge", edges, theme.RED, edges[shown][-1] >= rates[shown][-1]),
-            ("rate", rates, theme.BLUE, edges[shown][-1] < rates[shown][-1]),
-        )
+        _end_label("local edge", steps[last], edges[last], theme.RED, is_above=edges[last] >= rates[last]),
+        _end_label("rate", steps[last], rates[last], theme.BLUE, is_above=edges[last] < rates[last]),
     ]
-    traces[0]["showlegend"] = traces[1]["showlegend"] = False
-    return theme.figure(traces, step_axis(run.steps), height, annotations=labels, showlegend=True)
+    return theme.figure(traces, step_axis(run.steps), y_axis, annotations=labels, showlegend=True)
+
+
+def _end_label(text: str, x: float, y: float, colour: str, is_above: bool) -> dict[str, object]:
+    """A curve's name at its right end, on a log axis, where plotly places annotations by their logarithm."""
+    return {
+        "text": text,
+        "x": x,
+        "y": np.log10(y),
+        "font": {"color": colour},
+        "showarrow": False,
+        "bgcolor": theme.PAPER,
+        "yshift": 8 if is_above else -8,
+        "xanchor": "right",
+        "yanchor": "bottom" if is_above else "top",
+    }
 
 
 def race(x: Sequence[Floats], distances: Sequence[Floats], x_title: str) -> Figure:
@@ -112,8 +129,8 @@ def race(x: Sequence[Floats], distances: Sequence[Floats], x_title: str) -> Figu
         for index, (across, distance) in enumerate(zip(x, distances, strict=True))
     ]
     last = max(float(across[-1]) for across in x)
-    height = theme.log_axis(DISTANCE, np.concatenate(distances))
-    return theme.figure(traces, step_axis(last, x_title), height, showlegend=False)
+    y_axis = theme.log_axis(DISTANCE, np.concatenate(distances))
+    return theme.figure(traces, step_axis(last, x_title), y_axis, showlegend=False)
 
 
 def sweep_losses(sweep: Sweep, least: float, title: str) -> Figure:
@@ -137,10 +154,11 @@ def sweep_convergence(sweep: Sweep) -> Figure:
 
 
 def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
-    ends = np.maximum([found.gap for found in sweep.convergences], sweep.distances.min())
+    """How far above the limit each rate ends. `marks` are the rates that get a named line."""
+    ends = np.maximum([convergence.gap for convergence in sweep.convergences], sweep.distances.min())
     traces = [theme.line(sweep.rates, ends, "", theme.GRID) | {"showlegend": False, "hoverinfo": "skip"}]
     for pace, (color, symbol) in _PACE_STYLES.items():
-        rungs = [rung for rung, found in enumerate(sweep.convergences) if found.pace == pace]
+        rungs = [rung for rung, convergence in enumerate(sweep.convergences) if convergence.pace == pace]
         trace = theme.dots(sweep.rates[rungs], ends[rungs], pace, color=color, symbol=symbol, size=8)
         # A loss that still rises is drawn at its late mean, not at its last value.
         verb = "ends" if pace in (Pace.SLOW, Pace.GOOD) else "ends around"
@@ -167,7 +185,7 @@ def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
 
 
 def landscape(surface: Landscape, plane: Plane, is_separable: bool) -> Figure:
-    titles, centre = _AXES[plane], "far along the valley" if is_separable else "optimum"
+    centre = "far along the valley" if is_separable else "optimum"
     levels = np.log10(surface.heights)
     top = float(levels.max())
     contours = {
@@ -185,16 +203,14 @@ def landscape(surface: Landscape, plane: Plane, is_separable: bool) -> Figure:
     optimum = theme.dots(
         [0], [0], centre, symbol="star", size=15, color=theme.GOLD, line={"color": theme.INK, "width": 1}
     )
-    x, y = (
-        theme.axis(
-            title,
-            range=[float(values[0]), float(values[-1])],
-            showgrid=False,
-            constrain="domain",
-            mirror=True,
-        )
-        for title, values in zip(titles, (surface.across, surface.up), strict=True)
-    )
-    figure = theme.figure([contours, optimum], x, y | {"scaleanchor": "x"}, showlegend=True)
+
+    def axis(title: str, values: Floats) -> dict[str, object]:
+        ends = [float(values[0]), float(values[-1])]
+        return theme.axis(title, range=ends, showgrid=False, constrain="domain", mirror=True)
+
+    x_title, y_title = _AXES[plane]
+    x_axis = axis(x_title, surface.across)
+    y_axis = axis(y_title, surface.up) | {"scaleanchor": "x"}
+    figure = theme.figure([contours, optimum], x_axis, y_axis, showlegend=True)
     figure["layout"]["legend"] |= {"orientation": "v", "x": 1, "y": 1, "yanchor": "top"}
     return figure

@@ -24,22 +24,22 @@ def class_bars(
         "hovertemplate": "Class %{x}: %{y:.6~g}<extra></extra>",
     }
     scale = {"range": extent} if extent else {}
-    height = theme.axis(title, zeroline=True, zerolinecolor=theme.MUTED, **scale)
+    value_axis = theme.axis(title, zeroline=True, zerolinecolor=theme.MUTED, **scale)
     if not names:
-        return theme.figure([bars], theme.axis("Class k", dtick=1, showgrid=False), height)
-    # Lying down, each bar has its name beside it, however many there are.
+        return theme.figure([bars], theme.axis("Class k", dtick=1, showgrid=False), value_axis)
+    # Named bars are drawn horizontally, so that each has room for its name, however many there are.
     bars |= {"x": values, "y": bars["x"], "orientation": "h", "hovertemplate": "%{x:.6~g}<extra></extra>"}
     ticks = {
         "tickvals": list(range(1, len(names) + 1)),
         "ticktext": labels(names, 20),
     }
     return theme.figure(
-        [bars], height, theme.axis("Class", range=[len(names) + 0.5, 0.5], showgrid=False, **ticks)
+        [bars], value_axis, theme.axis("Class", range=[len(names) + 0.5, 0.5], showgrid=False, **ticks)
     )
 
 
 def eigenvalues(non_zero: Floats, size: int) -> Figure:
-    """On a log axis, with the zeros as crosses along the floor."""
+    """The eigenvalues on a log axis, with the zeros as crosses along its floor."""
     floor = non_zero.min() / 10 if len(non_zero) else 1.0
     values = theme.dots(np.arange(1, len(non_zero) + 1), non_zero, "non-zero", color=theme.BLUE, size=9)
     zeros = theme.dots(
@@ -72,9 +72,9 @@ def comparison(
         for (name, y), (color, dash) in zip(series.items(), _LINE_STYLES, strict=False)
     ]
     across = theme.axis(titles[0], range=theme.padded_range(x, 0.015))
-    height = theme.axis(titles[1], range=theme.padded_range(list(series.values())))
+    value_axis = theme.axis(titles[1], range=theme.padded_range(list(series.values())))
     marks = [] if at is None else [theme.vertical_mark(at, theme.INK)]
-    return theme.figure(traces, across, height, shapes=marks, showlegend=True)
+    return theme.figure(traces, across, value_axis, shapes=marks, showlegend=True)
 
 
 def ranking_curves(
@@ -88,13 +88,14 @@ def ranking_curves(
     """A named curve for each class. The focused one is bold, and has a dot on its vertex `at`."""
     traces = [] if staircase else [theme.line([0, 1], [0, 1], "chance", theme.MUTED, dash="dot", width=1)]
     names = dict(zip(curves, labels([name for name, _, _ in curves.values()], 22), strict=True))
+    # The focused curve comes last, so that it is drawn on top.
     for label, (_, x, y) in sorted(curves.items(), key=lambda item: item[0] == focus):
         kept = np.linspace(0, len(x) - 1, min(len(x), _MOST_VERTICES)).round().astype(np.intp)
         style = {"width": 3.5 if label == focus else 1.2, "shape": "vh" if staircase else "linear"}
         curve = theme.line(x[kept], y[kept], names[label], theme.colour(label), **style)
         marker = {"symbol": theme.symbol(label), "size": 9, "maxdisplayed": 5}
         shaped = {"mode": "lines+markers", "marker": marker, "legendrank": label}
-        # More names would leave the curves no room. Hover still gives them.
+        # With many classes the legend would leave the curves no room, so it names only the focused one.
         shaped["showlegend"] = label == focus or len(curves) <= 6
         traces.append(curve | shaped if len(curves) > 1 else curve)
         if label == focus and at is not None:
@@ -102,5 +103,6 @@ def ranking_curves(
                 [x[at]], [y[at]], "cutoff", size=13, color=theme.GOLD, line={"color": theme.INK, "width": 1.5}
             )
             traces.append(dot | {"showlegend": False})
-    x_axis, y_axis = (theme.axis(title, range=[-0.03, 1.04]) for title in titles)
+    x_axis = theme.axis(titles[0], range=[-0.03, 1.04])
+    y_axis = theme.axis(titles[1], range=[-0.03, 1.04])
     return theme.figure(traces, x_axis, y_axis, showlegend=len(curves) > 1)

@@ -9,8 +9,8 @@ from mlr_core.plots import theme
 from mlr_core.plots.names import labels
 from mlr_core.plots.theme import Figure
 
-# Odds ratios beyond e to this power, as separable classes give, are drawn at it.
-_FARTHEST = 30
+# Separable classes give huge log odds. Any that are beyond this are drawn as if they were at it.
+_LARGEST_LOG_ODDS = 30
 
 
 def forest(
@@ -19,11 +19,12 @@ def forest(
     """`limits` is 2×N. With `as_odds` all of them are log odds, and are drawn as ratios on a log axis."""
     values = np.vstack([estimates, estimates, estimates] if limits is None else [estimates, *limits])
     if as_odds:
-        values = np.exp(values.clip(-_FARTHEST, _FARTHEST))
+        values = np.exp(values.clip(-_LARGEST_LOG_ODDS, _LARGEST_LOG_ODDS))
     traces = []
     for label in dict.fromkeys(classes):
         rows = np.flatnonzero(np.equal(classes, label))
-        (middle, low, high), colour = values[:, rows], theme.colour(label)
+        middle, low, high = values[:, rows]
+        colour = theme.colour(label)
         dots = theme.dots(middle, rows, "", color=colour, symbol=theme.symbol(label), size=11)
         bars = {
             "array": high - middle,

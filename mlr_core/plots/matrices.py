@@ -19,8 +19,10 @@ def _categories(cells: Sequence[str]) -> list[str]:
 
 def _axis(title: str, cells: int, ticks: list[str], downwards: bool = False) -> dict[str, Any]:
     """The cells fall into equal groups, with one tick for each."""
-    size, ends = cells // len(ticks), [-0.5, cells - 0.5]
-    # Off the cell's exact centre, or hover would show the shortened tick in place of the full name.
+    size = cells // len(ticks)
+    ends = [-0.5, cells - 0.5]
+    # Each tick is just off its cell's centre. On the centre, hover would show the shortened tick in place
+    # of the full name.
     centres = np.arange(len(ticks)) * size + (size - 1) / 2 + 0.001 * cells
     return theme.axis(
         title,
@@ -38,7 +40,8 @@ def _heatmap(
     trace: Trace, cells: Sequence[str], groups: Sequence[str], titles: tuple[str, str], **layout: Any
 ) -> Figure:
     """A square matrix whose `cells` fall into equal `groups`."""
-    cells, forms = _categories(cells), tick_forms(groups)
+    cells = _categories(cells)
+    forms = tick_forms(groups)
     return theme.figure(
         [{"type": "heatmap", "x": cells, "y": cells, **trace}],
         _axis(titles[0], len(cells), forms[-1]),
@@ -49,6 +52,7 @@ def _heatmap(
 
 
 def _signed(values: Floats, largest: float | None) -> Trace:
+    """The settings of a heatmap whose colours run from −largest to +largest."""
     largest = largest or float(np.abs(values).max()) or 1.0
     bar = {"thickness": 9, "outlinewidth": 0, "xpad": 4, "ypad": 0, "tickformat": ".2~g", "nticks": 5}
     return {"z": values, "colorscale": theme.DIVERGING, "zmin": -largest, "zmax": largest, "colorbar": bar}
@@ -78,7 +82,8 @@ def weights(classes: Sequence[str], symbols: Sequence[str], titles: Sequence[str
         for form in tick_forms(titles)
     ]
     trace = _signed(np.zeros((1, 1)), 1) | {"hovertemplate": "%{y} → %{x}<br><b>%{z:.5~g}</b><extra></extra>"}
-    x, y = (_categories([literal(name) for name in names]) for names in (classes, terms))
+    x = _categories([literal(name) for name in classes])
+    y = _categories([literal(term) for term in terms])
     return theme.figure(
         [{"type": "heatmap", "x": x, "y": y, "texttemplate": "%{text}", **trace}],
         _axis("Class", len(classes), across[-1]),
@@ -88,16 +93,15 @@ def weights(classes: Sequence[str], symbols: Sequence[str], titles: Sequence[str
 
 
 def _block_lines(blocks: int, size: int, color: str = theme.MUTED) -> list[dict[str, Any]]:
-    first, last = -0.5, blocks * size - 0.5
+    first = -0.5
+    last = blocks * size - 0.5
     style = {"type": "line", "line": {"color": color, "width": 1}}
-    return [
-        style | ends
-        for cut in (np.arange(blocks + 1) * size - 0.5).tolist()
-        for ends in (
-            {"x0": cut, "x1": cut, "y0": first, "y1": last},
-            {"x0": first, "x1": last, "y0": cut, "y1": cut},
-        )
-    ]
+    lines = []
+    for block in range(blocks + 1):
+        cut = block * size - 0.5
+        lines.append(style | {"x0": cut, "x1": cut, "y0": first, "y1": last})
+        lines.append(style | {"x0": first, "x1": last, "y0": cut, "y1": cut})
+    return lines
 
 
 def describe_spectrum(values: Floats, size: int) -> str:

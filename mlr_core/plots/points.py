@@ -26,7 +26,7 @@ class Shown(NamedTuple):
     feature_names: Sequence[str]
     ranges: list[list[float]]
     total: int
-    # Only with two features, where points of several classes can lie on top of each other.
+    # Counts are shown only with two features, where points of several classes can lie on top of each other.
     counts: Ints | None = None
 
     @property
@@ -43,12 +43,11 @@ def shown(train: Dataset, test: Dataset | None = None, most: int = MOST_POINTS) 
     parts = [train] if test is None else [train, test]
     total = sum(map(len, parts))
     rows = [stratified_rows(part, most * len(part) // total) for part in parts]
-    counts = [
-        part.counts[chosen] for part, chosen in zip(parts, rows, strict=True) if part.counts is not None
-    ]
+    chosen = list(zip(parts, rows, strict=True))
+    counts = [part.counts[part_rows] for part, part_rows in chosen if part.counts is not None]
     return Shown(
-        X=np.vstack([part.X[chosen] for part, chosen in zip(parts, rows, strict=True)]),
-        y=np.concatenate([part.y[chosen] for part, chosen in zip(parts, rows, strict=True)]),
+        X=np.vstack([part.X[part_rows] for part, part_rows in chosen]),
+        y=np.concatenate([part.y[part_rows] for part, part_rows in chosen]),
         rows=np.concatenate(rows),
         is_test=np.arange(sum(map(len, rows))) >= len(rows[0]),
         classes=train.classes,
@@ -67,18 +66,15 @@ def scatter(points: Shown, size: float | None = None) -> Figure:
     """Training points are filled and test points hollow."""
     size = size or marker_size(points)
     forms = legend_forms(points.classes)
-    traces = [
-        _class_trace(points, label, test, size) | {"name": name}
-        for test in (False, True)[: 1 + bool(points.is_test.any())]
-        for label, name in enumerate(forms[0])
-    ]
+    names = list(enumerate(forms[0]))
+    traces = [_class_trace(points, label, size, test=False) | {"name": name} for label, name in names]
     if points.is_test.any():
+        traces += [_class_trace(points, label, size, test=True) | {"name": name} for label, name in names]
         traces.append(legend_entry("kept for testing", symbol="square-open", color=theme.INK, size=8))
-    x, y = (
-        theme.axis(name, range=extent, showgrid=False, mirror=True)
-        for name, extent in zip(labels(points.feature_names, 48), points.ranges, strict=True)
-    )
-    figure = theme.figure(traces, x, y, meta=forms)
+    x_title, y_title = labels(points.feature_names, 48)
+    x_axis = theme.axis(x_title, range=points.ranges[0], showgrid=False, mirror=True)
+    y_axis = theme.axis(y_title, range=points.ranges[1], showgrid=False, mirror=True)
+    figure = theme.figure(traces, x_axis, y_axis, meta=forms)
     legend = figure["layout"]["legend"]
     legend["itemsizing"] = "constant"
     # plotly makes every entry as wide as the widest, so the marks' long names get a legend of their own.
@@ -88,8 +84,10 @@ def scatter(points: Shown, size: float | None = None) -> Figure:
 
 def lanes(X: Floats, y: Ints) -> Floats:
     """Each point's class, plus a jitter that follows from the point, so that it is the same in every plot."""
-    jitter: Floats = y + 0.7 * (np.abs(np.sin(X @ np.arange(1, X.shape[1] + 1)) * 9973) % 1 - 0.5)
-    return jitter
+    # The fractional part of a large multiple of a sine looks random, and lies between 0 and 1.
+    scrambled = np.abs(np.sin(X @ np.arange(1, X.shape[1] + 1)) * 9973) % 1
+    heights: Floats = y + 0.7 * (scrambled - 0.5)
+    return heights
 
 
 def in_lanes(points: Shown, values: Floats, title: str) -> tuple[Figure, Shown]:
@@ -108,10 +106,11 @@ def in_lanes(points: Shown, values: Floats, title: str) -> tuple[Figure, Shown]:
 
 
 def legend_entry(name: str, **marker: object) -> Trace:
+    """A trace with no points, which only explains a kind of mark in the second legend."""
     return theme.dots([], [], name, **marker) | {"x": [None], "y": [None], "legend": "legend2"}
 
 
-def _class_trace(points: Shown, label: int, test: bool, size: float) -> Trace:
+def _class_trace(points: Shown, label: int, size: float, *, test: bool) -> Trace:
     members = np.flatnonzero((points.y == label) & (points.is_test == test))
     name = points.classes[label]
     trace = theme.dots(
@@ -149,17 +148,21 @@ def pointer(point: Floats, text: str, ranges: list[list[float]]) -> dict[str, ob
 
 
 def scatter_matrix(data: Dataset, chosen: tuple[int, int] | None) -> tuple[Figure, str]:
-    """Every pair of features in unit cells on one pair of axes (so no WebGL), and a note on sampling."""
+    """A scatter plot of every pair of features, and a note on the sampling.
+
+    The plots are unit cells on a single pair of axes, because plotly's own scatter matrix needs WebGL.
+    """
     count = data.X.shape[1]
     points = shown(data, most=MOST_POINTS // (count * (count - 1)))
     low, high = np.transpose(points.ranges)
     inside = (points.X - low) / (high - low) - 0.5
     across, up = np.nonzero(~np.eye(count, dtype=bool))
-    traces, forms = [], legend_forms(data.classes)
+    forms = legend_forms(data.classes)
+    traces = []
     for label, name in enumerate(forms[0]):
-        own = inside[points.y == label]
+        members = inside[points.y == label]
         style = {"color": theme.colour(label), "symbol": theme.symbol(label), "size": 4}
-        dots = theme.dots((across + own[:, across]).ravel(), (up - own[:, up]).ravel(), name, **style)
+        dots = theme.dots((across + members[:, across]).ravel(), (up - members[:, up]).ravel(), name, **style)
         traces.append(dots | {"hoverinfo": "skip"})
     hover = "Click for %{x} across and %{y} up<extra></extra>"
     cells = {
@@ -181,7 +184,8 @@ def scatter_matrix(data: Dataset, chosen: tuple[int, int] | None) -> tuple[Figur
     if chosen:
         outlines.append(theme.box(*chosen, theme.INK, 3))
     ends = [-0.52, count - 0.48]
-    x, y = theme.axis("Across", range=ends, **ticks), theme.axis("Up", range=ends[::-1], **ticks)
-    figure = theme.figure([cells, *traces], x, y, shapes=outlines, meta=forms)
+    x_axis = theme.axis("Across", range=ends, **ticks)
+    y_axis = theme.axis("Up", range=ends[::-1], **ticks)
+    figure = theme.figure([cells, *traces], x_axis, y_axis, shapes=outlines, meta=forms)
     figure["layout"]["legend"]["itemsizing"] = "constant"
     return figure, points.note

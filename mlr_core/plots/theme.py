@@ -17,13 +17,16 @@ INK = "#20242c"
 PAPER = "#fffffe"
 GRID = "rgba(128,128,128,0.22)"
 MUTED = "#858b96"
-# For marks that may be on most of the points at once, and must not hide them.
+# This colour is for marks that may be on most of the points at once, and must not hide them.
 FAINT = "rgba(120,126,136,0.6)"
-BLUE, RED, GOLD = "#3f83c9", "#e0663c", "#f2c200"
+BLUE = "#3f83c9"
+RED = "#e0663c"
+GOLD = "#f2c200"
 SEQUENTIAL = [[0, PAPER], [1, "#11539b"]]
 DIVERGING = [[0, BLUE], [0.5, PAPER], [1, RED]]
 
-# Okabe and Ito's colour-blind-safe set, then Paul Tol's. Past a dozen, the shapes tell classes apart.
+# These are Okabe and Ito's colour-blind-safe colours, then Paul Tol's. Past a dozen classes, it is the
+# markers' shapes that tell them apart.
 _COLOURS = (  # noqa: SIM905
     "#0f7fc4 #e69f00 #009e73 #cc79a7 #d55e00 #56b4e9 #b5a800 #7a5fd0 #a6405f #44bb99 "
     "#8c8c8c #aa4499 #3d8a2e #ee8866 #5566cc #a3733b #99aa33 #ee3377 #2f8f9d #b79cd9"
@@ -42,7 +45,8 @@ def colour(label: int) -> str:
 
 
 def tint(label: int, opacity: float) -> str:
-    return "rgba({},{},{},{})".format(*bytes.fromhex(colour(label)[1:]), opacity)
+    red, green, blue = bytes.fromhex(colour(label).removeprefix("#"))
+    return f"rgba({red},{green},{blue},{opacity})"
 
 
 def symbol(label: int) -> str:
@@ -51,12 +55,13 @@ def symbol(label: int) -> str:
 
 def run_style(index: int) -> dict[str, Any]:
     """Each run is thinner and more broken than the one before, so that it shows on top of that one."""
-    dashes = ([], [12, 6], [4, 6], [])[index]
+    dashes: tuple[list[int], ...] = ([], [12, 6], [4, 6], [])
+    widths = (5, 3.5, 2.5, 1.5)
     return {
         "colour": RUN_COLOURS[index],
         "tag": str(index + 1),
-        "dashes": dashes,
-        "width": (5, 3.5, 2.5, 1.5)[index],
+        "dashes": dashes[index],
+        "width": widths[index],
     }
 
 
@@ -75,19 +80,26 @@ def axis(title: str, **settings: Any) -> dict[str, Any]:
 
 
 def padded_range(values: ArrayLike, share: float = 0.06) -> list[float]:
-    low, high = float(np.min(values)), float(np.max(values))
-    margin = share * (high - low) if high - low > 1e-12 * abs(high) else 0.1 * abs(high) or 1.0
+    low = float(np.min(values))
+    high = float(np.max(values))
+    # Values that are equal but for round-off have no range to take a share of, so their size is used.
+    are_equal = not high - low > 1e-12 * abs(high)
+    margin = (0.1 * abs(high) or 1.0) if are_equal else share * (high - low)
     return [low - margin, high + margin]
 
 
 def log_axis(title: str, values: ArrayLike, **settings: Any) -> dict[str, Any]:
     positive = np.asarray(values)[np.asarray(values) > 0]
     extent = padded_range(np.log10(positive) if positive.size else 0)
-    # With a format of its own, plotly does not shrink the labels between the powers of ten.
-    # Left to itself it labels all nine digits of a short axis, and 7, 8 and 9 collide. D2 is 1, 2 and 5.
     decades = extent[1] - extent[0]
-    ticks = {"dtick": "D2" if decades <= 2.2 else 1} if 1 <= decades < 5 else {"nticks": 6}
-    return axis(title, type="log", range=extent, tickformat="~g", **ticks | settings)
+    ticks: dict[str, Any] = {"nticks": 6}
+    if 1 <= decades <= 2.2:
+        # plotly would label all nine digits of a short axis, where 7, 8 and 9 collide. "D2" is 1, 2 and 5.
+        ticks = {"dtick": "D2"}
+    elif 2.2 < decades < 5:
+        ticks = {"dtick": 1}
+    # Given a `tickformat`, plotly does not shrink the labels between the powers of ten.
+    return axis(title, type="log", range=extent, tickformat="~g", **(ticks | settings))
 
 
 def line(x: ArrayLike, y: ArrayLike, name: str, color: str, **style: Any) -> Trace:
@@ -134,6 +146,11 @@ def figure(traces: list[Trace], x: dict[str, Any], y: dict[str, Any], **layout: 
     }
 
 
+def put_beneath(figure: Figure, traces: list[Trace]) -> None:
+    """Adds traces under those that the figure has. plotly draws the first trace lowest."""
+    figure["data"] = [*traces, *figure["data"]]
+
+
 def box(x: int, y: int, color: str, width: float) -> dict[str, Any]:
     """An outline around the unit cell centred on (x, y)."""
     corners = {"x0": x - 0.5, "x1": x + 0.5, "y0": y - 0.5, "y1": y + 0.5}
@@ -148,11 +165,12 @@ def inner_box(x: int, y: int, dash: str) -> dict[str, Any]:
 
 def decimals(value: float) -> str:
     """Four decimals, as homework has them, unless that would hide the value or run on."""
-    # Or round-off would decide a tie, and two equal scores could differ in their last decimal.
+    # Rounding to 13 digits first keeps round-off from deciding a tie, so that equal scores print alike.
     value = float(f"{value:.13g}")
     if value == 0 or 0.001 <= abs(value) < 1e7 or not np.isfinite(value):
         return f"{value:z.4f}".replace("-", "−")
-    digits, power = f"{value:.{2 if abs(value) < 1 else 4}e}".split("e")
+    places = 2 if abs(value) < 1 else 4
+    digits, power = f"{value:.{places}e}".split("e")
     return f"{digits}e{int(power)}".replace("-", "−")
 
 

@@ -12,12 +12,12 @@ from mlr_core.training.analysis.measures import held_out_losses, is_well_above, 
 from mlr_core.training.diagnosis.pace import UNSTEADY, Pace, lowest_local_edge
 
 _RATES = ladder((1, 1.5, 2, 3, 4, 5, 7), range(-12, 6))
-# In the units of `work`. A heavier run gets the first change that comes into question, untried.
-_TRIAL_WORK = 2e9
+# Advice is tried out first on a run of up to this much `work`. A heavier run gets the first offer, untried.
+_MOST_WORK_FOR_TRIALS = 2e9
 
 
 class Advice(NamedTuple):
-    """`text` completes "Try …". `is_sure` if theory vouches for it."""
+    """`text` completes "Try …". Advice `is_sure` if theory guarantees that it helps."""
 
     text: str
     changes: dict[str, Any]
@@ -36,22 +36,24 @@ def rates(lab: Lab) -> list[float]:
 
 def advise(lab: Lab) -> Advice | None:
     """None for a run that has arrived without over-fitting, or that no change on the list helps."""
-    untried = lab.work > _TRIAL_WORK
+    skips_trials = lab.work > _MOST_WORK_FOR_TRIALS
     if lab.test and overfit(lab.run, lab.test):
-        penalties = (
-            Advice(f"an L2 penalty of {l2}", {"l2": l2}) for l2 in (1, 10, 100) if l2 > lab.experiment.l2
-        )
-        return next((offer for offer in penalties if untried or _cures_overfitting(lab, offer)), None)
+        for l2 in (1, 10, 100):
+            offer = Advice(f"an L2 penalty of {l2}", {"l2": l2})
+            if l2 > lab.experiment.l2 and (skips_trials or _cures_overfitting(lab, offer)):
+                return offer
+        return None
     if lab.run.convergence.arrived:
         return None
     edge = lab.problem.edge_for(lab.run.legs[-1].solver) or math.inf
-    offers = (
-        offer
-        for offer in _offers(lab)
-        if not offer.changes.items() <= vars(lab.experiment).items()
-        and not (offer.changes.keys() == {"rate"} and offer.changes["rate"] >= edge)
-    )
-    return next((offer for offer in offers if offer.is_sure or untried or _helps(lab, offer)), None)
+    for offer in _offers(lab):
+        changes_nothing = all(getattr(lab.experiment, name) == value for name, value in offer.changes.items())
+        is_past_edge = offer.changes.keys() == {"rate"} and offer.changes["rate"] >= edge
+        if changes_nothing or is_past_edge:
+            continue
+        if offer.is_sure or skips_trials or _helps(lab, offer):
+            return offer
+    return None
 
 
 def _last_test_loss(lab: Lab) -> float:
@@ -68,7 +70,8 @@ def _cures_overfitting(lab: Lab, offer: Advice) -> bool:
 def _helps(lab: Lab, offer: Advice) -> bool:
     tried = lab.trying(**offer.changes)
     try:
-        before, after = lab.run.convergence, tried.run.convergence
+        before = lab.run.convergence
+        after = tried.run.convergence
     except DataError:
         return False
     is_rough = after.pace == Pace.OVERSHOOTS and "rate" in offer.changes and not after.arrived
@@ -76,36 +79,40 @@ def _helps(lab: Lab, offer: Advice) -> bool:
         return False
     if is_well_above(lab.run, _last_test_loss(tried), _last_test_loss(lab)):
         return False
+    # Any gain will do for an unsteady run, but a steady one must gain a fifth of its gap.
     return after.gap < before.gap * (1 if before.pace in UNSTEADY else 0.8)
 
 
 def _offers(lab: Lab) -> Iterator[Advice]:
-    e, pace = lab.experiment, lab.run.convergence.pace
-    if e.uses_hessian:
+    """The changes that might help, the most promising first."""
+    experiment = lab.experiment
+    pace = lab.run.convergence.pace
+    if experiment.uses_hessian:
         yield Advice("turning damping on", {"damped": True})
         yield Advice("100 steps", {"newton_steps": 100})
         return
     if pace == Pace.SLOW:
         yield from _faster(lab)
-    elif pace != Pace.GOOD and (pace != Pace.OVERSHOOTS or lab.work <= _TRIAL_WORK):
+    elif pace != Pace.GOOD and (pace != Pace.OVERSHOOTS or lab.work <= _MOST_WORK_FOR_TRIALS):
         # A smaller rate often costs a run that is calming down more than it gains, so it must be tried.
         yield from _calmer(lab)
-    if not (e.standardize or e.basis.startswith("bumps") or lab.has_images):
+    if not (experiment.standardize or experiment.basis.startswith("bumps") or lab.has_images):
         # A rate that suited the raw features may be far too small for standardised ones.
-        rate = _rate(other := lab.trying(standardize=True), other.problem.safe_rate / 2).changes["rate"]
-        if rate < 30 * e.rate:
+        standardised = lab.trying(standardize=True)
+        rate = _rate(standardised, standardised.problem.safe_rate / 2).changes["rate"]
+        if rate < 30 * experiment.rate:
             yield Advice("standardising the features", {"standardize": True})
         yield Advice(
             f"standardising the features, at a rate of {rate:g}", {"standardize": True, "rate": rate}
         )
-    if _applies(lab, "momentum") and not e.momentum:
+    if _applies(lab, "momentum") and not experiment.momentum:
         reason = "" if pace in (Pace.SLOW, Pace.GOOD) else ", which raises the edge"
         yield Advice(f"a momentum of 0.9{reason}", {"momentum": 0.9})
-    if pace == Pace.OVERSHOOTS and lab.work <= _TRIAL_WORK:
+    if pace == Pace.OVERSHOOTS and lab.work <= _MOST_WORK_FOR_TRIALS:
         yield from _faster(lab)
-    steps = 1000 if e.steps < 500 else MAX_STEPS
+    steps = 1000 if experiment.steps < 500 else MAX_STEPS
     yield Advice(f"{steps:,} steps", {"steps": steps})
-    yield Advice("Newton" if e.damped else "damped Newton", {"solver": "newton", "damped": True})
+    yield Advice("Newton" if experiment.damped else "damped Newton", {"solver": "newton", "damped": True})
 
 
 def _applies(lab: Lab, setting: str) -> bool:
@@ -113,31 +120,38 @@ def _applies(lab: Lab, setting: str) -> bool:
 
 
 def _rate(lab: Lab, most: float, is_sure: bool = False) -> Advice:
-    """The round rate at or below `most`, which the slider has."""
+    """Advice to use the largest of the slider's rates that is at most `most`."""
     rate = max((rate for rate in rates(lab) if rate <= 1.0001 * most), default=rates(lab)[0])
     which = "larger" if rate > lab.experiment.rate else "smaller"
     return Advice(f"a {which} learning rate, {rate:g}", {"rate": rate}, is_sure)
 
 
 def _faster(lab: Lab) -> Iterator[Advice]:
-    e, solver = lab.experiment, lab.run.legs[-1].solver
-    # Up to half the safe rate no step passes the bottom, so a longer one gets further.
-    if solver.edge(1.0) and (half := lab.problem.safe_rate / 2) > 3 * e.rate:
-        is_plain = solver.edge(1.0) == 1 and not lab.run.convergence.is_noisy
-        yield _rate(lab, half, is_sure=is_plain and lab.run.convergence.pace == Pace.SLOW)
-    yield from (_rate(lab, factor * e.rate) for factor in (10, 3))
+    experiment = lab.experiment
+    solver = lab.run.legs[-1].solver
+    # Up to half the safe rate no step passes the bottom of the valley, so a longer step always gets further.
+    if solver.edge(1.0) and lab.problem.safe_rate / 2 > 3 * experiment.rate:
+        is_plain_descent = solver.edge(1.0) == 1 and not lab.run.convergence.is_noisy
+        is_sure = is_plain_descent and lab.run.convergence.pace == Pace.SLOW
+        yield _rate(lab, lab.problem.safe_rate / 2, is_sure)
+    for factor in (10, 3):
+        yield _rate(lab, factor * experiment.rate)
 
 
 def _calmer(lab: Lab) -> Iterator[Advice]:
-    e, (solver, _, history) = lab.experiment, lab.run.legs[-1]
-    if _applies(lab, "momentum") and e.momentum > 0.5 and e.rate < lab.problem.safe_rate:
+    experiment = lab.experiment
+    solver, _, history = lab.run.legs[-1]
+    if _applies(lab, "momentum") and experiment.momentum > 0.5 and experiment.rate < lab.problem.safe_rate:
         # Without momentum this rate would lower the loss at every step.
-        less = 0.9 if e.momentum > 0.9 else 0.5
+        less = 0.9 if experiment.momentum > 0.9 else 0.5
         yield Advice(f"less momentum, {less}", {"momentum": less})
-    if edge := lowest_local_edge(lab.problem, solver, history.weights):
-        limits = (0.8 * edge.rate, lab.problem.safe_rate / 2)
-        yield from (_rate(lab, most) for most in limits if most < e.rate)
-    yield from (_rate(lab, e.rate / factor) for factor in (3, 10, 100, 10_000))
+    edge = lowest_local_edge(lab.problem, solver, history.weights)
+    if edge:
+        for most in (0.8 * edge.rate, lab.problem.safe_rate / 2):
+            if most < experiment.rate:
+                yield _rate(lab, most)
+    for factor in (3, 10, 100, 10_000):
+        yield _rate(lab, experiment.rate / factor)
     if lab.run.convergence.is_noisy:
-        batch = min(max(10 * e.batch, 100), len(lab.training))
+        batch = min(max(10 * experiment.batch, 100), len(lab.training))
         yield Advice(f"batches of {batch:,}", {"batch": batch})

@@ -53,11 +53,17 @@ def formula(confusion: Ints, score: str, average: str, label: int) -> str:
             for weight, value in zip(weights, counts.score(score), strict=True)
         ]
         return rf"\frac{{{_listed(terms)}}}{{{weights.sum()}}} = {counts.average(score, average):.4f}"
-    own = counts.pooled() if average == "micro" else metrics.Outcomes(*(kind[label] for kind in counts))
-    symbols = filled = r"\frac{{{}}}{{{}}}".format(*_FRACTIONS[score])
-    for name, count in own._asdict().items():
+    if average == "micro":
+        counts = counts.pooled()
+    else:
+        counts = metrics.Outcomes(counts.tp[label], counts.fp[label], counts.fn[label], counts.tn[label])
+    top, bottom = _FRACTIONS[score]
+    symbols = rf"\frac{{{top}}}{{{bottom}}}"
+    filled = symbols
+    for name, count in counts._asdict().items():
         filled = filled.replace(name.upper(), str(count))
-    result = f"{own.score(score):.4f}" if own.fraction(score)[1] else r"\text{undefined}"
+    _, denominator = counts.fraction(score)
+    result = f"{counts.score(score):.4f}" if denominator else r"\text{undefined}"
     return rf"\mathrm{{{symbols}}} = {filled} = {result}"
 
 
@@ -67,15 +73,17 @@ def _listed(terms: list[str]) -> str:
 
 def meaning(score: str, average: str, name: str) -> str:
     if score == "accuracy" or average == "class":
-        return f"{NAMES[score]}: {_MEANINGS[score].format(f'“{name}”')}."
+        explanation = _MEANINGS[score].format(f"“{name}”")
+        return f"{NAMES[score]}: {explanation}."
     return f"{average.capitalize()} {score.replace('f1', 'F1')}: {_MEANINGS[average]}."
 
 
 def undefined(confusion: Ints, classes: Sequence[str]) -> dict[tuple[int, int], str]:
     """The reason for each 0/0, by row and column of the table of scores."""
     counts = metrics.outcomes(confusion)
-    return {
-        (label, column): _WHY_UNDEFINED[score].format(f"“{classes[label]}”")
-        for column, score in enumerate(metrics.SCORES)
-        for label in np.flatnonzero(counts.fraction(score)[1] == 0).tolist()
-    }
+    reasons = {}
+    for column, score in enumerate(metrics.SCORES):
+        _, denominators = counts.fraction(score)
+        for label in np.flatnonzero(denominators == 0).tolist():
+            reasons[label, column] = _WHY_UNDEFINED[score].format(f"“{classes[label]}”")
+    return reasons

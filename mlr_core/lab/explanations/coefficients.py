@@ -18,15 +18,24 @@ from mlr_core.training.analysis.coefficients import coefficients, is_fitted_twic
 from mlr_core.training.analysis.collinearity import redundant_terms
 from mlr_core.training.analysis.inference import wald
 
+# These settings give the fit that a statistics textbook reports: the unpenalised optimum on all the rows.
 TEXTBOOK_FIT: dict[str, Any] = {
-    **{"test_share": 0, "l2": 0, "loss": "cross_entropy", "balanced": False, "start": "zeros", "earlier": ()},
-    **{"solver": "newton", "damped": True, "conjugate": False, "newton_steps": 100, "step": 100},
+    "test_share": 0,
+    "l2": 0,
+    "loss": "cross_entropy",
+    "balanced": False,
+    "start": "zeros",
+    "earlier": (),
+    "solver": "newton",
+    "damped": True,
+    "conjugate": False,
+    "newton_steps": 100,
+    "step": 100,
 }
 WALD_COLUMNS = ("Coefficient", "Standard error", "z", "p", "95% from", "95% to")
-
-
-# Beyond e to this power, an odds ratio is written from its logarithm.
+# The exponential of larger log odds would overflow, so their odds ratio is written from the logarithm.
 _LARGEST_LOG = 700
+# For a feature with this standard deviation or more, one unit is too small a change to show an effect.
 _LARGE_SPREAD = 10_000
 
 
@@ -36,7 +45,7 @@ class Entry(NamedTuple):
     class_name: str
     term: int
     title: str
-    # The change in the term for which the odds ratio is given.
+    # The odds ratio is given for a change of this size in the term.
     step: float
 
 
@@ -56,18 +65,20 @@ class CoefficientTable(NamedTuple):
 
 
 def on_the_fit(lab: Lab) -> list[str]:
-    """Where the weights in use are not those of a finished fit to all the rows."""
+    """Caveats for weights that are not those of a finished fit to all the rows."""
     caveats = []
     if lab.step < lab.run.steps or lab.run.history.stop == "out_of_steps":
         caveats.append(f"These are the values at step {lab.step:,}. Further steps would change them.")
     if lab.test:
-        used, rows = (class_totals(part).sum() for part in (lab.training, lab.data))
+        used = class_totals(lab.training).sum()
+        rows = class_totals(lab.data).sum()
         caveats.append(f"These come from {used:,} of the {rows:,} rows; a textbook fits them all.")
     return caveats
 
 
 def coefficient_table(lab: Lab) -> CoefficientTable:
-    classes, caveats = lab.data.classes, on_the_fit(lab)
+    classes = lab.data.classes
+    caveats = on_the_fit(lab)
     baseline = lab.experiment.baseline if lab.experiment.baseline < len(classes) else 0
     terms = lab.problem.features.titles(lab.data.feature_names)
     redundant = redundant_terms(lab.problem)
@@ -101,21 +112,25 @@ def coefficient_table(lab: Lab) -> CoefficientTable:
 
 
 def _steps(lab: Lab) -> list[float]:
-    """For each term, one unit, unless that is more than its feature's whole range or next to nothing of it.
+    """For each term, the change in it for which its odds ratio is given.
 
-    The step is then the power of ten below the feature's standard deviation.
+    A feature changes by one unit, unless that is more than its whole range, or a tiny part of its spread.
+    It then changes by the power of ten below its standard deviation.
     """
-    features, X = lab.problem.features, without_round_off(lab.data.X.T).T
+    features = lab.problem.features
     if not isinstance(features, Monomials):
         return [1.0] * lab.problem.objective.shape[0]
-    spans, spreads = np.ptp(X, axis=0), X.std(axis=0)
+    X = without_round_off(lab.data.X.T).T
+    spans = np.ptp(X, axis=0)
+    spreads = X.std(axis=0)
     is_unsuited = (spreads > 0) & ((spans < 1) | (spreads >= _LARGE_SPREAD))
     powers_of_ten = np.floor(np.log10(np.where(is_unsuited, spreads, 1.0)))
     return [float(f"1e{power:.0f}") for power in (features.powers @ powers_of_ten).clip(-300, 300)]
 
 
 def sentence(lab: Lab, table: CoefficientTable, index: int) -> str:
-    entry, value = table.entries[index], table.columns["Coefficient"][index]
+    entry = table.entries[index]
+    value = table.columns["Coefficient"][index]
     pair = f"“{entry.class_name}” against “{lab.data.classes[table.baseline]}”"
     if not table.are_log_odds or lab.experiment.basis != "linear":
         quantity = "log odds" if is_fitted_twice(lab.run) else "activation"
@@ -134,7 +149,8 @@ def sentence(lab: Lab, table: CoefficientTable, index: int) -> str:
         change = f"Each extra {'unit' if entry.step == 1 else step_text(entry.step)} of “{entry.title}”"
     limits = ""
     if "95% from" in table.columns:
-        low, high = (_ratio_in_words(table.per_step(end)[index]) for end in WALD_COLUMNS[-2:])
+        low = _ratio_in_words(table.per_step("95% from")[index])
+        high = _ratio_in_words(table.per_step("95% to")[index])
         limits = f" Its 95% interval is {low} to {high}."
     others = ", with the other features held fixed" if len(recipe.columns) > 1 else ""
     return f"{change} multiplies the odds of {pair} by {factor}{others}.{limits}"
@@ -145,7 +161,7 @@ def step_text(step: float) -> str:
 
 
 def odds_ratio(log_ratio: float) -> float | str:
-    """It is text where it is too large or too small for a float, as for the intercept of a year."""
+    """exp(log_ratio), as text if it is too large or too small for a float, as an intercept's can be."""
     if abs(log_ratio) <= _LARGEST_LOG:
         return math.exp(log_ratio)
     power, rest = divmod(log_ratio / math.log(10), 1)
@@ -153,13 +169,15 @@ def odds_ratio(log_ratio: float) -> float | str:
 
 
 def ratio_text(log_ratio: float) -> str:
-    """Next to 1, with enough decimals to show three digits of its distance from 1."""
-    if isinstance(ratio := odds_ratio(log_ratio), str):
+    """The odds ratio. One next to 1 gets enough decimals to show three digits of its distance from 1."""
+    ratio = odds_ratio(log_ratio)
+    if isinstance(ratio, str):
         return ratio
     distance = abs(ratio - 1)
     if not 1e-13 < distance < 0.01:
         return decimals(ratio)
-    return f"{ratio:.{2 - math.floor(math.log10(distance))}f}"
+    places = 2 - math.floor(math.log10(distance))
+    return f"{ratio:.{places}f}"
 
 
 def _ratio_in_words(log_ratio: float) -> str:

@@ -15,12 +15,12 @@ from mlr_core.training.solvers.base import FirstOrder
 from mlr_core.training.trajectory import Trajectory
 
 # Below this accuracy, “Good” alone would be taken for praise of the model.
-_POOR = 0.6
-# In the units of `work`: up to here, the local edge at every step takes a few hundredths of a second.
-_EDGES_WORK = 1e8
+_POOR_ACCURACY = 0.6
+# Up to this much `work`, finding the local edge at every step takes a few hundredths of a second.
+_MOST_WORK_FOR_ALL_EDGES = 1e8
 
 
-def _times(count: int, noun: str) -> str:
+def _counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
 
 
@@ -30,50 +30,51 @@ def _rounded(loss: float) -> str:
 
 def _goal(problem: Problem) -> str:
     if not problem.best_is_certain:
-        return "the lowest loss found"
+        return "the lowest loss convergence"
     return "its limit" if problem.separable else "the optimum"
 
 
-def _where_it_ends(problem: Problem, found: Convergence, first_step: int) -> str:
-    after = f"after {_times(first_step + found.steps, 'step')}"
-    if found.last_gap < 1e-9 * problem.guessing_loss:
+def _where_it_ends(problem: Problem, convergence: Convergence, first_step: int) -> str:
+    after = f"after {_counted(first_step + convergence.steps, 'step')}"
+    if convergence.last_gap < 1e-9 * problem.guessing_loss:
         return f"at {_goal(problem)} {after}"
-    return f"{_rounded(found.last_gap)} above {_goal(problem)} {after}"
+    return f"{_rounded(convergence.last_gap)} above {_goal(problem)} {after}"
 
 
-def what_it_did(problem: Problem, found: Convergence, first_step: int = 0) -> str:
-    """With no full stop."""
-    ends = _where_it_ends(problem, found, first_step)
-    rose = f"the loss rose {_times(found.rises, 'time')}"
-    match found.pace:
+def what_it_did(problem: Problem, convergence: Convergence, first_step: int = 0) -> str:
+    """A sentence on the run's pace and on where it ends, without its full stop."""
+    ends = _where_it_ends(problem, convergence, first_step)
+    rose = f"the loss rose {_counted(convergence.rises, 'time')}"
+    match convergence.pace:
         case Pace.DIVERGED:
-            is_far = found.last_gap > 10 * max(found.first_gap, problem.guessing_loss)
+            is_far = convergence.last_gap > 10 * max(convergence.first_gap, problem.guessing_loss)
             # With no rise on record, it was the next step that overflowed.
-            how = "the loss blew up" if is_far or not found.rises else rose
+            how = "the loss blew up" if is_far or not convergence.rises else rose
             return f"Diverged: {how}, and is {ends}"
-        case Pace.BOUNCES if not found.rises:
+        case Pace.BOUNCES if not convergence.rises:
             return f"Bounces: the weights jump back and forth, and the loss is {ends}"
-        case Pace.BOUNCES if found.last_gap > found.first_gap:
+        case Pace.BOUNCES if convergence.last_gap > convergence.first_gap:
             return f"Bounces: {rose}, and ends higher than it began, {ends}"
-        case Pace.BOUNCES if found.is_calming:
+        case Pace.BOUNCES if convergence.is_calming:
             return f"Bounces: {rose}, less and less, and is {ends}"
         case Pace.BOUNCES:
             return f"Bounces: {rose}, and is {ends}"
-        case Pace.OVERSHOOTS if found.rises:
+        case Pace.OVERSHOOTS if convergence.rises:
             return f"Overshoots: {rose} but calms down, and is {ends}"
         case Pace.OVERSHOOTS:
             return f"Overshoots: the weights zigzag but the loss falls, and is {ends}"
         case Pace.GOOD:
-            how = "is noisy from the batches" if found.rises else "never rises"
+            how = "is noisy from the batches" if convergence.rises else "never rises"
             return f"Good: the loss {how}, and is {ends}"
-        case Pace.SLOW if found.is_flat:
+        case Pace.SLOW if convergence.is_flat:
             return f"Slow: the loss has hardly moved, and is still {ends}"
     return f"Slow: the loss is still {ends}"
 
 
-def _why(run: Trajectory) -> str:
+def _rate_against_edges(run: Trajectory) -> str:
     """Where the rate stands against the edges, for a run that has not arrived."""
-    problem, (solver, first_step, history) = run.problem, run.legs[-1]
+    problem = run.problem
+    solver, first_step, history = run.legs[-1]
     if run.convergence.arrived or not isinstance(solver, FirstOrder):
         return ""
     edge = problem.edge_for(solver)
@@ -81,8 +82,9 @@ def _why(run: Trajectory) -> str:
         return f"The rate is above the edge, {edge:.3g}."
     if run.convergence.pace in (Pace.SLOW, Pace.GOOD):
         return ""
-    # The step is named, because the chart of a heavier run may show a lower edge than the few tried here.
-    is_light = work(problem, history.weights.size) < _EDGES_WORK
+    # Only a few steps of a heavy run are tried, and its chart may show a lower edge at another. So the
+    # sentence names the step that it speaks of.
+    is_light = work(problem, history.weights.size) < _MOST_WORK_FOR_ALL_EDGES
     local = lowest_local_edge(problem, solver, history.weights, every_step=is_light)
     if not local or solver.learning_rate <= local.rate:
         return ""
@@ -96,7 +98,7 @@ def _share_right(run: Trajectory) -> float:
 
 
 def on_its_own(run: Trajectory) -> str:
-    """For a run with no settings to give advice on."""
+    """The verdict on a notebook's run, which has no settings to give advice on."""
     solver = run.legs[-1].solver
     if not solver.is_known and climbs(run.losses):
         return (
@@ -107,7 +109,10 @@ def on_its_own(run: Trajectory) -> str:
 
 
 def on_the_run(lab: Lab) -> str:
-    run, problem, advice = lab.run, lab.problem, advise(lab)
+    """The verdict on Train: what the run did, why, and what to try."""
+    run = lab.run
+    problem = lab.problem
+    advice = advise(lab)
     first_step = run.legs[-1].first_step
     climb = overfit(run, lab.test) if lab.test else None
     if climb:
@@ -116,16 +121,20 @@ def on_the_run(lab: Lab) -> str:
         sentences = [f"Over-fitted: the loss is {ends}, but {test_loss}."]
     else:
         did = what_it_did(problem, run.convergence, first_step)
-        sentences = [f"From step {first_step} on — {did}." if first_step else f"{did}.", _why(run)]
+        sentences = [
+            f"From step {first_step} on — {did}." if first_step else f"{did}.",
+            _rate_against_edges(run),
+        ]
     if advice:
         if climb and problem.separable:
             sentences.append("Some classes are separable, so weights grow for ever.")
         sentences.append(f"Try {advice.text}.")
     elif problem.separable:
         sentences.append("Some classes are separable, so weights grow for ever: L2 would stop them.")
-    elif run.convergence.arrived and (right := _share_right(run)) < _POOR:
+    elif run.convergence.arrived and _share_right(run) < _POOR_ACCURACY:
         sentences.append(
-            f"Yet only {right:.0%} of the rows are right: no solver can change that, but another Model may."
+            f"Yet only {_share_right(run):.0%} of the rows are right: no solver can change that, but another "
+            "Model may."
         )
     if wild_cells(problem.data.X).any():
         sentences.append("One value is far from all the rest: see the note under Data.")
@@ -134,16 +143,18 @@ def on_the_run(lab: Lab) -> str:
 
 def on_the_race(runs: Sequence[Trajectory]) -> str:
     numbered = dict(enumerate(runs, start=1))
-    arrivals = {
-        n: steps for n, run in numbered.items() if (steps := finish(run).steps_to_tolerance) is not None
-    }
+    arrivals = {}
+    for number, run in numbered.items():
+        steps = finish(run).steps_to_tolerance
+        if steps is not None:
+            arrivals[number] = steps
     goal = f"within {TOLERANCE:g} of {_goal(runs[0].problem).replace('its', 'the')}"
     fewest = min(arrivals.values(), default=0)
     named = [number for number, steps in arrivals.items() if steps == fewest]
     if named:
         verb = "is" if len(named) == 1 else "are"
         place = f"first {goal}" if len(named) < len(runs) else goal
-        sentences = [f"{_runs(named).capitalize()} {verb} {place}, in {_times(fewest, 'step')}."]
+        sentences = [f"{_runs(named).capitalize()} {verb} {place}, in {_counted(fewest, 'step')}."]
         sentences += _least_work(runs, arrivals, named)
     elif len(runs) > 1:
         nearest = min(numbered, key=lambda number: numbered[number].convergence.last_gap)
@@ -157,16 +168,16 @@ def on_the_race(runs: Sequence[Trajectory]) -> str:
 
 
 def _least_work(runs: Sequence[Trajectory], arrivals: dict[int, int], first: list[int]) -> list[str]:
-    """Said only where the fewest steps are far from the least work."""
+    """A sentence for a race whose winner in steps takes far more work than another run, or else none."""
     if not all(run.legs[0].solver.is_known for run in runs):
         return []
     spent = {number: work_done(runs[number - 1])[steps] for number, steps in arrivals.items()}
-    cheapest, dearest = min(spent, key=spent.__getitem__), max(first, key=spent.__getitem__)
-    if not 0 < 2 * spent[cheapest] <= spent[dearest]:
+    cheapest = min(spent, key=lambda number: spent[number])
+    costliest = max(first, key=lambda number: spent[number])
+    if not 0 < 2 * spent[cheapest] <= spent[costliest]:
         return []
-    return [
-        f"But run {dearest} needs {spent[dearest] / spent[cheapest]:,.0f} times the work of run {cheapest}."
-    ]
+    factor = spent[costliest] / spent[cheapest]
+    return [f"But run {costliest} needs {factor:,.0f} times the work of run {cheapest}."]
 
 
 def _runs(numbers: list[int]) -> str:
@@ -174,14 +185,14 @@ def _runs(numbers: list[int]) -> str:
     return f"runs {', '.join(earlier)} and {last}" if earlier else f"run {last}"
 
 
-def _in_a_word(found: Convergence) -> str:
-    if found.pace == Pace.GOOD:
-        return "is noisy" if found.rises else "falls steadily"
-    return "is slow" if found.pace == Pace.SLOW else found.pace
+def _in_a_word(convergence: Convergence) -> str:
+    if convergence.pace == Pace.GOOD:
+        return "is noisy" if convergence.rises else "falls steadily"
+    return "is slow" if convergence.pace == Pace.SLOW else convergence.pace
 
 
 def _step_limits(runs: Sequence[Trajectory]) -> list[str]:
-    """Newton has a limit of its own, so a run can end early without having finished."""
+    """A sentence on the runs that ran out of steps. Newton has its own limit, so the limits can differ."""
     stopped: dict[int, list[int]] = {}
     for number, run in enumerate(runs, start=1):
         if run.history.stop == "out_of_steps" and run.legs[-1].solver.is_known:

@@ -19,8 +19,7 @@ def history_csv(run: Trajectory, test: Dataset | None) -> bytes:
         columns["test_mean_loss"] = losses_at(held_out, run.weights)
         columns["test_accuracy"] = accuracy(confusions_at(held_out, run.weights))
     for k, name in enumerate(problem.data.classes):
-        columns |= {
-            f"w[{name}, {term}]": run.weights[:, m, k] for m, term in enumerate(problem.features.names)
-        }
+        for m, term in enumerate(problem.features.names):
+            columns[f"w[{name}, {term}]"] = run.weights[:, m, k]
     rows = zip(range(run.steps + 1), *(values.tolist() for values in columns.values()), strict=True)
     return to_csv(["step", *columns], rows)

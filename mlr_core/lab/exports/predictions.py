@@ -22,14 +22,15 @@ def predictions_csv(lab: Lab) -> bytes:
     if copies(data) is None:
         is_test = np.isin(np.arange(len(data)), test_rows(data, lab.experiment.test_share))
         return columns_csv(_of_data(lab, data, np.where(is_test, "test", "training").tolist()))
-    # A row's points may be parted between the two, and it then appears twice.
+    # A row with a count can have some of its points in training and some in test. It then appears twice.
     training = _of_data(lab, lab.training, ["training"] * len(lab.training))
     if not lab.test:
         return columns_csv(training)
     test = _of_data(lab, lab.test, ["test"] * len(lab.test))
-    return columns_csv(
-        [(name, [*one, *other]) for (name, one), (_, other) in zip(training, test, strict=True)]
-    )
+    joined: Columns = []
+    for (name, training_cells), (_, test_cells) in zip(training, test, strict=True):
+        joined.append((name, [*training_cells, *test_cells]))
+    return columns_csv(joined)
 
 
 def new_rows_csv(lab: Lab, rows: sources.Columns, coded: Coded) -> bytes:
@@ -38,7 +39,7 @@ def new_rows_csv(lab: Lab, rows: sources.Columns, coded: Coded) -> bytes:
     recipe, places = matched(rows, lab.data)
     for (column, span), at in zip(recipe.spans, places, strict=True):
         if not column.levels:
-            # These are the very numbers that were predicted from.
+            # A numeric column gets the numbers that were read from it, which the predictions came from.
             numbers = coded.X[:, span.start].tolist()
             cells = [cell if row in coded.faults else numbers[row] for row, cell in enumerate(columns[at][1])]
             columns[at] = rows.names[at], cells
@@ -50,7 +51,7 @@ def new_rows_csv(lab: Lab, rows: sources.Columns, coded: Coded) -> bytes:
 
 
 def _with_decimal_points(cells: Sequence[str]) -> Sequence[object]:
-    """The probabilities have them, and no program reads a file with two decimal marks."""
+    """Numbers with decimal commas get points, as the probabilities have. No program reads a mixed file."""
     from mlr_core.data.reading.numbers import decimal_marks, parse
 
     if "," not in decimal_marks(cells):
@@ -67,17 +68,20 @@ def _of_data(lab: Lab, rows: Dataset, part: list[str]) -> Columns:
 
 
 def _predicted(lab: Lab, X: Floats) -> Columns:
-    activations_t, temperature = lab.run.activations_t(X, lab.step), lab.experiment.temperature
-    loss, classes = lab.problem.objective.loss, lab.data.classes
+    activations_t = lab.run.activations_t(X, lab.step)
+    temperature = lab.experiment.temperature
+    loss = lab.problem.objective.loss
+    classes = lab.data.classes
     outputs = {"output for": activations_t}
     if loss.gives_probabilities:
         logits_t = loss.logits_t(activations_t)
         outputs = {"probability of": softmax(logits_t, axis=0)}
         if temperature != 1:
-            outputs[f"at temperature {temperature:g}, probability of"] = softmax(
-                logits_t / temperature, axis=0
-            )
+            tempered_t = softmax(logits_t / temperature, axis=0)
+            outputs[f"at temperature {temperature:g}, probability of"] = tempered_t
     columns: Columns = [("predicted", [classes[label] for label in activations_t.argmax(axis=0)])]
     for kind, values_t in outputs.items():
-        columns += [(f"{kind} {name}", own.tolist()) for name, own in zip(classes, values_t, strict=True)]
+        columns += [
+            (f"{kind} {name}", values.tolist()) for name, values in zip(classes, values_t, strict=True)
+        ]
     return columns
