@@ -3,6 +3,7 @@ import io
 import re
 import sys
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -109,6 +110,14 @@ def test_the_script_reproduces_the_run_and_scikit_learn_its_optimum(settings, ca
     assert tuple(script["classes"]) == lab.data.classes
     optimum = re.search(r"optimum has loss (\S+)", capsys.readouterr().out)[1]
     assert float(optimum) == pytest.approx(lab.problem.best.loss, rel=1e-6)
+
+
+@pytest.mark.parametrize("seed", [*range(8), 379])
+def test_the_script_follows_undamped_newton_into_saturation_without_overflow(seed):
+    lab = lab_with({"source": "worked", "solver": "newton", "damped": False, "seed": seed})
+    exec(numpy_script(lab.run), script := {})
+    assert np.isfinite(script["losses"]).all()
+    assert (script["losses"][-1] > script["losses"][0]) == (lab.run.status == "diverged")
 
 
 def test_the_history_has_a_row_a_step():

@@ -61,12 +61,12 @@ def _pastable() -> dict[str, Any]:
 def _outside_names(code: str) -> set[str]:
     """The names that `code` reads, except for its own variables and parameters."""
     read = set()
-    own = set()
+    local = set()
     for node in ast.walk(ast.parse(code)):
         if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load):
             read.add(node.id)
         elif isinstance(node, ast.Name):
-            own.add(node.id)
+            local.add(node.id)
         elif isinstance(node, ast.arg):
-            own.add(node.arg)
-    return read - own
+            local.add(node.arg)
+    return read - local

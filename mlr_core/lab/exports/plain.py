@@ -20,7 +20,10 @@ def cross_entropies(A: Matrix, T: Matrix) -> Matrix:
 
 def softmax_jacobians(Y: Matrix) -> Matrix:
     """N×K×K: ∂y_k/∂a_j = y_k (I_kj − y_j), for each point."""
-    return Y[:, :, None] * (np.eye(Y.shape[1]) - Y[:, None, :])
+    identity_matrix = np.eye(Y.shape[1])
+    products = Y[:, :, None] * Y[:, None, :] * (1 - identity_matrix)  # y_k y_j, off the diagonal
+    # 1 − y_k is taken as the sum of the other probabilities, which keeps its digits as y_k nears 1.
+    return products.sum(axis=2, keepdims=True) * identity_matrix - products
 
 
 def sigmoid(A: Matrix) -> Matrix:
@@ -107,7 +110,11 @@ def newton_direction(
     H = np.block([[Z.T @ (J[:, j, k, None] * Z) for k in range(K)] for j in range(K)])
     H += np.kron(np.eye(K), S.T @ (problem.penalty * S))
     g = (S.T @ summed_gradient(problem, W)).T.ravel()
-    solution = np.linalg.lstsq(H, g, rcond=1e-13)[0]
+    # H is inverted only along its eigenvectors that have curvature. Where the probabilities have
+    # saturated there may be none, and dividing by what is left would overflow.
+    values, vectors = np.linalg.eigh(H)
+    is_curved = values > 1e-13 * values[-1] + 1e-150
+    solution = vectors[:, is_curved] @ (g @ vectors[:, is_curved] / values[is_curved])
     direction = -S @ solution.reshape(K, -1).T
     if is_softmax:
         # Adding one number to every bias changes nothing. The step with a mean of zero is the shortest.
