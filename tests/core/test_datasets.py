@@ -7,6 +7,8 @@ from mlr_core.data.generators import SHAPES
 from mlr_core.data.samples import sample
 from mlr_core.data.sampling import split, stratified_rows
 
+IRIS = mlr.sample("iris")
+
 
 @pytest.mark.parametrize("shape", SHAPES)
 def test_generators_are_seeded_and_fill_every_class(shape):
@@ -59,3 +61,12 @@ def test_split_is_stratified_and_keeps_a_lone_row_for_training():
 
 def test_samples():
     assert [sample(name).X.shape for name in ("worked", "iris", "penguins")] == [(15, 2), (150, 4), (342, 4)]
+
+
+def test_split_takes_a_seed_and_names_what_is_wrong():
+    (train, test), (_, other) = mlr.split(IRIS), mlr.split(IRIS, seed=1)
+    assert (len(train), len(test)) == (120, 30) and (test.X != other.X).any()
+    with pytest.raises(ValueError, match="test_share"):
+        mlr.split(IRIS, 20)
+    with pytest.raises(mlr.DataError, match="digits"):
+        mlr.sample("mnist")

@@ -8,12 +8,13 @@ import pytest
 from scipy.optimize import linprog
 from scipy.special import softmax
 from sklearn.linear_model import LogisticRegression
+from sklearn.neural_network._stochastic_optimizers import AdamOptimizer
 
 import mlr_core as mlr
+from mlr_core import textbook
 from mlr_core.data.generators import SHAPES
 from mlr_core.data.samples import sample
 from mlr_core.training.problem import build_problem
-from mlr_core.training.run import trajectory_of
 
 BLOBS = mlr.generate()
 PHI, TARGETS = np.column_stack([np.ones(300), BLOBS.X]), np.eye(3)[BLOBS.y]
@@ -62,8 +63,8 @@ def test_sgd_on_one_full_batch_is_gradient_descent(reduction):
 
 def test_sgd_visits_each_row_once_a_pass_at_a_decaying_rate():
     run = mlr.fit(BLOBS, mlr.SGD(0.1, batch_size=64, seed=3, decay=0.5), max_steps=10)
-    assert sorted(np.concatenate([trajectory_of(run).batch(step) for step in range(5)])) == list(range(300))
-    rows = trajectory_of(run).batch(4)
+    assert sorted(np.concatenate([run.batch(step) for step in range(5)])) == list(range(300))
+    rows = run.batch(4)
     gradient = PHI[rows].T @ (run.predict_proba(BLOBS.X[rows], 4) - TARGETS[rows]) / 44
     assert run.weights[5] == pytest.approx(run.weights[4] - 0.1 / 3 * gradient)
 
@@ -229,7 +230,7 @@ def test_stopping_rules():
 
 def test_resuming_keeps_the_earlier_part():
     first = mlr.fit(BLOBS, mlr.GradientDescent(0.01), max_steps=7)
-    whole = trajectory_of(first).resumed(mlr.Newton(), 20)
+    whole = first.resumed(mlr.Newton(), 20)
     assert (whole.losses[:8] == first.losses).all()
     assert whole.weights[7:] == pytest.approx(mlr.fit(BLOBS, init=first.weights[-1]).weights)
 
@@ -256,3 +257,37 @@ def test_runs_are_immutable():
 def test_bad_arguments_are_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+@pytest.mark.parametrize("batch_size", [None, 64])
+def test_adam_is_scikit_learns(batch_size):
+    # scikit-learn adds epsilon before the bias correction, so it is made too small to matter.
+    solver = mlr.Adam(0.05, beta1=0.8, beta2=0.95, epsilon=1e-30, batch_size=batch_size, seed=2)
+    run = mlr.fit(BLOBS, solver, init=(W := np.arange(9.0).reshape(3, 3) / 9), max_steps=40)
+    Phi, T = np.column_stack([np.ones(300), BLOBS.X]), np.eye(3)[BLOBS.y]
+    peer = AdamOptimizer([W], 0.05, 0.8, 0.95, 1e-30)
+    for step in range(40):
+        rows = np.arange(300) if batch_size is None else run.batch(step)
+        peer.update_params([W], [textbook.gradient(W, Phi[rows], T[rows]) / len(rows)])
+        assert run.weights[step + 1] == pytest.approx(W)
+
+
+def test_adams_first_step_has_epsilon_beside_the_corrected_root():
+    run = mlr.fit(BLOBS, mlr.Adam(0.1, epsilon=0.5), max_steps=1)
+    assert run.weights[1] == pytest.approx(-0.1 * run.gradient(0) / (np.abs(run.gradient(0)) + 0.5))
+
+
+@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("degree", [1, 2, 3, 4])
+def test_one_wild_value_fakes_no_status_and_is_pointed_out(seed, degree):
+    clean = mlr.generate("blobs", noise=3, seed=seed)
+    X = clean.X.copy()
+    X[0, 0] = 9999
+    options = {"basis": mlr.Polynomial(degree), "standardize": True, "reduction": "sum", "max_steps": 60}
+    run = mlr.fit(data := mlr.Dataset(X, clean.y), **options)
+    others = mlr.fit(mlr.Dataset(X[1:], clean.y[1:]), **options)
+    assert others.status == "converged" and "Row 0 has “x1” = 9999" in data.notes[0]
+    assert run.status == "converged" or (degree, run.status) == (4, "max_steps")
+    if run.status == "converged":
+        # The wild row's only effect is to hold back one or two of the weights.
+        assert -1e-6 < run.losses[-1] - others.losses[-1] < 3

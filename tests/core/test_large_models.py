@@ -4,12 +4,15 @@ import tracemalloc
 
 import numpy as np
 import pytest
+from sklearn.datasets import load_digits
 from sklearn.linear_model import LogisticRegression
 
 import mlr_core as mlr
-from mlr_core import plots
+from mlr_core import plots, textbook
+from mlr_core.model.curvature import block_traces
 from mlr_core.model.objective import Objective
 
+DIGITS = mlr.sample("digits")
 BLOBS = mlr.generate(classes=4, points=200, noise=2)
 
 
@@ -125,3 +128,20 @@ def test_weight_images_lay_each_class_out_as_its_pixels():
     assert z[1:, 4:] == pytest.approx(run.weights[1][1:, 1].reshape(2, 3))
     with pytest.raises(mlr.DataError, match=r"6 features\. Give shape"):
         plots.weight_images(run)
+
+
+def test_digits_are_scikit_learns_and_so_is_their_optimum():
+    assert (load_digits().data == DIGITS.X * 16).all() and (DIGITS.y == load_digits().target).all()
+    peer = LogisticRegression(solver="newton-cg", tol=1e-10).fit(DIGITS.X, DIGITS.y)
+    run = mlr.fit(DIGITS, l2=1)
+    assert run.status == "converged"
+    assert run.predict_proba(DIGITS.X) == pytest.approx(peer.predict_proba(DIGITS.X), abs=1e-6)
+    traces = np.einsum("jmkm->jk", run.hessian().reshape(10, 65, 10, 65))
+    assert block_traces(run.problem.objective, run.at(-1).outputs_t) == pytest.approx(traces)
+
+
+def test_a_large_newton_step_is_the_textbooks():
+    rng = np.random.default_rng(0)
+    data, W = mlr.Dataset(rng.normal(size=(900, 30)), rng.integers(5, size=900)), rng.normal(0, 0.05, (31, 5))
+    after = textbook.newton_step(W, np.column_stack([np.ones(900), data.X]), np.eye(5)[data.y])
+    assert mlr.fit(data, mlr.Newton(False), init=W, max_steps=1).weights[1] == pytest.approx(after)

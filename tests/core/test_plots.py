@@ -12,6 +12,8 @@ import mlr_core as mlr
 from mlr_core import plots
 from mlr_core.data.samples import sample
 
+DATA = mlr.generate(points=60)
+
 
 @pytest.mark.parametrize("features", [1, 2, 4])
 def test_figures_show_the_step_for_any_number_of_features(features):
@@ -34,3 +36,14 @@ def test_the_library_page_runs_without_streamlit(tmp_path):
     assert printed.splitlines() == re.findall(r"(?m)^print\(.*\)  # (.*)$", code)
     for name in (*mlr.__all__, *plots.__all__):
         assert name in text
+
+
+def test_the_sweep_and_the_landscape_show_the_runs():
+    slow, newton = mlr.fit(DATA, mlr.GradientDescent(0.05)), mlr.fit(DATA)
+    ends = plots.sweep(slow, steps=20).data[0]
+    direct = mlr.fit(DATA, mlr.GradientDescent(ends.x[5]), max_steps=20)
+    assert ends.y[5] == pytest.approx(direct.losses[-1] - newton.losses[-1])
+    path = plots.landscape(slow, newton).data[-1]
+    assert path.name == "2. Newton" and (path.x[-1], path.y[-1]) == pytest.approx((0, 0), abs=1e-5)
+    with pytest.raises(mlr.DataError, match="another landscape"):
+        plots.landscape(slow, mlr.fit(DATA, l2=1))

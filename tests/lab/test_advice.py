@@ -1,4 +1,7 @@
-"""Advice is tested by following it, and chosen runs get the sentences that a teacher would give."""
+"""Advice is tested by following it, and chosen runs get the sentences that a teacher would give.
+
+The numbers in those sentences are held to an oracle in test_sentences.py.
+"""
 
 import re
 
@@ -71,10 +74,10 @@ def test_following_the_advice_improves_the_run(first):
     [
         (IRIS | {"rate": 1e-5}, "hardly moved.*larger learning rate", "L2"),
         (IRIS | {"rate": 0.001}, "^Slow: the loss is still.*larger learning rate", "L2"),
-        (IRIS | {"rate": 0.3}, "rose 131 times.*above the local edge", "L2"),
+        (IRIS | {"rate": 0.3}, r"^Bounces: the loss rose \d\d+ times.*above the local edge", "L2"),
         (IRIS | {"rate": 0.344}, "less and less", "ever"),
         (IRIS | {"solver": "sgd", "rate": 100}, "^Bounces.*smaller learning rate", "L2"),
-        (IRIS | {"l2": 0.1, "rate": 0.5}, "below the edge at the optimum, 1.31, but above the local", "ever"),
+        (IRIS | {"l2": 0.1, "rate": 0.5}, r"below the edge at the optimum, \S+, but above the local", "ever"),
         (IRIS | {"solver": "newton"}, "^Good.*separable.*L2", "Try"),
         ({"source": "rings", "basis": "poly2"}, "^Slow.*larger learning rate", "L2"),
         ({"rate": 1.5}, "^Good.*at the optimum", "Try"),
@@ -82,15 +85,15 @@ def test_following_the_advice_improves_the_run(first):
         ({"momentum": 0.99}, "less momentum", "rate"),
         (
             IRIS | {"solver": "sgd", "rate": 1, "batch": 1, "seed": 0, "steps": 20},
-            "^Bounces.*higher than it began, 16 above.*smaller learning rate",
+            r"^Bounces.*higher than it began, \S+ above.*smaller learning rate",
             "larger",
         ),
         (
             {"source": "rings", "solver": "newton", "basis": "poly6"},
-            "^Over-fitted.* 0.0011 above.* to 11.*Try an L2 penalty",
+            r"^Over-fitted.* above.*climbed from \S+ to.*Try an L2 penalty",
             "100 steps",
         ),
-        ({"rate": 30, "standardize": False, "steps": 10}, "^Bounces.*above the edge, 4.32", "calms down"),
+        ({"rate": 30, "standardize": False, "steps": 10}, "^Bounces.*above the edge", "calms down"),
     ],
 )
 def test_sentences(settings, said, unsaid):
@@ -102,8 +105,8 @@ def test_the_race_speaks_of_its_own_runs_and_tells_them_apart():
     racers = [{"solver": "sgd"}, {"solver": "sgd", "decay": 0.1}, {"rate": 3}, {"rate": 3.0001}]
     runs = runs_of(Lab(Experiment(racers=racers)))
     assert len({run.legs[0].solver.name for run in runs}) == 4
-    assert on_the_race(runs).startswith(
-        "Runs 3 and 4 are first within 1e-06 of the optimum, in 54 steps. Run 1 is slow"
+    assert re.match(
+        r"Runs 3 and 4 are first within 1e-06 of the optimum, in \d+ steps. Run 1 is slow", on_the_race(runs)
     )
     adams = [{}, {"beta1": 0.5}, {"beta2": 0.5}, {"in_batches": True}]
     assert len({SolverSettings(solver="adam", **own).build_solver().name for own in adams}) == 4
