@@ -8,7 +8,7 @@ from pathlib import Path
 from mlr_core.data.dataset import DataError, Dataset, are_same
 from mlr_core.data.new_rows import labelled
 from mlr_core.data.new_rows.sources import FileOptions
-from mlr_core.training.run import Run, trajectory_of
+from mlr_core.training.run import Run, require_run
 
 _MOST_BYTES = 2_450_000
 _MOST_RUNS = 4
@@ -43,7 +43,7 @@ def player(run: Run, *rivals: Run, test: Dataset | None = None) -> Player:
     from mlr_core.screens.learning_rate.race import side_by_side
     from mlr_core.screens.train.board import four_views
 
-    first, *others = runs = [trajectory_of(each) for each in (run, *rivals)]
+    first, *others = runs = [require_run(each) for each in (run, *rivals)]
     if len(runs) > _MOST_RUNS:
         raise DataError(f"{len(runs)} runs were given. A race has room for {_MOST_RUNS}.")
     for number, other in enumerate(others, start=2):
@@ -54,7 +54,7 @@ def player(run: Run, *rivals: Run, test: Dataset | None = None) -> Player:
         if others:
             board = side_by_side(runs, test, allowance)
         else:
-            board = four_views(first, test, on_its_own(first), True, allowance)
+            board = four_views(first, test, on_its_own(first), allowance=allowance)
         if len(page := standalone(board, 0, {}).decode()) <= _MOST_BYTES:
             return Player(page)
     raise DataError("This run is too large for a notebook's output. Use fewer steps, such as every tenth.")

@@ -39,6 +39,7 @@ LANDSCAPE = declare("landscape", "Loss landscape", "lines", Place("side", width=
 
 # One step
 NETWORK = declare("network", "Network")
+ALONG_STEP = declare("along", "Along the step", "lines")
 EIGENVALUES = declare("eigenvalues", "Eigenvalues")
 SIGMOID = declare("sigmoid", "Softmax of two is the sigmoid")
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from mlr_core.arrays import Ints
 from mlr_core.playback.glossary import terms_in
-from mlr_core.playback.spec import BoardSpec, Frames, Mark, PanelSpec, Timeline
+from mlr_core.playback.spec import BoardSpec, Frames, Mark, PanelSpec, Preview, Timeline
 
 
 @dataclass(frozen=True)
@@ -71,6 +71,7 @@ def board(
     frames: Mapping[str, Frames] | None = None,
     timeline: Timeline | None = None,
     message: str | Sequence[str] = "",
+    preview: Preview | None = None,
 ) -> Board:
     """Without `frames`, they are computed from the series."""
     if frames is None:
@@ -82,6 +83,7 @@ def board(
         "frames": frames,
         "timeline": timeline,
         "message": message,
+        "preview": preview,
         "terms": terms_in([*_headings(panels, frames), *messages, *marks]),
     }
     text = encode(spec)

@@ -23,14 +23,17 @@ class Frames(TypedDict):
 class Mover(TypedDict, total=False):
     """A part of a "lines" view that follows the step."""
 
-    # A vertical line at the step, a dot on a curve, a curve up to the step, or another curve at each step.
-    kind: Literal["cursor", "dot", "trail", "choice"]
+    # A vertical line at the step, a dot on a curve, a curve up to the step, another curve at each step, or
+    # another dot at each step.
+    kind: Literal["cursor", "dot", "trail", "choice", "spot"]
     # Its points are those of the figure's trace with this index, or else `x` and `y`.
     trace: int
     x: Floats | Ints
     y: Floats
-    # For "choice", the series that holds the y of each step's curve.
+    # The series of each step's y for "choice", of its x and y for "spot", and of its weights for "trail".
     series: str
+    # For "trail": the rest of the curve is drawn too, thinly.
+    showsAhead: bool
     name: str
     colour: str
     width: float
@@ -63,8 +66,8 @@ class Brush(TypedDict):
 class Rows(TypedDict):
     """Training or test rows, for the browser to score."""
 
-    x1: Floats
-    x2: Floats
+    # D×N: one row for each feature.
+    columns: Floats
     labels: Ints
     # Each row's share of the loss, and how often it counts in the confusion matrix. None means 1 for all.
     weights: Floats | None
@@ -77,7 +80,6 @@ class Rows(TypedDict):
 class Arrows(TypedDict):
     """The weights as arrows on the regions."""
 
-    parts: Mapping[str, Rows]
     classes: Sequence[str]
     # The mean of the training rows, where the arrows begin, and their standard deviations.
     foot: Floats
@@ -97,6 +99,22 @@ class Arrows(TypedDict):
     # The corner that holds the biases' sliders.
     corner: Mapping[str, bool]
     terms: Mapping[str, str]
+
+
+class MovablePoints(TypedDict):
+    # Each drawn point's position among the training or the test rows. The training rows come first.
+    rows: Ints
+    trainingCount: int
+    # The boundaries from before a move stay while the data's last change is a move, and `fit` is the same.
+    isMoved: bool
+    fit: str
+
+
+class Plane(TypedDict):
+    """The plane of weights that a landscape shows. Each direction is as long as the weights, in one row."""
+
+    origin: Floats
+    directions: Floats
 
 
 class Choice(TypedDict, total=False):
@@ -125,8 +143,17 @@ class Choice(TypedDict, total=False):
     # The panel that is told which cell was clicked.
     cellListener: str
 
+    # True for a panel that no preview reaches. It fades during a drag.
+    waitsForRelease: bool
+
     # For "lines"
     movers: Sequence[Mover]
+    # For each trace, the name of the preview's curve that replaces it during a drag.
+    previewCurves: Sequence[str]
+    # These add a handle: on the point of a series that sets the rate, and on the start within a `plane`.
+    landing: Mapping[str, str]
+    start: bool
+    plane: Plane
 
     # For "matrix". With `cells`, each cell shows that entry of the frame, and −1 leaves a gap.
     cells: Ints
@@ -149,6 +176,7 @@ class Choice(TypedDict, total=False):
     hover: Trace
     brush: Brush
     arrows: Arrows
+    points: MovablePoints
 
     # For "projection". A point is drawn at `offsets` plus `matrix` times its outputs or its activations.
     phi: Floats
@@ -176,6 +204,8 @@ class PanelOptions(TypedDict, total=False):
     # A setting that one more button turns on and off, and that button's text.
     toggle: str
     toggleLabel: str
+    # The text of a button that sends the event "action".
+    action: str
     # The colour of a swatch before the title.
     colour: str
 
@@ -203,11 +233,63 @@ class Timeline(TypedDict):
     live: NotRequired[bool]
 
 
+ChangeName = Literal["rate", "momentum", "l2", "start", "point"]
+
+
+class Descent(TypedDict):
+    rate: float
+    momentum: float
+    steps: int
+
+
+class PreviewedRun(TypedDict):
+    # The name of its series of weights.
+    series: str
+    # None for a run that only the core can compute.
+    descent: Descent | None
+
+
+class Stopping(TypedDict):
+    tolerance: float
+    # The loss that stands for a mean loss of 1.
+    unit: float
+    # Its rows turn a gradient into one that is free of the features' units.
+    whitening: Floats
+    blowUp: float
+
+
+class Along(TypedDict):
+    lengths: Floats
+    roundOff: float
+
+
+class Preview(TypedDict):
+    """How a board follows a drag. The optional parts are there if the browser computes anything itself."""
+
+    # The changes during which the board holds its axes still.
+    accepts: Sequence[ChangeName]
+    runs: Sequence[PreviewedRun]
+    classes: int
+    # M×K, in one row.
+    start: Floats
+    model: NotRequired[Model]
+    # "Train", and perhaps "Test".
+    parts: NotRequired[Mapping[str, Rows]]
+    # A moved point changes the standardising, and the size of a random start.
+    isStandardised: NotRequired[bool]
+    isRandomStart: NotRequired[bool]
+    stopping: NotRequired[Stopping]
+    # The lowest loss, for a race's distances from it.
+    least: NotRequired[float]
+    along: NotRequired[Along]
+
+
 class BoardSpec(TypedDict):
     panels: Sequence[PanelSpec]
     frames: Mapping[str, Frames]
     timeline: Timeline | None
     # The sentence below the panels. With one for each step, the last stands for all later steps.
     message: str | Sequence[str]
+    preview: Preview | None
     # The meanings of the glossary's terms that appear on this board.
     terms: Mapping[str, str]

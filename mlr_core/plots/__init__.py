@@ -11,7 +11,7 @@ from mlr_core.plots import curves, decision, images, matrices, theme
 from mlr_core.plots.points import shown
 from mlr_core.plots.projection import projection_for
 from mlr_core.training.analysis import landscape as landscapes
-from mlr_core.training.run import Run, trajectory_of
+from mlr_core.training.run import Run, require_run
 from mlr_core.training.tuning import sweep as sweeps
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ __all__ = ["confusion", "hessian", "landscape", "loss", "regions", "sweep", "wei
 
 def regions(run: Run, step: int = -1) -> "Figure":
     """Decision regions for two features, probability curves for one, and for more the points' activations."""
-    problem = trajectory_of(run).problem
+    problem = require_run(run).problem
     weights = run.weights[step]
     points = shown(problem.data)
     projection = projection_for(problem)
@@ -46,14 +46,14 @@ def regions(run: Run, step: int = -1) -> "Figure":
 
 def loss(run: Run, step: int = -1, *, log: bool = False) -> "Figure":
     """The loss at every step, with a cursor at `step`."""
-    figure = curves.loss(trajectory_of(run), log=log)
+    figure = curves.loss(require_run(run), log=log)
     figure["layout"]["shapes"].append(theme.vertical_mark(_from_start(run, step), theme.INK, "solid"))
     return _titled_with_step(figure, f"Loss {run.losses[step]:.6g}", run, step)
 
 
 def hessian(run: Run, step: int = -1) -> "Figure":
     """The Hessian in class blocks, with its rank and condition number."""
-    problem = trajectory_of(run).problem
+    problem = require_run(run).problem
     values = run.hessian(step)
     eigenvalues = spectrum(problem.objective, run.at(step).outputs_t).values
     facts = matrices.describe_spectrum(eigenvalues, len(values))
@@ -63,7 +63,7 @@ def hessian(run: Run, step: int = -1) -> "Figure":
 
 def confusion(run: Run, step: int = -1) -> "Figure":
     """Counts on the training data, with true classes as rows."""
-    classes = trajectory_of(run).problem.data.classes
+    classes = require_run(run).problem.data.classes
     counts = run.confusion(step)
     figure = matrices.confusion(counts, classes)
     return _titled_with_step(figure, f"Confusion: {matrices.describe_accuracy(counts)}", run, step)
@@ -71,7 +71,7 @@ def confusion(run: Run, step: int = -1) -> "Figure":
 
 def weight_images(run: Run, step: int = -1, shape: tuple[int, int] | None = None) -> "Figure":
     """Each class's weights, laid out like the pixels that they multiply. The default `shape` is square."""
-    problem = trajectory_of(run).problem
+    problem = require_run(run).problem
     pixels = problem.data.X.shape[1]
     slopes = run.weights[step][1:]
     if len(slopes) != pixels:
@@ -87,7 +87,7 @@ def weight_images(run: Run, step: int = -1, shape: tuple[int, int] | None = None
 
 def sweep(run: Run, steps: int = 300) -> "Figure":
     """How near gradient descent gets at each of 40 rates, with the run's data, options and start."""
-    problem = trajectory_of(run).problem
+    problem = require_run(run).problem
     if not isinstance(steps, int | np.integer) or steps < 1:
         raise ValueError(f"steps must be a whole number, 1 or more, not {steps!r}.")
     result = sweeps.sweep(problem, run.weights[0], sweeps.ladder(problem), steps)
@@ -99,7 +99,7 @@ def sweep(run: Run, steps: int = 300) -> "Figure":
 
 def landscape(run: Run, *rivals: Run, plane: landscapes.Plane = "curvature") -> "Figure":
     """The loss on a plane through the optimum, with up to four runs' paths projected onto it."""
-    runs = [trajectory_of(each) for each in (run, *rivals)]
+    runs = [require_run(each) for each in (run, *rivals)]
     if plane not in ("curvature", "paths"):
         raise ValueError(f'plane must be "curvature" or "paths", not {plane!r}.')
     if len(runs) > len(theme.RUN_COLOURS):

@@ -39,7 +39,8 @@ def step_axis(last: float, title: str = "Step") -> dict[str, object]:
     return theme.axis(title, range=theme.padded_range([0, max(last, 1)], 0.015), **whole_steps)
 
 
-def loss(run: Trajectory, test_losses: Floats | None = None, log: bool = False) -> Figure:
+def loss(run: Trajectory, test_losses: Floats | None = None, log: bool = False, last: int = 0) -> Figure:
+    """The axis goes on to the step `last`, if the run ends sooner."""
     objective = run.problem.objective
     steps = np.arange(run.steps + 1)
     traces = [theme.line(steps, run.losses, "train + penalty" if objective.l2 else "train", theme.BLUE)]
@@ -58,7 +59,7 @@ def loss(run: Trajectory, test_losses: Floats | None = None, log: bool = False) 
         }
         place = {"textposition": "end", "textangle": 0, "yanchor": "top"}
         changes.append(theme.vertical_mark(leg.first_step) | {"label": label | place})
-    figure = theme.figure(traces, step_axis(run.steps), y_axis, shapes=changes, showlegend=True)
+    figure = theme.figure(traces, step_axis(max(last, run.steps)), y_axis, shapes=changes, showlegend=True)
     figure["layout"]["legend"] |= {"x": 1, "xanchor": "right"}
     return figure
 

@@ -10,7 +10,7 @@ from mlr_core.playback.board import Board
 
 TextRole = Literal[
     "sentence", "note", "remark", "heading", "badge", "code", "python", "qr",
-    "error", "notice", "warning", "info", "right", "wrong", "safe", "edge",
+    "error", "notice", "warning", "info", "right", "wrong", "safe", "edge", "mark",
     "prompt", "passed", "failed",
 ]  # fmt: skip
 # What a group is for. A page gives its groups a role, and each host lays out that role in its own way.
@@ -119,6 +119,13 @@ class Setting:
     value: Any
     on_change: Callable[[Any], None]
     is_labelled: bool = True
+    # For a slider that a picture follows: the `name` of the change, and the `run` of a race that it is for.
+    previews: Mapping[str, Any] | None = None
+
+    @property
+    def stops(self) -> list[float]:
+        """A slider's positions. One that a picture follows can also stand between them."""
+        return self.control.stops() if self.previews else self.control.stops(self.value)
 
 
 @dataclass(frozen=True)

@@ -21,12 +21,13 @@ def setting(
     value: Any = _AS_SET,
     key: str = "",
     is_labelled: bool = True,
+    run: int = 0,
     **overrides: Any,
 ) -> Setting | None:
     """The field `name` of the Experiment, or `of` other settings, if it applies.
 
     A new value goes to `change(name=new)`. `value` stands in for a setting that is out of range here,
-    and `overrides` replace parts of its Control.
+    and `overrides` replace parts of its Control. `run` says which of a race's runs the settings are of.
     """
     of = of or visitor.experiment
     control = replace(declared(type(of), name), **overrides)
@@ -36,9 +37,9 @@ def setting(
     def on_change(new: Any) -> None:
         (change or visitor.change)(**{name: new})
 
-    return Setting(
-        key or name, control, getattr(of, name) if value is _AS_SET else value, on_change, is_labelled
-    )
+    shown = getattr(of, name) if value is _AS_SET else value
+    previews = {"name": name, "run": run} if control.follows_drag and control.kind == "slider" else None
+    return Setting(key or name, control, shown, on_change, is_labelled, previews)
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ def _with_terms(text: str) -> str:
 
 
 def of_text(block: Text) -> str:
+    if block.role == "mark":
+        return f'<p class="sl-mark"><i style="left: {block.at or 0:.1%}">{_escaped(block.text)}</i></p>'
     mark = "" if block.at is None else f'<i style="left: {block.at:.1%}"></i>'
     lead = f"<b>{_escaped(block.lead)}</b>" if block.lead else ""
     text = _with_terms(block.text) if block.role in _EXPLAINING else _escaped(block.text)

@@ -67,7 +67,7 @@ def screen_for(visitor: Visitor) -> Screen:
         page=visitor.navigation.page,
         tab=tab.name,
         tabs={name: own.title for name, own in tabs.items()} if has_tabs else {},
-        toolbar=tuple(toolbar.toolbar(visitor)),
+        toolbar=tuple(toolbar.toolbar(visitor, tab.in_present)),
         banners=tuple(banners.banners(visitor, body)),
         controls=tuple(tab.controls(visitor)),
         body=body,

@@ -88,12 +88,13 @@ class Describer:
     def _setting(self, block: Setting) -> Spec:
         control = block.control
         self.actions[block.key] = block.on_change
-        values = control.stops(block.value) if control.kind == "slider" else list(control.titles)
+        values = block.stops if control.kind == "slider" else list(control.titles)
         facts = {name: getattr(control, name) for name in ("kind", "label", "help", "least", "most")}
         facts |= {"values": values, "titles": list(map(control.title, values)), "value": block.value}
         return facts | {
             "key": block.key,
             "isLabelled": block.is_labelled,
+            "previews": block.previews,
             "isWhole": isinstance(block.value, int),
             "terms": {} if control.help else terms_in([control.label]),
         }

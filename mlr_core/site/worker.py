@@ -42,6 +42,7 @@ def start(lessons: str, browser: Any) -> Callable[[str], bool]:
         importlib.invalidate_caches()
 
     def handle(events: str) -> bool:
+        linear_program.maximiser.set(maximise)
         try:
             with progress.listening(listen):
                 site.handle(events)
@@ -51,7 +52,6 @@ def start(lessons: str, browser: Any) -> Callable[[str], bool]:
             pass
         return True
 
-    linear_program.maximise = maximise
     site = Site(
         [file.load(path.read_bytes()) for path in sorted(Path(lessons).iterdir())], browser.send, load
     )

@@ -22,7 +22,6 @@ from mlr_core.training.options import (
     takes_options,
     with_defaults,
 )
-from mlr_core.training.options import Reduction as Reduction
 from mlr_core.training.solvers.base import Solver
 from mlr_core.training.solvers.optimum import optimum
 

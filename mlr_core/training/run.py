@@ -132,7 +132,7 @@ class Run(Trajectory):
         return self.activations_t(X, step)
 
 
-def trajectory_of(run: Run) -> Trajectory:
+def require_run(run: Run) -> Trajectory:
     """The run itself. The public figures call this to explain an argument that is not a Run."""
     if not isinstance(run, Run):
         raise TypeError(

@@ -138,6 +138,9 @@ class Painter:
 
     @draw.register
     def _setting(self, block: Setting) -> None:
+        if block.previews:
+            component.slider(block, width=220 if self.row else "stretch")
+            return
         control = replace(block.control, label=_label(block.control.label))
         style = dict[str, Any]()
         if not block.is_labelled:

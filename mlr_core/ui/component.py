@@ -9,8 +9,9 @@ from typing import Any
 
 import streamlit as st
 
+from mlr_core.playback.glossary import terms_in
 from mlr_core.screens import screen
-from mlr_core.screens.blocks import Component, Player
+from mlr_core.screens.blocks import Component, Player, Setting
 from mlr_core.screens.delivery import Delivery
 from mlr_core.ui import session
 
@@ -46,6 +47,29 @@ def component(block: Component) -> None:
     _mount_with(
         {"event": block.on_event}, f"component_{block.name}", {"kind": block.name, "state": block.state}
     )
+
+
+def slider(block: Setting, width: int | str) -> None:
+    """Streamlit's own slider reports only when it is let go."""
+    control = block.control
+    state = {
+        "key": block.key,
+        "label": control.label,
+        "help": control.help,
+        "terms": terms_in([control.label]),
+        "value": block.value,
+        "values": block.stops,
+        "previews": block.previews,
+    }
+    _mount_with(
+        {"event": block.on_change}, f"slider_{block.key}", {"kind": "slider", "state": state}, width=width
+    )
+
+
+def acknowledge() -> None:
+    """Tell the browser the latest of its messages that this screen shows. A drag waits for that."""
+    if heard := st.session_state.get("latest_heard"):
+        _mount("acknowledgement", {"kind": "acknowledgement", "heard": heard})
 
 
 def queue_download(file_name: str, content: bytes) -> None:
@@ -88,5 +112,6 @@ def _relay(key: str, event: str, listener: Callable[[Any], None]) -> bool:
         if not message or message["session"] != session.token() or message == st.session_state.get(heard):
             return False
         st.session_state[heard] = message
+        st.session_state.latest_heard = max(st.session_state.get("latest_heard", 0), message["serial"])
         screen.act(session.visitor(), listener, message["value"])
         return True

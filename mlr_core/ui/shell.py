@@ -125,6 +125,7 @@ def _draw(visitor: Visitor, job: Job) -> None:
             widgets.tabs(screen.tabs, screen.tab)
         painter.draw_all(screen.body())
         with unseen:
+            component.acknowledge()
             browser_storage.watch(painter.boxes)
         painter.finish()
     st.session_state.last_good = visitor.experiment, visitor.navigation.page

@@ -80,7 +80,7 @@ def test_both_notebooks_run_to_their_end_from_the_sites_wheel(colab, tmp_path):
     assert with_gaps.count("still has its gap") == 3 and "Finish part 4 first" in with_gaps
     assert "is right" not in with_gaps and "log_Y" not in (tmp_path / "notebook.ipynb").read_text()
     assert set(COLAB) <= set(colab(tmp_path, "pip", "freeze").split())
-    assert "mark FOLDER" in colab(tmp_path, "softmax-lab", "--help")
+    assert "mark SUBMISSIONS" in colab(tmp_path, "softmax-lab", "--help")
 
     shutil.copy(notebook_lab.SOLUTION, tmp_path / "solution.ipynb")
     solved = outputs("solution.ipynb")

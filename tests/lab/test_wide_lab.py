@@ -35,7 +35,7 @@ def test_every_file_holds_all_the_features(experiment):
         file.file_name: file.make() for file in downloads(Visitor(lab.experiment, own=OwnData(dict(lab.own))))
     }
     assert saved.load(files["experiment.json"]) == (lab.experiment, {}, "train", "")
-    exec(files["reproduce.py"].replace("E.compare_with_scikit_learn()", ""), script := {})
+    exec(files["reproduce.py"], script := {})
     assert script["losses"] == pytest.approx(lab.run.losses)
     table = pd.read_csv(io.BytesIO(predictions_csv(lab)))
     assert table.filter(like="probability").to_numpy() == pytest.approx(

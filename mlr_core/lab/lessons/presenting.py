@@ -16,7 +16,7 @@ from mlr_core.playback.glossary import terms_in
 _OF_THE_LESSON = {"lesson", "part", "beat", "present", "at_start", "watched"}
 # With these changed the same numbers are only looked at in another way.
 _OF_THE_VIEW = {"step", "race_step", "rung", "l2_rung", "log", "passes", "detail", "enlarged"}
-_OF_THE_VIEW |= {"arrows", "point_chosen", "line"}
+_OF_THE_VIEW |= {"arrows", "point_chosen", "line", "racer"}
 # Where a beat has the arrows, it invites these changes.
 _BY_HAND = {"start", "weights", "point"}
 _OF_THE_RUN = {*RunSettings.model_fields, "racers", "typed", "activations", "pinned"}

@@ -1,11 +1,15 @@
 """A visitor's drawing, and what its buttons do."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
+from mlr_core.data.sampling import test_rows
 from mlr_core.lab.own_data.choosing import use_own
 from mlr_core.lab.own_data.sketch import BRUSH_RADIUS, Sketch
+from mlr_core.lab.settings.run import OWN_SOURCES
 from mlr_core.lab.visitor import Visitor
 from mlr_core.playback.spec import Brush
 from mlr_core.plots import theme
@@ -53,8 +57,68 @@ class DrawingEditor:
     def receive(self, message: dict[str, Any]) -> None:
         self._edit(self.visitor.own.drawing.receive, message["brush"], message["strokes"])
 
+    def move(self, message: dict[str, Any]) -> None:
+        """A point of the sketch was dragged."""
+        if message["row"] < len(self.sketch.y):
+            self._edit(
+                self.visitor.own.drawing.move, message["row"], np.array(message["to"]), message["drag"]
+            )
+
+    def move_in_use(self, message: dict[str, Any]) -> None:
+        """A point of the data in use was dragged. They become a drawing, and every other setting stays."""
+        visitor = self.visitor
+        drawing = visitor.own.drawing
+        data = visitor.lab.data
+        is_test = np.isin(np.arange(len(data)), test_rows(data, visitor.experiment.test_share))
+        rows = np.flatnonzero(is_test == (message["part"] == "Test"))
+        if data.X.shape[1] != 2 or message["row"] >= len(rows):
+            return
+        if not self._is_in_use:
+            self._copy_data_in_use()
+        drawing.move(int(rows[message["row"]]), np.array(message["to"]), message["drag"])
+        if moved := self.sketch.dataset():
+            visitor.own.datasets["drawn"] = moved
+            visitor.experiment = visitor.experiment.changed(source="drawn", solving=False)
+
+    def _copy_data_in_use(self) -> None:
+        drawing = self.visitor.own.drawing
+        if drawing.current and not drawing.current.origin:
+            drawing.displaced = drawing.current
+        drawing.push(replace(self._of_chosen_data, origin=self.visitor.experiment.source))
+
+    @property
+    def _is_in_use(self) -> bool:
+        sketch = self.visitor.own.drawing.current
+        if not sketch or self.visitor.experiment.source != "drawn":
+            return False
+        return np.array_equal(sketch.X, self.visitor.lab.data.X)
+
+    @property
+    def has_moved_point(self) -> bool:
+        """Whether the data in use are a drawing whose last change was a move that can be undone."""
+        return self._is_in_use and bool(self.sketch.drag) and len(self.visitor.own.drawing.sketches) > 1
+
     def undo(self) -> None:
-        self._edit(self.visitor.own.drawing.undo)
+        drawing = self.visitor.own.drawing
+        was_move = self.has_moved_point
+        drawing.undo()
+        if not was_move:
+            self._edit(lambda: None)
+            return
+        # As the move left the other settings alone, so does taking it back.
+        sketch = self.sketch
+        if sketch.origin and not sketch.drag and self._is_source(sketch):
+            self.visitor.experiment = self.visitor.experiment.changed(source=sketch.origin)
+            drawing.undo()
+            drawing.displaced = None
+        if drawn := self.sketch.dataset():
+            self.visitor.own.datasets["drawn"] = drawn
+
+    def _is_source(self, sketch: Sketch) -> bool:
+        """Whether the source that the sketch was copied from still gives its points."""
+        if sketch.origin in OWN_SOURCES and sketch.origin not in self.visitor.own.datasets:
+            return False
+        return np.array_equal(self.visitor.lab.trying(source=sketch.origin).data.X, sketch.X)
 
     def clear(self) -> None:
         self._edit(self.visitor.own.drawing.push, Sketch.blank())

@@ -28,6 +28,10 @@ class Sketch:
     ranges: list[list[float]]
     # It began as the rows of an uploaded table, so the browser keeps it only as long as the table.
     is_private: bool = False
+    # The source of the data that it was copied from by a drag on Train. Drawing on it clears this.
+    origin: str = ""
+    # The browser's id of the drag that made it, if its last change was a moved point.
+    drag: str = ""
 
     @classmethod
     def blank(cls) -> "Sketch":
@@ -59,11 +63,20 @@ class Sketch:
             kept = np.ones(len(self.y), dtype=bool)
             for dab in shares:
                 kept &= np.hypot(*(own - dab).T) > BRUSH_RADIUS
-            return replace(self, X=self.X[kept], y=self.y[kept])
+            return replace(self, X=self.X[kept], y=self.y[kept], origin="", drag="")
         sketch = self.with_class(label)
         added = (low + shares * (high - low))[: MAX_ROWS - len(self.y)]
         y = np.append(sketch.y, np.full(len(added), sketch.classes.index(label)))
-        return replace(sketch, X=np.vstack([self.X, added]), y=y)
+        return replace(sketch, X=np.vstack([self.X, added]), y=y, origin="", drag="")
+
+    def with_point_moved(self, row: int, to: Floats, drag: str) -> "Sketch":
+        X = self.X.copy()
+        X[row] = to
+        ranges = [
+            [min(low, value), max(high, value)]
+            for (low, high), value in zip(self.ranges, to.tolist(), strict=True)
+        ]
+        return replace(self, X=X, ranges=ranges, drag=drag)
 
     def dataset(self) -> Dataset | None:
         """None until two classes have points."""
@@ -79,6 +92,8 @@ class Drawing:
     sketches: list[Sketch] = field(default_factory=list)
     # For each brush in the browser, the number of its last stroke applied.
     confirmed: dict[str, int] = field(default_factory=dict)
+    # The person's own drawing, while a drag on Train has put other data in its place. The browser keeps both.
+    displaced: Sketch | None = None
 
     @property
     def current(self) -> Sketch | None:
@@ -90,6 +105,13 @@ class Drawing:
             return
         self.sketches.append(sketch)
         del self.sketches[: -min(_MOST_UNDO_STEPS, _MOST_UNDO_ROWS // max(len(sketch.y), 1))]
+
+    def move(self, row: int, to: Floats, drag: str) -> None:
+        """All the positions of one drag are a single step to undo."""
+        moved = self.sketches[-1].with_point_moved(row, to, drag)
+        if self.sketches[-1].drag == drag:
+            self.sketches.pop()
+        self.push(moved)
 
     def undo(self) -> None:
         if len(self.sketches) > 1:

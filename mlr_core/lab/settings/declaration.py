@@ -25,6 +25,8 @@ class Control:
     step: float = 1
     form: str = "{:,.10g}"
     applies: Callable[[Any], bool] = lambda _: True
+    # True for a slider whose picture follows while it is held.
+    follows_drag: bool = False
     # Filled in from the field's own constraints.
     least: Any = None
     most: Any = None

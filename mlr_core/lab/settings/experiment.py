@@ -62,7 +62,7 @@ class Experiment(RunSettings):
     log: bool | None = None
     # What a race is drawn against: steps, passes over the data, or work.
     passes: bool | Literal["work"] = False
-    detail: Literal["hessian", "edge", "weights"] = "hessian"
+    detail: Literal["hessian", "edge", "weights", "along"] = "hessian"
     arrows: bool = False
     # The arrows show the pull of the point `point`.
     point_chosen: bool = False
@@ -85,6 +85,9 @@ class Experiment(RunSettings):
     rung: int | None = Field(default=None, ge=0, lt=RUNGS)
     l2_rung: int | None = Field(default=None, ge=0, lt=len(PENALTIES))
     racers: tuple[SolverSettings, ...] = Field(default=(), max_length=MAX_RACERS)
+    racer: Annotated[
+        int, Field(ge=0, lt=MAX_RACERS), Control("buttons", "Run", "The run that the controls below change.")
+    ] = 0
     race_step: Step = 0
     plane: Annotated[
         Plane,

@@ -13,9 +13,9 @@ from pydantic import AfterValidator, Field
 from mlr_core.data.generators import SHAPES
 from mlr_core.data.limits import MAX_CLASSES, MAX_ROWS
 from mlr_core.lab.computing.budgets import MAX_WEIGHTS
-from mlr_core.lab.settings.declaration import Control, Settings, ladder
+from mlr_core.lab.settings.declaration import Control, Settings, declared, ladder
 from mlr_core.model.losses import LossName
-from mlr_core.training.problem import Reduction
+from mlr_core.training.options import Reduction
 from mlr_core.training.solvers.base import Solver
 from mlr_core.training.solvers.methods import SGD, Adam, GradientDescent, Newton, NewtonCG
 
@@ -90,6 +90,7 @@ class SolverSettings(Settings):
             rungs=ladder((1, 1.5, 2, 3, 4, 5, 7), range(-5, 2)),
             step=0.01,
             applies=_taken("rate"),
+            follows_drag=True,
         ),
     ] = 0.03
     in_batches: Annotated[
@@ -121,6 +122,7 @@ class SolverSettings(Settings):
             "β: the share of the previous step that is added to this one. It reduces zigzag.",
             step=0.01,
             applies=_taken("momentum"),
+            follows_drag=True,
         ),
     ] = 0.0
     decay: Annotated[
@@ -313,6 +315,7 @@ class ProblemSettings(DataSettings):
             "Adds (L2/2)‖W‖² to the summed loss. The biases have no penalty.",
             rungs=(0.0, *ladder((1, 3), range(-3, 3))),
             step=0.1,
+            follows_drag=True,
         ),
     ] = 0.0
     standardize: Annotated[
@@ -412,3 +415,9 @@ class Pinned(RunSettings):
     """A fit that stays on the screen. It always takes the data and the test share that are in use."""
 
     step: int = Field(ge=0, le=LAST_STEP)
+
+
+def within_range(name: str, value: float) -> float:
+    """The nearest value that the setting `name` allows."""
+    control = declared(RunSettings, name)
+    return float(min(max(value, control.least), control.most))

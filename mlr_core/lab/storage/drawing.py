@@ -17,26 +17,40 @@ def pack(visitor: Visitor, sketch: Sketch) -> str:
     # The data in use differ from the sketch while that has fewer than two classes.
     drawn = visitor.own.datasets.get("drawn")
 
-    def packed() -> str:
-        return packing.pack(MOST_BYTES, [asdict(sketch), drawn and stored_data(drawn)])
+    displaced = visitor.own.drawing.displaced if sketch.origin else None
+    if displaced and displaced.is_private and not sketch.is_private:
+        displaced = None
 
-    return visitor.cache.recall("stored drawing", (sketch, drawn), packed, None)
+    def packed() -> str:
+        return packing.pack(
+            MOST_BYTES, [asdict(sketch), drawn and stored_data(drawn), displaced and asdict(displaced)]
+        )
+
+    return visitor.cache.recall("stored drawing", (sketch, drawn, displaced), packed, None)
 
 
 def restore(visitor: Visitor, facts: Any) -> None:
     """It goes on top of this tab's own drawing, so Undo brings that back."""
-    sketch, drawn = facts
+    sketch, drawn, displaced = facts
+    drawing = visitor.own.drawing
     if drawn:
         visitor.own.datasets["drawn"] = StoredData.model_validate(drawn).dataset()
-    visitor.own.drawing.push(
-        Sketch(
-            X=np.reshape(sketch["X"], (-1, 2)),
-            y=np.array(sketch["y"], dtype=np.intp),
-            classes=tuple(sketch["classes"]),
-            feature_names=tuple(sketch["feature_names"]),
-            ranges=sketch["ranges"],
-            is_private=sketch["is_private"],
-        )
+    if displaced:
+        drawing.displaced = _sketch(displaced)
+        drawing.push(drawing.displaced)
+    drawing.push(_sketch(sketch))
+
+
+def _sketch(facts: dict[str, Any]) -> Sketch:
+    """Only the latest sketch is kept, so the drag that made it cannot be undone, and is left out."""
+    return Sketch(
+        X=np.reshape(facts["X"], (-1, 2)),
+        y=np.array(facts["y"], dtype=np.intp),
+        classes=tuple(facts["classes"]),
+        feature_names=tuple(facts["feature_names"]),
+        ranges=facts["ranges"],
+        is_private=facts["is_private"],
+        origin=facts["origin"],
     )
 
 

@@ -1,6 +1,9 @@
 // Players, the lesson bar and the worksheet on a host's page. `screens/delivery.py` is the other end.
 
 import { Board } from "./board/board.js";
+import { Slider } from "./dragging/slider.js";
+import { element } from "./page/dom.js";
+import { setExplained } from "./page/glossary.js";
 import { LessonBar } from "./page/lesson-bar.js";
 import { Worksheet } from "./page/worksheet.js";
 
@@ -25,6 +28,7 @@ export class Mounts {
     this.animator = animator;
     /** @type {Map<string, Mounted>} */
     this.players = new Map();
+    this.sliders = new Map();
     /** Exact frames and a late message, by their player's key. They may also arrive before it. */
     this.lateParts = new Map();
   }
@@ -126,6 +130,25 @@ export class Mounts {
     if (!bar || due?.staging.showingId !== `${bar.spec.openingId} ${bar.spec.position}`) return;
     this.due = undefined;
     bar.playBeat(due.board, due.staging);
+  }
+
+  /**
+   * For a host that has no slider of its own that reports during a drag.
+   * @param {any} state @param {HTMLElement} parent @param {(value: number) => void} send
+   */
+  slider(state, parent, send) {
+    if (!this.sliders.has(state.key)) {
+      const slider = new Slider(send);
+      const label = element("span");
+      const root = element("div", { class: "sl-slider" }, label, slider.readout, slider.input);
+      this.sliders.set(state.key, { slider, label, root });
+    }
+    const { slider, label, root } = this.sliders.get(state.key);
+    slider.send = send;
+    place(parent, root);
+    root.title = state.help;
+    setExplained(label, state.label, state.terms);
+    slider.show(state);
   }
 
   /** @param {any} state @param {HTMLElement} parent @param {(work: any) => void} send */

@@ -8,9 +8,10 @@ from mlr_core.lab.own_data.sketch import Sketch
 from mlr_core.playback.board import Board
 from mlr_core.playback.spec import (
     Brush,
+    Choice,
 )
 from mlr_core.plots.points import MOST_POINTS, Shown, shown
-from mlr_core.screens.panels.regions import still_regions
+from mlr_core.screens.panels.regions import movable, still_regions
 
 # A bias that keeps a class without points from winning anywhere.
 _NEVER = -1e30
@@ -45,6 +46,7 @@ def drawing_board(lab: Lab, sketch: Sketch, brush: Brush) -> Board:
         hint = "draw two classes to begin; until then the earlier data stay in use"
         if lab.has_images:
             hint = "this plane is for points; to draw a digit, go to Train"
-    return still_regions(
-        problem, points, weights, "Best fit", note=note, options={"hint": hint, "brush": brush}
-    )
+    options: Choice = {"hint": hint, "brush": brush}
+    if data and brush["tool"] == "point":
+        options |= movable(lab, points, bool(sketch.drag)) | {"hint": "click to add a point, or drag one"}
+    return still_regions(problem, points, weights, "Best fit", note=note, options=options)

@@ -65,7 +65,7 @@ def draw(visitor: Visitor) -> Parts:
         setting(visitor, "tool"),
         setting(visitor, "brush", value=editor.label, titles=dict(enumerate(sketch.classes))),
         Button("New class", editor.add_class, "Add a class to draw with.", is_enabled=has_room),
-        Button("Undo", editor.undo, "Take back the last stroke.", is_enabled=has_past),
+        Button("Undo", editor.undo, "Take back the last stroke or move.", is_enabled=has_past),
         Button("Blank plane", editor.clear, "Start again. Undo brings the points back."),
         FileOut(
             "Download drawing",
@@ -78,7 +78,7 @@ def draw(visitor: Visitor) -> Parts:
     )
     yield row(*_on_unused_drawing(editor))
     content = drawing_board(visitor.lab, sketch, editor.brush)
-    yield player(visitor, "canvas", content, listeners={"strokes": editor.receive})
+    yield player(visitor, "canvas", content, listeners={"strokes": editor.receive, "move": editor.move})
 
 
 def _on_unused_drawing(editor: DrawingEditor) -> Parts:

@@ -15,7 +15,7 @@ from mlr_core.screens.evaluate.history import history_board
 from mlr_core.screens.inputs import setting
 from mlr_core.screens.numbers import table
 from mlr_core.screens.players import player, stepper
-from mlr_core.screens.sidebar.training import problem_controls, run_controls
+from mlr_core.screens.sidebar.training import problem_controls, run_controls, run_controls_in_present
 from mlr_core.screens.tabs import Tabs
 
 _GOALS: dict[metrics.Goal, str] = {
@@ -24,7 +24,7 @@ _GOALS: dict[metrics.Goal, str] = {
     "youden": "Best sensitivity + specificity",
 }
 
-tabs = Tabs(run_controls)
+tabs = Tabs(run_controls, run_controls_in_present)
 
 
 @tabs.add("matrix", "Matrix and scores", lambda visitor: [*run_controls(visitor), matrix.cell_menu(visitor)])

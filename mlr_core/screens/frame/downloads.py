@@ -9,12 +9,13 @@ from mlr_core.lab.sharing import shared_experiment
 from mlr_core.lab.visitor import Visitor
 from mlr_core.playback.page import standalone
 from mlr_core.screens.blocks import FileOut
-from mlr_core.screens.train.board import board_of, verdict
+from mlr_core.screens.train import pinned
+from mlr_core.screens.train.board import Extras, four_views, verdict
 
 
 def player_html(lab: Lab) -> bytes:
     # With no server to ask for exact frames, the file carries many times what the app sends at once.
-    board = board_of(lab, verdict(lab), True, allowance=12)
+    board = four_views(lab.run, lab.test, verdict(lab), allowance=12, extras=Extras(pinned.comparison(lab)))
     views = {name: getattr(lab.experiment, name) for name in board.switches}
     data = BUILT_IN.get(lab.experiment.source, f"{len(lab.data):,} rows in {len(lab.data.classes)} classes")
     solvers = ", then ".join(leg.solver.name for leg in lab.run.legs)

@@ -13,14 +13,16 @@ from mlr_core.lab.sharing import shared_experiment
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, FileIn, FileOut, Fold, Parts, Text, grid, row
 from mlr_core.screens.inputs import attempt, fault
+from mlr_core.screens.tabs import Describe
 
 _MOST_IN_A_QR_CODE = 1200
 
 
-def toolbar(visitor: Visitor) -> Parts:
+def toolbar(visitor: Visitor, in_present: Describe) -> Parts:
     if visitor.experiment.present:
         # A lesson's bar has the button, which saves a row of the screen.
         if not visitor.place:
+            yield from in_present(visitor)
             yield leave_button(visitor, "Leave presentation")
         return
     if visitor.catalog.own:

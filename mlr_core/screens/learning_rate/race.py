@@ -14,16 +14,19 @@ from mlr_core.lab.explanations.verdicts import on_the_race
 from mlr_core.lab.settings.run import SolverSettings, StartSettings
 from mlr_core.metrics import accuracy
 from mlr_core.model.curvature import condition
-from mlr_core.playback.board import Board, Series, board, timeline
+from mlr_core.playback.board import Board, Series, board, frames_of, timeline
 from mlr_core.playback.spec import (
+    ChangeName,
     Choice,
     Mover,
     PanelSpec,
+    Preview,
 )
 from mlr_core.plots import curves, theme
 from mlr_core.plots.points import marker_size
 from mlr_core.plots.theme import loss_text
 from mlr_core.screens.panels import digits
+from mlr_core.screens.panels.preview import preview_of
 from mlr_core.screens.panels.regions import points_for, regions_choice, weights_series
 from mlr_core.training.analysis.landscape import GRID, landscape
 from mlr_core.training.analysis.measures import TOLERANCE, finish, passes, work_done
@@ -67,9 +70,17 @@ def _distance_panel(runs: list[Trajectory]) -> PanelSpec:
     distances = [finish(run).distances for run in runs]
     trails = [_trail(index, name) | {"trace": index} for index, name in enumerate(_names(runs))]
 
+    previewed = [f"run{index} distance" for index in range(len(runs))]
+
     def against(label: str, value: str | bool, axis_title: str, x: list[Floats]) -> Choice:
         figure = curves.race(x, distances, axis_title)
-        return {"label": label, "value": value, "figure": figure, "movers": trails}
+        return {
+            "label": label,
+            "value": value,
+            "figure": figure,
+            "movers": trails,
+            "previewCurves": previewed,
+        }
 
     choices = [against("Steps", False, "Step", [np.arange(run.steps + 1.0) for run in runs])]
     # The cost of a student's own solver is not known.
@@ -98,7 +109,7 @@ def _results(runs: list[Trajectory], test: Dataset | None) -> PanelSpec:
             ]
         )
     return panels.RESULTS.showing(
-        {"rows": rows, "note": "slow: for its solver · cost: multiplications a step"}
+        {"rows": rows, "waitsForRelease": True, "note": "slow: for its solver · cost: multiplications a step"}
     )
 
 
@@ -108,10 +119,17 @@ def _losses(name: str, run: Trajectory, steps: Ints) -> dict[str, list[str]]:
 
 @cached(StartSettings, "racers")
 def race_board(lab: Lab) -> Board:
-    return side_by_side(runs_of(lab))
+    return side_by_side(runs_of(lab), preview=_preview(lab, ["rate", "momentum"]))
 
 
-def side_by_side(runs: list[Trajectory], test: Dataset | None = None, allowance: float = 1) -> Board:
+def _preview(lab: Lab, accepts: list[ChangeName]) -> Preview:
+    runs = {f"run{index}": run for index, run in enumerate(runs_of(lab))}
+    return preview_of(lab, runs, accepts) | {"least": float(lab.problem.best.loss)}
+
+
+def side_by_side(
+    runs: list[Trajectory], test: Dataset | None = None, allowance: float = 1, preview: Preview | None = None
+) -> Board:
     """The runs share their data, but need not share a model."""
     pictures = []
     all_series = []
@@ -125,8 +143,8 @@ def side_by_side(runs: list[Trajectory], test: Dataset | None = None, allowance:
             size = max(3, 0.55 * marker_size(points))
             choice = regions_choice(problem, points, f"run{index}", run.weights, size=size)
         choice["figure"]["layout"]["showlegend"] = False
-        choice |= {"caption": f"loss{index}", "note": "" if has_images else points.note}
-        all_series.append(Series(partial(_losses, f"loss{index}", run), run.steps, _MOST_CAPTIONS))
+        choice |= {"caption": f"run{index} loss", "note": "" if has_images else points.note}
+        all_series.append(Series(partial(_losses, f"run{index} loss", run), run.steps, _MOST_CAPTIONS))
         pictures.append(
             panels.RUNS[index].showing(choice, title=name, colour=theme.run_style(index)["colour"])
         )
@@ -136,6 +154,7 @@ def side_by_side(runs: list[Trajectory], test: Dataset | None = None, allowance:
         all_series=all_series,
         timeline=timeline(max(run.steps for run in runs)),
         message=on_the_race(runs),
+        preview=preview,
     )
 
 
@@ -147,18 +166,25 @@ def landscape_board(lab: Lab) -> Board:
     refuse_if_heavy(work(problem, GRID**2), "The landscape")
     surface = landscape(problem, [run.weights for run in runs], e.plane)
     trails = [
-        _trail(index, name) | {"x": path[:, 0], "y": path[:, 1]}
+        _trail(index, name) | {"x": path[:, 0], "y": path[:, 1], "series": f"run{index}", "showsAhead": True}
         for index, (name, path) in enumerate(zip(_names(runs), surface.paths, strict=True))
     ]
     choice: Choice = {
         "figure": curves.landscape(surface, e.plane, problem.separable),
         "movers": trails,
         "note": f"a projection of {problem.best.weights.size} weights onto a plane",
+        "hint": "drag the start",
+        "start": True,
+        "plane": {"origin": problem.best.weights.ravel(), "directions": surface.directions},
     }
+    # During a drag, the browser projects these onto the plane that it has drawn.
+    weights = [weights_series(f"run{index}", run.weights, _WEIGHTS_BYTES) for index, run in enumerate(runs)]
     return board(
         [panels.LANDSCAPE.showing(choice), _distance_panel(runs)],
         timeline=timeline(max(run.steps for run in runs)),
+        frames=frames_of(weights),
         message=_on_roundness(lab),
+        preview=_preview(lab, ["rate", "momentum", "start"]),
     )
 
 

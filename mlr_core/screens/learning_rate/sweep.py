@@ -8,8 +8,7 @@ from mlr_core.lab import panels
 from mlr_core.lab.computing.budgets import refuse_if_heavy, work
 from mlr_core.lab.computing.results import Lab, cached
 from mlr_core.lab.explanations.verdicts import what_it_did
-from mlr_core.lab.settings.declaration import declared
-from mlr_core.lab.settings.run import RunSettings, StartSettings
+from mlr_core.lab.settings.run import StartSettings, within_range
 from mlr_core.playback.board import Board, board, timeline
 from mlr_core.playback.spec import (
     Choice,
@@ -36,7 +35,7 @@ def sweep_board(lab: Lab) -> Board:
     edge = problem.edge_for(lab.experiment.changed(solver="gd").build_solver())
     limits = {"safe": problem.limits.safe} | ({"edge": edge} if edge else {})
     steps = np.arange(result.losses.shape[1])
-    chosen: Mover = {"kind": "choice", "x": steps, "colour": theme.BLUE, "name": "this rate"}
+    chosen: Mover = {"kind": "choice", "x": steps, "colour": theme.BLUE, "name": "this rate", "width": 2.5}
     linear = curves.sweep_losses(result, float(problem.best.loss), curves.loss_title(problem.objective))
     losses: list[Choice] = [
         {"label": "Linear", "value": False, "figure": linear, "movers": [chosen | {"series": "losses"}]},
@@ -112,6 +111,5 @@ def watching(lab: Lab) -> dict[str, object]:
     """The changes that make Train show the sweep's chosen run."""
     result = sweep_of(lab)
     rung = lab.experiment.rung
-    bounds = declared(RunSettings, "rate")
-    rate = np.clip(result.rates[result.best if rung is None else rung], bounds.least, bounds.most)
-    return {"solver": "gd", "rate": float(rate), "earlier": (), "step": 0}
+    rate = within_range("rate", result.rates[result.best if rung is None else rung])
+    return {"solver": "gd", "rate": rate, "earlier": (), "step": 0}

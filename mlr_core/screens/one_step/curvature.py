@@ -1,17 +1,23 @@
 """The Hessian, and what Newton's method makes of it."""
 
+from functools import partial
+
 from mlr_core.lab import panels
 from mlr_core.lab.computing.budgets import MOST_DRAWN_WEIGHTS
+from mlr_core.lab.settings.run import within_range
 from mlr_core.model.curvature import block_traces, full_rank
+from mlr_core.playback.board import board
 from mlr_core.plots import explainers, matrices
 from mlr_core.plots.theme import decimals
-from mlr_core.screens.blocks import Formula, Group, Parts, Text, columns, stack
+from mlr_core.screens.blocks import Fold, Formula, Group, Parts, Player, Text, columns, stack
 from mlr_core.screens.one_step.view import StepView
+from mlr_core.screens.panels import along_step
+from mlr_core.screens.players import player
 from mlr_core.training.solvers.base import Move
 
 
 def describe(view: StepView) -> Group:
-    return columns(_hessian(view), _directions(view), shares=[9, 5])
+    return columns(_hessian(view), _beside(view), shares=[8, 5])
 
 
 def _hessian(view: StepView) -> Parts:
@@ -39,15 +45,44 @@ def _hessian(view: StepView) -> Parts:
     yield Text(f"{_damping(view)} {cost}", "note")
 
 
-def _directions(view: StepView) -> Parts:
+def _beside(view: StepView) -> Parts:
     numbers = view.numbers
     values = numbers.spectrum.values
     size = numbers.here.weights.size
     figure = explainers.eigenvalues(values, size)
     zeros = size - len(values)
+    yield _along_step(view)
     yield view.chart(panels.EIGENVALUES, figure, "zeros are drawn on the floor")
     listed = [*map(decimals, values), *(["0"] * zeros if zeros <= 3 else [f"0 ({zeros} times)"])]
     yield stack(Text(f"λ = {', '.join(listed)}", "note"), role="long_note")
+    yield Fold(
+        "The two directions", partial(_two_directions, view), "menu", "The gradient, and Newton's step."
+    )
+
+
+def _along_step(view: StepView) -> Player | None:
+    run = view.lab.run
+    if not run.steps:
+        return None
+    # No step leaves the last weights, so the picture stays that of the step before.
+    step = min(view.lab.step, run.steps - 1)
+    lengths = along_step.lengths_for(run, step)
+    frames = along_step.series(run, lengths).frames(step)
+    for series in frames.values():
+        series["steps"] = [0]
+    choice = along_step.with_handle(run, along_step.choice(run, lengths, step))
+    content = board(
+        [panels.ALONG_STEP.showing(choice, title=f"Along step {step} → {step + 1}")], frames=frames
+    )
+
+    def set_rate(rate: float) -> None:
+        view.visitor.change(rate=within_range("rate", rate))
+
+    return player(view.visitor, panels.ALONG_STEP.name, content, listeners={"rate": set_rate})
+
+
+def _two_directions(view: StepView) -> Parts:
+    numbers = view.numbers
     yield from view.matrix(view.nabla + r" \text{: uphill}", numbers.here.gradient, "Gradient direction")
     angle = "" if numbers.angle is None else f", {numbers.angle:.0f}° from downhill"
     newton = rf"-H^{{+}} {view.nabla} \text{{: Newton{angle}}}"

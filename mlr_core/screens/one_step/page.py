@@ -9,10 +9,10 @@ from mlr_core.screens.blocks import Fold, Group, Parts, Text, row
 from mlr_core.screens.one_step import curvature, derivation, forward, gradient, sigmoid, weights
 from mlr_core.screens.one_step.view import StepView
 from mlr_core.screens.players import stepper
-from mlr_core.screens.sidebar.training import run_controls
+from mlr_core.screens.sidebar.training import run_controls, run_controls_in_present
 from mlr_core.screens.tabs import Tabs
 
-tabs = Tabs(run_controls)
+tabs = Tabs(run_controls, run_controls_in_present)
 
 
 @tabs.add("forward", "Forward")

@@ -1,5 +1,6 @@
 """The decision-regions panel, for every board that has one."""
 
+import hashlib
 from collections.abc import Sequence
 from typing import Any, cast
 
@@ -8,10 +9,15 @@ import numpy as np
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import Dataset
 from mlr_core.lab import panels
+from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings.run import RunSettings
 from mlr_core.playback.board import Board, Series, board
 from mlr_core.playback.spec import (
     Choice,
     Model,
+    MovablePoints,
+    Preview,
+    PreviewedRun,
 )
 from mlr_core.plots import decision, theme
 from mlr_core.plots.points import MOST_POINTS, Shown, highlight, legend_entry, marker_size, shown
@@ -89,6 +95,21 @@ def regions_choice(
     return choice | {"figure": figure}
 
 
+def movable(lab: Lab, points: Shown, is_moved: bool) -> Choice:
+    """What the regions gain so that their points can be dragged. The page must listen for "move"."""
+    # A drawing has two features, and no counts.
+    if points.X.shape[1] != 2 or points.counts is not None:
+        return {}
+    settings = lab.experiment.changed(source="drawn").values_of(RunSettings)
+    spec: MovablePoints = {
+        "rows": points.rows,
+        "trainingCount": int(np.count_nonzero(~points.is_test)),
+        "isMoved": is_moved,
+        "fit": hashlib.blake2b(repr(settings).encode(), digest_size=8).hexdigest(),
+    }
+    return {"points": spec, "hint": "drag a point"}
+
+
 def _projected(flat: Projection, points: Shown) -> Choice:
     features = flat.problem.features
     grid = flat.grid(points)
@@ -139,4 +160,14 @@ def still_regions(
         "annotations": [*figure["layout"].get("annotations", ()), *annotations],
     }
     regions = panels.REGIONS.showing(choice, title=title_for(problem, title))
-    return board([regions], frames={"weights": {"steps": [0], "values": weights[None]}})
+    preview: Preview | None = None
+    if "points" in choice:
+        # These weights are no step of gradient descent, so the core follows a dragged point.
+        runs: list[PreviewedRun] = [{"series": "weights", "descent": None}]
+        preview = {
+            "accepts": ["point"],
+            "runs": runs,
+            "classes": len(points.classes),
+            "start": weights.ravel(),
+        }
+    return board([regions], frames={"weights": {"steps": [0], "values": weights[None]}}, preview=preview)

@@ -6,9 +6,9 @@ from functools import partial
 import numpy as np
 
 from mlr_core.lab.settings.declaration import declared
-from mlr_core.lab.settings.run import MAX_LEGS, RunSettings
+from mlr_core.lab.settings.run import MAX_LEGS, RunSettings, SolverSettings
 from mlr_core.lab.visitor import Visitor
-from mlr_core.screens.blocks import Button, Fold, Parts, Setting, Text, stack
+from mlr_core.screens.blocks import Button, Fold, Group, Parts, Setting, Text, stack
 from mlr_core.screens.sidebar.choices import control
 from mlr_core.screens.sidebar.data import data_controls
 
@@ -33,6 +33,28 @@ def run_controls(visitor: Visitor, on_train: bool = False) -> Parts:
     yield Fold("Solver options", partial(_solver_options, visitor))
     yield stack(*_continuing(visitor, on_train), name="continuing")
     yield partial(_on_given_weights, visitor)
+
+
+def run_controls_in_present(visitor: Visitor) -> Parts:
+    yield control(visitor, "solver", key="present_solver", help="", is_labelled=False)
+    yield rate_in_present(visitor, control(visitor, "rate", key="present_rate", help=""), visitor.experiment)
+
+
+def rate_in_present(visitor: Visitor, slider: Setting | None, settings: SolverSettings) -> Group | None:
+    def edge_mark() -> Iterator[Text]:
+        visitor.lab.refuse_heavy_run()
+        if slider and (edge := visitor.lab.problem.edge_for(settings.build_solver())):
+            yield Text(f"edge {edge:.3g} ", "mark", at=_place_on(slider, edge))
+
+    if not slider:
+        return None
+    return stack(slider, stack(edge_mark, name="present_ruler"), name="present_rate")
+
+
+def _place_on(slider: Setting, rate: float) -> float:
+    """As a share of the slider's length."""
+    stops = slider.stops
+    return float(np.interp(np.log(rate), np.log(stops), np.linspace(0, 1, len(stops))))
 
 
 def problem_controls(visitor: Visitor, with_momentum: bool = False) -> Parts:
@@ -92,16 +114,11 @@ def _rate_marks(visitor: Visitor, slider: Setting) -> Iterator[Text]:
     if not declared(RunSettings, "decay").applies(e) and not solver.edge(1.0):
         yield Text("About the most that a weight moves in a step.", "note")
         return
-    stops = slider.control.stops(slider.value)
-
-    def place(rate: float) -> float:
-        return float(np.interp(np.log(rate), np.log(stops), np.linspace(0, 1, len(stops))))
-
     is_plain = solver.edge(1.0) == 1 and not e.takes_batches
     meaning = ", every step lowers the loss" if is_plain else ", plain gradient steps are safe"
-    yield Text(meaning, "safe", f"Below {safe:.3g}", place(safe))
+    yield Text(meaning, "safe", f"Below {safe:.3g}", _place_on(slider, safe))
     if edge := lab.problem.edge_for(solver):
-        yield Text(", training cannot converge", "edge", f"Above {edge:.3g}", place(edge))
+        yield Text(", training cannot converge", "edge", f"Above {edge:.3g}", _place_on(slider, edge))
     if plain_edge is None:
         yield Text(
             "Some classes are separable, so the edge moves with the run: see Hessian › Edge on Train.", "note"

@@ -1,28 +1,26 @@
-"""What the player needs to draw the weights as arrows, and to score them while they are dragged."""
+"""What the player needs to draw the weights as arrows."""
 
 from typing import Any
 
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.data.dataset import Dataset, copies
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.visitor import Visitor
-from mlr_core.model.objective import Objective
 from mlr_core.model.whitening import centre_and_spread
 from mlr_core.playback.glossary import terms_in
 from mlr_core.playback.spec import (
     Arrows,
     Choice,
-    Rows,
 )
 from mlr_core.plots.names import shortened
 from mlr_core.plots.theme import Figure
+from mlr_core.screens.panels.preview import MOST_VALUES
 from mlr_core.screens.panels.regions import points_for
 from mlr_core.training.solvers.methods import GradientDescent
 
-# The browser scores every row in every frame.
-MOST_ROWS = 5000
+# The browser scores every row in every frame, and a row has two features.
+MOST_ROWS = MOST_VALUES // 2
 # No dashed arrow is drawn longer than this many steps at the safe rate.
 _MOST_SAFE_STEPS = 30
 
@@ -43,14 +41,9 @@ def choice(lab: Lab) -> Choice:
         return {"hint": reason}
     problem = lab.problem
     solver = lab.run.legs[-1].solver
-    parts = {"Train": _rows(lab.training, problem.objective, problem.objective.scale)}
-    if lab.test:
-        test = problem.objective_on(lab.test)
-        parts["Test"] = _rows(lab.test, test, test.scale * problem.objective.unit)
     foot, spread = centre_and_spread(lab.training.X.T)
     is_plain = isinstance(solver, GradientDescent)
     spec: Arrows = {
-        "parts": parts,
         "classes": shortened(lab.data.classes, 10),
         "foot": foot,
         "spread": spread,
@@ -86,19 +79,6 @@ def square_up(figure: Figure, spread: Floats) -> None:
     figure["layout"]["yaxis"] |= {"scaleanchor": "x", "scaleratio": spread[0] / spread[1]}
     # A drag that misses a tip would zoom.
     figure["layout"]["dragmode"] = False
-
-
-def _rows(rows: Dataset, objective: Objective, scale: float) -> Rows:
-    x1, x2 = np.ascontiguousarray(rows.X.T)
-    return {
-        "x1": x1,
-        "x2": x2,
-        "labels": rows.y,
-        "weights": objective.row_weights,
-        "copies": copies(rows),
-        "scale": scale,
-        "l2": objective.l2,
-    }
 
 
 def listeners(visitor: Visitor) -> dict[str, Any]:

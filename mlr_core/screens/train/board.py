@@ -1,6 +1,8 @@
 """The four linked views of one run."""
 
-from typing import Any, NamedTuple
+from collections.abc import Collection
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +17,7 @@ from mlr_core.metrics import accuracy
 from mlr_core.model.objective import Objective
 from mlr_core.playback.board import Board, Series, board, frames_of, timeline
 from mlr_core.playback.spec import (
+    ChangeName,
     Choice,
     Mover,
     PanelOptions,
@@ -22,11 +25,15 @@ from mlr_core.playback.spec import (
 )
 from mlr_core.plots import curves, matrices, theme
 from mlr_core.plots.points import Shown
-from mlr_core.screens.panels import digits
-from mlr_core.screens.panels.regions import points_for, regions_choice, title_for, weights_series
+from mlr_core.screens.panels import along_step, digits
+from mlr_core.screens.panels.preview import preview_of
+from mlr_core.screens.panels.regions import movable, points_for, regions_choice, title_for, weights_series
 from mlr_core.screens.train import arrows, hessian, pinned
+from mlr_core.screens.train.pinned import Comparison
+from mlr_core.training.analysis.along_step import ROUND_OFF
 from mlr_core.training.analysis.measures import confusions_at, losses_at
 from mlr_core.training.diagnosis.status import diverged
+from mlr_core.training.problem import Problem
 from mlr_core.training.trajectory import Trajectory
 
 # Bytes for each series. With base64, the points and the loss curves, a run stays under 3 MB.
@@ -35,30 +42,41 @@ _IMAGES = 800_000
 _CONFUSIONS = 150_000
 _BATCHES = 100_000
 _MOST_CAPTIONS = 3001
+_DRAGGED: list[ChangeName] = ["rate", "momentum", "l2", "start", "point"]
 _INVITATION = "Press Play, and watch the model learn to tell three classes of points apart."
 _MEANWHILE = "Each step changes the weights a little, so that the loss falls and fewer points are wrong."
 
 
-class _Beside(NamedTuple):
-    """What a pinned fit adds."""
+@dataclass(frozen=True)
+class Extras:
+    """What the lab adds to the four views that a notebook has too."""
 
-    traces: list[theme.Trace]
-    panel: PanelSpec
-    series: Series
+    pinned: Comparison | None = None
+    # The lab's own settings. With them, the board can be dragged, and has the switch for the arrows.
+    lab: Lab | None = None
+    # True if the data are a drawing whose last change was a moved point.
+    has_moved_point: bool = False
 
 
-def train_board(lab: Lab) -> Board:
+def train_board(lab: Lab, has_moved_point: bool = False) -> Board:
     """Unless the lab is quick, it has no message yet: that is `verdict`."""
-    wants_edge = lab.experiment.detail == "edge" and hessian.is_large(lab.run)
+    e = lab.experiment
+    is_slow_detail = e.detail == "along" or (e.detail == "edge" and hessian.is_large(lab.run))
+    slow_details = (e.detail,) if is_slow_detail else ()
 
     def build() -> Board:
-        message = verdict(lab) if lab.is_quick else "…"
-        layer: Choice = arrows.choice(lab) if e.arrows else {}
-        return board_of(lab, _opening_messages(lab) if is_opening(lab) else message, wants_edge, layer=layer)
+        message: str | list[str] = "…"
+        if is_opening(lab):
+            message = _opening_messages(lab)
+        elif lab.is_quick:
+            message = verdict(lab)
+        extras = Extras(pinned.comparison(lab), lab, has_moved_point)
+        return four_views(lab.run, lab.test, message, slow_details, extras=extras)
 
-    e = lab.experiment
     point = e.arrows and arrows.chosen_point(lab)
-    return lab.cached("train board", RunSettings, build, wants_edge, e.pinned, e.arrows, point)
+    return lab.cached(
+        "train board", RunSettings, build, slow_details, e.pinned, e.arrows, point, has_moved_point
+    )
 
 
 def is_opening(lab: Lab) -> bool:
@@ -70,19 +88,9 @@ def _opening_messages(lab: Lab) -> list[str]:
     first, last = (float(accuracy(lab.run.confusion(step))) for step in (0, -1))
     learned = (
         f"It has learned: {last:.0%} of the points are now right, up from {first:.0%}. "
-        "Try a larger learning rate, to get there in fewer steps."
+        "Drag the learning rate up, to get there in fewer steps."
     )
     return [_INVITATION, *[_MEANWHILE] * (lab.run.steps - 1), learned]
-
-
-def board_of(
-    lab: Lab, message: str | list[str], wants_edge: bool, allowance: float = 1, layer: Choice | None = None
-) -> Board:
-    pin = lab.pinned
-    beside = None
-    if pin:
-        beside = _Beside(pinned.dashes(pin, points_for(lab.problem, lab.test)), *pinned.comparison(lab, pin))
-    return four_views(lab.run, lab.test, message, wants_edge, allowance, beside, layer)
 
 
 verdict = cached(RunSettings)(on_the_run)
@@ -92,74 +100,124 @@ def four_views(
     run: Trajectory,
     test: Dataset | None,
     message: str | list[str],
-    wants_edge: bool,
+    slow_details: Collection[str] = ("edge", "along"),
     allowance: float = 1,
-    beside: _Beside | None = None,
-    layer: Choice | None = None,
+    extras: Extras | None = None,
 ) -> Board:
-    """`allowance` multiplies the budgets, for a page that cannot fetch exact frames later.
+    """`slow_details` are those choices of the Hessian's panel that are worked out although they take long.
 
-    Given a `layer`, even an empty one, the regions have it, and the switch for the arrows.
+    `allowance` multiplies the budgets, for a page that cannot fetch exact frames later.
     """
+    extras = extras or Extras()
     problem = run.problem
-    has_images = digits.are_images(run.problem)
-    rows = {"Train": problem.data} | ({"Test": test} if test else {})
-    parts = {"Train": problem.scoring} | ({"Test": problem.objective_on(test)} if test else {})
+    has_images = digits.are_images(problem)
+    rows = {"Train": problem.data}
+    objectives = {"Train": problem.scoring}
     test_losses = None
     if test:
-        test_losses = losses_at(parts["Test"], run.weights) * problem.objective.unit
+        rows["Test"] = test
+        objectives["Test"] = problem.objective_on(test)
+        test_losses = losses_at(objectives["Test"], run.weights) * problem.objective.unit
     all_series = [
         weights_series("weights", run.weights, allowance * (_IMAGES if has_images else _WEIGHTS), has_images),
         hessian.hessian_series(run, allowance),
-        _confusion_series(run, parts, allowance),
+        _confusion_series(run, objectives, allowance),
         _loss_captions(run, test_losses),
     ]
     confusions = [_confusion_choice(name, own) for name, own in rows.items()]
     if has_images:
-        pad = digits.pad(problem, {name.lower(): own for name, own in rows.items()})
-        images = digits.weight_images(problem, "weights") | (layer or {})
-        pictures = [panels.WEIGHT_IMAGES.showing(images, title=digits.TITLE), panels.PAD.showing(pad)]
+        pictures = _image_panels(problem, rows, extras.lab)
         confusions = [choice | {"cellListener": panels.PAD.name} for choice in confusions]
     else:
-        points = points_for(problem, test, max(1, round(1 / allowance)) if problem.data.X.shape[1] > 2 else 1)
-        batch = "batch" if any(run.batch(leg.first_step) is not None for leg in run.legs) else None
-        all_series += [_batch_series(run, points, allowance)] if batch else []
-        regions = regions_choice(problem, points, "weights", run.weights, batch=batch)
-        regions["figure"]["data"][:0] = beside.traces if beside else []
-        if layer and "arrows" in layer:
-            arrows.square_up(regions["figure"], layer["arrows"]["spread"])
-        toggle: PanelOptions = {} if layer is None else {"toggle": "arrows", "toggleLabel": "Arrows"}
-        title = title_for(problem, "Decision regions")
-        pictures = [panels.REGIONS.showing(regions | (layer or {}), **toggle | {"title": title})]
-    all_series += [beside.series] if beside else []
+        # Projected points take many bytes each, so a smaller allowance shows fewer of them.
+        thinning = max(1, round(1 / allowance)) if problem.data.X.shape[1] > 2 else 1
+        points = points_for(problem, test, thinning)
+        has_batches = any(run.batch(leg.first_step) is not None for leg in run.legs)
+        if has_batches:
+            all_series.append(_batch_series(run, points, allowance))
+        pictures = [_regions_panel(run, points, has_batches, extras)]
+
+    preview = preview_of(extras.lab, {"weights": run}, _DRAGGED, test) if extras.lab else None
+    along = None
+    if "along" in slow_details and run.steps:
+        lengths = along_step.lengths_for(run)
+        all_series.append(along_step.series(run, lengths, allowance))
+        along = along_step.choice(run, lengths)
+        if preview:
+            preview["along"] = {"lengths": lengths, "roundOff": ROUND_OFF}
+            along = along_step.with_handle(run, along)
+    if extras.pinned:
+        all_series.append(extras.pinned.series)
+
     frames = frames_of(all_series)
-    losses = [_loss_choice(run, test_losses, log) for log in (False, True)]
-    details = hessian.details(run, frames, wants_edge)
-    solver, _, history = run.legs[-1]
     shown_panels = [
         *pictures,
-        panels.LOSS.showing(*losses, setting="log", unset=diverged(problem, solver, history)),
-        panels.HESSIAN.showing(*details, setting="detail"),
+        _loss_panel(run, test_losses, extras.lab),
+        panels.HESSIAN.showing(
+            *hessian.details(run, frames, "edge" in slow_details, along), setting="detail"
+        ),
         panels.CONFUSION.showing(*confusions, setting="rows"),
     ]
-    if beside:
-        shown_panels.append(beside.panel)
+    if extras.pinned:
+        shown_panels.append(extras.pinned.panel)
     return board(
-        shown_panels, all_series=all_series, frames=frames, timeline=timeline(run.steps), message=message
+        shown_panels,
+        all_series=all_series,
+        frames=frames,
+        timeline=timeline(run.steps),
+        message=message,
+        preview=preview,
     )
 
 
-def _loss_choice(run: Trajectory, test_losses: Floats | None, log: bool) -> Choice:
-    figure = curves.loss(run, test_losses, log)
+def _image_panels(problem: Problem, rows: dict[str, Dataset], lab: Lab | None) -> list[PanelSpec]:
+    images = digits.weight_images(problem, "weights")
+    if lab and lab.experiment.arrows:
+        images |= arrows.choice(lab)
+    pad = digits.pad(problem, {name.lower(): own for name, own in rows.items()})
+    return [panels.WEIGHT_IMAGES.showing(images, title=digits.TITLE), panels.PAD.showing(pad)]
+
+
+def _regions_panel(run: Trajectory, points: Shown, has_batches: bool, extras: Extras) -> PanelSpec:
+    regions = regions_choice(
+        run.problem, points, "weights", run.weights, batch="batch" if has_batches else None
+    )
+    options: PanelOptions = {"title": title_for(run.problem, "Decision regions")}
+    if extras.pinned:
+        theme.put_beneath(regions["figure"], pinned.dashes(extras.pinned.lab, points))
+    if lab := extras.lab:
+        options |= {"toggle": "arrows", "toggleLabel": "Arrows"}
+        regions |= movable(lab, points, extras.has_moved_point)
+        if extras.has_moved_point:
+            options["action"] = "Undo"
+        if lab.experiment.arrows:
+            regions |= arrows.choice(lab)
+        if "arrows" in regions:
+            arrows.square_up(regions["figure"], regions["arrows"]["spread"])
+    return panels.REGIONS.showing(regions, **options)
+
+
+def _loss_panel(run: Trajectory, test_losses: Floats | None, lab: Lab | None) -> PanelSpec:
+    solver, first_step, history = run.legs[-1]
+    has_diverged = diverged(run.problem, solver, history)
+    # Runs that converge sooner or later share one axis, so that it stays as it is when the rate changes.
+    has_budget = lab and not solver.uses_hessian and history.stop == "flat"
+    last = first_step + lab.experiment.steps if lab and has_budget else run.steps
+    choices = [_loss_choice(run, test_losses, log, last) for log in (False, True)]
+    return panels.LOSS.showing(*choices, setting="log", unset=has_diverged)
+
+
+def _loss_choice(run: Trajectory, test_losses: Floats | None, log: bool, last: int) -> Choice:
+    figure = curves.loss(run, test_losses, log, last)
     movers: list[Mover] = [{"kind": "cursor", "trace": 0, "colour": theme.INK}]
-    movers += [
-        {"kind": "dot", "trace": n, "colour": t["line"]["color"]} for n, t in enumerate(figure["data"])
-    ]
+    for index, trace in enumerate(figure["data"]):
+        movers.append({"kind": "dot", "trace": index, "colour": trace["line"]["color"]})
     return {
         "label": "Log" if log else "Linear",
         "value": log,
         "figure": figure,
         "movers": movers,
+        "previewCurves": ["weights Train", "weights Test"],
         "caption": "losses",
     }
 

@@ -1,4 +1,4 @@
-"""Train's third panel: the Hessian, the local edge that follows from it, or the weights."""
+"""Train's third panel: the Hessian, the parabola and the local edge that follow from it, or the weights."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -21,6 +21,11 @@ from mlr_core.training.trajectory import Trajectory
 _BYTES = 500_000
 _LARGE_MODELS_EDGES = 40
 _EDGES_WORK = 4e9
+_PENDING: Choice = {
+    "kind": "lines",
+    "figure": theme.figure([], theme.axis("", visible=False), theme.axis("", visible=False)),
+    "note": "working it out…",
+}
 
 
 def is_large(run: Trajectory) -> bool:
@@ -68,8 +73,10 @@ def _frames(stacks: list[Floats], facts: list[str]) -> dict[str, Any]:
     }
 
 
-def details(run: Trajectory, frames: Mapping[str, Frames], wants_edge: bool) -> list[Choice]:
-    """A large model's local edge is only worked out once it is wanted."""
+def details(
+    run: Trajectory, frames: Mapping[str, Frames], wants_edge: bool, along: Choice | None
+) -> list[Choice]:
+    """A large model's local edge, and the loss `along` the step, are only worked out once they are wanted."""
     classes = run.problem.data.classes
     terms = run.problem.features.names
     matrix = matrices.hessian(np.zeros((1, 1)), classes, [] if is_large(run) else terms)
@@ -87,8 +94,11 @@ def details(run: Trajectory, frames: Mapping[str, Frames], wants_edge: bool) -> 
             "series": "hessian",
             "caption": "spectrum",
             "peak": peak,
+            "waitsForRelease": True,
         }
     ]
+    if run.steps:
+        choices.append((along or _PENDING) | {"label": "Along", "value": "along", "title": "Along the step"})
     choices += [_edge(run, frames, wants_edge)] if any(leg.solver.edge(1.0) for leg in run.legs) else []
     choices += [
         {
@@ -104,12 +114,15 @@ def details(run: Trajectory, frames: Mapping[str, Frames], wants_edge: bool) -> 
 
 
 def _edge(run: Trajectory, frames: Mapping[str, Frames], is_wanted: bool) -> Choice:
-    choice: Choice = {"label": "Edge", "value": "edge", "title": "Local edge", "kind": "lines", "movers": []}
+    choice: Choice = {
+        "label": "Edge",
+        "value": "edge",
+        "title": "Local edge",
+        "kind": "lines",
+        "waitsForRelease": True,
+    }
     if is_large(run) and not is_wanted:
-        return choice | {
-            "figure": theme.figure([], theme.axis("Step"), theme.axis("")),
-            "note": "working it out…",
-        }
+        return choice | _PENDING
     if is_large(run):
         count = int(np.clip(_EDGES_WORK / work(run.problem, 20), 2, _LARGE_MODELS_EDGES))
         steps = np.unique(np.linspace(0, run.steps, count).astype(np.intp))

@@ -4,15 +4,17 @@ from functools import partial
 
 from mlr_core.lab.lessons.opening import begin_lesson
 from mlr_core.lab.own_data.choosing import under_review
+from mlr_core.lab.own_data.editor import DrawingEditor
+from mlr_core.lab.settings.run import within_range
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Parts, Text, row
 from mlr_core.screens.players import player
-from mlr_core.screens.sidebar.training import run_controls
+from mlr_core.screens.sidebar.training import run_controls, run_controls_in_present
 from mlr_core.screens.tabs import Tabs
 from mlr_core.screens.train import arrows
 from mlr_core.screens.train.board import is_opening, train_board, verdict
 
-tabs = Tabs(partial(run_controls, on_train=True))
+tabs = Tabs(partial(run_controls, on_train=True), run_controls_in_present)
 
 
 @tabs.add("first", "Train")
@@ -21,10 +23,14 @@ def train(visitor: Visitor) -> Parts:
     # A phone has room for it only at first.
     yield row(*_welcome(visitor), role="introduction" if is_opening(lab) else "old_introduction")
     late_message = None if lab.is_quick else partial(verdict, lab)
-    listeners = arrows.listeners(visitor)
-    yield player(
-        visitor, "player", train_board(lab), follows="step", late_message=late_message, listeners=listeners
-    )
+    editor = DrawingEditor(visitor)
+    listeners = arrows.listeners(visitor) | {
+        "rate": lambda rate: visitor.change(rate=within_range("rate", rate)),
+        "move": editor.move_in_use,
+        "action": lambda _: editor.undo(),
+    }
+    content = train_board(lab, editor.has_moved_point)
+    yield player(visitor, "player", content, follows="step", late_message=late_message, listeners=listeners)
 
 
 def _welcome(visitor: Visitor) -> Parts:

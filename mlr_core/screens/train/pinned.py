@@ -1,6 +1,6 @@
 """A pinned fit beside the present one: its boundaries, and both fits' scores."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,14 @@ from mlr_core.training.analysis.calibration import Forecast
 from mlr_core.training.trajectory import Trajectory
 
 _MOST_FRAMES = 301
+
+
+class Comparison(NamedTuple):
+    """The pinned fit, and what it adds to Train's board."""
+
+    lab: Lab
+    panel: PanelSpec
+    series: Series
 
 
 def dashes(pin: Lab, points: Shown) -> list[Trace]:
@@ -96,8 +104,10 @@ def _solvers(lab: Lab) -> str:
     return ", then ".join([*parts, lab.experiment.build_solver().name])
 
 
-def comparison(lab: Lab, pin: Lab) -> tuple[PanelSpec, Series]:
-    """A table whose last row follows the step."""
+def comparison(lab: Lab) -> Comparison | None:
+    """A table whose last row follows the step. None if no fit is pinned."""
+    if not (pin := lab.pinned):
+        return None
     rows = lab.test or lab.training
     totals = class_totals(lab.data)
     label = int(np.flatnonzero(totals == totals.min())[-1])
@@ -120,7 +130,8 @@ def comparison(lab: Lab, pin: Lab) -> tuple[PanelSpec, Series]:
     choice: Choice = {
         "rows": table,
         "series": "now",
+        "waitsForRelease": True,
         "note": " · ".join(note for note, holds in notes.items() if holds),
     }
     series = Series(compute, lab.run.steps, min(_MOST_FRAMES, SERIES_WORK / 4 / work(lab.problem, 1)))
-    return panels.PINNED.showing(choice, title=title), series
+    return Comparison(pin, panels.PINNED.showing(choice, title=title), series)

@@ -1,5 +1,6 @@
 // The blocks that take input: one function for each kind of setting, and the text box.
 
+import { Slider } from "player/dragging/slider.js";
 import { element, setText } from "player/page/dom.js";
 import { setExplained } from "player/page/glossary.js";
 import { keepTyped } from "player/page/store.js";
@@ -113,6 +114,10 @@ export const CONTROLS = {
     return { input, showValue };
   }),
   slider: labelled((first, change) => {
+    if (first.previews) {
+      const slider = new Slider(change);
+      return { input: slider.input, showValue: (spec) => slider.show(spec), beside: slider.readout };
+    }
     let spec = first;
     const input = element("input", { type: "range" });
     const beside = element("b");

@@ -1,5 +1,6 @@
 // The page: recordings at first, and then whatever Python says.
 
+import { onScreenCurrent } from "player/dragging/drags.js";
 import { Mounts } from "player/mount.js";
 import { element, preferences, saveEncoded } from "player/page/dom.js";
 import { belongsToControl } from "player/page/keys.js";
@@ -175,6 +176,8 @@ function onMessage(message) {
   if (message.download) saveEncoded(message.download);
   draw(message);
   if (message.bodyEnds !== undefined) page.waitFor(markLive());
+  const hasCaughtUp = message.bodyEnds !== undefined || message.done;
+  if (hasCaughtUp && python.waiting.length === 0) onScreenCurrent();
   if (message.done) note("");
 }
 

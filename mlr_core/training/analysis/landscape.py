@@ -21,6 +21,8 @@ class Landscape(NamedTuple):
     up: Floats
     heights: Floats
     paths: list[Floats]
+    # The plane's two directions, each as long as the weights.
+    directions: Floats
 
 
 def landscape(problem: Problem, trajectories: Sequence[Floats], plane: Plane) -> Landscape:
@@ -50,7 +52,7 @@ def landscape(problem: Problem, trajectories: Sequence[Floats], plane: Plane) ->
         problem.objective, centre + (grid @ axes).reshape(-1, *centre.shape), "Mapping the loss"
     )
     heights = distance_to_optimum(problem.objective, losses, problem.best.loss)
-    return Landscape(across, up, heights.reshape(GRID, GRID), paths)
+    return Landscape(across, up, heights.reshape(GRID, GRID), paths, axes)
 
 
 def _main_directions(offsets: list[Floats], curved: Floats) -> Floats:

@@ -14,7 +14,7 @@ from mlr_core.training.solvers.base import Solver, Step, Taken
 
 DEFAULT_TOLERANCE = 1e-8
 # A run that can blow up is stopped once its loss has grown this many times.
-_BLOW_UP_FACTOR = 1e10
+BLOW_UP_FACTOR = 1e10
 # Any run is stopped before its numbers come near overflow.
 _LARGEST = 1e150
 
@@ -54,7 +54,7 @@ def iterate(objective: Objective, solver: Solver, here: Evaluation) -> Iterator[
 def loss_ceiling(objective: Objective, solver: Solver, first_loss: float) -> float:
     """The loss above which a run is stopped, and said to have blown up."""
     if solver.can_blow_up(objective):
-        return min(_BLOW_UP_FACTOR * max(first_loss, objective.unit), _LARGEST)
+        return min(BLOW_UP_FACTOR * max(first_loss, objective.unit), _LARGEST)
     return _LARGEST
 
 

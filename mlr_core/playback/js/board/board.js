@@ -1,5 +1,6 @@
 // Panels on a grid, all showing the step of one timeline. `spec.py` describes what a board is given.
 
+import { Preview } from "../dragging/preview.js";
 import { element } from "../page/dom.js";
 import { setExplained } from "../page/glossary.js";
 import { gridFor, inOneRow } from "./layout.js";
@@ -51,6 +52,7 @@ export class Board {
     this.reportedStep = undefined;
     this.pageStep = undefined;
     this.transport = new Transport((isSmooth) => this.onMove(isSmooth));
+    this.preview = new Preview(this);
     this.grid = element("div", { class: "sl-grid" });
     this.message = element("p", { class: "sl-message" });
     this.root = element("div", { class: "sl-board" }, this.grid, this.message);
@@ -82,17 +84,54 @@ export class Board {
     const spec = decode(json, { [tokens.ink]: look.ink, [tokens.paper]: look.paper }, look.size / USUAL_TEXT);
     this.spec = spec;
     this.frames = new FrameTable(spec.frames);
-    const stage = { board: this, frames: this.frames, look };
+    this.stage = { board: this, frames: this.frames, look };
+    this.preview.load();
     const wordings = Array.isArray(spec.message) ? new Set(spec.message).size : 1;
     this.message.classList.toggle("sl-changing", wordings > FEW_WORDINGS);
     this.arrange(spec.panels);
-    for (const [index, panel] of this.panels.entries()) panel.load(spec.panels[index], stage);
+    for (const [index, panel] of this.panels.entries()) panel.load(spec.panels[index], this.stage);
     this.canPaintFirst = Boolean(spec.timeline) && this.panels.some((panel) => panel.canPaint);
     if (spec.timeline) {
       if (!this.transport.node.isConnected) this.root.prepend(this.transport.node);
-      this.transport.load(spec.timeline, spec.terms);
+      this.loadTimeline();
     }
     this.setStaging(this.staging);
+  }
+
+  /** A previewed run may be longer or shorter than the board's. */
+  loadTimeline() {
+    const { timeline, terms } = this.spec;
+    this.transport.load({ ...timeline, last: this.frames.preview?.last ?? timeline.last }, terms);
+  }
+
+  beginPreview() {
+    // The message changes during the drag, and must not change the panels' sizes.
+    this.message.style.height = `${this.message.offsetHeight}px`;
+    for (const panel of this.panels) panel.beginPreview();
+  }
+
+  /** @param {import("./payload.js").PreviewFrames} preview */
+  showPreview(preview) {
+    this.frames.preview = preview;
+    const isMessageStale = !preview.message && Object.keys(preview.frames).length > 0;
+    this.message.classList.toggle("sl-outdated", isMessageStale);
+    if (this.spec.timeline && preview.last !== this.transport.last) this.loadTimeline();
+  }
+
+  endPreview() {
+    this.frames.preview = null;
+    this.message.style.height = "";
+    this.message.classList.remove("sl-outdated");
+    for (const [index, panel] of this.panels.entries()) panel.load(this.spec.panels[index], this.stage);
+    if (this.spec.timeline) this.loadTimeline();
+    this.canPaintFirst = false;
+    this.redraw();
+  }
+
+  /** Goes to the first step, of which Python learns with the new start. */
+  rewind() {
+    this.transport.seek(0, true);
+    this.reportedStep = 0;
   }
 
   /** @param {Staging | null} wanted */
@@ -234,8 +273,9 @@ export class Board {
 
   showMessage() {
     const { message } = this.spec;
-    const text = Array.isArray(message) ? (message[this.transport.step] ?? message.at(-1)) : message;
-    setExplained(this.message, text, this.spec.terms);
+    const own = Array.isArray(message) ? (message[this.transport.step] ?? message.at(-1)) : message;
+    const previewed = this.hides("numbers") ? undefined : this.frames.preview?.message;
+    setExplained(this.message, previewed ?? own, this.spec.terms);
   }
 
   /** @returns {string} a text that changes whenever a panel's size does */
@@ -253,6 +293,7 @@ export class Board {
   async drawFigures() {
     this.isRedrawWaiting = false;
     if (this.alive.signal.aborted) return;
+    if (this.preview.isActive) return this.paint();
     const { step, last } = this.transport;
     this.showMessage();
     for (const panel of this.panels) panel.fitCaption(step);
@@ -267,7 +308,7 @@ export class Board {
     this.root.dataset.run = this.id;
     this.root.dataset.showing = this.staging.showingId ?? "";
     if (paintsFirst) return this.onMove(true);
-    if (this.transport.isBusy || step !== this.transport.step) return this.paint();
+    if (this.transport.isBusy || this.preview.isActive || step !== this.transport.step) return this.paint();
     this.root.dataset.step = step;
     this.root.dataset.state = "resting";
     this.reportStep();
@@ -299,6 +340,7 @@ export class Board {
     this.transport.stop();
     clearTimeout(this.timer);
     this.resizes.disconnect();
+    this.preview.destroy();
     for (const panel of this.panels) panel.destroy();
     this.root.remove();
   }

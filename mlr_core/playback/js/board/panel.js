@@ -2,6 +2,9 @@
 
 import { Arrows } from "../dragging/arrows.js";
 import { Brush } from "../dragging/brush.js";
+import { Landing } from "../dragging/landing.js";
+import { Points } from "../dragging/points.js";
+import { Start } from "../dragging/start.js";
 import { element, iconButton, setIcon, setText } from "../page/dom.js";
 import { setExplained } from "../page/glossary.js";
 import { VIEWS } from "../views/kinds.js";
@@ -10,7 +13,7 @@ import { saveMenu } from "./saving.js";
 
 // What can be laid over a view, by the key of the choice that asks for it. A layer has `load(spec)`,
 // `paint(step)` and `remove()`.
-const LAYERS = { brush: Brush, arrows: Arrows };
+const LAYERS = { brush: Brush, points: Points, arrows: Arrows, landing: Landing, start: Start };
 
 const NUMBER = /(?<![\w.])\d[\d,]*(\.\d+)?(e[-+−]?\d+)?/g;
 
@@ -33,11 +36,13 @@ export class Panel {
     this.switches = element("span", { class: "sl-switches", role: "group" });
     const flip = () => this.board.changeView(this.spec.toggle, !this.board.views[this.spec.toggle]);
     this.toggle = element("button", { type: "button", class: "sl-toggle", onclick: flip });
+    const act = () => this.board.send("action", null);
+    this.action = element("button", { type: "button", class: "sl-toggle", onclick: act });
     const resize = () => this.board.changeView("enlarged", this.board.views.enlarged === name ? "" : name);
     this.enlarge = iconButton("Enlarge", "Enlarge", resize);
     this.host = element("div", { class: "sl-plot" });
     const header = element("div", { class: "sl-header" });
-    header.append(this.title, this.caption, this.switches, this.toggle, this.enlarge);
+    header.append(this.title, this.caption, this.switches, this.action, this.toggle, this.enlarge);
     this.node = element("section", { class: "sl-panel", "data-view": name });
     this.node.append(header, this.host, saveMenu(this));
   }
@@ -48,21 +53,26 @@ export class Panel {
 
   /** @param {any} spec a `PanelSpec` @param {import("../views/view.js").Stage} stage */
   load(spec, stage) {
+    const drawnView = this.canPaint && this.view;
     const drawnPart = this.canPaint && this.view.stillPart?.();
     this.spec = spec;
     this.stage = stage;
-    this.loadHeader();
+    // A new button could make the header higher, and move the plot under the hand.
+    if (!this.board.preview.isActive || !drawnView) this.loadHeader();
     this.loadPlace(spec.place);
     this.choice = null;
     this.follow(this.board.views);
-    this.loadLayers();
+    if (this.board.preview.isActive) {
+      this.canPaint = drawnView === this.view;
+      return;
+    }
     // Where only the frames are new, the canvas can paint them before plotly has caught up.
     this.canPaint = Boolean(drawnPart) && areSame(drawnPart, this.view.stillPart?.());
     this.host.classList.toggle("sl-behind", this.canPaint);
   }
 
   loadHeader() {
-    const { title, colour, choices, setting, toggleLabel } = this.spec;
+    const { title, colour, choices, setting, toggleLabel, action } = this.spec;
     this.node.setAttribute("aria-label", title);
     this.title.title = title;
     this.title.style.borderLeft = colour ? `14px solid ${colour}` : "";
@@ -74,6 +84,7 @@ export class Panel {
     this.switches.setAttribute("aria-label", `${title}: what to show`);
     this.switches.replaceChildren(...(buttons.length > 1 ? buttons : []));
     setText(this.toggle, toggleLabel);
+    setText(this.action, action);
   }
 
   /** The board sets the panel's part of the grid. The styles read the rest. @param {import("./layout.js").Place} place */
@@ -115,6 +126,7 @@ export class Panel {
     setExplained(this.title, choice.title ?? title, this.board.spec.terms);
     this.useView(VIEWS[choice.kind ?? this.kind]);
     this.view.load(choice, this.stage);
+    this.loadLayers();
   }
 
   /** @param {new (host: HTMLElement) => any} ViewClass */
@@ -129,6 +141,12 @@ export class Panel {
     this.layers.clear();
     this.view?.destroy();
     this.host.replaceChildren();
+  }
+
+  /** The canvas paints the curves that a preview changes. A panel that cannot follow it fades. */
+  beginPreview() {
+    if (this.choice.previewCurves) this.host.classList.add("sl-behind");
+    this.node.classList.toggle("sl-outdated", Boolean(this.choice.waitsForRelease));
   }
 
   /** Covers or frames the panel, as the open lesson asks. */
@@ -200,6 +218,8 @@ export class Panel {
     }
     this.canPaint = choice === this.choice && this.host.clientWidth > 0 && this.host.clientHeight > 0;
     this.host.classList.remove("sl-behind");
+    this.node.classList.remove("sl-outdated");
+    if (this.board.preview.isActive) this.beginPreview();
     if (!this.canPaint) return;
     for (const layer of this.layers.values()) layer.paint(step);
   }

@@ -5,6 +5,13 @@ const ARRAYS = { f8: Float64Array, f4: Float32Array, i4: Int32Array, u2: Uint16A
 /**
  * @typedef {{ink: string, paper: string, font: string, size: number, ratio?: number}} Look
  * @typedef {{steps: ArrayLike<number>, values: any[]}} Frames values[i] belongs to steps[i]
+ * @typedef {object} PreviewFrames what a preview has computed, in place of the board's own
+ * @property {Record<string, (step: number) => any>} frames by series
+ * @property {Record<string, number[]>} curves a value for each step, by the names in a choice's `previewCurves`
+ * @property {Record<string, Float64Array[]>} paths the weights of every step, by series
+ * @property {import("../model/model.js").Model} [model]
+ * @property {number} [last] step of the previewed run
+ * @property {string} [message]
  */
 
 /** @param {{dtype: string, bdata: string, shape: number[]}} packed */
@@ -44,8 +51,15 @@ export class FrameTable {
     this.bySeries = frames;
     /** @type {Record<string, Frames>} */
     this.exact = {};
-    /** What the weights in someone's hand give, by series. It stands for every step. @type {Record<string, any>} */
-    this.byHand = {};
+    /** @type {PreviewFrames | null} */
+    this.preview = null;
+  }
+
+  /** @returns {FrameTable} the same frames, which no preview will replace */
+  copy() {
+    const copy = new FrameTable(this.bySeries);
+    copy.exact = this.exact;
+    return copy;
   }
 
   /**
@@ -54,7 +68,8 @@ export class FrameTable {
    * @returns {{value: any, earlierStep: number | null}}
    */
   at(name, step) {
-    if (name in this.byHand) return { value: this.byHand[name], earlierStep: null };
+    const previewed = this.preview?.frames[name];
+    if (previewed) return { value: previewed(step), earlierStep: null };
     const { steps, values } = this.bySeries[name];
     const wanted = Math.min(step, steps[steps.length - 1]);
     if (this.exact[name]?.steps[0] === wanted)

@@ -127,7 +127,7 @@ async function still(panel) {
 async function painterOf(copy) {
   const { box, view, look } = copy;
   const overlay = copy.svg(await copy.shapes(0));
-  const follows = view.spec?.series || view.movers;
+  const follows = view.spec?.series || view.spec?.movers;
   // Where colours are scaled to each step, one step's colour bar would be wrong for the others.
   const stale = view.spec?.peak === undefined ? MOVING : `${MOVING}, .colorbar`;
   if (follows) for (const layer of overlay.querySelectorAll(stale)) layer.remove();

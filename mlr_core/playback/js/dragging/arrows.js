@@ -1,23 +1,20 @@
 // Each class's weights as an arrow on the regions, to watch and to drag. docs/mathematics.md has the geometry.
 
-import { Objective } from "../model/objective.js";
 import { element, shape } from "../page/dom.js";
 import { setExplained } from "../page/glossary.js";
-import { accuracyCaption, lossCaption, onLoss, onPoint } from "./captions.js";
+import { onLoss, onPoint } from "./captions.js";
+import { cover, Handle, inside, sheet } from "./handle.js";
+import { inRows } from "./start.js";
 
-// The share of the plot's shorter side that standardised weights of length REACH fill.
+// Standardised weights of length REACH fill the share FILL of the plot's shorter side.
 const FILL = 0.42;
 const REACH = 3;
 // A bias's track runs from minus this to this, unless a bias is beyond it.
 const BIAS_REACH = 5;
-// In pixels: the least distance of a tip from the plot's rim, and what a key moves it by.
+// The least distance of a tip from the plot's rim, in pixels.
 const RIM = 10;
-const NUDGE = 4;
-// In pixels: how long the longest dashed arrow is made, so that it reaches out from under its tip.
+// The longest dashed arrow is made this many pixels long, so that it reaches out from under its tip.
 const GHOST = 44;
-// Milliseconds after the last key until Python is told.
-const PAUSE = 350;
-const KEYS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 const plus = ([x, y], [across, down], times = 1) => [x + times * across, y + times * down];
 
@@ -37,39 +34,27 @@ export class Arrows {
   constructor(view) {
     this.view = view;
     this.drawing = shape("svg", { "aria-hidden": "true" });
-    this.layer = element("div", { class: "sl-arrows" }, this.drawing);
+    this.layer = sheet("sl-arrows");
     this.words = element("p", { class: "sl-arrow-words" });
-    /** The weights in someone's hand, until a run from them arrives. @type {Float64Array | null} */
-    this.byHand = null;
+    /** @type {Handle[]} */
+    this.handles = [];
     view.host.append(this.layer);
     view.host.after(this.words);
   }
 
   remove() {
-    clearTimeout(this.timer);
-    if (this.grip) this.view.stage.board.transport.isHeld = false;
+    for (const handle of this.handles) handle.release();
     this.layer.remove();
     this.words.remove();
   }
 
-  /** @param {any} spec from `screens/train/arrows.py` */
+  /** @param {any} spec an `Arrows` from `spec.py` */
   load(spec) {
-    const { model, colours } = this.view.spec;
-    const isSameModel = this.classes === colours.length;
-    const classes = colours.length;
+    const hasSameClasses = String(spec.classes) === String(this.spec?.classes);
     this.spec = spec;
-    this.classes = classes;
-    this.parts = Object.entries(spec.parts).map(([name, rows]) => [
-      name,
-      new Objective(model, rows, classes),
-    ]);
-    this.training = this.parts[0][1];
-    if (!isSameModel || String(spec.classes) !== this.names) this.build();
-    this.names = String(spec.classes);
+    this.classes = spec.classes.length;
+    if (!hasSameClasses) this.build();
     this.words.classList.toggle("sl-with-point", spec.point !== null);
-    // The run of an earlier move must not take the arrow out of the hand that is moving it again.
-    if (isSameModel && this.byHand && (this.grip || this.timer)) this.publish();
-    else this.byHand = null;
   }
 
   build() {
@@ -81,51 +66,30 @@ export class Arrows {
       tip: this.handle(k, "arrow", `Weights of ${this.spec.classes[k]}`, colour),
       bias: this.handle(k, "bias", `Bias of ${this.spec.classes[k]}`, colour),
     }));
+    this.handles = this.marks.flatMap(({ tip, bias }) => [bias, tip]);
     this.chosen = shape("circle", { class: "sl-chosen", r: 10 });
     this.biasTitle = shape("text", { "text-anchor": "middle" }, "bias");
     const paths = this.marks.flatMap((mark) => Object.values(mark.paths));
     this.drawing.replaceChildren(this.chosen, this.biasTitle, ...paths);
-    this.layer.replaceChildren(this.drawing, ...this.marks.flatMap(({ tip, bias }) => [bias, tip]));
+    this.layer.replaceChildren(this.drawing, ...this.handles.map(({ node }) => node));
   }
 
   /** @param {number} k @param {"arrow" | "bias"} kind @param {string} name @param {string} colour */
   handle(k, kind, name, colour) {
-    const node = element("div", {
-      [`data-${kind}`]: k,
-      role: "slider",
-      tabindex: 0,
-      "aria-label": name,
-      style: `--colour: ${colour}`,
-      onpointerdown: (event) => {
-        node.setPointerCapture(event.pointerId);
-        this.grip = { from: [event.clientX, event.clientY], frame: this.frame, ...this.nearest(event) };
-      },
-      onpointermove: (event) => {
-        if (!this.grip || !node.hasPointerCapture(event.pointerId)) return;
-        const moved = plus([event.clientX, event.clientY], this.grip.from, -1);
-        if (moved.some(Boolean)) this.move(this.grip.k, this.grip.kind, plus(this.grip.at, moved));
-      },
-      onlostpointercapture: () => this.release(),
-      onkeydown: (event) => {
-        if (!(event.key in KEYS)) return;
-        event.preventDefault();
-        const [across, down] = KEYS[event.key];
-        const way = kind === "bias" ? [0, down - across] : [across, down];
-        this.move(k, kind, plus(this.places[kind][k], way, event.shiftKey ? 5 * NUDGE : NUDGE));
-        clearTimeout(this.timer);
-        this.timer = setTimeout(() => this.release(), PAUSE);
-      },
-    });
-    return node;
+    const attributes = { [`data-${kind}`]: k, "aria-label": name, style: `--colour: ${colour}` };
+    if (kind === "bias") attributes["aria-orientation"] = "vertical";
+    return new Handle(
+      attributes,
+      (to) => this.move(k, kind, to),
+      (event) => this.nearest(event),
+    );
   }
 
   /** Handles are a finger wide, so the one on top may not be the one that was meant. @param {PointerEvent} event */
   nearest({ clientX, clientY }) {
     const { x, y } = this.layer.getBoundingClientRect();
-    const away = ({ at }) => Math.hypot(x + at[0] - clientX, y + at[1] - clientY);
-    return Object.entries(this.places)
-      .flatMap(([kind, places]) => places.map((at, k) => ({ kind, k, at })))
-      .reduce((best, handle) => (away(handle) < away(best) ? handle : best));
+    const distance = ({ at }) => Math.hypot(x + at[0] - clientX, y + at[1] - clientY);
+    return this.handles.reduce((best, handle) => (distance(handle) < distance(best) ? handle : best));
   }
 
   /**
@@ -134,9 +98,8 @@ export class Arrows {
    * @param {Float64Array} weights
    */
   frameFor(weights) {
-    const { xaxis, yaxis, width, height, spec: regions } = this.view;
+    const { xaxis, yaxis, width, height, model } = this.view;
     const { foot, spread } = this.spec;
-    const { model } = regions;
     const within = (pixel, end) => Math.max(0.2 * end, Math.min(pixel, 0.8 * end));
     const origin = [within(xaxis.c2p(foot[0]), width), within(yaxis.c2p(foot[1]), height)];
     const perUnit = [xaxis, yaxis].map(
@@ -174,64 +137,40 @@ export class Arrows {
     return centre.reduce((sum, value, d) => sum + value * weights[(d + 1) * this.classes + k], weights[k]);
   }
 
-  /** @param {number} k @param {"arrow" | "bias"} kind @param {number[]} to pixels */
+  /**
+   * @param {number} k @param {"arrow" | "bias"} kind @param {number[]} to pixels
+   * @returns {import("./handle.js").Move} training starts again from the moved weights
+   */
   move(k, kind, to) {
-    const { stage, width, height } = this.view;
+    const { board } = this.view.stage;
     const { origin, gains, centre, biasReach, track } = this.frame;
     const weights = Float64Array.from(this.weights);
     let bias = this.bias(weights, k, this.frame);
-    if (kind === "bias")
+    if (kind === "bias") {
       bias = biasReach * Math.max(-1, Math.min(1 - (2 * (to[1] - track.top)) / track.length, 1));
-    else
-      [width, height].forEach((end, d) => {
-        const pixels = Math.max(RIM, Math.min(to[d], end - RIM)) - origin[d];
-        weights[(d + 1) * this.classes + k] = Number((pixels / gains[d]).toPrecision(4));
-      });
+    } else {
+      for (const [d, pixel] of inside(to, this.view, RIM).entries())
+        weights[(d + 1) * this.classes + k] = Number(((pixel - origin[d]) / gains[d]).toPrecision(4));
+    }
+    // The activation at the foot stays what it was, whatever the new slopes add to it.
     weights[k] = 0;
     weights[k] = Number((bias - this.bias(weights, k, { centre })).toFixed(4));
-    this.byHand = weights;
-    this.publish();
-    const { transport } = stage.board;
-    transport.isHeld = true;
-    transport.seek(0, true);
-  }
-
-  /** Every view now shows what the weights in the hand give. */
-  publish() {
-    const byHand = { [this.view.spec.series]: this.byHand };
-    const results = this.parts.map(([name, objective]) => {
-      const result = objective.evaluate(this.byHand);
-      Object.assign(byHand, {
-        [name]: result.confusion,
-        [`${name} accuracy`]: accuracyCaption(result.confusion),
-      });
-      return result;
-    });
-    const [training, test] = results;
-    byHand.losses = lossCaption(training, test, this.training.rows.l2);
-    byHand.lossDots = results.map(({ loss }) => loss);
-    this.view.stage.frames.byHand = byHand;
-  }
-
-  release() {
-    const { board } = this.view.stage;
-    this.grip = null;
-    this.timer = clearTimeout(this.timer);
-    if (!board.transport.isHeld) return;
-    board.transport.isHeld = false;
-    board.onMove(false);
-    board.reportStep();
-    const rows = [0, 1, 2].map((m) => [...this.byHand.subarray(m * this.classes, (m + 1) * this.classes)]);
-    board.send("weights", rows);
+    this.weights = weights;
+    if (board.transport.wanted !== 0) board.rewind();
+    return {
+      change: { name: "start", value: weights },
+      tell: () => board.send("weights", inRows(weights, this.classes)),
+    };
   }
 
   /** What the next step adds to the weights, where that is known. @param {number} step @param {Float64Array} gradient */
   nextChange(step, gradient) {
     const { stage, spec: regions } = this.view;
-    if (this.byHand || step === stage.board.transport.last)
-      return this.spec.rate && gradient.map((slope) => -this.spec.rate * slope);
+    const { preview, transport } = stage.board;
+    const knowsNoNextStep = step === transport.last || (preview.isActive && !preview.spec.runs[0].descent);
+    if (knowsNoNextStep) return this.spec.rate && gradient.map((slope) => -this.spec.rate * slope);
     const next = stage.frames.at(regions.series, step + 1);
-    return next.earlierStep === null && next.value.map((weight, at) => weight - this.weights[at]);
+    return next.earlierStep === null && next.value.map((weight, index) => weight - this.weights[index]);
   }
 
   /** A short step is enlarged, but only so far: near the optimum it must be seen to vanish. @param {ArrayLike<number>} change */
@@ -242,23 +181,25 @@ export class Arrows {
 
   /** @param {number} step */
   paint(step) {
-    const { view, spec, training } = this;
-    this.layer.style.cssText = view.canvas.style.cssText;
+    const { view, spec } = this;
+    const training = view.stage.board.preview.problem.objectives.Train;
+    cover(this.layer, view);
     this.weights = view.weights(step);
-    this.frame = this.grip?.frame ?? this.frameFor(this.weights);
+    // The scale holds still under the hand.
+    if (!this.handles.some((handle) => handle.isHeld)) this.frame = this.frameFor(this.weights);
     const { origin, track, biasReach } = this.frame;
-    const result = training.evaluate(this.weights);
-    const change = this.nextChange(step, result.gradient);
+    const gradient = new Float64Array(this.weights.length);
+    const loss = training.loss(this.weights, gradient);
+    const change = this.nextChange(step, gradient);
     const magnified = change && this.magnification(change);
-    const errors = spec.point === null ? null : training.errors(spec.point);
-    this.places = { arrow: [], bias: [] };
+    const errors = spec.point === null ? null : training.point(this.weights, spec.point).errors;
+    const pull =
+      errors && this.frame.gains.map((gain, d) => gain * training.phiOf(spec.point)[d + 1] * spec.pullRate);
     this.marks.forEach(({ paths, tip: tipHandle, bias: biasHandle }, k) => {
       const tip = plus(origin, this.offset(this.weights, k, this.frame));
       const bias = this.bias(this.weights, k, this.frame);
       const across = track.left + k * track.gap;
       const knob = [across, track.top + (track.length * (1 - bias / biasReach)) / 2];
-      const pull =
-        errors && this.frame.gains.map((gain, d) => gain * training.phi[spec.point][d + 1] * spec.pullRate);
       const outlines = {
         track: `M${across},${track.top}v${track.length}m-4,${-track.length / 2}h8`,
         halo: outline(origin, tip),
@@ -268,23 +209,19 @@ export class Arrows {
       };
       for (const [kind, path] of Object.entries(paths)) path.setAttribute("d", outlines[kind] || "");
       const slopes = [1, 2].map((m) => this.weights[m * this.classes + k].toPrecision(3));
-      this.put(tipHandle, "arrow", tip, slopes.join(" and "));
-      this.put(biasHandle, "bias", knob, bias.toFixed(2));
+      tipHandle.place(tip, slopes.join(" and "));
+      biasHandle.place(knob, bias.toFixed(2));
     });
     this.biasTitle.setAttribute("x", track.left + (track.gap * (this.classes - 1)) / 2);
     this.biasTitle.setAttribute("y", track.top - 14);
-    this.chosen.setAttribute("cx", errors ? view.xaxis.c2p(training.rows.x1[spec.point]) : -99);
-    this.chosen.setAttribute("cy", errors ? view.yaxis.c2p(training.rows.x2[spec.point]) : -99);
-    const said = [onLoss(result.loss, spec), errors && onPoint(training, result, spec)]
-      .filter(Boolean)
-      .join("\n");
-    setExplained(this.words, view.stage.board.hides("numbers") ? "" : said, spec.terms);
-  }
-
-  /** @param {HTMLElement} handle @param {"arrow" | "bias"} kind @param {number[]} at @param {string} value */
-  put(handle, kind, at, value) {
-    this.places[kind].push(at);
-    handle.style.translate = `${at[0]}px ${at[1]}px`;
-    handle.setAttribute("aria-valuetext", value);
+    const sentences = [onLoss(loss, spec)];
+    this.chosen.style.display = errors ? "" : "none";
+    if (errors) {
+      const [xs, ys] = training.rows.columns;
+      this.chosen.setAttribute("cx", view.xaxis.c2p(xs[spec.point]));
+      this.chosen.setAttribute("cy", view.yaxis.c2p(ys[spec.point]));
+      sentences.push(onPoint(training, this.weights, spec));
+    }
+    setExplained(this.words, view.stage.board.hides("numbers") ? "" : sentences.join("\n"), spec.terms);
   }
 }

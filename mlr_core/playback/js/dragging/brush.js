@@ -29,6 +29,12 @@ export class Brush {
       onpointercancel: () => this.end(),
     });
     view.host.append(this.canvas);
+    // A press that turns out to drag a point adds none.
+    const cancel = () => {
+      this.current = null;
+      this.paint();
+    };
+    view.host.addEventListener("pointgrab", cancel, { signal: view.alive.signal });
   }
 
   /** @param {BrushSpec} spec */

@@ -1,45 +1,64 @@
-// φᵀW and its softmax or sigmoid, for painting. The core does the training.
-
-import { rowsOf } from "../board/payload.js";
+// φᵀW and its softmax or sigmoid, for painting.
 
 /**
  * @typedef {object} Model
  * @property {Float64Array} centre
  * @property {Float64Array} spread
- * @property {Int32Array[]} [powers] a polynomial basis
+ * @property {Uint16Array[]} [powers] a polynomial basis
  * @property {Float64Array[]} [peaks] or Gaussian bumps, after the constant
  * @property {"softmax" | "sigmoid" | "identity"} link from activations to outputs
+ * @typedef {{values: Float64Array, count: number}} Phi φ of `count` points, one point after another
  */
 
-/** φ for each point of a plane. @param {Model} model @returns {Float64Array[]} */
-export function basis({ centre, spread, powers, peaks }, xs, ys) {
-  const size = powers ? powers.length : peaks.length + 1;
-  const phi = new Float64Array(xs.length * size);
-  for (let n = 0; n < xs.length; n++) {
-    const u = (xs[n] - centre[0]) / spread[0];
-    const v = (ys[n] - centre[1]) / spread[1];
-    phi[n * size] = 1;
-    for (let m = 1; m < size; m++) {
-      phi[n * size + m] = powers
-        ? u ** powers[m][0] * v ** powers[m][1]
-        : Math.exp(-0.5 * ((u - peaks[m - 1][0]) ** 2 + (v - peaks[m - 1][1]) ** 2));
-    }
+/** @param {Float64Array} z a scaled point @param {ArrayLike<number>} powers */
+function monomial(z, powers) {
+  let product = 1;
+  for (let d = 0; d < z.length; d++) {
+    for (let factor = 0; factor < powers[d]; factor++) product *= z[d];
   }
-  return rowsOf(phi, xs.length);
+  return product;
+}
+
+/** @param {Float64Array} z a scaled point @param {ArrayLike<number>} peak */
+function bump(z, peak) {
+  let squaredDistance = 0;
+  for (let d = 0; d < z.length; d++) squaredDistance += (z[d] - peak[d]) ** 2;
+  return Math.exp(-0.5 * squaredDistance);
+}
+
+/** @param {Model} model @param {ArrayLike<number>[]} columns one for each feature @returns {Phi} */
+export function basis({ centre, spread, powers, peaks }, columns) {
+  const size = powers ? powers.length : peaks.length + 1;
+  const count = columns[0].length;
+  const values = new Float64Array(count * size);
+  const z = new Float64Array(columns.length);
+  for (let n = 0; n < count; n++) {
+    for (let d = 0; d < z.length; d++) z[d] = (columns[d][n] - centre[d]) / spread[d];
+    values[n * size] = 1;
+    for (let m = 1; m < size; m++)
+      values[n * size + m] = powers ? monomial(z, powers[m]) : bump(z, peaks[m - 1]);
+  }
+  return { values, count };
+}
+
+/** @param {ArrayLike<number>[]} rows φ for each point @returns {Phi} */
+export function phiOf(rows) {
+  const size = rows[0]?.length ?? 0;
+  const values = new Float64Array(rows.length * size);
+  for (const [n, row] of rows.entries()) values.set(row, n * size);
+  return { values, count: rows.length };
 }
 
 /** Activations and predictions at fixed points, in buffers that every frame reuses. */
 export class Probe {
-  /** @param {Model} model @param {ArrayLike<number>[]} rows φ for each point @param {number} classes */
-  constructor(model, rows, classes) {
-    const size = rows[0]?.length ?? 0;
+  /** @param {Model} model @param {Phi} phi @param {number} classes */
+  constructor(model, { values, count }, classes) {
     this.model = model;
     this.classes = classes;
-    this.count = rows.length;
-    this.phi = new Float64Array(rows.length * size);
-    rows.forEach((row, n) => void this.phi.set(row, n * size));
-    this.activations = new Float64Array(rows.length * classes);
-    this.winners = new Uint8Array(rows.length);
+    this.count = count;
+    this.phi = values;
+    this.activations = new Float64Array(count * classes);
+    this.winners = new Uint8Array(count);
   }
 
   /** @param {Float64Array} weights M×K, row by row */

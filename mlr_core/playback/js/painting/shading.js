@@ -7,8 +7,9 @@ const PIXELS_A_CELL = 7;
 const MOST_CELLS = 84;
 
 export class Shading {
-  /** @param {import("../views/view.js").View} view whose canvas and axes are final */
-  constructor(view) {
+  /** @param {import("../views/view.js").View} view whose canvas and axes are final
+   * @param {import("../model/model.js").Model} model */
+  constructor(view, model) {
     const { spec, xaxis, yaxis, width, height } = view;
     const nodes = (pixels) => 2 + Math.min(MOST_CELLS, Math.round(pixels / PIXELS_A_CELL));
     this.columns = nodes(width);
@@ -19,12 +20,12 @@ export class Shading {
     const ys = Float64Array.from({ length: count }, (_, n) =>
       yaxis.p2c(Math.floor(n / this.columns) * this.cell[1]),
     );
-    this.probe = new Probe(spec.model, basis(spec.model, xs, ys), spec.colours.length);
+    this.probe = new Probe(model, basis(model, [xs, ys]), spec.colours.length);
     this.paper = channels(view.stage.look.paper);
     this.tints = spec.colours.map((colour) =>
       channels(colour).map((c, i) => spec.shade * (c - this.paper[i])),
     );
-    this.showsClaims = spec.model.link === "sigmoid";
+    this.showsClaims = model.link === "sigmoid";
     this.contested = this.paper.map((c) => 0.6 * (128 - c));
     this.ink = view.stage.look.ink;
     this.image = new ImageData(this.columns, this.rows);
@@ -46,7 +47,18 @@ export class Shading {
     this.small.putImageData(this.image, 0, 0);
     const [across, down] = this.cell;
     context.drawImage(this.small.canvas, -across / 2, -down / 2, columns * across, rows * down);
+    this.strokeBoundaries(context);
+  }
 
+  /** The lines alone. @param {CanvasRenderingContext2D} context @param {Float64Array} weights */
+  paintBoundaries(context, weights) {
+    this.probe.evaluate(weights);
+    this.strokeBoundaries(context);
+  }
+
+  /** For the weights last evaluated. @param {CanvasRenderingContext2D} context */
+  strokeBoundaries(context) {
+    const { probe, columns, rows } = this;
     context.beginPath();
     for (let row = 0; row < rows - 1; row++) {
       for (let n = row * columns; n < (row + 1) * columns - 1; n++) {

@@ -1,15 +1,16 @@
 // Curves with parts that follow the step: a cursor, a dot, a growing trail, or one curve out of many.
 
+import { dot } from "../model/objective.js";
 import { cut, deepened, layoutFor } from "./so-far.js";
 import { View } from "./view.js";
 
 /**
  * @typedef {object} Mover
- * @property {"cursor" | "dot" | "trail" | "choice"} kind
+ * @property {"cursor" | "dot" | "trail" | "choice" | "spot"} kind
  * @property {number} [trace] the figure's trace to take x and y from, so that they are sent once
  * @property {Float64Array} x
  * @property {Float64Array} y
- * @property {string} [series] for "choice", the frames that hold one curve a step
+ * @property {string} [series] the frames of a choice's curve, of a spot's place, or of a trail's weights
  * @property {string} [tag] a character to print on the dot
  * @property {string} colour
  * @property {string} [name]
@@ -33,15 +34,50 @@ export class LinesView extends View {
     host.addEventListener("pointerdown", pressed, { signal: this.alive.signal });
   }
 
-  /** @param {any} spec @param {import("./view.js").Stage} stage */
-  load(spec, stage) {
-    super.load(spec, stage);
-    /** @type {Mover[]} */
-    this.movers = (spec.movers ?? []).map((mover) => {
-      const { x, y } = spec.figure.data[mover.trace] ?? mover;
+  /** @returns {any[]} the figure's traces, with a preview's curves in place of their own */
+  get traces() {
+    const { figure, previewCurves = [] } = this.spec;
+    return figure.data.map((trace, index) => {
+      const y = this.stage.frames.preview?.curves[previewCurves[index]];
+      if (!y) return trace;
+      // The axis may count work or passes. For gradient descent, every step adds the same to it.
+      const stride = trace.x[1] ?? 1;
+      return { ...trace, x: Float64Array.from(y, (_, step) => step * stride), y: Float64Array.from(y) };
+    });
+  }
+
+  /** @returns {Mover[]} each with its points */
+  get movers() {
+    const { traces } = this;
+    return (this.spec.movers ?? []).map((mover) => {
+      const { x, y } = traces[mover.trace] ?? this.previewedPath(mover) ?? mover;
       return { ...mover, x, y };
     });
-    this.cursor = this.movers.find((mover) => mover.kind === "cursor");
+  }
+
+  get cursor() {
+    return this.spec.movers?.some((mover) => mover.kind === "cursor")
+      ? this.movers.find((mover) => mover.kind === "cursor")
+      : undefined;
+  }
+
+  /** During a drag, a path is projected here, because a new board may have another plane. @param {Mover} mover */
+  previewedPath({ kind, series }) {
+    const { preview, bySeries } = this.stage.frames;
+    if (!preview || kind !== "trail" || !series) return undefined;
+    const weights = preview.paths[series] ?? bySeries[series].values;
+    const points = weights.map((each) => this.projected(each));
+    return { x: Float64Array.from(points, ([x]) => x), y: Float64Array.from(points, ([, y]) => y) };
+  }
+
+  /** @param {Float64Array} weights @returns {number[]} their place on the plane that is drawn */
+  projected(weights) {
+    const offset = weights.map((weight, index) => weight - this.plane.origin[index]);
+    return this.plane.directions.map((direction) => dot(direction, offset));
+  }
+
+  async settle() {
+    this.plane = this.spec.plane;
   }
 
   /** The canvas can paint a new run's curves itself, if they are plain lines on the same axes. */
@@ -56,7 +92,7 @@ export class LinesView extends View {
   curvesSoFar(step) {
     if (!this.cursor || !this.stage.board.hides("future")) return null;
     const edge = this.cursor.x[Math.min(step, this.cursor.x.length - 1)];
-    return this.spec.figure.data.map((trace, n) => ({ ...cut(trace, edge), uid: `movingpast${n}` }));
+    return this.traces.map((trace, n) => ({ ...cut(trace, edge), uid: `movingpast${n}` }));
   }
 
   /** The figure without its movers. @param {number} step */
@@ -86,18 +122,19 @@ export class LinesView extends View {
 
   /** @param {number} step @param {{range: number[], type?: string}} yaxis @returns {Stroke[]} */
   strokes(step, { range, type }) {
-    const fullHeight = type === "log" ? range.map((end) => 10 ** end) : range;
-    return this.movers.flatMap(({ kind, trace, x, y, series, colour, name, tag, width = 2, dashes }) => {
+    const [bottom, top] = type === "log" ? range.map((end) => 10 ** end) : range;
+    // A dot beyond the axis is shown at its end.
+    const dotAt = (x, y) => ({ x: [x], y: [Math.max(bottom, Math.min(y, top))], width: 0 });
+    return this.movers.flatMap(({ kind, x, y, series, colour, name, tag, width = 2, dashes, showsAhead }) => {
       if (kind === "choice")
-        return [{ x, y: this.stage.frames.at(series, step).value, colour, width: 2.5, name }];
+        return [{ x, y: this.stage.frames.at(series, step).value, colour, width, dashes, name }];
+      if (kind === "spot") return [{ ...dotAt(...this.stage.frames.at(series, step).value), colour, name }];
       const at = Math.min(step, x.length - 1);
-      if (kind === "cursor") return [{ x: [x[at], x[at]], y: fullHeight, colour, width: 1.5 }];
-      const byHand = this.stage.frames.byHand.lossDots?.[trace];
-      // A loss beyond the axis is shown at its end.
-      const height = byHand === undefined ? y[at] : Math.max(fullHeight[0], Math.min(byHand, fullHeight[1]));
-      const dot = { x: [x[at]], y: [height], colour, width: 0, tag };
-      if (kind === "dot") return [dot];
-      return [{ x: x.subarray(0, at + 1), y: y.subarray(0, at + 1), colour, width, dashes, name }, dot];
+      if (kind === "cursor") return [{ x: [x[at], x[at]], y: [bottom, top], colour, width: 1.5 }];
+      if (kind === "dot") return [{ ...dotAt(x[at], y[at]), colour, tag }];
+      const trail = { x: x.subarray(0, at + 1), y: y.subarray(0, at + 1), colour, width, dashes, name };
+      const ahead = showsAhead && !this.stage.board.hides("future") ? [{ x, y, colour, width: 1 }] : [];
+      return [...ahead, trail, { x: [x[at]], y: [y[at]], colour, width: 0, tag }];
     });
   }
 
@@ -137,7 +174,7 @@ export class LinesView extends View {
     const near = (pixel) => Math.max(-1e6, Math.min(1e6, pixel));
     context.clearRect(0, 0, this.width, this.height);
     context.lineJoin = "bevel";
-    const undrawn = this.host.matches(".sl-behind") ? this.spec.figure.data : [];
+    const undrawn = this.host.matches(".sl-behind") ? this.traces : [];
     const past = (this.curvesSoFar(step) ?? undrawn).flatMap(({ x, y, mode, line, marker }) =>
       mode === "lines"
         ? [{ x, y, colour: line.color, width: line.width, dashes: line.dash ? [9, 9] : [] }]

@@ -1,6 +1,6 @@
 // Draw a digit, and the bars follow the pen. Or, after a click on the confusion matrix, that cell's images.
 
-import { Probe } from "../model/model.js";
+import { Probe, phiOf } from "../model/model.js";
 import { toPixels, trace } from "../model/pen.js";
 import { channels, element, setText, shape } from "../page/dom.js";
 
@@ -86,7 +86,7 @@ export class PadView {
       1,
       ...Array.from(image, (ink, m) => (ink / 16 - centre[m]) / spread[m]),
     ]);
-    return new Probe(model, phi, classes.length);
+    return new Probe(model, phiOf(phi), classes.length);
   }
 
   /** @param {PointerEvent} event */

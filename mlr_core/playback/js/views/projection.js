@@ -1,6 +1,6 @@
 // Points placed by what the model says of them, for any number of features but two.
 
-import { Probe } from "../model/model.js";
+import { Probe, phiOf } from "../model/model.js";
 import { marked } from "../painting/marks.js";
 import { View } from "./view.js";
 
@@ -9,8 +9,8 @@ export class ProjectionView extends View {
   load(spec, stage) {
     super.load(spec, stage);
     const classes = spec.colours.length;
-    this.points = new Probe(spec.model, spec.phi, classes);
-    this.grid = new Probe(spec.model, spec.gridPhi, classes);
+    this.points = new Probe(spec.model, phiOf(spec.phi), classes);
+    this.grid = new Probe(spec.model, phiOf(spec.gridPhi), classes);
     this.traces = spec.figure.data.filter((trace) => trace.meta);
     [this.xs, this.ys] = [0, 1].map(() => new Float64Array(this.points.count));
   }

@@ -1,5 +1,6 @@
 // Decision regions under the points, with misclassified points ringed and the SGD batch in gold.
 
+import { areSame } from "../board/payload.js";
 import { basis, Probe } from "../model/model.js";
 import { copyOfPoints } from "../painting/crowd.js";
 import { Marks, marked } from "../painting/marks.js";
@@ -17,6 +18,8 @@ export class RegionsView extends View {
     super(host);
     // At rest the figure has a picture of the regions, which takes a moment to load. The canvas stays behind it.
     this.canvas.classList.add("sl-backdrop");
+    /** Where points have been dragged to, until Python has caught up. @type {Map<number, number[]>} */
+    this.moves = new Map();
   }
 
   /** @param {any} spec @param {import("./view.js").Stage} stage */
@@ -34,7 +37,38 @@ export class RegionsView extends View {
         this.labels[member] = meta.label;
       });
     }
-    this.points = new Probe(spec.model, basis(spec.model, this.xs, this.ys), spec.colours.length);
+    for (const [member, [x, y]] of this.moves) {
+      this.xs[member] = x;
+      this.ys[member] = y;
+    }
+    this.points = null;
+  }
+
+  /** A moved point changes the standardising, and so the model. @returns {import("../model/model.js").Model} */
+  get model() {
+    return this.stage.frames.preview?.model ?? this.spec.model;
+  }
+
+  /** @param {number} member a point's position among those drawn @param {number[]} to in the data's units */
+  movePoint(member, [x, y]) {
+    const pixelsOf = (across, up) => [this.xaxis.c2p(across), this.yaxis.c2p(up)];
+    const [fromX, fromY] = pixelsOf(this.xs[member], this.ys[member]);
+    const isThere = (node) => {
+      const { e, f } = node.transform.baseVal[0]?.matrix ?? {};
+      return Math.hypot(e - fromX, f - fromY) < 0.05;
+    };
+    // plotly would take too long to draw all the points again, so its marker for this one is moved.
+    const markers = this.plot.querySelectorAll('.trace:not([class*="tracemoving"]) .point');
+    if (!this.moves.has(member)) this.movedMarker = [...markers].find(isThere);
+    this.movedMarker?.setAttribute("transform", `translate(${pixelsOf(x, y)})`);
+    this.moves.set(member, [x, y]);
+    this.xs[member] = x;
+    this.ys[member] = y;
+    this.points = null;
+  }
+
+  forgetMoves() {
+    this.moves.clear();
   }
 
   /** @param {number} step @returns {Float64Array} */
@@ -44,6 +78,11 @@ export class RegionsView extends View {
 
   /** The marks that go under points. @param {number} step @returns {{members: number[], marker: any}[]} */
   marks(step) {
+    const { model } = this;
+    if (this.points?.model !== model) {
+      this.points = new Probe(model, basis(model, [this.xs, this.ys]), this.spec.colours.length);
+      this.painter = null;
+    }
     this.points.evaluate(this.weights(step));
     return marked(this, this.labels, step);
   }
@@ -76,7 +115,7 @@ export class RegionsView extends View {
     );
     const xs = y.flatMap(() => x);
     const ys = y.flatMap((height) => x.map(() => height));
-    const probe = new Probe(this.spec.model, basis(this.spec.model, xs, ys), this.spec.colours.length);
+    const probe = new Probe(this.spec.model, basis(this.spec.model, [xs, ys]), this.spec.colours.length);
     probe.evaluate(this.weights(step));
     const grid = (read) => y.map((_, row) => x.map((_, column) => read(row * HOVER_NODES + column)));
     return {
@@ -91,8 +130,8 @@ export class RegionsView extends View {
   /** The shading goes into the figure as a picture, so that panning and downloads take it along. */
   async settle(step) {
     this.crowd = this.crowd?.remove();
-    this.shading = new Shading(this);
-    this.painter = new Marks(this, this.xs, this.ys);
+    this.shading = new Shading(this, this.model);
+    this.painter = null;
     this.shading.paint(this.context, this.weights(step));
     const [left, right] = this.xaxis.range;
     const [bottom, top] = this.yaxis.range;
@@ -107,7 +146,10 @@ export class RegionsView extends View {
       this.crowd = copyOfPoints(this);
       this.plot.before(this.crowd);
     }
+    if (!areSame(this.shading.probe.model, this.model)) this.shading = new Shading(this, this.model);
     this.shading.paint(this.context, this.weights(step));
-    for (const { members, marker } of this.marks(step)) this.painter.paint(members, marker);
+    const marks = this.marks(step);
+    this.painter ??= new Marks(this, this.xs, this.ys);
+    for (const { members, marker } of marks) this.painter.paint(members, marker);
   }
 }

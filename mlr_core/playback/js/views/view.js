@@ -38,6 +38,8 @@ export class View {
     // A subclass paints the layers that change on the canvas, and the styles then hide plotly's own.
     this.plot.classList.toggle("sl-follows", new.target !== View);
     host.append(this.canvas, this.plot);
+    /** How often the figure has been drawn. What was painted for its axes is stale once this changes. */
+    this.drawCount = 0;
     this.alive = new AbortController();
     // plotly would turn a swipe into a zoom. Kept from plotly, a swipe scrolls the page, and a tap still clicks.
     const options = { capture: true, passive: true, signal: this.alive.signal };
@@ -60,7 +62,7 @@ export class View {
    * @returns {any} nothing if the canvas cannot show a new board
    */
   stillPart() {
-    const { peak: _peak, arrows: _arrows, ...spec } = this.spec;
+    const { peak: _peak, arrows: _arrows, points: _points, ...spec } = this.spec;
     return spec.series && [spec, this.stage.look];
   }
 
@@ -96,6 +98,7 @@ export class View {
     if (this.alive.signal.aborted) return;
     if (hasNewAxes) this.listen();
     this.fitCanvas();
+    this.drawCount++;
     await this.settle(step);
   }
 
