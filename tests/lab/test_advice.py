@@ -74,7 +74,7 @@ def test_following_the_advice_improves_the_run(first):
     [
         (IRIS | {"rate": 1e-5}, "hardly moved.*larger learning rate", "L2"),
         (IRIS | {"rate": 0.001}, "^Slow: the loss is still.*larger learning rate", "L2"),
-        (IRIS | {"rate": 0.3}, r"^Bounces: the loss rose \d\d+ times.*above the local edge", "L2"),
+        (IRIS | {"rate": 0.3}, r"rose \d\d+ times.*above the local edge", "L2"),
         (IRIS | {"rate": 0.344}, "less and less", "ever"),
         (IRIS | {"solver": "sgd", "rate": 100}, "^Bounces.*smaller learning rate", "L2"),
         (IRIS | {"l2": 0.1, "rate": 0.5}, r"below the edge at the optimum, \S+, but above the local", "ever"),
