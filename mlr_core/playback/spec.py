@@ -34,6 +34,8 @@ class Mover(TypedDict, total=False):
     series: str
     # For "trail": the rest of the curve is drawn too, thinly.
     showsAhead: bool
+    # It shows what the next step does. A lesson that hides the future hides it, and the panel's caption.
+    isOutcome: bool
     name: str
     colour: str
     width: float

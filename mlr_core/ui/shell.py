@@ -1,6 +1,7 @@
 """One rerun: settle which page this is, and draw its screen."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -101,7 +102,7 @@ def _draw(visitor: Visitor, job: Job) -> None:
         component.download()
     painter = Painter()
     with st.container(key="toolbar", horizontal=True, gap="small"):
-        painter.draw_all(screen.toolbar)
+        replace(painter, row=screen.toolbar).draw_all(screen.toolbar)
     if dialog := st.session_state.pop("dialog", None):
         painter.dialog(dialog)
     # These containers are always there, so that the page below keeps its place and is not remounted.

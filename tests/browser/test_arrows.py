@@ -95,6 +95,7 @@ def test_keys_move_tips_and_biases_and_the_browsers_numbers_are_the_cores(app, q
     for handle, key in ((tip(app, 1), "Shift+ArrowLeft"), (page.locator("[data-bias='0']"), "ArrowUp")):
         place = centre(handle)
         handle.press(key)
+        page.clock.run_for(20)
         assert centre(handle) - place == pytest.approx([-20, 0] if "Left" in key else [0, -4], abs=0.6)
     held, ghosts = captions(app), ghost_ends(app)
     page.clock.resume()

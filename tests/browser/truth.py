@@ -10,7 +10,7 @@ from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.explanations.coefficients import coefficient_table
 from mlr_core.lab.settings import links
 from mlr_core.lab.settings.declaration import declared
-from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.experiment import MAX_RACERS, Experiment
 from mlr_core.lab.settings.run import OWN_SOURCES, SolverSettings
 from mlr_core.plots.theme import loss_text
 from mlr_core.screens.evaluate.matrix import cell_titles
@@ -28,7 +28,8 @@ READ_SCREEN = """() => {
         if (!holder || input.closest('.sl-board') || !holder.checkVisibility()) continue;
         // A number that is out of range stays in its box, marked as refused.
         if (input.type === 'number' && input.ariaInvalid === 'true' && !input.validity.valid) continue;
-        const name = holder.className.match(/st-key-(\\w+)-[0-9a-f]{8}/)?.[1] ?? `unbound ${input.ariaLabel}`;
+        const name = (holder.className.match(/st-key-(\\w+)-[0-9a-f]{8}/)
+            ?? holder.className.match(/st-key-slider_(\\w+)/))?.[1] ?? `unbound ${input.ariaLabel}`;
         const all = (selector) => [...holder.querySelectorAll(selector)];
         controls[name] = input.ariaPressed
             ? Object.fromEntries(all('[aria-pressed]').map(n => [n.textContent, n.ariaPressed === 'true']))
@@ -43,7 +44,8 @@ READ_SCREEN = """() => {
         address: location.href,
         controls,
         pressed: [...document.querySelectorAll('.sl-switches [aria-pressed=true]')].map(n => n.textContent),
-        arrows: JSON.parse(document.querySelector('.sl-toggle:not(:empty)')?.ariaPressed ?? null),
+        arrows: JSON.parse(document.querySelector('.sl-toggle[aria-pressed]:not(:empty)')?.ariaPressed
+            ?? null),
         tab: text('[role=tab][aria-selected=true]'),
         step: text('.sl-readout'),
         loss: text('[data-view=loss] .sl-caption'),
@@ -88,7 +90,7 @@ def untruths(screen, files):
         (("Linear", "Log"), e.log),
         (("Train", "Test"), e.rows == "test"),
         (("Steps", "Passes", "Work"), [False, True, "work"].index(e.passes)),
-        (("H", "W"), None if e.detail == "edge" else e.detail == "weights"),
+        (("H", "W", "Along"), {"hessian": 0, "weights": 1, "along": 2}.get(e.detail)),
     ):
         if on is not None and (wrong := ({*labels} - {labels[on]}) & {*screen["pressed"]}):
             found.append(f"{wrong} is pressed")
@@ -148,11 +150,9 @@ def _wanted(name, shown, e, lab):
     # Own lessons and answers are not in the address. Tests of their own follow those controls.
     if name in OF_THE_TABLE or name.startswith(("beat_", "answer_", "reference_", "level_", "new_rows_")):
         return shown
-    if racer := re.fullmatch(r"racer_(\d)_(\w+)", name):
-        entries = e.racers or (lab and racers(lab))
-        if not entries or int(racer[1]) >= len(entries):
-            return None if entries else shown
-        return _as_shown(SolverSettings, racer[2], getattr(entries[int(racer[1])], racer[2]), shown)
+    name = name.removeprefix("present_")
+    if name.startswith(("racer", "exact_racer")):
+        return _of_the_race(name, shown, e, lab)
     if activation := re.fullmatch(r"activation_(\d)", name):
         return _as_shown(Experiment, "activations", (*e.activations, *[0] * 9)[int(activation[1])], shown)
     if name in _BY_THE_DATA:
@@ -165,8 +165,19 @@ def _wanted(name, shown, e, lab):
     if name in ("count", "target"):
         return str(len(e.activations) if name == "count" else min(e.target + 1, len(e.activations)))
     # A control that is not known here fails the walk, until it is given its truth.
-    name = ALIASES.get(name, re.sub(r"^(live|limit_\d)_", "", name))
+    name = ALIASES.get(name, re.sub("^live_", "", name))
     return _as_shown(Experiment, name, getattr(e, name), shown)
+
+
+def _of_the_race(name, shown, e, lab):
+    if name == "racer":
+        count = len(e.racers) or MAX_RACERS
+        return shown if shown.removeprefix("Run ") == str(min(e.racer + 1, count)) else None
+    index, field = re.fullmatch(r"(?:exact_)?racer_(\d)_(\w+)", name).groups()
+    entries = e.racers or (lab and racers(lab))
+    if not entries or int(index) >= len(entries):
+        return None if entries else shown
+    return _as_shown(SolverSettings, field, getattr(entries[int(index)], field), shown)
 
 
 def _average(e, lab, shown):

@@ -54,7 +54,7 @@ TEXTS = ["5 1\n2 7", "[1 0 0; 0 2 0; 1 1 3]", "0.5, -1, 2", "ash, elm", "1,000 2
 KEYS = ["End", "Home", "ArrowRight", "ArrowLeft", "PageDown", "PageUp", "Escape"]
 # By the seed. From the first screen alone, few walks would find these.
 STARTS = ["", "?arrows=true", "?lesson=start&beat=7", "?lesson=challenges&beat=5", "?lesson=softmax&beat=2"]
-STARTS += ["?lesson=softmax&beat=5", "practice"]
+STARTS += ["?lesson=softmax&beat=5", "practice", "?detail=along", "learning-rate?tab=landscape"]
 # Beyond these shares of their sliders, runs take long enough to slow the walk.
 REACH = {"Points": 0.45, "Classes": 0.5, "Steps": 0.65}
 # The body has no height, so it never counts as visible.
@@ -65,12 +65,13 @@ TARGETS = {
     "tab": (6, "[role=tab]"),
     "choice": (7, "[role=radio], label:has([role=switch]), .st-key-review [aria-pressed], [data-tag] button"),
     "menu": (7, "[role=combobox]"),
-    "slider": (6, "[data-testid=stSlider] [role=group], .sl-track input"),
+    "slider": (6, "[data-testid=stSlider] [role=group], .sl-track input, .sl-slider input"),
     "button": (6, "[data-testid=stButton] button:enabled, .sl-actions button"),
     "popover": (2, "[data-testid=stPopoverButton]"),
     "fold": (4, "summary"),
     "player": (3, ".sl-board button:not(.sl-play, .modebar-btn), .sl-lesson button:enabled"),
-    "drag": (3, "[data-arrow], [data-bias]"),
+    "drag": (3, "[data-arrow], [data-bias], [data-landing], [data-start], .sl-slider input"),
+    "point": (2, ".sl-plot:has(.sl-points)"),
     "term": (1, ".sl-term"),
     "chart": (2, ".sl-plot"),
     "number": (3, "[type=number]"),
@@ -176,6 +177,16 @@ class Walk:
         box = target.bounding_box(timeout=1000)
         self.page.mouse.down()
         self.page.mouse.move(*(box[axis] + self.rng.uniform(-80, 80) for axis in "xy"), steps=3)
+        self.page.mouse.up()
+
+    def _point(self, target, _):
+        marker = target.locator(".trace:not([class*=tracemoving]) .point").first
+        if not (box := marker.bounding_box(timeout=1000)):
+            return
+        at = [box["x"] + box["width"] / 2, box["y"] + box["height"] / 2]
+        self.page.mouse.move(*at)
+        self.page.mouse.down()
+        self.page.mouse.move(*(end + self.rng.uniform(-60, 60) for end in at), steps=3)
         self.page.mouse.up()
 
     def _number(self, target, _):

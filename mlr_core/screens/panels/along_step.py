@@ -86,26 +86,24 @@ def choice(run: Trajectory, lengths: Floats, single_step: int | None = None) -> 
         along = AlongStep(run, single_step)
         losses = (along.loss - along.depth, along.loss, along.loss + along.depth)
 
-    def curve(name: str, colour: str, width: float, dashes: list[float]) -> Mover:
-        return {
+    movers: list[Mover] = [
+        {
             "kind": "choice",
             "series": f"along {name}",
             "x": lengths,
             "name": name,
-            "colour": colour,
-            "width": width,
-            "dashes": dashes,
+            "colour": style.colour,
+            "width": style.width,
+            "dashes": style.dashes,
+            "isOutcome": name == "loss",
         }
-
+        for name, style in along_step.STYLES.items()
+    ]
+    movers.append({"kind": "spot", "series": "along landing", "colour": theme.INK, "isOutcome": True})
     return {
         "kind": "lines",
         "figure": along_step.frame(float(lengths[-1]), bool(rate_of(run)), losses),
-        "movers": [
-            curve("loss", theme.BLUE, 3, []),
-            curve("parabola", theme.RED, 2, [7, 5]),
-            curve("tangent", theme.MUTED, 1.5, [2, 4]),
-            {"kind": "spot", "series": "along landing", "colour": theme.INK},
-        ],
+        "movers": movers,
         "series": "along loss",
         "caption": "along caption",
         "tools": False,

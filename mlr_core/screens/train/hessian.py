@@ -98,7 +98,7 @@ def details(
         }
     ]
     if run.steps:
-        choices.append((along or _PENDING) | {"label": "Along", "value": "along", "title": "Along the step"})
+        choices.append((along or _PENDING) | {"label": "Along", "value": "along", "title": "This step"})
     choices += [_edge(run, frames, wants_edge)] if any(leg.solver.edge(1.0) for leg in run.legs) else []
     choices += [
         {

@@ -192,7 +192,7 @@ export class Panel {
     const hidesNote = this.view.cursor && this.board.hides("future");
     const text = joined(
       earlierStep !== null && `showing step ${earlierStep}`,
-      caption && this.stage.frames.at(caption, step).value,
+      caption && !this.view.hidesOutcome && this.stage.frames.at(caption, step).value,
       !hidesNote && note,
     );
     return this.board.hides("numbers") ? text.replace(NUMBER, "?") : text;

@@ -29,7 +29,10 @@ export function accuracyCaption(confusion) {
   const right = sum(confusion.filter((_, cell) => cell % (classes + 1) === 0));
   const total = sum(confusion);
   const counts = `${right.toLocaleString("en")} of ${total.toLocaleString("en")}`;
-  return `accuracy ${((100 * right) / total).toFixed(1)}% (${counts})`;
+  const percent = 100 * (right / total);
+  // Python rounds an exact half to the even digit, so 81.25 is 81.2 there.
+  const rounded = percent % 1 === 0.25 ? percent - 0.05 : percent;
+  return `accuracy ${rounded.toFixed(1)}% (${counts})`;
 }
 
 /** In place of the verdict, which needs the core. @param {import("../model/descent.js").Run & {rate: number}} run */

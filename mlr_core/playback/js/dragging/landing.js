@@ -43,6 +43,7 @@ export class Landing {
     const [ownRate, height] = view.stage.frames.at(this.spec.series, step).value;
     const rate = this.heldRate ?? ownRate;
     cover(this.sheet, view);
+    this.sheet.hidden = view.hidesOutcome;
     this.handle.place(inside([view.xaxis.c2p(rate), view.yaxis.c2p(height)], view), `learning rate ${rate}`);
   }
 

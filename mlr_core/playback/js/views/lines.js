@@ -49,10 +49,15 @@ export class LinesView extends View {
   /** @returns {Mover[]} each with its points */
   get movers() {
     const { traces } = this;
-    return (this.spec.movers ?? []).map((mover) => {
+    const shown = (this.spec.movers ?? []).filter((mover) => !(mover.isOutcome && this.hidesOutcome));
+    return shown.map((mover) => {
       const { x, y } = traces[mover.trace] ?? this.previewedPath(mover) ?? mover;
       return { ...mover, x, y };
     });
+  }
+
+  get hidesOutcome() {
+    return this.stage.board.hides("future") && this.spec.movers?.some((mover) => mover.isOutcome);
   }
 
   get cursor() {
@@ -98,7 +103,7 @@ export class LinesView extends View {
   /** The figure without its movers. @param {number} step */
   still(step) {
     const { data, layout } = this.spec.figure;
-    if (!this.stage.board.hides("future")) return { data, layout };
+    if (!this.stage.board.hides("future") || this.hidesOutcome) return { data, layout };
     const isAhead = (_, n) => this.movers.some(({ kind, trace }) => kind === "trail" && trace === n);
     if (!this.cursor)
       return { data: data.filter((trace, n) => !isAhead(trace, n)), layout: deepened(layout) };
