@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from mlr_core.data.dataset import Dataset, labels_of
+from mlr_core.data.dataset import Dataset, labels_of, lines_of, with_lines
 
 
 def columns(data: Dataset, *chosen: int) -> Dataset:
@@ -24,4 +24,5 @@ def principal_components(data: Dataset) -> Dataset:
     axes *= np.sign(axes[np.abs(axes).round(9).argmax(axis=0), [0, 1]])
     shares = np.abs(variances[:-3:-1]) / (variances.sum() or 1.0)
     names = [f"PC{index + 1} ({share:.0%} of variance)" for index, share in enumerate(shares)]
-    return Dataset(scaled @ axes, labels_of(data), names, notes=data.notes, counts=data.counts)
+    projected = Dataset(scaled @ axes, labels_of(data), names, notes=data.notes, counts=data.counts)
+    return with_lines(projected, lines_of(data))

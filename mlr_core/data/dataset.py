@@ -62,7 +62,7 @@ class Dataset:
             raise DataError(f"There are {len(names)} names for {points.shape[1]} features. Give one each.")
         # These are the columns of a DataFrame that was made from an array.
         numbering = tuple(map(str, range(len(names))))
-        notes = notes or wild_notes(points, names, "Row", range(len(points)))
+        notes = notes or wild_notes(points, names, "Row", range(len(points)), remedy="remove the row")
         vars(self).update(
             X=points,
             y=y,
@@ -73,6 +73,7 @@ class Dataset:
             counts=None if counts is None else _checked_counts(counts, len(points)),
             _recipe=Recipe.of_numbers(names, is_named=given is not None and names != numbering),
             _class_values=given_classes,
+            _lines=None,
         )
 
     def __len__(self) -> int:
@@ -84,10 +85,23 @@ class Dataset:
 
 def subset(data: Dataset, rows: Ints, counts: Ints | None = None) -> Dataset:
     """Some rows, under the same classes even if one has no row left. `counts` replace those of all rows."""
-    part, each = copy.copy(data), data.counts if counts is None else counts
-    vars(part).update(X=frozen(data.X.T.take(rows, axis=1).T), y=frozen(data.y[rows]))
-    vars(part)["counts"] = None if each is None else frozen(each[rows])
-    return part
+    all_counts = data.counts if counts is None else counts
+    lines = lines_of(data)
+    return _changed(
+        data,
+        # Taking from the transpose keeps each feature's values together in memory, as `Dataset` has them.
+        X=frozen(data.X.T.take(rows, axis=1).T),
+        y=frozen(data.y[rows]),
+        counts=None if all_counts is None else frozen(all_counts[rows]),
+        _lines=None if lines is None else lines[rows],
+    )
+
+
+def _changed(data: Dataset, **attributes: Any) -> Dataset:
+    """A copy with other attributes. They are set through `vars`, because the class is frozen."""
+    changed = copy.copy(data)
+    vars(changed).update(attributes)
+    return changed
 
 
 def are_same(one: Dataset, other: Dataset) -> bool:
@@ -108,17 +122,23 @@ def class_values(data: Dataset) -> NDArray[Any]:
 
 
 def with_class_values(data: Dataset, values: Sequence[object]) -> Dataset:
-    valued = copy.copy(data)
-    vars(valued)["_class_values"] = frozen(np.array(values))
-    return valued
+    return _changed(data, _class_values=frozen(np.array(values)))
+
+
+def lines_of(data: Dataset) -> Ints | None:
+    """Each row's line in the file that it was read from, or None if the data did not come from a file."""
+    lines: Ints | None = vars(data)["_lines"]
+    return lines
+
+
+def with_lines(data: Dataset, lines: Ints | None) -> Dataset:
+    return _changed(data, _lines=lines)
 
 
 def with_recipe(data: Dataset, recipe: Recipe) -> Dataset:
     if tuple(recipe.features) != data.feature_names:
         raise DataError("The columns and their levels do not match the features.")
-    coded = copy.copy(data)
-    vars(coded)["_recipe"] = recipe
-    return coded
+    return _changed(data, _recipe=recipe)
 
 
 def check_classes(labels: Sequence[str], trained_on: Dataset) -> None:
@@ -129,15 +149,13 @@ def check_classes(labels: Sequence[str], trained_on: Dataset) -> None:
 def like(trained_on: Dataset, X: Floats, labels: Sequence[str], counts: Ints | Floats | None) -> Dataset:
     """Other rows under the training data's features and classes. They may all be of one class."""
     check_classes(labels, trained_on)
-    position, rows = {name: at for at, name in enumerate(trained_on.classes)}, copy.copy(trained_on)
-    vars(rows).update(X=frozen(X), y=frozen(np.array([position[name] for name in labels])), counts=counts)
-    return rows
+    position = {name: at for at, name in enumerate(trained_on.classes)}
+    y = np.array([position[name] for name in labels])
+    return _changed(trained_on, X=frozen(X), y=frozen(y), counts=counts, _lines=None)
 
 
 def with_notes(data: Dataset, notes: Sequence[str], label_name: str | None = None) -> Dataset:
-    noted = copy.copy(data)
-    vars(noted).update(notes=tuple(notes), label_name=label_name or data.label_name)
-    return noted
+    return _changed(data, notes=tuple(notes), label_name=label_name or data.label_name)
 
 
 def labels_of(data: Dataset) -> list[str]:

@@ -6,35 +6,50 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Mask
 
-# In widths of the column's middle 80%.
+# A value is wild if it is this many widths of its column's middle 80% away from the centre.
 _FAR = 20
+_USUAL_CODES = (99, 999, 9999, -9, -99, -999)
+MARK_AS_MISSING = (
+    "mark it as missing under “Counts, categories and missing values” (in Python, with missing=)"
+)
 
 
 def wild_cells(X: Floats) -> Mask:
     low, high = np.quantile(X, [0.1, 0.9], axis=0, method="nearest")
-    wild: Mask = (high > low) & (np.abs(X - (low + high) / 2) > _FAR * (high - low))
+    centre = (low + high) / 2
+    width = high - low
+    wild: Mask = (width > 0) & (np.abs(X - centre) > _FAR * width)
     return wild
 
 
-def wild_notes(X: Floats, names: Sequence[str], unit: str, numbers: Sequence[int]) -> list[str]:
-    """`numbers` says which `unit`, such as a line of a file, each row is."""
+def wild_notes(
+    X: Floats, names: Sequence[str], unit: str, numbers: Sequence[int], remedy: str = MARK_AS_MISSING
+) -> list[str]:
+    """A note on the first wild value, if any. It calls a row by `unit` and its number, as in “Line 7”."""
     rows, columns = np.nonzero(wild_cells(X))
     if not len(rows):
         return []
+    row = rows[0]
+    column = columns[0]
     others = f" ({len(rows) - 1:,} more like it)" if len(rows) > 1 else ""
     return [
-        f"{unit} {numbers[rows[0]]} has “{names[columns[0]]}” = {X[rows[0], columns[0]]:g}, far from all the "
-        f"rest{others}. A number such as 9999 usually means missing: if so, mark it as missing."
+        f"{unit} {numbers[row]} has “{names[column]}” = {X[row, column]:g}, far from all the "
+        f"rest{others}. A number such as 9999 usually means missing: if so, {remedy}."
     ]
 
 
 def on_codes(values: Floats, name: str) -> list[str]:
-    """Such a code can be too common to count as wild."""
-    for code in (99, 999, 9999, -9, -99, -999):
-        rows, others = int((values == code).sum()), values[values != code]
-        if rows > 1 and len(others) > rows and np.abs(others - code).min() > 2 * np.ptp(others) > 0:
+    """A note on a usual code for “no answer”, such as 99, which can be too common to count as wild."""
+    for code in _USUAL_CODES:
+        others = values[values != code]
+        rows = len(values) - len(others)
+        if not 1 < rows < len(others):
+            continue
+        distance = np.abs(others - code).min()
+        spread = np.ptp(others)
+        if spread > 0 and distance > 2 * spread:
             return [
-                f"“{name}” is {code} in {rows:,} rows, far from its other values. If that means “no answer”, "
-                "mark it as missing."
+                f"“{name}” is {code} in {rows:,} rows, far from its other values. "
+                f"If that means “no answer”, {MARK_AS_MISSING}."
             ]
     return []

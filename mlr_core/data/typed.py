@@ -1,62 +1,72 @@
 """Small matrices and lists that someone typed or pasted."""
 
+import math
 import re
 
 import numpy as np
 
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import DataError
+from mlr_core.data.number_grammar import DecimalMark, typed_value
 
-# Four times the largest W, at full precision.
+# This is enough for four times the largest W, at full precision.
 MOST_CHARACTERS = 100_000
-# `*+` and `++` never give back what they have matched, which keeps a long cell from taking quadratic time.
-_DECIMAL = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]{1,2})?"
-_NUMBER = re.compile(f"({_DECIMAL})(?:/({_DECIMAL}))?")
-_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]*)?")
-_DASHES = str.maketrans("−–—‐‑‒", "------")
-# What numpy, PyTorch and MATLAB print around the numbers.
-_WRAPPING = re.compile(r"^\s*+\w++\s*+=|\b(\w++\.)?(array|matrix|tensor)\b|,\s*+dtype\s*+=\s*+[\w.'\"]+")
+_LONGEST_NAME = 100
+_DASHES_TO_MINUS = str.maketrans("−–—‐‑‒", "------")
+# R Markdown and reprex begin each line of output with one of these.
+OUTPUT_PREFIX = re.compile(r"(?m)^[ \t]*+(?:##|#>)")
+# What programs print around the numbers.
+_WRAPPINGS = (
+    r"^\s*+\w++\s*+=",  # W =
+    r"\b(\w++\.)?(array|matrix|tensor)\b",  # np.array
+    r",\s*+dtype\s*+=\s*+[\w.'\"]+",  # , dtype=float32
+    r"\[,[0-9]++\]",  # R's heading of a column, [,1]
+    r"\[[0-9]++,\](?=[ \t]++[^\s\[\],])",  # R's name of a row, [1,]
+)
+_WRAPPING = re.compile("|".join(_WRAPPINGS))
+_BRACKETS_BETWEEN_ROWS = re.compile(r"[\])]\s*+[,;]?\s*+[\[(]")
+_BRACKET = re.compile(r"[\[\]()]")
+_FRACTION_BAR = re.compile(r"(?<=[0-9]) ?/ ?(?=[0-9])")
+# A semicolon, spaces, or a comma with a space beside it.
+_SEPARATOR = re.compile(r"\s*[;,]\s+|\s*;|\s+,?")
+_NO_NUMBERS = "There are no numbers. Type one row on each line."
 
 Rows = list[list[str]]
 
 
 def parse_matrix(text: str) -> Floats:
     """A row a line, or rows in brackets or between semicolons, as programs and lecture notes print them."""
-    return _with_either_mark(split_rows(text))
-
-
-def parse_numbers(text: str, count: int) -> list[float]:
-    """Where a single number is wanted, a comma in it cannot part two."""
     rows = split_rows(text)
-    if count == 1 and re.fullmatch(r"[-+−]?[0-9]++,[0-9]++", text.strip()):
-        rows = [[",".join(rows[0])]]
-    numbers: list[float] = _with_either_mark(rows).ravel().tolist()
-    return numbers
+    return to_numbers(rows, _decimal_mark(rows))
 
 
-def _with_either_mark(rows: Rows) -> Floats:
-    with_comma = [cell for row in rows for cell in row if "," in cell]
-    if not with_comma or any("." in cell for row in rows for cell in row):
-        return to_numbers(rows, decimal_comma=False)
-    if all(map(_THOUSANDS.fullmatch, with_comma)):
-        cell = with_comma[0]
-        remedy = f"Write {cell.replace(',', '')} for thousands"
-        if cell.count(",") == 1:
-            remedy += f", or {cell.replace(',', '.')} for decimals"
-        raise DataError(f"The comma in “{cell}” could mark decimals or thousands. {remedy}.")
-    return to_numbers(rows, decimal_comma=True)
+def _decimal_mark(rows: Rows) -> DecimalMark:
+    """Commas are decimal marks if no cell has a point, and some comma cannot separate thousands."""
+    cells = [cell for row in rows for cell in row]
+    with_comma = [cell for cell in cells if "," in cell]
+    if not with_comma or any("." in cell for cell in cells):
+        return "."
+    if not all(map(is_number, with_comma)):
+        return ","
+    cell = with_comma[0]
+    remedy = f"Write {cell.replace(',', '')} for thousands"
+    if cell.count(",") == 1:
+        remedy += f", or {cell.replace(',', '.')} for decimals"
+    raise DataError(f"The comma in “{cell}” could mark decimals or thousands. {remedy}.")
 
 
 def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell) or _THOUSANDS.fullmatch(cell))
+    """Whether the cell is a number or a fraction, taking a point for the decimal mark."""
+    return typed_value(cell, ".") is not None
 
 
 def parse_names(text: str, classes: int) -> tuple[tuple[str, ...], list[str]]:
     """At most `classes` names, and a remark if there were more or fewer."""
     names = [line.strip() for line in text.splitlines() if line.strip()]
     if len(names) != classes:
-        names = [name.strip(" '\"") for name in re.split(r"[\n\t,;]", text.strip().strip("[]"))]
-    names = [name.rstrip(",;").strip()[:100] for name in names if name.strip(" ,;")]
+        listed = re.split(r"[\n\t,;]", text.strip().strip("[]"))
+        names = [name.strip(" '\"") for name in listed]
+    names = [name.rstrip(",;").strip()[:_LONGEST_NAME] for name in names if name.strip(" ,;")]
     if len(set(names)) < len(names):
         raise DataError("Two classes have the same name. Give each its own.")
     if len(names) in (0, classes):
@@ -67,50 +77,83 @@ def parse_names(text: str, classes: int) -> tuple[tuple[str, ...], list[str]]:
 
 
 def split_rows(text: str) -> Rows:
-    if len(text) > MOST_CHARACTERS:
-        raise DataError(f"That is over {MOST_CHARACTERS:,} characters. Give the numbers alone.")
-    text = _WRAPPING.sub(" ", text.translate(_DASHES))
-    text = re.sub(r"[\])]\s*+[,;]?\s*+[\[(]", "\n", text)
-    stripped = (line.strip(" \t,;") for line in re.sub(r"[\[\]()]", " ", text).splitlines())
-    lines = [re.sub(r"(?<=[0-9]) ?/ ?(?=[0-9])", "/", line) for line in stripped if line]
+    """The cells of a matrix. Within a single line, semicolons end the rows, as in MATLAB."""
+    lines = _bare_lines(text)
     if len(lines) == 1:
         lines = [line.strip(" \t,") for line in lines[0].split(";")]
     if not lines:
-        raise DataError("There are no numbers. Type one row on each line.")
-    # Where anything else parts the numbers, a comma between digits is inside one.
-    return [re.split(r"\s*[;,]\s+|\s*;|\s+,?" if re.search(r"[\s;]", line) else ",", line) for line in lines]
+        raise DataError(_NO_NUMBERS)
+    return [_split_line(line) for line in lines]
 
 
-def to_numbers(rows: Rows, decimal_comma: bool) -> Floats:
-    if not rows[0]:
-        raise DataError("There are no numbers. Type one row on each line.")
+def split_point(text: str, count: int) -> list[str]:
+    """The cells of one point, which should have `count` of them."""
+    line = " ".join(_bare_lines(text))
+    if not line:
+        return []
+    if ";" in line or "\t" in line:
+        return [cell.strip(" ,") for cell in re.split("[;\t]", line)]
+    if count == 1:
+        # Only one number is wanted, so a comma is a part of it.
+        return [line]
+    cells = _split_line(line)
+    _refuse_split_thousands(cells, row_number=1)
+    return cells
+
+
+def _bare_lines(text: str) -> list[str]:
+    """The lines that hold anything, without the brackets and words that programs print around numbers."""
+    if len(text) > MOST_CHARACTERS:
+        raise DataError(f"That is over {MOST_CHARACTERS:,} characters. Give the numbers alone.")
+    text = text.translate(_DASHES_TO_MINUS)
+    text = OUTPUT_PREFIX.sub("", text)
+    text = _WRAPPING.sub(" ", text)
+    text = _BRACKETS_BETWEEN_ROWS.sub("\n", text)
+    text = _BRACKET.sub(" ", text)
+    text = _FRACTION_BAR.sub("/", text)
+    lines = [line.strip(" \t,;") for line in text.splitlines()]
+    return [line for line in lines if line]
+
+
+def _split_line(line: str) -> list[str]:
+    """Where spaces or semicolons separate the numbers, a comma between two digits is inside a number."""
+    if re.search(r"[\s;]", line):
+        return _SEPARATOR.split(line)
+    return line.split(",")
+
+
+def _refuse_split_thousands(cells: list[str], row_number: int) -> None:
+    """A cell such as 000 is most likely the end of a number such as 60,000."""
+    if any(re.fullmatch("0[0-9][0-9]", cell) for cell in cells[1:]):
+        raise DataError(
+            f"The commas or spaces in row {row_number} could part numbers or mark thousands. Write each "
+            "number in one piece, such as 60000."
+        )
+
+
+def to_numbers(rows: Rows, decimal: DecimalMark) -> Floats:
+    width = len(rows[0])
+    if not width:
+        raise DataError(_NO_NUMBERS)
     for number, row in enumerate(rows, start=1):
-        if any(re.fullmatch("0[0-9][0-9]", cell) for cell in row[1:]):
-            raise DataError(
-                f"The commas or spaces in row {number} could part numbers or mark thousands. Write each "
-                "number in one piece, such as 60000."
-            )
-        if len(row) != len(rows[0]):
-            raise DataError(
-                f"Row {number} has {len(row)} numbers but row 1 has {len(rows[0])}. Make them equal."
-            )
-    return np.array([[_value(cell, n, decimal_comma) for cell in row] for n, row in enumerate(rows, start=1)])
+        _refuse_split_thousands(row, number)
+        if len(row) != width:
+            raise DataError(f"Row {number} has {len(row)} numbers but row 1 has {width}. Make them equal.")
+    values = []
+    for number, row in enumerate(rows, start=1):
+        values.append([_value(cell, number, decimal) for cell in row])
+    return np.array(values)
 
 
-def _value(cell: str, row: int, decimal_comma: bool) -> float:
-    plain = cell
-    if decimal_comma:
-        plain = cell.replace(",", ".")
-    elif _THOUSANDS.fullmatch(cell):
-        plain = cell.replace(",", "")
-    match = _NUMBER.fullmatch(plain)
-    if not match or float(match[2] or 1) == 0:
-        raise DataError(f"“{cell[:20]}” in row {row} is not a number. Write the numbers alone.")
-    value = float(match[1]) / float(match[2] or 1)
-    if not np.isfinite(value):
-        raise DataError(f"“{cell[:20]}…” in row {row} is too large a number.")
+def _value(cell: str, row_number: int, decimal: DecimalMark) -> float:
+    value = typed_value(cell, decimal)
+    if value is None:
+        raise DataError(f"“{cell[:20]}” in row {row_number} is not a number. Write the numbers alone.")
+    if not math.isfinite(value):
+        raise DataError(f"“{cell[:20]}…” in row {row_number} is too large a number.")
     return value
 
 
 def format_matrix(matrix: Floats, digits: int = 13) -> str:
-    return "\n".join("   ".join(f"{value:z.{digits}g}" for value in row) for row in matrix)
+    lines = ["   ".join(f"{value:z.{digits}g}" for value in row) for row in matrix]
+    return "\n".join(lines)

@@ -11,7 +11,7 @@ import numpy as np
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_CLASSES
-from mlr_core.data.typed import MOST_CHARACTERS, Rows, is_number, split_rows, to_numbers
+from mlr_core.data.typed import MOST_CHARACTERS, OUTPUT_PREFIX, Rows, is_number, split_rows, to_numbers
 
 Axis = Literal["true", "predicted"]
 _AXIS_WORDS: dict[Axis, re.Pattern[str]] = {
@@ -20,6 +20,10 @@ _AXIS_WORDS: dict[Axis, re.Pattern[str]] = {
 }
 _OTHER_AXIS: dict[Axis, Axis] = {"true": "predicted", "predicted": "true"}
 _MOST_TITLE_LINES = 3
+# R's caret prints statistics below the matrix, which begin with one of these lines.
+_CARET_STATISTICS = re.compile(r"(?m)^[ \t]*+(?:Overall Statistics|Accuracy :)")
+# A name with a dot in it, such as glm.pred, is that of a variable in R.
+_R_NAME = re.compile(r"\w++(\.\w++)++")
 
 
 class Counts(NamedTuple):
@@ -32,7 +36,7 @@ class Counts(NamedTuple):
     rows: Axis | None = None
 
 
-class _Layout(NamedTuple):
+class _Split(NamedTuple):
     """One way to part the cells: the line above the counts, the name before each row, and the counts."""
 
     heading: list[str]
@@ -41,64 +45,81 @@ class _Layout(NamedTuple):
 
 
 def parse_counts(text: str) -> Counts:
-    """The columns come in the order of the rows, whatever the order of their headings."""
-    # R's caret prints the statistics below the matrix.
-    rows = split_rows(re.split(r"(?m)^\s*+(?:Overall Statistics|Accuracy :)", text[: MOST_CHARACTERS + 1])[0])
+    """Read a confusion matrix. Its columns come in the order of its rows, whatever order they were in."""
+    if len(text) <= MOST_CHARACTERS:
+        text = OUTPUT_PREFIX.sub("", text)
+    rows = split_rows(_CARET_STATISTICS.split(text[: MOST_CHARACTERS + 1])[0])
     if len(rows) > 2 * MAX_CLASSES:
         raise DataError(f"The matrix has {len(rows):,} rows. Keep it to {MAX_CLASSES} classes.")
-    # pandas prints the title of the rows on a line of its own, below the heading.
-    is_title = len(rows) > 3 and len(rows[-1]) > 2 and not any(map(is_number, rows[1])) and len(rows[1]) == 1
-    row_title = rows.pop(1) if is_title and len(rows[0]) >= len(rows[-1]) - 1 and _has_names(rows) else []
-    for titles in range(min(_MOST_TITLE_LINES + 1, len(rows))):
-        if layout := next(filter(_is_square, _layouts(rows[titles:])), None):
-            found = _in_the_order_of_the_rows(layout)
-            return _with_axis(found, layout.heading, rows[titles - 1] if titles else [], row_title)
-        if any(map(is_number, rows[titles])):
+    row_title = rows.pop(1) if _has_row_title(rows) else []
+    # Try the matrix below no title, then below one line of title, and so on.
+    for title_lines in range(min(_MOST_TITLE_LINES + 1, len(rows))):
+        for split in _splits(rows[title_lines:]):
+            if _is_square(split):
+                title = rows[title_lines - 1] if title_lines else []
+                return _with_axis(_in_the_order_of_the_rows(split), split.heading, title, row_title)
+        if any(map(is_number, rows[title_lines])):
             break
-    # No layout is square, and this one's fault is the one to report.
+    # No split gives a square matrix. The plainest one is taken, so that its fault is the one reported.
     has_heading = len(rows) > 1 and not any(map(is_number, rows[0]))
-    return _without_totals(_with_words(rows[0], rows[1:]) if has_heading else _with_words([], rows))
+    plainest = _with_words(rows[0], rows[1:]) if has_heading else _with_words([], rows)
+    return _without_totals(plainest)
 
 
-def _has_names(rows: Rows) -> bool:
-    """Whether the first line names the rows' classes, as a heading does and a title does not."""
-    return rows[-1][0] in rows[0]
+def _has_row_title(rows: Rows) -> bool:
+    """Whether the second line is the title of the rows, which pandas prints below the heading."""
+    if len(rows) <= 3:
+        return False
+    heading, second, *_, last = rows
+    is_one_word = len(second) == 1 and not is_number(second[0])
+    heading_names_the_classes = last[0] in heading and len(heading) >= len(last) - 1
+    return is_one_word and len(last) > 2 and heading_names_the_classes
 
 
 def _axis_of(words: Sequence[str]) -> Axis | None:
-    """The first that the words name."""
-    parts = re.findall(r"y[_.]\w+|[^\W_]+", " ".join(words).casefold())
-    return next(
-        (axis for part in parts for axis, named in _AXIS_WORDS.items() if named.fullmatch(part)), None
-    )
+    """The first axis that any of the words names."""
+    for part in re.findall(r"y[_.]\w+|[^\W_]+", " ".join(words).casefold()):
+        for axis, pattern in _AXIS_WORDS.items():
+            if pattern.fullmatch(part):
+                return axis
+    return None
 
 
 def _with_axis(found: Counts, heading: list[str], title: list[str], row_title: list[str]) -> Counts:
-    """Finds what the rows are, from the rows' names, the corner, or the title above the columns."""
-    beginnings = [re.split(r"[ _:]+", label, maxsplit=1) for label in found.labels]
-    shared = {words[0].casefold() for words in beginnings}
-    if len(shared) == 1 and all(len(words) == 2 for words in beginnings) and (axis := _axis_of([*shared])):
-        return found._replace(labels=[words[1] for words in beginnings], rows=axis)
+    """Find what the rows are, from the rows' names, the corner, or the title above the columns."""
+    # Every row's name may begin with the same word, as in “Predicted cat” and “Predicted dog”.
+    names = [re.split(r"[ _:]+", label, maxsplit=1) for label in found.labels]
+    first_words = list({words[0].casefold() for words in names})
+    shares_first_word = len(first_words) == 1 and all(len(words) == 2 for words in names)
+    if shares_first_word and (axis := _axis_of(first_words)):
+        return found._replace(labels=[words[1] for words in names], rows=axis)
     others = [word for word in heading if word not in found.labels]
     axes = [axis for word in others if (axis := _axis_of([word]))]
     is_in_every_heading = len(axes) >= len(found.counts) and len(set(axes)) == 1
+    corner_names_both = len(set(axes)) == 2 or any("\\" in word or "/" in word for word in others)
+    # R's table() prints the name of the rows' variable in the corner.
+    corner_is_from_r = len(others) == 1 and _R_NAME.fullmatch(others[0])
     if row_title or is_in_every_heading:
-        of_rows, of_columns = _axis_of(row_title), _axis_of(others)
-    elif title or len(set(axes)) == 2 or any("\\" in word or "/" in word for word in others):
-        of_rows, of_columns = _axis_of(others), _axis_of(title)
+        of_rows = _axis_of(row_title)
+        of_columns = _axis_of(others)
+    elif title or corner_names_both or corner_is_from_r:
+        of_rows = _axis_of(others)
+        of_columns = _axis_of(title)
     else:
-        # A single word in the corner could be the title of either axis.
+        # Any other single word in the corner could be the title of either axis.
         return found
-    return found._replace(rows=of_rows or (of_columns and _OTHER_AXIS[of_columns]))
+    if of_columns and not of_rows:
+        of_rows = _OTHER_AXIS[of_columns]
+    return found._replace(rows=of_rows)
 
 
-def _in_the_order_of_the_rows(layout: _Layout) -> Counts:
-    counts, labels, remarks, _ = _without_totals(layout)
-    if not layout.heading:
+def _in_the_order_of_the_rows(split: _Split) -> Counts:
+    counts, labels, remarks, _ = _without_totals(split)
+    if not split.heading:
         return Counts(counts, labels, remarks)
     if not labels:
-        return Counts(counts, _names_in(layout.heading, len(layout.cells[0]))[: len(counts)], remarks)
-    places = _places(labels, layout.heading)
+        return Counts(counts, _names_in(split.heading, len(split.cells[0]))[: len(counts)], remarks)
+    places = _places(labels, split.heading)
     if not places:
         remark = "The headings are not the rows' names, so the columns are taken in the rows' order."
         return Counts(counts, labels, [*remarks, remark])
@@ -110,14 +131,14 @@ def _in_the_order_of_the_rows(layout: _Layout) -> Counts:
     return Counts(counts[:, columns], labels, remarks)
 
 
-def _layouts(rows: Rows) -> Iterator[_Layout]:
+def _splits(rows: Rows) -> Iterator[_Split]:
     """The plainest first. Numbers count as names only where the matrix is not square with them."""
     first, *body = rows
     firsts = [row[0] for row in body]
     yield _with_words([], rows)
     if len(body) > 1:
         if set(filter(is_number, firsts)) <= set(first) and len(set(firsts)) == len(firsts):
-            yield _Layout(first, firsts, [row[1:] for row in body])
+            yield _Split(first, firsts, [row[1:] for row in body])
         if not all(map(is_number, first)) or _is_numbering(first):
             yield _with_words(first, body)
 
@@ -126,10 +147,10 @@ def _is_numbering(cells: list[str]) -> bool:
     return any(cells == [str(n) for n in range(start, start + len(cells))] for start in (0, 1))
 
 
-def _with_words(heading: list[str], rows: Rows) -> _Layout:
+def _with_words(heading: list[str], rows: Rows) -> _Split:
     """A row's name ends with its last word. Names that would be equal, such as “Class”, take a number too."""
     if any(is_number(row[0]) or row[0][:1].isdigit() for row in rows):
-        return _Layout(heading, [], rows)
+        return _Split(heading, [], rows)
     ends = [1 + max(at for at, cell in enumerate(row) if at == 0 or cell[:1].isalpha()) for row in rows]
     words = [" ".join(row[:end]) for row, end in zip(rows, ends, strict=True)]
     uses, labels, cells = Counter(words), [], []
@@ -138,31 +159,31 @@ def _with_words(heading: list[str], rows: Rows) -> _Layout:
             end += 1
         labels.append(" ".join(row[:end]))
         cells.append(row[end:])
-    return _Layout(heading, labels, cells)
+    return _Split(heading, labels, cells)
 
 
-def _is_square(layout: _Layout) -> bool:
+def _is_square(split: _Split) -> bool:
     with suppress(DataError):
-        height, width = _without_totals(layout).counts.shape
+        height, width = _without_totals(split).counts.shape
         return bool(height == width > 1)
     return False
 
 
-def _without_totals(layout: _Layout) -> Counts:
-    for cell in (cell for row in layout.cells for cell in row):
+def _without_totals(split: _Split) -> Counts:
+    for cell in (cell for row in split.cells for cell in row):
         if re.fullmatch(r"[1-9][0-9]{0,2}\.[0-9]{3}", cell):
             raise DataError(
                 f"The point in “{cell}” could mark decimals or thousands. Write the count without it."
             )
-    counts = to_numbers(layout.cells, decimal_comma=False)
+    counts = to_numbers(split.cells, decimal=".")
     height, width = counts.shape
     row = height >= width and height > 2 and np.array_equal(counts[:-1].sum(axis=0), counts[-1])
     column = width >= height and width > 2 and np.array_equal(counts[:, :-1].sum(axis=1), counts[:, -1])
     if not (row or column) or height - row != width - column:
-        return Counts(counts, layout.labels, [])
+        return Counts(counts, split.labels, [])
     which = "row and column are" if row and column else "row is" if row else "column is"
     remark = f"The last {which} the totals, and not a class."
-    return Counts(counts[: height - row, : width - column], layout.labels[: height - row], [remark])
+    return Counts(counts[: height - row, : width - column], split.labels[: height - row], [remark])
 
 
 def _names_in(heading: list[str], columns: int) -> list[str]:

@@ -156,7 +156,7 @@ def test_codes_for_no_answer():
     assert "“mass” is 99 in 18 rows" in " ".join(read(frame).notes) and len(read(frame)) == 81
     for data in (read(frame, missing=[99]), read(frame.astype({"mass": float}), missing=99)):
         assert len(data) == 63 and data.X[:, 0].max() == 7
-    with pytest.raises(mlr.DataError, match="“mass” is missing"):
+    with pytest.raises(mlr.DataError, match="“mass” is 99, which stands for missing"):
         mlr.fit(data).classify(frame)
     by_column = read(frame.assign(girth=cycle(99, 5.5, 7)), missing={"mass": [99]})
     assert len(by_column) == 63 and by_column.X.max(axis=0).tolist() == [7, 99]

@@ -124,8 +124,11 @@ def test_an_ambiguous_number_is_asked_about_or_settled_by_its_neighbours():
         read(doubtful)
     assert read(doubtful, decimal=",").X[0, 0] == read(doubtful + "7;0,5;y\n").X[0, 0] == 1.25
     assert read(doubtful, decimal=".").X[0, 0] == read(doubtful + "1,000,000;5;y\n").X[0, 0] == 1250
-    with pytest.raises(mlr.DataError, match="ambiguous"):
-        read("a;b;kind\n1.250;3,5;x\n2.500;4,5;y\n")
+    with pytest.raises(mlr.DataError, match=r'decimal="," reads it as 1.25, and decimal="." as 1250'):
+        read(doubtful)
+    settled = read("a;b;kind\n1.250;3,5;x\n2.500;4,5;y\n")
+    assert settled.X.tolist() == [[1250, 3.5], [2500, 4.5]]
+    assert "“1.250” in “a” was read as 1250" in settled.notes[0]
 
 
 def test_columns_and_sheets_by_name_or_position(tmp_path):

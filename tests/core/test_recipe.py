@@ -114,11 +114,11 @@ ENGLISH = "wage,km,class\n" + "".join(f"{1 + n % 4}.{n % 9}5,{n % 7},{'ab'[n % 3
         ("wage;km\n30.000;2\n", [[30_000, 2]]),
         ("km;wage\n1,286;3.900\n \n2;5\n\n", [[3900, 1.286], [5, 2]]),
         ("wage\tkm\n3.900\t2,5\n", [[3900, 2.5]]),
-        ("wage,km\n3.900,2.5\n", [[3.9, 2.5]]),
+        ("wage,km\n3900,2.125\n4000,2.5\n", [[3900, 2.125], [4000, 2.5]]),
         (xlsx({"About": [["New rows"]], "Rows": [["wage", "km"], [3.125, 2]]}), [[3.125, 2]]),
     ],
 )
-def test_the_recipe_settles_a_number_unless_the_file_shows_another_style(content, points):
+def test_the_recipe_settles_a_number_unless_its_own_column_proves_another_mark(content, points):
     assert points_of(fitted(GERMAN, decimal=","), content, points)
 
 
@@ -179,3 +179,28 @@ def test_the_confusion_of_a_file_uses_its_counts(content, options):
 def test_new_rows_may_have_the_training_tables_own_kind_of_header(header):
     run = fitted(header + "".join(f"{n % 5}.5,{n % 7}.25,{'ab'[n % 2]}\n" for n in range(12)))
     assert points_of(run, f"{header}1.5,2.5,a\n", [[1.5, 2.5]])
+
+
+@pytest.mark.parametrize(
+    ("training", "content", "decimal", "point"),
+    [
+        # Another column's decimal point departs from the recipe.
+        (GERMAN, "wage;km\n3.900;2.5\n", ",", [3900, 2.5]),
+        (GERMAN, "wage,km\n3.900,2.5\n", ",", [3900, 2.5]),
+        # The recipe's reading is far from the training values, and the other one is not.
+        (GERMAN, "wage;km\n3900;2.500\n", ".", [3900, 2.5]),
+        (ENGLISH, 'wage,km\n"3,125",2\n', ",", [3.125, 2]),
+    ],
+)
+def test_a_reading_that_something_speaks_against_is_not_taken_silently(training, content, decimal, point):
+    run = fitted(training)
+    with pytest.raises(mlr.DataError, match=r'is ambiguous.*decimal="," reads it as'):
+        run.predict(io.BytesIO(content.encode()))
+    assert points_of(run, content, [point], decimal=decimal)
+
+
+def test_several_faults_are_counted_and_a_missing_code_is_named():
+    run = fitted(ENGLISH, missing={"km": [99]})
+    wanted = "2 rows have a fault. On line 2, “km” is 99, which stands for missing. On line 4, “wage” is"
+    with pytest.raises(mlr.DataError, match=wanted):
+        run.predict(io.BytesIO(b"wage,km\n3,99\n3,4\n,4\n"))

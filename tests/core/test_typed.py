@@ -35,6 +35,7 @@ def test_weights(text):
         ("1,000, 5\n20, 300", False),
         ("1000,5\n20,300", False),
         ("[1,000 5; 20 300]", False),
+        ("     [,1] [,2]\n[1,] 1000    5\n[2,]   20  300", False),
         ("1,000\t5\t1,005\n20\t300\t320\n1,020\t305\t1,325", True),
         ("1000 5\n20 300\n1020 305", True),
         ("1000 5 1005\n20 300 320", True),
@@ -143,6 +144,9 @@ def test_a_wrong_number_of_names_is_said_and_a_name_may_hold_a_comma():
         ("predicted \\ true cat dog\ncat 5 1\ndog 2 7", "predicted"),
         ("Predicted cat dog\ncat 5 1\ndog 2 7", None),
         ("cat dog\ncat 5 1\ndog 2 7", None),
+        ("glm.pred cat dog\n  cat 5 1\n  dog 2 7", "predicted"),
+        ("##         Direction\n## glm.pred cat dog\n##     cat 5 1\n##     dog 2 7", "predicted"),
+        ("## \n##       cat dog\n##   cat 5 1\n##   dog 2 7\n## \n##   Accuracy : 0.8", None),
     ],
 )
 def test_the_words_around_the_counts_say_what_the_rows_are(text, rows):

@@ -8,6 +8,7 @@ from sklearn.metrics import confusion_matrix
 
 import mlr_core as mlr
 from mlr_core.plots.theme import decimals
+from mlr_core.screens.blocks import Button
 from tests.screens.viewer import Viewer
 
 
@@ -99,7 +100,7 @@ def test_one_click_gives_a_textbooks_coefficients_and_a_typed_point_its_predicti
     assert "Give 2 numbers" in viewer.tab("Predict").type("A point", "1 2 3").errors
     viewer.type("A point", "-1, 0.5")
     assert viewer.marked("Prediction") == [decimals(run.predict_proba([[-1, 0.5]]).max())]
-    assert viewer.download("Predictions for the data in use").count(b"\n") == 301
+    assert viewer.download("Download predictions for the data in use").count(b"\n") == 301
 
 
 def test_rows_that_say_predicted_are_scored_as_predictions_whatever_the_switch():
@@ -111,3 +112,19 @@ def test_rows_that_say_predicted_are_scored_as_predictions_whatever_the_switch()
         "Predicted",
     )
     assert viewer.set("Rows are", "True").click("Work out the scores").visitor.experiment.typed == e.typed
+
+
+def test_bare_counts_say_how_their_rows_were_taken_after_a_paste_has_set_the_switch():
+    viewer = score(Viewer("evaluate", "tab=typed"), "glm.pred Down Up\nDown 145 141\nUp 457 507")
+    assert viewer.visitor.experiment.typed == ((145, 457), (141, 507))
+    assert "The rows are taken as the predicted classes" in score(viewer, "5 1\n2 7").text
+
+
+def test_the_refit_is_offered_only_while_it_would_change_something():
+    def is_offered(viewer):
+        return "Fit all rows to the optimum" in [button.label for button in viewer.all(Button)]
+
+    viewer = Viewer("evaluate", "tab=coefficients")
+    assert not is_offered(viewer.click("Fit all rows to the optimum"))
+    assert not is_offered(Viewer("evaluate", "tab=coefficients&solver=newton&test_share=0"))
+    assert is_offered(Viewer("evaluate", "tab=coefficients&solver=newton&test_share=0&step=1"))

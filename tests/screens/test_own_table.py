@@ -67,11 +67,14 @@ def test_a_category_is_a_menu_and_a_file_of_new_rows_comes_back_predicted(viewer
     assert "no column “region”" in viewer.upload("soil,rain\nloam,70\n", label=NEW_ROWS).errors
     viewer.upload("plot;region;soil;rain\n=1+1;3;Loam;70,0\nB;3;silt;70\nC;1;clay;99\n", "new.csv", NEW_ROWS)
     assert "“new.csv”: 1 of 3 rows predicted" in viewer.text and "On line 3, “soil” is “silt”" in viewer.text
-    predicted = pd.read_csv(io.BytesIO(viewer.download("Predictions for the new rows")))
+    predicted = pd.read_csv(io.BytesIO(viewer.download("Download predictions for the new rows")))
     assert predicted.iloc[0, 5:8].tolist() == pytest.approx(RUN.predict_proba(point)[0], rel=1e-6)
     assert predicted["rain"].tolist() == [70, 70, 99]
     assert predicted["plot"][0] == "'=1+1" and predicted["predicted"].isna().tolist() == [False, True, True]
-    assert pd.read_csv(io.BytesIO(viewer.download("Predictions for the data in use"))).columns[1] == "soil"
+    assert (
+        pd.read_csv(io.BytesIO(viewer.download("Download predictions for the data in use"))).columns[1]
+        == "soil"
+    )
 
 
 def test_experiments_lessons_and_the_tabs_storage_carry_the_columns(viewer):
@@ -140,7 +143,7 @@ def test_a_missing_code_can_hold_for_one_column_also_in_a_saved_experiment():
     assert viewer.visitor.lab.data.X.tolist() == [[99, 1.5], [40, 2.5], [50, 3.5]]
     opened = Viewer().upload(viewer.download("Save experiment")).visit("evaluate", "predict")
     opened.upload("age,km\n99,2\n30,99\n", "new.csv", NEW_ROWS)
-    assert "1 of 2 rows predicted" in opened.text and "On line 3, “km” is missing" in opened.text
+    assert "1 of 2 rows predicted" in opened.text and "On line 3, “km” is 99, which" in opened.text
 
 
 def test_new_rows_follow_the_recipe_of_a_saved_experiment_and_another_style_can_be_chosen():
@@ -150,7 +153,9 @@ def test_new_rows_follow_the_recipe_of_a_saved_experiment_and_another_style_can_
     viewer = Viewer().upload(viewer.download("Save experiment")).visit("evaluate", "predict")
 
     def prices():
-        return pd.read_csv(io.BytesIO(viewer.download("Predictions for the new rows")))["цена"].tolist()
+        return pd.read_csv(io.BytesIO(viewer.download("Download predictions for the new rows")))[
+            "цена"
+        ].tolist()
 
     viewer.upload("цена;km\n30.000;2\n3.900;\n".encode("cp1251"), "new.csv", NEW_ROWS)
     assert "1 of 2 rows predicted" in viewer.text and prices()[0] == 30_000

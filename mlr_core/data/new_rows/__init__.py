@@ -1,7 +1,7 @@
 """Rows that a fit has not seen, read by its training table's recipe.
 
 Every row in gives one row out, or a named fault. `sources` and `files` find the columns, `matching` pairs
-them with the fit's, and `features` turns them into numbers.
+them with the fit's, and `features` turns them into features, with `numbers` for the columns of numbers.
 """
 
 from typing import Any
@@ -21,17 +21,22 @@ from mlr_core.data.dataset import (
 from mlr_core.data.labels import named
 from mlr_core.data.new_rows import features, matching
 from mlr_core.data.new_rows.sources import Columns, FileOptions, columns_of
+from mlr_core.data.number_grammar import naming_the_decimal_option
 from mlr_core.data.wording import quoted
 
 
+@naming_the_decimal_option()
 def points(rows: Any, trained_on: Dataset, options: FileOptions) -> Floats:
-    """N×D. It raises a DataError that names the first row that cannot be used."""
+    """The rows' features, N×D. If some rows cannot be used, a DataError names the first few."""
     columns = columns_of(rows, trained_on, options)
-    return _of_array(rows, trained_on) if columns is None else _usable(columns, trained_on)
+    if columns is None:
+        return _of_array(rows, trained_on)
+    return _usable(columns, trained_on)
 
 
+@naming_the_decimal_option()
 def labelled(rows: Any, trained_on: Dataset, options: FileOptions) -> Dataset:
-    """As `points`, and with labels that are positions in the training data's classes."""
+    """The rows' features as `points` gives them, with their labels under the training data's classes."""
     if isinstance(rows, Dataset):
         check_classes(rows.classes, trained_on)
         return like(trained_on, points(rows, trained_on, options), labels_of(rows), rows.counts)
@@ -39,38 +44,45 @@ def labelled(rows: Any, trained_on: Dataset, options: FileOptions) -> Dataset:
     if columns is None:
         raise TypeError(f"The rows must be a Dataset, a DataFrame or a file, not a {type(rows).__name__}.")
     X = _usable(columns, trained_on)
-    counted = recipe_of(trained_on).count_columns
-    if len(counted) > 1:
-        labels = np.tile(np.array(counted, dtype=object), (len(X), 1))
-        counts = np.column_stack([features.counts(columns, name, trained_on) for name in counted])
+    count_columns = recipe_of(trained_on).count_columns
+    # `labels` and `counts` have a column for each class if the table counts by class, and otherwise one.
+    if len(count_columns) > 1:
+        labels = np.tile(np.array(count_columns, dtype=object), (len(X), 1))
+        counts = np.column_stack([features.counts(columns, name, trained_on) for name in count_columns])
     else:
         labels = np.array(_labels(columns, trained_on), dtype=object)[:, None]
-        # Scores count a weighted row once. So they do a row of a table that has no column of counts.
-        has_counts = counted and not has_weights(trained_on) and named(columns.names, counted[0]) is not None
-        counts = (
-            features.counts(columns, counted[0], trained_on)[:, None] if has_counts else np.ones((len(X), 1))
-        )
-    at, own = np.nonzero(counts)
-    if not len(at):
+        counts = _row_counts(columns, trained_on)[:, None]
+    is_counted = counts > 0
+    if not is_counted.any():
         raise DataError("Every count is 0, so there is nothing to score.")
-    each = counts[at, own]
-    is_whole = (each == each.round()).all() and not has_weights(trained_on)
-    return like(trained_on, X[at], labels[at, own].tolist(), each.astype(np.intp) if is_whole else None)
+    row_of_point, _ = np.nonzero(is_counted)
+    point_counts = counts[is_counted]
+    are_whole = (point_counts == point_counts.round()).all() and not has_weights(trained_on)
+    whole_counts = point_counts.astype(np.intp) if are_whole else None
+    return like(trained_on, X[row_of_point], labels[is_counted].tolist(), whole_counts)
+
+
+def _row_counts(columns: Columns, trained_on: Dataset) -> Floats:
+    """How often each row counts in the scores. A weighted row counts once, as does a row with no count."""
+    count_columns = recipe_of(trained_on).count_columns
+    if not count_columns or has_weights(trained_on) or named(columns.names, count_columns[0]) is None:
+        return np.ones(columns.rows)
+    return features.counts(columns, count_columns[0], trained_on)
 
 
 def _labels(columns: Columns, trained_on: Dataset) -> list[str]:
+    """Each row's label, spelled as the training data spell that class."""
+    from mlr_core.data.new_rows.numbers import are_gaps
+
     at = matching.label_column(columns, trained_on)
     cells = columns.texts(at)
     name = columns.names[at]
     places = {cell: named(trained_on.classes, cell) for cell in set(cells)}
     unknown = [cell for cell, place in places.items() if place is None]
-    for cell, is_gap in zip(
-        unknown, features.are_gaps(unknown, recipe_of(trained_on).missing_for(name)), strict=True
-    ):
-        if is_gap:
-            raise DataError(
-                f"{columns.place(cells.index(cell))}, “{name}” is missing. Correct or remove that row."
-            )
+    is_gap = are_gaps(unknown, recipe_of(trained_on).missing_for(name))
+    if is_gap.any():
+        row = cells.index(unknown[is_gap.argmax()])
+        raise DataError(f"{columns.place(row)}, “{name}” is missing. Correct or remove that row.")
     spelled = {cell: cell if place is None else trained_on.classes[place] for cell, place in places.items()}
     return [spelled[cell] for cell in cells]
 
@@ -78,11 +90,8 @@ def _labels(columns: Columns, trained_on: Dataset) -> list[str]:
 def _usable(columns: Columns, trained_on: Dataset) -> Floats:
     X, faults = features.coded(columns, trained_on)
     if faults:
-        row = min(faults)
-        remedy = "Correct or remove that row."
-        if len(faults) > 1:
-            remedy = f"{len(faults):,} rows have such a fault. Correct or remove them."
-        raise DataError(f"{columns.place(row)}, {faults[row]}. {remedy}")
+        which = "that row" if len(faults) == 1 else "those rows"
+        raise DataError(f"{features.describe_faults(columns, faults)} Correct or remove {which}.")
     return X
 
 
@@ -98,7 +107,17 @@ def _of_array(rows: Any, trained_on: Dataset) -> Floats:
     if X.shape[1:] != (width,) or not np.isfinite(X).all():
         raise DataError(f"X has shape {X.shape}. Give finite numbers, N rows by {width} features.")
     for column, span in recipe.spans:
-        if (codes := recipe.missing_for(column.name)) and not column.levels:
-            for row in np.flatnonzero(features.are_codes(X[:, span.start], codes))[:1]:
-                raise DataError(f"In row {row}, “{column.name}” is missing. Correct or remove that row.")
+        codes = recipe.missing_for(column.name)
+        if codes and not column.levels:
+            _refuse_missing_codes(X[:, span.start], column.name, codes)
     return X
+
+
+def _refuse_missing_codes(values: Floats, name: str, codes: tuple[str, ...]) -> None:
+    from mlr_core.data.new_rows.numbers import are_codes, on_missing_code
+
+    is_code = are_codes(values, codes)
+    if is_code.any():
+        row = is_code.argmax()
+        fault = on_missing_code(name, f"{values[row]:.12g}")
+        raise DataError(f"In row {row}, {fault}. Correct or remove that row.")

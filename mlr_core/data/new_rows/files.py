@@ -9,10 +9,11 @@ from typing import NamedTuple
 from mlr_core.data.dataset import DataError, Dataset, recipe_of
 from mlr_core.data.labels import identity
 from mlr_core.data.new_rows.sources import Columns, FileOptions
+from mlr_core.data.number_grammar import DecimalMark, is_number
 from mlr_core.data.reading.files.delimited import Expected
 from mlr_core.data.reading.files.sheets import Sheets, read_sheets
 from mlr_core.data.reading.grid import Grid, to_grid
-from mlr_core.data.reading.numbers import MISSING, Decimal, is_number
+from mlr_core.data.reading.numbers import MISSING
 from mlr_core.data.reading.tables import declared
 from mlr_core.data.reading.tables.table import TextTable, headings_in, table_at
 from mlr_core.data.recipe import Recipe
@@ -48,7 +49,7 @@ def columns_in(sheets: Sheets, trained_on: Dataset, options: FileOptions) -> Col
     is_training_file = _is_training_table(grid, recipe)
     table = _as_in_training(grid, recipe) if is_training_file else _below_the_header(grid, recipe)
 
-    def decimal(name: str) -> Decimal | None:
+    def decimal(name: str) -> DecimalMark | None:
         return options.decimal or grid.decimal or (recipe.decimals.get(name) if is_training_file else None)
 
     empty_lines = set(grid.empty_lines)

@@ -43,8 +43,14 @@ class Columns:
         values = self.values(at)
         return values if isinstance(values, list) else list(map(cell_text, values.tolist()))
 
+    def row_name(self, row: int) -> str:
+        """A file's row goes by its line, and any other row by its position."""
+        return f"line {self.lines[row]}" if self.lines else f"row {row}"
+
     def place(self, row: int) -> str:
-        return f"On line {self.lines[row]}" if self.lines else f"In row {row}"
+        """The words that begin a sentence about a row."""
+        preposition = "On" if self.lines else "In"
+        return f"{preposition} {self.row_name(row)}"
 
 
 def columns_of(rows: Any, trained_on: Dataset, options: FileOptions) -> Columns | None:

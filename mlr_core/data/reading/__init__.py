@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeAlias
 
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.data.limits import MAX_MEGABYTES
+from mlr_core.data.number_grammar import naming_the_decimal_option
 from mlr_core.data.wording import quoted
 
 if TYPE_CHECKING:
@@ -77,7 +78,8 @@ def read_dataset(
             f"It is not plain which column is the label. It could be {quoted(names, 30)}. Name it, as in "
             f"label={names[0]!r}. If each class has a column of counts instead, name those in counts."
         )
-    return found.data
+    with naming_the_decimal_option():
+        return found.data
 
 
 def _listed(given: Any) -> list[Any]:

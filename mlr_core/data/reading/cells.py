@@ -7,21 +7,25 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Mask
 from mlr_core.data.dataset import DataError
+from mlr_core.data.number_grammar import DecimalMark, ambiguous, readings
 from mlr_core.data.reading import numbers
-from mlr_core.data.reading.numbers import Decimal
 from mlr_core.data.reading.tables.table import TextTable
 
+_IN_HUNDREDS = re.compile("[1-9][0-9][0-9]")
 _IN_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,][0-9]{3})+")
 
 
 def are_missing(cells: list[str], codes: Sequence[str]) -> Mask:
-    """`codes` are more ways to write a gap. 99 also stands for 99.0."""
-    gaps = np.fromiter(map(numbers.gap_marks(cells).union(codes).__contains__, cells), bool, len(cells))
-    values = numbers.parse(codes, ".")
-    return gaps | np.isin(numbers.parse(cells, "."), values) if np.isfinite(values).any() else gaps
+    """Which cells are gaps. `codes` are more ways to write one, and the code 99 also stands for 99.0."""
+    marks = numbers.gap_marks(cells).union(codes)
+    is_gap = np.array([cell in marks for cell in cells], dtype=bool)
+    code_values = numbers.parse(codes, ".")
+    if np.isfinite(code_values).any():
+        is_gap |= np.isin(numbers.parse(cells, "."), code_values)
+    return is_gap
 
 
-def decimal_mark_of_counts(table: TextTable, column: int, chosen: Decimal | None) -> Decimal | None:
+def decimal_mark_of_counts(table: TextTable, column: int, chosen: DecimalMark | None) -> DecimalMark | None:
     """Unless other cells show that these are weights, a mark before three digits parts thousands."""
     name, cells = table.names[column], table.cells.column(column)
     grouped = list(filter(_IN_THOUSANDS.fullmatch, cells))
@@ -34,7 +38,7 @@ def decimal_mark_of_counts(table: TextTable, column: int, chosen: Decimal | None
     return "," if "." in grouped[0] else "."
 
 
-def counts_in(table: TextTable, column: int, decimal: Decimal | None) -> Floats:
+def counts_in(table: TextTable, column: int, decimal: DecimalMark | None) -> Floats:
     """NaN where one is missing."""
     name, cells = table.names[column], table.cells.column(column)
     values = numbers.parse(cells, decimal or ".")
@@ -44,34 +48,41 @@ def counts_in(table: TextTable, column: int, decimal: Decimal | None) -> Floats:
     return values
 
 
-def decimal_mark(table: TextTable, column: int, chosen: Decimal | None, notes: list[str]) -> Decimal | None:
-    """None if the column's cells do not show it, and none of them depends on it."""
+def decimal_mark(
+    table: TextTable, column: int, chosen: DecimalMark | None, notes: list[str]
+) -> DecimalMark | None:
+    """The column's decimal mark, or None if its cells neither show one nor depend on one.
+
+    A cell such as 1,234 is settled by the other numbers in its column, and then by those of the whole table.
+    """
     if chosen or table.cells.decimal:
         return chosen or table.cells.decimal
+    name = table.names[column]
     cells = table.cells.column(column)
+    separator = table.cells.separator
     doubtful = numbers.with_two_readings(cells)
     marks = numbers.decimal_marks(cells)
     if not doubtful:
-        # The numbers of a sheet or a DataFrame have no style.
-        return marks.pop() if len(marks) == 1 and (table.cells.separator or "," in marks) else None
-    marks = marks or set().union(
-        *(numbers.decimal_marks(table.cells.column(other)) for other in table.numeric)
-    )
-    # With no comma anywhere, 1.234 means what it says.
-    if marks <= {"."} and (marks or not any("," in cell for cell in doubtful)):
-        separator = "" if marks else table.cells.separator
-        # Decimal commas go with semicolons, and beside 901 a 1.026 is then hardly about one.
-        if separator != ";" or not any(map(re.compile("[1-9][0-9][0-9]").fullmatch, cells)):
-            if separator:
-                notes.append(f"The point in “{doubtful[0]}” was read as a decimal mark, not as thousands.")
-            return "."
-    if marks == {","} and not any("." in cell for cell in doubtful):
-        return ","
-    raise ambiguous(doubtful[0], table.names[column], f"line {table.lines[cells.index(doubtful[0])]}")
-
-
-def ambiguous(cell: str, name: str, place: str) -> DataError:
-    return DataError(
-        f"“{cell}” in “{name}” ({place}) is ambiguous: its {'comma' if ',' in cell else 'point'} could mark "
-        "decimals or thousands. Choose the decimal mark."
-    )
+        # In a sheet or a DataFrame the points were written by this reader, so they show nobody's style.
+        is_persons_style = bool(separator) or "," in marks
+        return marks.pop() if len(marks) == 1 and is_persons_style else None
+    if not marks:
+        for other in table.numeric:
+            marks |= numbers.decimal_marks(table.cells.column(other))
+    with_point = [cell for cell in doubtful if "." in cell]
+    if marks == {","} and with_point:
+        example = with_point[0]
+        notes.append(
+            f"“{example}” in “{name}” was read as {readings(example)[',']}, "
+            "since other numbers have decimal commas."
+        )
+    if len(marks) == 1:
+        return marks.pop()
+    # Semicolons go with decimal commas, and beside 901 a 1.026 is then hardly a number near one.
+    suggests_thousands = separator == ";" and any(map(_IN_HUNDREDS.fullmatch, cells))
+    if marks or with_point != doubtful or suggests_thousands:
+        line = table.lines[cells.index(doubtful[0])]
+        raise ambiguous(doubtful[0], name, f"line {line}")
+    if separator:
+        notes.append(f"The point in “{doubtful[0]}” was read as a decimal mark, not as thousands.")
+    return "."

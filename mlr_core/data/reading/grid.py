@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from mlr_core.arrays import Ints, lazy
 from mlr_core.data.limits import SPARE_ROWS, check_shape
+from mlr_core.data.number_grammar import with_one_reading
 
 # No cell holds this: a line break within one is always "\n".
 CELL_END = "\r"
@@ -19,7 +20,6 @@ CELL_END = "\r"
 _CHUNK = 2_000
 _WIDE_DIGITS = str.maketrans("０１２３４５６７８９．－", "0123456789.-")
 _IN_SINGLE_QUOTES = re.compile(r"(?<![^\r])'([^\r\n]*)'\r")
-_THREE_DECIMALS = re.compile(r"^-?[1-9][0-9]{0,2}\.[0-9]{3}(?![0-9])")
 _SHEET_ERROR = re.compile(r"(?<![^\r])#[^\sa-z#]{3,}[!?]\r", re.ASCII)
 
 
@@ -145,8 +145,7 @@ def _plain(text: str) -> str:
 
 
 def cell_text(cell: object) -> str:
-    """The text of a number has only one reading: a last zero keeps 2.571 from being taken for thousands."""
+    """The text for a cell of a workbook or a DataFrame. A number's text needs no choice of decimal mark."""
     if isinstance(cell, float | np.floating):
-        text = str(cell).removesuffix(".0")
-        return _THREE_DECIMALS.sub(r"\g<0>0", text) if "." in text else text
+        return with_one_reading(str(cell).removesuffix(".0"))
     return str(cell).replace(CELL_END, "\n")

@@ -11,7 +11,8 @@ import numpy as np
 from mlr_core.data.dataset import DataError
 from mlr_core.data.labels import merge_spellings
 from mlr_core.data.limits import MAX_CLASSES, MAX_CLASSES_READ
-from mlr_core.data.reading.numbers import MISSING, gap_marks, has_unit, is_number, parse
+from mlr_core.data.number_grammar import is_number
+from mlr_core.data.reading.numbers import MISSING, gap_marks, has_unit, parse
 from mlr_core.data.reading.tables.table import TextTable
 from mlr_core.data.recipe import numbered_column
 from mlr_core.data.wording import quoted

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from mlr_core.data.dataset import DataError, Dataset, with_notes
 from mlr_core.data.limits import MAX_CODED_VALUES
+from mlr_core.data.number_grammar import DecimalMark
 from mlr_core.data.reading import guessing
 from mlr_core.data.reading.files.sheets import Sheets
 from mlr_core.data.reading.grid import Grid
-from mlr_core.data.reading.numbers import Decimal
 from mlr_core.data.reading.selection import Plan, Selection, select
 from mlr_core.data.reading.tables.table import TextTable, find_table
 from mlr_core.data.wording import describe_lines, quoted
@@ -23,7 +23,7 @@ class Choices(NamedTuple):
     header_line: int | None = None
     label: str | int | None = None
     features: Sequence[str | int] | None = None
-    decimal: Decimal | None = None
+    decimal: DecimalMark | None = None
     merge_spellings: bool = True
     left_out: Sequence[str] = ()
     max_features: int | None = 2

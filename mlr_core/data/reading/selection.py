@@ -18,22 +18,24 @@ from mlr_core.data.dataset import (
     in_class_order,
     on_declared_order,
     with_class_values,
+    with_lines,
     with_notes,
     with_recipe,
 )
 from mlr_core.data.labels import named
 from mlr_core.data.limits import MAX_CLASSES, MAX_CLASSES_READ, MAX_CODED_VALUES, MAX_LEVELS
+from mlr_core.data.number_grammar import DecimalMark, is_number
 from mlr_core.data.outliers import on_codes, wild_notes
 from mlr_core.data.reading import guessing
 from mlr_core.data.reading.cells import are_missing, counts_in, decimal_mark, decimal_mark_of_counts
-from mlr_core.data.reading.numbers import Decimal, is_number, parse
+from mlr_core.data.reading.numbers import parse
 from mlr_core.data.reading.tables.table import TextTable
 from mlr_core.data.recipe import Column, Recipe
 from mlr_core.data.wording import count_rows, describe_lines, quoted
 
 Reasons = NDArray[np.object_]
 # The decimal mark of each column of numbers, by its name. It is None where the column does not show one.
-Decimals = dict[str, Decimal | None]
+Decimals = dict[str, DecimalMark | None]
 
 
 class Plan(NamedTuple):
@@ -48,7 +50,7 @@ class Plan(NamedTuple):
     missing_in: Mapping[int, tuple[str, ...]] = {}
     classes: Sequence[object] | None = None
     left_out: Sequence[str] = ()
-    decimal: Decimal | None = None
+    decimal: DecimalMark | None = None
     merge_spellings: bool = True
     most_values: int = MAX_CODED_VALUES
     encoding: str = ""
@@ -88,6 +90,7 @@ def select(table: TextTable, plan: Plan) -> Selection:
     recipe = _recipe(table, plan, columns, decimals)
     each = counts[kept][rows, own] if plan.counts else None
     data = Dataset(X[rows], labels[kept][rows, own], recipe.features, counts=each, classes=plan.classes)
+    data = with_lines(data, np.array(table.lines)[kept][rows])
     if plan.label is not None and plan.label not in table.cells.text_columns:
         data = with_class_values(data, _as_values(data.classes))
     if plan.label is not None and plan.classes is None:

@@ -58,4 +58,4 @@ class NewRows(NamedTuple):
             columns = files.columns_in(sheets, trained_on, options)
             return columns, coded(columns, trained_on, _MOST_VALUES)
 
-        return cache.recall("new rows", (*sheets.grids.values(), options), code, None)
+        return cache.recall("new rows", (*sheets.grids.values(), options, trained_on), code, None)

@@ -1,7 +1,7 @@
 """An uploaded table and the choices made about it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
@@ -144,33 +144,47 @@ class Upload:
         )
 
     def changed(self, **changes: Any) -> "Upload":
-        now = self.reading
-        found = self.found
+        """The same file, read with some other choices."""
         if changes.keys() & {"encoding", "sheet", "header"}:
             return self._read_again(**changes)
-        # What is on the screen stays, though it was only a guess.
-        shown: dict[str, Any] = {"sheet": found.sheet or None, "label": found.label}
-        if found.candidates and not changes.keys() & {"label", "features", "left_out"}:
-            # These other choices do not answer the question about the label.
-            shown["label"] = None
-        if found.table and "label" in changes:
-            stays = not set(found.features) & {*label_columns(found.table, changes["label"])}
-            shown |= {"features": now.features if stays else None, "left_out": [], "compared": None}
-        if set(changes.get("counts", ())) & set(found.features):
-            shown["features"] = None
-        if len(changes.get("counts", ())) > 1:
-            shown["label"] = None
-        if "label" in changes and (changes["label"] in now.counts or len(now.counts) > 1):
-            shown["counts"] = []
+        changes = self._implied_by(changes) | changes
+        reading = self.reading.changed(**changes)
         if "features" in changes:
-            changes = {"pca": False, **changes}
-        reading = now.changed(**shown | changes)
-        if "features" in shown | changes:
+            # Only a feature can be a category, or have a reference level.
             features = reading.features or ()
             categories = [column for column in reading.categories if column in features]
             reference = {column: level for column, level in reading.reference.items() if column in features}
             reading = reading.changed(categories=categories, reference=reference)
-        return replace(self, reading=reading, found=_interpret(self.sheets, reading, found))
+        return replace(self, reading=reading, found=_interpret(self.sheets, reading, self.found))
+
+    def _implied_by(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """The other choices that must change with these, so that no column has two roles."""
+        now = self.reading
+        found = self.found
+        # The sheet and the label on the screen stay, even if they were only guessed.
+        implied: dict[str, Any] = {"sheet": found.sheet or None, "label": found.label}
+        counts = changes.get("counts", ())
+        is_label_still_open = found.candidates and not changes.keys() & {"label", "features", "left_out"}
+        # Several columns of counts name the classes themselves, so they need no label.
+        if is_label_still_open or len(counts) > 1:
+            implied["label"] = None
+        if found.table and "label" in changes:
+            implied["features"] = self._features_without(label_columns(found.table, changes["label"]))
+            implied["left_out"] = []
+            implied["compared"] = None
+        if set(counts) & set(found.features):
+            implied["features"] = self._features_without(counts)
+        if "label" in changes and (changes["label"] in now.counts or len(now.counts) > 1):
+            implied["counts"] = []
+        if "features" in changes:
+            implied["pca"] = False
+        return implied
+
+    def _features_without(self, columns: Collection[int]) -> list[int] | None:
+        """The chosen features but for these columns. If none is left, None has them guessed again."""
+        if self.reading.features is None:
+            return None
+        return [column for column in self.reading.features if column not in columns] or None
 
     def _read_again(self, **changes: Any) -> "Upload":
         """The choices of columns come along, wherever they fit the table that is found."""

@@ -1,6 +1,6 @@
 """Marking typed cells, so that one slip counts once."""
 
-import re
+import math
 from collections import Counter
 from collections.abc import Mapping
 from functools import lru_cache
@@ -9,14 +9,18 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mlr_core.arrays import Floats, Mask
+from mlr_core.data.number_grammar import number_value, typed_value
 from mlr_core.lab.practice.exercise import Exercise, ExerciseTable, Values
 
 Mark = Literal["right", "carried", "wrong", "unreadable"]
-_NUMBER = r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]+)(?:e[-+]?[0-9]{1,2})?"
-# What the sheet asks for.
+# The sheet asks for this many decimals.
 _DECIMALS = 3
-# For rounding within a cell's own calculation.
+# An answer with fewer decimals must still be right to this many.
+_LEAST_DECIMALS = 2
+# Every tolerance is wider by this much, to allow for rounding within a cell's own calculation.
 _SLACK = 0.002
+# Larger numbers are not read, since the later tables are computed from them and could overflow.
+_LARGEST = 1e100
 MOSTLY_WRONG = "Most of this table is wrong, so numbers that follow from it earn no credit."
 
 
@@ -27,22 +31,29 @@ class Typed(NamedTuple):
 
 class Marking(NamedTuple):
     marks: dict[str, Mark]
-    # By the table's name.
+    # The remark on each table that has one, by the table's name.
     remarks: dict[str, str]
     summary: str
 
 
 @lru_cache(maxsize=10_000)
 def read(text: str) -> Typed | None:
-    """A decimal with a point or a comma, a fraction or a percentage. Two decimals must be right."""
-    text = re.sub("[−–]", "-", text).replace(",", ".").strip().lower()
-    if not (match := re.fullmatch(rf"({_NUMBER})\s*(?:(%)|/\s*({_NUMBER}))?", text)):
+    """Read a decimal with a point or a comma, a fraction or a percentage. Anything else gives None."""
+    text = text.replace("–", "-").replace(",", ".").strip().lower()
+    is_percentage = text.endswith("%")
+    number = text.removesuffix("%").strip()
+    value = number_value(number, ".") if is_percentage else typed_value(number, ".")
+    if value is None or math.isnan(value) or abs(value) >= _LARGEST:
         return None
-    top, percent, bottom = match.groups()
-    if bottom:
-        return Typed(float(top) / float(bottom), _SLACK) if float(bottom) else None
-    decimals = len(top.partition(".")[2].partition("e")[0]) + 2 * bool(percent)
-    return Typed(float(top) / (100 if percent else 1), 0.5 * 10.0 ** -max(decimals, 2) + _SLACK)
+    if "/" in number:
+        return Typed(value, _SLACK)
+    mantissa = number.partition("e")[0]
+    decimals = len(mantissa.partition(".")[2])
+    if is_percentage:
+        value /= 100
+        decimals += 2
+    half_of_last_place = 0.5 * 10.0 ** -max(decimals, _LEAST_DECIMALS)
+    return Typed(value, half_of_last_place + _SLACK)
 
 
 def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:

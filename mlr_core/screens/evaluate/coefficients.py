@@ -41,12 +41,11 @@ _REFIT_STEPS = 8
 
 def describe(visitor: Visitor, lab: Lab) -> Parts:
     found = coefficient_table(lab)
-    is_fitted = TEXTBOOK_FIT.items() <= vars(lab.experiment).items()
     chosen = min(lab.experiment.coefficient, len(found.names) - 1)
     yield row(
         setting(visitor, "baseline", value=found.baseline, titles=dict(enumerate(lab.data.classes))),
         setting(visitor, "coefficient", value=chosen, titles=dict(enumerate(found.names))),
-        refit_button(visitor, is_urged=bool(found.caveats) and not is_fitted),
+        refit_button(visitor, lab, is_urged=bool(found.caveats)),
     )
     yield Text(sentence(lab, found, chosen))
     yield stack(*(Text(caveat, "remark") for caveat in found.caveats))
@@ -57,7 +56,20 @@ def describe(visitor: Visitor, lab: Lab) -> Parts:
     )
 
 
-def refit_button(visitor: Visitor, is_urged: bool = False) -> Button:
+def _is_textbook_fit(lab: Lab) -> bool:
+    """Whether the weights on the screen are already those that the refit would give."""
+    if lab.step < lab.run.steps:
+        return False
+    differing = {name for name, value in TEXTBOOK_FIT.items() if getattr(lab.experiment, name) != value}
+    if lab.run.history.stop == "flat":
+        # Every solver that ends with a flat gradient is at the optimum, so only the objective must match.
+        return differing.isdisjoint({"test_share", "l2", "loss", "balanced"})
+    return differing <= {"step"}
+
+
+def refit_button(visitor: Visitor, lab: Lab, is_urged: bool = False) -> Button | None:
+    if _is_textbook_fit(lab):
+        return None
     return Button(
         "Fit all rows to the optimum",
         partial(visitor.change, **TEXTBOOK_FIT),

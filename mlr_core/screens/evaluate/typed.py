@@ -34,6 +34,8 @@ def _read(counts_text: str, names_text: str, rows: str) -> tuple[dict[str, objec
     if stated_rows:
         rows = stated_rows
         remarks = [*remarks, f"The words around the counts say that the rows are the {rows} classes."]
+    else:
+        remarks = [*remarks, f"The rows are taken as the {rows} classes. If they are not, change “Rows are”."]
     counts = checked_confusion(cells)
     if len(counts) > MAX_CLASSES:
         raise DataError(f"The matrix has {len(counts)} classes. Keep it to {MAX_CLASSES}.")

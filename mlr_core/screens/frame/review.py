@@ -5,6 +5,7 @@ from functools import partial
 
 from mlr_core.data.dataset import DataError, class_totals, copies, in_class_order, recipe_of
 from mlr_core.data.limits import MAX_LEVELS
+from mlr_core.data.number_grammar import AmbiguousNumber, readings
 from mlr_core.data.reading.files.formats import format_of
 from mlr_core.data.reading.grid import Grid
 from mlr_core.data.reading.guessing import free_columns, label_columns
@@ -30,14 +31,14 @@ def review(visitor: Visitor, upload: Upload) -> Group:
     fault = visitor.forms.faults.get("table")
     if fault:
         heading = f"“{upload.name}”"
-        buttons = [Button("Keep the earlier data", partial(end_review, visitor), weight="primary")]
+        buttons = [Button("Keep the earlier data", partial(end_review, visitor))]
     else:
         heading = f"“{upload.name}”: {_size(upload)} in {len(upload.data.classes)} classes"
         buttons = [*ways_back(visitor), Button("Done", partial(end_review, visitor), weight="primary")]
     parts = [
         row(Text(heading, "heading"), row(*buttons, name="review_buttons", role="far_end")),
         stack(Text(fault, "error") if fault else None, name="table_refusal"),
-        row(*_question(visitor, upload), name="label_question"),
+        row(*_decimal_answers(visitor, upload), *_question(visitor, upload), name="label_question"),
         row(*_menus(visitor, upload)),
         _preview(upload, found.grid) if found.grid else None,
         row(*_classes(visitor, upload)),
@@ -67,6 +68,15 @@ def _on_more_features(upload: Upload) -> str:
     return (
         "Add more under Features: words work too." if is_any_left and upload.reading.features is None else ""
     )
+
+
+def _decimal_answers(visitor: Visitor, upload: Upload) -> Parts:
+    """A button for each meaning of the number at which the reading stopped."""
+    fault = upload.found.fault
+    if isinstance(fault, AmbiguousNumber):
+        for mark, meaning in readings(fault.cell).items():
+            choose = partial(files.choose, visitor, upload, decimal=mark)
+            yield Button(f"Read {fault.cell} as {meaning}", choose, weight="primary")
 
 
 def _question(visitor: Visitor, upload: Upload) -> Parts:

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from mlr_core.data.dataset import DataError
 from mlr_core.data.labels import identity
 from mlr_core.data.limits import check_shape
+from mlr_core.data.number_grammar import is_number
 from mlr_core.data.reading.grid import Grid, to_grid
-from mlr_core.data.reading.numbers import has_unit, is_number
+from mlr_core.data.reading.numbers import has_unit
 
 _SAMPLE_ROWS = 200
 _SAMPLE_CHARACTERS = 100_000

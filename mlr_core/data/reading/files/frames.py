@@ -9,6 +9,7 @@ import numpy as np
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES, MAX_ROWS, MAX_UNPACKED_MEGABYTES, check_shape
+from mlr_core.data.outliers import MARK_AS_MISSING
 from mlr_core.data.reading.grid import Grid, cell_text, to_grid
 from mlr_core.data.wording import quoted
 
@@ -108,7 +109,7 @@ def _read_stata(content: bytes) -> tuple["pd.DataFrame", tuple[str, ...]]:
         elif labelled := [f"{value} = {label}" for value, label in labels.items() if (values == value).any()]:
             notes.append(
                 f"“{name}” is read as numbers. Only some have labels: {quoted(labelled)}. "
-                "If one means “no answer”, mark it as missing."
+                f"If one means “no answer”, {MARK_AS_MISSING}."
             )
     return frame, tuple(notes)
 

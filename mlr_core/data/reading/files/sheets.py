@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_MEGABYTES
+from mlr_core.data.number_grammar import NUMBER
 from mlr_core.data.reading.files.arff import read_arff
 from mlr_core.data.reading.files.delimited import Expected, read_delimited
 from mlr_core.data.reading.files.formats import MAX_BYTES, format_of, unpacked_file
 from mlr_core.data.reading.files.frames import read_with_pandas
 from mlr_core.data.reading.files.workbook import read_xls, read_zipped
 from mlr_core.data.reading.grid import Grid
-from mlr_core.data.reading.numbers import NUMBER, matches
+from mlr_core.data.reading.numbers import matches
 
 _BINARY = re.compile(r"[\x01-\x08\x0e-\x19\x1b]|\x00[^\x00]?\x00")
 

@@ -10,8 +10,9 @@ import numpy as np
 from mlr_core.arrays import Ints, Mask
 from mlr_core.data.dataset import DataError
 from mlr_core.data.labels import LABEL_NAMES
+from mlr_core.data.number_grammar import NUMBER
 from mlr_core.data.reading.grid import Grid
-from mlr_core.data.reading.numbers import MISSING, NUMBER, has_unit, matches
+from mlr_core.data.reading.numbers import MISSING, has_unit, matches
 from mlr_core.data.reading.tables import declared
 
 _SUMMARY_WORDS = frozenset({"total", "totals", "sum", "mean", "average"})

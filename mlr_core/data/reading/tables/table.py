@@ -10,8 +10,8 @@ from mlr_core.arrays import Mask, lazy
 from mlr_core.data.dataset import DataError
 from mlr_core.data.labels import named
 from mlr_core.data.limits import check_shape
+from mlr_core.data.number_grammar import is_number
 from mlr_core.data.reading.grid import Grid
-from mlr_core.data.reading.numbers import is_number
 from mlr_core.data.reading.tables import declared
 from mlr_core.data.reading.tables.survey import ONLY_A_HEADER, CellKinds, Survey, cell_kinds, find_header
 from mlr_core.data.recipe import Layout, numbered_column
