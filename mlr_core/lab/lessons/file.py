@@ -1,6 +1,5 @@
 """Lessons and their data as one TOML file. docs/lessons.md describes the format."""
 
-import csv
 import os
 import re
 import tomllib
@@ -154,7 +153,7 @@ def _read_table(name: str, entry: Any) -> Dataset:
         return StoredRecipe.model_validate(fields).applied(data) if fields else data
     except ValidationError as error:
         raise DataError(f"data.{name[:40]}.{explained(error)}.") from error
-    except (ValueError, csv.Error) as error:
+    except ValueError as error:
         raise DataError(
             f"data.{name[:40]}: {str(error)[:200].rstrip('.')}. "
             "It should be a header and rows, with commas, numbers, and the class last."

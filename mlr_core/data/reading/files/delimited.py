@@ -6,6 +6,7 @@ import itertools
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from mlr_core.data.dataset import DataError
@@ -36,7 +37,7 @@ class Expected(NamedTuple):
 
 # No text has this character, so each line is one cell.
 _WHOLE_LINES = Separator("\x1f")
-# The first wins a tie.
+# Among separators with equal scores, the earlier one is taken.
 _SEPARATORS = (
     Separator("\t"),
     Separator(";"),
@@ -49,14 +50,35 @@ _SEPARATORS = (
 
 
 def read_delimited(text: str, expected: Expected | None = None) -> Grid:
-    # Blank rows do not count, but a file of millions would take long to prove empty.
-    check_shape(max(text.count("\n"), text.count("\r")) // 10, 0)
-    _refuse_other_formats(text[:_SAMPLE_CHARACTERS])
-    try:
-        separator = _separator_of(text[:_SAMPLE_CHARACTERS], expected)
+    # Blank lines are no rows, but millions of them would be slow to read. So ten lines count as a row here.
+    lines = max(text.count("\n"), text.count("\r"))
+    check_shape(lines // 10, 0)
+    sample = text[:_SAMPLE_CHARACTERS]
+    _refuse_other_formats(sample)
+    with _refusing_unclosed_quotes():
+        separator = _separator_of(sample, expected)
         rows = _rows(text, separator)
-        checked = _checked(rows, separator.character) if '"' in text else rows
-        return to_grid(checked, separator.character, bool(separator.runs))
+        if '"' in text:
+            rows = _refusing_stray_quotes(rows, separator.character)
+        return to_grid(rows, separator.character, padded=bool(separator.runs))
+
+
+def read_verbatim(text: str, separator: str) -> Grid:
+    """Read text whose separator is known, and keep each quoted cell exactly as it stands in its quotes."""
+
+    def trimmed(part: re.Match[str]) -> str:
+        quoted, unquoted = part.groups()
+        return quoted or unquoted.strip()
+
+    text = re.sub(f'("[^"]*")|([^"\n{separator}]+)', trimmed, text)
+    with _refusing_unclosed_quotes():
+        return to_grid(_rows(text, Separator(separator)), separator, is_verbatim=True)
+
+
+@contextmanager
+def _refusing_unclosed_quotes() -> Iterator[None]:
+    try:
+        yield
     except csv.Error as error:
         raise DataError(
             f"The text cannot be split into cells ({error}). Look for an unclosed quote."
@@ -64,22 +86,25 @@ def read_delimited(text: str, expected: Expected | None = None) -> Grid:
 
 
 def _separator_of(sample: str, expected: Expected | None) -> Separator:
-    """New rows take the one that brings out the expected names, or else their training table's."""
-    fits = _fits(sample)
+    """The separator with the best score. For new rows, the expected names and separator come first."""
+    scores = _scores(sample)
     if not expected:
-        return max(_SEPARATORS, key=fits.__getitem__)
+        return max(_SEPARATORS, key=lambda separator: scores[separator])
 
-    def merit(separator: Separator) -> tuple[int, bool, bool, float]:
-        top = itertools.islice(_rows(sample, separator), _SAMPLE_ROWS)
-        wordy = (row for _, row in top if not all(map(is_number, row)))
-        names = max((len(expected.names.intersection(map(identity, row))) for row in wordy), default=0)
-        is_one_column = names > 0 and separator is _WHOLE_LINES
-        return names, is_one_column, separator.character == expected.separator, fits[separator]
+    def rank(separator: Separator) -> tuple[int, bool, bool, float]:
+        names_found = 0
+        for _, row in itertools.islice(_rows(sample, separator), _SAMPLE_ROWS):
+            if not all(map(is_number, row)):
+                names_found = max(names_found, len(expected.names.intersection(map(identity, row))))
+        is_one_column = names_found > 0 and separator is _WHOLE_LINES
+        is_as_in_training = separator.character == expected.separator
+        return names_found, is_one_column, is_as_in_training, scores[separator]
 
-    return max((*_SEPARATORS, _WHOLE_LINES), key=merit)
+    return max((*_SEPARATORS, _WHOLE_LINES), key=rank)
 
 
 def _rows(text: str, separator: Separator) -> Iterator[tuple[int, list[str]]]:
+    """Each row's cells, with the line on which the row begins."""
     lines: Iterator[str] = io.StringIO(text, newline=None)
     if separator.runs:
         padding = re.compile(separator.runs)
@@ -91,8 +116,13 @@ def _rows(text: str, separator: Separator) -> Iterator[tuple[int, list[str]]]:
         first_line = reader.line_num + 1
 
 
-def _checked(rows: Iterator[tuple[int, list[str]]], separator: str) -> Iterator[tuple[int, list[str]]]:
-    """A stray quote makes one cell of all the rows up to the next one. That cell has a row's separators."""
+def _refusing_stray_quotes(
+    rows: Iterator[tuple[int, list[str]]], separator: str
+) -> Iterator[tuple[int, list[str]]]:
+    """Pass the rows on, unless a cell spans lines and holds a row's worth of separators.
+
+    Such a cell comes from a stray quote, which joins all the rows up to the next quote.
+    """
     beside_a_number = re.compile(f"[0-9]{re.escape(separator)}|{re.escape(separator)} ?[-.]?[0-9]")
     width = 2
     for line, row in rows:
@@ -105,19 +135,21 @@ def _checked(rows: Iterator[tuple[int, list[str]]], separator: str) -> Iterator[
         yield line, row
 
 
-def _fits(sample: str) -> dict[Separator, float]:
-    """The right separator gives rows of one length, and cuts out whole numbers."""
+def _scores(sample: str) -> dict[Separator, float]:
+    """Score each separator. The right one gives many rows of one length, and leaves the numbers whole."""
     splits = {separator: _split(sample, separator) for separator in _SEPARATORS}
     most_rows = max(len(rows) for rows in splits.values())
-    fits = {_WHOLE_LINES: 0.0}
+    scores = {_WHOLE_LINES: 0.0}
     for separator, rows in splits.items():
         cells = [cell.strip() for row in rows for cell in row if cell.strip()]
-        numbers = sum(is_number(cell) or has_unit(cell) for cell in cells) / max(len(cells), 1)
+        number_share = sum(is_number(cell) or has_unit(cell) for cell in cells) / max(len(cells), 1)
         # Commas and spaces occur within numbers. A tab, a semicolon or a bar in as many rows is no accident.
         is_sure = separator.character in "\t;|" and not separator.runs and len(rows) == most_rows
-        parts_cells = len(cells) > len(rows) and not any(cell.endswith(",") for cell in cells)
-        fits[separator] = len(rows) * (0.01 + numbers + (is_sure and parts_cells))
-    return fits
+        separates_cells = len(cells) > len(rows) and not any(cell.endswith(",") for cell in cells)
+        bonus = 1 if is_sure and separates_cells else 0
+        # The small constant lets the number of rows decide in a table of words.
+        scores[separator] = len(rows) * (0.01 + number_share + bonus)
+    return scores
 
 
 def _split(sample: str, separator: Separator) -> list[list[str]]:
@@ -125,7 +157,7 @@ def _split(sample: str, separator: Separator) -> list[list[str]]:
     filled = (row for _, row in _rows(sample, separator) if any(map(str.strip, row)))
     rows = [row for row in itertools.islice(filled, _SAMPLE_ROWS) if len(row) > 1]
     widths = Counter(map(len, rows))
-    usual = max(widths, key=widths.__getitem__, default=0)
+    usual = max(widths, key=lambda width: widths[width], default=0)
     return [row for row in rows if len(row) == usual]
 
 
