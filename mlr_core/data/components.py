@@ -11,18 +11,21 @@ def columns(data: Dataset, *chosen: int) -> Dataset:
 
 
 def principal_components(data: Dataset) -> Dataset:
-    """Of the standardised features, since otherwise the column with the largest unit would decide."""
+    """The first two principal components. The features are standardised, or the largest unit would decide."""
     counts = np.ones(len(data)) if data.counts is None else data.counts
     centred = data.X - np.average(data.X, axis=0, weights=data.counts)
     spread = np.sqrt(np.average(centred**2, axis=0, weights=data.counts))
     # Round-off is no variation, as in a column of sums that are all 1.
     varies = np.ptp(data.X, axis=0) > 1e-14 * np.abs(data.X).max(axis=0)
     scaled = centred / np.where(varies, spread, np.inf)
-    variances, axes = np.linalg.eigh(scaled.T * counts @ scaled)
-    axes = axes[:, :-3:-1]
+    variances, all_axes = np.linalg.eigh(scaled.T * counts @ scaled)
+    # eigh puts the largest variances last.
+    largest_two = [-1, -2]
+    axes = all_axes[:, largest_two]
     # An axis's sign is arbitrary. Fixing it gives the same picture on every machine.
-    axes *= np.sign(axes[np.abs(axes).round(9).argmax(axis=0), [0, 1]])
-    shares = np.abs(variances[:-3:-1]) / (variances.sum() or 1.0)
+    largest_entries = np.abs(axes).round(9).argmax(axis=0)
+    axes *= np.sign(axes[largest_entries, [0, 1]])
+    shares = np.abs(variances[largest_two]) / (variances.sum() or 1.0)
     names = [f"PC{index + 1} ({share:.0%} of variance)" for index, share in enumerate(shares)]
     projected = Dataset(scaled @ axes, labels_of(data), names, notes=data.notes, counts=data.counts)
     return with_lines(projected, lines_of(data))

@@ -17,7 +17,7 @@ from mlr_core.data.wording import quoted
 
 # The Hessian of a quartic basis holds eighth powers, which must stay finite.
 LARGEST_VALUE = 1e30
-# numpy splits counts only below a billion.
+# numpy can draw a test split from counts only if their total is below a billion.
 LARGEST_TOTAL = 999_999_999
 
 
@@ -57,10 +57,11 @@ class Dataset:
         points = _checked_points(X)
         y, class_names, given_classes = _encoded(labels, len(points), classes)
         given = getattr(X, "columns", None) if feature_names is None else feature_names
-        names = tuple(map(str, [f"x{d + 1}" for d in range(points.shape[1])] if given is None else given))
+        default_names = [f"x{d + 1}" for d in range(points.shape[1])]
+        names = tuple(map(str, default_names if given is None else given))
         if len(names) != points.shape[1]:
             raise DataError(f"There are {len(names)} names for {points.shape[1]} features. Give one each.")
-        # These are the columns of a DataFrame that was made from an array.
+        # A DataFrame that was made from an array has the columns 0, 1, 2, which are no real names.
         numbering = tuple(map(str, range(len(names))))
         notes = notes or wild_notes(points, names, "Row", range(len(points)), remedy="remove the row")
         vars(self).update(
@@ -167,12 +168,12 @@ def class_counts(data: Dataset) -> Ints:
 
 
 def has_weights(data: Dataset) -> bool:
-    """Its counts have fractions."""
+    """Whether the counts have fractions, which makes them weights."""
     return data.counts is not None and data.counts.dtype.kind == "f"
 
 
 def copies(data: Dataset) -> Ints | None:
-    """How many equal points each row stands for, unless that is one."""
+    """How many equal points each row stands for, or None if every row is one point."""
     return None if data.counts is None or has_weights(data) else data.counts.astype(np.intp)
 
 
@@ -206,7 +207,7 @@ def _checked_points(X: ArrayLike) -> Floats:
         raise DataError(f"X must be a table of numbers, with rows of equal length: {error}.") from error
     if points.ndim != 2 or not points.size:
         raise DataError(f"X has shape {points.shape}. Give N rows by D features; one feature is N×1.")
-    # A missing date has become the lowest integer.
+    # numpy turns a missing date into the lowest integer, so that value counts as missing.
     is_usable = (np.abs(points) <= LARGEST_VALUE) & (points != np.iinfo(np.int64).min)
     unusable = np.flatnonzero(~is_usable.all(axis=1))
     if len(unusable):
@@ -240,7 +241,8 @@ def _encoded(
     if len(classes) < 2:
         raise DataError(f"There is only one class, “{classes[0]}”. Give rows of at least two classes.")
     if order is not None:
-        wanted = [_class_name(name) for name in ([order] if isinstance(order, str) else order)]
+        listed = [order] if isinstance(order, str) else order
+        wanted = [_class_name(name) for name in listed]
         if sorted(wanted) != sorted(classes):
             raise DataError(f"classes must name each class that has rows once: {quoted(classes, 30)}.")
         classes = wanted
@@ -253,6 +255,7 @@ def _encoded(
 
 
 def on_declared_order(declared: Sequence[str], classes: Sequence[str]) -> list[str]:
+    """A note, if the source declares another order of the classes than the sorted one in use."""
     order = [name for name in declared if name in classes]
     if len(order) < len(classes) or order == list(classes):
         return []
@@ -260,7 +263,7 @@ def on_declared_order(declared: Sequence[str], classes: Sequence[str]) -> list[s
 
 
 def _on_order(X: Any, labels: Any, sorted_classes: Sequence[str] | None) -> list[str]:
-    """What pandas knows of the order of the rows and of the classes, and an array forgets."""
+    """Notes on an order of the rows or of the classes that pandas knows, and that is not followed here."""
     notes = []
     are_indexed = hasattr(X, "iloc") and hasattr(labels, "iloc")
     if are_indexed and not X.index.equals(labels.index) and set(X.index) == set(labels.index):
@@ -272,6 +275,7 @@ def _on_order(X: Any, labels: Any, sorted_classes: Sequence[str] | None) -> list
 
 def _class_name(label: object) -> str:
     name = str(label)
-    if not name or (not isinstance(label, str) and name in ("None", "nan", "<NA>", "NaT")):
+    is_missing_value = not isinstance(label, str) and name in ("None", "nan", "<NA>", "NaT")
+    if not name or is_missing_value:
         raise DataError("A label is missing. Remove that row or give it a class.")
     return name.removesuffix(".0") if isinstance(label, float | np.floating) else name

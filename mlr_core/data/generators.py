@@ -34,19 +34,24 @@ def _line(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
 
 
 def _rings(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
-    return _polar(0.5 + 2.0 * y, rng.uniform(0, 2 * np.pi, len(y))) + _jitter(y, 0.35 * noise, rng)
+    radius = 0.5 + 2.0 * y
+    angle = rng.uniform(0, 2 * np.pi, len(y))
+    return _polar(radius, angle) + _jitter(y, 0.35 * noise, rng)
 
 
 def _spirals(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
     along = np.sqrt(rng.uniform(0.01, 1, len(y)))
-    return _polar(6 * along, 2 * np.pi * y / classes + 6.5 * along) + _jitter(y, 0.25 * noise, rng)
+    angle = 2 * np.pi * y / classes + 6.5 * along
+    return _polar(6 * along, angle) + _jitter(y, 0.25 * noise, rng)
 
 
 def _checkerboard(y: Ints, classes: int, noise: float, rng: Generator) -> Floats:
-    # A board just large enough for each class to own two squares, coloured so that neighbours differ.
+    # The board is just large enough for each class to own two squares.
     side = int(np.ceil(np.sqrt(2 * classes)))
     row, column = np.divmod(np.arange(side * side), side)
-    owner = (row * (side + (side % classes == 0)) + column) % classes
+    # The classes take turns along the rows. Where that would make stripes, each row starts one class later.
+    row_step = side + 1 if side % classes == 0 else side
+    owner = (row * row_step + column) % classes
     square = np.empty(len(y), dtype=np.intp)
     for label in range(classes):
         square[y == label] = rng.choice(np.flatnonzero(owner == label), np.count_nonzero(y == label))
@@ -65,6 +70,7 @@ SHAPES: dict[str, Callable[[Ints, int, float, Generator], Floats]] = {
 
 
 def _class_sizes(classes: int, points: int, imbalance: float) -> Ints:
+    """Each class gets one point, and shares of the rest that fall evenly from `imbalance` to 1."""
     shares = np.geomspace(imbalance, 1, classes)
     ends = np.rint(np.cumsum(shares) / shares.sum() * (points - classes)).astype(np.intp)
     sizes: Ints = 1 + np.diff(ends, prepend=0)

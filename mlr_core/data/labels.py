@@ -10,21 +10,26 @@ from mlr_core.data.wording import quoted
 from mlr_core.data.writing import unguarded
 
 LABEL_NAMES = ("class", "label", "target", "species", "type", "category", "variety", "outcome", "group")
+# A whole number with zeros after its decimal mark. 2,000 does not match, as it may be two thousand.
+_WHOLE_NUMBER = re.compile(r"([-+]?[0-9]+)(?:,0{1,2}|\.0+(?:e\+00)?)")
 
 
 def _tidy(cell: str) -> str:
-    name = unicodedata.normalize("NFC", " ".join(unguarded(cell).replace("\0", "").split()))
-    return re.sub(r"^([-+]?[0-9]+)[.,]0{1,2}$|^([-+]?[0-9]+)\.0+(?:e\+00)?$", r"\1\2", name.replace("−", "-"))
+    """A label with single spaces and a plain minus sign, and with 2.0 written as 2."""
+    words = unguarded(cell).replace("\0", "").split()
+    name = unicodedata.normalize("NFC", " ".join(words)).replace("−", "-")
+    whole_number = _WHOLE_NUMBER.fullmatch(name)
+    return whole_number[1] if whole_number else name
 
 
 @lru_cache(maxsize=10_000)
 def identity(name: str) -> str:
-    """Equal for all spellings of one name."""
+    """A key that is equal for all spellings of one name."""
     return _folded(_tidy(name))
 
 
 def _folded(name: str) -> str:
-    """Equal for spellings that differ only in case, spacing, letter width or a plus sign."""
+    """A key that is equal for spellings that differ only in case, spacing, letter width or a plus sign."""
     plain = "".join(unicodedata.normalize("NFKC", name).casefold().split())
     return plain[1:] if re.fullmatch(r"\+[0-9.]+", plain) else plain
 
@@ -37,23 +42,31 @@ def named(names: Sequence[str], wanted: str) -> int | None:
     return alike[0] if len(alike) == 1 else None
 
 
+def _has_odd_capitals(name: str) -> bool:
+    return name not in (name.lower(), name.upper(), name.title(), name.capitalize())
+
+
 def _case_may_matter(group: Counter[str]) -> bool:
-    """As in AA, Aa and aa: a short code or odd capitals, and more than a stray row or two of each."""
+    """Whether these spellings look like different codes, as AA, Aa and aa do, and not like slips.
+
+    Codes are short or have odd capitals, and the rarer ones make up more than a stray row or two.
+    """
     if len({name.casefold() for name in group}) == len(group):
         return False
-    is_code = any(len(n) <= 2 or n not in (n.lower(), n.upper(), n.title(), n.capitalize()) for n in group)
+    is_code = any(len(name) <= 2 or _has_odd_capitals(name) for name in group)
     others = group.total() - max(group.values())
     return is_code and others >= 2 and 5 * others >= group.total()
 
 
 def merge_spellings(counts: Mapping[str, int], merge: bool = True) -> tuple[dict[str, str], list[str]]:
-    """From how often each spelling occurs: its class, and notes on what was merged or looks like a slip."""
+    """Each spelling's class, and notes on what was merged. `counts` says how often each spelling occurs."""
     tidied = {cell: _tidy(cell) for cell in counts}
     groups: dict[str, Counter[str]] = defaultdict(Counter)
     for cell, count in counts.items():
         groups[_folded(tidied[cell])][tidied[cell]] += count
     varied = [group for group in groups.values() if len(group) > 1]
-    merged, notes = dict[str, str](), []
+    merged: dict[str, str] = {}
+    notes = []
     for group in varied:
         commonest, *others = (name for name, _ in group.most_common())
         # Where several classes come in two spellings, as M, m, F and f do, the typing is to blame.

@@ -6,13 +6,15 @@ MAX_MEGABYTES = 50
 MAX_UNPACKED_MEGABYTES = 200
 MAX_ROWS = 200_000
 MAX_COLUMNS = 1_000
-# The app has colours and room for this many classes. The library reads more.
-MAX_CLASSES, MAX_CLASSES_READ = 20, 100
+# The app has colours and room for this many classes.
+MAX_CLASSES = 20
+# The library reads a table with up to this many classes.
+MAX_CLASSES_READ = 100
 MAX_LEVELS = 200
-# Rows × features, where categories make these more than the table's own cells: 400 MB.
+# Categories can make far more features than a table has columns. This many rows × features take 400 MB.
 MAX_CODED_VALUES = 50_000_000
 MAX_GENERATED_POINTS = 5_000_000
-# Titles, headers and footnotes do not count as rows, but are only told apart after reading.
+# A file may have this many more lines for its titles, header and footnotes, which are found only later.
 SPARE_ROWS = 100
 
 

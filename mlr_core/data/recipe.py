@@ -9,7 +9,7 @@ from mlr_core.arrays import Floats, Ints
 
 
 class Column(NamedTuple):
-    """A column of numbers has no `levels`. A category's first level is its reference."""
+    """One of the table's columns. It has `levels` if it is a category, and the first is the reference."""
 
     name: str
     levels: tuple[str, ...] = ()
@@ -20,10 +20,11 @@ class Column(NamedTuple):
         return [f"{self.name}={level}" for level in self.levels[1:]] if self.levels else [self.name]
 
     def indicators(self, positions: Ints) -> Floats:
+        """The 0/1 features of rows that have these positions in `levels`."""
         return np.equal.outer(positions, np.arange(1, len(self.levels))).astype(np.float64)
 
     def positions(self, indicators: Floats) -> Ints:
-        """Each row's place in `levels`."""
+        """Each row's position in `levels`, from its 0/1 features."""
         found: Ints = (indicators @ np.arange(1, len(self.levels))).astype(np.intp)
         return found
 
@@ -34,15 +35,18 @@ class Layout(NamedTuple):
     # A digest of all the cells, by which the training file is known when it comes again.
     fingerprint: str
     header_lines: tuple[int, ...]
-    # The first and the last.
+    # The lines of the first and the last row of data.
     data_lines: tuple[int, int]
     width: int
-    # The rows began with a name that had no heading, as R writes them.
+    # True if each row began with a name that had no heading, as R writes them.
     has_row_names: bool
 
 
 class Recipe(NamedTuple):
-    """The label's name is the Dataset's `label_name`."""
+    """All that is needed to read new rows as the training table was read, but for the label's name.
+
+    The Dataset holds that, as `label_name`.
+    """
 
     columns: tuple[Column, ...]
     # False where the columns are only numbered, as those of an array or of a table with no header are.
@@ -52,9 +56,9 @@ class Recipe(NamedTuple):
     missing_in: Mapping[str, tuple[str, ...]] = {}
     # One column that says how often each row occurs, or one such column for each class.
     count_columns: tuple[str, ...] = ()
-    # Empty where none was chosen.
+    # The encoding is empty unless a person chose one.
     encoding: str = ""
-    # Empty unless the table was delimited text.
+    # The separator is empty unless the table was delimited text.
     separator: str = ""
     # The decimal mark of each column of numbers whose table showed one.
     decimals: Mapping[str, Literal[".", ","]] = {}
@@ -78,14 +82,15 @@ class Recipe(NamedTuple):
     @property
     def spans(self) -> list[tuple[Column, slice]]:
         """Each column with its features' positions."""
-        spans, start = [], 0
+        spans = []
+        start = 0
         for column in self.columns:
             spans.append((column, slice(start, start + len(column.features))))
             start += len(column.features)
         return spans
 
     def decoded(self, X: Floats) -> list[list[str] | list[float]]:
-        """The table's own columns again."""
+        """The table's own columns for these features, with each category as words again."""
         columns: list[list[str] | list[float]] = []
         for column, span in self.spans:
             if column.levels:

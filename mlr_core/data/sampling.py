@@ -9,36 +9,42 @@ from mlr_core.data.dataset import DataError, Dataset, class_counts, class_totals
 
 
 def _draw(data: Dataset, quotas: Ints, seed: int = 0) -> Ints:
-    # A generator for each class, so that editing one class leaves the others' split alone.
-    chosen = [
-        np.random.default_rng([label, seed]).permutation(np.flatnonzero(data.y == label))[:quota]
-        for label, quota in enumerate(quotas)
-    ]
+    """The positions of random rows, as many from each class as its quota says."""
+    # Each class has its own generator, so that editing one class leaves the others' split alone.
+    chosen = []
+    for label, quota in enumerate(quotas):
+        rng = np.random.default_rng([label, seed])
+        shuffled = rng.permutation(np.flatnonzero(data.y == label))
+        chosen.append(shuffled[:quota])
     return np.sort(np.concatenate(chosen))
 
 
 def _test_quotas(data: Dataset, test_share: float) -> Ints:
     totals = class_totals(data)
-    quotas: Ints = np.clip(np.rint(totals * test_share).astype(np.intp), 0, np.maximum(totals - 1, 0))
+    wanted = np.rint(totals * test_share).astype(np.intp)
+    # Every class keeps at least one point for training.
+    most = np.maximum(totals - 1, 0)
+    quotas: Ints = np.clip(wanted, 0, most)
     return quotas
 
 
 def test_rows(data: Dataset, test_share: float, seed: int = 0) -> Ints:
-    """For data whose rows are one point each."""
+    """The positions of the test rows, for data whose rows are one point each."""
     return _draw(data, _test_quotas(data, test_share), seed)
 
 
 def _draw_counted(data: Dataset, left: Ints, quotas: Ints, seed: int) -> Ints:
-    """How many of those `left` in each row are drawn. The equal points of one row may part."""
+    """Draw each class's quota from the points that are `left` in each row, and count them by row."""
     drawn = np.zeros_like(left)
     for label, quota in enumerate(quotas):
-        own = data.y == label
-        drawn[own] = np.random.default_rng([label, seed]).multivariate_hypergeometric(left[own], quota)
+        in_class = data.y == label
+        rng = np.random.default_rng([label, seed])
+        drawn[in_class] = rng.multivariate_hypergeometric(left[in_class], quota)
     return drawn
 
 
-def _parted(data: Dataset, held_out: Ints) -> tuple[Dataset, Dataset]:
-    """`held_out` says how many of each row."""
+def _kept_and_held_out(data: Dataset, held_out: Ints) -> tuple[Dataset, Dataset]:
+    """Split the data in two. `held_out` says how many of each row's points go to the second part."""
     if (each := copies(data)) is None:
         return subset(data, np.flatnonzero(held_out == 0)), subset(data, np.flatnonzero(held_out))
     kept = each - held_out
@@ -62,22 +68,27 @@ def in_folds(data: Dataset, folds: int, seed: int = 0) -> Iterator[tuple[Dataset
         raise DataError("Cross-validation needs a class with two training rows.")
     _check_seed(seed)
     shuffled = np.random.default_rng(seed).permutation(len(data))
-    turns = np.argsort(shuffled[np.argsort(data.y[shuffled], kind="stable")]) % folds
-    return _dealt(data, turns, folds, seed)
+    dealing_order = shuffled[np.argsort(data.y[shuffled], kind="stable")]
+    fold_of_row = np.argsort(dealing_order) % folds
+    return _dealt(data, fold_of_row, folds, seed)
 
 
-def _dealt(data: Dataset, turns: Ints, folds: int, seed: int) -> Iterator[tuple[Dataset, Dataset]]:
+def _dealt(data: Dataset, fold_of_row: Ints, folds: int, seed: int) -> Iterator[tuple[Dataset, Dataset]]:
+    """The folds one by one. It is apart from `in_folds` so that wrong arguments are refused at once."""
     totals = class_totals(data)
-    left, ends = copies(data), np.append(0, np.cumsum(totals))
+    class_ends = np.append(0, np.cumsum(totals))
+    left = copies(data)
     for fold in range(folds):
         if left is None:
-            drawn = (turns == fold).astype(np.intp)
+            drawn = (fold_of_row == fold).astype(np.intp)
         else:
-            drawn = _draw_counted(data, left, np.diff(-((fold - ends) // folds)), seed * folds + fold)
+            # This fold gets the points fold, fold + folds, and so on. Count those before each class's end.
+            dealt_so_far = (class_ends - fold + folds - 1) // folds
+            drawn = _draw_counted(data, left, np.diff(dealt_so_far), seed * folds + fold)
             left = left - drawn
         drawn[totals[data.y] == 1] = 0
         if drawn.any():
-            yield _parted(data, drawn)
+            yield _kept_and_held_out(data, drawn)
 
 
 def split(data: Dataset, test_share: float = 0.2, seed: int = 0) -> tuple[Dataset, Dataset | None]:
@@ -89,7 +100,7 @@ def split(data: Dataset, test_share: float = 0.2, seed: int = 0) -> tuple[Datase
         held_out = np.bincount(test_rows(data, test_share, seed), minlength=len(data))
     else:
         held_out = _draw_counted(data, each, _test_quotas(data, test_share), seed)
-    return _parted(data, held_out) if held_out.any() else (data, None)
+    return _kept_and_held_out(data, held_out) if held_out.any() else (data, None)
 
 
 def stratified_rows(data: Dataset, most: int) -> Ints:
@@ -97,4 +108,6 @@ def stratified_rows(data: Dataset, most: int) -> Ints:
     if len(data) <= most:
         return np.arange(len(data))
     counts = class_counts(data)
-    return _draw(data, 1 + counts * max(most - len(counts), 0) // len(data))
+    # Each class gets one row, and the rest are shared in proportion to the classes' sizes.
+    to_share = max(most - len(counts), 0)
+    return _draw(data, 1 + counts * to_share // len(data))

@@ -37,7 +37,7 @@ class Counts(NamedTuple):
 
 
 class _Split(NamedTuple):
-    """One way to part the cells: the line above the counts, the name before each row, and the counts."""
+    """One way to split the cells: the line above the counts, the name before each row, and the counts."""
 
     heading: list[str]
     labels: list[str]
@@ -125,6 +125,7 @@ def _in_the_order_of_the_rows(split: _Split) -> Counts:
         return Counts(counts, labels, [*remarks, remark])
     if missing := [label for label in labels if label not in places]:
         raise DataError(f"The row “{missing[0][:40]}” has no column. Give rows and columns the same names.")
+    # Sorting twice gives each name's rank in the heading, which is the position of its column.
     columns = np.argsort(np.argsort([places[label] for label in labels]))
     if (columns != np.arange(len(columns))).any():
         remarks = [*remarks, "The columns were put into the order of the rows."]
@@ -132,18 +133,24 @@ def _in_the_order_of_the_rows(split: _Split) -> Counts:
 
 
 def _splits(rows: Rows) -> Iterator[_Split]:
-    """The plainest first. Numbers count as names only where the matrix is not square with them."""
+    """The ways to split the cells, the plainest first.
+
+    So numbers are taken for names only if the matrix is not square with them as counts.
+    """
     first, *body = rows
-    firsts = [row[0] for row in body]
+    row_names = [row[0] for row in body]
     yield _with_words([], rows)
     if len(body) > 1:
-        if set(filter(is_number, firsts)) <= set(first) and len(set(firsts)) == len(firsts):
-            yield _Split(first, firsts, [row[1:] for row in body])
+        are_numbers_in_heading = set(filter(is_number, row_names)) <= set(first)
+        are_distinct = len(set(row_names)) == len(row_names)
+        if are_numbers_in_heading and are_distinct:
+            yield _Split(first, row_names, [row[1:] for row in body])
         if not all(map(is_number, first)) or _is_numbering(first):
             yield _with_words(first, body)
 
 
 def _is_numbering(cells: list[str]) -> bool:
+    """Whether the cells count up from 0 or from 1."""
     return any(cells == [str(n) for n in range(start, start + len(cells))] for start in (0, 1))
 
 
@@ -151,15 +158,23 @@ def _with_words(heading: list[str], rows: Rows) -> _Split:
     """A row's name ends with its last word. Names that would be equal, such as “Class”, take a number too."""
     if any(is_number(row[0]) or row[0][:1].isdigit() for row in rows):
         return _Split(heading, [], rows)
-    ends = [1 + max(at for at, cell in enumerate(row) if at == 0 or cell[:1].isalpha()) for row in rows]
+    ends = [_end_of_name(row) for row in rows]
     words = [" ".join(row[:end]) for row, end in zip(rows, ends, strict=True)]
-    uses, labels, cells = Counter(words), [], []
+    uses = Counter(words)
+    labels = []
+    cells = []
     for row, end, name in zip(rows, ends, words, strict=True):
         if uses[name] > 1:
             end += 1
         labels.append(" ".join(row[:end]))
         cells.append(row[end:])
     return _Split(heading, labels, cells)
+
+
+def _end_of_name(row: list[str]) -> int:
+    """The position after the row's last word. The first cell always belongs to the name."""
+    word_positions = [at for at, cell in enumerate(row) if cell[:1].isalpha()]
+    return max(word_positions, default=0) + 1
 
 
 def _is_square(split: _Split) -> bool:
@@ -177,17 +192,28 @@ def _without_totals(split: _Split) -> Counts:
             )
     counts = to_numbers(split.cells, decimal=".")
     height, width = counts.shape
-    row = height >= width and height > 2 and np.array_equal(counts[:-1].sum(axis=0), counts[-1])
-    column = width >= height and width > 2 and np.array_equal(counts[:, :-1].sum(axis=1), counts[:, -1])
-    if not (row or column) or height - row != width - column:
+    has_total_row = _ends_in_totals(counts)
+    has_total_column = _ends_in_totals(counts.T)
+    rows_left = height - 1 if has_total_row else height
+    columns_left = width - 1 if has_total_column else width
+    if not (has_total_row or has_total_column) or rows_left != columns_left:
         return Counts(counts, split.labels, [])
-    which = "row and column are" if row and column else "row is" if row else "column is"
+    if has_total_row and has_total_column:
+        which = "row and column are"
+    else:
+        which = "row is" if has_total_row else "column is"
     remark = f"The last {which} the totals, and not a class."
-    return Counts(counts[: height - row, : width - column], split.labels[: height - row], [remark])
+    return Counts(counts[:rows_left, :columns_left], split.labels[:rows_left], [remark])
+
+
+def _ends_in_totals(counts: Floats) -> bool:
+    """Whether the last row is the sum of the rows above it, and can be spared."""
+    height, width = counts.shape
+    return height >= width and height > 2 and np.array_equal(counts[:-1].sum(axis=0), counts[-1])
 
 
 def _names_in(heading: list[str], columns: int) -> list[str]:
-    """One cell for each column, or a word and a number for each. Anything else is a title."""
+    """The columns' names, if the heading has a cell for each, or a word and a number for each."""
     if len(heading) == 2 * columns and all(map(is_number, heading[1::2])):
         return [f"{word} {number}" for word, number in zip(heading[::2], heading[1::2], strict=True)]
     return heading if len(heading) == columns else []
@@ -197,11 +223,13 @@ def _places(labels: list[str], heading: list[str]) -> dict[str, int]:
     """Where each name stands in the heading. A word that all names have, such as “true”, does not count."""
     words = {label: _words(label) for label in labels}
     shared = set.intersection(*map(set, words.values()))
-    line, places = f" {' '.join(_words(' '.join(heading)))} ", {}
-    # The longest first, so that “cat” is not found within “wild cat”.
+    heading_words = _words(" ".join(heading))
+    line = f" {' '.join(heading_words)} "
+    places = {}
+    # The longest names are found first and blanked out, so that “cat” is not found within “wild cat”.
     for label in sorted(labels, key=len, reverse=True):
-        telling = [at for at, word in enumerate(words[label]) if word not in shared]
-        name = " ".join(words[label][telling[0] :] if telling else words[label])
+        first_own_word = next((at for at, word in enumerate(words[label]) if word not in shared), 0)
+        name = " ".join(words[label][first_own_word:])
         if (at := line.rfind(f" {name} ")) >= 0:
             places[label] = at
             line = line[: at + 1] + "\0" * len(name) + line[at + 1 + len(name) :]

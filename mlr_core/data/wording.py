@@ -4,7 +4,10 @@ from collections.abc import Sequence
 
 
 def _listed(items: Sequence[str], most: int) -> str:
-    return ", ".join(items[:most]) + (f" and {len(items) - most:,} more" if len(items) > most else "")
+    listed = ", ".join(items[:most])
+    if len(items) > most:
+        listed += f" and {len(items) - most:,} more"
+    return listed
 
 
 def quoted(names: Sequence[str], most: int = 6) -> str:

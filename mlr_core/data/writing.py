@@ -12,11 +12,12 @@ _SIGNED_NUMBER = re.compile(r"[-+]([0-9]++|[0-9]*+\.[0-9]++)")
 
 
 def guarded(text: str) -> str:
-    """A leading apostrophe tells a spreadsheet that the cell is text."""
+    """Put an apostrophe before text that looks like a formula, so that a spreadsheet takes it for text."""
     return "'" + text if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
 
 
 def unguarded(text: str) -> str:
+    """Take off the apostrophe that `guarded` has put on, and no other."""
     return text[1:] if text.startswith("'") and guarded(text[1:]) == text else text
 
 
@@ -25,7 +26,8 @@ def to_csv(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
     # Quoting all text keeps a name with a semicolon in one cell, whatever separator the reader assumes.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     writer.writerow(map(guarded, header))
-    writer.writerows([guarded(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    for row in rows:
+        writer.writerow([guarded(cell) if isinstance(cell, str) else cell for cell in row])
     # Excel needs the byte-order mark to recognise UTF-8.
     return out.getvalue().encode("utf-8-sig")
 
@@ -37,7 +39,9 @@ def own_columns(data: Dataset) -> list[tuple[str, Sequence[object]]]:
 
 
 def columns_csv(columns: Sequence[tuple[str, Sequence[object]]]) -> bytes:
-    return to_csv([name for name, _ in columns], zip(*(cells for _, cells in columns), strict=True))
+    header = [name for name, _ in columns]
+    rows = zip(*(cells for _, cells in columns), strict=True)
+    return to_csv(header, rows)
 
 
 def dataset_csv(data: Dataset) -> bytes:
@@ -45,7 +49,7 @@ def dataset_csv(data: Dataset) -> bytes:
 
     counts: list[tuple[str, Sequence[object]]] = []
     if data.counts is not None:
-        # The prefix declares the column, as Orange's do, so the reader takes it for the counts again.
+        # In Orange's format, w# marks a column of weights. The reader then takes it for the counts again.
         cells = data.counts.tolist()
         counts.append(("w#count", list(map(cell_text, cells)) if has_weights(data) else cells))
     return columns_csv([*counts, *own_columns(data), ("class", labels_of(data))])

@@ -96,7 +96,7 @@ def _usable(columns: Columns, trained_on: Dataset) -> Floats:
 
 
 def _of_array(rows: Any, trained_on: Dataset) -> Floats:
-    """An array has no names, so it has the features themselves, in their order."""
+    """Check an array of rows. It has no names, so it must hold the features themselves, in their order."""
     recipe = recipe_of(trained_on)
     width = trained_on.X.shape[1]
     try:

@@ -24,7 +24,7 @@ _TOP_ROWS = 100
 
 
 class _Header(NamedTuple):
-    # How many of the fit's columns it names.
+    # How many of the fit's columns these rows name.
     matches: int
     rows: list[int]
 
@@ -50,7 +50,8 @@ def columns_in(sheets: Sheets, trained_on: Dataset, options: FileOptions) -> Col
     table = _as_in_training(grid, recipe) if is_training_file else _below_the_header(grid, recipe)
 
     def decimal(name: str) -> DecimalMark | None:
-        return options.decimal or grid.decimal or (recipe.decimals.get(name) if is_training_file else None)
+        in_training = recipe.decimals.get(name) if is_training_file else None
+        return options.decimal or grid.decimal or in_training
 
     empty_lines = set(grid.empty_lines)
     return Columns(
@@ -71,6 +72,7 @@ def _is_training_table(grid: Grid, recipe: Recipe) -> bool:
 
 
 def _sheet_for(sheets: Sheets, recipe: Recipe) -> str:
+    """The training sheet itself, or else the sheet that names most of the fit's columns."""
     grids = {name: grid for name, grid in sheets.grids.items() if isinstance(grid, Grid) and grid}
     for name, grid in grids.items():
         if _is_training_table(grid, recipe):
@@ -111,7 +113,9 @@ def _header_of(grid: Grid, recipe: Recipe) -> _Header:
     wanted = {identity(column.name) for column in recipe.columns}
     best = _Header(0, [])
     for row in range(min(len(grid), _TOP_ROWS)):
-        for rows in ([row], [row, row + 1])[: len(grid) - row]:
+        is_last = row == len(grid) - 1
+        candidates = [[row]] if is_last else [[row], [row, row + 1]]
+        for rows in candidates:
             headings = headings_in(grid, rows)
             matches = len(wanted.intersection(identity(declared.bare(heading)) for heading in headings))
             # A title may consist of one of the names.
@@ -128,14 +132,14 @@ def _repeats_below(grid: Grid, row: int, names: set[str]) -> bool:
 
 
 def _has_other_names(grid: Grid, recipe: Recipe) -> bool:
-    """A first row with no number, no gap and no known level cannot be a point."""
+    """Whether the first row is a header of other names: it has no number, no gap and no known level."""
     levels = {identity(level) for column in recipe.columns for level in column.levels}
     cells = [cell for cell in grid.row(0) if cell]
     return not any(is_number(cell) or cell in MISSING or identity(cell) in levels for cell in cells)
 
 
 def _with_empty_rows(grid: Grid, after_line: int) -> Grid:
-    """An empty row among the new rows is a row with gaps. Without it, later predictions would shift up."""
+    """Put the empty rows back, as rows of gaps. Without them, later predictions would shift up."""
     empty = [line for line in grid.empty_lines if line > after_line]
     if not empty:
         return grid

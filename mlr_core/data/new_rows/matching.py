@@ -20,7 +20,8 @@ def matched(columns: Columns, trained_on: Dataset) -> tuple[Recipe, list[int]]:
     if not is_numbered_file:
         if None not in places:
             return recipe, [place for place in places if place is not None]
-        if None not in (feature_places := _by_name(columns.names, recipe.features)):
+        feature_places = _by_name(columns.names, recipe.features)
+        if None not in feature_places:
             return coded, [place for place in feature_places if place is not None]
     shares_a_name = not is_numbered_file and any(place is not None for place in places)
     if shares_a_name or (columns.is_named and recipe.is_named):
@@ -29,8 +30,10 @@ def matched(columns: Columns, trained_on: Dataset) -> tuple[Recipe, list[int]]:
             f"These rows have no column {quoted(lacking)}. They have {quoted(columns.names, 12)}."
         )
     if not columns.is_named and columns.lines is None and len(columns.names) == len(recipe.features):
-        # Columns that are only numbered are an array.
-        return recipe if len(wanted) == len(recipe.features) else coded, list(range(len(columns.names)))
+        # A DataFrame whose columns are only numbered holds the features in their order, as an array does.
+        has_column_for_each_feature = len(wanted) == len(recipe.features)
+        in_order = list(range(len(columns.names)))
+        return (recipe if has_column_for_each_feature else coded), in_order
     return recipe, _by_position(columns, trained_on)
 
 
@@ -58,7 +61,8 @@ def _by_position(columns: Columns, trained_on: Dataset) -> list[int]:
         )
     if not recipe.layout:
         # The fit came from an array. A last column called “class” is not a feature.
-        if width - (columns.names[-1].casefold() == "class") == len(wanted):
+        feature_columns = width - 1 if columns.names[-1].casefold() == "class" else width
+        if feature_columns == len(wanted):
             return list(range(len(wanted)))
         raise DataError(
             f"These rows have {counted(width, 'column')}, and the fit has {counted(len(wanted), 'feature')}. "
@@ -69,7 +73,7 @@ def _by_position(columns: Columns, trained_on: Dataset) -> list[int]:
     for order in (whole, without_label):
         if width == len(order):
             return [order.index(name) for name in wanted]
-    # With the features alone, the order is certain only if it is the file's.
+    # Rows with only the features are safe to read if the fit has its features in the file's order.
     if width == len(wanted) and wanted == [name for name in whole if name in wanted]:
         return list(range(width))
     raise DataError(
@@ -79,14 +83,17 @@ def _by_position(columns: Columns, trained_on: Dataset) -> list[int]:
 
 
 def label_column(columns: Columns, trained_on: Dataset) -> int:
-    recipe, label = recipe_of(trained_on), trained_on.label_name
+    """The position of the label among the new rows' columns."""
+    recipe = recipe_of(trained_on)
+    label = trained_on.label_name
     if label and recipe.layout and not recipe.is_named:
         if len(columns.names) == recipe.layout.width:
             return [numbered_column(at) for at in range(recipe.layout.width)].index(label)
     elif (at := named(columns.names, label or "class")) is not None:
         return at
     # Data that were not read from a table do not know their label's name.
-    others = set(range(len(columns.names))) - set(matched(columns, trained_on)[1])
+    _, feature_places = matched(columns, trained_on)
+    others = set(range(len(columns.names))) - set(feature_places)
     if not label and len(others) == 1:
         return others.pop()
     raise DataError(f"These rows have no column “{label or 'class'}” with their classes. Add it.")

@@ -1,4 +1,4 @@
-"""Whatever holds new rows under names, as one kind of value."""
+"""Files, DataFrames, dictionaries and Datasets of new rows, all turned into one kind of value: `Columns`."""
 
 import os
 from collections.abc import Callable, Mapping, Sequence
@@ -12,7 +12,7 @@ from mlr_core.data.dataset import DataError, Dataset, recipe_of
 
 
 class FileOptions(NamedTuple):
-    """For a file that is not written as the training table was. None follows the recipe."""
+    """Choices for a file that is not written as the training table was. None follows the recipe."""
 
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
@@ -27,11 +27,11 @@ class Columns:
     # False where the names are only numbers that were given to the columns.
     is_named: bool
     rows: int
-    # A column, by its position: its numbers where it surely has only numbers, and otherwise its text.
+    # Gives the column at a position: as numbers if it surely has only numbers, and otherwise as text.
     values: Callable[[int], Floats | list[str]]
-    # The decimal mark that was chosen, or that holds for the column with this name.
+    # Gives the decimal mark of the column with a name, if the mark was chosen or is otherwise certain.
     decimal: Callable[[str], Literal[".", ","] | None]
-    # The rest is known only of a file.
+    # Only rows from a file have the remaining fields.
     lines: Sequence[int] | None = None
     separator: str = ""
     sheet: str = ""
@@ -54,7 +54,7 @@ class Columns:
 
 
 def columns_of(rows: Any, trained_on: Dataset, options: FileOptions) -> Columns | None:
-    """None for an array, or for anything else that has no names."""
+    """The rows' columns, or None for an array or anything else that has no names."""
     if options.decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {options.decimal!r}.')
     if isinstance(rows, str | os.PathLike) or hasattr(rows, "read"):
@@ -66,30 +66,40 @@ def columns_of(rows: Any, trained_on: Dataset, options: FileOptions) -> Columns 
     if isinstance(rows, Dataset):
         return _of_dataset(rows, trained_on)
     if hasattr(rows, "to_pandas"):
-        # Tables of Polars and Arrow.
+        # The tables of Polars and Arrow have this method.
         rows = rows.to_pandas()
     is_frame = hasattr(rows, "itertuples")
     named = _of_frame(rows) if is_frame else _of_records(rows)
     if named is None:
         return None
     names = [str(name) for name, _ in named]
-    is_named = not all(
-        isinstance(name, int | np.integer) and name == at for at, (name, _) in enumerate(named)
-    )
+    is_numbered = all(isinstance(name, int | np.integer) and name == at for at, (name, _) in enumerate(named))
     lengths = {len(values) for _, values in named}
     if len(lengths) != 1:
         raise DataError("The columns are not all of one length. Give each a value for every row.")
-    return Columns(names, is_named, lengths.pop(), lambda at: _read(named[at][1]), lambda _: options.decimal)
+    return Columns(
+        names=names,
+        is_named=not is_numbered,
+        rows=lengths.pop(),
+        values=lambda at: _numbers_or_texts(named[at][1]),
+        decimal=lambda name: options.decimal,
+    )
 
 
 def _of_dataset(rows: Dataset, trained_on: Dataset) -> Columns | None:
-    own = recipe_of(rows)
-    has_no_names = not own.is_named and not own.layout
-    if has_no_names or own.columns == recipe_of(trained_on).columns:
+    """None if the Dataset's features can be used as they are, like those of an array."""
+    recipe = recipe_of(rows)
+    has_no_names = not recipe.is_named and not recipe.layout
+    if has_no_names or recipe.columns == recipe_of(trained_on).columns:
         return None
-    decoded = own.decoded(rows.X)
-    names = [column.name for column in own.columns]
-    return Columns(names, own.is_named, len(rows), lambda at: _read(decoded[at]), lambda _: None)
+    decoded = recipe.decoded(rows.X)
+    return Columns(
+        names=[column.name for column in recipe.columns],
+        is_named=recipe.is_named,
+        rows=len(rows),
+        values=lambda at: _numbers_or_texts(decoded[at]),
+        decimal=lambda name: None,
+    )
 
 
 def _of_frame(frame: Any) -> list[tuple[Any, Any]]:
@@ -99,7 +109,7 @@ def _of_frame(frame: Any) -> list[tuple[Any, Any]]:
 
 
 def _of_records(rows: Any) -> list[tuple[Any, Any]] | None:
-    """A dictionary of columns or of one row, a list of such rows, a Series, or an array with fields."""
+    """The named columns of a dictionary, a list of dictionaries, a Series, or an array with fields."""
     if fields := getattr(getattr(rows, "dtype", None), "names", None):
         return [(name, np.atleast_1d(rows[name])) for name in fields]
     if hasattr(rows, "iloc"):
@@ -116,10 +126,13 @@ def _of_records(rows: Any) -> list[tuple[Any, Any]] | None:
     return None
 
 
-def _read(values: Any) -> Floats | list[str]:
+def _numbers_or_texts(values: Any) -> Floats | list[str]:
+    """Numbers if double precision holds the values exactly as they print, and otherwise their text."""
     from mlr_core.data.reading.files.frames import texts_of
 
     dtype = getattr(values, "dtype", None)
-    if isinstance(dtype, np.dtype) and (dtype == np.float64 or (dtype.kind in "iu" and dtype.itemsize < 8)):
-        return np.asarray(values, dtype=np.float64)
+    if isinstance(dtype, np.dtype):
+        is_short_integer = dtype.kind in "iu" and dtype.itemsize < 8
+        if dtype == np.float64 or is_short_integer:
+            return np.asarray(values, dtype=np.float64)
     return texts_of(values)

@@ -1,4 +1,9 @@
-"""The public way to read a file: bytes → `sheets` → `table` → `selection`, led by `interpretation`."""
+"""The public way to read a table.
+
+`files` turns bytes into sheets of cells, `tables` finds the table in a sheet, and `selection` makes a
+Dataset of its chosen columns. `interpretation` leads the last two steps, and asks `guessing` for whatever
+was not chosen.
+"""
 
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -51,11 +56,15 @@ def read_dataset(
     from mlr_core.data.reading.grid import cell_text
     from mlr_core.data.reading.interpretation import Choices, interpret
 
+    def as_cells(codes: object) -> tuple[str, ...]:
+        return tuple(map(cell_text, _listed(codes)))
+
     if decimal not in (None, ".", ","):
         raise ValueError(f'decimal must be "." or ",", not {decimal!r}.')
     if max_features is not None and (not isinstance(max_features, int) or max_features < 1):
         raise ValueError(f"max_features must be None or at least 1, not {max_features!r}.")
-    by_column = missing if isinstance(missing, Mapping) else {}
+    codes_by_column = missing if isinstance(missing, Mapping) else {}
+    codes_everywhere = None if isinstance(missing, Mapping) else missing
     choices = Choices(
         sheet=sheet,
         header=header,
@@ -67,8 +76,8 @@ def read_dataset(
         counts=_listed(counts),
         categories=_listed(categories),
         reference={column: cell_text(level) for column, level in (reference or {}).items()},
-        missing=() if isinstance(missing, Mapping) else tuple(map(cell_text, _listed(missing))),
-        missing_in={column: tuple(map(cell_text, _listed(codes))) for column, codes in by_column.items()},
+        missing=as_cells(codes_everywhere),
+        missing_in={column: as_cells(codes) for column, codes in codes_by_column.items()},
         classes=classes,
     )
     found = interpret(_sheets_of(source, encoding), choices)

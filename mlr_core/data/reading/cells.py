@@ -26,8 +26,9 @@ def are_missing(cells: list[str], codes: Sequence[str]) -> Mask:
 
 
 def decimal_mark_of_counts(table: TextTable, column: int, chosen: DecimalMark | None) -> DecimalMark | None:
-    """Unless other cells show that these are weights, a mark before three digits parts thousands."""
-    name, cells = table.names[column], table.cells.column(column)
+    """In counts, a mark before three digits separates thousands, unless other cells show fractions."""
+    name = table.names[column]
+    cells = table.cells.column(column)
     grouped = list(filter(_IN_THOUSANDS.fullmatch, cells))
     has_fractions = any(re.search("[.,]0*[1-9]", cell) for cell in set(cells) - set(grouped))
     if chosen or table.cells.decimal or has_fractions or not grouped:
@@ -39,12 +40,16 @@ def decimal_mark_of_counts(table: TextTable, column: int, chosen: DecimalMark | 
 
 
 def counts_in(table: TextTable, column: int, decimal: DecimalMark | None) -> Floats:
-    """NaN where one is missing."""
-    name, cells = table.names[column], table.cells.column(column)
+    """A column's counts, with NaN where one is missing."""
+    name = table.names[column]
+    cells = table.cells.column(column)
     values = numbers.parse(cells, decimal or ".")
-    if len(faulty := np.flatnonzero(~are_missing(cells, ()) & ~(values >= 0))):
-        line, cell = table.lines[faulty[0]], cells[faulty[0]]
-        raise DataError(f"Line {line} has “{cell[:40]}” in “{name}”. Counts are numbers of 0 or more.")
+    is_allowed = are_missing(cells, ()) | (values >= 0)
+    if not is_allowed.all():
+        row = is_allowed.argmin()
+        raise DataError(
+            f"Line {table.lines[row]} has “{cells[row][:40]}” in “{name}”. Counts are numbers of 0 or more."
+        )
     return values
 
 

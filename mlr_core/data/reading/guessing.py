@@ -27,7 +27,10 @@ _LABEL_NAME = re.compile(
 )
 _COUNT_NAME = re.compile(r"(?i)freq(uency|uencies)?|counts?|n")
 _SERIAL_NUMBER = re.compile("[0-9]{1,15}")
+# A column with up to this many different values may hold codes.
 _FEW = 10
+# What kind of numbers a column holds is judged from this many of its first cells.
+_SAMPLE_ROWS = 200
 
 
 class LabelGuess(NamedTuple):
@@ -48,9 +51,11 @@ def class_names(cells: Sequence[str], merge: bool = True) -> tuple[dict[str, str
 def count_classes(table: TextTable, column: int) -> int:
     distinct = table.distinct[column]
     # Merging spellings is slow, and cannot rescue a column with this many values. A number has few spellings.
-    if distinct > (4 if column in table.numeric else 20) * MAX_CLASSES:
+    most_spellings = 4 if column in table.numeric else 20
+    if distinct > most_spellings * MAX_CLASSES:
         return distinct
-    return len(set(class_names(table.cells.column(column))[0].values()))
+    name_of, _ = class_names(table.cells.column(column))
+    return len(set(name_of.values()))
 
 
 def is_continuous(table: TextTable, column: int) -> bool:
@@ -59,7 +64,7 @@ def is_continuous(table: TextTable, column: int) -> bool:
 
 
 def _has_fractions(table: TextTable, column: int) -> bool:
-    values = parse(table.cells.column(column, 200), ".")
+    values = parse(table.cells.column(column, _SAMPLE_ROWS), ".")
     return column in table.numeric and bool((values[np.isfinite(values)] % 1 != 0).any())
 
 
@@ -84,7 +89,8 @@ def guess_label(table: TextTable, taken: Sequence[int] = ()) -> LabelGuess:
         )
     label = candidates[0]
     # Beside a measured “target”, a column of codes is more likely a feature.
-    is_plain = len(candidates) == 1 and not (measured and not named and label in table.numeric)
+    may_be_a_feature = bool(measured) and not named and label in table.numeric
+    is_plain = len(candidates) == 1 and not may_be_a_feature
     return LabelGuess(
         label, [] if is_plain else candidates, f"Guessed the label: “{table.names[label]}”.{too_many}"
     )
@@ -104,7 +110,10 @@ def _has_classes(table: TextTable, column: int) -> bool:
 
 
 def _possible_labels(table: TextTable, columns: list[int]) -> list[int]:
-    """Words or whole numbers that repeat. In a table too short for that, any few words, or else numbers."""
+    """The columns of words or whole numbers that repeat.
+
+    In a table too short for repeats, they are the columns of a few words, or else of a few numbers.
+    """
     counts = {
         column: count_classes(table, column)
         for column in columns
@@ -117,7 +126,8 @@ def _possible_labels(table: TextTable, columns: list[int]) -> list[int]:
         if column in words:
             return min(MAX_CLASSES_READ, rows / 2)
         # Many different numbers in the middle of a table are a measurement, such as an age.
-        return min(MAX_CLASSES if column in (0, len(table.places) - 1) else _FEW, rows / 3)
+        is_first_or_last = column in (0, len(table.places) - 1)
+        return min(MAX_CLASSES if is_first_or_last else _FEW, rows / 3)
 
     repeating = [column for column, classes in counts.items() if 2 <= classes <= most_classes(column)]
     few = [column for column, classes in counts.items() if 2 <= classes <= MAX_CLASSES]
@@ -129,7 +139,7 @@ def _possible_labels(table: TextTable, columns: list[int]) -> list[int]:
 
 
 def _preference(table: TextTable, column: int) -> tuple[bool, ...]:
-    """The order in which a person is offered the candidates."""
+    """The sort key by which candidates for the label are offered. Earlier entries count for more."""
     cells = table.cells.column(column)
     is_filled = 2 * sum(cell in MISSING for cell in cells) < len(cells)
     is_last = column >= len(table.places) - 1
@@ -138,7 +148,7 @@ def _preference(table: TextTable, column: int) -> tuple[bool, ...]:
 
 
 def _is_copy(table: TextTable, column: int, label: int) -> bool:
-    """It says the same as the label, in other words."""
+    """Whether the column says the same as the label, in other words."""
     if not 2 <= table.distinct[column] == table.distinct[label] <= len(table.cells) / 4:
         return False
     pairs = set(zip(table.cells.column(column), table.cells.column(label), strict=True))
@@ -146,6 +156,7 @@ def _is_copy(table: TextTable, column: int, label: int) -> bool:
 
 
 def label_columns(table: TextTable, label: int) -> tuple[int, ...]:
+    """The file's columns that hold the label: several if it is one-hot, and otherwise one."""
     return table.one_hot if label == len(table.places) else (label,)
 
 
@@ -169,12 +180,15 @@ def _is_true_or_false(table: TextTable, column: int) -> bool:
 
 
 def free_columns(table: TextTable, label: int | None, counts: Sequence[int]) -> list[int]:
-    taken = [*counts, *(() if label is None else label_columns(table, label))]
+    """The columns that hold neither the label nor counts."""
+    taken = list(counts)
+    if label is not None:
+        taken += label_columns(table, label)
     return [column for column in range(len(table.places)) if column not in taken]
 
 
 def is_category(cells: Sequence[str]) -> bool:
-    """Mostly words, or a few codes with a word among them that comes back, such as “3+”."""
+    """Whether the cells are mostly words, or a few codes among which a word such as “3+” comes back."""
     uses = Counter(cells)
     words = [cell for cell in uses if not is_number(cell)]
     is_common = any(uses[word] >= 3 and re.search(r"\w", word) for word in words)
@@ -184,25 +198,28 @@ def is_category(cells: Sequence[str]) -> bool:
 def guess_features(
     table: TextTable, label: int | None, most: int | None, counts: Sequence[int], categories: Sequence[int]
 ) -> tuple[list[int], str]:
-    """The `categories` that someone has named are wanted, however many they are."""
+    """The first `most` measurements and all the named `categories`, with a note on the guess."""
     free = free_columns(table, label, counts)
     copies = [column for column in free if label is not None and _is_copy(table, column, label)]
     words = [
-        c
-        for c in free
-        if c not in copies
-        and not _is_id(table, c)
-        and 2 <= table.distinct[c] <= min(MAX_CLASSES, len(table.cells) / 2)
+        column
+        for column in free
+        if column not in copies
+        and not _is_id(table, column)
+        and 2 <= table.distinct[column] <= min(MAX_CLASSES, len(table.cells) / 2)
     ]
-    chosen = sorted({*(measurements(table, label, counts) or words)[:most], *categories})
+    candidates = measurements(table, label, counts) or words
+    chosen = sorted({*candidates[:most], *categories})
     others = [column for column in free if column not in chosen]
     remarks = []
     if others:
         remarks.append(f"Left out {len(others):,} more: {quoted([table.names[c] for c in others])}.")
     if copies:
         remarks.append(f"{quoted([table.names[c] for c in copies])} is the label in other words.")
-    for column in (c for c in others if c not in table.numeric and not _is_id(table, c)):
-        cells = table.cells.column(column, 200)
+    for column in others:
+        if column in table.numeric or _is_id(table, column):
+            continue
+        cells = table.cells.column(column, _SAMPLE_ROWS)
         with_unit = list(filter(has_unit, cells))
         if 2 * len(with_unit) > len(cells):
             remarks.append(f"“{table.names[column]}” has cells such as “{with_unit[0]}”, not plain numbers.")
@@ -213,6 +230,7 @@ def guess_features(
 
 
 def on_counts(table: TextTable, label: int | None) -> list[str]:
+    """A note on each column that is named as counts are, but was not chosen as the counts."""
     return [
         f"“{table.names[column]}” may count how often its row occurs, but each row is used once. "
         "If so, choose it as the counts."
@@ -230,11 +248,12 @@ def _varies(table: TextTable, column: int) -> bool:
 
 
 def _is_id(table: TextTable, column: int) -> bool:
-    """It is named so, or its whole numbers only number the rows."""
+    """Whether the column is named as an id, or its whole numbers only number the rows."""
     if table.header_lines and _ID_NAME.fullmatch(table.names[column]):
         return not _has_fractions(table, column)
     rows = len(table.cells)
-    if table.distinct[column] < rows or rows < (4 if column == 0 else _FEW):
+    least_rows = 4 if column == 0 else _FEW
+    if table.distinct[column] < rows or rows < least_rows:
         return False
     cells = table.cells.column(column)
     if not all(map(_SERIAL_NUMBER.fullmatch, cells)):
@@ -242,10 +261,11 @@ def _is_id(table: TextTable, column: int) -> bool:
     numbers = np.array(cells, dtype=np.int64)
     has_no_heading = bool(table.header_lines) and table.names[column] == numbered_column(0)
     if len(table.places) == 2 and not has_no_heading:
-        # The only feature, such as 1 to 10 hours of study.
+        # Beside the label this is the only column, so it is a feature, such as 1 to 10 hours of study.
         return False
     # Row numbers keep their order when some rows are removed, and leave no gap when the rows are sorted.
     rises_from_the_start = (
         column == 0 and rows >= 2 * _FEW and numbers[-1] < 2 * rows and (np.diff(numbers) > 0).all()
     )
-    return bool(has_no_heading or rises_from_the_start or np.ptp(numbers) == rows - 1)
+    leaves_no_gap = np.ptp(numbers) == rows - 1
+    return bool(has_no_heading or rises_from_the_start or leaves_no_gap)

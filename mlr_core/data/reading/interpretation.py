@@ -16,10 +16,11 @@ from mlr_core.data.wording import describe_lines, quoted
 
 
 class Choices(NamedTuple):
-    """None means a guess. `header_line` names the header's line in the file, or with 0 says there is none."""
+    """What a person has chosen about a table. Whatever is None will be guessed."""
 
     sheet: str | int | None = None
     header: bool | None = None
+    # The header's line in the file, or 0 to say that there is no header.
     header_line: int | None = None
     label: str | int | None = None
     features: Sequence[str | int] | None = None
@@ -38,7 +39,7 @@ class Choices(NamedTuple):
 
 @dataclass
 class Interpretation:
-    """As far as the reading got. If that is not to a `selection`, `fault` says why."""
+    """What was found in a sheet. If the reading stopped short of a `selection`, `fault` says why."""
 
     sheet: str
     grid: Grid | None = None
@@ -62,12 +63,17 @@ class Interpretation:
 
 
 def interpret(sheets: Sheets, choices: Choices, known: Interpretation | None = None) -> Interpretation:
-    """`known` has this sheet and header already, which spares finding the table again."""
+    """Read the chosen sheet, or else the likeliest one that gives data.
+
+    `known` is an earlier result for the same sheet and header, which spares finding the table again.
+    """
     if choices.sheet is not None or len(sheets.grids) == 1:
         return _of_sheet(sheets, sheets.named(choices.sheet), choices, known)
     tries = (_of_sheet(sheets, name, choices, None) for name in sheets.likeliest_first())
-    first = next(tries)
-    found = first if first.selection else next((other for other in tries if other.selection), first)
+    found = next(tries)
+    if not found.selection:
+        # If no other sheet gives data either, the likeliest one's fault is reported.
+        found = next((other for other in tries if other.selection), found)
     others = [name for name in sheets.grids if name != found.sheet]
     found.guesses.insert(0, f"Guessed the sheet: “{found.sheet}”. There is also {quoted(others)}.")
     found.remarks += [str(sheets.grids[name]) for name in others if isinstance(sheets.grids[name], DataError)]
@@ -80,7 +86,10 @@ def _of_sheet(sheets: Sheets, sheet: str, choices: Choices, known: Interpretatio
         if isinstance(grid := sheets.grids[sheet], DataError):
             raise grid
         found.grid = grid
-        table = found.table = (known and known.table) or find_table(grid, choices.header, choices.header_line)
+        table = (
+            known.table if known and known.table else find_table(grid, choices.header, choices.header_line)
+        )
+        found.table = table
         if choices.header is None and choices.header_line is None and not grid.is_typed:
             lines = describe_lines(table.header_lines) if table.header_lines else "there is none"
             found.guesses.append(f"Guessed the header: {lines}.")
@@ -89,12 +98,13 @@ def _of_sheet(sheets: Sheets, sheet: str, choices: Choices, known: Interpretatio
         found.selection = select(table, found.plan)
         found.remarks += found.selection.data.notes
     except DataError as fault:
-        # Its traceback would keep every frame of the reader alive.
+        # The traceback is dropped, because it would keep all the reader's local variables in memory.
         found.fault = fault.with_traceback(None)
     return found
 
 
 def _choose_columns(found: Interpretation, table: TextTable, choices: Choices) -> Plan:
+    """Find or guess the columns' roles. Each goes into `found` at once, so a later fault does not lose it."""
     found.features = [table.position(feature) for feature in choices.features or ()]
     found.counts = list(dict.fromkeys(map(table.position, choices.counts)))
     if not found.counts:

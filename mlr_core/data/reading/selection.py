@@ -33,9 +33,12 @@ from mlr_core.data.reading.tables.table import TextTable
 from mlr_core.data.recipe import Column, Recipe
 from mlr_core.data.wording import count_rows, describe_lines, quoted
 
+# For each row, why it is dropped. The text is empty for a row that is kept.
 Reasons = NDArray[np.object_]
 # The decimal mark of each column of numbers, by its name. It is None where the column does not show one.
 Decimals = dict[str, DecimalMark | None]
+# Beyond this, a float cannot hold every whole number.
+_LARGEST_EXACT_INTEGER = 2**53
 
 
 class Plan(NamedTuple):
@@ -71,6 +74,7 @@ class Selection(NamedTuple):
 
 
 def select(table: TextTable, plan: Plan) -> Selection:
+    """Make the data. The helpers add to `reasons`, `decimals` and `notes` as they read their columns."""
     _check_columns(table, plan)
     reasons: Reasons = np.full(len(table.cells), "", dtype=object)
     notes: list[str] = []
@@ -85,11 +89,12 @@ def select(table: TextTable, plan: Plan) -> Selection:
     if not kept.any():
         raise DataError(f"No row is complete: on line {table.lines[0]}, {reasons[0]}. Choose other columns.")
     # A row gives a point for each class that it counts.
-    rows, own = np.nonzero(is_in_use[kept])
+    rows, count_columns = np.nonzero(is_in_use[kept])
+    point_labels = labels[kept][rows, count_columns]
+    point_counts = counts[kept][rows, count_columns] if plan.counts else None
     columns, X = _coded(table, plan, values, kept, len(rows), notes)
     recipe = _recipe(table, plan, columns, decimals)
-    each = counts[kept][rows, own] if plan.counts else None
-    data = Dataset(X[rows], labels[kept][rows, own], recipe.features, counts=each, classes=plan.classes)
+    data = Dataset(X[rows], point_labels, recipe.features, counts=point_counts, classes=plan.classes)
     data = with_lines(data, np.array(table.lines)[kept][rows])
     if plan.label is not None and plan.label not in table.cells.text_columns:
         data = with_class_values(data, _as_values(data.classes))
@@ -107,15 +112,16 @@ def _recipe(table: TextTable, plan: Plan, columns: list[Column], decimals: Decim
     common = shown.pop() if len(shown) == 1 else None
     # Columns of 0 and 1 that spell out the label count one class each.
     counts = table.one_hot if plan.label == len(table.places) else plan.counts
+    is_numbered = table.names == tuple(map(str, range(len(table.names))))
     return Recipe(
         columns=tuple(columns),
-        is_named=bool(table.header_lines) and table.names != tuple(map(str, range(len(table.names)))),
+        is_named=bool(table.header_lines) and not is_numbered,
         missing=plan.missing,
         missing_in={table.names[column]: codes for column, codes in plan.missing_in.items() if codes},
         count_columns=tuple(table.names[column] for column in counts),
         encoding=plan.encoding,
         separator=table.cells.separator,
-        decimals={name: mark for name, own in decimals.items() if (mark := own or common)},
+        decimals={name: mark for name, own_mark in decimals.items() if (mark := own_mark or common)},
         layout=table.layout,
     )
 
@@ -125,14 +131,16 @@ def _as_values(classes: Sequence[str]) -> Sequence[object]:
     if {name.lower() for name in classes} == {"false", "true"} and len(classes) == 2:
         return [name.lower() == "true" for name in classes]
     values = parse(classes, ".")
-    if not all(map(is_number, classes)) or len(set(values)) < len(classes) or np.abs(values).max() > 2**53:
+    are_distinct_numbers = all(map(is_number, classes)) and len(set(values)) == len(classes)
+    if not are_distinct_numbers or np.abs(values).max() > _LARGEST_EXACT_INTEGER:
         return classes
-    numbers: list[object] = (values.astype(np.int64) if (values % 1 == 0).all() else values).tolist()
+    are_whole = (values % 1 == 0).all()
+    numbers: list[object] = values.astype(np.int64).tolist() if are_whole else values.tolist()
     return numbers
 
 
 def _labels(table: TextTable, plan: Plan, reasons: Reasons, notes: list[str]) -> NDArray[np.object_]:
-    """For each row, the class of each of its counts. Most tables have one."""
+    """Each row's class, as one column. A table that counts by class gives a column for each class."""
     if plan.label is None:
         return np.tile(np.array([table.names[c] for c in plan.counts], dtype=object), (len(reasons), 1))
     cells = table.cells.column(plan.label)
@@ -148,12 +156,15 @@ def _labels(table: TextTable, plan: Plan, reasons: Reasons, notes: list[str]) ->
 def _numbers(
     table: TextTable, plan: Plan, column: int, reasons: Reasons, decimals: Decimals, notes: list[str]
 ) -> Floats | None:
-    """None for a category."""
-    name, cells, values = table.names[column], table.cells.column(column), None
+    """A feature column's values, or None if it is a category."""
+    name = table.names[column]
+    cells = table.cells.column(column)
+    values = None
     gaps = are_missing(cells, plan.missing_for(column))
     may_be_words = column not in table.numeric or table.distinct[column] <= MAX_CLASSES
     is_declared = column in plan.categories or column in table.levels
-    if not (is_declared or (may_be_words and guessing.is_category(list(compress(cells, ~gaps))))):
+    is_category = is_declared or (may_be_words and guessing.is_category(list(compress(cells, ~gaps))))
+    if not is_category:
         decimals[name] = decimal_mark(table, column, plan.decimal, notes)
         values = parse(cells, decimals[name] or ".")
         gaps |= np.isin(values, parse(plan.missing_for(column), "."))
@@ -163,7 +174,7 @@ def _numbers(
 
 
 def _counts(table: TextTable, plan: Plan, reasons: Reasons, decimals: Decimals) -> Floats:
-    """Rows that count for nothing get their reason."""
+    """Each row's counts, or 1 if the table has none. A row whose counts are 0 or missing is dropped."""
     if not plan.counts:
         return np.ones((len(reasons), 1))
     for column in plan.counts:
@@ -175,12 +186,13 @@ def _counts(table: TextTable, plan: Plan, reasons: Reasons, decimals: Decimals) 
         counts[are_missing(table.cells.column(column), plan.missing_in.get(column, ())), at] = np.nan
     names = [table.names[column] for column in plan.counts]
     reasons[counts.sum(axis=1) == 0] = f"“{names[0]}” is 0" if len(names) == 1 else "every count is 0"
-    for name, own in zip(names, counts.T, strict=True):
-        reasons[np.isnan(own)] = f"“{name}” is missing"
+    for name, column_counts in zip(names, counts.T, strict=True):
+        reasons[np.isnan(column_counts)] = f"“{name}” is missing"
     return counts
 
 
 def _usable(labels: NDArray[np.object_], counts: Floats, is_complete: Mask) -> dict[str, int]:
+    """The number of complete rows in each class."""
     complete = Counter(labels[is_complete[:, None] & (counts > 0)])
     return {name: complete[name] for name in in_class_order(list(set(labels.ravel()) - {""}))}
 
@@ -188,33 +200,39 @@ def _usable(labels: NDArray[np.object_], counts: Floats, is_complete: Mask) -> d
 def _coded(
     table: TextTable, plan: Plan, values: dict[int, Floats | None], kept: Mask, points: int, notes: list[str]
 ) -> tuple[list[Column], Floats]:
+    """The chosen columns, and the features of the rows that are kept."""
     columns: list[Column] = []
     # A column's numbers, or each row's position in a category's levels.
     cells: list[NDArray[Any]] = []
     for position in plan.features:
-        if (own := values[position]) is None:
+        numbers = values[position]
+        if numbers is None:
             column, positions = _category(table, plan, position, kept, notes)
             columns.append(column)
             cells.append(positions)
         else:
             columns.append(Column(table.names[position]))
-            cells.append(own[kept])
+            cells.append(numbers[kept])
     _check_size(columns, points, plan.most_values)
-    X = np.column_stack(
-        [column.indicators(own) if column.levels else own for column, own in zip(columns, cells, strict=True)]
-    )
-    features, lines = Recipe(tuple(columns)).features, list(compress(table.lines, kept))
+    blocks = []
+    for column, column_cells in zip(columns, cells, strict=True):
+        blocks.append(column.indicators(column_cells) if column.levels else column_cells)
+    X = np.column_stack(blocks)
+    features = Recipe(tuple(columns)).features
+    lines = list(compress(table.lines, kept))
     if not X.size:
         raise DataError(f"“{columns[0].name}” is the same in every row. Choose another feature.")
-    if huge := [lines[row] for row in np.flatnonzero((np.abs(X) > LARGEST_VALUE).any(axis=1))]:
-        raise DataError(f"Line {huge[0]} holds a number beyond ±{LARGEST_VALUE:g}. Rescale that column.")
+    is_huge = (np.abs(X) > LARGEST_VALUE).any(axis=1)
+    if is_huge.any():
+        line = lines[is_huge.argmax()]
+        raise DataError(f"Line {line} holds a number beyond ±{LARGEST_VALUE:g}. Rescale that column.")
     codes = [note for name, x in zip(features, X.T, strict=True) for note in on_codes(x, name)]
     notes += codes or wild_notes(X, features, "Line", lines)
     return columns, X
 
 
 def _check_size(columns: list[Column], points: int, most_values: int) -> None:
-    """Before the 0/1 features are made, which can take a thousand times the file's size."""
+    """Refuse too many 0/1 features before making them. They can take a thousand times the file's size."""
     features = sum(len(column.features) for column in columns)
     if features <= len(columns) or points * features <= most_values:
         return
@@ -229,21 +247,28 @@ def _check_size(columns: list[Column], points: int, most_values: int) -> None:
 def _category(
     table: TextTable, plan: Plan, position: int, kept: Mask, notes: list[str]
 ) -> tuple[Column, Ints]:
-    name, cells = table.names[position], list(compress(table.cells.column(position), kept))
+    """A column as a category, and each kept row's position in its levels."""
+    name = table.names[position]
+    cells = list(compress(table.cells.column(position), kept))
+    # Merging spellings is slow, so a column with far too many values gets no levels, and is refused below.
     name_of, merges = guessing.class_names(cells) if len(set(cells)) <= 4 * MAX_LEVELS else ({}, [])
     found = set(name_of.values())
     declared = [name_of[level] for level in table.levels.get(position, ()) if level in name_of]
     levels = list(dict.fromkeys([*declared, *in_class_order(list(found))]))
-    if not 1 <= len(levels) <= max(MAX_CLASSES, min(MAX_LEVELS, len(cells) // 2)):
+    most_levels = max(MAX_CLASSES, min(MAX_LEVELS, len(cells) // 2))
+    if not 1 <= len(levels) <= most_levels:
         raise DataError(
             f"“{name}” is no column of numbers (line {table.lines[kept.argmax()]} has “{cells[0][:40]}”), "
             "and has too many different values for a category. Choose another feature."
         )
     if position in plan.references:
-        if (at := named(levels, wanted := plan.references[position])) is None:
+        wanted = plan.references[position]
+        at = named(levels, wanted)
+        if at is None:
             raise DataError(f"“{name}” has no level “{wanted}”. Choose one of {quoted(levels, 30)}.")
         levels.insert(0, levels.pop(at))
-    column, place = Column(name, tuple(levels)), {level: at for at, level in enumerate(levels)}
+    column = Column(name, tuple(levels))
+    place = {level: at for at, level in enumerate(levels)}
     if len(levels) == 1:
         notes.append(f"“{name}” is “{levels[0]}” in every row, so it gives no feature.")
     else:
@@ -275,7 +300,7 @@ def _on_counts(table: TextTable, plan: Plan, data: Dataset) -> list[str]:
 
 
 def _on_rare(data: Dataset) -> list[str]:
-    """Totals, means and gap marks all show up as rare classes, in any language."""
+    """A note on classes of one or two rows. Totals, means and gap marks look like that, in any language."""
     counts = class_totals(data)
     rare = [
         name for name, n in zip(data.classes, counts, strict=True) if n <= 2 and counts.max() >= max(3, 2 * n)
@@ -286,7 +311,9 @@ def _on_rare(data: Dataset) -> list[str]:
 
 def _check_columns(table: TextTable, plan: Plan) -> None:
     label = plan.label
-    taken = {*plan.features, *(() if label is None else (label, *guessing.label_columns(table, label)))}
+    taken = set(plan.features)
+    if label is not None:
+        taken |= {label, *guessing.label_columns(table, label)}
     if both := taken.intersection(plan.counts):
         name = table.names[min(both)]
         raise DataError(f"“{name}” cannot be both the counts and a feature or the label. Choose another.")

@@ -21,11 +21,12 @@ FORMAT = "softmax-lab lessons"
 VERSION = 3
 MAX_LESSONS = 50
 MAX_MEGABYTES = 10
-# How `softmax-lab --lessons FILE` tells the server.
+# `softmax-lab --lessons FILE` passes the path to the server in this environment variable.
 PATH_VARIABLE = "SOFTMAX_LAB_LESSONS"
 # In double quotes, TOML takes the beginnings of \beta, \frac, \theta, \nabla and \rho for control characters.
 _SWALLOWED = re.compile(r"[\b\f]|\t(?=(heta|au|imes|ext|op|anh|ilde|frac)(?![a-z]))|\n(?=abla)|\r(?=ho|ight)")
 _ESCAPES = {"\b": r"\b", "\f": r"\f", "\t": r"\t", "\n": r"\n", "\r": r"\r"}
+# These fields hold words for people, and so may hold LaTeX.
 _WORDS = ("text", "formula", "note", "title", "topic", "summary", "choices", "feedback")
 _REASONS = {
     "extra_forbidden": "there is no such field",
@@ -43,7 +44,8 @@ def built_in() -> tuple[Lesson, ...]:
 
 @cache
 def of_the_server() -> tuple[Lesson, ...]:
-    return load(Path(path).read_bytes()) if (path := os.environ.get(PATH_VARIABLE)) else ()
+    path = os.environ.get(PATH_VARIABLE)
+    return load(Path(path).read_bytes()) if path else ()
 
 
 def load(content: bytes) -> tuple[Lesson, ...]:
@@ -57,8 +59,9 @@ def load(content: bytes) -> tuple[Lesson, ...]:
         title = f" (“{str(entry['title'])[:80]}”)" if isinstance(entry, dict) and "title" in entry else ""
         try:
             lesson = _read_lesson(entry, points)
-            if lessons.setdefault(lesson.id, lesson) is not lesson:
+            if lesson.id in lessons:
                 raise DataError(f"id: an earlier lesson is also “{lesson.id}”")
+            lessons[lesson.id] = lesson
         except DataError as error:
             raise DataError(f"Lesson {number}{title}, {error}.") from error
     return tuple(lessons.values())
@@ -91,7 +94,7 @@ def _document(content: bytes) -> dict[str, Any]:
 
 
 def _as_typed(value: Any, key: str = "") -> Any:
-    """Gives words their backslashes back. A number too long to print raises a ValueError."""
+    """Restore the backslashes that TOML took out of LaTeX. A number too long to print raises a ValueError."""
     if isinstance(value, dict):
         return {name: _as_typed(part, name) for name, part in value.items()}
     if isinstance(value, list):
@@ -104,9 +107,11 @@ def _as_typed(value: Any, key: str = "") -> Any:
 
 
 def _of_type(kind: type, table: Any, key: str) -> Any:
+    """The value under a key of a TOML table, which must be a `dict` or a `list`. It is empty if absent."""
     value = table.get(key, kind()) if isinstance(table, dict) else None
     if not isinstance(value, kind):
-        raise DataError(f"{key}: should be {'a table' if kind is dict else f'entries under [[{key}]]'}")
+        wanted = "a table" if kind is dict else f"entries under [[{key}]]"
+        raise DataError(f"{key}: should be {wanted}")
     return value
 
 
@@ -118,8 +123,9 @@ def _read_lesson(entry: Any, points: dict[str, Dataset]) -> Lesson:
             beats.append(_read_beat(fields, shared, points))
         except DataError as error:
             raise DataError(f"beat {number}, {error}") from error
+    lesson_fields = {key: value for key, value in entry.items() if key != "settings"}
     try:
-        return Lesson.model_validate({k: v for k, v in entry.items() if k != "settings"} | {"beat": beats})
+        return Lesson.model_validate(lesson_fields | {"beat": beats})
     except ValidationError as error:
         raise explained(error) from error
 
@@ -163,6 +169,7 @@ def _read_table(name: str, entry: Any) -> Dataset:
 def dump(lessons: Sequence[Lesson]) -> bytes:
     import tomli_w
 
+    # The tables that go under [data], by name. Beats with equal data share one.
     held: dict[str, Any] = {}
     names: dict[Dataset, str] = {}
     for data in dict.fromkeys(beat.data for lesson in lessons for beat in lesson.beats if beat.data):
@@ -196,5 +203,6 @@ def _version_needed(beat: Beat) -> int:
     asks = beat.asks
     if asks and (asks.points != 1 or (isinstance(asks, Choice) and asks.feedback)):
         return 3
-    of_the_words = 2 if asks or beat.formula or beat.note or "rest" in beat.hide else 1
-    return max(of_the_words, version_needed(stored_recipe(beat.data)) if beat.data else 1)
+    for_the_words = 2 if asks or beat.formula or beat.note or "rest" in beat.hide else 1
+    for_the_data = version_needed(stored_recipe(beat.data)) if beat.data else 1
+    return max(for_the_words, for_the_data)

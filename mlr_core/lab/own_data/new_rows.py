@@ -12,12 +12,12 @@ from mlr_core.lab.settings.declaration import Control, Settings
 if TYPE_CHECKING:
     from mlr_core.data.reading.files.sheets import Sheets
 
-# Rows × features: 80 MB of a server's memory.
+# This many rows × features take 80 MB of a server's memory.
 _MOST_VALUES = 10_000_000
 
 
 class NewRowsChoices(Settings):
-    """The defaults follow the training table's recipe."""
+    """How a file of new rows is written. The defaults follow the training table's recipe."""
 
     encoding: Annotated[str, ENCODING] = ""
     decimal: Annotated[Literal["auto", ".", ","], DECIMAL_MARK] = "auto"
@@ -30,7 +30,7 @@ class NewRows(NamedTuple):
     choices: NewRowsChoices
 
     def read(self, trained_on: Dataset) -> "Sheets | DataError":
-        """This is the slow part, which a server does in a process of its own."""
+        """Split the file into cells. This is the slow part, which a server does in a process of its own."""
         from mlr_core.data.new_rows import files
 
         try:
@@ -41,11 +41,15 @@ class NewRows(NamedTuple):
     def sheets(
         self, trained_on: Dataset, cache: ResultCache, known: "Sheets | DataError | None" = None
     ) -> "Sheets | DataError":
-        """`known` is what `read` has already given. Other training data may call for another reading."""
+        """The result of `read`, cached until the file or the training table's recipe changes.
+
+        `known` is a result that `read` has already given in another process.
+        """
         key = self.content, self.choices.encoding, recipe_of(trained_on)
         return cache.recall("sheets of new rows", key, lambda: known or self.read(trained_on), None)
 
     def coded(self, trained_on: Dataset, cache: ResultCache) -> tuple[Columns, Coded]:
+        """The file's columns, and the features that the fit needs from them."""
         from mlr_core.data.new_rows import files
 
         sheets = self.sheets(trained_on, cache)

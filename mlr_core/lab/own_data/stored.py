@@ -13,6 +13,10 @@ from mlr_core.data.recipe import Column, Layout, Recipe
 
 # Data of up to this many bytes are written out for people to read. Larger ones are packed.
 _MOST_READABLE = 40_000_000
+# In JSON, a number, a letter and a row's punctuation take at most this many bytes.
+_BYTES_A_NUMBER = 26
+_BYTES_A_LETTER = 6
+_BYTES_A_ROW = 20
 
 
 class StoredRecipe(BaseModel):
@@ -58,20 +62,24 @@ class StoredData(StoredRecipe):
 
 
 def stored_recipe(data: Dataset) -> dict[str, Any]:
-    """Only what differs from the defaults."""
+    """The fields of the data's recipe that differ from the defaults."""
     recipe = recipe_of(data)
     if not recipe.layout:
         # These data were not read from a table, and the names on their axes serve as names.
         recipe = recipe._replace(is_named=True)
-    defaults = Recipe(() if recipe.categories else recipe.columns)._asdict()
+    # Columns of numbers follow from the features' names, so the columns are stored only if one is a category.
+    implied_columns = () if recipe.categories else recipe.columns
+    defaults = Recipe(implied_columns)._asdict()
     return {name: value for name, value in recipe._asdict().items() if value != defaults[name]}
 
 
 def version_needed(stored: Collection[str]) -> int:
     """The lowest version of an experiment or a lesson file that can hold these fields."""
-    if set(stored) & StoredRecipe.model_fields.keys() - {"columns", "missing"}:
+    fields_of_version_1 = {"feature_names", "points", "labels", "counts"}
+    new_in_version_3 = StoredRecipe.model_fields.keys() - {"columns", "missing"}
+    if set(stored) & new_in_version_3:
         return 3
-    return 1 if set(stored) <= {"feature_names", "points", "labels", "counts"} else 2
+    return 1 if set(stored) <= fields_of_version_1 else 2
 
 
 def stored_data(data: Dataset, name: str = "") -> dict[str, Any]:
@@ -84,8 +92,9 @@ def stored_data(data: Dataset, name: str = "") -> dict[str, Any]:
         "counts": counts,
     }
     stored = {key: value for key, value in facts.items() if value} | stored_recipe(data)
-    # A number takes up to 26 bytes, and a letter up to 6.
-    if 26 * data.X.size + 6 * sum(map(len, labels)) + 20 * len(data) <= _MOST_READABLE:
+    letters = sum(map(len, labels))
+    size = _BYTES_A_NUMBER * data.X.size + _BYTES_A_LETTER * letters + _BYTES_A_ROW * len(data)
+    if size <= _MOST_READABLE:
         return stored | {"points": data.X.tolist(), "labels": labels}
     points = base64.b64encode(data.X.astype("<f8").tobytes()).decode()
     return stored | {"points": points, "classes": data.classes, "labels": data.y.tolist()}

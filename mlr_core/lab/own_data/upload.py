@@ -22,7 +22,7 @@ from mlr_core.lab.settings.run import COMPONENTS
 
 
 class Reading(Settings):
-    """None means a guess."""
+    """The choices that a person has made about a table. Whatever is None will be guessed."""
 
     encoding: Annotated[str, ENCODING] = ""
     sheet: Annotated[str | None, Control("menu", "Sheet", "The sheet with the table.")] = None
@@ -86,7 +86,10 @@ class Reading(Settings):
 
 @dataclass(frozen=True, eq=False)
 class Upload:
-    """A file that is not even text in this encoding has the reason in place of its `sheets`."""
+    """A file, the choices about it, and what was found in it.
+
+    A file that cannot be read at all has the reason in place of its `sheets`.
+    """
 
     name: str
     content: bytes
@@ -104,7 +107,7 @@ class Upload:
 
     @lazy
     def classes(self) -> dict[str, int]:
-        """Each class's complete rows, left out or not. Empty if there are far too many to list."""
+        """How many complete rows each class has, left out or not. It is empty for far too many classes."""
         if self.found.selection:
             return self.found.selection.usable
         table = self.found.table
@@ -117,7 +120,7 @@ class Upload:
 
     @lazy
     def data(self) -> Dataset:
-        """Raises a DataError if these choices give none."""
+        """The data that these choices give. If they give none, it raises a DataError."""
         data = self.found.data
         if len(data.classes) > MAX_CLASSES:
             raise DataError(
@@ -131,17 +134,18 @@ class Upload:
         return data
 
     def some(self, columns: list[int]) -> Dataset:
+        """These columns as data for a matrix of pairs, which shows a category by the number of its level."""
         table = self.found.table
         plan = self.found.plan
         if not table or not plan:
             return self.found.data
         data = select(table, plan._replace(features=columns, categories=(), references={})).data
-        # One of them may be a category, which a matrix of pairs shows by the number of its level.
         recipe = recipe_of(data)
-        X = [own.positions(data.X[:, at]) if own.levels else data.X[:, at.start] for own, at in recipe.spans]
-        return Dataset(
-            np.transpose(X), labels_of(data), [own.name for own in recipe.columns], counts=data.counts
-        )
+        values = []
+        for column, span in recipe.spans:
+            values.append(column.positions(data.X[:, span]) if column.levels else data.X[:, span.start])
+        names = [column.name for column in recipe.columns]
+        return Dataset(np.transpose(values), labels_of(data), names, counts=data.counts)
 
     def changed(self, **changes: Any) -> "Upload":
         """The same file, read with some other choices."""
@@ -187,7 +191,7 @@ class Upload:
         return [column for column in self.reading.features if column not in columns] or None
 
     def _read_again(self, **changes: Any) -> "Upload":
-        """The choices of columns come along, wherever they fit the table that is found."""
+        """Find the table anew, for another encoding, sheet or header, and keep the choices that still fit."""
         now = self.reading
         sheets = self.sheets
         common: dict[str, Any] = {"encoding": now.encoding, "decimal": now.decimal, "merge": now.merge}
@@ -206,6 +210,7 @@ class Upload:
         return self._carried_to(fresh, by_name="sheet" in changes)
 
     def _carried_to(self, fresh: "Upload", by_name: bool) -> "Upload":
+        """Move the choices of columns to a table that was just found, unless they do not work there."""
         old = self.found.table
         new = fresh.found.table
         now = self.reading
@@ -214,18 +219,12 @@ class Upload:
         if by_name:
             place = {at: new.names.index(name) for at, name in enumerate(old.names) if name in new.names}
         else:
-            place = {at: new.places.index(own) for at, own in enumerate(old.places) if own in new.places}
-        if (
-            not {
-                now.label,
-                *now.counts,
-                *now.categories,
-                *now.reference,
-                *now.missing_in,
-                *(now.features or ()),
+            place = {
+                at: new.places.index(column) for at, column in enumerate(old.places) if column in new.places
             }
-            <= place.keys()
-        ):
+        features = now.features or ()
+        chosen = {now.label, *features, *now.counts, *now.categories, *now.reference, *now.missing_in}
+        if not chosen <= place.keys():
             return fresh
         reading = fresh.reading.changed(
             label=place[now.label],
@@ -243,7 +242,7 @@ class Upload:
 
 
 def _choices(reading: Reading) -> Choices:
-    """Principal components are taken from all the measurements."""
+    """The choices as the reader takes them. For principal components it must give all the measurements."""
     return Choices(
         sheet=reading.sheet or None,
         header_line=reading.header,

@@ -10,6 +10,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Mask
 from mlr_core.data.number_grammar import number_value, typed_value
+from mlr_core.data.wording import counted
 from mlr_core.lab.practice.exercise import Exercise, ExerciseTable, Values
 
 Mark = Literal["right", "carried", "wrong", "unreadable"]
@@ -67,26 +68,22 @@ def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
     for table in exercise.tables:
         if not table.rule:
             continue
+        # What this table would hold on each of those papers.
         following = [table.by(table.rule, paper) for paper in papers]
         texts = {at: typed.get(table.cell(*at), "").strip() for at in np.ndindex(following[0].shape)}
         cells = [read(text) or (np.nan, np.nan) for text in texts.values()]
-        values, room = np.transpose(cells).reshape(2, *following[0].shape)
-        follows = _near(values, following, room)
+        values, tolerance = np.transpose(cells).reshape(2, *following[0].shape)
+        follows = _near(values, following, tolerance)
         # Until a slip, all that sets their numbers apart from the answers is rounding.
-        is_right = _near(values, [exercise.answers[table.name]], room) | (follows & (slips == 0))
+        is_right = _near(values, [exercise.answers[table.name]], tolerance) | (follows & (slips == 0))
         is_wrong = ~np.isnan(values) & ~is_right & ~follows
         for at, text in texts.items():
             if text:
-                kinds: dict[Mark, object] = {
-                    "right": is_right[at],
-                    "carried": follows[at],
-                    "wrong": is_wrong[at],
-                }
-                marks[table.cell(*at)] = next((kind for kind, holds in kinds.items() if holds), "unreadable")
+                marks[table.cell(*at)] = _mark_of_cell(at, is_right, follows, is_wrong)
         blank += sum(not text for text in texts.values())
-        if is_wrong.any() and (mistake := _mistake(table, papers, values, room)):
+        if is_wrong.any() and (mistake := _mistake(table, papers, values, tolerance)):
             remarks[table.name] = mistake
-            slips = slips + 1
+            slips += 1
         else:
             slips += int(is_wrong.sum())
             if _is_mostly_wrong(values, is_wrong):
@@ -106,35 +103,53 @@ def mark(exercise: Exercise, typed: Mapping[str, str]) -> Marking:
     return Marking(marks, remarks, _summary(Counter(marks.values()), slips, blank))
 
 
+def _mark_of_cell(at: tuple[int, ...], is_right: Mask, follows: Mask, is_wrong: Mask) -> Mark:
+    if is_right[at]:
+        return "right"
+    if follows[at]:
+        return "carried"
+    return "wrong" if is_wrong[at] else "unreadable"
+
+
 def share_right(exercise: Exercise, typed: Mapping[str, str]) -> float:
-    """Of all its cells. Those that follow correctly from a slip count as right."""
+    """The share of all the exercise's cells that are right, or follow correctly from a slip."""
     counts = Counter(mark(exercise, typed).marks.values())
     return (counts["right"] + counts["carried"]) / len(exercise.cells_to_fill)
 
 
 def _is_mostly_wrong(values: Floats, is_wrong: Mask) -> bool:
-    """One wrong cell is always a slip. A right 0 shows no work, since a table of zeros has some by chance."""
+    """Whether more cells are wrong than were worked out rightly. One wrong cell is always just a slip.
+
+    A right 0 does not count as worked out, since a table filled with zeros has some right by chance.
+    """
     is_worked_out = ~np.isnan(values) & ~is_wrong & (values != 0)
     return bool(is_wrong.sum() > max(is_worked_out.sum(), 1))
 
 
 def _fillings(values: Floats, exact: Floats) -> list[Floats]:
-    kept, rounded = (np.where(np.isnan(values), own, values) for own in (exact, exact.round(_DECIMALS)))
-    return [kept] if np.array_equal(kept, rounded) else [kept, rounded]
+    """The typed values, with the blank cells filled in exactly, and also filled in rounded."""
+    is_blank = np.isnan(values)
+    with_exact = np.where(is_blank, exact, values)
+    with_rounded = np.where(is_blank, exact.round(_DECIMALS), values)
+    if np.array_equal(with_exact, with_rounded):
+        return [with_exact]
+    return [with_exact, with_rounded]
 
 
-def _near(values: Floats, results: list[Floats], room: Floats) -> Mask:
-    """Within `room` of the span of the results."""
-    is_near: Mask = (np.min(results, axis=0) - room <= values) & (values <= np.max(results, axis=0) + room)
+def _near(values: Floats, results: list[Floats], tolerance: Floats) -> Mask:
+    """Which values lie between the lowest and the highest of the results, give or take the tolerance."""
+    lowest = np.min(results, axis=0) - tolerance
+    highest = np.max(results, axis=0) + tolerance
+    is_near: Mask = (lowest <= values) & (values <= highest)
     return is_near
 
 
-def _mistake(table: ExerciseTable, papers: list[Values], values: Floats, room: Floats) -> str | None:
-    """One that gives every cell that is filled in."""
-    for said, rule in table.mistakes.items():
+def _mistake(table: ExerciseTable, papers: list[Values], values: Floats, tolerance: Floats) -> str | None:
+    """The description of a known mistake that would give every cell that is filled in, if there is one."""
+    for description, rule in table.mistakes.items():
         results = [table.by(rule, paper) for paper in papers]
-        if (_near(values, results, room) | np.isnan(values)).all():
-            return said
+        if (_near(values, results, tolerance) | np.isnan(values)).all():
+            return description
     return None
 
 
@@ -143,13 +158,13 @@ def _summary(counts: Counter[Mark], slips: int, blank: int) -> str:
         return "Fill in some cells first."
     if not blank and counts.keys() == {"right"}:
         return f"All {counts['right']} cells are right."
-    parts = {
-        f"{counts['right']} right": True,
-        f"{counts['wrong']} wrong (✗), counted as {slips} {'mistake' if slips == 1 else 'mistakes'}": slips,
-        f"{counts['carried']} follow correctly from an earlier mistake, and count as right": counts[
-            "carried"
-        ],
-        f"{counts['unreadable']} not a number": counts["unreadable"],
-        f"{blank} blank": blank,
-    }
-    return " · ".join(part for part, applies in parts.items() if applies)
+    parts = [f"{counts['right']} right"]
+    if slips:
+        parts.append(f"{counts['wrong']} wrong (✗), counted as {counted(slips, 'mistake')}")
+    if counts["carried"]:
+        parts.append(f"{counts['carried']} follow correctly from an earlier mistake, and count as right")
+    if counts["unreadable"]:
+        parts.append(f"{counts['unreadable']} not a number")
+    if blank:
+        parts.append(f"{blank} blank")
+    return " · ".join(parts)

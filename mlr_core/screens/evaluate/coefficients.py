@@ -13,7 +13,6 @@ from mlr_core.lab.computing.budgets import refuse_if_heavy, work
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.explanations.coefficients import (
     TEXTBOOK_FIT,
-    WALD_COLUMNS,
     CoefficientTable,
     coefficient_table,
     odds_ratio,
@@ -80,12 +79,12 @@ def refit_button(visitor: Visitor, lab: Lab, is_urged: bool = False) -> Button |
 
 
 def _picture(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -> Player:
-    """Without the intercepts, unless there is nothing else. Of many terms, those around the chosen one."""
+    """A forest plot of the terms around the chosen one. It has intercepts only if there is nothing else."""
     everything = list(range(len(found.entries)))
     effects = [at for at in everything if found.entries[at].term] or everything
-    first = int(
-        np.clip(np.searchsorted(effects, chosen) - _MOST_DRAWN // 2, 0, max(len(effects) - _MOST_DRAWN, 0))
-    )
+    centred_start = int(np.searchsorted(effects, chosen)) - _MOST_DRAWN // 2
+    last_start = len(effects) - _MOST_DRAWN
+    first = max(0, min(centred_start, last_start))
     drawn = effects[first : first + _MOST_DRAWN]
     entries = [found.entries[at] for at in drawn]
     short = dict(zip(lab.data.classes, shortened(lab.data.classes, 10), strict=True))
@@ -94,10 +93,16 @@ def _picture(visitor: Visitor, lab: Lab, found: CoefficientTable, chosen: int) -
     for entry in entries:
         per = f" per {step_text(entry.step)}" if as_odds and entry.step != 1 else ""
         names.append(f"{short[entry.class_name]}: {entry.title}{per}")
-    column = found.per_step if as_odds else found.columns.__getitem__
-    limits = np.array([column(end)[drawn] for end in WALD_COLUMNS[-2:]]) if "z" in found.columns else None
+
+    def drawn_values(column: str) -> Floats:
+        values = found.per_step(column) if as_odds else found.columns[column]
+        return values[drawn]
+
+    limits = None
+    if "z" in found.columns:
+        limits = np.array([drawn_values("95% from"), drawn_values("95% to")])
     labels = [lab.data.classes.index(entry.class_name) for entry in entries]
-    figure = forest(names, labels, column("Coefficient")[drawn], limits, as_odds)
+    figure = forest(names, labels, drawn_values("Coefficient"), limits, as_odds)
     notes = ["dotted: no effect"] if limits is None else ["bars: 95% intervals", "dotted: no effect"]
     if len(drawn) < len(effects):
         notes.append(f"{len(drawn)} of {len(effects)}, around the one in words")
@@ -140,7 +145,9 @@ def _as_csv(lab: Lab, found: CoefficientTable, columns: dict[str, Floats]) -> by
     reference = {feature: column.levels[0] for column in recipe.categories for feature in column.features}
     lines = []
     for at, entry in enumerate(found.entries):
-        numbers = [(odds_ratio if name == "Odds ratio" else float)(own[at]) for name, own in columns.items()]
+        numbers = []
+        for name, values in columns.items():
+            numbers.append(odds_ratio(values[at]) if name == "Odds ratio" else float(values[at]))
         lines.append([entry.class_name, entry.title, *numbers, baseline, reference.get(entry.title, "")])
     return to_csv(["class", "term", *columns, "baseline class", "reference level"], lines)
 

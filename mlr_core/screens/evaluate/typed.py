@@ -1,4 +1,4 @@
-"""Type a matrix."""
+"""Evaluate › Type a matrix: the scores of a confusion matrix that someone typed or pasted."""
 
 from functools import partial
 
@@ -22,8 +22,10 @@ def describe(visitor: Visitor) -> Parts:
     except DataError as error:
         refusal = Text(f"{error} The example is shown in its place.", "error")
         counts = checked_confusion(Experiment().typed)
-    spare = (f"Class {number}" for number in range(len(e.typed_classes) + 1, 3 * MAX_CLASSES))
-    scoring = Scoring(visitor, counts, list(dict.fromkeys([*e.typed_classes, *spare]))[: len(counts)])
+    # Classes without a name are numbered. There are more numbers than needed, as a name may equal one.
+    numbered = [f"Class {number}" for number in range(len(e.typed_classes) + 1, 3 * MAX_CLASSES)]
+    names = list(dict.fromkeys([*e.typed_classes, *numbered]))
+    scoring = Scoring(visitor, counts, names[: len(counts)])
     yield columns(scoring.matrix(), [*_editor(scoring), *scoring.table()], role="result_first")
     yield refusal
 
@@ -40,23 +42,35 @@ def _read(counts_text: str, names_text: str, rows: str) -> tuple[dict[str, objec
     if len(counts) > MAX_CLASSES:
         raise DataError(f"The matrix has {len(counts)} classes. Keep it to {MAX_CLASSES}.")
     names, on_names = parse_names("\n".join(labels) or names_text, len(counts))
-    typed = tuple(map(tuple, (counts if rows == "true" else counts.T).tolist()))
+    by_true_class = counts if rows == "true" else counts.T
+    typed = tuple(map(tuple, by_true_class.tolist()))
     return {"typed": typed, "typed_classes": names, "matrix_rows": rows}, remarks + on_names
 
 
 def set_rows(visitor: Visitor, matrix_rows: str) -> None:
-    """Beside their box, bare numbers stay put and change their meaning. Otherwise they are turned."""
-    e = visitor.experiment
+    """Change the switch “Rows are”.
+
+    If bare counts are in sight in their box, they stay as they were typed and get the other meaning. In
+    every other case the scores stay, and the text in the box is transposed to match.
+    """
+    before = visitor.experiment
     draft = Draft(visitor, "counts")
     visitor.change(matrix_rows=matrix_rows)
+    if not draft.is_typed:
+        return
     try:
-        was_scored = draft.is_typed and _read(draft.text, "", e.matrix_rows)[0]["typed"] == e.typed
+        settings, _ = _read(draft.text, "", before.matrix_rows)
     except DataError:
         return
-    if was_scored and e.tab == "typed" and not parse_counts(draft.text).rows:
-        visitor.change(typed=_read(draft.text, "", matrix_rows)[0]["typed"])
-    elif was_scored:
-        draft.keep(format_matrix(parse_counts(draft.text).counts.T))
+    was_scored = settings["typed"] == before.typed
+    if not was_scored:
+        return
+    in_the_box = parse_counts(draft.text)
+    if before.tab == "typed" and not in_the_box.rows:
+        settings, _ = _read(draft.text, "", matrix_rows)
+        visitor.change(typed=settings["typed"])
+    else:
+        draft.keep(format_matrix(in_the_box.counts.T))
 
 
 def _editor(scoring: Scoring) -> Parts:
@@ -69,7 +83,8 @@ def _editor(scoring: Scoring) -> Parts:
     def apply() -> None:
         # The names stay as they were written, so that a remark on their number stays true.
         names.keep("\n".join(parse_counts(counts.text).labels) or names.text)
-        visitor.change(**_read(counts.text, names.text, visitor.experiment.matrix_rows)[0])
+        settings, _ = _read(counts.text, names.text, visitor.experiment.matrix_rows)
+        visitor.change(**settings)
 
     explained = "Whole numbers with spaces between them, pasted cells, or [5 1; 2 7]."
     boxes = columns(
@@ -84,13 +99,15 @@ def _editor(scoring: Scoring) -> Parts:
     yield Group("form", [boxes, button], "counts")
     yield fault(visitor, "counts")
     is_remarked = (counts.is_typed or names.is_typed) and "counts" not in visitor.forms.faults
-    yield stack(*(Text(remark, "remark") for remark in _remarks(counts.text, names.text, e) if is_remarked))
+    remarks = _remarks(counts.text, names.text, e) if is_remarked else []
+    yield stack(*(Text(remark, "remark") for remark in remarks))
 
 
 def _remarks(counts_text: str, names_text: str, e: Experiment) -> list[str]:
     try:
         settings, remarks = _read(counts_text, names_text, e.matrix_rows)
-        if settings.items() <= vars(e).items():
+        are_in_use = all(getattr(e, name) == value for name, value in settings.items())
+        if are_in_use:
             return remarks
     except DataError:
         pass

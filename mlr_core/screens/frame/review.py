@@ -19,37 +19,37 @@ from mlr_core.screens.blocks import Button, Fold, Group, Parts, Table, Text, Tex
 from mlr_core.screens.inputs import Draft, setting
 from mlr_core.screens.sidebar.data import on_test_rows, ways_back
 
-_ROWS = 4
-_COLUMNS = 40
+_PREVIEW_ROWS = 4
+_PREVIEW_ROWS_ABOVE = 3
+_PREVIEW_COLUMNS = 40
+_LONGEST_CELL = 48
+# The menu for the header offers this many of the file's first lines.
 _HEADER_CHOICES = 40
-_CELL_LENGTH = 48
+# The question about the label has a button for this many candidates.
 _MOST_OFFERED = 6
 
 
 def review(visitor: Visitor, upload: Upload) -> Group:
     found = upload.found
     fault = visitor.forms.faults.get("table")
+    notes = list(found.guesses)
     if fault:
         heading = f"“{upload.name}”"
         buttons = [Button("Keep the earlier data", partial(end_review, visitor))]
     else:
         heading = f"“{upload.name}”: {_size(upload)} in {len(upload.data.classes)} classes"
         buttons = [*ways_back(visitor), Button("Done", partial(end_review, visitor), weight="primary")]
+        notes += [_on_more_features(upload), on_test_rows(visitor)]
     parts = [
         row(Text(heading, "heading"), row(*buttons, name="review_buttons", role="far_end")),
         stack(Text(fault, "error") if fault else None, name="table_refusal"),
-        row(*_decimal_answers(visitor, upload), *_question(visitor, upload), name="label_question"),
+        row(*_decimal_answers(visitor, upload), *_label_question(visitor, upload), name="label_question"),
         row(*_menus(visitor, upload)),
         _preview(upload, found.grid) if found.grid else None,
         row(*_classes(visitor, upload)),
         _codes_fold(visitor, upload) if found.table else None,
         *(Text(remark, "remark") for remark in found.remarks),
-        Text(
-            " ".join(
-                found.guesses if fault else [*found.guesses, _on_more_features(upload), on_test_rows(visitor)]
-            ),
-            "note",
-        ),
+        Text(" ".join(notes), "note"),
     ]
     return Group("box", parts, "review")
 
@@ -61,13 +61,12 @@ def _size(upload: Upload) -> str:
 
 
 def _on_more_features(upload: Upload) -> str:
+    """A hint that there are more columns, while the features are still only guessed."""
     found = upload.found
-    is_any_left = found.table and set(free_columns(found.table, found.label, found.counts)) - set(
-        found.features
-    )
-    return (
-        "Add more under Features: words work too." if is_any_left and upload.reading.features is None else ""
-    )
+    if not found.table or upload.reading.features is not None:
+        return ""
+    unused = set(free_columns(found.table, found.label, found.counts)) - set(found.features)
+    return "Add more under Features: words work too." if unused else ""
 
 
 def _decimal_answers(visitor: Visitor, upload: Upload) -> Parts:
@@ -79,7 +78,7 @@ def _decimal_answers(visitor: Visitor, upload: Upload) -> Parts:
             yield Button(f"Read {fault.cell} as {meaning}", choose, weight="primary")
 
 
-def _question(visitor: Visitor, upload: Upload) -> Parts:
+def _label_question(visitor: Visitor, upload: Upload) -> Parts:
     found = upload.found
     if not (found.table and found.candidates):
         return
@@ -122,7 +121,7 @@ def _codes(visitor: Visitor, upload: Upload) -> Parts:
         dropped = set(reading.categories) - set(categories)
         choose(
             categories=categories,
-            reference={c: own for c, own in reading.reference.items() if c not in dropped},
+            reference={column: level for column, level in reading.reference.items() if column not in dropped},
         )
 
     yield menu(
@@ -171,8 +170,10 @@ def _missing_values(visitor: Visitor, upload: Upload) -> Parts:
     yield box(
         "missing", "Missing values", "in every column", reading.missing, lambda codes: choose(missing=codes)
     )
-    in_use = sorted({*found.features, *reading.missing_in, *([] if found.label is None else [found.label])})
-    titles = {column: names[column] for column in in_use}
+    in_use = {*found.features, *reading.missing_in}
+    if found.label is not None:
+        in_use.add(found.label)
+    titles = {column: names[column] for column in sorted(in_use)}
     yield setting(visitor, "missing_in", reading, set_columns, value=list(reading.missing_in), titles=titles)
     for column, codes in reading.missing_in.items():
         label = f"Missing values in {shortened([names[column]], 16)[0]}"
@@ -214,6 +215,7 @@ def _classes(visitor: Visitor, upload: Upload) -> Parts:
     choose = partial(files.choose, visitor, upload)
 
     def keep(left_out: list[str]) -> None:
+        # The control is named after the field `left_out`, but its value is the classes that are in use.
         choose(left_out=[name for name in classes if name not in left_out])
 
     if classes:
@@ -228,7 +230,7 @@ def _classes(visitor: Visitor, upload: Upload) -> Parts:
 
 
 def _roles(upload: Upload) -> dict[int, str]:
-    """By the column's place in the file."""
+    """The role of each column that is in use, by its position in the file."""
     found = upload.found
     table = upload.found.table
     if not table:
@@ -245,18 +247,21 @@ def _preview(upload: Upload, grid: Grid) -> Table:
     roles = _roles(upload)
     header = table.header_lines if table else ()
     first_row = grid.lines.index(table.lines[0]) if table else 1
-    columns = sorted({*range(min(grid.width, _COLUMNS)), *roles})
+    columns = sorted({*range(min(grid.width, _PREVIEW_COLUMNS)), *roles})
     names = []
     cells = []
     row_roles = []
-    for position in range(max(first_row - 3, 0), min(first_row + _ROWS, len(grid))):
+    for position in range(max(first_row - _PREVIEW_ROWS_ABOVE, 0), min(first_row + _PREVIEW_ROWS, len(grid))):
         line = grid.lines[position]
         texts = dict(enumerate(grid.row(position)))
         if table and header and line == header[-1]:
             # The reader may have moved a name past a comment sign or an unnamed first column.
             texts |= dict(zip(table.places, table.names, strict=False))
         is_skipped = table and not table.lines[0] <= line <= table.lines[-1]
-        row_roles.append("header" if line in header else "skipped" if is_skipped else "")
+        if line in header:
+            row_roles.append("header")
+        else:
+            row_roles.append("skipped" if is_skipped else "")
         names.append(f"{line} {row_roles[-1]}")
         cells.append([_cut(texts[column]) for column in columns])
     marks = [roles.get(column, "") for column in columns]
@@ -264,4 +269,4 @@ def _preview(upload: Upload, grid: Grid) -> Table:
 
 
 def _cut(text: str) -> str:
-    return text if len(text) <= _CELL_LENGTH else f"{text[:_CELL_LENGTH]}…"
+    return text if len(text) <= _LONGEST_CELL else f"{text[:_LONGEST_CELL]}…"

@@ -63,11 +63,11 @@ def _notes(visitor: Visitor, with_credit: bool) -> Parts:
     if warning_of and (warning := warning_of(visitor)):
         yield Text(warning, "warning")
     if source == "upload" and visitor.own.upload:
-        # The review has them all. A wild value spoils every picture, so that one stays in sight.
+        # The review shows every remark. A wild value spoils every picture, so its remark also shows here.
         wild = (note for note in visitor.own.upload.found.remarks if "far from" in note)
         yield from (Text(note, "note") for note in wild if not visitor.own.is_reviewing)
     elif source in visitor.own.datasets and not visitor.own.datasets[source].label_name:
-        # Not those of a table that was reviewed when it was read.
+        # Data with a label's name came from a table, whose review has already shown these notes.
         yield from (Text(note, "note") for note in visitor.own.datasets[source].notes)
     elif with_credit and source in CREDITS:
         yield Text(CREDITS[source], "note")
@@ -104,5 +104,6 @@ def on_test_rows(visitor: Visitor) -> str:
     lab = visitor.lab
     if not lab.test:
         return ""
-    training, test = (class_totals(rows).sum() for rows in (lab.training, lab.test))
+    training = class_totals(lab.training).sum()
+    test = class_totals(lab.test).sum()
     return f"Training uses {training:,} of the {training + test:,} rows. The rest are the test share."

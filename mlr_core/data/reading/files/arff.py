@@ -1,4 +1,7 @@
-"""Weka's ARFF to a grid of cells. scipy's reader takes its rules for quotes from the first row alone."""
+"""Weka's ARFF to a grid of cells.
+
+scipy's reader is not used, because it takes its rules for quotes from the first row alone.
+"""
 
 import re
 from dataclasses import replace
@@ -13,7 +16,8 @@ _CELL = re.compile(rf"(?:^|,)\s*+({_QUOTED}|[^,]*)")
 
 
 def read_arff(text: str) -> Grid:
-    lines = [(n, line.strip()) for n, line in enumerate(text.splitlines(), 1) if line.strip()[:1] not in "%"]
+    stripped = enumerate(map(str.strip, text.splitlines()), start=1)
+    lines = [(number, line) for number, line in stripped if line and not line.startswith("%")]
     attributes = [found for _, line in lines if line[0] == "@" and (found := _ATTRIBUTE.fullmatch(line))]
     check_shape(len(lines) - len(attributes) - SPARE_ROWS, len(attributes))
     start = next((at for at, (_, line) in enumerate(lines) if line.lower().startswith("@data")), None)
@@ -23,20 +27,25 @@ def read_arff(text: str) -> Grid:
         )
     if any(line[0] == "{" for _, line in lines[start:]):
         raise DataError("This ARFF file has sparse rows, which cannot be read. Save it as CSV.")
-    header = lines[start][0], [_unquoted(found[1]) for found in attributes]
-    levels = {
-        column: tuple(_cells(found[2][1:].partition("}")[0]))
-        for column, found in enumerate(attributes)
-        if found[2].startswith("{")
-    }
-    grid = to_grid([header, *((number, _cells(line)) for number, line in lines[start + 1 :])])
+    names = []
+    levels = {}
+    for column, attribute in enumerate(attributes):
+        name, kind = attribute.groups()
+        names.append(_unquoted(name))
+        # A nominal attribute lists its levels in curly brackets.
+        if kind.startswith("{"):
+            listed, _, _ = kind[1:].partition("}")
+            levels[column] = tuple(_cells(listed))
+    header_line, _ = lines[start]
+    rows = [(number, _cells(line)) for number, line in lines[start + 1 :]]
+    grid = to_grid([(header_line, names), *rows])
     return replace(grid, is_typed=True, decimal=".", levels=levels, empty_lines=())
 
 
 def _cells(line: str) -> list[str]:
-    return [
-        _unquoted(cell.strip()) for cell in _CELL.findall(line if "," in line else line.replace("\t", ","))
-    ]
+    if "," not in line:
+        line = line.replace("\t", ",")
+    return [_unquoted(cell.strip()) for cell in _CELL.findall(line)]
 
 
 def _unquoted(cell: str) -> str:

@@ -15,12 +15,19 @@ from xml.parsers import expat
 from mlr_core.data.dataset import DataError
 from mlr_core.data.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_MEGABYTES, SPARE_ROWS
 
-# The first row, the last row and the column, from 0.
+# Cells that are merged down a column: the first row, the last row and the column, all counted from 0.
 Merge = tuple[int, int, int]
-# A rectangle may have that many cells, or four for each that is filled, up to the most.
-_FREE_CELLS, _FREE_ODS_CELLS, _MOST_CELLS = 4_000_000, 1_500_000, 20_000_000
-_CHUNK = 2**22
-# Only cells with content: not the `<c … />` of a merely formatted one.
+# The rectangle of an xlsx sheet may span this many cells, however few of them are filled.
+_FREE_CELLS = 4_000_000
+# The sheets of an ods file share this smaller allowance.
+_FREE_ODS_CELLS = 1_500_000
+# A larger rectangle may span four cells for each filled one, up to this many.
+_MOST_CELLS = 20_000_000
+_CHUNK_BYTES = 2**22
+_OVERLAP_BYTES = 2000
+# Cells that have no address are taken to reach as far as column Z.
+_ASSUMED_COLUMNS = 26
+# This matches a cell with content, and not the `<c … />` of a merely formatted one.
 _CELL = re.compile(rb"""<(?:\w+:)?c\s(?:[^>]*\s)?r=["']([A-Za-z]+)([0-9]+)["'][^>]*(?<!/)>(?!\s*</)""")
 # Addresses are optional, and a row's number then places its cells.
 _ROW_OF_BARE_CELLS = re.compile(
@@ -29,7 +36,7 @@ _ROW_OF_BARE_CELLS = re.compile(
 
 
 class CheckedWorkbook(NamedTuple):
-    """`content` is safe to open. `merges` are those that calamine does not report."""
+    """A workbook whose `content` is safe to open. `merges` are those that calamine does not report."""
 
     content: bytes
     refused: dict[str, DataError]
@@ -44,7 +51,7 @@ class _Extent:
     rightmost: tuple[int, int] = (0, 0)
     filled: int = 0
 
-    def take(self, row: int, column: int) -> None:
+    def include(self, row: int, column: int) -> None:
         self.lowest = max(self.lowest, (row, column))
         self.rightmost = max(self.rightmost, (row, column), key=lambda cell: cell[1])
 
@@ -53,13 +60,13 @@ class _Extent:
         return self.lowest[0] * self.rightmost[1]
 
     def refusal(self, free: int) -> DataError | None:
-        rows, columns = self.lowest[0], self.rightmost[1]
+        """The error for a sheet that is too large, if it is. Up to `free` cells are always allowed."""
+        rows = self.lowest[0]
+        columns = self.rightmost[1]
         too_long = rows > MAX_ROWS + SPARE_ROWS and self.filled > 2 * MAX_ROWS
-        if (
-            not too_long
-            and columns <= MAX_COLUMNS + 1
-            and self.cells <= min(max(free, 4 * self.filled), _MOST_CELLS)
-        ):
+        too_wide = columns > MAX_COLUMNS + 1
+        allowed_cells = min(max(free, 4 * self.filled), _MOST_CELLS)
+        if not too_long and not too_wide and self.cells <= allowed_cells:
             return None
         far = " and ".join(dict.fromkeys(_address(*cell) for cell in (self.lowest, self.rightmost)))
         return DataError(
@@ -76,14 +83,14 @@ def _address(row: int, column: int) -> str:
     return f"{letters}{row}"
 
 
-def survey(content: bytes) -> CheckedWorkbook:
+def checked_workbook(content: bytes) -> CheckedWorkbook:
     with zipfile.ZipFile(io.BytesIO(content)) as archive:
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_MEGABYTES * 2**20:
             raise DataError(
                 f"The workbook unpacks to more than {MAX_UNPACKED_MEGABYTES} MB. Save just the table as CSV."
             )
         if "content.xml" in archive.namelist():
-            return _survey_ods(archive, content)
+            return _checked_ods(archive, content)
         refusals = {
             name: _xlsx_extent(archive.open(part)).refusal(_FREE_CELLS) for name, part in _parts(archive)
         }
@@ -92,9 +99,8 @@ def survey(content: bytes) -> CheckedWorkbook:
 
 def _parts(archive: zipfile.ZipFile) -> list[tuple[str, str]]:
     """Each sheet's name, and the file that holds it."""
-    book, links = (
-        ElementTree.fromstring(archive.read(f"xl/{n}")) for n in ("workbook.xml", "_rels/workbook.xml.rels")
-    )
+    book = ElementTree.fromstring(archive.read("xl/workbook.xml"))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
     paths = {
         link.get("Id"): posixpath.join("/xl", link.get("Target", "").removeprefix("xl/"))[1:]
         for link in links
@@ -109,19 +115,32 @@ def _parts(archive: zipfile.ZipFile) -> list[tuple[str, str]]:
 
 
 def _xlsx_extent(sheet: IO[bytes]) -> _Extent:
-    extent, rest = _Extent(), b""
-    while chunk := sheet.read(_CHUNK):
+    extent = _Extent()
+    overlap = b""
+    while chunk := sheet.read(_CHUNK_BYTES):
         # A cell at the end of one chunk is seen again, whole, at the start of the next.
-        text, rest = rest + chunk, chunk[-2000:]
+        text = overlap + chunk
+        overlap = chunk[-_OVERLAP_BYTES:]
+        # Each cell is a pair of its column's letters and its row's digits.
         cells = _CELL.findall(text)
         extent.filled += len(cells)
         for row in _ROW_OF_BARE_CELLS.findall(text):
-            extent.take(int(row), 26)
+            extent.include(int(row), _ASSUMED_COLUMNS)
         if cells:
-            for part in (0, 1):
-                letters, row = max(cells, key=lambda cell: (len(cell[part]), cell[part]))
-                extent.take(int(row), sum((c - 64) * 26**i for i, c in enumerate(reversed(letters.upper()))))
+            # Sorting by length first puts AA after Z, and 10 after 9.
+            rightmost = max(cells, key=lambda cell: (len(cell[0]), cell[0]))
+            lowest = max(cells, key=lambda cell: (len(cell[1]), cell[1]))
+            for letters, row in (rightmost, lowest):
+                extent.include(int(row), _column_number(letters))
     return extent
+
+
+def _column_number(letters: bytes) -> int:
+    """A is 1, Z is 26, and AA is 27."""
+    number = 0
+    for letter in letters.upper():
+        number = 26 * number + letter - ord("A") + 1
+    return number
 
 
 @dataclass
@@ -136,36 +155,40 @@ class _OdsSheet:
     row: int = 0
     column: int = 0
 
-    def meet(self, tag: str, attributes: dict[str, str]) -> None:
+    def read_tag(self, tag: str, attributes: dict[str, str]) -> None:
         if tag == "table:table-row":
-            self.row, self.column = self.row + int(attributes.get("table:number-rows-repeated", 1)), 0
+            self.row += int(attributes.get("table:number-rows-repeated", 1))
+            self.column = 0
         elif tag in ("table:table-cell", "table:covered-table-cell"):
             self.column += int(attributes.get("table:number-columns-repeated", 1))
             if any(key.startswith("office:") or key == "table:formula" for key in attributes):
-                self.extent.take(self.row, self.column)
+                self.extent.include(self.row, self.column)
                 self.extent.filled += 1
             if (spanned := int(attributes.get("table:number-rows-spanned", 1))) > 1:
                 self.merges.append((self.row - 1, self.row + spanned - 2, self.column - 1))
 
 
-def _survey_ods(archive: zipfile.ZipFile, content: bytes) -> CheckedWorkbook:
-    parser, sheets = expat.ParserCreate(), list[_OdsSheet]()
+def _checked_ods(archive: zipfile.ZipFile, content: bytes) -> CheckedWorkbook:
+    sheets: list[_OdsSheet] = []
+    parser = expat.ParserCreate()
 
     def start(tag: str, attributes: dict[str, str]) -> None:
         if tag == "table:table":
             sheets.append(_OdsSheet(attributes.get("table:name", ""), parser.CurrentByteIndex))
         elif sheets:
-            sheets[-1].meet(tag, attributes)
+            sheets[-1].read_tag(tag, attributes)
 
     def end(tag: str) -> None:
         if tag == "table:table":
             sheets[-1].last_byte = parser.CurrentByteIndex
 
-    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.StartElementHandler = start
+    parser.EndElementHandler = end
     parser.ParseFile(archive.open("content.xml"))
-    refused, free = {}, _FREE_ODS_CELLS
+    refused = {}
+    free = _FREE_ODS_CELLS
     for sheet in sorted(sheets, key=lambda sheet: sheet.extent.cells):
-        # All its sheets are laid out at once, so they share the allowance.
+        # calamine lays out all the sheets of an ods file at once, so they share the allowance.
         if refusal := sheet.extent.refusal(free):
             refused[sheet.name] = refusal
         else:
@@ -176,10 +199,12 @@ def _survey_ods(archive: zipfile.ZipFile, content: bytes) -> CheckedWorkbook:
 
 
 def _emptied(archive: zipfile.ZipFile, sheets: list[_OdsSheet]) -> bytes:
+    """A copy of an ods file in which these sheets have no cells."""
     text = bytearray(archive.read("content.xml"))
     for sheet in reversed(sheets):
         del text[text.index(b"<", sheet.first_byte + 1) : sheet.last_byte]
-    with zipfile.ZipFile(saved := io.BytesIO(), "w") as copy:
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w") as copy:
         for name in ("mimetype", "META-INF/manifest.xml"):
             copy.writestr(name, archive.read(name))
         copy.writestr("content.xml", bytes(text))

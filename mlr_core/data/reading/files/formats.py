@@ -10,6 +10,8 @@ from mlr_core.data.limits import MAX_MEGABYTES
 from mlr_core.data.reading.files.frames import too_large_unpacked
 
 MAX_BYTES = MAX_MEGABYTES * 2**20
+_FOLDER_OR_HIDDEN = re.compile(r"/$|(^|/)(__MACOSX|\.)")
+_WORKBOOK_PARTS = {"[Content_Types].xml", "mimetype", "xl/workbook.xml", "content.xml"}
 _SIGNATURES = {
     "zip": rb"PK\x03\x04",
     "xls": rb"\xd0\xcf\x11\xe0",
@@ -28,8 +30,14 @@ _SIGNATURES = {
 
 
 def format_of(content: bytes) -> str:
-    """Empty for what may be text. One that cannot be read is named with its article."""
-    return next((name for name, start in _SIGNATURES.items() if re.match(start, content, re.DOTALL)), "")
+    """The name of the file's format, or "" for what may be text.
+
+    A format that cannot be read is named with its article, ready for the sentence that refuses it.
+    """
+    for name, signature in _SIGNATURES.items():
+        if re.match(signature, content, re.DOTALL):
+            return name
+    return ""
 
 
 def unpacked_file(content: bytes) -> bytes:
@@ -40,19 +48,20 @@ def unpacked_file(content: bytes) -> bytes:
     try:
         if kind == "zip":
             archive = zipfile.ZipFile(io.BytesIO(content))
-            names = [name for name in archive.namelist() if not re.search(r"/$|(^|/)(__MACOSX|\.)", name)]
-            if {"[Content_Types].xml", "mimetype", "xl/workbook.xml", "content.xml"} & set(names):
+            names = [name for name in archive.namelist() if not _FOLDER_OR_HIDDEN.search(name)]
+            if _WORKBOOK_PARTS & set(names):
                 return content
             if len(names) != 1:
                 raise DataError(f"This zip file holds {len(names)} files. Unpack it, and choose the table.")
             file = archive.open(names[0])
         else:
+            # The formats gzip, bz2 and lzma are named after the standard modules that open them.
             file = importlib.import_module(kind).open(io.BytesIO(content))
         inner = file.read(MAX_BYTES + 1)
     except DataError:
         raise
     except Exception as error:
-        # Each of the four has its own errors.
+        # Each of the four modules raises errors of its own kinds for a damaged file.
         raise DataError(
             f"This {kind} file is locked, or a damaged workbook or archive. Save the table as CSV."
         ) from error

@@ -20,7 +20,7 @@ _ROWS_AT_A_TIME = 500
 
 
 def named_columns(frame: "pd.DataFrame") -> list[tuple[Any, Any]]:
-    """Its columns, and then each level of its index that has a name, as Parquet restores a column there."""
+    """The frame's columns, then each named level of its index, since Parquet can restore a column there."""
     columns: list[tuple[Any, Any]] = [(name, frame.iloc[:, at]) for at, name in enumerate(frame.columns)]
     for level, name in enumerate(frame.index.names):
         if name is not None and name not in frame.columns:
@@ -29,15 +29,18 @@ def named_columns(frame: "pd.DataFrame") -> list[tuple[Any, Any]]:
 
 
 def texts_of(values: Any) -> list[str]:
-    """A gap of any kind becomes NA. Single precision keeps its own digits, so that 99.9 stays 99.9."""
-    kind = getattr(getattr(values, "dtype", None), "numpy_dtype", getattr(values, "dtype", None))
+    """A column as text, with NA for any gap. Single precision keeps its own digits, so 99.9 stays 99.9."""
+    dtype = getattr(values, "dtype", None)
+    # The nullable types of pandas wrap one of numpy's.
+    kind = getattr(dtype, "numpy_dtype", dtype)
     is_single = isinstance(kind, np.dtype) and kind.kind == "f" and kind.itemsize < 8
     cells = np.asarray(values, dtype=kind) if is_single else values
-    return [("NA" if cell is None else cell_text(cell).strip()) or "NA" for cell in cells]
+    texts = ["" if cell is None else cell_text(cell).strip() for cell in cells]
+    return [text or "NA" for text in texts]
 
 
 def read_frame(frame: "pd.DataFrame", most_letters: float = float("inf")) -> Grid:
-    """Its lines are numbered as those of its CSV file would be."""
+    """The frame as a grid, whose lines are numbered as those of the frame's CSV file would be."""
     columns = named_columns(frame)
 
     def rows() -> Iterator[Sequence[str]]:
@@ -51,15 +54,20 @@ def read_frame(frame: "pd.DataFrame", most_letters: float = float("inf")) -> Gri
             yield from zip(*texts, strict=True)
 
     check_shape(len(frame), len(columns))
-    # A category's own values say what it holds.
-    kinds = [getattr(values.dtype, "categories", values) for _, values in columns]
+    levels = {}
+    text_columns = set()
+    for at, (_, values) in enumerate(columns):
+        categories = getattr(values.dtype, "categories", None)
+        if categories is not None:
+            levels[at] = tuple(texts_of(categories))
+        examples = values if categories is None else categories
+        if any(isinstance(cell, str) for cell in examples[:100]):
+            text_columns.add(at)
     return replace(
         to_grid(enumerate(rows(), 1)),
         is_typed=True,
-        levels={at: tuple(texts_of(kind)) for at, kind in enumerate(kinds) if kind is not columns[at][1]},
-        text_columns=frozenset(
-            at for at, kind in enumerate(kinds) if any(isinstance(cell, str) for cell in kind[:100])
-        ),
+        levels=levels,
+        text_columns=frozenset(text_columns),
         index_width=len(columns) - frame.shape[1],
     )
 
@@ -69,7 +77,7 @@ def too_large_unpacked() -> DataError:
 
 
 def read_with_pandas(content: bytes, kind: str) -> tuple[Grid, tuple[str, ...]]:
-    """`kind` is "Stata" or "Parquet". It also gives notes on the file."""
+    """The grid of a file whose `kind` is "Stata" or "Parquet", and notes on the file."""
     notes: tuple[str, ...] = ()
     try:
         import pandas as pd
@@ -86,7 +94,7 @@ def read_with_pandas(content: bytes, kind: str) -> tuple[Grid, tuple[str, ...]]:
     except DataError:
         raise
     except Exception as error:
-        # A damaged file raises nearly any kind.
+        # A damaged file can make pandas raise nearly any kind of error.
         raise DataError(f"This {kind} file cannot be read ({str(error)[:100]}). Save it as CSV.") from error
     return read_frame(frame, MAX_MEGABYTES * 2**20), notes
 
@@ -115,6 +123,7 @@ def _read_stata(content: bytes) -> tuple["pd.DataFrame", tuple[str, ...]]:
 
 
 def _check_parquet(content: bytes) -> None:
+    """Refuse a file that is too large by its metadata, before any of it is unpacked."""
     from pyarrow.parquet import read_metadata
 
     facts = read_metadata(io.BytesIO(content))

@@ -15,19 +15,21 @@ from mlr_core.data.reading.files.workbook import read_xls, read_zipped
 from mlr_core.data.reading.grid import Grid
 from mlr_core.data.reading.numbers import matches
 
+# Text has neither control characters nor zero bytes close together.
 _BINARY = re.compile(r"[\x01-\x08\x0e-\x19\x1b]|\x00[^\x00]?\x00")
 
 
 class Sheets(NamedTuple):
-    """A sheet that cannot be read has the reason in place of its grid."""
+    """A file's sheets by name. A sheet that cannot be read has the reason in place of its grid."""
 
     grids: dict[str, Grid | DataError]
     hidden: frozenset[str] = frozenset()
     notes: tuple[str, ...] = ()
-    # The one that was chosen, if any.
+    # The encoding is empty unless a person chose one.
     encoding: str = ""
 
     def named(self, sheet: str | int | None) -> str:
+        """The name of a sheet that is given by its name or its position. None gives the first."""
         names = list(self.grids)
         if sheet is None:
             return names[0]
@@ -47,7 +49,7 @@ class Sheets(NamedTuple):
 
 def _count_numbers(grid: Grid | DataError) -> float:
     if isinstance(grid, DataError):
-        # A refused sheet was too large, and says more about a failure than a page of prose would.
+        # A sheet that was refused as too large most likely holds the table, so its fault is reported first.
         return math.inf
     return sum(int(matches(grid.packed_column(c), NUMBER.pattern).sum()) for c in range(grid.width))
 
@@ -90,6 +92,7 @@ def _read_text(content: bytes, encoding: str | None, expected: Expected | None) 
 
 
 def _decoded(content: bytes, encoding: str | None, trained: str) -> tuple[str, tuple[str, ...]]:
+    """The text, and a note if its encoding was guessed. `trained` is the training table's encoding."""
     if encoding:
         try:
             return content.decode(encoding).removeprefix("\ufeff"), ()
@@ -102,8 +105,8 @@ def _decoded(content: bytes, encoding: str | None, trained: str) -> tuple[str, t
             raise DataError(f"Line {line} is not {encoding} text. Choose another encoding.") from error
     from bs4.dammit import UnicodeDammit
 
-    # A byte-order mark decides, then these in order. Statistical guessing misreads tables, which have
-    # too few letters to judge by.
+    # Without a byte-order mark, these encodings are tried in order. Statistical guessing misreads tables,
+    # which have too few letters to judge by.
     order = ["utf-8", trained, "windows-1252", "latin-1"]
     if b"\0" in content:
         # Zeros are valid in UTF-8, but only UTF-16 and UTF-32 put them into a table.

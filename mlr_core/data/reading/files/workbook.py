@@ -17,10 +17,22 @@ from mlr_core.data.reading.files.extents import Merge
 from mlr_core.data.reading.grid import Grid, cell_text, to_grid
 
 Grids = dict[str, Grid | DataError]
+# A damaged workbook can raise any of these errors.
 _DAMAGE = (
-    *(ParseError, ExpatError, zipfile.BadZipFile, zlib.error, struct.error),
-    *(EOFError, RuntimeError, ValueError, LookupError, OSError, AssertionError),
+    ParseError,
+    ExpatError,
+    zipfile.BadZipFile,
+    zlib.error,
+    struct.error,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    LookupError,
+    OSError,
+    AssertionError,
 )
+# xlrd counts days, and cannot turn a number much larger than this into a date.
+_LAST_DAY = 2e6
 
 
 @contextmanager
@@ -36,6 +48,7 @@ def _refusing_damage(*library_errors: type[Exception]) -> Iterator[None]:
 
 
 def read_zipped(content: bytes) -> tuple[Grids, frozenset[str]]:
+    """Read an xlsx or ods workbook with calamine."""
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     def read(name: str) -> Grid:
@@ -47,10 +60,10 @@ def read_zipped(content: bytes) -> tuple[Grids, frozenset[str]]:
         merges = [(top, bottom, left) for (top, left), (bottom, _) in sheet.merged_cell_ranges or ()]
         # These rows begin at the sheet's first line, but at its first column in use.
         rows = ([""] * sheet.start[1] + row for row in sheet.iter_rows())
-        return to_grid(_filled(rows, merges + safe.merges.get(name, []), 0))
+        return to_grid(_unmerged(rows, merges + safe.merges.get(name, []), 0))
 
     with _refusing_damage(CalamineError):
-        safe = extents.survey(content)
+        safe = extents.checked_workbook(content)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(safe.content))
         grids = {name: _or_refusal(name, partial(read, name)) for name in workbook.sheet_names}
     hidden = (sheet.name for sheet in workbook.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible)
@@ -58,21 +71,26 @@ def read_zipped(content: bytes) -> tuple[Grids, frozenset[str]]:
 
 
 def read_xls(content: bytes) -> tuple[Grids, frozenset[str]]:
-    """calamine would lay out every sheet's whole rectangle at once: half a gigabyte for one far cell."""
+    """Read an xls workbook with xlrd. calamine could take half a gigabyte for one far-off cell."""
     import xlrd
 
     def value(cell: xlrd.sheet.Cell) -> object:
-        if cell.ctype == xlrd.XL_CELL_DATE and 0 <= float(cell.value) < 2e6:
+        if cell.ctype == xlrd.XL_CELL_DATE and 0 <= float(cell.value) < _LAST_DAY:
             return xlrd.xldate_as_datetime(float(cell.value), book.datemode)
-        return {xlrd.XL_CELL_ERROR: "", xlrd.XL_CELL_BOOLEAN: bool(cell.value)}.get(cell.ctype, cell.value)
+        if cell.ctype == xlrd.XL_CELL_ERROR:
+            return ""
+        if cell.ctype == xlrd.XL_CELL_BOOLEAN:
+            return bool(cell.value)
+        return cell.value
+
+    def row_values(sheet: xlrd.sheet.Sheet, row: int) -> list[object]:
+        is_empty = all(cell == "" for cell in sheet.row_values(row))
+        return [] if is_empty else [value(cell) for cell in sheet.row(row)]
 
     def read(sheet: xlrd.sheet.Sheet) -> Grid:
-        rows = (
-            [*map(value, sheet.row(n))] if any(v != "" for v in sheet.row_values(n)) else []
-            for n in range(sheet.nrows)
-        )
+        rows = (row_values(sheet, row) for row in range(sheet.nrows))
         merges = [(top, end - 1, left) for top, end, left, _ in sheet.merged_cells]
-        return to_grid(_filled(rows, merges, sheet.ncols))
+        return to_grid(_unmerged(rows, merges, sheet.ncols))
 
     with _refusing_damage(xlrd.XLRDError, xlrd.compdoc.CompDocError):
         book = xlrd.open_workbook(
@@ -91,19 +109,20 @@ def _or_refusal(name: str, read: Callable[[], Grid]) -> Grid | DataError:
         return DataError(f"Sheet “{name}” is not read. A date or a duration in it is out of range.")
 
 
-def _filled(
+def _unmerged(
     rows: Iterable[Sequence[object]], merges: list[Merge], width: int
 ) -> Iterator[tuple[int, list[str]]]:
-    """A cell that is merged down a column holds for each of its rows."""
+    """Each row's line and cells. A cell that is merged down a column is repeated in each of its rows."""
     starting = defaultdict(list)
     for top, bottom, column in merges:
         starting[top].append((bottom, column))
+    # For each column that is within a merge, the last row of that merge and its text.
     held: dict[int, tuple[int, str]] = {}
     for line, row in enumerate(rows):
         if row.count("") == len(row):
             continue
         cells = [cell_text(cell) for cell in row] + [""] * (width - len(row))
-        held = {column: run for column, run in held.items() if run[0] >= line}
+        held = {column: (bottom, text) for column, (bottom, text) in held.items() if bottom >= line}
         held |= {column: (bottom, cells[column]) for bottom, column in starting[line] if column < len(cells)}
         for column, (_, text) in held.items():
             cells[column] = cells[column] or text

@@ -9,15 +9,18 @@ import numpy as np
 from mlr_core.arrays import Mask
 from mlr_core.data.reading.grid import Grid
 
+# Orange's files have rows of types and of roles below the header, or a prefix such as cD# on each name.
 _TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time|numeric|categorical")
 _ROLE = re.compile(r"(class|meta|ignore|weight|[cmiw])?( ?\w++=\S++)*+")
 _PREFIX = re.compile(r"(?=\w)([cmiw]?)([CDST]?)#(.+)")
 _ROLES = {"c": "label", "w": "counts"}
-_ZERO_OR_ONE = {"0": 0, "1": 1, "0.0": 0, "1.0": 1, "false": 0, "true": 1, f"{0:.18e}": 0, f"{1:.18e}": 1}
+# The last spelling of each is that of numpy's savetxt.
+_ZEROS = {"0", "0.0", "false", f"{0:.18e}"}
+_ONES = {"1", "1.0", "true", f"{1:.18e}"}
 
 
 def _is_type_row(cells: Sequence[str]) -> bool:
-    """A discrete column may list its values in place of its type."""
+    """Whether these are Orange's types. A discrete column may list its values in place of its type."""
     known = sum(bool(_TYPE.fullmatch(cell)) for cell in cells)
     return known >= 2 and all(not cell or " " in cell or _TYPE.fullmatch(cell) for cell in cells)
 
@@ -37,7 +40,7 @@ def rows_below_header(grid: Grid, first: int) -> list[int]:
 
 
 def bare(heading: str) -> str:
-    """Without Orange's prefix, or the comment sign that numpy puts before a header."""
+    """A heading without Orange's prefix, or the comment sign that numpy puts before a header."""
     prefixed = _PREFIX.fullmatch(heading)
     return prefixed[3] if prefixed else heading.removeprefix("# ")
 
@@ -45,35 +48,53 @@ def bare(heading: str) -> str:
 def roles(names: list[str], rows: Sequence[Sequence[str]]) -> tuple[list[str], list[str]]:
     """The names without Orange's prefixes, and their roles: "label", "counts", "aside" (no feature) or ""."""
     rows = rows if rows and _is_type_row(rows[0]) else []
-    kinds, marks = [*rows, [""] * len(names), [""] * len(names)][:2]
-    bare_names, found = [], []
+    blank = [""] * len(names)
+    kinds = rows[0] if rows else blank
+    marks = rows[1] if len(rows) > 1 else blank
+    bare_names = []
+    found = []
     for name, kind, mark in zip(names, kinds, marks, strict=True):
         if prefixed := _PREFIX.fullmatch(name):
             mark, kind, name = prefixed.groups()
+        # A cell of roles may begin with an attribute such as unit=cm, and then it names no role.
         role = "" if "=" in mark.partition(" ")[0] else mark[:1]
         bare_names.append(name)
-        is_aside = role or kind[:1] not in "cCn"
+        is_continuous_or_untyped = kind[:1] in ("", "c", "C", "n")
+        is_aside = role or not is_continuous_or_untyped
         found.append(_ROLES.get(role, "aside" if is_aside else ""))
     return bare_names, found
 
 
 def one_hot_label(cells: Grid, names: Sequence[str]) -> tuple[tuple[int, ...], list[str]]:
-    """The last neighbouring columns that have exactly one 1 in every row, and the name of that 1."""
-
-    def is_binary(column: int, most: int | None = None) -> bool:
-        return all(cell.lower() in _ZERO_OR_ONE for cell in set(cells.column(column, most)))
-
-    def bits(column: int) -> Mask:
-        return np.array([_ZERO_OR_ONE[cell.lower()] for cell in cells.column(column)], dtype=bool)
-
-    groups = itertools.groupby(range(len(names)), lambda column: is_binary(column, 20) and is_binary(column))
-    for run in reversed([list(run) for binary, run in groups if binary]):
-        ones = np.column_stack([bits(column) for column in run])
-        # A 0/1 feature may stand beside the label's columns, on either side.
-        for order in (slice(None, None, -1), slice(None)):
-            complete = np.flatnonzero((ones[:, order].cumsum(axis=1) == 1).all(axis=0))
-            if len(complete) and complete[0]:
-                members = sorted(run[order][: complete[0] + 1])
-                chosen = ones[:, [run.index(column) for column in members]].argmax(axis=1)
-                return tuple(members), [names[members[position]] for position in chosen.tolist()]
+    """The last neighbouring columns that have exactly one 1 in every row, and each row's column name."""
+    for run in reversed(_binary_runs(cells, len(names))):
+        ones = np.column_stack([_are_ones(cells.column(column)) for column in run])
+        positions = list(range(len(run)))
+        # A 0/1 feature may stand beside the label's columns, so they are gathered from each end in turn.
+        for order in (positions[::-1], positions):
+            is_complete = (ones[:, order].cumsum(axis=1) == 1).all(axis=0)
+            size = int(is_complete.argmax()) + 1
+            if is_complete.any() and size > 1:
+                members = sorted(order[:size])
+                columns = tuple(run[member] for member in members)
+                chosen = ones[:, members].argmax(axis=1)
+                return columns, [names[columns[at]] for at in chosen.tolist()]
     return (), []
+
+
+def _binary_runs(cells: Grid, width: int) -> list[list[int]]:
+    """The groups of neighbouring columns that hold only zeros and ones."""
+
+    def is_binary(column: int) -> bool:
+        # The first few cells rule out most columns, without the cost of unpacking them all.
+        return _are_binary(cells.column(column, 20)) and _are_binary(cells.column(column))
+
+    return [list(run) for binary, run in itertools.groupby(range(width), is_binary) if binary]
+
+
+def _are_binary(cells: list[str]) -> bool:
+    return {cell.lower() for cell in set(cells)} <= _ZEROS | _ONES
+
+
+def _are_ones(cells: list[str]) -> Mask:
+    return np.array([cell.lower() in _ONES for cell in cells], dtype=bool)

@@ -16,13 +16,17 @@ from mlr_core.data.reading.numbers import MISSING, has_unit, matches
 from mlr_core.data.reading.tables import declared
 
 _SUMMARY_WORDS = frozenset({"total", "totals", "sum", "mean", "average"})
-_FILLED_NUMBER_MISSING = ("(?s).+", NUMBER.pattern, "|".join(map(re.escape, MISSING)))
+_FILLED = "(?s).+"
+_MISSING = "|".join(map(re.escape, MISSING))
+# A unit is in brackets, has a slash, or is very short. Short names such as x1 and b are no units.
 _UNIT = re.compile(r"[(\[].*|(?:[^xyzabXYZAB][^0-9]{0,2}|.*/.*)")
 _YEAR = re.compile(r"(19|20)[0-9][0-9]")
+# The search for a header looks this many rows up or down.
+_REACH = 200
 
 
 class CellKinds(NamedTuple):
-    """Each has a row for every row of the grid. A filled cell that is neither of the others is a gap mark."""
+    """Masks with an entry for each cell. A filled cell that is neither a number nor a word is a gap mark."""
 
     filled: Mask
     number: Mask
@@ -30,7 +34,10 @@ class CellKinds(NamedTuple):
 
 
 def cell_kinds(grid: Grid) -> CellKinds:
-    by_column = [matches(grid.packed_column(c), *_FILLED_NUMBER_MISSING) for c in range(grid.width)]
+    by_column = [
+        matches(grid.packed_column(column), _FILLED, NUMBER.pattern, _MISSING) for column in range(grid.width)
+    ]
+    # The axes change from (column, pattern, row) to (pattern, row, column).
     filled, number, missing = np.stack(by_column).transpose(1, 2, 0)
     return CellKinds(filled, number, ~number & ~missing)
 
@@ -49,42 +56,51 @@ class Survey:
         if not counts.any():
             raise DataError(_why_no_numbers(grid))
         with_numbers = counts > 0
+        # A column is numeric if it has more numbers than words.
         self.numeric: Mask = self.number[with_numbers].sum(axis=0) > self.word[with_numbers].sum(axis=0)
-        self.usual_fill = np.median(self.filled[with_numbers].sum(axis=1))
-        self.full_rows = np.flatnonzero(
-            (counts >= np.median(counts[with_numbers])) & (self.filled.sum(axis=1) >= self.usual_fill)
-        )
+        # A row's fill is its number of filled cells. A full row has the usual fill and the usual numbers.
+        fill = self.filled.sum(axis=1)
+        self.usual_fill = np.median(fill[with_numbers])
+        usual_count = np.median(counts[with_numbers])
+        self.full_rows = np.flatnonzero((counts >= usual_count) & (fill >= self.usual_fill))
         if not len(self.full_rows):
             self.full_rows = np.flatnonzero(with_numbers)
         self.repeats_a_word = self._repeats_a_word(with_numbers)
-        numbers, words = (kind[:, self.numeric].sum(axis=1) for kind in (self.number, self.word))
-        mostly_numbers = (numbers > words) & (2 * self.filled.sum(axis=1) > self.usual_fill)
+        numbers = self.number[:, self.numeric].sum(axis=1)
+        words = self.word[:, self.numeric].sum(axis=1)
+        mostly_numbers = (numbers > words) & (2 * fill > self.usual_fill)
         self.is_data: Mask = self.repeats_a_word | mostly_numbers
 
     def _recurring(self) -> Ints:
-        """How many of each row's words are in other rows too, if most rows have two such."""
+        """How many of each row's words are in other rows too. All are 0 unless most rows have two such."""
         counts = np.zeros(len(self.grid), dtype=np.intp)
         for column in range(self.grid.width):
-            uses = Counter(cells := self.grid.column(column))
+            cells = self.grid.column(column)
+            uses = Counter(cells)
             counts += self.word[:, column] & (np.array([uses[cell] for cell in cells]) > 1)
         return counts if np.median(counts) >= 2 else np.zeros_like(counts)
 
     def _repeats_a_word(self, with_numbers: Mask) -> Mask:
-        """A class name comes back in other rows of numbers; a heading or a footnote does not."""
+        """Which rows have a word that another row of numbers has too. Class names do, and headings do not."""
         repeats = np.zeros(len(self.grid), dtype=bool)
         for column in np.flatnonzero(~self.numeric).tolist():
             cells = self.grid.column(column)
             uses = Counter(compress(cells, with_numbers.tolist()))
-            repeats |= self.word[:, column] & (np.array([uses.get(cell, 0) for cell in cells]) > with_numbers)
+            # A row of numbers has counted its own word once.
+            uses_elsewhere = np.array([uses.get(cell, 0) for cell in cells]) - with_numbers
+            repeats |= self.word[:, column] & (uses_elsewhere > 0)
         return repeats
 
     def is_header(self, row: int) -> bool:
-        if self.filled[row].sum() < max(2, min(self.usual_fill - 1, 0.6 * self.usual_fill)):
+        # A header may leave some columns unnamed, but a title fills far fewer cells.
+        least_fill = max(2, min(self.usual_fill - 1, 0.6 * self.usual_fill))
+        if self.filled[row].sum() < least_fill:
             return False
         if not self.numeric.any():
             return not (self.repeats_a_word[row] or self.number[row].any())
         cells = self.grid.row(row)
-        numbers, words = (kind[row, self.numeric].sum() for kind in (self.number, self.word))
+        numbers = self.number[row, self.numeric].sum()
+        words = self.word[row, self.numeric].sum()
         if words and words >= numbers:
             return not (numbers and self.repeats_a_word[row])
         # Headings can be numbers: years beside "class", or the 0, 1, 2 that pandas writes.
@@ -97,7 +113,7 @@ class Survey:
 
     def _breaks_the_pattern(self, row: int) -> bool:
         """Is some cell a whole number in a column where hardly any other is one of its length?"""
-        below = self.grid.between(row + 1, row + 200)
+        below = self.grid.between(row + 1, row + _REACH)
         for column, cell in enumerate(self.grid.row(row)):
             alike = sum(other.isdecimal() and len(other) == len(cell) for other in below.column(column))
             if cell.isdecimal() and 5 * alike < len(below):
@@ -142,10 +158,15 @@ def find_header(survey: Survey, header: bool | None) -> tuple[list[int], int]:
     """The header's rows, and the first row after them."""
     first = int(survey.full_rows[0])
     # Sparse rows may stand between the header and the first full one.
-    above = [row for row in range(first, max(first - 200, -1), -1) if survey.is_header(row)]
-    typed = [row - 1 for row in range(1, min(first, 200)) if declared.rows_below_header(survey.grid, row)]
+    upwards = range(first, max(first - _REACH, -1), -1)
+    above = [row for row in upwards if survey.is_header(row)]
+    over_types = [
+        row - 1 for row in range(1, min(first, _REACH)) if declared.rows_below_header(survey.grid, row)
+    ]
     # A point with gaps is the header only if nothing else can be.
-    found = next(iter(typed + [row for row in above if not survey.is_point(row)] + above), None)
+    not_points = [row for row in above if not survey.is_point(row)]
+    candidates = over_types or not_points or above
+    found = candidates[0] if candidates else None
     if found is not None and (found == first or survey.filled[found].sum() >= survey.usual_fill - 1):
         if header is False:
             return [], found
@@ -154,7 +175,8 @@ def find_header(survey: Survey, header: bool | None) -> tuple[list[int], int]:
             and survey.filled[found - 1].sum() >= survey.usual_fill
             and survey.gives_units(found)
         )
-        return [found - 1, found] if two_rows else [found], found + 1
+        rows = [found - 1, found] if two_rows else [found]
+        return rows, found + 1
     while first > 0 and survey.is_data[first - 1]:
         first -= 1
     if found is not None and header is not False:

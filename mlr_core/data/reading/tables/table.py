@@ -49,8 +49,8 @@ class TextTable:
         return self.cells.row(position)
 
     def position(self, column: str | int) -> int:
-        """Of a column that is given by its name or its number."""
-        # A DataFrame's index does not count from the end.
+        """The position of a column that is given by its name or its number."""
+        # Negative numbers count from the last real column, and pass over a DataFrame's index.
         width = len(self.places) - self.cells.index_width
         if not isinstance(column, str):
             if not -width <= column < len(self.names):
@@ -67,18 +67,25 @@ class TextTable:
 
 
 def find_table(grid: Grid, header: bool | None = None, header_line: int | None = None) -> TextTable:
-    """`header` says whether the table's first row is a header, or `header_line` which is (0: none)."""
+    """Find the header and the rows of data.
+
+    `header` can say whether there is a header. `header_line` can give its line, or 0 for none.
+    """
     if not grid:
         raise DataError("This sheet is empty. Choose the one that holds the table.")
     survey = Survey(grid)
     if grid.is_typed and header is None and header_line is None:
         header_line = grid.lines[0]
     if header_line and header_line in grid.lines:
-        headings, first = [at := grid.lines.index(header_line)], at + 1
+        header_row = grid.lines.index(header_line)
+        headings = [header_row]
+        first = header_row + 1
     else:
         headings, first = find_header(survey, False if header_line == 0 else header)
-    start = first + (len(declared.rows_below_header(grid, first)) if headings else 0)
-    end = int(np.flatnonzero(survey.is_data).max(initial=survey.full_rows[-1])) + 1
+    type_rows = declared.rows_below_header(grid, first) if headings else []
+    start = first + len(type_rows)
+    last_row_of_data = np.flatnonzero(survey.is_data).max(initial=survey.full_rows[-1])
+    end = int(last_row_of_data) + 1
     while end > start + 1 and survey.is_summary(end - 1):
         end -= 1
     if start >= end:
@@ -107,7 +114,8 @@ def table_at(
         _refuse_gaps(grid)
     kinds = kinds or cell_kinds(grid)
     type_rows = list(range(headings[-1] + 1, first)) if headings else []
-    body, filled = grid.between(first, end), kinds.filled[first:end]
+    body = grid.between(first, end)
+    filled = kinds.filled[first:end]
     names = headings_in(grid, headings)
     skipped = {
         "above the table": grid.lines[: min([*headings, first])],
@@ -125,14 +133,21 @@ def table_at(
     names, roles = declared.roles(names, [grid.row(row) for row in type_rows])
     used = [c for c in range(grid.width) if names[c] or filled[:, c].any()]
     check_shape(len(body), len(used))
-    numbers, words = (kind[first:end, used].sum(axis=0) for kind in (kinds.number, kinds.word))
+    numbers = kinds.number[first:end, used].sum(axis=0)
+    words = kinds.word[first:end, used].sum(axis=0)
     cells = body.only(used)
     titles = _distinct([unguarded(names[c]) for c in used])
     one_hot, spelled_out = declared.one_hot_label(cells, titles)
     if one_hot:
         cells = cells.with_column(spelled_out)
         titles += (" / ".join(titles[column] for column in one_hot),)
-    header_lines = tuple(grid.lines[row] for row in headings)
+    layout = Layout(
+        fingerprint=grid.fingerprint,
+        header_lines=tuple(grid.lines[row] for row in headings),
+        data_lines=(body.lines[0], body.lines[-1]),
+        width=len(used),
+        has_row_names=has_row_names,
+    )
     return TextTable(
         cells=cells,
         names=titles,
@@ -141,26 +156,26 @@ def table_at(
         places=tuple(used),
         roles=tuple(roles[c] for c in used),
         one_hot=one_hot,
-        layout=Layout(
-            grid.fingerprint, header_lines, (body.lines[0], body.lines[-1]), len(used), has_row_names
-        ),
+        layout=layout,
         levels={column: grid.levels[place] for column, place in enumerate(used) if place in grid.levels},
     )
 
 
 def _row_width(filled: Mask) -> int:
-    return int(np.flatnonzero(filled.mean(axis=0) > 0.5).max(initial=0)) + 1
+    """The number of columns up to the last one that most rows fill."""
+    mostly_filled = np.flatnonzero(filled.mean(axis=0) > 0.5)
+    return int(mostly_filled.max(initial=0)) + 1
 
 
 def _uncommented(names: list[str], filled: Mask) -> list[str]:
-    """numpy and MATLAB put a comment sign before the header. A column can also be named “#”."""
+    """Drop the comment sign that numpy and MATLAB put before a header, unless it names a column."""
     if names[0] in ("#", "%", "//") and sum(map(bool, names)) > _row_width(filled):
         return [*names[1:], ""]
     return [re.sub(r"^# (?=\S+$)", "", names[0]), *names[1:]]
 
 
 def _has_row_names(header_width: int, body: Grid, filled: Mask) -> bool:
-    """R's write.table gives the column of row names no heading at all."""
+    """Whether the rows begin with names that have no heading, as R's write.table writes them."""
     if header_width != _row_width(filled) - 1:
         return False
     first_cells = body.column(0)
@@ -186,16 +201,18 @@ def _aligned(names: list[str], header_width: int, body: Grid, filled: Mask, note
 
 
 def _usual_width(grid: Grid) -> int:
+    """The commonest number of cells in a row. Of two that are equally common, it is the larger."""
     counts = np.bincount(grid.row_widths)
     return int(np.flatnonzero(counts == counts.max())[-1])
 
 
 def _refuse_long_rows(rows: Grid, names: list[str], filled: Mask) -> None:
-    """An extra separator moves the cells after it into the wrong columns."""
+    """Refuse a row with an extra separator, which moves the cells after it into the wrong columns."""
     width = max([_usual_width(rows), *(column + 1 for column, name in enumerate(names) if name)])
     too_long = np.flatnonzero(filled[:, width:].any(axis=1))
     if len(too_long):
-        line, count = rows.lines[too_long[0]], rows.row_widths[too_long[0]]
+        line = rows.lines[too_long[0]]
+        count = rows.row_widths[too_long[0]]
         raise DataError(
             f"Line {line} has {count} cells where the table has {width}. Remove the "
             "extra separator, or put quotes around the cell that contains it."
@@ -203,6 +220,7 @@ def _refuse_long_rows(rows: Grid, names: list[str], filled: Mask) -> None:
 
 
 def _distinct(names: list[str]) -> tuple[str, ...]:
+    """Number the columns that have no name, and add its position to each name that comes again."""
     filled = [name or numbered_column(position) for position, name in enumerate(names)]
     return tuple(
         f"{name} ({position + 1})" if name in filled[:position] else name
@@ -211,7 +229,7 @@ def _distinct(names: list[str]) -> tuple[str, ...]:
 
 
 def _refuse_gaps(grid: Grid) -> None:
-    """Between columns aligned by padding, an empty cell leaves no trace of which one it was."""
+    """Refuse a short row among columns aligned by padding, where nothing shows which cell is empty."""
     usual = _usual_width(grid)
     for row, count in enumerate(grid.row_widths.tolist()):
         if row and 2 <= count < usual and 2 * sum(map(is_number, grid.row(row))) >= count:
