@@ -71,10 +71,8 @@ def test_a_category_is_a_menu_and_a_file_of_new_rows_comes_back_predicted(viewer
     assert predicted.iloc[0, 5:8].tolist() == pytest.approx(RUN.predict_proba(point)[0], rel=1e-6)
     assert predicted["rain"].tolist() == [70, 70, 99]
     assert predicted["plot"][0] == "'=1+1" and predicted["predicted"].isna().tolist() == [False, True, True]
-    assert (
-        pd.read_csv(io.BytesIO(viewer.download("Download predictions for the data in use"))).columns[1]
-        == "soil"
-    )
+    in_use = pd.read_csv(io.BytesIO(viewer.download("Download predictions for the data in use")))
+    assert in_use.columns[2] == "soil"
 
 
 def test_experiments_lessons_and_the_tabs_storage_carry_the_columns(viewer):

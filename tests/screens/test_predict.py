@@ -2,6 +2,7 @@
 
 import io
 
+import pandas as pd
 import pytest
 
 import mlr_core as mlr
@@ -60,6 +61,14 @@ def test_a_file_shows_its_first_predictions_and_its_faults(viewer):
     assert viewer.cells("New rows") == [RUN.classify(point)[0], decimals(RUN.predict_proba(point).max())]
     assert "2 rows have a fault. On line 2, “hours” is 99" in viewer.text
     assert "On line 4, “grade” is missing" in viewer.text
+    saved = pd.read_csv(io.BytesIO(viewer.download("Download predictions for the new rows")))
+    assert saved["income"].tolist() == [65_500, 30_000, 41_000]
+
+
+def test_predictions_for_the_data_in_use_give_each_rows_line(viewer):
+    saved = pd.read_csv(io.BytesIO(viewer.download("Download predictions for the data in use")))
+    # Line 3 was dropped for its missing code.
+    assert saved["line in file"].tolist() == [2, *range(4, 43)]
 
 
 def test_only_the_column_that_becomes_the_label_leaves_the_features():

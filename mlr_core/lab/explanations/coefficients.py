@@ -72,7 +72,8 @@ def on_the_fit(lab: Lab) -> list[str]:
     if lab.test:
         used = class_totals(lab.training).sum()
         rows = class_totals(lab.data).sum()
-        caveats.append(f"These come from {used:,} of the {rows:,} rows; a textbook fits them all.")
+        remedy = "To use them all, press “Fit all rows to the optimum”."
+        caveats.append(f"These come from {used:,} of the {rows:,} rows. {remedy}")
     return caveats
 
 

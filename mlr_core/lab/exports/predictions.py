@@ -5,10 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from mlr_core.arrays import Floats
-from mlr_core.data.dataset import Dataset, copies, labels_of
+from mlr_core.data.dataset import Dataset, copies, labels_of, lines_of
 from mlr_core.data.new_rows import sources
-from mlr_core.data.new_rows.features import Coded
-from mlr_core.data.new_rows.matching import matched
+from mlr_core.data.new_rows.features import Coded, as_read
 from mlr_core.data.sampling import test_rows
 from mlr_core.data.writing import columns_csv, own_columns
 from mlr_core.lab.computing.results import Lab
@@ -35,14 +34,7 @@ def predictions_csv(lab: Lab) -> bytes:
 
 def new_rows_csv(lab: Lab, rows: sources.Columns, coded: Coded) -> bytes:
     """Every column of the file is kept, so that the rows can be told apart."""
-    columns: Columns = [(name, _with_decimal_points(rows.texts(at))) for at, name in enumerate(rows.names)]
-    recipe, places = matched(rows, lab.data)
-    for (column, span), at in zip(recipe.spans, places, strict=True):
-        if not column.levels:
-            # A numeric column gets the numbers that were read from it, which the predictions came from.
-            numbers = coded.X[:, span.start].tolist()
-            cells = [cell if row in coded.faults else numbers[row] for row, cell in enumerate(columns[at][1])]
-            columns[at] = rows.names[at], cells
+    columns = as_read(rows, lab.data)
     for name, predicted in _predicted(lab, coded.X):
         columns.append((name, ["" if row in coded.faults else cell for row, cell in enumerate(predicted)]))
     if coded.faults:
@@ -50,18 +42,12 @@ def new_rows_csv(lab: Lab, rows: sources.Columns, coded: Coded) -> bytes:
     return columns_csv(columns)
 
 
-def _with_decimal_points(cells: Sequence[str]) -> Sequence[object]:
-    """Numbers with decimal commas get points, as the probabilities have. No program reads a mixed file."""
-    from mlr_core.data.reading.numbers import decimal_marks, parse
-
-    if "," not in decimal_marks(cells):
-        return cells
-    numbers = parse(cells, ",").tolist()
-    return [cell if np.isnan(number) else number for cell, number in zip(cells, numbers, strict=True)]
-
-
 def _of_data(lab: Lab, rows: Dataset, part: list[str]) -> Columns:
     columns = own_columns(rows)
+    lines = lines_of(rows)
+    if lines is not None:
+        # The line joins a row back to its file, even where other rows were dropped.
+        columns.insert(0, ("line in file", lines.tolist()))
     if rows.counts is not None:
         columns.append(("count", rows.counts.tolist()))
     return [*columns, (rows.label_name or "class", labels_of(rows)), ("part", part), *_predicted(lab, rows.X)]
