@@ -1,7 +1,7 @@
 """An uploaded table and the choices made about it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Annotated, Any, Literal
 
@@ -22,7 +22,7 @@ from mlr_core.lab.settings.run import COMPONENTS
 
 
 class Reading(Settings):
-    """None means a guess."""
+    """The choices that a person has made about a table. Whatever is None will be guessed."""
 
     encoding: Annotated[str, ENCODING] = ""
     sheet: Annotated[str | None, Control("menu", "Sheet", "The sheet with the table.")] = None
@@ -86,7 +86,10 @@ class Reading(Settings):
 
 @dataclass(frozen=True, eq=False)
 class Upload:
-    """A file that is not even text in this encoding has the reason in place of its `sheets`."""
+    """A file, the choices about it, and what was found in it.
+
+    A file that cannot be read at all has the reason in place of its `sheets`.
+    """
 
     name: str
     content: bytes
@@ -104,7 +107,7 @@ class Upload:
 
     @lazy
     def classes(self) -> dict[str, int]:
-        """Each class's complete rows, left out or not. Empty if there are far too many to list."""
+        """How many complete rows each class has, left out or not. It is empty for far too many classes."""
         if self.found.selection:
             return self.found.selection.usable
         table = self.found.table
@@ -117,7 +120,7 @@ class Upload:
 
     @lazy
     def data(self) -> Dataset:
-        """Raises a DataError if these choices give none."""
+        """The data that these choices give. If they give none, it raises a DataError."""
         data = self.found.data
         if len(data.classes) > MAX_CLASSES:
             raise DataError(
@@ -131,49 +134,64 @@ class Upload:
         return data
 
     def some(self, columns: list[int]) -> Dataset:
+        """These columns as data for a matrix of pairs, which shows a category by the number of its level."""
         table = self.found.table
         plan = self.found.plan
         if not table or not plan:
             return self.found.data
         data = select(table, plan._replace(features=columns, categories=(), references={})).data
-        # One of them may be a category, which a matrix of pairs shows by the number of its level.
         recipe = recipe_of(data)
-        X = [own.positions(data.X[:, at]) if own.levels else data.X[:, at.start] for own, at in recipe.spans]
-        return Dataset(
-            np.transpose(X), labels_of(data), [own.name for own in recipe.columns], counts=data.counts
-        )
+        values = []
+        for column, span in recipe.spans:
+            values.append(column.positions(data.X[:, span]) if column.levels else data.X[:, span.start])
+        names = [column.name for column in recipe.columns]
+        return Dataset(np.transpose(values), labels_of(data), names, counts=data.counts)
 
     def changed(self, **changes: Any) -> "Upload":
-        now = self.reading
-        found = self.found
+        """The same file, read with some other choices."""
         if changes.keys() & {"encoding", "sheet", "header"}:
             return self._read_again(**changes)
-        # What is on the screen stays, though it was only a guess.
-        shown: dict[str, Any] = {"sheet": found.sheet or None, "label": found.label}
-        if found.candidates and not changes.keys() & {"label", "features", "left_out"}:
-            # These other choices do not answer the question about the label.
-            shown["label"] = None
-        if found.table and "label" in changes:
-            stays = not set(found.features) & {*label_columns(found.table, changes["label"])}
-            shown |= {"features": now.features if stays else None, "left_out": [], "compared": None}
-        if set(changes.get("counts", ())) & set(found.features):
-            shown["features"] = None
-        if len(changes.get("counts", ())) > 1:
-            shown["label"] = None
-        if "label" in changes and (changes["label"] in now.counts or len(now.counts) > 1):
-            shown["counts"] = []
+        changes = self._implied_by(changes) | changes
+        reading = self.reading.changed(**changes)
         if "features" in changes:
-            changes = {"pca": False, **changes}
-        reading = now.changed(**shown | changes)
-        if "features" in shown | changes:
+            # Only a feature can be a category, or have a reference level.
             features = reading.features or ()
             categories = [column for column in reading.categories if column in features]
             reference = {column: level for column, level in reading.reference.items() if column in features}
             reading = reading.changed(categories=categories, reference=reference)
-        return replace(self, reading=reading, found=_interpret(self.sheets, reading, found))
+        return replace(self, reading=reading, found=_interpret(self.sheets, reading, self.found))
+
+    def _implied_by(self, changes: dict[str, Any]) -> dict[str, Any]:
+        """The other choices that must change with these, so that no column has two roles."""
+        now = self.reading
+        found = self.found
+        # The sheet and the label on the screen stay, even if they were only guessed.
+        implied: dict[str, Any] = {"sheet": found.sheet or None, "label": found.label}
+        counts = changes.get("counts", ())
+        is_label_still_open = found.candidates and not changes.keys() & {"label", "features", "left_out"}
+        # Several columns of counts name the classes themselves, so they need no label.
+        if is_label_still_open or len(counts) > 1:
+            implied["label"] = None
+        if found.table and "label" in changes:
+            implied["features"] = self._features_without(label_columns(found.table, changes["label"]))
+            implied["left_out"] = []
+            implied["compared"] = None
+        if set(counts) & set(found.features):
+            implied["features"] = self._features_without(counts)
+        if "label" in changes and (changes["label"] in now.counts or len(now.counts) > 1):
+            implied["counts"] = []
+        if "features" in changes:
+            implied["pca"] = False
+        return implied
+
+    def _features_without(self, columns: Collection[int]) -> list[int] | None:
+        """The chosen features but for these columns. If none is left, None has them guessed again."""
+        if self.reading.features is None:
+            return None
+        return [column for column in self.reading.features if column not in columns] or None
 
     def _read_again(self, **changes: Any) -> "Upload":
-        """The choices of columns come along, wherever they fit the table that is found."""
+        """Find the table anew, for another encoding, sheet or header, and keep the choices that still fit."""
         now = self.reading
         sheets = self.sheets
         common: dict[str, Any] = {"encoding": now.encoding, "decimal": now.decimal, "merge": now.merge}
@@ -192,6 +210,7 @@ class Upload:
         return self._carried_to(fresh, by_name="sheet" in changes)
 
     def _carried_to(self, fresh: "Upload", by_name: bool) -> "Upload":
+        """Move the choices of columns to a table that was just found, unless they do not work there."""
         old = self.found.table
         new = fresh.found.table
         now = self.reading
@@ -200,18 +219,12 @@ class Upload:
         if by_name:
             place = {at: new.names.index(name) for at, name in enumerate(old.names) if name in new.names}
         else:
-            place = {at: new.places.index(own) for at, own in enumerate(old.places) if own in new.places}
-        if (
-            not {
-                now.label,
-                *now.counts,
-                *now.categories,
-                *now.reference,
-                *now.missing_in,
-                *(now.features or ()),
+            place = {
+                at: new.places.index(column) for at, column in enumerate(old.places) if column in new.places
             }
-            <= place.keys()
-        ):
+        features = now.features or ()
+        chosen = {now.label, *features, *now.counts, *now.categories, *now.reference, *now.missing_in}
+        if not chosen <= place.keys():
             return fresh
         reading = fresh.reading.changed(
             label=place[now.label],
@@ -229,7 +242,7 @@ class Upload:
 
 
 def _choices(reading: Reading) -> Choices:
-    """Principal components are taken from all the measurements."""
+    """The choices as the reader takes them. For principal components it must give all the measurements."""
     return Choices(
         sheet=reading.sheet or None,
         header_line=reading.header,
