@@ -1,8 +1,12 @@
 """Frame rates and the answer to a changed setting, beside the plain design: `python -m benchmarks.player`."""
 
+import tempfile
+from pathlib import Path
 from statistics import median
 
-from tests.browser.harness import ROOT, App, chromium, serving
+from mlr_core.site.build import build
+from tests.browser.harness import ROOT, App, Site, chromium, serving
+from tests.browser.static import hosting
 
 # Counts the frames, and those that showed a new step or new weights. With `scrub`, each frame moves an
 # arrow's tip round a square, or else the slider.
@@ -51,7 +55,49 @@ _SCENES = {
         False,
     ),
     "play, landscape": ("learning-rate?tab=landscape", False),
-    "drag the rate": ("learning-rate", True),
+    "scrub the sweep": ("learning-rate", True),
+}
+# Holds the rate or a point, and moves it by two pixels in every frame for four seconds. It counts the frames
+# in which the loss's caption or the sentence below the panels was new.
+_DRAG = """async (held) => {
+    const frame = () => new Promise(requestAnimationFrame);
+    const board = document.querySelector('.sl-board');
+    const shown = () => ['[data-view=loss] .sl-caption', '.sl-message']
+        .map((selector) => board.querySelector(selector).textContent).join();
+    const slider = document.querySelector('input[aria-label="Learning rate"]');
+    const marker = board.querySelector('[data-view=regions] .trace:not([class*=tracemoving]) .point');
+    const { x, y, width, height } = marker.getBoundingClientRect();
+    const pointer = (kind, by) => marker.dispatchEvent(new PointerEvent(kind,
+        { bubbles: true, isPrimary: true, clientX: x + width / 2 - by, clientY: y + height / 2 }));
+    const first = slider?.valueAsNumber;
+    if (held === 'point') pointer('pointerdown', 0);
+    let [frames, results, last] = [0, 0, shown()];
+    const start = await frame();
+    for (let now = start; now - start < 4000; now = await frame()) {
+        const pixels = 4 + 2 * Math.abs(frames % 60 - 30);
+        if (held === 'point') pointer('pointermove', pixels);
+        else {
+            slider.value = first + (pixels - 30) * slider.max / slider.clientWidth;
+            slider.dispatchEvent(new Event('input'));
+        }
+        frames++;
+        results += shown() !== last;
+        last = shown();
+    }
+    if (held === 'point') pointer('pointerup', 0);
+    else slider.dispatchEvent(new Event('change'));
+    return results / 4;
+}"""
+_DRAGS = {
+    "the rate": ("", "rate"),
+    "the rate, with the loss along the step": ("&detail=along", "rate"),
+    "a point": ("", "point"),
+    "the rate, 1,000 rows in 5 classes": ("&points=1000&classes=5", "rate"),
+    "a point, 1,000 rows in 5 classes": ("&points=1000&classes=5", "point"),
+    "the rate, Adam": ("&solver=adam", "rate"),
+    "the rate, SGD": ("&solver=sgd", "rate"),
+    "a point, Newton": ("&solver=newton", "point"),
+    "the rate, 5,000 rows in 5 classes": ("&points=5000&classes=5", "rate"),
 }
 
 
@@ -71,6 +117,16 @@ def frame_rates(app: App) -> None:
         print(
             f"{name}: {steps:.0f} steps a second, {steps / display:.2f} of the display, "
             f"{len(app.sent) - messages} messages sent"
+        )
+
+
+def drags(app: App) -> None:
+    display = frame_rate(app.open(), False)[0]
+    for name, (query, held) in _DRAGS.items():
+        results = app.open(f"?step=20{query}").page.evaluate(_DRAG, held)
+        app.rest()
+        print(
+            f"{type(app).__name__}, {name}: {results:.1f} results a second, {results / display:.2f} of the display"
         )
 
 
@@ -117,10 +173,16 @@ if __name__ == "__main__":
     with chromium() as browser:
         with serving() as (address, _):
             frame_rates(app := App(browser, address))
+            drags(app)
             ours = changed_rate(app)
             blobs, digits = (first_picture(app, name) for name in ("Blobs", "Handwritten digits"))
             print(f"First picture: blobs {blobs:.0f} ms, digits {digits:.0f} ms, {digits / blobs:.1f}×")
             app.context.close()
+        with tempfile.TemporaryDirectory() as folder:
+            build(Path(folder), say=lambda _: None)
+            with hosting(folder) as (address, _):
+                drags(site := Site(browser, address))
+                site.context.close()
         with serving(ROOT / "benchmarks/peers/plain_design.py") as (address, _):
             plain = plain_step(App(browser, address))
     print(f"Plain design: {plain:.0f} ms a step, {1000 / plain:.1f} steps a second")

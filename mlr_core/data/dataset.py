@@ -5,7 +5,7 @@ import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -75,6 +75,7 @@ class Dataset:
             _recipe=Recipe.of_numbers(names, is_named=given is not None and names != numbering),
             _class_values=given_classes,
             _lines=None,
+            _held_out=None,
         )
 
     def __len__(self) -> int:
@@ -95,6 +96,7 @@ def subset(data: Dataset, rows: Ints, counts: Ints | None = None) -> Dataset:
         y=frozen(data.y[rows]),
         counts=None if all_counts is None else frozen(all_counts[rows]),
         _lines=None if lines is None else lines[rows],
+        _held_out=None,
     )
 
 
@@ -134,6 +136,28 @@ def lines_of(data: Dataset) -> Ints | None:
 
 def with_lines(data: Dataset, lines: Ints | None) -> Dataset:
     return _changed(data, _lines=lines)
+
+
+class HeldOut(NamedTuple):
+    """The test rows for one test share. A drawing fixes them, so that an edit moves no other row."""
+
+    share: float
+    rows: tuple[int, ...]
+
+
+def held_out_of(data: Dataset) -> HeldOut | None:
+    held_out: HeldOut | None = vars(data)["_held_out"]
+    return held_out
+
+
+def with_held_out(data: Dataset, held_out: HeldOut) -> Dataset:
+    is_training = ~np.isin(np.arange(len(data)), held_out.rows)
+    are_rows = len(held_out.rows) == np.count_nonzero(~is_training)
+    if not are_rows or set(data.y[is_training].tolist()) != set(data.y.tolist()):
+        raise DataError(
+            "The test rows must be distinct rows of the data, and leave each class a training row."
+        )
+    return _changed(data, _held_out=held_out)
 
 
 def with_recipe(data: Dataset, recipe: Recipe) -> Dataset:

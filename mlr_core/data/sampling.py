@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from mlr_core.arrays import Ints
-from mlr_core.data.dataset import DataError, Dataset, class_counts, class_totals, copies, subset
+from mlr_core.data.dataset import DataError, Dataset, class_counts, class_totals, copies, held_out_of, subset
 
 
 def _draw(data: Dataset, quotas: Ints, seed: int = 0) -> Ints:
@@ -30,6 +30,9 @@ def _test_quotas(data: Dataset, test_share: float) -> Ints:
 
 def test_rows(data: Dataset, test_share: float, seed: int = 0) -> Ints:
     """The positions of the test rows, for data whose rows are one point each."""
+    held_out = held_out_of(data)
+    if held_out and held_out.share == test_share:
+        return np.array(held_out.rows, dtype=np.intp)
     return _draw(data, _test_quotas(data, test_share), seed)
 
 

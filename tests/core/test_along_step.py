@@ -46,7 +46,7 @@ def test_gradient_descents_parabola_is_lowest_at_the_best_rate_and_back_at_twice
     g = textbook.gradient(START, PHI, T).T.ravel()
     assert profile.best_length == pytest.approx(g @ g / (g @ textbook.hessian(START, PHI) @ g))
     lowest, back = profile.parabola(profile.best_length * np.array([1, 2]))
-    assert (lowest, back) == pytest.approx((-profile.depth, 0), abs=1e-9)
+    assert (lowest, back) == pytest.approx((-profile.best_length * (g @ g) / 2, 0), abs=1e-9)
 
 
 def test_newtons_parabola_is_lowest_at_the_full_step_however_much_damping_takes():

@@ -16,6 +16,7 @@ for module in pkgutil.walk_packages(mlr_core.__path__, "mlr_core."):
     if not module.name.startswith("mlr_core.ui") and not module.name.endswith("animation"):
         importlib.import_module(module.name)
 
+from mlr_core.lab.own_data.choosing import choose_source
 from mlr_core.lab.settings.run import BUILT_IN
 from tests.screens.viewer import SCREENS, Viewer
 

@@ -135,7 +135,7 @@ def _possible_labels(table: TextTable, columns: list[int]) -> list[int]:
     if few_words and not set(repeating) & set(words):
         return sorted({*repeating, *few_words})
     # Words that make no label are taken all the same, so that the error says what is wrong with them.
-    return repeating or few or words[-1:]
+    return repeating or words[-1:] or few
 
 
 def _preference(table: TextTable, column: int) -> tuple[bool, ...]:

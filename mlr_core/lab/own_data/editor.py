@@ -55,7 +55,11 @@ class DrawingEditor:
         self.visitor.change(brush=wider.classes.index(name))
 
     def receive(self, message: dict[str, Any]) -> None:
-        self._edit(self.visitor.own.drawing.receive, message["brush"], message["strokes"])
+        def apply_strokes() -> None:
+            self.visitor.own.drawing.fix_split(self.visitor.experiment.test_share)
+            self.visitor.own.drawing.receive(message["brush"], message["strokes"])
+
+        self._edit(apply_strokes)
 
     def move(self, message: dict[str, Any]) -> None:
         """A point of the sketch was dragged."""

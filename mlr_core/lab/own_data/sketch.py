@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from mlr_core.arrays import Floats, Ints
-from mlr_core.data.dataset import Dataset, in_class_order
+from mlr_core.arrays import Floats, Ints, Mask
+from mlr_core.data.dataset import Dataset, HeldOut, held_out_of, in_class_order, with_held_out
 from mlr_core.data.limits import MAX_ROWS
+from mlr_core.data.sampling import test_rows
 from mlr_core.plots.theme import padded_range
 
 # Of the spray and the eraser, as a share of each axis.
@@ -26,6 +27,8 @@ class Sketch:
     classes: tuple[str, ...]
     feature_names: tuple[str, ...]
     ranges: list[list[float]]
+    # The test rows for the test share in use when it was last changed. None until it has been changed.
+    held_out: HeldOut | None = None
     # It began as the rows of an uploaded table, so the browser keeps it only as long as the table.
     is_private: bool = False
     # The source of the data that it was copied from by a drag on Train. Drawing on it clears this.
@@ -43,7 +46,7 @@ class Sketch:
         if data.X.shape[1] != 2:
             return cls.blank()
         ranges = [padded_range(x, 0.25) for x in data.X.T]
-        return cls(data.X, data.y, data.classes, data.feature_names, ranges, is_private)
+        return cls(data.X, data.y, data.classes, data.feature_names, ranges, held_out_of(data), is_private)
 
     @property
     def unused_name(self) -> str:
@@ -55,19 +58,48 @@ class Sketch:
             self, classes=classes, y=np.array([classes.index(old) for old in self.classes])[self.y]
         )
 
+    def with_split(self, test_share: float) -> "Sketch":
+        """Fix the test rows as they are now, so that the next change moves no row between the parts."""
+        if self.held_out and self.held_out.share == test_share:
+            return self
+        data = self.dataset()
+        rows = test_rows(data, test_share).tolist() if data else []
+        return replace(self, held_out=HeldOut(test_share, tuple(rows)))
+
+    @property
+    def _is_test(self) -> Mask:
+        return np.isin(np.arange(len(self.y)), self.held_out.rows if self.held_out else ())
+
     def after(self, tool: str, label: str, shares: Floats) -> "Sketch":
         """`shares` are positions from 0 to 1 along the axes."""
         low, high = np.transpose(self.ranges)
-        if tool == "erase":
-            own = (self.X - low) / (high - low)
-            kept = np.ones(len(self.y), dtype=bool)
-            for dab in shares:
-                kept &= np.hypot(*(own - dab).T) > BRUSH_RADIUS
-            return replace(self, X=self.X[kept], y=self.y[kept], origin="", drag="")
-        sketch = self.with_class(label)
-        added = (low + shares * (high - low))[: MAX_ROWS - len(self.y)]
-        y = np.append(sketch.y, np.full(len(added), sketch.classes.index(label)))
-        return replace(sketch, X=np.vstack([self.X, added]), y=y, origin="", drag="")
+        if tool != "erase":
+            return self.with_class(label).with_points(low + shares * (high - low), label)
+        positions = (self.X - low) / (high - low)
+        kept = np.ones(len(self.y), dtype=bool)
+        for dab in shares:
+            kept &= np.hypot(*(positions - dab).T) > BRUSH_RADIUS
+        return self._with_rows(self.X[kept], self.y[kept], self._is_test[kept]) if not kept.all() else self
+
+    def with_points(self, points: Floats, label: str) -> "Sketch":
+        """New points make up for what their class lacks of its test share."""
+        added = points[: MAX_ROWS - len(self.y)]
+        k = self.classes.index(label)
+        y = np.append(self.y, np.full(len(added), k))
+        share = self.held_out.share if self.held_out else 0
+        lacking = round(share * np.count_nonzero(y == k)) - np.count_nonzero(self._is_test[self.y == k])
+        # One click is often an outlier, which should be trained on. So a class may lack one test row.
+        count = np.clip(lacking - (len(added) == 1), 0, len(added))
+        is_added_test = np.zeros(len(added), dtype=bool)
+        is_added_test[np.linspace(len(added) - 1, 0, count).astype(np.intp)] = True
+        return self._with_rows(np.vstack([self.X, added]), y, np.append(self._is_test, is_added_test))
+
+    def _with_rows(self, X: Floats, y: Ints, is_test: Mask) -> "Sketch":
+        # A class whose training rows have all been erased gets one of its test rows.
+        for k in set(y.tolist()) - set(y[~is_test].tolist()):
+            is_test[np.argmax(y == k)] = False
+        held_out = self.held_out and HeldOut(self.held_out.share, tuple(np.flatnonzero(is_test).tolist()))
+        return replace(self, X=X, y=y, held_out=held_out, origin="", drag="")
 
     def with_point_moved(self, row: int, to: Floats, drag: str) -> "Sketch":
         X = self.X.copy()
@@ -82,7 +114,15 @@ class Sketch:
         """None until two classes have points."""
         if len(np.unique(self.y)) < 2:
             return None
-        return Dataset(self.X, np.array(self.classes, dtype=object)[self.y], self.feature_names)
+        data = Dataset(self.X, np.array(self.classes, dtype=object)[self.y], self.feature_names)
+        return with_held_out(data, self.held_out) if self.held_out else data
+
+
+def _are_equal(one: Sketch, other: Sketch) -> bool:
+    return all(
+        np.array_equal(mine, theirs) if isinstance(mine, np.ndarray) else mine == theirs
+        for mine, theirs in zip(vars(one).values(), vars(other).values(), strict=True)
+    )
 
 
 @dataclass
@@ -101,10 +141,13 @@ class Drawing:
 
     def push(self, sketch: Sketch) -> None:
         """What changes nothing is not a step to undo."""
-        if self.current and all(map(np.array_equal, vars(sketch).values(), vars(self.current).values())):
+        if self.current and _are_equal(sketch, self.current):
             return
         self.sketches.append(sketch)
         del self.sketches[: -min(_MOST_UNDO_STEPS, _MOST_UNDO_ROWS // max(len(sketch.y), 1))]
+
+    def fix_split(self, test_share: float) -> None:
+        self.sketches[-1] = self.sketches[-1].with_split(test_share)
 
     def move(self, row: int, to: Floats, drag: str) -> None:
         """All the positions of one drag are a single step to undo."""

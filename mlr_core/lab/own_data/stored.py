@@ -7,7 +7,17 @@ from typing import Any, Literal
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt
 
-from mlr_core.data.dataset import DataError, Dataset, labels_of, recipe_of, with_notes, with_recipe
+from mlr_core.data.dataset import (
+    DataError,
+    Dataset,
+    HeldOut,
+    held_out_of,
+    labels_of,
+    recipe_of,
+    with_held_out,
+    with_notes,
+    with_recipe,
+)
 from mlr_core.data.limits import MAX_ROWS
 from mlr_core.data.recipe import Column, Layout, Recipe
 
@@ -20,7 +30,10 @@ _BYTES_A_ROW = 20
 
 
 class StoredRecipe(BaseModel):
-    """The fields of a Recipe. Without `columns`, every feature is a column of numbers."""
+    """The fields of a Recipe, and a drawing's test rows.
+
+    Without `columns`, every feature is a column of numbers.
+    """
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
     columns: list[Column] | None = None
@@ -32,11 +45,13 @@ class StoredRecipe(BaseModel):
     separator: str = Field(default="", max_length=1)
     decimals: dict[str, Literal[".", ","]] = Field(default_factory=dict)
     layout: Layout | None = None
+    held_out: HeldOut | None = None
 
     def applied(self, data: Dataset) -> Dataset:
-        fields = {name: getattr(self, name) for name in StoredRecipe.model_fields}
+        fields = {name: getattr(self, name) for name in StoredRecipe.model_fields if name != "held_out"}
         fields["columns"] = tuple(self.columns or recipe_of(data).columns)
-        return with_recipe(data, Recipe(**fields))
+        data = with_recipe(data, Recipe(**fields))
+        return with_held_out(data, self.held_out) if self.held_out else data
 
 
 class StoredData(StoredRecipe):
@@ -62,7 +77,7 @@ class StoredData(StoredRecipe):
 
 
 def stored_recipe(data: Dataset) -> dict[str, Any]:
-    """The fields of the data's recipe that differ from the defaults."""
+    """The fields of the data's recipe that differ from the defaults, and any fixed test rows."""
     recipe = recipe_of(data)
     if not recipe.layout:
         # These data were not read from a table, and the names on their axes serve as names.
@@ -70,7 +85,10 @@ def stored_recipe(data: Dataset) -> dict[str, Any]:
     # Columns of numbers follow from the features' names, so the columns are stored only if one is a category.
     implied_columns = () if recipe.categories else recipe.columns
     defaults = Recipe(implied_columns)._asdict()
-    return {name: value for name, value in recipe._asdict().items() if value != defaults[name]}
+    stored = {name: value for name, value in recipe._asdict().items() if value != defaults[name]}
+    if held_out := held_out_of(data):
+        stored["held_out"] = held_out._asdict()
+    return stored
 
 
 def version_needed(stored: Collection[str]) -> int:

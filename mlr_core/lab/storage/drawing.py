@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from mlr_core.data.dataset import HeldOut
 from mlr_core.lab.own_data.sketch import Sketch
 from mlr_core.lab.own_data.stored import StoredData, stored_data
 from mlr_core.lab.storage import packing
@@ -43,12 +44,14 @@ def restore(visitor: Visitor, facts: Any) -> None:
 
 def _sketch(facts: dict[str, Any]) -> Sketch:
     """Only the latest sketch is kept, so the drag that made it cannot be undone, and is left out."""
+    held_out = facts["held_out"]
     return Sketch(
         X=np.reshape(facts["X"], (-1, 2)),
         y=np.array(facts["y"], dtype=np.intp),
         classes=tuple(facts["classes"]),
         feature_names=tuple(facts["feature_names"]),
         ranges=facts["ranges"],
+        held_out=held_out and HeldOut(held_out[0], tuple(held_out[1])),
         is_private=facts["is_private"],
         origin=facts["origin"],
     )
