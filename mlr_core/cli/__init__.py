@@ -20,7 +20,8 @@ Other flags go to Streamlit, such as --server.port 8600: see `streamlit run --he
 
 
 def main() -> None:
-    # Not a subparser, which would take the value of one of Streamlit's flags for a subcommand.
+    # The subcommands are picked out by hand. A subparser would take the value of one of Streamlit's flags
+    # for a subcommand.
     if sys.argv[1:2] == ["site"]:
         return _site(sys.argv[2:])
     if sys.argv[1:2] == ["mark"]:
@@ -50,8 +51,12 @@ def _site(arguments: list[str]) -> None:
     parser.add_argument(
         "folder", metavar="FOLDER", type=Path, help="a new or empty folder, or an earlier build"
     )
-    explained = "where the site will be, so that its notebook can install the lab from there"
-    parser.add_argument("--address", metavar="URL", type=_address, help=explained)
+    parser.add_argument(
+        "--address",
+        metavar="URL",
+        type=_address,
+        help="where the site will be, so that its notebook can install the lab from there",
+    )
     known = parser.parse_args(arguments)
     try:
         build(
@@ -64,32 +69,46 @@ def _site(arguments: list[str]) -> None:
 
 
 def _address(text: str) -> str:
-    # The notebook hands it to a shell.
+    # The notebook passes the address to a shell, so only harmless characters are allowed.
     if not re.fullmatch(r"https?://[\w.~:/%@+-]+", text):
         raise argparse.ArgumentTypeError("give the folder's whole address, such as https://example.org/lab")
     return text.removesuffix("index.html")
 
 
 def _start(flags: list[str]) -> None:
-    from mlr_core.ui.server import internals
-
     package = Path(__file__).parents[1]
     # A wheel carries the app inside the package; an editable install has it in the repository's root.
     home = package / "_app" if (package / "_app").is_dir() else package.parent
-    packaged = home / ".streamlit" / "config.toml"
-    # Streamlit lets the file beside the app beat the user's own. The environment beats both.
-    for file in reversed(internals.config_files() or []):
-        if file.is_file() and not file.samefile(packaged):
-            for key in (own := dict(_options(file))).keys() & dict(_options(packaged)):
-                if variable := internals.environment_variable(key):
-                    os.environ.setdefault(variable, str(own[key]))
+    _prefer_user_config(home / ".streamlit" / "config.toml")
     sys.argv = ["streamlit", "run", str(home / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")
 
 
-def _options(source: Path | dict[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:
-    table = tomllib.loads(source.read_text(encoding="utf-8")) if isinstance(source, Path) else source
+def _prefer_user_config(packaged: Path) -> None:
+    """Let the user's own Streamlit settings override those that come with the app.
+
+    Streamlit gives the file beside the app priority over the user's files. Environment variables have
+    priority over both, so the user's values are copied there.
+    """
+    from mlr_core.ui.server import internals
+
+    for file in reversed(internals.config_files() or []):
+        if not file.is_file() or file.samefile(packaged):
+            continue
+        user_options = _read_options(file)
+        for key in user_options.keys() & _read_options(packaged).keys():
+            if variable := internals.environment_variable(key):
+                os.environ.setdefault(variable, str(user_options[key]))
+
+
+def _read_options(file: Path) -> dict[str, Any]:
+    return dict(_flattened(tomllib.loads(file.read_text(encoding="utf-8"))))
+
+
+def _flattened(table: dict[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:
+    """Each option under its dotted name, such as "server.port"."""
     for name, value in table.items():
-        yield from (
-            _options(value, f"{section}{name}.") if isinstance(value, dict) else [(section + name, value)]
-        )
+        if isinstance(value, dict):
+            yield from _flattened(value, f"{section}{name}.")
+        else:
+            yield section + name, value

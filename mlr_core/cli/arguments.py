@@ -6,7 +6,11 @@ from pathlib import Path
 
 def parser_for(name: str, purpose: str, epilog: str = "") -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
-        name, None, purpose, epilog, formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False
+        prog=name,
+        description=purpose,
+        epilog=epilog,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
     )
     parser.add_argument("--lessons", metavar="FILE", type=_lesson_file, help="use this file's lessons too")
     return parser

@@ -30,7 +30,7 @@ class _Messages:
         self._last_update = time.monotonic()
 
     def say(self, notice: str) -> None:
-        # A file's name could otherwise send commands to the terminal.
+        # Control characters are replaced, because a file's name could use them to command the terminal.
         print("".join(letter if letter.isprintable() else "?" for letter in notice), file=sys.stderr)
 
     def progress(self, task: str, done: int, count: int) -> None:
@@ -80,7 +80,8 @@ def _parse(arguments: list[str]) -> argparse.Namespace:
 
 
 def _mark(options: argparse.Namespace, messages: _Messages) -> None:
-    assignment = Assignment(load(options.lessons.read_bytes()) if options.lessons else (), options.only or ())
+    lessons = load(options.lessons.read_bytes()) if options.lessons else ()
+    assignment = Assignment(lessons, options.only or ())
     # The gradebook is read first, so that a mistake in it is named at once.
     gradebook = Gradebook(options.gradebook.read_bytes(), options.column) if options.gradebook else None
     files = list(submissions.read(options.submissions, messages.say, messages.progress))

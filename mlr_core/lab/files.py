@@ -77,7 +77,7 @@ def choose(visitor: Visitor, upload: "Upload", quietly: bool = False, **changes:
         adopt_upload(visitor, changed)
         visitor.own.is_reviewing = was_open or not quietly or bool(visitor.own.pending_upload)
 
-    # Only these have every cell looked at again.
+    # Only these changes make the reader go through the whole file again. Any other counts as a small job.
     size = len(upload.content) if changes.keys() & {"encoding", "sheet", "header"} else 0
     visitor.host.read(upload.name, size, partial(upload.changed, **changes), adopt)
 
@@ -95,14 +95,14 @@ def open_file(
             return answer_file.load(content).work
         except DataError as error:
             raise DataError(f"“{name}” could not be opened as an answer file. {error}") from error
-    # The first picture should not wait for the reader.
+    # The table reader is imported late, so that the first picture does not wait for it.
     from mlr_core.lab.own_data.upload import open_upload
 
     return open_upload(name, content)
 
 
 def _stated_kind(content: bytes) -> Kind | None:
-    # Without its zeros, a file in UTF-16 is known too.
+    # Removing the zero bytes lets the same patterns recognise a file in UTF-16.
     beginning = content[:100_000].replace(b"\0", b"")
     if re.search(rb'"format"\s*+:\s*+"' + answer_file.FORMAT.encode(), beginning):
         return "answers"

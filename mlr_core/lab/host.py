@@ -9,11 +9,12 @@ Result = TypeVar("Result")
 
 
 class Host:
-    """As it stands, it has no address, and does all work at once. The app and the site each extend it."""
+    """The default host has no address, and does all work at once. The app and the site each extend it."""
 
     writes_lessons = True
-    # Each becomes False once the browser has refused to keep something: for a reload, or for a later visit.
+    # False once the browser has refused to keep something for a reload.
     has_tab_storage = True
+    # False once the browser has refused to keep something for a later visit.
     has_lasting_storage = True
 
     def link(self, page: Page, query: str) -> str:
@@ -26,5 +27,5 @@ class Host:
         """Called before the table reader is first imported."""
 
     def read(self, name: str, size: int, work: Callable[[], Result], then: Callable[[Result], None]) -> None:
-        """`then(work())`, where `work` reads a file of `size` bytes. A server may put that off."""
+        """Call `then(work())`, where `work` reads a file of `size` bytes. A server may do so later."""
         then(work())

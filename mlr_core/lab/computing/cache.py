@@ -8,6 +8,7 @@ from cachetools import LRUCache
 
 Value = TypeVar("Value")
 
+# The size of the cache that all visitors share. Each of its entries is a result and its size in bytes.
 SHARED_BYTES = 96 * 2**20
 _shared: LRUCache[Hashable, tuple[Any, int]] = LRUCache(SHARED_BYTES, getsizeof=lambda entry: entry[1])
 _lock = threading.Lock()
@@ -20,7 +21,7 @@ class ResultCache:
         self._latest = dict(latest or {})
 
     def fork(self) -> "ResultCache":
-        """For a side calculation, which should not push this visitor's results out."""
+        """A copy for a side calculation, whose results should not replace this visitor's latest ones."""
         return ResultCache(self._latest)
 
     def recall(
@@ -41,7 +42,7 @@ def _through_shared(key: Hashable, compute: Callable[[], Value], size: Callable[
     with _lock:
         entry = _shared.get(key)
     if entry is None:
-        # Outside the lock, so that one visitor's slow run holds up nobody else.
+        # The result is computed outside the lock, so that one visitor's slow run holds up nobody else.
         value = compute()
         entry = value, size(value)
         if entry[1] <= SHARED_BYTES // 4:

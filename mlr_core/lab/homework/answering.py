@@ -33,7 +33,7 @@ def check(visitor: Visitor, question: Question) -> None:
 
 
 def set_number(visitor: Visitor, number: str) -> None:
-    """Practice then shows the sheets of this number."""
+    """Record the student number, and make Practice show that number's sheets."""
     visitor.work.write(Detail("number", number))
     if visitor.navigation.page == "practice" or (
         visitor.experiment.student and visitor.experiment.source != "exercise"
@@ -42,7 +42,7 @@ def set_number(visitor: Visitor, number: str) -> None:
 
 
 def number_on_offer(visitor: Visitor) -> str:
-    """A student with no number yet may have been sent a link to their own exercise."""
+    """The student number in a Practice link, offered to a student who has typed none yet. Otherwise ""."""
     is_offered = (
         visitor.navigation.page == "practice" and not visitor.work.number and not visitor.experiment.lesson
     )
@@ -77,7 +77,7 @@ def open_answers(visitor: Visitor, opened: Work) -> None:
         )
     with following_the_work(visitor):
         work.merge(opened.entries.values())
-        # With the file's id, what is handed in from here joins what was handed in from there.
+        # The work takes the file's id, so that `mark` joins the files handed in from both computers.
         for detail in (opened.detail("id"), opened.detail("name"), opened.detail("number")):
             is_wanted = detail.field == "id" or not work.detail(detail.field).value.strip()
             if detail.value and is_wanted:

@@ -22,7 +22,7 @@ from mlr_core.training.diagnosis.pace import Pace, rose
 class Feedback(NamedTuple):
     is_right: bool
     text: str
-    # The answer could not be judged at all.
+    # True if the answer could not be marked at all, such as settings that the lab refuses to run.
     is_refusal: bool = False
 
 
@@ -44,17 +44,22 @@ def _of_a_choice(asks: Choice, choice: str) -> Feedback:
 
 
 def _of_a_number(asks: Number, text: str) -> Feedback:
-    if not (typed := read(text)):
+    typed = read(text)
+    if not typed:
         return Feedback(False, "That is not a number. Write one such as 0.25, −1,5 or 4/13.")
-    # The slack lets a number at the very edge pass, whichever way its binary form was rounded.
-    room = typed.tolerance if asks.within is None else asks.within + 1e-12 * max(abs(asks.number), 1)
-    if abs(typed.value - asks.number) <= room:
+    if asks.within is None:
+        tolerance = typed.tolerance
+    else:
+        # The slack lets a number at the very edge pass, whichever way its binary form was rounded.
+        slack = 1e-12 * max(abs(asks.number), 1)
+        tolerance = asks.within + slack
+    if abs(typed.value - asks.number) <= tolerance:
         return Feedback(True, "Right.")
     return Feedback(False, f"{typed.value:.10g} is not right. Try again.")
 
 
 def lab_for(beat: Beat, answer: Mapping[str, Any], cache: ResultCache) -> Lab:
-    """The run on which an answer to a goal is judged."""
+    """The lab whose run decides whether this answer meets the goal."""
     return Lab(experiment_for(beat, answer), {"lesson": beat.data} if beat.data else {}, cache)
 
 
@@ -70,18 +75,18 @@ def _of_a_goal(goal: Goal, lab: Lab, live: tuple[str, ...]) -> Feedback:
         is_met &= accuracies > goal.test_accuracy_above
         figures.append(("test accuracy", accuracies, ".1%"))
 
-    def at(step: int) -> str:
-        said = " and ".join(f"the {name} is {values[step]:{form}}" for name, values, form in figures)
-        return f"At step {step:,} {said}."
+    def scores_at(step: int) -> str:
+        scores = " and ".join(f"the {name} is {values[step]:{form}}" for name, values, form in figures)
+        return f"At step {step:,} {scores}."
 
     last = run.steps if goal.by_step is None else min(goal.by_step, run.steps)
     first_met = int(is_met.argmax()) if is_met.any() else None
     if goal.by_step is None and is_met[last]:
-        return Feedback(True, f"Goal met. {at(last)}")
+        return Feedback(True, f"Goal met. {scores_at(last)}")
     if goal.by_step is not None and first_met is not None and first_met <= last:
-        return Feedback(True, f"Goal met. {at(first_met)}")
-    instead = _instead(lab, last, first_met, live == ("rate",)) if last else ""
-    return Feedback(False, f"Not yet. {at(last)}{instead}")
+        return Feedback(True, f"Goal met. {scores_at(first_met)}")
+    diagnosis = _why_not_met(lab, last, first_met, live == ("rate",)) if last else ""
+    return Feedback(False, f"Not yet. {scores_at(last)}{diagnosis}")
 
 
 def _test_accuracies(lab: Lab) -> Floats:
@@ -91,26 +96,28 @@ def _test_accuracies(lab: Lab) -> Floats:
     return np.array([accuracy(matrix) for matrix in matrices])
 
 
-def _instead(lab: Lab, last: int, first_met: int | None, is_rate_alone: bool) -> str:
+def _why_not_met(lab: Lab, last: int, first_met: int | None, is_rate_alone: bool) -> str:
     """What the run did up to step `last`, and whether it meets the goal at another time."""
     losses = lab.run.losses[: last + 1]
     rises = int(rose(lab.problem, losses).sum())
-    did = ""
+    behaviour = ""
     advice = ""
     if lab.run.convergence.pace == Pace.DIVERGED:
-        did = " The run diverges."
+        behaviour = " The run diverges."
         advice = " Try a smaller rate."
     elif rises:
-        did = f" The loss went up in {rises:,} of the steps."
+        behaviour = f" The loss went up in {rises:,} of the steps."
         advice = " Try a smaller rate."
     elif lab.run.convergence.arrived and last == lab.run.steps:
-        did = " The run has converged, so more steps would not help."
+        behaviour = " The run has converged, so more steps would not help."
     elif losses[-1] < losses[0]:
-        did = " The loss is falling steadily."
+        behaviour = " The loss is falling steadily."
         advice = " Try a larger rate."
     if first_met is not None and first_met < last:
-        did += f" The run met the goal at step {first_met:,}, and lost it again."
+        behaviour += f" The run met the goal at step {first_met:,}, and lost it again."
     elif first_met is not None:
-        did += f" The run gets there only at step {first_met:,}."
-    # With batches, the loss also rises by chance.
-    return did + advice if is_rate_alone and not lab.run.convergence.is_noisy else did
+        behaviour += f" The run gets there only at step {first_met:,}."
+    # With mini-batches the loss also rises by chance, so a rise says nothing about the rate.
+    if is_rate_alone and not lab.run.convergence.is_noisy:
+        return behaviour + advice
+    return behaviour

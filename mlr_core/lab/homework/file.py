@@ -29,12 +29,12 @@ MAX_BYTES = 2**20
 _Time = Annotated[int, Field(ge=0, le=2**50)]
 
 
-class _Part(Settings):
-    # Whatever else a file says, such as a mark, is not read.
+class _Schema(Settings):
+    # Unknown fields are ignored, so a mark that a student writes into the file has no effect.
     model_config = Settings.model_config | {"extra": "ignore"}
 
 
-class _Answer(_Part):
+class _AnswerSchema(_Schema):
     lesson: str
     beat: int
     question: str
@@ -47,14 +47,14 @@ class _Answer(_Part):
     tries: int = Field(default=0, ge=0)
 
 
-class _Sheet(_Part):
+class _SheetSchema(_Schema):
     exercise: str
     student: str = Field(max_length=LONGEST_NAME)
     cells: dict[str, str]
     times: dict[str, _Time] = Field(default_factory=dict)
 
 
-class _File(_Part):
+class _FileSchema(_Schema):
     version: int
     id: str = Field(default="", max_length=LONGEST_NAME)
     name: str = Field(pattern=r"\S", max_length=LONGEST_NAME)
@@ -62,8 +62,8 @@ class _File(_Part):
     # When the name and the number were last changed.
     times: dict[str, _Time] = Field(default_factory=dict)
     saved: AwareDatetime
-    answers: Sequence[_Answer] = Field(max_length=2000)
-    practice: Sequence[_Sheet] = ()
+    answers: Sequence[_AnswerSchema] = Field(max_length=2000)
+    practice: Sequence[_SheetSchema] = ()
 
 
 class AnswerFile(NamedTuple):
@@ -91,6 +91,7 @@ def dump(work: Work) -> bytes:
 
 
 def _written_answer(answer: Answer) -> dict[str, Any]:
+    """The file's name for an answer's `value` is "answer"."""
     return {"answer" if name == "value" else name: value for name, value in asdict(answer).items()}
 
 
@@ -120,7 +121,8 @@ def load(content: bytes) -> AnswerFile:
             entries.append(Detail(field, value, file.times.get(field, saved)))
     for answer in file.answers:
         fields = dict(answer)
-        entries.append(Answer(value=fields.pop("answer"), **fields))
+        given = fields.pop("answer")
+        entries.append(Answer(value=given, **fields))
     for sheet in file.practice:
         student = plain(sheet.student)
         for name, text in sheet.cells.items():
@@ -128,7 +130,7 @@ def load(content: bytes) -> AnswerFile:
     return AnswerFile(Work(entries), saved)
 
 
-def _from_version_1(file: _File, saved: int) -> _File:
+def _from_version_1(file: _FileSchema, saved: int) -> _FileSchema:
     """Version 1 has no id, no number of its own and no tries. Everything in it dates from its saving."""
     answers = [
         answer.model_copy(update={"time": saved, "first": answer.answer, "first_time": saved, "tries": 1})
@@ -137,12 +139,14 @@ def _from_version_1(file: _File, saved: int) -> _File:
     return file.model_copy(update={"id": "", "number": _number_of(file.practice), "answers": answers})
 
 
-def _number_of(sheets: Sequence[_Sheet]) -> str:
+def _number_of(sheets: Sequence[_SheetSchema]) -> str:
     """A file of version 1 has every sheet that was tried. The student's own number has the best marks."""
     numbered = [sheet for sheet in sheets if sheet.student.strip() and sheet.exercise in EXERCISES]
     numbers = list(dict.fromkeys(sheet.student for sheet in numbered))
-    if len(numbers) < 2:
-        return "".join(numbers)
+    if not numbers:
+        return ""
+    if len(numbers) == 1:
+        return numbers[0]
 
     def points(number: str) -> float:
         own = (sheet for sheet in numbered if sheet.student == number)
@@ -151,7 +155,7 @@ def _number_of(sheets: Sequence[_Sheet]) -> str:
     return max(numbers, key=points)
 
 
-def _validated(content: bytes) -> _File:
+def _validated(content: bytes) -> _FileSchema:
     if len(content) > MAX_BYTES:
         raise DataError("It is larger than 1 MB, which no answer file is.")
     try:
@@ -165,6 +169,6 @@ def _validated(content: bytes) -> _File:
         raise DataError("It is from another version of Softmax Lab. Upgrade to read it.")
     try:
         # Going through JSON again refuses text that could not be written to the spreadsheet.
-        return _File.model_validate_json(json.dumps(document))
+        return _FileSchema.model_validate_json(json.dumps(document))
     except ValidationError as error:
         raise DataError(f"It is damaged ({explained(error)}).") from error

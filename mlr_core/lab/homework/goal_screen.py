@@ -39,7 +39,7 @@ def show_the_answer(visitor: Visitor) -> None:
 
 @contextmanager
 def following_the_work(visitor: Visitor) -> Iterator[None]:
-    """A screen that showed the student's number or their answer to a goal still does after this block."""
+    """Wrap a change to the work. If the screen showed the student's number or goal answer, it follows."""
     number = visitor.work.number
     showed_answer = shows_the_answer(visitor)
     yield

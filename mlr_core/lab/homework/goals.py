@@ -10,7 +10,7 @@ from mlr_core.lab.settings.run import RunSettings
 
 
 def open_settings(beat: Beat, e: Experiment) -> dict[str, Any]:
-    """The answer that these settings give."""
+    """The answer to the beat's goal: the values in `e` of the settings that the student may change."""
     names = {name for name in beat.open_to_change if name != "weights" or e.start == "given"}
     return e.model_dump(mode="json", include=names)
 
@@ -24,7 +24,7 @@ def experiment_for(beat: Beat, answer: Mapping[str, Any]) -> Experiment:
 
 
 def run_settings(e: Experiment) -> dict[str, Any]:
-    """All that shapes the run. A student number does only where the data are that student's exercise."""
+    """The settings that affect the run. The student number does so only when the data are an exercise."""
     settings = e.values_of(RunSettings)
     if e.source != "exercise":
         del settings["student"]
@@ -32,7 +32,7 @@ def run_settings(e: Experiment) -> dict[str, Any]:
 
 
 def forbidden_changes(beat: Beat, e: Experiment) -> list[str]:
-    """The settings that make this run another than the one that would be marked."""
+    """The settings that the student has changed although the goal does not leave them open."""
     marked = experiment_for(beat, open_settings(beat, e))
     return [name for name, value in run_settings(e).items() if value != getattr(marked, name)]
 
@@ -44,9 +44,12 @@ def in_words(beat: Beat, answer: Mapping[str, Any]) -> str:
     for name in beat.live:
         control = declared(Experiment, name)
         value = getattr(e, name)
-        if control.applies(e):
-            shown = ("off", "on")[value] if control.kind == "switch" else control.title(value)
-            words.append(f"{control.label}: {shown}")
+        if not control.applies(e):
+            continue
+        if control.kind == "switch":
+            words.append(f"{control.label}: {'on' if value else 'off'}")
+        else:
+            words.append(f"{control.label}: {control.title(value)}")
     if e.weights != beat.settings.weights:
         words.append("arrows moved")
     return "; ".join(words) or "nothing changed"

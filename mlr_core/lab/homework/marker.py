@@ -52,7 +52,7 @@ def _ignore(_: str) -> None:
 
 class Marker:
     def __init__(self, lessons: Iterable[Lesson]) -> None:
-        """Of two lessons with one id, the first counts."""
+        """If two lessons have the same id, the first is used."""
         self.lessons: dict[str, Lesson] = {}
         for lesson in lessons:
             self.lessons.setdefault(lesson.id, lesson)
@@ -113,7 +113,7 @@ class Marker:
     def answers(self, work: Work, warn: Warn = _ignore) -> dict[str, Answer]:
         """Each answer by its question's column. A lesson may have changed since it was answered.
 
-        An answer finds its question by the text. Failing that, it goes by the beat's number.
+        An answer is matched to the question with the same text, or else to the one with the same beat number.
         """
         by_text: dict[str, Answer] = {}
         by_number: dict[str, Answer] = {}

@@ -149,10 +149,14 @@ class Work:
         return self.detail("handed in").time == self.time
 
     def is_by_someone_else(self, other: "Work") -> bool:
-        """Another record, under a name that shares no word with this one. An initial counts as its word."""
+        """Whether `other` is another record whose name shares no word with this one's.
+
+        An initial matches any word that begins with it.
+        """
         if not (self.id and other.id and self.name and other.name) or self.id == other.id:
             return False
-        words, others = (re.findall(r"\w+", plain(work.name)) for work in (self, other))
+        words = re.findall(r"\w+", plain(self.name))
+        others = re.findall(r"\w+", plain(other.name))
         return not any(one.startswith(two) or two.startswith(one) for one in words for two in others)
 
     @property
@@ -209,10 +213,10 @@ class Work:
     def number_with_most_work(self) -> str:
         """Another number whose sheets have more filled cells than the student's own, if there is one."""
         filled = Counter(cell.student for cell in self.cells if cell.student and cell.value.strip())
-        fullest = max(filled, key=filled.__getitem__, default="")
+        fullest = max(filled, key=lambda student: filled[student], default="")
         return fullest if filled[fullest] > filled[plain(self.number)] else ""
 
     @property
     def own_sheets(self) -> dict[str, dict[str, str]]:
-        """Only these are marked. The example belongs to nobody."""
+        """The sheets of the student's own number. Only these are marked, so the example earns nothing."""
         return self.sheets(self.number) if self.number else {}

@@ -26,7 +26,7 @@ class Place(NamedTuple):
 @dataclass
 class Catalog:
     own: tuple[Lesson, ...] = ()
-    # In place of the server's and the built-in ones, which are read only once a lesson is wanted.
+    # A host's own lessons. They replace the server's and the built-in ones, which are read when first needed.
     given: Sequence[tuple[Lesson, ...]] | None = None
     # The own lessons as they were before the last deletion.
     before_deleting: tuple[Lesson, ...] | None = None
@@ -42,29 +42,30 @@ class Catalog:
 
     @property
     def rows(self) -> list[tuple[Lesson, ...]]:
-        """A clicker runs on from one lesson to the next in its row."""
+        """The lessons in groups. A clicker runs on from one lesson to the next within a group."""
         return [self.own, *self.ready]
 
     def row_of(self, name: str) -> tuple[Lesson, ...]:
         return next((row for row in self.rows if any(lesson.id == name for lesson in row)), ())
 
     def place_of(self, e: Experiment) -> Place | None:
-        lesson = e.lesson and next(
-            (lesson for lesson in self.row_of(e.lesson) if lesson.id == e.lesson), None
-        )
+        if not e.lesson:
+            return None
+        lesson = next((lesson for lesson in self.row_of(e.lesson) if lesson.id == e.lesson), None)
         if not lesson:
             return None
         if e.beat:
             return Place(lesson, e.beat - 1) if e.beat <= len(lesson.beats) else None
-        return Place(lesson, lesson.questions[e.part][0]) if e.part < len(lesson.questions) else None
+        # A link without a beat names a question in `part`, and opens at that question's first beat.
+        if e.part < len(lesson.questions):
+            return Place(lesson, lesson.questions[e.part][0])
+        return None
 
     def index(self, place: Place) -> int:
-        """Its position in the course."""
+        """The position of this beat in `course(place)`."""
         row = self.row_of(place.lesson.id)
-        return (
-            sum(len(lesson.beats) for lesson in takewhile(lambda other: other.id != place.lesson.id, row))
-            + place.at
-        )
+        earlier_lessons = takewhile(lambda other: other.id != place.lesson.id, row)
+        return sum(len(lesson.beats) for lesson in earlier_lessons) + place.at
 
     def course(self, place: Place) -> list[Place]:
         """Every beat that a clicker can reach from here."""

@@ -12,10 +12,12 @@ from mlr_core.lab.settings.declaration import Control, Settings, declared
 from mlr_core.lab.settings.experiment import MAX_BEATS, MOVED, Experiment, Page, Step
 
 _PANEL_TITLES = {name: panel.title for name, panel in PANELS_BY_NAME.items()}
-# What a beat can hide besides panels, and what it can highlight besides them.
+# What a beat can hide besides panels.
 ASPECTS = {"future": "Steps ahead", "verdict": "Verdict", "numbers": "Numbers", "rest": "All but pictures"}
+# What a beat can highlight besides panels.
 MARKABLE = {"": "Nothing", "verdict": "The verdict", "tables": "Tables", "formulas": "Formulas"}
-# Those of the sidebar, which Present hides and a phone puts away. A page's own controls stay live anyway.
+# The controls that a beat can keep beside its text. They are the sidebar's, which Present hides and a phone
+# puts away. A page's own controls stay in sight anyway.
 LIVE = (
     "rate", "solver", "momentum", "batch", "damped", "conjugate", "decay", "steps", "l2", "basis", "loss",
     "balanced", "standardize", "noise", "classes", "points", "imbalance", "test_share",
@@ -34,18 +36,19 @@ def _among(*known: str) -> AfterValidator:
 
 
 def _listed(value: Any) -> Any:
-    """People write a list of one without its brackets."""
+    """Accept a text in place of a list, since people write a list of one without its brackets."""
     return value.replace(",", " ").split() if isinstance(value, str) else value
 
 
 def _without_dollars(formula: str) -> str:
-    if "$" in (bare := " ".join(formula.strip().strip("$").split())):
+    bare = " ".join(formula.strip().strip("$").split())
+    if "$" in bare:
         raise ValueError("it should be one formula in LaTeX, without dollar signs")
     return bare
 
 
 def emphasised(text: str) -> list[str]:
-    """Its plain parts and, between them, those in **two stars**. The stars of 2**3 are a power."""
+    """Split a text into plain parts and, between them, the parts in **two stars**. 2**3 stays a power."""
     return re.split(r"(?s)(?<![A-Za-z0-9)\]])\*\*(?=\S)(.+?)(?<=\S)\*\*", text)
 
 
@@ -60,9 +63,9 @@ class Beat(Settings):
         ),
     ] = "question"
     text: str = Field(default="", max_length=MOST_CHARACTERS)
-    # LaTeX. A dollar sign would end it, and let Markdown through.
+    # The formula is LaTeX. It may hold no dollar sign, which would end it and let Markdown through.
     formula: Annotated[str, Field(max_length=MOST_CHARACTERS), AfterValidator(_without_dollars)] = ""
-    # For someone who reads the lesson alone.
+    # The note is for someone who reads the lesson alone.
     note: str = Field(default="", max_length=MOST_IN_A_NOTE)
     asks: Asks = None
     page: Page = "train"
@@ -101,12 +104,13 @@ class Beat(Settings):
 
     @model_validator(mode="after")
     def _where_its_tab_is_now(self) -> Self:
+        # The model is frozen, so the field is set through its dictionary.
         vars(self)["page"] = MOVED.get((self.page, self.settings.tab), self.page)
         return self
 
     @property
     def step(self) -> int | None:
-        """Where its timeline stands, on the pages whose runs the browser plays by itself."""
+        """The step that the beat shows, on the pages whose runs the browser plays by itself."""
         e = self.settings
         if self.page == "learning-rate":
             return e.race_step if e.tab in ("race", "landscape") else e.rung
@@ -149,7 +153,10 @@ class Lesson(Settings):
 
     @property
     def questions(self) -> list[range]:
-        """The beats of each: its remarks, the question itself, and its answers."""
-        is_answer = [True, *(beat.says == "answer" for beat in self.beats)]
-        starts = [n for n in range(len(self.beats)) if not n or (is_answer[n] and not is_answer[n + 1])]
-        return list(map(range, starts, [*starts[1:], len(self.beats)]))
+        """The positions of each question's beats: its remarks, the question itself, and its answers."""
+        starts = [0]
+        for at in range(1, len(self.beats)):
+            if self.beats[at - 1].says == "answer" and self.beats[at].says != "answer":
+                starts.append(at)
+        ends = [*starts[1:], len(self.beats)]
+        return [range(start, end) for start, end in zip(starts, ends, strict=True)]

@@ -13,12 +13,14 @@ from mlr_core.lab.settings.run import RunSettings
 from mlr_core.lab.visitor import Visitor
 from mlr_core.playback.glossary import terms_in
 
+# These settings say where the person is in a lesson, so they never count as a change to a beat.
 _OF_THE_LESSON = {"lesson", "part", "beat", "present", "at_start", "watched"}
-# With these changed the same numbers are only looked at in another way.
+# These settings only show the same numbers in another way.
 _OF_THE_VIEW = {"step", "race_step", "rung", "l2_rung", "log", "passes", "detail", "enlarged"}
 _OF_THE_VIEW |= {"arrows", "point_chosen", "line", "racer"}
-# Where a beat has the arrows, it invites these changes.
+# Dragging changes these settings, and a beat that shows the arrows invites that.
 _BY_HAND = {"start", "weights", "point"}
+# These settings change the numbers, so the figures in an answer may no longer hold.
 _OF_THE_RUN = {*RunSettings.model_fields, "racers", "typed", "activations", "pinned"}
 
 
@@ -35,11 +37,12 @@ def differences(visitor: Visitor, place: Place) -> list[str]:
 def staged_beat(visitor: Visitor) -> Beat | None:
     """The open beat, while its page and tab are on the screen."""
     place = visitor.place
-    is_here = place and (visitor.navigation.page, visitor.experiment.tab) == (
-        place.beat.page,
-        place.beat.settings.tab,
-    )
-    return place.beat if place and is_here else None
+    if not place:
+        return None
+    beat = place.beat
+    if visitor.navigation.page == beat.page and visitor.experiment.tab == beat.settings.tab:
+        return beat
+    return None
 
 
 def hides(visitor: Visitor, aspect: str) -> bool:
@@ -53,7 +56,7 @@ def has_strayed(visitor: Visitor, place: Place) -> bool:
 
 
 def staging(visitor: Visitor) -> dict[str, Any] | None:
-    """For the player's `Board.stage`."""
+    """What the open beat hides, highlights and plays, as the player's `Board.stage` takes it."""
     beat = staged_beat(visitor)
     place = visitor.place
     if not beat or not place:
@@ -69,24 +72,28 @@ def staging(visitor: Visitor) -> dict[str, Any] | None:
 
 def turn(visitor: Visitor, position: int) -> None:
     """Open the beat that the clicker asks for."""
-    if (place := visitor.place) and 0 <= position < len(course := visitor.catalog.course(place)):
+    place = visitor.place
+    if not place:
+        return
+    course = visitor.catalog.course(place)
+    if 0 <= position < len(course):
         open_beat(visitor, course[position], by_clicker=True)
 
 
 def _label(name: str) -> str:
-    marks = Experiment.model_fields[name].metadata
-    return next(
-        (mark.label for mark in marks if isinstance(mark, Control)), name.replace("_", " ").capitalize()
-    )
+    for annotation in Experiment.model_fields[name].metadata:
+        if isinstance(annotation, Control):
+            return annotation.label
+    return name.replace("_", " ").capitalize()
 
 
 def labels(names: list[str]) -> str:
-    """Of the first few of these settings."""
+    """The labels of the first three of these settings, for use in a sentence."""
     return ", ".join(dict.fromkeys(map(_label, names[:3])))
 
 
 def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
-    """For the player's `LessonBar`."""
+    """The state that the player's `LessonBar` shows."""
     lesson = place.lesson
     beat = place.beat
     course = visitor.catalog.course(place)
@@ -104,7 +111,7 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
         text = ["".join(text)]
         note = f"{note}, so the answer's figures no longer hold"
     where = [f"{place.at + 1} of {len(lesson.beats)}"]
-    if place.at == len(lesson.beats) - 1 > 0:
+    if len(lesson.beats) > 1 and place.at == len(lesson.beats) - 1:
         following = course[visitor.catalog.index(place) + 1 :]
         where.append(
             f"end of the lesson, next: {following[0].lesson.title}" if following else "end of the lesson"
@@ -126,7 +133,7 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
 
 
 def _dots(visitor: Visitor, place: Place) -> list[dict[str, Any]]:
-    """One for each question that takes an answer. A class that watches a presentation gives none."""
+    """A dot for each question that takes an answer. Present has none, since the class does not answer."""
     if visitor.experiment.present:
         return []
     answers = visitor.marker.answers(visitor.work)

@@ -13,16 +13,16 @@ LONGEST_FEEDBACK = 400
 MOST_POINTS = 1000
 
 
-class _Question(Settings):
+class _WorthPoints(Settings):
     # What a right answer earns.
     points: float = Field(default=1, ge=0, le=MOST_POINTS)
 
 
-class Number(_Question):
+class Number(_WorthPoints):
     kind: ClassVar = "number"
 
     number: float
-    # Without it, the answer must be right to the decimals that it has, as on Practice.
+    # The allowed error. Without one, the answer must be right to the decimals that it has, as on Practice.
     within: float | None = Field(default=None, ge=0)
 
     @property
@@ -30,7 +30,7 @@ class Number(_Question):
         return f"{self.number:.10g}"
 
 
-class Choice(_Question):
+class Choice(_WorthPoints):
     kind: ClassVar = "choice"
     model_config = Settings.model_config | {"coerce_numbers_to_str": True}
 
@@ -63,7 +63,7 @@ class Choice(_Question):
         return self.choices[self.right - 1]
 
 
-class Goal(_Question):
+class Goal(_WorthPoints):
     kind: ClassVar = "goal"
 
     loss_below: float | None = Field(default=None, gt=0)
@@ -91,11 +91,12 @@ class Goal(_Question):
 
 
 def _by_its_fields(asks: Any) -> Any:
-    """Chosen here, so that a mistake is explained for the kind that was meant, and not for all three."""
+    """Choose the kind of question by its fields, so that pydantic explains a mistake for that kind alone."""
     if asks is None or isinstance(asks, Number | Choice | Goal):
         return asks
     for kind in (Number, Choice, Goal):
-        if isinstance(asks, dict) and asks.keys() & kind.model_fields.keys() - {"points"}:
+        own_fields = kind.model_fields.keys() - {"points"}
+        if isinstance(asks, dict) and asks.keys() & own_fields:
             return kind.model_validate(asks)
     raise ValueError("it should be a table with number, choices, loss_below or test_accuracy_above")
 

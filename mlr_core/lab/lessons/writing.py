@@ -14,7 +14,8 @@ from mlr_core.lab.settings.run import OWN_SOURCES
 from mlr_core.lab.sharing import shared_experiment
 from mlr_core.lab.visitor import Visitor
 
-# At full precision a value takes 20 bytes. More are refused without writing the file to measure it.
+# The most cells of own data in all lessons. A value takes 20 bytes at full precision, so more than this are
+# refused without writing the file to measure it.
 MOST_VALUES = 300_000
 
 
@@ -41,11 +42,13 @@ def _new_id() -> str:
 
 
 def _store(visitor: Visitor, old: Lesson | None, new: Lesson | None) -> None:
-    """Add, replace or remove."""
+    """Replace `old` by `new`. With no `old` the lesson is added, and with no `new` it is removed."""
     catalog = visitor.catalog
     if not old and len(catalog.own) >= file.MAX_LESSONS:
         raise DataError(f"You have {file.MAX_LESSONS} lessons, the most in one file. Delete one first.")
-    lessons = [new if lesson is old else lesson for lesson in catalog.own] + ([] if old else [new])
+    lessons = [new if lesson is old else lesson for lesson in catalog.own]
+    if not old:
+        lessons.append(new)
     catalog.own = tuple(filter(None, lessons))
     catalog.before_deleting = None
 
@@ -83,27 +86,29 @@ def add_screen(visitor: Visitor) -> None:
 
 
 def edit(visitor: Visitor, place: Place) -> None:
-    """Once that is done, the person is back at this very screen, even if it is another lesson's."""
+    """Open a beat for editing. Done returns to the present screen, even if that is another lesson's."""
     screen = visitor.lesson.before_editing or visitor.bookmark
-    # Set first, so that a goal opens as it was written, without the teacher's own answer to it.
+    # This is set before the beat opens, so that a goal opens without the teacher's own answer to it.
     visitor.lesson.before_editing = screen
     open_beat(visitor, place)
 
 
 def change_beat(visitor: Visitor, **changes: Any) -> None:
-    if not (place := visitor.place):
+    place = visitor.place
+    if not place:
         return
     if "says" in changes and place.beat.hide == _usually_hidden(place.beat.says):
         changes["hide"] = _usually_hidden(changes["says"])
-    beats = list(place.lesson.beats)
-    beats[place.at] = beat = place.beat.changed(**changes)
+    beat = place.beat.changed(**changes)
     if isinstance(beat.asks, Goal) != isinstance(place.beat.asks, Goal):
-        beats[place.at] = _staged_for_its_question(beat)
+        beat = _staged_for_its_question(beat)
+    beats = list(place.lesson.beats)
+    beats[place.at] = beat
     _store(visitor, place.lesson, place.lesson.changed(beats=beats))
 
 
 def _staged_for_its_question(beat: Beat) -> Beat:
-    """For a goal, students must see their run and change it. That would give other answers away."""
+    """A goal shows the run and lets students change it. Any other question hides it, to keep its answer."""
     if isinstance(beat.asks, Goal):
         hidden = [name for name in beat.hide if name not in ("future", "numbers")]
         return beat.changed(hide=hidden, live=beat.live if beat.open_to_change else ("rate",))
@@ -123,28 +128,34 @@ def retake(visitor: Visitor) -> None:
         open_beat(visitor, place)
 
 
-# These take a lesson's id, because one click can bring two changes: a new title, and its own.
+# The functions below take a lesson's id, and not the lesson. One click can first deliver a newly typed
+# title, which replaces the lesson that the button was drawn for.
 def rename(visitor: Visitor, name: str, title: str) -> None:
-    if (lesson := _own(visitor, name)) and title.strip():
+    lesson = _own(visitor, name)
+    if lesson and title.strip():
         _store(visitor, lesson, lesson.changed(title=title.strip()))
 
 
 def move(visitor: Visitor, name: str, at: int, by: int) -> None:
-    if (lesson := _own(visitor, name)) and at < len(beats := list(lesson.beats)):
-        beats.insert(max(at + by, 0), beats.pop(at))
+    lesson = _own(visitor, name)
+    if lesson and at < len(lesson.beats):
+        beats = list(lesson.beats)
+        moved = beats.pop(at)
+        beats.insert(max(at + by, 0), moved)
         _rearrange(visitor, lesson, beats)
 
 
 def delete(visitor: Visitor, name: str, at: int | None = None) -> None:
-    """One beat, or the whole lesson."""
+    """Delete the beat at `at`, or else the whole lesson."""
     if lesson := _own(visitor, name):
         before = visitor.catalog.own
-        _rearrange(visitor, lesson, [beat for n, beat in enumerate(lesson.beats) if at not in (n, None)])
+        kept = [] if at is None else [beat for n, beat in enumerate(lesson.beats) if n != at]
+        _rearrange(visitor, lesson, kept)
         visitor.catalog.before_deleting = before
 
 
 def _rearrange(visitor: Visitor, lesson: Lesson, beats: list[Beat]) -> None:
-    # The open beat may move or go.
+    # The lesson is closed first, because its open beat may be moved or deleted.
     while visitor.experiment.lesson == lesson.id:
         close_lesson(visitor, stay=True)
         visitor.change(tab="own")

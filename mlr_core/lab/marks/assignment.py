@@ -20,7 +20,7 @@ PRACTICE = "practice"
 @dataclass(frozen=True)
 class Marked:
     student: Student
-    # By column, for what was set and answered.
+    # The points in each column that was both set and answered.
     marks: dict[str, float]
 
     @property
@@ -30,7 +30,7 @@ class Marked:
 
 class Assignment:
     def __init__(self, lessons: Sequence[Lesson] = (), only: Sequence[str] = ()) -> None:
-        """What was set is `only`, else the `lessons`, else everything."""
+        """The assignment is the ids in `only`, or else the given `lessons`, or else everything built in."""
         self.marker = Marker([*lessons, *built_in()])
         self.is_everything = not only and not lessons
         names = list(only or [lesson.id for lesson in lessons] or [*self.marker.lessons, PRACTICE])
@@ -57,19 +57,19 @@ class Assignment:
     def mark(self, students: Sequence[Student], warn: Warn, progress: Progress) -> list[Marked]:
         marked = []
         not_set: Counter[str] = Counter()
-        # A whole class often raises the same doubt, which is then said once.
-        paths_by_doubt: dict[str, list[str]] = {}
+        # A whole class often causes the same warning, so warnings are collected and each is given once.
+        paths_by_warning: dict[str, list[str]] = {}
         for done, student in enumerate(students):
             progress("Marking students", done, len(students))
-            doubts: list[str] = []
-            marks = self.marker.marks(student.work, doubts.append, self.exercises)
-            for doubt in doubts:
-                paths_by_doubt.setdefault(doubt, []).append(student.path)
+            warnings: list[str] = []
+            marks = self.marker.marks(student.work, warnings.append, self.exercises)
+            for warning in warnings:
+                paths_by_warning.setdefault(warning, []).append(student.path)
             not_set.update(self._begun_but_not_set(student, marks))
             counting = {column: marks[column] for column in self.worth if column in marks}
             marked.append(Marked(student, counting))
-        for doubt, (path, *others) in paths_by_doubt.items():
-            warn(f"{path} and {len(others):,} more: {doubt}" if others else f"{path}: {doubt}")
+        for warning, (path, *others) in paths_by_warning.items():
+            warn(f"{path} and {len(others):,} more: {warning}" if others else f"{path}: {warning}")
         if not_set:
             listed = ", ".join(
                 f"{name} ({counted(count, 'student')})" for name, count in sorted(not_set.items())
@@ -78,7 +78,7 @@ class Assignment:
         return marked
 
     def _begun_but_not_set(self, student: Student, marks: dict[str, float]) -> set[str]:
-        """By the names that --only takes."""
+        """What the student has worked on outside the assignment, under the names that --only takes."""
         lessons = {
             self.marker.questions[column].place.lesson.id for column in marks.keys() - self.worth.keys()
         }
@@ -97,7 +97,7 @@ class Assignment:
         )
 
     def sheet(self, marked: Sequence[Marked]) -> bytes:
-        """As CSV, with a row for each student."""
+        """The marks as CSV, with a row for each student."""
         questions, exercises = self.in_view(marked)
         columns = [*(question.column for question in questions), *map(practice_column, exercises)]
         details = {
@@ -107,10 +107,10 @@ class Assignment:
         details = {name: cells for name, cells in details.items() if any(cells)}
         rows = []
         for at, one in enumerate(marked):
-            numbers = [one.points, self.out_of, *map(one.marks.get, columns)]
-            rows.append(
-                [one.student.work.name, *map(_plain, numbers), *(cells[at] for cells in details.values())]
-            )
+            points = [one.points, self.out_of, *(one.marks.get(column) for column in columns)]
+            point_cells = [_plain(value) for value in points]
+            detail_cells = [cells[at] for cells in details.values()]
+            rows.append([one.student.work.name, *point_cells, *detail_cells])
         return to_csv(["name", "points", "out of", *columns, *details], rows)
 
 

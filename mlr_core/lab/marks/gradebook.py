@@ -29,7 +29,7 @@ class _Row:
     cells: list[str]
     site_id: SiteId
     name: str
-    # As the gradebook writes it.
+    # The highest possible grade, as text, so that its decimal mark can be copied.
     maximum: str
     # The other cells that say who the student is. One of them may be the student number.
     details: list[str]
@@ -43,16 +43,19 @@ class Gradebook:
     def __init__(self, content: bytes, column: str | None = None) -> None:
         if len(content) > MAX_MEGABYTES * 2**20:
             raise DataError(f"The gradebook is larger than {MAX_MEGABYTES} MB. Export one course as CSV.")
-        self._mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
+        self._byte_order_mark = codecs.BOM_UTF8 if content.startswith(codecs.BOM_UTF8) else b""
         # Bytes that are not UTF-8 pass through unchanged.
-        text = content.removeprefix(self._mark).decode(errors="surrogateescape")
+        text = content.removeprefix(self._byte_order_mark).decode(errors="surrogateescape")
         if "\0" in text:
             raise DataError("The gradebook is not UTF-8 CSV. Use the file as the course's site exports it.")
         self._separator = max(",;\t", key=lambda separator: _width(text, separator))
         self._line_end = "\r\n" if "\r\n" in text else "\n"
         self._lines = _split(text, self._separator)
-        self._header, *below = [line for line in self._lines if any(line)] or [[]]
-        if (ids := _moodle_id_column(below)) is not None:
+        filled_lines = [line for line in self._lines if any(line)]
+        self._header = filled_lines[0] if filled_lines else []
+        below = filled_lines[1:]
+        ids = _moodle_id_column(below)
+        if ids is not None:
             self._column = self._find(column or "Grade")
             self._rows = self._moodle_rows(below, ids)
         else:
@@ -66,7 +69,7 @@ class Gradebook:
             self._rows = self._canvas_rows(below, ids)
 
     def _find(self, column: str) -> int:
-        """By its whole header, or else by the header without Canvas's id."""
+        """The position of a column, found by its whole header or else by the header without Canvas's id."""
         whole = [plain(name) for name in self._header]
         short = [_CANVAS_ASSIGNMENT.sub(r"\1", name) for name in whole]
         for names in (whole, short):
@@ -117,13 +120,14 @@ class Gradebook:
                 warn(f"{row.title} is matched with no answer file. Their cell is unchanged.")
                 continue
             grade = _grade(graded[row.site_id].points / out_of, row.maximum)
-            if (before := _cell(row.cells, self._column)) not in ("", grade):
+            before = _cell(row.cells, self._column)
+            if before not in ("", grade):
                 warn(f"{row.title} had {before} in the gradebook, and now has {grade}.")
             row.cells.extend([""] * (self._column + 1 - len(row.cells)))
             row.cells[self._column] = grade
         text = io.StringIO()
         csv.writer(text, delimiter=self._separator, lineterminator=self._line_end).writerows(self._lines)
-        return self._mark + text.getvalue().encode(errors="surrogateescape")
+        return self._byte_order_mark + text.getvalue().encode(errors="surrogateescape")
 
     def _match(self, marked: Sequence[Marked], warn: Warn) -> dict[SiteId, Marked]:
         """A student with no id from the course's site is looked for by their student number."""
@@ -132,6 +136,7 @@ class Gradebook:
         for row in self._rows:
             for detail in filter(None, map(plain, row.details)):
                 by_detail.setdefault(detail, set()).add(row.site_id)
+        # The students who match each row. Those who match no single row are listed under None.
         claims: dict[SiteId | None, list[Marked]] = {}
         for one in marked:
             student = one.student
@@ -181,7 +186,7 @@ def _moodle_id_column(lines: list[list[str]]) -> int | None:
 
 
 def _canvas_id_column(header: list[str], lines: list[list[str]]) -> int:
-    """It is headed ID. In any language it is the second."""
+    """Canvas heads this column "ID". In other languages it is taken to be the second column."""
     names = [plain(name) for name in header]
     at = names.index("id") if "id" in names else 1
     ids = [_cell(cells, at) for cells in lines if _cell(cells, at)]
@@ -194,6 +199,6 @@ def _canvas_id_column(header: list[str], lines: list[list[str]]) -> int:
 
 
 def _grade(share: float, maximum: str) -> str:
-    """With up to two decimals, and the decimal mark that the maximum has."""
+    """The grade as text, with up to two decimals and the same decimal mark as the maximum."""
     grade = f"{round(share * float(maximum.replace(',', '.')), 2):.10g}"
     return grade.replace(".", ",") if "," in maximum else grade

@@ -21,7 +21,7 @@ class Student:
 
 
 def students_of(submissions: Iterable[Submission], warn: Warn) -> list[Student]:
-    """In the order of their names. `warn` is told wherever a teacher should check who is who."""
+    """The students, sorted by name. `warn` is told wherever a teacher should check who is who."""
     in_time = sorted(submissions, key=lambda submission: submission.saved)
     numbers: dict[tuple[str, ...], set[str]] = {}
     for submission in in_time:
@@ -31,7 +31,7 @@ def students_of(submissions: Iterable[Submission], warn: Warn) -> list[Student]:
     for submission in in_time:
         identity = _identity(submission, numbers)
         first = files.get(identity, [submission])[0]
-        # Someone has mistyped their number, or has kept a friend's.
+        # Two people share a number if one has mistyped theirs or kept a friend's. They stay two students.
         if not submission.site_id and submission.work.is_by_someone_else(first.work):
             identity = *identity, submission.work.id
         files.setdefault(identity, []).append(submission)
@@ -59,9 +59,10 @@ def _identity(submission: Submission, numbers: dict[tuple[str, ...], set[str]]) 
     if submission.site_id:
         return submission.site_id
     # A student may have typed their number only before their second file.
-    own = (
-        {plain(submission.work.number)} if submission.work.number else numbers.get(_origin(submission), set())
-    )
+    if submission.work.number:
+        own = {plain(submission.work.number)}
+    else:
+        own = numbers.get(_origin(submission), set())
     return ("number", *own) if len(own) == 1 else _record(submission)
 
 
@@ -69,32 +70,35 @@ def _joined(files: list[Submission], warn: Warn) -> Student:
     *earlier, latest = files
     # Of two entries with the same time, the one that is merged first stays.
     for other in reversed(earlier):
-        owners = (
-            f", the work of {other.work.owner}" if plain(other.work.owner) != plain(latest.work.owner) else ""
-        )
+        owners = ""
+        if plain(other.work.owner) != plain(latest.work.owner):
+            owners = f", the work of {other.work.owner}"
         warn(f"{latest.path}: joined with {other.path}{owners}. The later answers count.")
         latest.work.merge(other.work.entries.values())
     student = Student(latest.site_id, latest.work, latest.path)
     own = plain(student.work.number)
-    if others := sorted({cell.student for cell in student.work.cells if cell.value.strip()} - {own}):
+    others = sorted({cell.student for cell in student.work.cells if cell.value.strip()} - {own})
+    if others:
         sheets = quoted([number or "the example" for number in others])
         warn(f"{latest.path}: the Practice sheets of {sheets} are not this student's own, and do not count.")
     return student
 
 
 def _warn_of_doubles(students: list[Student], warn: Warn) -> None:
-    """Such rows may be one student twice, or a file that was passed on."""
+    """Warn of students who share a number, a record or a name: they may be one person, or a copied file."""
     first_with: dict[tuple[str, str], Student] = {}
     for student in students:
         work = student.work
         facts = {"student number": plain(work.number), "browser's record": work.id}
         if not student.site_id:
             facts["name"] = plain(work.name)
-        shared = [
-            (fact, first)
-            for fact, value in facts.items()
-            if value and (first := first_with.setdefault((fact, value), student)) is not student
-        ]
+        shared = []
+        for fact, value in facts.items():
+            if not value:
+                continue
+            first = first_with.setdefault((fact, value), student)
+            if first is not student:
+                shared.append((fact, first))
         if shared:
             fact, first = shared[0]
             warn(f"{student.path}: {first.path} has the same {fact}. They are marked as two students.")

@@ -15,17 +15,20 @@ from mlr_core.lab.homework import file
 from mlr_core.lab.homework.marker import Warn
 from mlr_core.lab.homework.work import Work
 
-# A course's zip, a student's zip inside it, and one more inside that.
+# Zips may nest this deep: a course's zip, a student's zip inside it, and one more inside that.
 MOST_NESTING = 3
+# The most files in a course's zip.
 MOST_FILES = 50_000
+# The most that a course's zip may unpack to.
 MOST_MEGABYTES = 2000
-# These hold for a student's own zip, with all the zips inside it.
+# The same two limits for a student's own zip, together with all the zips inside it.
 MOST_FILES_OF_A_STUDENT = 200
 MOST_MEGABYTES_OF_A_STUDENT = 20
 
-# NAME_ID_assignsubmission_file is a folder, or the start of a file's name.
+# Moodle names a folder NAME_ID_assignsubmission_file, or starts a file's name that way.
 _MOODLE = re.compile(r".*?_(\d+)_assignsubmission_")
-# name_USERID_FILEID_original, perhaps with LATE after the name. The three digits tell it from a date.
+# Canvas names a file name_USERID_FILEID_original, perhaps with LATE after the name. FILEID must have three
+# digits or more, so that a date in a file's name does not match.
 _CANVAS = re.compile(r"\S*?_(\d+)_\d{3,}_")
 _BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
 
@@ -52,7 +55,7 @@ class _Allowance:
     megabytes: float
 
     def spend(self, members: list[zipfile.ZipInfo]) -> None:
-        """This goes by the sizes that the zip declares. Python's reader never unpacks more than those."""
+        """Deduct the sizes that the zip declares. Python's reader never unpacks more than those."""
         files = len(members)
         megabytes = sum(_bytes_to_read(member) for member in members) / 2**20
         if files > self.files:
@@ -64,7 +67,7 @@ class _Allowance:
 
 
 def site_id_in(path: str) -> SiteId | None:
-    """The outermost one counts, since a student chooses the names inside it."""
+    """The outermost id in the path. A student chooses the names further in, so those are not trusted."""
     for part in PurePosixPath(path).parts:
         if found := _MOODLE.match(part):
             return SiteId("Moodle", found[1])
@@ -120,7 +123,8 @@ class _Reader:
         try:
             with open_it() as stream:
                 if not _is_zip(path):
-                    yield Submission(path, site_id_in(path), *file.load(stream.read(file.MAX_BYTES + 1)))
+                    work, saved = file.load(stream.read(file.MAX_BYTES + 1))
+                    yield Submission(path, site_id_in(path), work, saved)
                 elif depth == 0 and not site_id_in(path):
                     # A zip in the folder may be a whole course's.
                     yield from self.members(f"{path}/", stream, 1, None)
@@ -146,13 +150,14 @@ class _Reader:
     def members(
         self, prefix: str, stream: IO[bytes], depth: int, allowance: _Allowance | None
     ) -> Iterator[Submission]:
-        """With no `allowance`, this is a course's zip."""
+        """The submissions in a zip. A course's zip has no `allowance` yet, and gets the larger limits."""
         try:
             archive = zipfile.ZipFile(stream)
         except _BROKEN_ZIP as error:
             raise DataError("It is not a whole zip.") from error
         members = [member for member in archive.infolist() if not member.is_dir()]
-        (allowance or _Allowance(MOST_FILES, MOST_MEGABYTES)).spend(members)
+        limits = allowance or _Allowance(MOST_FILES, MOST_MEGABYTES)
+        limits.spend(members)
         for done, member in enumerate(members):
             if not allowance:
                 self.progress("Reading files", done, len(members))

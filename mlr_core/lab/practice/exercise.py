@@ -18,7 +18,10 @@ Rule = Callable[[Values], Any]
 
 @dataclass(frozen=True)
 class ExerciseTable:
-    """With a `rule` it is to be filled in. `mistakes` are wrong rules, by what to say of each."""
+    """A table with a `rule` is for the student to fill in. Any other is given.
+
+    A rule computes the table from the earlier ones. `mistakes` maps a remark to the wrong rule that earns it.
+    """
 
     name: str
     title: str
@@ -37,7 +40,7 @@ class ExerciseTable:
 
 @dataclass(frozen=True)
 class Exercise:
-    """`solution` has the settings, and `page` the page, that show it worked out."""
+    """The worked solution is the page `page`, opened with the settings in `solution`."""
 
     task: str
     given: Values
@@ -65,7 +68,7 @@ class Exercise:
 
 
 def plain(text: str) -> str:
-    """Letter case and spacing make no other student."""
+    """The text with case and spacing normalised, so that "Ann  Lee" and "ann lee" are the same student."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 

@@ -28,8 +28,8 @@ input { display: none; }
 </style>%s</html>"""
 
 
-class Student(NamedTuple):
-    """`text` decides the exercise. `rest` is what stood in the list's other columns."""
+class ListedStudent(NamedTuple):
+    """One line of a class list. `text` decides the exercise, and `rest` is the line's other columns."""
 
     text: str
     rest: str
@@ -54,9 +54,8 @@ def tables_html(exercise: Exercise) -> str:
         rows = f"<caption>{table.title}</caption><tr>{head}</tr>{body}"
         return f'<div data-table="{table.name}"><table>{rows}</table></div>'
 
-    given, blank = (
-        "".join(whole(t) for t in exercise.tables if bool(t.rule) == is_blank) for is_blank in (False, True)
-    )
+    given = "".join(whole(table) for table in exercise.tables if not table.rule)
+    blank = "".join(whole(table) for table in exercise.tables if table.rule)
     return (
         f'<p>{exercise.task} Work to three decimals.</p><div class="sl-tables">{given}</div>'
         f'<div class="sl-tables">{blank}</div>'
@@ -64,31 +63,42 @@ def tables_html(exercise: Exercise) -> str:
 
 
 def _rows(text: str) -> tuple[list[list[str]], list[str]]:
-    """Names have commas, so those part columns only where a student number comes first."""
+    """The list's rows of cells, and remarks on how it was read.
+
+    Names may hold commas, so a comma separates columns only if every line begins with a student number.
+    """
     lines = [line for line in text.splitlines() if line.strip(" \t,;")]
     is_numbered = [bool(re.match(r"[^,;\t]*\d", line.strip())) for line in lines]
     has_heading = len(lines) > 1 and not is_numbered[0] and all(is_numbered[1:])
-    separators = "[\t,;]" if all(is_numbered[has_heading:]) else "[\t;]"
-    rows = [[cell for part in re.split(separators, line) if (cell := part.strip(' "'))] for line in lines]
-    remarks = [f"“{lines[0].strip()[:40]}” has no number, and is taken for a heading."] if has_heading else []
-    return [row for row in rows[has_heading:] if row], remarks
+    remarks = []
+    if has_heading:
+        remarks.append(f"“{lines[0].strip()[:40]}” has no number, and is taken for a heading.")
+        lines = lines[1:]
+    separators = "[\t,;]" if has_heading or all(is_numbered) else "[\t;]"
+    rows = []
+    for line in lines:
+        cells = [part.strip(' "') for part in re.split(separators, line)]
+        if any(cells):
+            rows.append([cell for cell in cells if cell])
+    return rows, remarks
 
 
-def class_list(text: str) -> tuple[list[Student], list[str]]:
-    """A student a line, and remarks on how it was read."""
+def class_list(text: str) -> tuple[list[ListedStudent], list[str]]:
+    """The student on each line, and remarks on how the list was read."""
     rows, remarks = _rows(text)
     if not rows:
         raise DataError("The list is empty. Type or paste one student number, or name, on each line.")
     if len(rows) > MOST_STUDENTS:
         raise DataError(f"The list has {len(rows):,} lines. Keep it to {MOST_STUDENTS} at a time.")
-    students: dict[str, Student] = {}
+    students: dict[str, ListedStudent] = {}
     for first, *rest in rows:
         if len(first) > LONGEST_NAME:
             raise DataError(
                 f"“{first[:30]}…” is over {LONGEST_NAME} characters. Put one student on each line."
             )
-        student = Student(first, " ".join(rest))
-        if plain(students.setdefault(plain(first), student).rest) != plain(student.rest):
+        student = ListedStudent(first, " ".join(rest))
+        earlier = students.setdefault(plain(first), student)
+        if plain(earlier.rest) != plain(student.rest):
             raise DataError(
                 f"Two different lines begin with “{first}”. Put the student numbers in the first column."
             )
@@ -99,7 +109,7 @@ def class_list(text: str) -> tuple[list[Student], list[str]]:
     return list(students.values()), remarks
 
 
-def printable(kind: str, students: Sequence[Student]) -> bytes:
+def printable(kind: str, students: Sequence[ListedStudent]) -> bytes:
     title = declared(DataSettings, "exercise").title(kind)
     sheets = (
         f"<article><h2><bdi>{escape(text)}</bdi> "
@@ -112,6 +122,7 @@ def printable(kind: str, students: Sequence[Student]) -> bytes:
 
 
 def _answers(exercise: Exercise) -> dict[str, float]:
+    # Adding 0.0 turns a rounded −0.0 into 0.0.
     return {
         f"{table.title} [{table.rows[row]}, {table.columns[column]}]": round(float(value), 4) + 0.0
         for table in exercise.tables
@@ -130,7 +141,7 @@ def _given(exercise: Exercise) -> dict[str, str]:
     return tables | {"task": exercise.task}
 
 
-def key(kind: str, students: Sequence[Student]) -> bytes:
+def key(kind: str, students: Sequence[ListedStudent]) -> bytes:
     """A row for each student, with a column for each blank cell, and then what was given."""
     exercises = [exercise_for(kind, student.text) for student in students]
     rows = [{**_answers(exercise), **_given(exercise)} for exercise in exercises]

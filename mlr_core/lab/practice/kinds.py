@@ -20,7 +20,9 @@ from mlr_core.model.softmax import sigmoid, softmax
 
 _CLASSES = ("A", "B", "C")
 _TERMS = ("1", "x₁", "x₂")
+# The settings with which a worked solution shows the same numbers as a calculation by hand.
 _TEXTBOOK: dict[str, Any] = {"source": "exercise", "standardize": False, "test_share": 0, "start": "given"}
+# These are the remarks on mistakes that several exercises share.
 _SUM = "That is the sum. The mean divides it by the number of points."
 _SIGN = "The sign is reversed: the gradient has y − t, not t − y."
 _UPHILL = "The sign is reversed: a step goes against the gradient."
@@ -32,7 +34,10 @@ def _numbered(count: int) -> list[str]:
 
 
 def _three_classes(dice: Dice) -> tuple[dict[str, Floats], list[ExerciseTable], Dataset]:
-    """Four points and weights, up to their probabilities, none of which is too small for three decimals."""
+    """Draw four points and weights, and give the tables from Φ to the probabilities Y.
+
+    The draw is repeated until no probability is too small to show in three decimals.
+    """
     while True:
         X = dice.pick(range(-2, 3), 4, 2)
         W = dice.pick((-1, 0, 1), 3, 3)
@@ -126,7 +131,7 @@ def _gradient(dice: Dice) -> Exercise:
     def summed(v: Values) -> Floats:
         return v["Phi"].T @ (v["Y"] - v["T"])
 
-    (given, tables, data) = _three_classes(dice)
+    given, tables, data = _three_classes(dice)
     rate = float(dice.pick((0.5, 2.0)))
     tables += [
         ExerciseTable(
@@ -180,7 +185,7 @@ def _newton(dice: Dice) -> Exercise:
             and x[t == 1].max() > x[t == 0].min()
         )
         if overlap and len(set(x)) >= count - 1:
-            # A well-rounded Hessian, and a step that is neither wild nor too small to tell from none.
+            # The Hessian must be far from singular, and the step neither huge nor too small to notice.
             form = sigmoid_form(Phi.T, t, w)
             if np.linalg.eigvalsh(form.hessian)[0] > 0.6 and 0.3 < np.abs(form.next_weights - w).max() < 2:
                 break
@@ -275,13 +280,14 @@ def _scores(dice: Dice) -> Exercise:
     while True:
         counts = (dice.pick(range(6), 3, 3) + np.diag(dice.pick(range(2, 7), 3))).astype(np.intp)
         outcomes = metrics.outcomes(counts)
-        # Or precision could not be told from recall.
+        # FP and FN must differ in each class, or swapping precision and recall would go unnoticed.
         if (np.abs(outcomes.fp - outcomes.fn) > 1).all():
             break
-    is_turned = bool(dice.pick((0, 1)))
-    rows, columns = ("predicted", "true") if is_turned else ("true", "predicted")
+    is_transposed = bool(dice.pick((0, 1)))
+    rows, columns = ("predicted", "true") if is_transposed else ("true", "predicted")
 
     def share(v: Values, other: int) -> Floats:
+        """TP / (TP + FP) if `other` is column 1, and TP / (TP + FN) if it is column 2."""
         return v["counts"][:, 0] / (v["counts"][:, 0] + v["counts"][:, other])
 
     kinds = np.column_stack(outcomes[:3])
@@ -355,7 +361,7 @@ def _scores(dice: Dice) -> Exercise:
     solution = {"tab": "typed", "typed": counts.tolist(), "typed_classes": _CLASSES, "matrix_rows": rows}
     task = f"The rows of this matrix are the {rows} classes. Work out its scores."
     return Exercise(
-        task, {"C": (counts.T if is_turned else counts).astype(np.float64)}, tables, "evaluate", solution
+        task, {"C": (counts.T if is_transposed else counts).astype(np.float64)}, tables, "evaluate", solution
     )
 
 

@@ -27,7 +27,7 @@ class Control:
     applies: Callable[[Any], bool] = lambda _: True
     # True for a slider whose picture follows while it is held.
     follows_drag: bool = False
-    # Filled in from the field's own constraints.
+    # `declared` fills in these two bounds from the field's own constraints.
     least: Any = None
     most: Any = None
 
@@ -36,11 +36,13 @@ class Control:
 
     def stops(self, *also: float) -> list[float]:
         """A slider's positions. A value from a link or a box may lie between the usual ones."""
-        usual = self.rungs or (
-            round(self.least + count * self.step, 9)
-            for count in range(round((self.most - self.least) / self.step) + 1)
-        )
-        return sorted({self.title(value): value for value in (*usual, *also)}.values())
+        values = list(self.rungs)
+        if not values:
+            intervals = round((self.most - self.least) / self.step)
+            values = [round(self.least + count * self.step, 9) for count in range(intervals + 1)]
+        # Values with the same title share one stop, and the value from `also` takes it.
+        by_title = {self.title(value): value for value in (*values, *also)}
+        return sorted(by_title.values())
 
 
 class Settings(BaseModel):
@@ -55,14 +57,23 @@ class Settings(BaseModel):
 
 @cache
 def declared(owner: type[Settings], name: str) -> Control:
-    marks = owner.model_fields[name].metadata
-    least, most, longest = (
-        next((getattr(m, end) for m in marks if hasattr(m, end)), None) for end in ("ge", "le", "max_length")
-    )
-    [control] = (mark for mark in marks if isinstance(mark, Control))
-    return replace(control, least=least, most=longest if control.kind == "several" else most)
+    """The control of a field, with the field's bounds filled in."""
+    annotations = owner.model_fields[name].metadata
+    [control] = (annotation for annotation in annotations if isinstance(annotation, Control))
+    upper_bound = "max_length" if control.kind == "several" else "le"
+    return replace(control, least=_constraint(annotations, "ge"), most=_constraint(annotations, upper_bound))
+
+
+def _constraint(annotations: Iterable[Any], name: str) -> Any:
+    """The value of one of pydantic's constraints, such as "ge". It is None if the field has none."""
+    for annotation in annotations:
+        if hasattr(annotation, name):
+            return getattr(annotation, name)
+    return None
 
 
 def ladder(digits: Iterable[float], powers: range) -> tuple[float, ...]:
     """Round numbers on a log scale, up to the power of ten where `powers` stops."""
-    return (*(float(f"{digit}e{power}") for power in powers for digit in digits), 10.0**powers.stop)
+    # Parsing "3e-2" gives the float nearest to 0.03, which multiplying by a power of ten may miss.
+    rungs = [float(f"{digit}e{power}") for power in powers for digit in digits]
+    return (*rungs, 10.0**powers.stop)

@@ -4,12 +4,23 @@ import json
 from collections.abc import Mapping
 from urllib.parse import urlencode
 
-from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.experiment import Experiment, Page
 
 VERSION = "1"
+# A link to the site that has no `page` opens on the page of its tab, if the tab is one of these.
+PAGE_OF_TAB: dict[str, Page] = {
+    "draw": "data",
+    "sweep": "learning-rate",
+    "race": "learning-rate",
+    "landscape": "learning-rate",
+    "penalty": "evaluate",
+    "calibration": "evaluate",
+    "ready": "lessons",
+}
+# The values of these settings are written as JSON.
 _STRUCTURED = {"features", "weights", "earlier", "watched", "racers", "activations", "cell"}
 _STRUCTURED |= {"typed", "typed_classes", "pinned"}
-# Streamlit's own.
+# These parameters are Streamlit's own, so a link that has them gets no notice.
 _FOREIGN = {"embed", "embed_options"}
 
 
@@ -17,13 +28,13 @@ def to_query(experiment: Experiment) -> str:
     changed = experiment.model_dump(mode="json", exclude_defaults=True)
     if changed.pop("at_start", False):
         changed["step"] = experiment.step
-    texts = {
-        name: value
-        if isinstance(value, str)
-        else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
-        for name, value in changed.items()
-    }
-    return urlencode({"v": VERSION, **texts}, safe=",:")
+    texts = {"v": VERSION}
+    for name, value in changed.items():
+        if isinstance(value, str):
+            texts[name] = value
+        else:
+            texts[name] = json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+    return urlencode(texts, safe=",:")
 
 
 def from_query(parameters: Mapping[str, str]) -> tuple[Experiment, list[str]]:
@@ -35,7 +46,8 @@ def from_query(parameters: Mapping[str, str]) -> tuple[Experiment, list[str]]:
             notices.append("This link comes from a newer Softmax Lab, so it may not open as it was made.")
         elif name in Experiment.model_fields:
             try:
-                experiment = experiment.changed(**{name: json.loads(text) if name in _STRUCTURED else text})
+                value = json.loads(text) if name in _STRUCTURED else text
+                experiment = experiment.changed(**{name: value})
             except (ValueError, RecursionError):
                 notices.append(f"The link's {name}={text[:40]} is not allowed, so the default is used.")
         elif name != "v" and name not in _FOREIGN:

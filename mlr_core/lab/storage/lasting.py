@@ -24,7 +24,7 @@ from mlr_core.lab.storage import drawing, packing
 from mlr_core.lab.storage.snapshots import Snapshot, Snapshots
 from mlr_core.lab.visitor import Visitor
 
-# Of all lessons together, once compressed. A browser gives a site about 5 MB.
+# The most compressed bytes of all lessons together. A browser gives a site about 5 MB.
 MOST_LESSON_BYTES = 1_000_000
 _DRAWING = "drawing"
 _LESSON = "lesson "
@@ -49,11 +49,16 @@ def packed_parts(visitor: Visitor) -> dict[str, str]:
         "work": visitor.work.entries,
         "snapshots": visitor.snapshots.by_key,
     }
-    return {name: part(name, tuple(own.values())) for name, own in parts.items() if own or generation}
+    packed = {}
+    for name, entries in parts.items():
+        # After "Forget my work" even an empty part is sent, because it carries the new generation.
+        if entries or generation:
+            packed[name] = part(name, tuple(entries.values()))
+    return packed
 
 
 def restore(visitor: Visitor, stored: Mapping[str, Any]) -> None:
-    """Take what the browser holds when a session starts. What was done here meanwhile joins it."""
+    """Merge in what the browser holds when a session starts, keeping any work already done in the session."""
     visitor.snapshots.generation = stored["generation"]
     if any(entry.get("key") == "id" for entry in stored["entries"]):
         # The record keeps the id that its earlier answer files have.
@@ -85,7 +90,9 @@ def lessons_warning(visitor: Visitor) -> str:
     _take_snapshots(visitor)
     is_too_large = bool(visitor.snapshots.too_large - {_DRAWING})
     reason = packing.why_not_kept(MOST_LESSON_BYTES, is_too_large, visitor.host.has_lasting_storage)
-    return reason and f"Your lesson file {reason}, so a reload would lose it. Download it to keep it."
+    if not reason:
+        return ""
+    return f"Your lesson file {reason}, so a reload would lose it. Download it to keep it."
 
 
 def _clear(visitor: Visitor, generation: int) -> None:
@@ -97,7 +104,8 @@ def _clear(visitor: Visitor, generation: int) -> None:
     if visitor.experiment.source == "drawn":
         choose_source(visitor, "blobs")
     visitor.experiment = visitor.experiment.changed(student="")
-    visitor.lesson.before_lesson = visitor.lesson.before_editing = None
+    visitor.lesson.before_lesson = None
+    visitor.lesson.before_editing = None
     visitor.own.datasets.pop("drawn", None)
     visitor.own.drawing = Drawing()
     visitor.catalog = replace(visitor.catalog, own=(), before_deleting=None, target_id="")
@@ -114,7 +122,8 @@ def _in_this_tab(visitor: Visitor) -> dict[str, Any]:
     """The drawing and each lesson, by key. A lesson that has been deleted is None."""
     held: dict[str, Any] = {key: None for key in visitor.snapshots.sources if key.startswith(_LESSON)}
     held |= {_LESSON + lesson.id: lesson for lesson in visitor.catalog.own}
-    if (sketch := visitor.own.drawing.current) and not sketch.is_private:
+    sketch = visitor.own.drawing.current
+    if sketch and not sketch.is_private:
         held[_DRAWING] = sketch
     return held
 
@@ -177,14 +186,19 @@ def _take_if_later(visitor: Visitor, snapshot: Snapshot) -> None:
     if key in snapshots.by_key and snapshots.by_key[key].time >= snapshot.time:
         return
     if key == _DRAWING:
-        drawing.restore(visitor, packing.unpack(snapshot.packed)[0])
+        facts, _ = packing.unpack(snapshot.packed)
+        drawing.restore(visitor, facts)
         snapshots.sources[key] = visitor.own.drawing.current
     else:
-        lesson = lesson_file.load(packing.unpack(snapshot.packed)[1])[0] if snapshot.packed else None
+        lesson = None
+        if snapshot.packed:
+            _, content = packing.unpack(snapshot.packed)
+            lesson = lesson_file.load(content)[0]
         by_key: dict[str, Lesson | None] = {_LESSON + own.id: own for own in visitor.catalog.own}
-        by_key[key] = snapshots.sources[key] = lesson
+        by_key[key] = lesson
+        snapshots.sources[key] = lesson
         visitor.catalog.own = tuple(filter(None, by_key.values()))
-        # Undoing an earlier deletion would also undo this change.
+        # Undo is withdrawn, because undoing an earlier deletion would also undo this change.
         visitor.catalog.before_deleting = None
     snapshots.by_key[key] = snapshot
     snapshots.too_large.discard(key)

@@ -16,7 +16,7 @@ DAMAGE = (ValueError, TypeError, LookupError, AttributeError, zlib.error)
 
 def pack(most_bytes: int, facts: Any, content: bytes = b"") -> str:
     """The text is empty if it would have more than `most_bytes` once compressed."""
-    # No table shrinks to a tenth, and finding that out would take seconds.
+    # No table shrinks to a tenth, and compressing a large one to find that out would take seconds.
     if len(content) > 10 * most_bytes:
         return ""
     packed = zlib.compress(json.dumps(facts, default=np.ndarray.tolist).encode() + b"\n" + content)
@@ -25,7 +25,8 @@ def pack(most_bytes: int, facts: Any, content: bytes = b"") -> str:
 
 def unpack(text: str) -> tuple[Any, bytes]:
     inflating = zlib.decompressobj()
-    facts, _, content = inflating.decompress(base64.b64decode(text), MAX_MEGABYTES * 2**20).partition(b"\n")
+    unpacked = inflating.decompress(base64.b64decode(text), MAX_MEGABYTES * 2**20)
+    facts, _, content = unpacked.partition(b"\n")
     if not inflating.eof:
         raise DataError("It is cut short, or too large.")
     return json.loads(facts), content

@@ -9,7 +9,7 @@ class Snapshot:
     """A drawing or a lesson in packed form, as one entry of the browser's store."""
 
     key: str
-    # Empty for a lesson that was deleted.
+    # The packed text is empty for a lesson that was deleted.
     packed: str
     time: int
     # When the entry was first made. Lessons are listed in this order.

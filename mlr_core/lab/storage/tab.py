@@ -13,12 +13,12 @@ from mlr_core.lab.own_data.stored import StoredData, stored_data
 from mlr_core.lab.storage import drawing, packing
 from mlr_core.lab.visitor import Visitor
 
-# These count compressed bytes. In base64, the table and most of the rest fit into the 5 MB of a tab.
+# The most compressed bytes of each part. In base64, the table and most of the rest fit a tab's 5 MB.
 MOST_BYTES = {"table": 2_500_000, "earlier": 250_000, "place": 100_000, "typing": 100_000}
 
 
 def packed_parts(visitor: Visitor) -> dict[str, str]:
-    """The parts that exist. One that is too large is empty, so that no older one stands in for it."""
+    """Each part as packed text. A part that is too large is "", which erases the browser's older copy."""
     parts = {}
     if visitor.forms.drafts:
         parts["typing"] = packing.pack(MOST_BYTES["typing"], visitor.forms.drafts)
@@ -31,17 +31,28 @@ def packed_parts(visitor: Visitor) -> dict[str, str]:
     if sketch := visitor.own.drawing.current:
         parts["drawing"] = drawing.pack(visitor, sketch) if sketch.is_private else ""
     if visitor.catalog.target_id or visitor.lesson.opening_id:
-        screens = [visitor.lesson.before_lesson, visitor.lesson.before_editing]
-        way_back = [screen and (screen[0].model_dump(exclude_defaults=True), screen[1]) for screen in screens]
+        way_back = [
+            _stored_bookmark(visitor.lesson.before_lesson),
+            _stored_bookmark(visitor.lesson.before_editing),
+        ]
         parts["place"] = packing.pack(MOST_BYTES["place"], [visitor.catalog.target_id, way_back])
     return parts
+
+
+def _stored_bookmark(bookmark: Bookmark | None) -> tuple[dict[str, Any], str] | None:
+    if not bookmark:
+        return None
+    experiment, page = bookmark
+    return experiment.model_dump(exclude_defaults=True), page
 
 
 def table_warning(visitor: Visitor) -> str:
     """What to say beside a table that a reload would lose."""
     is_too_large = packed_parts(visitor).get("table") == ""
     reason = packing.why_not_kept(MOST_BYTES["table"], is_too_large, visitor.host.has_tab_storage)
-    return reason and f"This table {reason}, so a reload would lose it. Share › Save experiment keeps it."
+    if not reason:
+        return ""
+    return f"This table {reason}, so a reload would lose it. Share › Save experiment keeps it."
 
 
 def _pack_table(visitor: Visitor, part: str, table: OwnTable) -> str:
@@ -68,18 +79,19 @@ def _restore(visitor: Visitor, name: str, facts: Any, content: bytes) -> None:
         visitor.forms.drafts |= {str(box): str(text) for box, text in dict(facts).items()}
     elif name == "place":
         visitor.catalog.target_id = str(facts[0])
-        visitor.lesson.before_lesson, visitor.lesson.before_editing = TypeAdapter(
-            list[Bookmark | None]
-        ).validate_python(facts[1])
+        before_lesson, before_editing = TypeAdapter(list[Bookmark | None]).validate_python(facts[1])
+        visitor.lesson.before_lesson = before_lesson
+        visitor.lesson.before_editing = before_editing
         visitor.lesson.opening_id = "kept"
     elif name == "drawing":
         drawing.restore(visitor, facts)
     elif name == "earlier":
         visitor.own.earlier_tables = [_table(visitor, facts, content)]
     elif name == "table":
-        visitor.own.table_name, visitor.own.datasets["upload"], visitor.own.upload = _table(
-            visitor, facts, content
-        )
+        table = _table(visitor, facts, content)
+        visitor.own.table_name = table.name
+        visitor.own.datasets["upload"] = table.data
+        visitor.own.upload = table.upload
 
 
 def _table(visitor: Visitor, facts: dict[str, Any], content: bytes) -> OwnTable:
