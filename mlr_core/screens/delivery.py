@@ -15,14 +15,15 @@ from mlr_core.screens.blocks import Player
 
 @dataclass
 class Delivery:
-    """What the browser has of one player. Its board is sent once, and again if it says that it `lacks` it."""
+    """What the browser has of one player. A board is sent once, and again if the browser `lacks` it."""
 
     board_id: str = ""
     # The step that the browser is known to be at.
     step: int | None = None
-    # How often the browser has been told to go to a step, and the latest such step. It acts on a new count.
+    # How often the browser has been told to go to a step, and the latest such step. The browser moves only
+    # when this pair changes.
     seek: tuple[int, int] = (0, 0)
-    # The exact frames last sent, after their board's id and their step.
+    # The board's id, the step and the JSON of the exact frames that were last sent.
     exact: tuple[str, int, str] | None = None
 
     def message(self, block: Player) -> dict[str, Any]:
@@ -46,10 +47,13 @@ class Delivery:
             block.listeners["step"](step)
             self.step = step
 
-        return {**block.listeners, "lacks": lacks} | ({"step": paused} if "step" in block.listeners else {})
+        listeners = {**block.listeners, "lacks": lacks}
+        if "step" in block.listeners:
+            listeners["step"] = paused
+        return listeners
 
     def exact_frames(self, block: Player) -> dict[str, Any] | None:
-        """Those of the paused step, where the board has only some steps."""
+        """The frames of the paused step, for a board that was thinned to only some steps."""
         if not block.board.thinned or block.step is None:
             return None
         if not self.exact or self.exact[:2] != (block.board.id, block.step):

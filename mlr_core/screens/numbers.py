@@ -25,7 +25,10 @@ def table(
     heading_length: int = 14,
     **facts: Any,
 ) -> Table:
-    """To four decimals, unless `forms` has another way for a column. No lesson hides what is `given`."""
+    """A table of numbers to four decimals, unless `forms` has another format for a column.
+
+    The rows and columns named in `given` are the inputs of a calculation, so a lesson never hides them.
+    """
     is_hiding = hides(visitor, "numbers")
 
     def text(value: object, row: str, column: str) -> str:

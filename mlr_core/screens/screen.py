@@ -19,7 +19,7 @@ from mlr_core.screens.tabs import Tab, Tabs
 class Screen:
     """A host draws the toolbar, the banners and the controls before the body, which may be slow.
 
-    So a heavy run can be changed while it is computed.
+    That order lets a visitor change the settings while a heavy run is being computed.
     """
 
     page: Page
@@ -76,7 +76,7 @@ def screen_for(visitor: Visitor) -> Screen:
 
 
 def _staged(visitor: Visitor, parts: Iterable[Part]) -> Iterable[Part]:
-    """A beat may leave only the pictures, and what it highlights."""
+    """If the open beat hides "rest", keep only the pictures and the kind of block that it highlights."""
     beat = presenting.staged_beat(visitor)
     if not beat or "rest" not in beat.hide:
         return parts
@@ -87,6 +87,7 @@ def _staged(visitor: Visitor, parts: Iterable[Part]) -> Iterable[Part]:
 
 
 def _or_else(parts: Iterable[Part], stand_in: Part) -> Iterator[Part]:
+    """The parts, or `stand_in` if there are none. Each part is still computed only when it is asked for."""
     remaining = iter(parts)
     yield next(remaining, stand_in)
     yield from remaining

@@ -8,7 +8,7 @@ from mlr_core.plots.theme import Figure
 
 
 def overview(lab: Lab) -> tuple[Figure, str]:
-    """With a note on what it leaves out."""
+    """A figure of the data, and a note on what the figure leaves out."""
     features = lab.data.feature_names
     points = shown(lab.training, lab.test)
     if lab.has_images:

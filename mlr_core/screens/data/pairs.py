@@ -53,7 +53,8 @@ def _of_table(visitor: Visitor, upload: "Upload") -> Parts:
         yield Text("Choose at least two columns to compare.", "info")
         return
     data = visitor.cache.recall("wide", (upload, *shown), lambda: upload.some(shown), None)
-    if (lacking := len(upload.data) - len(data)) > 0:
+    lacking = len(upload.data) - len(data)
+    if lacking > 0:
         yield Text(f"Not drawn here: {count_rows(lacking)} with a gap in one of these columns.", "note")
     yield setting(visitor, "pca", reading, choose, key="column_pca")
     in_use = [] if reading.pca else upload.found.features
@@ -66,8 +67,9 @@ def _matrix(
     """`ids` says which column of the whole table each of the data's features is."""
 
     def pick(cell: list[int]) -> None:
-        if cell[0] != cell[1]:
-            use([ids[cell[1]], ids[cell[0]]])
+        row, column = cell[:2]
+        if row != column:
+            use([ids[column], ids[row]])
 
     is_marked = len(in_use) == 2 and set(in_use) <= set(ids)
     figure, note = scatter_matrix(data, (ids.index(in_use[0]), ids.index(in_use[1])) if is_marked else None)

@@ -8,9 +8,7 @@ from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import TEMPERATURES
 from mlr_core.metrics import Reliability
 from mlr_core.playback.board import Board, board
-from mlr_core.playback.spec import (
-    Choice,
-)
+from mlr_core.playback.spec import Choice
 from mlr_core.plots import choosing, matrices
 from mlr_core.training.analysis.calibration import Forecast
 
@@ -53,27 +51,41 @@ def calibration_board(lab: Lab) -> Board:
 def _verdict(lab: Lab, forecast: Forecast, bins: Reliability) -> str:
     temperature = lab.experiment.temperature
     label = chosen_class(lab)
-    run = lab.run
-    said, true = (np.average(values, weights=bins.sizes) for values in (bins.promised, bins.observed))
+    predicted = np.average(bins.promised, weights=bins.sizes)
+    observed = np.average(bins.observed, weights=bins.sizes)
     subject = "its predictions" if label is None else f"“{lab.data.classes[label]}”"
     rows = "test" if lab.scored is lab.test else "training"
-    when = f"At step {lab.step:,} of {run.steps:,}"
+    when = f"At step {lab.step:,} of {lab.run.steps:,}"
     if temperature != 1:
         when += f" and temperature {temperature:g}"
-    too_much, too_little = ("over-confident", "under-confident") if label is None else ("too high", "too low")
-    excess = forecast.excess(temperature, label)
-    judgement = "a gap that chance can explain" if abs(excess) < 2 else too_much if excess > 0 else too_little
-    side, beyond = ("lower", temperature / 1.01) if temperature < 1 else ("higher", temperature * 1.01)
-    is_at_an_end = temperature in (TEMPERATURES[0], TEMPERATURES[-1])
-    falls_beyond = is_at_an_end and forecast.log_loss(beyond) < forecast.log_loss(temperature)
-    remarks = {
-        f"{temperature:g} is the end of the slider, and the best temperature lies {side}.": falls_beyond,
-        "Training is unfinished, so this may still change.": lab.step < run.steps
-        or not run.convergence.arrived,
-        "A model looks better on its training rows: judge it on test rows.": rows == "training",
-        "Temperature changes how sure it is, never which class wins.": temperature != 1,
-    }
-    return (
-        f"{when}, on {bins.sizes.sum():,} {rows} rows, the model gives {subject} {said:.1%} on average, and "
-        f"{true:.1%} come true: {judgement}."
-    ) + "".join(f" {remark}" for remark, applies in remarks.items() if applies)
+    sentences = [
+        f"{when}, on {bins.sizes.sum():,} {rows} rows, the model gives {subject} {predicted:.1%} on average, "
+        f"and {observed:.1%} come true: {_describe_gap(forecast.excess(temperature, label), label)}."
+    ]
+    if _is_best_beyond_the_slider(forecast, temperature):
+        side = "lower" if temperature < 1 else "higher"
+        sentences.append(f"{temperature:g} is the end of the slider, and the best temperature lies {side}.")
+    if lab.step < lab.run.steps or not lab.run.convergence.arrived:
+        sentences.append("Training is unfinished, so this may still change.")
+    if rows == "training":
+        sentences.append("A model looks better on its training rows: judge it on test rows.")
+    if temperature != 1:
+        sentences.append("Temperature changes how sure it is, never which class wins.")
+    return " ".join(sentences)
+
+
+def _describe_gap(excess: float, label: int | None) -> str:
+    """`excess` is how far the predicted probabilities exceed the observed shares, in standard errors."""
+    if abs(excess) < 2:
+        return "a gap that chance can explain"
+    if label is None:
+        return "over-confident" if excess > 0 else "under-confident"
+    return "too high" if excess > 0 else "too low"
+
+
+def _is_best_beyond_the_slider(forecast: Forecast, temperature: float) -> bool:
+    """Whether the slider is at one of its ends, and the loss is still falling there."""
+    if temperature not in (TEMPERATURES[0], TEMPERATURES[-1]):
+        return False
+    beyond = temperature / 1.01 if temperature < 1 else temperature * 1.01
+    return forecast.log_loss(beyond) < forecast.log_loss(temperature)

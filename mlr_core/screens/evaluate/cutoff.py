@@ -7,15 +7,13 @@ from mlr_core.data.dataset import DataError, copies
 from mlr_core.lab import panels
 from mlr_core.lab.computing.results import Lab
 from mlr_core.playback.board import Board, board
-from mlr_core.playback.spec import (
-    Choice,
-)
+from mlr_core.playback.spec import Choice
 from mlr_core.plots import decision, explainers, matrices
 from mlr_core.plots.points import shown
 
 
 def rankings_of(lab: Lab) -> tuple[dict[int, metrics.Ranking], int]:
-    """For each class that can be ranked, and the one that the cutoff looks for."""
+    """The ranking of each class that can be ranked, and the class that counts as positive."""
     e = lab.experiment
     rows = lab.scored
     outputs_t = lab.problem.objective_on(rows).evaluate(lab.run.weights[lab.step]).outputs_t
@@ -24,11 +22,13 @@ def rankings_of(lab: Lab) -> tuple[dict[int, metrics.Ranking], int]:
     if not rankings:
         raise DataError("These rows are all of one class, so there is nothing to rank. Raise the test share.")
     usual = 1 if len(outputs_t) == 2 else e.focus
-    return rankings, next(k for k in (e.positive, usual, *rankings) if k is not None and k in rankings)
+    candidates = (e.positive, usual, *rankings)
+    positive = next(k for k in candidates if k is not None and k in rankings)
+    return rankings, positive
 
 
 def cutoff_board(lab: Lab) -> Board:
-    (rankings, positive) = rankings_of(lab)
+    rankings, positive = rankings_of(lab)
     rows = lab.scored
     cutoff = lab.experiment.cutoff
     ranking = rankings[positive]
@@ -38,11 +38,9 @@ def cutoff_board(lab: Lab) -> Board:
     counts = np.array([[here.tn, here.fp], [here.fn, here.tp]])
     rest = rows.classes[1 - positive] if len(rows.classes) == 2 else "the rest"
 
-    def printed(*scores: tuple[str, str]) -> str:
-        return " · ".join(
-            f"{title} {f'{here.score(score):.4f}' if here.fraction(score)[1] else 'undefined'}"
-            for title, score in scores
-        )
+    def printed(title: str, score: str) -> str:
+        _, denominator = here.fraction(score)
+        return f"{title} {here.score(score):.4f}" if denominator else f"{title} undefined"
 
     roc = {k: (rows.classes[k], *own.roc) for k, own in rankings.items()}
     precision_recall = {positive: (name, *ranking.precision_recall)}
@@ -52,17 +50,17 @@ def cutoff_board(lab: Lab) -> Board:
     }
     roc_choice: Choice = {
         "figure": explainers.ranking_curves(roc, ("1 − specificity", "Sensitivity"), positive, at=at),
-        "note": printed(("sensitivity", "recall"), ("specificity", "specificity")),
+        "note": f"{printed('sensitivity', 'recall')} · {printed('specificity', 'specificity')}",
     }
     confusion: Choice = {
         "figure": matrices.confusion(counts, [rest, name], true_rows=lab.experiment.matrix_rows == "true"),
-        "note": printed(("accuracy", "accuracy"), ("F1", "f1")),
+        "note": f"{printed('accuracy', 'accuracy')} · {printed('F1', 'f1')}",
     }
     steps: Choice = {
         "figure": explainers.ranking_curves(
             precision_recall, ("Recall", "Precision"), positive, at=at, staircase=True
         ),
-        "note": printed(("precision", "precision")),
+        "note": printed("precision", "precision"),
     }
     shown_panels = [
         panels.ROC.showing(roc_choice),

@@ -7,10 +7,7 @@ from mlr_core.lab import panels
 from mlr_core.lab.computing.results import Lab, cached
 from mlr_core.lab.settings.run import RunSettings
 from mlr_core.playback.board import Board, board, timeline
-from mlr_core.playback.spec import (
-    Frames,
-    Mover,
-)
+from mlr_core.playback.spec import Frames, Mover
 from mlr_core.plots import curves, explainers, theme
 from mlr_core.plots.theme import loss_text
 from mlr_core.training.analysis.measures import confusions_at, losses_at
@@ -25,9 +22,9 @@ def history_board(lab: Lab) -> Board:
     losses = losses_at(objective, run.weights)
     counts = metrics.outcomes(confusions)
     accuracy = metrics.accuracy(confusions)
-    scores = {"accuracy": accuracy} | {
-        f"macro {name}": counts.average(name.lower(), "macro") for name in ("precision", "recall", "F1")
-    }
+    scores = {"accuracy": accuracy}
+    for name in ("precision", "recall", "F1"):
+        scores[f"macro {name}"] = counts.average(name.lower(), "macro")
     cursor: list[Mover] = [{"kind": "cursor", "trace": 0, "colour": theme.INK}]
     loss_figure = explainers.comparison(
         steps, {"without any penalty": losses}, ("Step", curves.loss_title(objective))
@@ -41,11 +38,12 @@ def history_board(lab: Lab) -> Board:
         "loss": {"steps": steps, "values": [loss_text(loss) for loss in losses]},
         "accuracy": {"steps": steps, "values": [f"accuracy {share:.1%}" for share in accuracy]},
     }
-    still = int(np.flatnonzero(np.abs(accuracy - accuracy[-1]) > 0.01).max(initial=-1)) + 1
+    unsettled_steps = np.flatnonzero(np.abs(accuracy - accuracy[-1]) > 0.01)
+    settled = int(unsettled_steps[-1]) + 1 if len(unsettled_steps) else 0
     message = "Only the loss rewards confidence"
-    if still < run.steps:
+    if settled < run.steps:
         message += (
-            f": from step {still} accuracy stays within 1%, "
-            f"while the loss goes from {losses[still]:.4g} to {losses[-1]:.4g}"
+            f": from step {settled} accuracy stays within 1%, "
+            f"while the loss goes from {losses[settled]:.4g} to {losses[-1]:.4g}"
         )
     return board(both, frames=frames, timeline=timeline(run.steps), message=message + ".")

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from mlr_core.lab import panels
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.visitor import Visitor
-from mlr_core.playback.spec import (
-    Choice,
-)
+from mlr_core.playback.spec import Choice
 from mlr_core.plots import images
 from mlr_core.plots.names import shortened
 from mlr_core.plots.points import highlight, shown
@@ -53,7 +51,8 @@ def _points(visitor: Visitor, lab: Lab, scoring: Scoring) -> Player:
         board = still_regions(lab.problem, points, weights, "Regions", options=options)
         return player(visitor, "points", board, scene=lab.scene)
     true, predicted = cell
-    inside = (points.y == true) & (lab.run.activations_t(points.X, lab.step).argmax(axis=0) == predicted)
+    predictions = lab.run.activations_t(points.X, lab.step).argmax(axis=0)
+    inside = (points.y == true) & (predictions == predicted)
     note = f"{scoring.counts[cell]:,} with true {points.classes[true]}, predicted {points.classes[predicted]}"
     if lab.has_images:
         return chart(visitor, panels.IMAGES, images.gallery(points.X[inside][:50]), note, scene=lab.scene)

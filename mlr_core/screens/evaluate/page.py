@@ -38,7 +38,7 @@ def matrix_and_scores(visitor: Visitor) -> Parts:
 def roc_and_cutoff(visitor: Visitor) -> Parts:
     lab = visitor.lab.at_end_unless_chosen()
     yield _timeline(visitor, lab, _rows(visitor), _display(visitor, "matrix_rows"))
-    (rankings, positive) = rankings_of(lab)
+    rankings, positive = rankings_of(lab)
     classes = lab.scored.classes
     explained = "Set the δ that maximises it on these rows."
     goals = [
@@ -48,13 +48,12 @@ def roc_and_cutoff(visitor: Visitor) -> Parts:
     menu = setting(visitor, "positive", value=positive, titles={k: classes[k] for k in rankings})
     yield row(menu, setting(visitor, "cutoff"), row(*goals))
     yield player(visitor, "cutoff", cutoff_board(lab), scene=lab.scene)
-    areas = [
-        (rankings[k].roc_auc, rankings[k].average_precision) if k in rankings else ("undefined: no rows",) * 2
-        for k in range(len(classes))
-    ]
+    undefined = "undefined: no rows"
+    roc_aucs = [rankings[k].roc_auc if k in rankings else undefined for k in range(len(classes))]
+    precisions = [rankings[k].average_precision if k in rankings else undefined for k in range(len(classes))]
     names = ["ROC AUC: how often a point of the class scores above another", "Average precision"]
     marked = [(0, positive), (1, positive)]
-    yield table(visitor, "Areas", list(zip(*areas, strict=True)), names, classes, marked=marked)
+    yield table(visitor, "Areas", [roc_aucs, precisions], names, classes, marked=marked)
 
 
 @tabs.add("calibration", "Calibration")

@@ -9,10 +9,7 @@ from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import PENALTIES
 from mlr_core.lab.settings.run import ProblemSettings
 from mlr_core.playback.board import Board, board, timeline
-from mlr_core.playback.spec import (
-    Choice,
-    Mover,
-)
+from mlr_core.playback.spec import Choice, Mover
 from mlr_core.plots import choosing, theme
 from mlr_core.screens.panels import digits
 from mlr_core.screens.panels.regions import points_for, regions_choice, title_for
@@ -24,7 +21,7 @@ _FOLDS = 5
 
 
 def _unpenalised(lab: Lab) -> Lab:
-    """The ladder is the same whichever penalty is in use, so adopting one computes nothing."""
+    """The lab without L2. The ladder is cached for this lab, so adopting a penalty computes nothing anew."""
     return Lab(lab.experiment.changed(l2=0), lab.own, lab.cache)
 
 
@@ -38,7 +35,7 @@ def ladder_of(lab: Lab) -> Ladder:
     def climb() -> Ladder:
         if class_totals(plain.training).max() < 2:
             raise DataError("Cross-validation needs a class with two training rows. Lower the test share.")
-        # From its neighbour, a fit takes about three Newton steps.
+        # A fit that starts from the weights of the neighbouring penalty takes about three Newton steps.
         each = solver_work(plain.problem, 3, quicker_newton(plain.problem.objective.shape, l2=1))
         refuse_if_heavy(len(PENALTIES) * (1 + _FOLDS) * each, "The ladder", "the rows")
         return along_ladder(plain.training, plain.build_problem, PENALTIES, _folds(plain))
@@ -47,7 +44,7 @@ def ladder_of(lab: Lab) -> Ladder:
 
 
 def best_rung(lab: Lab) -> int:
-    """Of those that tie, the one with the largest penalty."""
+    """The position of the penalty with the least cross-validated loss. A tie goes to the largest penalty."""
     losses = ladder_of(lab).loss
     return int(np.flatnonzero(losses <= losses.min() * (1 + 1e-9))[-1])
 
@@ -67,7 +64,7 @@ def _board(lab: Lab) -> Board:
     if lab.has_images:
         title = digits.TITLE
         regions = digits.weight_images(problem, "weights", across=4)
-        # So that the images fade as the weights shrink.
+        # All positions share one colour scale, so that the images fade as the weights shrink.
         regions["peak"] = float(np.abs(ladder.weights[:, 1:]).max())
     else:
         title = title_for(problem)

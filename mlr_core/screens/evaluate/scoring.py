@@ -24,7 +24,7 @@ from mlr_core.screens.players import chart
 
 
 def class_titles(classes: Sequence[str]) -> list[str]:
-    """For a narrow menu, beside the averages."""
+    """Short titles for the classes, for the narrow menu that also lists the averages."""
     return [f"Class {name}" if len(name) <= 7 else name for name in shortened(classes, 13)]
 
 
@@ -64,10 +64,9 @@ class Scoring:
         formula = rf"\text{{{arithmetic.NAMES[e.score]}}} = \text{{?}}"
         if not hides(visitor, "numbers"):
             formula = arithmetic.formula(self.counts, e.score, e.average, self.focus)
-            top, bottom = metrics.cells_used(
-                e.score, len(self.classes), self.focus if e.average == "class" else None
-            )
-            for cells, dash in ((bottom & ~top, "dot"), (top, "solid")):
+            focus = self.focus if e.average == "class" else None
+            numerator, denominator = metrics.cells_used(e.score, len(self.classes), focus)
+            for cells, dash in ((denominator & ~numerator, "dot"), (numerator, "solid")):
                 places = np.argwhere(cells if self.true_rows else cells.T)
                 figure["layout"]["shapes"] += [theme.inner_box(x, y, dash) for y, x in places]
         note = "solid: numerator · dotted: rest of denominator"

@@ -31,7 +31,7 @@ def banners(visitor: Visitor, body: Callable[[], Parts]) -> Parts:
     if place := visitor.place:
         yield _lesson_bar(visitor, place, body)
     if upload := under_review(visitor):
-        # The first picture should not wait for the table reader.
+        # The review is imported late, so that the first picture does not wait for the table reader.
         from mlr_core.screens.frame.review import review
 
         yield review(visitor, upload)
@@ -55,7 +55,7 @@ def _solution_bar(visitor: Visitor) -> Parts:
 def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Group:
     is_presenting = visitor.experiment.present
     beat = presenting.staged_beat(visitor)
-    # A tooltip would stay open under a presenter's resting pointer.
+    # These controls have no help, because a tooltip would stay open under a presenter's resting pointer.
     live = [
         control(visitor, name, key=f"live_{name}", help="")
         for name in (beat.live if beat and not visitor.lesson.before_editing else ())
@@ -67,7 +67,7 @@ def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Gr
         row(words, row(*live, name="live") if any(live) else None, buttons, name="lesson_row"),
         row(*_below_the_text(visitor, place, beat), name="lesson_reading"),
         hand_in(visitor, place.lesson) if offers_hand_in(visitor) else None,
-        # Slow, because it lists the body's panels.
+        # The editor is a slow part, because it computes the body to list its panels.
         partial(beat_editor, visitor, place, body) if is_editing else None,
         name="lesson_bar",
     )
@@ -75,7 +75,7 @@ def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Gr
 
 def _below_the_text(visitor: Visitor, place: Place, staged: Beat | None) -> Parts:
     if isinstance(place.beat.asks, Goal) and not staged:
-        # Its controls are not here, and its Check would be taken for the page's own.
+        # Away from the goal's screen its controls are missing, and its Check would look like the page's own.
         return
     if staged and staged.formula:
         yield Formula(staged.formula, is_display=True)

@@ -64,7 +64,7 @@ def _controls(visitor: Visitor, question: Question) -> Parts:
 
 
 def feedback(visitor: Visitor, question: Question) -> Text:
-    """A verdict shows only beside the answer that earned it."""
+    """The line below a question. It gives a verdict only while the answer that was checked is unchanged."""
     if message := visitor.forms.faults.get("answer"):
         return Text(message, "failed")
     answer = visitor.marker.answer_to(question, visitor.work)

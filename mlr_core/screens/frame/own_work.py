@@ -63,8 +63,7 @@ def _name_box(visitor: Visitor) -> TextBox:
 
 
 def hand_in(visitor: Visitor, lesson: Lesson | None = None) -> Group:
-    """At the end of a lesson, or with none, below a Practice sheet."""
-
+    """The controls for handing in: at the end of `lesson`, or without one, below a Practice sheet."""
     controls = row(
         _name_box(visitor),
         number_box(visitor) if lesson else None,
@@ -126,7 +125,9 @@ def _unfinished_sheets(visitor: Visitor) -> list[str]:
     for kind, title in EXERCISES.items():
         if kind not in sheets:
             unfinished.append(f"“{title}”")
-        elif blank := set(exercise_for(kind, work.number).cells_to_fill) - sheets[kind].keys():
+            continue
+        blank = set(exercise_for(kind, work.number).cells_to_fill) - sheets[kind].keys()
+        if blank:
             unfinished.append(f"“{title}” ({counted(len(blank), 'blank cell')})")
     return unfinished
 
@@ -151,7 +152,7 @@ def _next_step(visitor: Visitor) -> Text:
 
 
 def on_other_sheets(visitor: Visitor) -> Parts:
-    """A student who has tried a friend's number must not hand in under it unawares."""
+    """Warn a student whose sheets are mostly under another number, since those sheets earn no points."""
     if number := visitor.work.number_with_most_work:
         yield Text(
             f"Your Practice work is under “{number}”. It counts only if that is your student number.",

@@ -61,7 +61,7 @@ def question_editor(visitor: Visitor, beat: Beat) -> Parts:
 
 def _feedback_box(visitor: Visitor, asks: Choice, at: int) -> TextBox:
     def take(text: str) -> None:
-        # The click that brings this text may have brought another box's too.
+        # The question is read afresh, because the same click may have delivered another box's text first.
         current = visitor.place and visitor.place.beat.asks
         if isinstance(current, Choice) and at < len(current.choices):
             feedback = [current.feedback_on(choice) for choice in current.choices]
@@ -80,8 +80,13 @@ def _feedback_box(visitor: Visitor, asks: Choice, at: int) -> TextBox:
 
 def _box(visitor: Visitor, name: str, value: Any) -> TextBox:
     is_list = name == "choices"
-    standing = "\n".join(value) if is_list else "" if value is None else f"{value:.10g}"
-    draft = Draft(visitor, f"beat_asks_{name}", standing)
+    if is_list:
+        current_text = "\n".join(value)
+    elif value is None:
+        current_text = ""
+    else:
+        current_text = f"{value:.10g}"
+    draft = Draft(visitor, f"beat_asks_{name}", current_text)
 
     def take() -> None:
         lines = [line for line in draft.text.splitlines() if line.strip()]
@@ -89,7 +94,8 @@ def _box(visitor: Visitor, name: str, value: Any) -> TextBox:
         draft.discard()
 
     then = partial(attempt, visitor, "asks", take, "The question is as it was.")
-    return draft.box(*_BOXES[name], then, lines=4 if is_list else 1)
+    label, explained = _BOXES[name]
+    return draft.box(label, explained, then, lines=4 if is_list else 1)
 
 
 def _number(text: str) -> float | None:
@@ -101,7 +107,8 @@ def _number(text: str) -> float | None:
 
 
 def _change(visitor: Visitor, name: str, value: Any) -> None:
-    if not visitor.place or not (asks := visitor.place.beat.asks):
+    asks = visitor.place.beat.asks if visitor.place else None
+    if not asks:
         return
     changes = {name: value}
     if isinstance(asks, Choice) and name == "choices":

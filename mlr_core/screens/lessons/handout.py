@@ -38,9 +38,10 @@ def handout(lesson: Lesson) -> bytes:
         picture = f'<img alt="" src="{image_address(pictures[at])}">' if is_new else ""
         parts.append(f"<section>{picture}{_words(beat, lesson.lead(at))}</section>")
     terms = terms_in(text for beat in beats for text in (beat.text, beat.note))
-    by_meaning = {
-        meaning: term.capitalize() if term.islower() else term for term, meaning in reversed(terms.items())
-    }
+    # Several terms may share a meaning, which is listed once, under the first of them.
+    by_meaning: dict[str, str] = {}
+    for term, meaning in terms.items():
+        by_meaning.setdefault(meaning, term.capitalize() if term.islower() else term)
     entries = sorted(
         f"<dt>{html.escape(term)}<dd>{html.escape(meaning)}" for meaning, term in by_meaning.items()
     )
@@ -56,11 +57,12 @@ def _words(beat: Beat, lead: str) -> str:
     pieces = map(html.escape, emphasised(beat.text))
     text = "".join(f"<b>{piece}</b>" if at % 2 else piece for at, piece in enumerate(pieces))
     notes = "".join(f'<p class="note">{html.escape(lines)}</p>' for lines in beat.note.split("\n\n") if lines)
-    formula = beat.formula and f'<div class="formula">{html.escape(beat.formula)}</div>'
+    formula = f'<div class="formula">{html.escape(beat.formula)}</div>' if beat.formula else ""
     return f"<p><b>{lead}</b>{text}</p>{formula}{_asked(beat)}{notes}"
 
 
 def _asked(beat: Beat) -> str:
     if isinstance(beat.asks, Choice):
-        return f"<ol>{''.join(f'<li>{html.escape(choice)}' for choice in beat.asks.choices)}</ol>"
+        items = "".join(f"<li>{html.escape(choice)}" for choice in beat.asks.choices)
+        return f"<ol>{items}</ol>"
     return f"<p><b>Goal:</b> {beat.asks.key}.</p>" if isinstance(beat.asks, Goal) else ""

@@ -102,7 +102,7 @@ def _download(visitor: Visitor) -> Parts:
         yield Text("softmax-lab --lessons lessons.toml", "code")
 
     if visitor.catalog.own:
-        # Behind a click of its own, so that a title still being typed arrives before the file is made.
+        # The download is inside a menu, so that a title still being typed arrives before the file is written.
         yield Fold("Keep your lessons", parts, "menu", weight="primary")
     if warning := lasting.lessons_warning(visitor):
         yield stack(Text(warning, "warning"))
@@ -149,7 +149,7 @@ def _heading(visitor: Visitor, lesson: Lesson) -> Parts:
 
 def _beat(visitor: Visitor, place: Place) -> Group:
     beat = place.beat
-    (lesson, at) = place
+    lesson, at = place
     actions = {
         "Edit": (partial(writing.edit, visitor, place), True),
         "Up": (partial(writing.move, visitor, lesson.id, at, -1), at > 0),

@@ -17,11 +17,15 @@ _drawn: LRUCache[int, tuple[Lesson, str]] = LRUCache(200)
 
 
 def picture_of(lesson: Lesson) -> str:
-    """SVG of what its first answer is about."""
+    """An SVG of what the lesson's first answer is about."""
     beat = next((beat for beat in lesson.beats if beat.says == "answer"), lesson.beats[0])
-    # Holding the lesson keeps its id from being used again.
-    drawn = _drawn[id(lesson)] = _drawn.get(id(lesson)) or (lesson, picture_of_beat(beat))
-    return drawn[1]
+    entry = _drawn.get(id(lesson))
+    if entry is None:
+        # The entry holds the lesson, so that Python cannot give the same `id` to another object.
+        entry = (lesson, picture_of_beat(beat))
+        _drawn[id(lesson)] = entry
+    _, picture = entry
+    return picture
 
 
 def picture_of_beat(beat: Beat) -> str:

@@ -11,10 +11,10 @@ from mlr_core.screens.blocks import Button, Formula, Parts, Text, columns, row, 
 from mlr_core.screens.one_step.view import StepView
 
 
-class _Line(NamedTuple):
+class _DerivationLine(NamedTuple):
     formula: str
     words: str
-    # By the names of their rows. Each has a number for each class, or only one.
+    # The table below the line, by the names of its rows. A row has a number for each class, or only one.
     numbers: dict[str, Floats]
 
 
@@ -47,7 +47,7 @@ def _so_far(view: StepView) -> Parts:
     yield stack(Text("The lines before it:", "note") if earlier else None, *earlier)
 
 
-def _lines(view: StepView) -> list[_Line]:
+def _lines(view: StepView) -> list[_DerivationLine]:
     numbers = view.numbers
     n = view.point
     a = numbers.activations[n]
@@ -57,55 +57,55 @@ def _lines(view: StepView) -> list[_Line]:
     point = demonstrations.one_point(a, label)
     truth = view.classes[label]
     by_probability = demonstrations.slopes_by_probability(y, label)
+    gradient_rows = {"error y − t": numbers.errors[n]}
+    for term, value in zip(view.terms, numbers.phi[n], strict=True):
+        name = "× 1, for the bias" if term == "1" else f"× {term} = {value:.4g}"
+        gradient_rows[name] = value * numbers.errors[n]
     return [
-        _Line(
+        _DerivationLine(
             r"a_k = \sum_m w_{mk}\, \phi_m",
             "Each class k has an activation: its weights times the point's inputs φ, added up. The inputs, "
             "numbered by m, are a 1 for the bias, and the features.",
             {"a": a},
         ),
-        _Line(
+        _DerivationLine(
             r"y_k = e^{a_k} \big/ \sum_j e^{a_j}",
             "Softmax turns the activations into probabilities.",
             {"a": a, "y": y},
         ),
-        _Line(
+        _DerivationLine(
             r"p = \prod_k y_k^{t_k}",
             f"The one-hot target t has its 1 at the true class, “{truth}”. So this product over the classes "
             "picks that class's probability. It is the point's likelihood p, and we want it high.",
             {"y": y, "t": t, "y to the power t": y**t},
         ),
-        _Line(
+        _DerivationLine(
             r"E = -\ln p = -\sum_k t_k \ln y_k",
             "The loss is minus its logarithm. It is 0 where p is 1, and grows as p falls.",
             {"p": y[[label]], "E": np.array([point.loss_from_one_hot])},
         ),
-        _Line(
+        _DerivationLine(
             r"\partial E / \partial y_k = -t_k / y_k",
             "Now go backwards, from E to the weights. The derivative of ln y is 1 / y.",
             {"y": y, "t": t, "∂E / ∂y": by_probability},
         ),
-        _Line(
+        _DerivationLine(
             r"\partial y_k / \partial a_j = y_k (I_{kj} - y_j)",
             "Differentiate line 2 by the quotient rule. The letter I stands for 1 where k = j, and for 0 "
             "elsewhere. So an activation raises its own probability, and lowers the others. These "
             "derivatives form the Jacobian. The table has those of the true class's probability.",
             {"y": y, "∂y(true) / ∂a": point.jacobian[label]},
         ),
-        _Line(
+        _DerivationLine(
             r"\frac{\partial E}{\partial a_j} = -\sum_k \frac{t_k}{y_k}\, y_k (I_{kj} - y_j) = y_j - t_j",
             "The chain rule multiplies lines 5 and 6, where I is 1 if k = j and otherwise 0. The y above "
             "and below cancel, and the t add up to 1. What is left is the error: probability minus target.",
             {"y": y, "t": t, "error y − t": numbers.errors[n]},
         ),
-        _Line(
+        _DerivationLine(
             r"\partial E / \partial w_{mj} = (y_j - t_j)\, \phi_m",
             "By line 1, a weight changes its activation by its input φ. So the gradient is error times "
             f"feature. Training adds this up over the points.{view.meaning_of_z}",
-            {"error y − t": numbers.errors[n]}
-            | {
-                f"× {term} = {value:.4g}" if term != "1" else "× 1, for the bias": value * numbers.errors[n]
-                for term, value in zip(view.terms, numbers.phi[n], strict=True)
-            },
+            gradient_rows,
         ),
     ]

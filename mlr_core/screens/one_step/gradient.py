@@ -47,7 +47,7 @@ def _calculation(view: StepView) -> Parts:
 
 
 def _in_order(view: StepView, *tables: tuple[str, Floats, str]) -> Parts:
-    """What goes in, and under it what comes out."""
+    """Each matrix under its formula, inputs first. The matrices share a height of about 18 rows."""
     for formula, values, name in tables:
         yield from view.matrix(formula, values, name, visible=18 // len(tables) - 1)
 
@@ -88,7 +88,9 @@ def _all_points(view: StepView) -> Parts:
     if not objective.l2 and not objective.averaged:
         yield from _in_order(view, (f"{name} = {summed}", numbers.gradient_used, "Gradient"))
         return
-    strength, divisor = (whole * rows / objective.points for whole in (objective.l2, objective.total))
+    # A batch takes its share of the penalty and of the divisor.
+    strength = objective.l2 * rows / objective.points
+    divisor = objective.total * rows / objective.points
     total = rf"(S + {strength:.6g}\,W_{{\text{{no biases}}}})" if strength else "S"
     if objective.averaged:
         total += f" / {divisor:.10g}"

@@ -12,7 +12,7 @@ from mlr_core.screens.blocks import Button, Formula, Parts, Text, columns, row
 from mlr_core.screens.one_step.view import StepView
 from mlr_core.training.solvers.base import Move
 
-# More than these would heap up at the full size.
+# With more points than this, markers are drawn smaller so that they do not cover each other.
 _FEW_POINTS = 40
 
 
@@ -39,9 +39,11 @@ def describe(view: StepView) -> Parts:
 
 def _as_a_sigmoid(view: StepView, first: float, second: float) -> Parts:
     differences = max(8, 1.1 * abs(second - first)) * np.linspace(-1, 1, 401)
-    curves = dict(zip(("softmax", "sigmoid"), two_class_forms(first, first + differences), strict=True))
+    softmax_curve, sigmoid_curve = two_class_forms(first, first + differences)
+    curves = {"softmax": softmax_curve, "sigmoid": sigmoid_curve}
     figure = explainers.comparison(differences, curves, ("a₂ − a₁", "Probability y₂"), second - first)
-    by_softmax = view.tex(two_class_forms(first, np.array([second]))[0][0])
+    at_the_point, _ = two_class_forms(first, np.array([second]))
+    by_softmax = view.tex(at_the_point[0])
     yield Formula(rf"$y_2 = e^{{a_2}} / (e^{{a_1}} + e^{{a_2}}) = \sigma(a_2 - a_1) = {by_softmax}$")
     yield view.chart(panels.SIGMOID, figure, "only the difference matters")
 
@@ -62,7 +64,7 @@ def _newton_step(view: StepView, form: SigmoidForm) -> Parts:
     terms = view.terms
     yield Formula(r"$H = \Phi^\top R\, \Phi$")
     yield view.table("Binary Hessian", numbers.tidy_hessian(form.hessian), terms, terms)
-    # Only one this small is inverted by hand.
+    # Students invert only a 2 × 2 matrix by hand, so the inverse is shown for that size alone.
     if len(terms) == 2 and form.inverse is not None:
         yield Formula("$H^{-1}$")
         yield view.table("Inverse", numbers.tidy_hessian(form.inverse), terms, terms)
@@ -84,6 +86,7 @@ def _newton_step(view: StepView, form: SigmoidForm) -> Parts:
 
 
 def _differences(view: StepView) -> list[str]:
+    """The reasons why the run's own step is not the textbook's Newton step."""
     update = view.numbers.update
     l2 = view.numbers.objective.l2
     if update is None:
@@ -92,10 +95,13 @@ def _differences(view: StepView) -> list[str]:
         return ["its solver is not Newton"]
     move = update.taken.move
     length = update.taken.length
-    reasons = {
-        "conjugate gradients find the step only roughly": not update.solver.forms_hessian,
-        f"it has an L2 penalty of {l2:g}": l2,
-        f"damping took only {length:g} of the step": move == Move.OWN and length != 1,
-        "damping took another direction": move != Move.OWN,
-    }
-    return [reason for reason, holds in reasons.items() if holds]
+    reasons = []
+    if not update.solver.forms_hessian:
+        reasons.append("conjugate gradients find the step only roughly")
+    if l2:
+        reasons.append(f"it has an L2 penalty of {l2:g}")
+    if move != Move.OWN:
+        reasons.append("damping took another direction")
+    elif length != 1:
+        reasons.append(f"damping took only {length:g} of the step")
+    return reasons

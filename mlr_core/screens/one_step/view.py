@@ -11,9 +11,7 @@ from mlr_core.arrays import Floats, Ints
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.visitor import Visitor
 from mlr_core.playback.panel import Panel
-from mlr_core.playback.spec import (
-    Choice,
-)
+from mlr_core.playback.spec import Choice
 from mlr_core.plots.points import highlight, pointer, shown
 from mlr_core.plots.theme import Figure, Trace, padded_range
 from mlr_core.screens import numbers
@@ -51,7 +49,7 @@ class StepView:
 
     @property
     def meaning_of_z(self) -> str:
-        """A sentence to follow another, where the terms use that letter."""
+        """A sentence that explains the letter z, with a leading space. It is "" if no term uses z."""
         return " A z is a standardised feature." if self.terms[-1].startswith("z") else ""
 
     @property
@@ -111,7 +109,7 @@ class StepView:
     def matrix(
         self, formula: str, values: Floats, name: str, visible: int = 6, heading_length: int = 10
     ) -> Parts:
-        """An M×K matrix under its formula. Of one too long to show whole, `visible` rows are."""
+        """An M×K matrix under its formula. A long matrix shows `visible` rows, and the rest scroll."""
         yield Formula(f"${formula}$")
         yield self.table(
             name,
@@ -166,7 +164,7 @@ class StepView:
     def rows(self, blocks: Mapping[str, Floats], usual: int) -> Table:
         """N×K or N×M matrices side by side. A table that scrolls begins at the followed point."""
         count = len(self.lab.training)
-        # All of a short table's rows, unless the text is too large for that.
+        # A short table shows all its rows, except in Present, where the text is too large for that.
         visible = count if count <= SHORT_TABLE else usual
         if self.lab.experiment.present:
             visible = min(count, usual, 10)
@@ -177,9 +175,16 @@ class StepView:
         if (row_weights := self.numbers.objective.row_weights) is not None:
             blocks = {"s": row_weights, **blocks}
         for symbol, block in blocks.items():
-            labels = [""] if block.ndim == 1 else self.terms if symbol == "Φ" else self.classes
+            if block.ndim == 1:
+                labels: Sequence[str] = [""]
+            elif symbol == "Φ":
+                labels = self.terms
+            else:
+                labels = self.classes
             names += [f"{symbol}[{label}]" if label else symbol for label in labels]
-            columns += np.atleast_2d(block[order].T).astype(int if symbol in "Tt" else float).tolist()
+            # Targets are shown as whole numbers.
+            number_type = int if symbol in ("T", "t") else float
+            columns += np.atleast_2d(block[order].T).astype(number_type).tolist()
         followed = order.tolist().index(self.point)
         return self.table(
             "Rows",

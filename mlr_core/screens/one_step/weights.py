@@ -58,7 +58,7 @@ def _symbols(view: StepView) -> Iterator[str]:
 
 def _editor(view: StepView) -> Group:
     visitor = view.visitor
-    (size, classes) = view.numbers.objective.shape
+    size, classes = view.numbers.objective.shape
     draft = Draft(visitor, "weights", format_matrix(view.numbers.tidy(view.numbers.here.weights), digits=8))
     layout = "a row for each basis function, the biases first, and a column for each class"
     if classes == 2:

@@ -65,9 +65,9 @@ def for_a_class(visitor: Visitor) -> Parts:
     box = typed.box("Class list: a student number or a name on each line", explained, lines=12)
     # The downloads come only after a click, so that they are made from the list as it stands.
     make = Button("Make the sheets", lambda: listed.keep(typed.text or " "), weight="primary")
-    is_made = listed.is_typed and listed.text.strip() == typed.text.strip()
+    are_sheets_current = listed.is_typed and listed.text.strip() == typed.text.strip()
     promise = Text("Each student gets a page with their own numbers. You get a key with every answer.")
-    handed_out = _handouts(visitor, typed.text) if is_made else [promise]
+    handed_out = _handouts(visitor, typed.text) if are_sheets_current else [promise]
     yield columns([Group("form", [box, make], "class")], [row(setting(visitor, "exercise")), *handed_out])
     yield _NO_EXAM
 
@@ -95,7 +95,7 @@ def _worksheet(visitor: Visitor) -> Component:
     exercise = exercise_for(kind, student)
     cells = {name: visitor.work.cell(kind, student, name) for name in exercise.cells_to_fill}
 
-    def hear(message: dict[str, Any]) -> None:
+    def on_message(message: dict[str, Any]) -> None:
         # The message names its sheet, since another may be on the screen by now.
         sheet = message["sheet"]
         if sheet["generation"] == visitor.snapshots.generation:
@@ -111,7 +111,7 @@ def _worksheet(visitor: Visitor) -> Component:
         "marking": mark(exercise, {name: cell.checked for name, cell in cells.items()})._asdict(),
         "heard": visitor.forms.drafts.get(_LAST_MESSAGE),
     }
-    return Component("worksheet", state, hear)
+    return Component("worksheet", state, on_message)
 
 
 def _handouts(visitor: Visitor, class_list: str) -> Parts:

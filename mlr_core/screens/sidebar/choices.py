@@ -20,7 +20,7 @@ def control(
     change: Callable[..., object] | None = None,
     **facts: Any,
 ) -> Setting | None:
-    """`setting`, with the choices that suit the data."""
+    """The block that `setting` makes, with the choices that suit the data."""
     return setting(visitor, name, of, change, **_choices(visitor, name) | facts)
 
 

@@ -19,8 +19,8 @@ from mlr_core.screens.numbers import table, tex
 from mlr_core.screens.players import chart
 from mlr_core.screens.tabs import Tabs
 
-# The printed formula works if no probability is further off than this.
-_FAITHFUL = 1e-12
+# The formula as printed counts as accurate if no probability is further off than this.
+_TOLERANCE = 1e-12
 
 
 def _controls(visitor: Visitor) -> Parts:
@@ -37,11 +37,12 @@ def _controls(visitor: Visitor) -> Parts:
             raise DataError(f"Give 2 to {MAX_ACTIVATIONS} numbers, each within ±{LARGEST_ACTIVATION:,}.")
         use(values.tolist())
         if np.abs(values).max() > 100:
-            # These were typed to overflow by themselves.
+            # Such large activations were typed to overflow by themselves, so no offset is added.
             visitor.change(overflow_offset=0)
 
     def resize(classes: int) -> None:
-        use([*visitor.experiment.activations, *[0.0] * classes][:classes])
+        padded = [*visitor.experiment.activations, *[0.0] * classes]
+        use(padded[:classes])
 
     def move(index: int, activations: float) -> None:
         values = visitor.experiment.activations
@@ -88,7 +89,8 @@ def probabilities(visitor: Visitor) -> Parts:
     label = _label(e)
     stages = demonstrations.as_printed(activations)
     exponential = "exp(a)"
-    if not demonstrations.printed_error(activations) < _FAITHFUL:
+    # The test is written with `not`, so that an error of NaN also counts as inaccurate.
+    if not demonstrations.printed_error(activations) < _TOLERANCE:
         stages = demonstrations.as_shifted(activations)
         exponential = "exp(a − max a)"
     point = demonstrations.one_point(activations, label)
@@ -142,7 +144,9 @@ def overflow(visitor: Visitor) -> Parts:
         values = np.column_stack([stages.exponents, stages.exponentials, stages.probabilities])
         names = [exponent, "exponential", "y"]
         numbers = table(visitor, title, values, _class_names(activations), names, given=[exponent])
-        return [Group("box", [Text(title, "heading"), Formula(formula, True), numbers, _judged(stages)])]
+        return [
+            Group("box", [Text(title, "heading"), Formula(formula, True), numbers, _overflow_verdict(stages)])
+        ]
 
     printed = r"y_k = \frac{e^{a_k}}{\sum_j e^{a_j}}"
     shifted = r"y_k = \frac{e^{a_k - \max a}}{\sum_j e^{a_j - \max a}}"
@@ -162,7 +166,8 @@ def likelihood(visitor: Visitor) -> Parts:
     names = ("cross-entropy", "squared error on y")
     curves = dict(zip(names, demonstrations.pulls(activations, label, span), strict=True))
     here = demonstrations.pulls(activations, label, activations[[label]])
-    entropy, squared = (tex(visitor, pull.slopes[0]) for pull in here)
+    entropy = tex(visitor, here[0].slopes[0])
+    squared = tex(visitor, here[1].slopes[0])
     axis = f"Activation of the true class, {subscripted('a', label + 1)}"
     losses = {name: pull.losses for name, pull in curves.items()}
     slopes = {name: pull.slopes for name, pull in curves.items()}
@@ -194,10 +199,10 @@ def _class_names(activations: Floats) -> list[str]:
     return [f"k = {k + 1}" for k in range(len(activations))]
 
 
-def _judged(stages: demonstrations.Stages) -> Text:
+def _overflow_verdict(stages: demonstrations.Stages) -> Text:
     total = f"The exponentials sum to {stages.total:.5g}"
     error = demonstrations.printed_error(stages.exponents)
-    if error < _FAITHFUL:
+    if error < _TOLERANCE:
         return Text(f"{total}, and the probabilities are right.", "right")
     if np.isnan(error):
         return Text(f"{total}, so the division gives “not a number”.", "wrong")

@@ -13,10 +13,7 @@ from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.run import RunSettings, SolverSettings
 from mlr_core.playback.board import Series
-from mlr_core.playback.spec import (
-    Choice,
-    PanelSpec,
-)
+from mlr_core.playback.spec import Choice, PanelSpec
 from mlr_core.plots import theme
 from mlr_core.plots.decision import boundaries
 from mlr_core.plots.names import shortened
@@ -37,7 +34,7 @@ class Comparison(NamedTuple):
 
 
 def dashes(pin: Lab, points: Shown) -> list[Trace]:
-    """Only two features have boundaries to draw."""
+    """The pinned fit's boundaries as dashed lines. Only data with two features have boundaries to draw."""
     if points.X.shape[1] != 2:
         return []
     style: dict[str, Any] = {"color": theme.INK, "width": 2.5, "dash": "3px,7px"}
@@ -52,15 +49,19 @@ def _scores(run: Trajectory, step: int, rows: Dataset, label: int) -> list[str]:
     if run.problem.objective.loss.gives_probabilities:
         loss = f"{Forecast.of(run.problem, run.weights[step], rows).log_loss():.4g}"
     counts = metrics.outcomes(confusion)
-    shares = (
-        f"{counts.score(score)[label]:.1%}" if counts.fraction(score)[1][label] else "–"
-        for score in ("recall", "precision")
-    )
-    return [f"{step} of {run.steps}", f"{metrics.accuracy(confusion):.1%}", loss, *shares]
+    recall = _percentage(counts, "recall", label)
+    precision = _percentage(counts, "precision", label)
+    return [f"{step} of {run.steps}", f"{metrics.accuracy(confusion):.1%}", loss, recall, precision]
+
+
+def _percentage(counts: metrics.Outcomes, score: str, label: int) -> str:
+    """One class's score, or a dash where it is 0/0."""
+    _, denominators = counts.fraction(score)
+    return f"{counts.score(score)[label]:.1%}" if denominators[label] else "–"
 
 
 def _differences(one: Lab, other: Lab) -> str:
-    """`one`'s settings, where they are not `other`'s."""
+    """The settings of `one` that differ from those of `other`, in words."""
     parts = []
     for name, value in one.experiment.values_of(RunSettings).items():
         is_of_the_solvers = name == "earlier" or name in SolverSettings.model_fields
@@ -73,7 +74,7 @@ def _differences(one: Lab, other: Lab) -> str:
 
 
 def _setting(lab: Lab, name: str) -> str:
-    """Empty if the run does not use it."""
+    """A setting in words, or "" if the run does not use it."""
     control = declared(RunSettings, name)
     value = getattr(lab.experiment, name)
     if not control.applies(lab.experiment):
@@ -86,7 +87,7 @@ def _setting(lab: Lab, name: str) -> str:
 
 
 def _given_weight(one: Lab, other: Lab) -> str:
-    """The first that differs. Empty if another setting already tells the starts apart."""
+    """The first starting weight that differs, in words, or "" if another setting tells the starts apart."""
     are_given = one.experiment.start == other.experiment.start == "given"
     if not are_given or one.start.shape != other.start.shape or np.array_equal(one.start, other.start):
         return ""
@@ -106,10 +107,12 @@ def _solvers(lab: Lab) -> str:
 
 def comparison(lab: Lab) -> Comparison | None:
     """A table whose last row follows the step. None if no fit is pinned."""
-    if not (pin := lab.pinned):
+    pin = lab.pinned
+    if not pin:
         return None
     rows = lab.test or lab.training
     totals = class_totals(lab.data)
+    # Recall and precision are shown for the smallest class, where imbalance does the most harm.
     label = int(np.flatnonzero(totals == totals.min())[-1])
     name = shortened(rows.classes, 12)[label]
     now = f"Now: {_differences(lab, pin)}"
@@ -122,16 +125,17 @@ def comparison(lab: Lab) -> Comparison | None:
         return {"now": [[now, *_scores(lab.run, step, rows, label)] for step in steps.tolist()]}
 
     title = f"Scores on the {'test' if lab.test else 'training'} rows"
-    notes = {
-        "both are fitted to the data in use": True,
-        f"“{name}” is the smallest class": np.count_nonzero(totals <= totals.min() + 1) == 1,
-        "log loss is of the outputs ÷ their sum": "one_vs_rest" in (lab.experiment.loss, pin.experiment.loss),
-    }
+    notes = ["both are fitted to the data in use"]
+    # Classes that differ by one row count as equal in size.
+    if np.count_nonzero(totals <= totals.min() + 1) == 1:
+        notes.append(f"“{name}” is the smallest class")
+    if "one_vs_rest" in (lab.experiment.loss, pin.experiment.loss):
+        notes.append("log loss is of the outputs ÷ their sum")
     choice: Choice = {
         "rows": table,
         "series": "now",
         "waitsForRelease": True,
-        "note": " · ".join(note for note, holds in notes.items() if holds),
+        "note": " · ".join(notes),
     }
     series = Series(compute, lab.run.steps, min(_MOST_FRAMES, SERIES_WORK / 4 / work(lab.problem, 1)))
     return Comparison(pin, panels.PINNED.showing(choice, title=title), series)
