@@ -10,18 +10,20 @@ from mlr_core.data.new_rows import labelled
 from mlr_core.data.new_rows.sources import FileOptions
 from mlr_core.training.run import Run, require_run
 
+# The largest page that a cell's output may hold.
 _MOST_BYTES = 2_450_000
 _MOST_RUNS = 4
-# Shares of the app's budgets for frames. With no kernel to ask, a thinned panel says which step it shows.
+# Shares of the app's budget for frames, tried in turn until the page fits. The page cannot ask the kernel
+# for missing frames, so a thinned panel says which step it shows.
 _ALLOWANCES = (1, 0.4, 0.15, 0.04)
 
 
 @dataclass(frozen=True, repr=False)
-class Player:
+class NotebookPlayer:
     _page: str
 
     def _repr_html_(self) -> str:
-        """In a frame of its own, it shares neither keys nor styles with the notebook."""
+        """The player goes in an iframe, so that it shares neither keys nor styles with the notebook."""
         frame = 'title="Softmax Lab player" style="width: 100%; height: 580px; border: 0"'
         return f'<div><iframe {frame} srcdoc="{html.escape(self._page)}"></iframe></div>'
 
@@ -35,15 +37,16 @@ class Player:
         Path(path).write_text(self._page, encoding="utf-8")
 
 
-def player(run: Run, *rivals: Run, test: Dataset | None = None) -> Player:
+def player(run: Run, *rivals: Run, test: Dataset | None = None) -> NotebookPlayer:
     """Train's four views of a run, or a race against up to three rivals on the same data."""
-    # These take longer to import than all the rest of the library.
+    # These modules are imported late, because they take longer than all the rest of the library.
     from mlr_core.lab.explanations.verdicts import on_its_own
     from mlr_core.playback.page import standalone
     from mlr_core.screens.learning_rate.race import side_by_side
     from mlr_core.screens.train.board import four_views
 
-    first, *others = runs = [require_run(each) for each in (run, *rivals)]
+    runs = [require_run(each) for each in (run, *rivals)]
+    first, *others = runs
     if len(runs) > _MOST_RUNS:
         raise DataError(f"{len(runs)} runs were given. A race has room for {_MOST_RUNS}.")
     for number, other in enumerate(others, start=2):
@@ -55,6 +58,7 @@ def player(run: Run, *rivals: Run, test: Dataset | None = None) -> Player:
             board = side_by_side(runs, test, allowance)
         else:
             board = four_views(first, test, on_its_own(first), allowance=allowance)
-        if len(page := standalone(board, 0, {}).decode()) <= _MOST_BYTES:
-            return Player(page)
+        page = standalone(board, 0, {}).decode()
+        if len(page) <= _MOST_BYTES:
+            return NotebookPlayer(page)
     raise DataError("This run is too large for a notebook's output. Use fewer steps, such as every tenth.")

@@ -24,11 +24,13 @@ from mlr_core.site.parts import BuildError
 
 _HERE = Path(__file__).parent
 _WEB = _HERE / "web"
-# Lists what a build wrote, which is all that the next may remove.
+# This file lists what a build wrote. The next build removes those files and no others.
 _RECEIPT = ".softmax-lab-site"
+# The files of npm's packages that the site serves.
 _FROM_NPM = re.compile(
     r"pyodide\.(mjs|asm\.\w+)|pyodide-lock\.json|python_stdlib\.zip|highs\.(mjs|wasm)|qrcode\.js"
 )
+# The files of a wheel that the browser never reads.
 _UNNEEDED = re.compile(r"/(tests|include|f2py|distutils|testing|v1)/|\.dist-info/(?!METADATA)|\.(pyi|pxd|a)$")
 # Wheels that load only when they are needed, by their archive. All others are in packages.zip.
 _LATER = dict.fromkeys(("python_calamine", "xlrd", "beautifulsoup4", "soupsieve"), "reader")
@@ -54,12 +56,13 @@ def build(
     say("Computing the first pictures")
     for name, messages in recordings.first_screens(rows, say).items():
         app[f"{name}.js"] = f"softmaxLabRecorded({json.dumps(name)}, {messages})".encode()
-    # Folders named after their content, so that no cache can mix the files of two builds.
+    # Each folder is named after its content, so that no cache can mix the files of two builds.
     places = {"app": f"app-{_digest(app)}", "runtime": f"runtime-{_digest(runtime)}"}
     files = {f"{places['app']}/{name}": content for name, content in app.items()}
     files |= {f"{places['runtime']}/{name}": content for name, content in runtime.items()}
     files |= {"index.html": _index(places, recordings.index(rows)), "licences.txt": _licence_text(licences)}
-    listing = json.dumps({"version": _digest(files), "files": list(filter(_NEEDED_AT_ONCE.fullmatch, files))})
+    needed_at_once = [name for name in files if _NEEDED_AT_ONCE.fullmatch(name)]
+    listing = json.dumps({"version": _digest(files), "files": needed_at_once})
     files["offline.js"] = f"const BUILD = {listing};\n".encode() + (_WEB / "offline.js").read_bytes()
     files |= notebook_lab.files(address)
     _write(folder, files | {".nojekyll": b""}, written)
@@ -101,24 +104,36 @@ def _unpacked(archives: Iterable[Path]) -> tuple[Files, dict[str, Files], Files]
             needed = {name: content for name, content in members.items() if not _UNNEEDED.search(name)}
             wheels[archive.name.partition("-")[0]] = needed
         else:
-            with tarfile.open(archive) as tar:
-                members = {Path(m.name).name: file.read() for m in tar if (file := tar.extractfile(m))}
+            members = _untarred(archive)
             served |= {name: content for name, content in members.items() if _FROM_NPM.fullmatch(name)}
             # This package has its licence only at the head of its script.
             if "qrcode.js" in members:
                 licences[archive.name] = members["qrcode.js"].partition(b"var qrcode")[0]
-        licences |= {
-            f"{archive.name}: {n}": text for n, text in members.items() if re.search("LICEN[CS]E|COPYING", n)
-        }
+        for name, content in members.items():
+            if re.search("LICEN[CS]E|COPYING", name):
+                licences[f"{archive.name}: {name}"] = content
     return served, wheels, licences
+
+
+def _untarred(archive: Path) -> Files:
+    """The files of an npm package, by their names without folders."""
+    files = {}
+    with tarfile.open(archive) as tar:
+        for member in tar:
+            if file := tar.extractfile(member):
+                files[Path(member.name).name] = file.read()
+    return files
 
 
 def _runtime(served: Files, wheels: dict[str, Files]) -> Files:
     """All that stays the same from one release of the lab to the next."""
 
     def compile_wheels(archive: str) -> bytes:
-        chosen = (files for project, files in wheels.items() if _LATER.get(project, "packages") == archive)
-        return zipped(compiled({n: c for files in chosen for n, c in files.items()}, served, "/packages/"))
+        chosen: Files = {}
+        for project, files in wheels.items():
+            if _LATER.get(project, "packages") == archive:
+                chosen |= files
+        return zipped(compiled(chosen, served, "/packages/"))
 
     makers: dict[str, Callable[[], bytes]] = {
         **{f"{name}.zip": partial(compile_wheels, name) for name in ("packages", *_LATER.values())},
@@ -134,7 +149,7 @@ def _runtime(served: Files, wheels: dict[str, Files]) -> Files:
 
 
 def _package(served: Files, rows: recordings.Rows) -> Files:
-    """The lab itself, and apart from it what only its exports read: source code, scripts and plotly.js."""
+    """Two archives: the lab itself, and what only its exports read (source code, scripts and plotly.js)."""
     root = _HERE.parent
     files = {
         file.relative_to(root.parent).as_posix(): file.read_bytes()
@@ -147,10 +162,11 @@ def _package(served: Files, rows: recordings.Rows) -> Files:
         for name in files
         if re.search(r"playback/(js|css|plotly|temml)/|/solvers/.*\.py|/plain\.py", name)
     }
-    lab = compiled(
-        {n: c for n, c in files.items() if n.endswith(".py") or n not in for_exports}, served, "/packages/"
-    )
-    # One step shows this file's source.
+    for_the_lab = {
+        name: content for name, content in files.items() if name.endswith(".py") or name not in for_exports
+    }
+    lab = compiled(for_the_lab, served, "/packages/")
+    # The page One step shows this file's source.
     lab["mlr_core/textbook.py"] = files["mlr_core/textbook.py"]
     lab |= {f"lessons/{number}.toml": lesson_file.dump(row) for number, row in enumerate(rows)}
     return {

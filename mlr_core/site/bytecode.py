@@ -28,13 +28,13 @@ with zipfile.ZipFile("/work/sources.zip") as sources, zipfile.ZipFile("/work/com
 
 def compiled(files: Files, pyodide: Files, folder: str) -> Files:
     """Each .py file becomes a .pyc. `folder` is where the browser will have them."""
-    if not (node := shutil.which("node")):
+    node = shutil.which("node")
+    if not node:
         raise BuildError("Building needs Node.js. Install it, and try again.")
     sources = {name: content for name, content in files.items() if name.endswith(".py")}
+    inputs = pyodide | {"compile.mjs": _COMPILER.encode(), "sources.zip": zipped(sources)}
     with tempfile.TemporaryDirectory() as work:
-        for name, content in (
-            pyodide | {"compile.mjs": _COMPILER.encode(), "sources.zip": zipped(sources)}
-        ).items():
+        for name, content in inputs.items():
             Path(work, name).write_bytes(content)
         result = subprocess.run(
             [node, "compile.mjs", folder], cwd=work, capture_output=True, text=True, errors="replace"
@@ -48,7 +48,8 @@ def compiled(files: Files, pyodide: Files, folder: str) -> Files:
 
 
 def zipped(files: Files) -> bytes:
-    with zipfile.ZipFile(content := io.BytesIO(), "w") as archive:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
         for name, member in files.items():
             # With no date, the same files give the same archive.
             archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)

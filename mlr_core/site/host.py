@@ -25,18 +25,8 @@ from mlr_core.screens.screen import act, page_with, screen_for, tabs_of
 from mlr_core.site.blocks import Describer
 from mlr_core.training import progress
 
-# Just enough for the digits' optimum.
+# The site runs on phones, so it allows less work than the app: just enough to find the digits' optimum.
 _MOST_WORK = 7e9
-# In a link without `page`, these tabs choose it.
-PAGE_OF_TAB: dict[str, Page] = {
-    "draw": "data",
-    "sweep": "learning-rate",
-    "race": "learning-rate",
-    "landscape": "learning-rate",
-    "penalty": "evaluate",
-    "calibration": "evaluate",
-    "ready": "lessons",
-}
 
 
 class Site(Host):
@@ -57,7 +47,7 @@ class Site(Host):
         self._shown = Describer({})
 
     def link(self, page: Page, query: str) -> str:
-        """The page puts its own address before this."""
+        """The query alone. The browser puts the site's own address before it."""
         is_opening = page == "train" and self.visitor.experiment.tab == "first"
         return f"?{query}" if is_opening else f"?{query}&page={page}"
 
@@ -71,7 +61,7 @@ class Site(Host):
         self._send(json.dumps(message))
 
     def handle(self, events: str) -> None:
-        """Act on all the events, and then describe one screen. If cut short, the next call goes on."""
+        """Act on all the events, and then send one screen. If interrupted, the next call does the rest."""
         self._events += json.loads(events)
         copy_context().run(self._handle)
 
@@ -82,7 +72,7 @@ class Site(Host):
         while self._events:
             name, *arguments = self._events[0]
             try:
-                # Only the screen may be given up for a newer one, never an event.
+                # Progress is ignored during an event, so that a newer request cannot interrupt it halfway.
                 with progress.listening(lambda *_: None):
                     act(visitor, getattr(self, f"on_{name}"), *arguments)
             except ValidationError as error:
@@ -98,14 +88,13 @@ class Site(Host):
         self._send_screen(has_moved)
 
     def _send_screen(self, has_moved: bool) -> None:
-        """In the order in which it is ready, so that a heavy run can be changed while it is computed."""
+        """Send the controls before the body, so that a heavy run can be changed while it is computed."""
         visitor = self.visitor
         earlier = self._shown
         screen = screen_for(visitor)
-        # Until this screen is whole, the page still shows parts of the last.
-        describer = self._shown = Describer(
-            earlier.deliveries, dict(earlier.actions), dict(earlier.downloads)
-        )
+        # The last screen's actions are kept, because the page shows parts of it until this one is complete.
+        describer = Describer(earlier.deliveries, dict(earlier.actions), dict(earlier.downloads))
+        self._shown = describer
         frame = {name: getattr(screen, name) for name in ("page", "tab", "tabs", "staging")}
         frame |= {name: describer.all(getattr(screen, name)) for name in ("toolbar", "banners", "controls")}
         frame |= {"query": self.link(screen.page, links.to_query(visitor.experiment)), "hasMoved": has_moved}
@@ -114,13 +103,16 @@ class Site(Host):
             frame=frame, stored=tab_storage.packed_parts(visitor), lasting=lasting.packed_parts(visitor)
         )
         count = 0
-        for count, part in enumerate(screen.body(), start=1):
-            self.send(part={"at": count - 1, "spec": describer.all([part])[0]})
+        for part in screen.body():
+            [spec] = describer.all([part])
+            self.send(part={"at": count, "spec": spec})
+            count += 1
         self.send(bodyEnds=count)
         for name in describer.deliveries.keys() - describer.players:
             del describer.deliveries[name]
         while describer.slow:
-            self.send(**describer.slow.pop(0)())
+            slow_part = describer.slow.pop(0)
+            self.send(**slow_part())
 
     def on_restore(self, parts: dict[str, str], stored: dict[str, Any]) -> None:
         lasting.restore(self.visitor, stored)
@@ -142,8 +134,9 @@ class Site(Host):
             visitor.notices.append(f"There is no page “{named[:40]}”.")
         if not page and place and place.beat.settings.tab == tab:
             page = place.beat.page
-        page = page or PAGE_OF_TAB.get(tab)
-        if not page and tab != "first" and (owner := page_with(tab)):
+        page = page or links.PAGE_OF_TAB.get(tab)
+        owner = page_with(tab) if not page and tab != "first" else None
+        if owner:
             title = tabs_of(owner)[tab].title
             visitor.notices.append(
                 f"This link names no page, so Train is shown. “{title}” is under {PAGES[owner]}."

@@ -11,11 +11,11 @@ from mlr_core.site.bytecode import Files, zipped
 from mlr_core.site.parts import BuildError
 
 _PACKAGE = Path(__file__).parents[1]
-# A wheel carries these inside the package. A checkout has them beside it.
+# A wheel carries the app and the notebook inside the package. A checkout has them beside it.
 _HOME = _PACKAGE / "_app" if (_PACKAGE / "_app").is_dir() else _PACKAGE.parent
 _BESIDE = ("app.py", "pages/*.py", ".streamlit/config.toml")
 SOLUTION = _HOME / "notebooks" / "write-softmax-regression-yourself.ipynb"
-# A gap runs from such a comment to the end of its function.
+# This matches a solution: the lines from a "Your code" comment to the end of its function.
 _SOLVED = re.compile(r"(?m)^(    # Your code:.*\n)(    .*\n?)+")
 _WHEEL = "Wheel-Version: 1.0\nGenerator: softmax-lab\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
@@ -47,7 +47,7 @@ def _for_students(address: str, wheel: str) -> bytes:
 
 
 def _wheel(info: str) -> bytes:
-    """Of the lab as it is installed, since there may be no source to build from."""
+    """A wheel of the lab as it is installed, since there may be no source to build one from."""
     paths = {f"mlr_core/{path.relative_to(_PACKAGE).as_posix()}": path for path in _PACKAGE.rglob("*")}
     for pattern in _BESIDE:
         paths |= {f"mlr_core/_app/{path.relative_to(_HOME).as_posix()}": path for path in _HOME.glob(pattern)}

@@ -22,7 +22,7 @@ class BuildError(Exception):
 def fetched(say: Callable[[str], None]) -> list[Path]:
     cache = user_cache_path("softmax-lab", ensure_exists=True)
     missing = [name for name in PINS if not _is_intact(cache / name)]
-    # Before any download, so that a missing client is heard of at once.
+    # All commands are prepared before any download, so that a missing npm is reported at once.
     commands = {name: _command(name) for name in missing}
     for number, (name, command) in enumerate(commands.items(), start=1):
         say(f"Fetching {number} of {len(commands)}: {name}")
@@ -32,7 +32,8 @@ def fetched(say: Callable[[str], None]) -> list[Path]:
                 raise BuildError(
                     f"{name} was not fetched. The first build needs the internet.\n{result.stderr[-600:]}"
                 )
-            if not _is_intact(file := Path(folder) / name):
+            file = Path(folder) / name
+            if not _is_intact(file):
                 raise BuildError(
                     f"{name} is not the file that was pinned, and is not used. Check your package mirror."
                 )
@@ -44,7 +45,7 @@ def cached(name: str, make: Callable[[], bytes]) -> bytes:
     """A file that is slow to make. Its name must change whenever its content would."""
     file = user_cache_path("softmax-lab", ensure_exists=True) / name
     if not file.is_file():
-        # Another build may be looking, and must not find half of it.
+        # The file is written under another name first, so that another build never finds half of it.
         with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
             draft.write(make())
         Path(draft.name).replace(file)
@@ -57,8 +58,11 @@ def _is_intact(file: Path) -> bool:
 
 def _command(name: str) -> list[str]:
     if name.endswith(".tgz"):
-        if not (npm := shutil.which("npm")):
+        npm = shutil.which("npm")
+        if not npm:
             raise BuildError("Building needs npm, which comes with Node.js. Install Node.js, and try again.")
-        return [npm, "pack", "--ignore-scripts", "@".join(name.removesuffix(".tgz").rsplit("-", 1))]
+        package, version = name.removesuffix(".tgz").rsplit("-", 1)
+        return [npm, "pack", "--ignore-scripts", f"{package}@{version}"]
+    project, version = name.split("-")[:2]
     pip = [sys.executable, "-m", "pip"]
-    return [*pip, "download", "--no-deps", *_FOR_THE_BROWSER, "==".join(name.split("-")[:2])]
+    return [*pip, "download", "--no-deps", *_FOR_THE_BROWSER, f"{project}=={version}"]

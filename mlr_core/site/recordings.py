@@ -6,8 +6,9 @@ from typing import Any
 
 from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.settings.experiment import MOVED, PAGES
+from mlr_core.lab.settings.links import PAGE_OF_TAB
 from mlr_core.screens.screen import tabs_of
-from mlr_core.site.host import PAGE_OF_TAB, Site
+from mlr_core.site.host import Site
 
 Rows = list[tuple[Lesson, ...]]
 
@@ -29,15 +30,14 @@ def with_distinct_ids(own: Sequence[Lesson], built_in: Sequence[Lesson], say: Ca
 
 
 def first_screens(rows: Rows, say: Callable[[str], None]) -> dict[str, str]:
-    """By the names that web/recordings.js gives them."""
+    """The messages of every tab and beat, under the names that web/recordings.js asks for."""
     screens = {
         f"{page}.{tab}": recorded(f"page={page}&tab={tab}", rows) for page in PAGES for tab in tabs_of(page)
     }
     for lesson in (lesson for row in rows for lesson in row):
         for beat in range(1, len(lesson.beats) + 1):
-            messages = screens[f"lesson.{lesson.id}.{beat}"] = recorded(
-                f"lesson={lesson.id}&beat={beat}", rows
-            )
+            messages = recorded(f"lesson={lesson.id}&beat={beat}", rows)
+            screens[f"lesson.{lesson.id}.{beat}"] = messages
             if "sl-error" in messages:
                 say(f"Beat {beat} of “{lesson.title}” shows a refusal here. Give it less work.")
     return screens

@@ -24,7 +24,7 @@ class _LacksSolver(BaseException):
 
 
 def start(lessons: str, browser: Any) -> Callable[[str], bool]:
-    """Returns a function of events, which gives False if it must be called again with the solver."""
+    """Return the function that handles events. It gives False if it must be called again with the solver."""
 
     def maximise(gain: Floats, constraints: Floats) -> Floats | None:
         if not browser.hasSolver():

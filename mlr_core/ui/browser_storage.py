@@ -30,9 +30,11 @@ def keep() -> None:
     """Take what the browser has stored, and give it what it should keep."""
     visitor = session.visitor()
     state = st.session_state
-    # The script runs only when its data change, and Streamlit clears the query at any click on the menu.
+    # Streamlit clears the query at any click on the menu, and runs the script only when its data change.
+    # This counter changes them on every rerun, so that the script puts the query back.
     state.runs = state.get("runs", 0) + 1
-    # Not a plain entry: the tab repeats itself, and each message ends this rerun at its next use of one.
+    # The flag is an Event, so that setting it does not touch `session_state`. The tab repeats its message,
+    # and each repeat would end this rerun at its next use of `session_state`.
     restored = state.setdefault("restored", threading.Event())
     status = {"session": session.token(), "restored": restored.is_set()}
     data = {
@@ -94,7 +96,7 @@ def _restore(visitor: Visitor, stored: dict[str, Any]) -> None:
 
 
 def _send(part: str, text: str, facts: dict[str, Any], on_refusal: Callable[[], object]) -> None:
-    """The text goes once, and again if the tab says that it lacks it."""
+    """Send a part to the browser. Its text goes only once, and again if the tab says that it lacks it."""
     sent = st.session_state.setdefault("sent_parts", {})
     digest = str(hash(text))
     data = facts | {"part": part, "digest": digest, "text": None if sent.get(part) == digest else text}

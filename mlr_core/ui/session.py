@@ -17,8 +17,8 @@ def visitor() -> Visitor:
 def event_lock() -> AbstractContextManager[object]:
     """Held while a message from the browser is acted on.
 
-    A new rerun starts while the last is still running. It waits for this, or an upload that the last
-    one is reading would change the data under a page that is half drawn.
+    A new rerun can start while the last is still running. It waits for this lock, because an upload that
+    the last rerun is reading would otherwise change the data under a page that is half drawn.
     """
     lock: AbstractContextManager[object] = st.session_state.setdefault("event_lock", threading.RLock())
     return lock

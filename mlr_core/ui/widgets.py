@@ -30,7 +30,7 @@ class _Widget:
     holds_text: bool
 
     def pass_on(self) -> None:
-        """Whatever the browser has sent, once."""
+        """Call `on_change` if the browser has sent a value that has not been passed on yet."""
         sent = st.session_state.get(self.key, self.value)
         if sent != self.value:
             self.value = sent
@@ -44,12 +44,12 @@ def _widgets() -> dict[str, _Widget]:
 
 
 def forget() -> None:
-    """A new page has new widgets."""
+    """Drop all widgets, so that a newly opened page starts with fresh ones."""
     st.session_state.widgets = {}
 
 
 def _take_text() -> None:
-    """A click brings typed text along, and Streamlit calls back for the two in either order."""
+    """Pass on typed text before a click is acted on. Streamlit calls back for the two in either order."""
     for widget in list(_widgets().values()):
         if widget.holds_text:
             widget.pass_on()
@@ -79,13 +79,14 @@ def _bind(
     widget = widgets[name]
     widget.on_change = on_change
 
-    def hear() -> None:
+    def on_widget_change() -> None:
         if widgets[name] is widget:
             act(widget.pass_on)
 
-    # A second click can cut short the rerun of the first, callback and all.
-    if draw(widget.first_value, key=widget.key, on_change=hear) != value and not is_new:
-        hear()
+    shown = draw(widget.first_value, key=widget.key, on_change=on_widget_change)
+    # A second click can interrupt the first click's rerun before its callback. The change is taken up here.
+    if shown != value and not is_new:
+        on_widget_change()
         st.rerun()
 
 
@@ -143,7 +144,7 @@ def _widget(control: Control, options: list[Any], value: Any, **common: Any) -> 
 
 
 def tabs(titles: Mapping[str, str], current: str) -> None:
-    """Only the row. The open tab's body is drawn below it."""
+    """Draw only the row of tabs. The open tab's body is drawn below it by the caller."""
     names = {title: name for name, title in titles.items()}
 
     def draw(first_value: str, **binding: Any) -> str:
@@ -171,7 +172,7 @@ def text_box(block: TextBox, **style: Any) -> None:
 def file_in(block: FileIn) -> None:
     """Hands the file over and empties itself, so that it never names a file that is not in use."""
 
-    def hear(file: Any) -> None:
+    def on_upload(file: Any) -> None:
         # A click just after an upload names the file again, when it has already been handed over.
         if isinstance(file, UploadedFile):
             try:
@@ -184,7 +185,7 @@ def file_in(block: FileIn) -> None:
             block.label, help=block.help or None, max_upload_size=block.max_megabytes, **binding
         )
 
-    _bind(block.key, None, hear, draw)
+    _bind(block.key, None, on_upload, draw)
 
 
 def fold(block: Fold) -> Any:
@@ -193,7 +194,8 @@ def fold(block: Fold) -> Any:
         return st.expander(
             block.label, block.is_open, key=f"fold_{block.label}_{block.is_open}", on_change="rerun"
         )
-    st.session_state.setdefault("menus", set()).add(key := f"menu_{block.label}")
+    key = f"menu_{block.label}"
+    st.session_state.setdefault("menus", set()).add(key)
     return st.popover(block.label, key=key, on_change="rerun", help=block.help or None, type=block.weight)
 
 

@@ -7,11 +7,12 @@ export class Dock {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
-    [this.chooser, this.sections] = root.children;
+    this.chooser = root.children[0];
+    this.sections = root.children[1];
     /** The group that the visitor has asked for, or null for none. @type {string | null | undefined} */
     this.wanted = undefined;
     this.isInLesson = false;
-    // On a phone, what a tap opens would be below the screen's edge.
+    // On a phone a fold would open below the screen's edge, so it is scrolled into view.
     root.addEventListener("click", ({ target }) => {
       const opened = target.matches("summary, .ask") && target.parentNode;
       if (opened && this.chooser.offsetParent) setTimeout(() => opened.scrollIntoView({ block: "start" }));
@@ -26,7 +27,7 @@ export class Dock {
   /** @param {any[]} specs @param {any} page @param {boolean} isInLesson */
   show(specs, page, isInLesson) {
     this.root.hidden = !specs.length;
-    // A lesson's words need the room, until the controls are asked for.
+    // A lesson's text needs the room, so the controls are put away until the visitor asks for them.
     if (isInLesson !== this.isInLesson) this.wanted = isInLesson ? null : undefined;
     this.isInLesson = isInLesson;
     drawInto(this.sections, specs, page);
@@ -53,10 +54,9 @@ export class Dock {
     this.chosen = chosen;
     this.root.classList.toggle("shut", !chosen);
     groups.forEach((group, at) => {
-      this.chooser.children[at].setAttribute(
-        "aria-pressed",
-        group.classList.toggle("chosen", group === chosen),
-      );
+      const isChosen = group === chosen;
+      group.classList.toggle("chosen", isChosen);
+      this.chooser.children[at].setAttribute("aria-pressed", isChosen);
     });
     // Only a phone shows the chooser. There it stands in for a fold's own heading.
     if (chosen && this.chooser.offsetParent) chosen.open = true;

@@ -13,7 +13,7 @@ export function missing(path) {
   return `The file ${path} could not be loaded. Check the connection, and reload. If that does not help, the site's owner should publish its whole folder again.`;
 }
 
-/** By a script element, because a page on a disk may fetch nothing. @param {string} path */
+/** Uses a script element, because a page opened from a disk may not call `fetch`. @param {string} path */
 export function loadScript(path) {
   const load = (onload, reject) => {
     const onerror = () => {
@@ -26,7 +26,10 @@ export function loadScript(path) {
   return scripts.get(path);
 }
 
-/** One byte past the limit is enough for Python to refuse it. @param {File} file @param {number} megabytes @returns {Promise<string>} */
+/**
+ * Reads at most one byte past the limit, which is enough for Python to refuse a file as too large.
+ * @param {File} file @param {number} megabytes @returns {Promise<string>}
+ */
 export function inBase64(file, megabytes) {
   return new Promise((resolve, reject) => {
     const reader = new FileReader();

@@ -4,11 +4,11 @@ const FAMILY = `softmax-lab ${registration.scope} `;
 const STORE = FAMILY + BUILD.version;
 const TYPES = { js: "text/javascript", wasm: "application/wasm", html: "text/html; charset=utf-8" };
 // Milliseconds that the host has to send the page, before the stored one is shown.
-const PATIENCE = 4000;
+const HOST_TIMEOUT = 4000;
 
 /**
- * A whole answer of our own making: a browser takes no page that was redirected, and no script whose
- * type the host has got wrong. Some hosts answer for a missing file with a page.
+ * Fetches a file and wraps it in a new response. A browser refuses a page that was redirected, and a script
+ * whose type the host has got wrong. Some hosts send a page for a missing file, so that counts as missing.
  * @param {string} address @param {string} ending @returns {Promise<Response>}
  */
 async function fetched(address, ending) {
@@ -19,7 +19,11 @@ async function fetched(address, ending) {
   return new Response(await answer.blob(), { headers });
 }
 
-/** A file in a folder is named after its content, so an earlier build's copy will do. @param {string} file */
+/**
+ * The stored copy of a file, fetched first if there is none. The build's folders are named after their
+ * content, so for a file in a folder an earlier build's copy will do.
+ * @param {string} file
+ */
 async function stored(file) {
   const cache = await caches.open(STORE);
   const own = await cache.match(file);
@@ -36,9 +40,12 @@ async function takeOver() {
   await clients.claim();
 }
 
-/** From the host if that answers soon, so that a rebuilt site shows at once. @param {string} address */
+/**
+ * The page from the host if it answers soon, so that a rebuilt site shows at once. Otherwise the stored one.
+ * @param {string} address
+ */
 async function index(address) {
-  const tooLate = new Promise((resolve) => setTimeout(resolve, PATIENCE));
+  const tooLate = new Promise((resolve) => setTimeout(resolve, HOST_TIMEOUT));
   const fresh = await Promise.race([fetched(address, "html").catch(() => null), tooLate]);
   return fresh ?? stored("index.html");
 }

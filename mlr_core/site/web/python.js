@@ -1,7 +1,8 @@
 // The page's end of the worker. Events that come while it is busy go together in the next request.
 
-// Milliseconds before a screen is given up for a newer one. A quick one is drawn, so it follows a slider.
-const PATIENCE = 300;
+// Milliseconds before a screen is abandoned for a newer one. A quicker screen is always drawn, so that the
+// picture follows a slider.
+const CANCEL_DELAY = 300;
 
 /** Resolves once the site is stored for offline use, or cannot be. Python then loads from that store. */
 async function keepOffline() {
@@ -37,7 +38,7 @@ export class Python {
     this.worker.postMessage({ runtime: new URL(`${runtime}/`, location.href).href });
   }
 
-  /** What offline use may need, and the start does not. @param {{runtime: string}} folders */
+  /** Fetches the files that offline use may need but the start does not. @param {{runtime: string}} folders */
   storeTheRest({ runtime }) {
     if (!navigator.serviceWorker?.controller) return;
     const later = ["highs.js", "highs.wasm", "temml.min.js", "qrcode.js"].map((name) => `${runtime}/${name}`);
@@ -48,7 +49,7 @@ export class Python {
     Promise.allSettled(asked).then(() => document.body.setAttribute("data-stored", ""));
   }
 
-  /** Only the last of several links matters. @param {string} query */
+  /** Opens a link, dropping any earlier link that is still waiting. @param {string} query */
   follow(query) {
     this.waiting = this.waiting.filter(([name]) => name !== "follow");
     this.tell("follow", query);
@@ -58,7 +59,7 @@ export class Python {
   tell(...event) {
     this.waiting.push(event);
     const { ticket, askedAt } = this;
-    setTimeout(() => URL.revokeObjectURL(ticket), askedAt + PATIENCE - performance.now());
+    setTimeout(() => URL.revokeObjectURL(ticket), askedAt + CANCEL_DELAY - performance.now());
     this.flush();
   }
 

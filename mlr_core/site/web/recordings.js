@@ -5,7 +5,10 @@ import { facts, loadScript } from "./files.js";
 const loaded = new Map();
 window.softmaxLabRecorded = (name, message) => loaded.set(name, message);
 
-/** As `Site.on_follow` chooses it. @param {URLSearchParams} query @returns {string} */
+/**
+ * The name of the recording for a link. It must choose the same screen as `Site.on_follow` in host.py.
+ * @param {URLSearchParams} query @returns {string}
+ */
 function nameFor(query) {
   const page = query.get("page");
   const tab = query.get("tab");

@@ -1,4 +1,4 @@
-// `training/diagnosis/linear_program.py`'s linear program, put to the solver that scipy uses.
+// Solves the linear program of `training/diagnosis/linear_program.py` with HiGHS, the solver that scipy uses.
 
 /** @param {any} highs @param {number[]} gain @param {number[][]} constraints @returns {number[]} empty if it fails */
 export function maximise(highs, gain, constraints) {

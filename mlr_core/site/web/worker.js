@@ -2,15 +2,17 @@
 
 import { maximise } from "./simplex.js";
 
-// Milliseconds of work before the first look at whether it is still wanted, and between later ones.
-const PATIENCE = 300;
-const LOOK = 100;
+// Milliseconds of work before the first check of whether the page still wants it.
+const FIRST_CHECK_DELAY = 300;
+// Milliseconds between later checks.
+const CHECK_INTERVAL = 100;
 const PACKAGES = "/packages";
 
 const send = (message) => postMessage(JSON.stringify(message));
 
+// The address of the blob that stands for the current request. See `isWanted`.
 let ticket = "";
-let due = 0;
+let nextCheckAt = 0;
 
 /**
  * A busy worker hears no message, and shared memory needs headers that a static host does not send.
@@ -18,8 +20,8 @@ let due = 0;
  * @param {string} task @param {number} share
  */
 function isWanted(task, share) {
-  if (performance.now() < due) return true;
-  due = performance.now() + LOOK;
+  if (performance.now() < nextCheckAt) return true;
+  nextCheckAt = performance.now() + CHECK_INTERVAL;
   send({ progress: `${task}… ${Math.round(100 * share)}%` });
   try {
     const request = new XMLHttpRequest();
@@ -31,7 +33,7 @@ function isWanted(task, share) {
   }
 }
 
-/** @param {string | URL} address @returns {string} from the site's folder on */
+/** @param {string | URL} address @returns {string} the file's path within the site's folder */
 function pathOf(address) {
   return new URL(address, location.href).pathname.split("/").slice(-2).join("/");
 }
@@ -42,7 +44,8 @@ function reportMissing(address) {
   return Object.assign(new Error(`${address} is missing`), { isReported: true });
 }
 
-// Without its wasm file, or that file's right type, Pyodide only logs a warning and never answers.
+// If its wasm file is missing or has the wrong type, Pyodide only logs a warning and never answers. So
+// `fetch` is wrapped to report the first case and to correct the second.
 const fetchAsItIs = fetch;
 self.fetch = async (address, options) => {
   const answer = await fetchAsItIs(address, options).catch(() => null);
@@ -106,7 +109,9 @@ async function start(runtime) {
   });
   return async (events) => {
     if (handle(events)) return;
-    highs = await (await importModule(`${runtime}highs.js`)).default();
+    // Python has stopped for lack of the solver. Once that has loaded, it goes on with no new events.
+    const { default: loadHighs } = await importModule(`${runtime}highs.js`);
+    highs = await loadHighs();
     handle("[]");
   };
 }
@@ -117,7 +122,7 @@ addEventListener("message", async ({ data }) => {
     handler ??= start(data.runtime);
     const handle = await handler;
     ticket = data.ticket;
-    due = performance.now() + PATIENCE;
+    nextCheckAt = performance.now() + FIRST_CHECK_DELAY;
     if (data.events) await handle(data.events);
     send({ done: true });
   } catch (error) {

@@ -58,7 +58,7 @@ window.softmaxLabTab ??= {
  * @property {string} [query]
  * @property {Record<string, string>} digests of each part, as it was last stored
  * @property {string[][]} embedding
- * @property {string} [session] the one that has all that this tab has stored
+ * @property {string} [session] the id of the server's session that has received all that this tab has stored
  * @property {(name: string, value: any) => void} [send]
  * @property {MutationObserver} [watcher]
  * @property {{id: number, lasting: any}} [change] another tab's change, until the server has heard of it
@@ -100,7 +100,10 @@ function keepPart({ part, digest, text, isLasting, session, restored }, send) {
   if (!isKept) send("refused", true);
 }
 
-/** Left to itself, Streamlit would spend the next click on finding out that the session has gone. */
+/**
+ * Sends the stored state as soon as the connection is back. Otherwise Streamlit would spend the next click
+ * on finding out that the session has gone.
+ */
 function watchConnection() {
   const app = document.querySelector("[data-test-connection-state]");
   // Streamlit does not promise this attribute.
@@ -130,7 +133,7 @@ export default function ({ data, setTriggerValue }) {
     if (data.waiting || isWorthSending(kept)) return tab.send("stored", kept);
   }
   store.markAwaited(false);
-  // A message is lost if a click cuts its rerun short.
+  // Another tab's change is sent until the server confirms it, because a click can cut its rerun short.
   if (tab.change && tab.change.id !== data.heard) tab.send("changed", tab.change);
   else tab.change = undefined;
   tab.session = data.session;

@@ -18,7 +18,7 @@ export function listen(belongsToControl) {
     const isBelow = getComputedStyle(document.documentElement).getPropertyValue("--sl-bottom-panel");
     if (isBelow && event.target.closest("[data-testid=stMain]")) event.stopPropagation();
   });
-  // What becomes of a table is said at the top of the page.
+  // The result of an upload is reported at the top of the page, so the page scrolls there.
   const toTop = ({ target }) => {
     if (target.closest?.("[class*=st-key-table_file]"))
       document.querySelector("[data-testid=stMain]")?.scrollTo(0, 0);

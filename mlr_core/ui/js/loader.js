@@ -4,7 +4,10 @@ import { remove, update } from "./bridge.js";
 import { listen } from "./clicker.js";
 import { belongsToControl } from "./page/keys.js";
 
-/** Unless the page has the element already. @param {string} id @param {string} tag @param {Record<string, string>} source */
+/**
+ * Adds a script or a stylesheet, unless the page has it already, and resolves once it has loaded.
+ * @param {string} id @param {string} tag @param {Record<string, string>} source
+ */
 function load(id, tag, source) {
   const node =
     document.getElementById(id) ??

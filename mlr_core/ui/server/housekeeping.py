@@ -17,7 +17,7 @@ _TIDY_SECONDS = 10
 async def housekeeping(_: object) -> AsyncIterator[None]:
     # Arrow's own pool would keep the memory of every table that pandas has let go of.
     os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
-    # The server's own thread waits this long for Python's lock at every read and write.
+    # The server's own thread waits this long for Python's lock at every read and write, so it is kept short.
     sys.setswitchinterval(0.001)
     threading.Thread(target=_warm_up, daemon=True).start()
     tidying = asyncio.create_task(_keep_tidy())
@@ -27,7 +27,7 @@ async def housekeeping(_: object) -> AsyncIterator[None]:
 
 def _warm_up() -> None:
     """The first picture is computed while the browser is still loading Streamlit's own page."""
-    # Nearly all objects so far are code, which every full collection would go through again.
+    # Nearly all objects so far are code. Freezing them spares every full collection from visiting them.
     gc.freeze()
     importlib.import_module("mlr_core.ui.shell")
     from mlr_core.lab.visitor import Visitor
@@ -35,7 +35,8 @@ def _warm_up() -> None:
     from mlr_core.ui.server.scheduler import queued
 
     queued(lambda: list(screen_for(Visitor()).body()))()
-    # A table on screen needs pandas, which takes a second. Better soon after the start than in a full class.
+    # A table on screen needs pandas, whose import takes a second. It is imported soon after the start, so
+    # that a full class does not wait for it later.
     time.sleep(_TIDY_SECONDS)
     importlib.import_module("pandas")
     gc.freeze()

@@ -1,4 +1,4 @@
-"""Every use of a name that Streamlit does not promise. If one goes, only its own feature is lost."""
+"""Every use of Streamlit's private names. If one disappears, only the feature that uses it is lost."""
 
 import logging
 from collections.abc import Callable
@@ -54,7 +54,7 @@ def free_upload(file: Any) -> None:
 
 @_optional
 def config_files() -> list[Path]:
-    """The places where Streamlit looks, the one that counts most last."""
+    """The files in which Streamlit looks for settings, from the lowest priority to the highest."""
     from streamlit import config
 
     return [Path(name) for name in config.get_config_files("config.toml")]

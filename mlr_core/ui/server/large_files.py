@@ -16,9 +16,9 @@ from mlr_core.ui.server import memory
 from mlr_core.ui.server.scheduler import PROGRESS_INTERVAL, SPARE_CORES
 from mlr_core.ui.server.subprocess_job import SubprocessJob
 
-# A smaller file is read sooner than a process starts.
+# Files of this size or more get a process. A smaller file is read in less time than a process takes to start.
 LARGE_BYTES = 500_000
-# A table's bytes, its cells and its numbers, as a multiple of the file.
+# Reading a table takes this many times the file's size in memory, for its bytes, cells and numbers.
 _GROWTH = 6
 # A compressed file counts as this many times its size.
 _COMPRESSION = 5
@@ -34,14 +34,14 @@ class _Request:
     began: float = field(default_factory=time.monotonic)
 
 
-# Streamlit releases this when the tab closes or loses its connection.
+# Streamlit releases the job, which stops its process, when the tab closes or loses its connection.
 @st.cache_resource(scope="session", on_release=SubprocessJob.drop, show_spinner=False)
 def _job(began: float, _work: Callable[[], Any]) -> SubprocessJob[Any]:
     return SubprocessJob(_work, _readers)
 
 
 def read(name: str, size: int, work: Callable[[], Any], then: Callable[[Any], None]) -> None:
-    """`then(work())`: now for a small file, or else when `finish` has waited for it."""
+    """Call `then(work())`: at once for a small file, and for a large one when `finish` has waited for it."""
     _drop()
     if name.lower().endswith((".gz", ".bz2", ".xz", ".zip", ".parquet")):
         size *= _COMPRESSION
@@ -66,7 +66,7 @@ def is_under_way() -> bool:
 
 
 def finish() -> None:
-    """Say how far the reading is until it is done. A click ends this rerun, and the next one waits on."""
+    """Show progress until the file is read. If a click ends this rerun, the next rerun goes on waiting."""
     request: _Request = st.session_state.large_file
     job = _job(request.began, request.work)
     with st.container(key="reading", horizontal=True, vertical_alignment="center", wrap=False):

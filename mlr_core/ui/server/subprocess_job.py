@@ -30,7 +30,7 @@ class SubprocessJob(Generic[Result]):
             self._process.kill()
 
     def _run(self, work: Callable[[], Result]) -> Result:
-        # -P and this process's path, so that it imports the very same package.
+        # With -P and this process's search path, the child imports the very same package.
         command = [sys.executable, "-P", "-m", __name__]
         path = {"PYTHONPATH": os.pathsep.join(sys.path)}
         with subprocess.Popen(
@@ -59,7 +59,8 @@ def _serve() -> None:
     with suppress(AttributeError):
         os.nice(10)
     try:
-        outcome = pickle.load(sys.stdin.buffer)()
+        work = pickle.load(sys.stdin.buffer)
+        outcome = work()
     except Exception as error:
         outcome = error
     # From this protocol on, read-only arrays arrive read-only.
