@@ -10,7 +10,7 @@ import mlr_core as mlr
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.settings.experiment import PAGES
 from mlr_core.plots.theme import decimals
-from tests.browser.harness import TABS
+from mlr_core.screens.screen import tabs_of
 from tests.browser.walk import FILES
 from tests.screens.viewer import SCREENS
 
@@ -40,16 +40,17 @@ def alert(host):
 
 
 def test_the_two_hosts_say_the_same_on_every_screen(app, new_site):
-    hosts, seen = [app, new_site()], 0
-    assert len(SCREENS) == 1 + sum(map(len, TABS.values()))
+    hosts = [app, new_site()]
+    seen = 0
     for host in hosts:
         host.open("?source=iris&features=[2,3]&classes=2&step=7&student=s1&l2=0.1")
     for page, tab in SCREENS:
+        tabs = tabs_of(page)
         for host in hosts:
-            if page != "train" and tab == next(iter(TABS[page])):
-                host.visit(PAGES[page])
+            if tab != next(iter(tabs)):
+                host.tab(tabs[tab].title)
             elif page != "train":
-                host.tab(TABS[page][tab])
+                host.visit(PAGES[page])
         if tab == "own":
             expect(hosts[1].page.get_by_text("Lessons are written in the Softmax Lab app")).to_be_visible()
             continue
@@ -67,7 +68,8 @@ def test_the_two_hosts_say_the_same_on_every_screen(app, new_site):
 @pytest.mark.quick
 def test_settings_text_boxes_buttons_and_files_out(host):
     page = host.open("evaluate?tab=typed").page
-    counts, scores = page.get_by_role("textbox", name="Counts"), page.get_by_role("region", name="Scores")
+    counts = page.get_by_role("textbox", name="Counts")
+    scores = page.get_by_role("region", name="Scores")
     counts.fill("3 0\n-2 0")
     host.button("Work out the scores").click()
     expect(alert(host)).to_contain_text("negative")

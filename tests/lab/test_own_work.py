@@ -35,7 +35,8 @@ def bring(visitor, name, content, expected="table"):
 def test_a_replaced_table_comes_back_with_its_choices():
     visitor = bring(Visitor(Experiment(rate=1, l2=1)), "trees.csv", TREES)
     adopt_upload(visitor, visitor.own.upload.changed(features=[2, 0]))
-    good, wrong = visitor.lab.data, b"step,loss,kind\n1,0.5,a\n2,0.25,b\n"
+    good = visitor.lab.data
+    wrong = b"step,loss,kind\n1,0.5,a\n2,0.25,b\n"
     bring(bring(visitor, "history.csv", wrong), "other.csv", b"a,kind\n1.5,x\n2.5,y\n")
     assert [table.name for table in visitor.own.earlier_tables] == ["history.csv", "trees.csv"]
     bring_back(visitor, visitor.own.earlier_tables[1])

@@ -1,9 +1,11 @@
-"""Two fits that differ have names that say how."""
+"""A pinned fit: how it is named beside the present one, and when it is dropped."""
 
 import pytest
 
 from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.files import open_file, receive
 from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.train.pinned import comparison
 
 ZEROS = [[0, 0, 0]] * 3
@@ -36,6 +38,17 @@ ZEROS = [[0, 0, 0]] * 3
 def test_each_fit_is_named_by_what_differs(before, changes, pinned, now):
     first = Experiment(steps=10, **before)
     lab = Lab(first.changed(**Lab(first).pinning(), **changes))
-    panel, series = comparison(lab, lab.pinned)
+    _, panel, series = comparison(lab)
     assert panel["choices"][0]["rows"][1][0] == f"Pinned: {pinned}"
     assert series.frames(0)["now"]["values"][0][0] == f"Now: {now}"
+
+
+def test_a_new_table_unpins():
+    visitor = Visitor()
+    table = b"a,b,class\n1,2,x\n2,1,y\n0,3,x\n3,3,y\n"
+    receive(visitor, open_file("one", table))
+    visitor.change(**visitor.lab.pinning())
+    receive(visitor, open_file("broken", b"nothing"))
+    assert visitor.experiment.pinned
+    receive(visitor, open_file("two", table))
+    assert not visitor.experiment.pinned

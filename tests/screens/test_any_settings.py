@@ -75,13 +75,23 @@ CHOICES = {
 
 def awkward_data(rng):
     X = rng.normal(size=(24, 2))
-    X = [X, X * 0 + 0.1, X * [1, 0], X[:, [0, 0]], X + 1e5, X * [1e-9, 1e9], X.round(), X * 1e29, X * 1e-200][
-        rng.integers(9)
+    kinds = [
+        X,
+        X * 0 + 0.1,
+        X * [1, 0],
+        X[:, [0, 0]],
+        X + 1e5,
+        X * [1e-9, 1e9],
+        X.round(),
+        X * 1e29,
+        X * 1e-200,
     ]
+    X = kinds[rng.integers(len(kinds))]
     labels = rng.integers(rng.choice([2, 3, 12]), size=24)
     labels[0] = 99
     rows = rng.choice([2, 24, 24])
-    X = X[:rows, [[0, 1], [0, 1], [0], [0, 1, 1, 0, 1]][rng.integers(4)]]
+    columns = [[0, 1], [0, 1], [0], [0, 1, 1, 0, 1]][rng.integers(4)]
+    X = X[:rows, columns]
     counts = [None, None, rng.integers(1, 10**6, size=rows)][rng.integers(3)]
     return mlr.Dataset(X, labels[:rows], ["x"] * X.shape[1], counts=counts)
 

@@ -25,10 +25,12 @@ def another_value(setting, rng):
 
 @pytest.mark.parametrize(("page", "tab"), SCREENS)
 def test_every_setting_takes_what_it_offers_and_then_shows_it(page, tab):
-    viewer, rng = Viewer(page, f"{SMALL}&tab={tab}"), random.Random(0)
+    viewer = Viewer(page, f"{SMALL}&tab={tab}")
+    rng = random.Random(0)
     start = viewer.visitor.experiment
     for setting in viewer.all(Setting):
-        viewer.visitor.experiment, value = start, another_value(setting, rng)
+        viewer.visitor.experiment = start
+        value = another_value(setting, rng)
         viewer._do(setting.on_change, value)
         assert not viewer.errors, setting.key
         assert [own.value for own in viewer.all(Setting) if own.key == setting.key] == [value], setting.key
@@ -40,7 +42,8 @@ def key_of(block):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_a_random_walk_meets_no_fault_and_no_two_blocks_with_one_key(seed):
-    viewer, rng = Viewer("train", SMALL), random.Random(seed)
+    viewer = Viewer("train", SMALL)
+    rng = random.Random(seed)
     for _ in range(120):
         if rng.random() < 0.15:
             viewer.visit(*rng.choice(SCREENS))

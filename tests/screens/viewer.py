@@ -195,7 +195,8 @@ class Viewer:
                 json.loads(content, object_hook=_array)
                 texts.append(re.sub(r'"bdata":"[^"]*"', "", content))
             texts.append(player.late_message() if player.late_message else "")
+        assert any(isinstance(block, Player | Table | Formula | Text) for block in self.body), "an empty body"
+        # Overflow shows NaN on purpose.
         if self.screen.tab != "overflow":
-            assert self.all(Player) or self.errors or any(text.role == "info" for text in self.all(Text))
             assert not re.search(r"(?i)\bnan\b", " ".join(texts)), self.visitor.experiment
         return " ".join(texts)

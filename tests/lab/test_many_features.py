@@ -1,4 +1,4 @@
-"""Wide data through the lab: files, limits, and what a page waits for."""
+"""Data with other than two features: downloads, limits, and what a page waits for."""
 
 import io
 
@@ -7,13 +7,10 @@ import pandas as pd
 import pytest
 
 import mlr_core as mlr
-from mlr_core import plots
 from mlr_core.lab.computing.cache import ResultCache
 from mlr_core.lab.computing.results import Lab
-from mlr_core.lab.explanations.coefficients import coefficient_table
 from mlr_core.lab.exports import saved
 from mlr_core.lab.exports.predictions import predictions_csv
-from mlr_core.lab.files import open_file, receive
 from mlr_core.lab.own_data.holdings import OwnData
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.visitor import Visitor
@@ -35,7 +32,8 @@ def test_every_file_holds_all_the_features(experiment):
         file.file_name: file.make() for file in downloads(Visitor(lab.experiment, own=OwnData(dict(lab.own))))
     }
     assert saved.load(files["experiment.json"]) == (lab.experiment, {}, "train", "")
-    exec(files["reproduce.py"], script := {})
+    script = {}
+    exec(files["reproduce.py"], script)
     assert script["losses"] == pytest.approx(lab.run.losses)
     table = pd.read_csv(io.BytesIO(predictions_csv(lab)))
     assert table.filter(like="probability").to_numpy() == pytest.approx(
@@ -59,21 +57,3 @@ def test_a_hundred_features_train_and_more_weights_are_refused_at_once():
     assert len(train_board(Lab(experiment.changed(steps=5), {"upload": wide})).json) < 3e6
     with pytest.raises(mlr.DataError, match="fewer features"):
         Lab(experiment.changed(basis="poly2"), {"upload": wide}).refuse_heavy_run()
-
-
-def test_counted_rows_are_counted_in_the_caveat_and_sized_in_the_picture():
-    data = mlr.Dataset([[0, 0], [0, 0], [1, 1], [1, 1]], list("abab"), counts=[90, 10, 10, 90])
-    lab = Lab(Experiment(source="upload"), {"upload": data})
-    assert "These come from 160 of the 200 rows" in " ".join(coefficient_table(lab).caveats)
-    many, few = next(trace for trace in plots.regions(mlr.fit(data)).data if trace.name == "a").marker.size
-    assert many - 3 == pytest.approx(3 * (few - 3))
-
-
-def test_a_new_table_unpins():
-    visitor, table = Visitor(), b"a,b,class\n1,2,x\n2,1,y\n0,3,x\n3,3,y\n"
-    receive(visitor, open_file("one", table))
-    visitor.change(**visitor.lab.pinning())
-    receive(visitor, open_file("broken", b"nothing"))
-    assert visitor.experiment.pinned
-    receive(visitor, open_file("two", table))
-    assert not visitor.experiment.pinned

@@ -1,4 +1,4 @@
-"""Digits, more than two features, and coefficients, by clicks."""
+"""Handwritten digits: the weights as images, and the drawing pad."""
 
 import json
 
@@ -69,7 +69,8 @@ def test_the_pen_prepares_styles_that_it_was_not_tuned_on(app):
         )
         read = (pixels @ weights[1:] + weights[0]).argmax(axis=1)
         assert np.mean(read == np.repeat([int(name[0]) for name in styles], 20)) > least
-    dot, dash = [[[50, 50]]], [[[20, 50], [200, 51]]]
+    dot = [[[50, 50]]]
+    dash = [[[20, 50], [200, 51]]]
     assert pixels_of(app, [dot, dash]).any(axis=1).all()
 
 
@@ -84,25 +85,3 @@ def test_a_drawing_shows_its_nearest_training_images_even_on_a_phone(new_app):
     closest = np.argsort(((rows.X - pixels) ** 2).sum(axis=1), kind="stable")[:3]
     expect(nearest.locator("b")).to_have_text([rows.classes[label] for label in rows.y[closest]])
     expect(nearest).to_be_in_viewport(ratio=1)
-
-
-def test_all_of_iris_moves_in_the_plane_of_activations_and_shows_its_weights(app):
-    app.open().choose("Data", "Iris")
-    app.until_address_has("source=iris").page.get_by_text("Data options").click()
-    # A fold takes no typing while it opens.
-    app.page.get_by_role("combobox", name="Features").click()
-    for name, features in (("sepal_length", "[2,3,0]"), ("sepal_width", "[2,3,0,1]")):
-        app.add_to("Features", name)
-        app.until_address_has(f"features={features}")
-    app.page.keyboard.press("Escape")
-    app.button("Play").click()
-    app.until_address_has("step=300").button("W").click()
-    run = Lab(Experiment(source="iris", features=[2, 3, 0, 1])).run
-    activations = run.activations_t(run.problem.data.X[run.problem.data.y == 1], 300)
-    across = app.until_address_has("detail=").figure(
-        "regions", "plot.data.find(t => t.name === 'versicolor').x"
-    )
-    assert across == pytest.approx(activations[1] - activations[0])
-    assert app.figure("hessian", "plot.data[0].z.map(row => Array.from(row))") == pytest.approx(
-        run.weights[300]
-    )

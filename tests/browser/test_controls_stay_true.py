@@ -1,0 +1,36 @@
+"""After any clicks and uploads, each control shows the value that is in use."""
+
+from playwright.sync_api import expect
+
+from mlr_core.lab.settings.experiment import PAGES
+from tests.browser.walk import FILES, Walk
+
+
+def test_random_walk(app):
+    assert len(Walk(app, seed=0).go(35).seen) > 10
+
+
+def test_two_tables_through_every_page_and_a_reload(app):
+    walk = Walk(app.open(), 0)
+    for name, across in (("trees.csv", "width"), ("reordered.csv", "age")):
+        app.upload(FILES[name], name)
+        expect(app.view("regions").locator(".xtitle")).to_have_text(across)
+        for title in [*PAGES.values()][::-1]:
+            app.visit(title)
+            walk.check()
+    app.page.reload()
+    expect(app.page.get_by_role("combobox", name="Data", exact=True)).to_have_value(
+        "Your table: reordered.csv"
+    )
+    walk.check()
+
+
+def test_a_click_on_the_heels_of_an_upload_loses_neither(app):
+    walk = Walk(app.open("evaluate"), 0)
+    for name, rows in [("wide.csv", "Test"), ("sheets.xlsx", "Train")] * 2:
+        with app.page.expect_response("**/upload_file/**"):
+            app.upload(FILES[name], name)
+        app.page.get_by_role("radio", name=rows).dispatch_event("click")
+        app.expect_chosen("Data", f"Your table: {name}")
+        expect(app.rest().page.get_by_role("radio", name=rows)).to_be_checked()
+        walk.check()
