@@ -68,8 +68,10 @@ _DRAG = """async (held) => {
     const marker = board.querySelector('[data-view=regions] .trace:not([class*=tracemoving]) .point');
     const { x, y, width, height } = marker.getBoundingClientRect();
     const pointer = (kind, by) => marker.dispatchEvent(new PointerEvent(kind,
-        { bubbles: true, isPrimary: true, clientX: x + width / 2 - by, clientY: y + height / 2 }));
+        { bubbles: true, isPrimary: true, buttons: 1,
+            clientX: x + width / 2 - by, clientY: y + height / 2 }));
     const first = slider?.valueAsNumber;
+    const stopsPerPixel = slider?.max / slider?.clientWidth;
     if (held === 'point') pointer('pointerdown', 0);
     let [frames, results, last] = [0, 0, shown()];
     const start = await frame();
@@ -77,7 +79,7 @@ _DRAG = """async (held) => {
         const pixels = 4 + 2 * Math.abs(frames % 60 - 30);
         if (held === 'point') pointer('pointermove', pixels);
         else {
-            slider.value = first + (pixels - 30) * slider.max / slider.clientWidth;
+            slider.value = first + (pixels - 30) * stopsPerPixel;
             slider.dispatchEvent(new Event('input'));
         }
         frames++;
@@ -125,9 +127,8 @@ def drags(app: App) -> None:
     for name, (query, held) in _DRAGS.items():
         results = app.open(f"?step=20{query}").page.evaluate(_DRAG, held)
         app.rest()
-        print(
-            f"{type(app).__name__}, {name}: {results:.1f} results a second, {results / display:.2f} of the display"
-        )
+        share = f"{results / display:.2f} of the display"
+        print(f"{type(app).__name__}, {name}: {results:.1f} results a second, {share}")
 
 
 def lap(app: App, slider: str, changed: str) -> float:

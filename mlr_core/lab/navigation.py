@@ -22,6 +22,8 @@ class Navigation:
     before_solution: Experiment | None = None
     # True while the screen asks whether the student's work should really be forgotten.
     is_confirming_forget: bool = False
+    # True while a slider or a handle is held. A screen then leaves out what is slow and can wait.
+    is_dragging: bool = False
 
     def go_to_stored_page(self, page: Page, tab: str) -> None:
         """A link or a file may name the page that its tab was on in an earlier version."""

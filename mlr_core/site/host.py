@@ -143,6 +143,9 @@ class Site(Host):
             )
         visitor.navigation.go_to_stored_page(page or "train", tab)
 
+    def on_dragging(self, is_held: bool) -> None:
+        self.visitor.navigation.is_dragging = is_held
+
     def on_page(self, page: Page) -> None:
         self.visitor.navigation.destination = page
 

@@ -113,5 +113,6 @@ def _relay(key: str, event: str, listener: Callable[[Any], None]) -> bool:
             return False
         st.session_state[heard] = message
         st.session_state.latest_heard = max(st.session_state.get("latest_heard", 0), message["serial"])
+        session.visitor().navigation.is_dragging = message["isHeld"]
         screen.act(session.visitor(), listener, message["value"])
         return True

@@ -12,6 +12,9 @@ from pathlib import Path
 from playwright.sync_api import Error as PlaywrightError
 from playwright.sync_api import expect, sync_playwright
 
+from mlr_core.lab.settings.experiment import PAGES
+from mlr_core.screens.screen import tabs_of
+
 ROOT = Path(__file__).parents[2]
 # The headless shell starts a page sooner, having no window to build.
 _BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"]
@@ -23,35 +26,7 @@ SHORT_LIVED = [
 ]
 WINDOW = {"width": 1366, "height": 768}
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
-TABS = {
-    "data": {"gallery": "Gallery", "table": "Table", "columns": "Pairs of columns", "draw": "Draw"},
-    "learning-rate": {"sweep": "Sweep", "race": "Race", "landscape": "Landscape"},
-    "one-step": {
-        "forward": "Forward",
-        "derivation": "Derivation",
-        "gradient": "Gradient",
-        "curvature": "Curvature",
-        "weights": "Weights",
-        "sigmoid": "Two classes",
-    },
-    "lessons": {"ready": "All lessons", "own": "Your own"},
-    "practice": {"exercise": "Your exercise", "class": "Sheets for a class"},
-    "softmax": {
-        "explore": "Probabilities",
-        "overflow": "Overflow",
-        "likelihood": "Why log-likelihood",
-    },
-    "evaluate": {
-        "matrix": "Matrix and scores",
-        "curves": "ROC and cutoff",
-        "calibration": "Calibration",
-        "history": "Over the steps",
-        "penalty": "How much L2?",
-        "coefficients": "Coefficients",
-        "predict": "Predict",
-        "typed": "Type a matrix",
-    },
-}
+TABS = {page: {name: tab.title for name, tab in tabs_of(page).items()} for page in PAGES}
 AT_REST = """() =>
     document.querySelector('[data-test-script-state=notRunning] :is(.st-key-page, .st-key-trouble) *')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')

@@ -10,24 +10,22 @@ from mlr_core.screens.learning_rate.race import runs_of
 
 def test_a_racer_can_be_changed_and_its_path_advances_on_the_landscape(app):
     page = app.open("learning-rate?tab=race&race_step=5").page
-    app.button("Run 1").click()
     app.choose("Solver", "SGD")
     expect(app.view("run0")).to_contain_text("1. SGD")
-    page.keyboard.press("Escape")
     app.button("Passes").click()
     expect(app.view("race").locator(".xtitle")).to_have_text("Passes over the data")
     assert app.figure("race", "[plot.data[0].x[24], plot.data[1].x[24]]") == [1, 24]
     page.get_by_role("tab", name="Landscape").click()
     expect(app.view("landscape")).to_contain_text("projection")
     app.rest().button("Step forward").click()
-    assert app.until_address_has("race_step=6").figure("landscape", "plot.data[2].x.length") == 7
+    assert app.until_address_has("race_step=6").figure("landscape", "plot.data[3].x.length") == 7
 
 
 def test_the_local_edge_is_a_click_away(app):
     app.open("?source=iris&standardize=false&rate=0.3&start=zeros&test_share=0").button("Edge").click()
     expect(app.view("hessian")).to_contain_text("loss rises")
     edges, rises = app.until_address_has("detail=edge").figure(
-        "hessian", "[Array.from(plot.data[0].y), plot.data[2].x.length]"
+        "hessian", "[Array.from(plot.data[0].y), plot.data[3].x.length]"
     )
     assert min(edges) < 0.3 < max(edges)
     assert rises > 0

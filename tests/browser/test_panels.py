@@ -12,8 +12,9 @@ from playwright.sync_api import expect
 from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.lesson import Beat, Lesson
 from mlr_core.lab.settings.experiment import Experiment
-from mlr_core.playback.board import board, panel
+from mlr_core.playback.board import board
 from mlr_core.playback.page import standalone
+from mlr_core.playback.panel import Panel
 from mlr_core.plots import matrices
 from tests.browser.harness import PHONE
 from tests.browser.test_lessons import saved
@@ -29,7 +30,7 @@ LAST_STATEMENT = "board.command(parts.step);"
 
 def show(app, kind, choice, script=""):
     """One panel on a page with no server."""
-    page = standalone(board([panel("only", kind, "Title", choice)]), 0, {}).decode()
+    page = standalone(board([Panel("only", "Title", kind).showing(choice)]), 0, {}).decode()
     app.page.set_content(page.replace(LAST_STATEMENT, script + LAST_STATEMENT))
     expect(app.board).to_have_attribute("data-state", "resting")
 

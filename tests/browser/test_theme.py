@@ -23,10 +23,11 @@ def test_all_of_a_card_is_its_button_and_the_theme_outlasts_a_reload_elsewhere(n
     app = new_app(viewport=WINDOW)
     page = app.open().page
     choose_theme(app, "Dark")
-    click_on(app, app.visit("Data").page.get_by_alt_text("Scatter plot of Rings"))
+    click_on(app, app.visit("Data").page.locator("[class*=st-key-tile_]:has-text('Rings') img"))
     app.until_address_has("source=rings").page.reload()
     expect(app.rest().page.get_by_test_id("stApp")).to_have_css("color-scheme", "dark")
     click_on(app, app.visit("Lessons").page.get_by_text("From scores to probabilities"))
     expect(page.locator(".sl-where")).to_contain_text("Softmax and overflow")
     choose_theme(app.rest(), "Light")
-    page.wait_for_function("localStorage['stActiveTheme-/softmax-v2']?.includes('Light')")
+    page.reload()
+    expect(app.rest().page.get_by_test_id("stApp")).to_have_css("color-scheme", "light")

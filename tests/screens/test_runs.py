@@ -5,7 +5,7 @@ import pytest
 import mlr_core as mlr
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import PENALTIES, Experiment
-from mlr_core.screens.blocks import Setting, Text
+from mlr_core.screens.blocks import Text
 from mlr_core.screens.learning_rate.race import racers
 from tests.screens.viewer import Viewer
 
@@ -22,12 +22,11 @@ def test_the_sweep_moves_through_all_four_verdicts_and_hands_its_rate_to_train()
 
 def test_each_racer_keeps_its_own_settings():
     viewer = Viewer("learning-rate", "tab=race")
-    for key, value in (("racer_0_solver", "sgd"), ("racer_1_rate", 2.5)):
-        viewer._do(next(own for own in viewer.all(Setting) if own.key == key).on_change, value)
+    viewer.set("Solver", "SGD").set("Run", "2").set("Learning rate", 2.5).set("Run", "1")
     assert (
         viewer.panel("run0")["title"].startswith("1. SGD") and viewer.panel("run1")["title"] == "2. GD η=2.5"
     )
-    assert [racer.solver for racer in racers(viewer.click("Remove").click("Add a run").visitor.lab)] == [
+    assert [racer.solver for racer in racers(viewer.click("Remove").click("Add").visitor.lab)] == [
         *("gd", "gd", "newton", "sgd")
     ]
 

@@ -24,7 +24,7 @@ import mlr_core as mlr
 from mlr_core.lab.files import open_file
 from mlr_core.training import progress
 from mlr_core.ui.server import internals, memory, scheduler
-from mlr_core.ui.server.subprocess_job import Job
+from mlr_core.ui.server.subprocess_job import SubprocessJob
 
 FOR_EVER = 3600
 
@@ -147,7 +147,7 @@ def test_the_blas_limit_is_set_in_the_thread_that_works():
 def test_a_table_read_apart_is_the_same_and_still_read_only():
     work = partial(open_file, "t.csv", b"a;b;class\n1,5;2;x\n2,5;1;y\n0,5;3;x\n")
     with ThreadPoolExecutor(1) as places:
-        apart = Job(work, places).future.result()
+        apart = SubprocessJob(work, places).future.result()
     assert apart.data.X.tolist() == work().data.X.tolist() == [[1.5, 2], [2.5, 1], [0.5, 3]]
     assert not apart.data.X.flags.writeable
 
@@ -158,12 +158,12 @@ def test_a_table_read_apart_is_the_same_and_still_read_only():
 )
 def test_a_failure_apart_comes_back(work, fault):
     with ThreadPoolExecutor(1) as places, pytest.raises(fault):
-        Job(work, places).future.result()
+        SubprocessJob(work, places).future.result()
 
 
 def test_dropped_jobs_end_whether_running_or_waiting():
     with ThreadPoolExecutor(1) as places:
-        running, waiting = (Job(partial(time.sleep, FOR_EVER), places) for _ in range(2))
+        running, waiting = (SubprocessJob(partial(time.sleep, FOR_EVER), places) for _ in range(2))
         while not running._process:
             threading.Event().wait(0.01)
         waiting.drop()

@@ -8,6 +8,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import Dataset, class_totals
+from mlr_core.data.wording import counted
 from mlr_core.lab import panels
 from mlr_core.lab.computing.budgets import SERIES_WORK, work
 from mlr_core.lab.computing.results import Lab, cached
@@ -56,9 +57,11 @@ class Extras:
     lab: Lab | None = None
     # True if the data are a drawing whose last change was a moved point.
     has_moved_point: bool = False
+    # True while a drag waits for this board, which then has only a few of the Hessians.
+    is_hurried: bool = False
 
 
-def train_board(lab: Lab, has_moved_point: bool = False) -> Board:
+def train_board(lab: Lab, has_moved_point: bool = False, is_hurried: bool = False) -> Board:
     """Unless the lab is quick, it has no message yet: that is `verdict`."""
     e = lab.experiment
     is_slow_detail = e.detail == "along" or (e.detail == "edge" and hessian.is_large(lab.run))
@@ -66,16 +69,28 @@ def train_board(lab: Lab, has_moved_point: bool = False) -> Board:
 
     def build() -> Board:
         message: str | list[str] = "…"
-        if is_opening(lab):
+        if is_hurried:
+            message = (
+                f"The loss is {theme.loss_text(lab.run.losses[-1])} after {counted(lab.run.steps, 'step')}."
+            )
+        elif is_opening(lab):
             message = _opening_messages(lab)
         elif lab.is_quick:
             message = verdict(lab)
-        extras = Extras(pinned.comparison(lab), lab, has_moved_point)
+        extras = Extras(pinned.comparison(lab), lab, has_moved_point, is_hurried)
         return four_views(lab.run, lab.test, message, slow_details, extras=extras)
 
     point = e.arrows and arrows.chosen_point(lab)
     return lab.cached(
-        "train board", RunSettings, build, slow_details, e.pinned, e.arrows, point, has_moved_point
+        "train board",
+        RunSettings,
+        build,
+        slow_details,
+        e.pinned,
+        e.arrows,
+        point,
+        has_moved_point,
+        is_hurried,
     )
 
 
@@ -120,7 +135,7 @@ def four_views(
         test_losses = losses_at(objectives["Test"], run.weights) * problem.objective.unit
     all_series = [
         weights_series("weights", run.weights, allowance * (_IMAGES if has_images else _WEIGHTS), has_images),
-        hessian.hessian_series(run, allowance),
+        hessian.hessian_series(run, 0 if extras.is_hurried else allowance),
         _confusion_series(run, objectives, allowance),
         _loss_captions(run, test_losses),
     ]

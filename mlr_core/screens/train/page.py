@@ -22,14 +22,14 @@ def train(visitor: Visitor) -> Parts:
     lab = visitor.lab
     # A phone has room for it only at first.
     yield row(*_welcome(visitor), role="introduction" if is_opening(lab) else "old_introduction")
-    late_message = None if lab.is_quick else partial(verdict, lab)
+    late_message = None if lab.is_quick or visitor.navigation.is_dragging else partial(verdict, lab)
     editor = DrawingEditor(visitor)
     listeners = arrows.listeners(visitor) | {
         "rate": lambda rate: visitor.change(rate=within_range("rate", rate)),
         "move": editor.move_in_use,
         "action": lambda _: editor.undo(),
     }
-    content = train_board(lab, editor.has_moved_point)
+    content = train_board(lab, editor.has_moved_point, visitor.navigation.is_dragging)
     yield player(visitor, "player", content, follows="step", late_message=late_message, listeners=listeners)
 
 

@@ -1,6 +1,6 @@
 // The page: recordings at first, and then whatever Python says.
 
-import { onScreenCurrent } from "player/dragging/drags.js";
+import { isInHand, onScreenCurrent } from "player/dragging/drags.js";
 import { Mounts } from "player/mount.js";
 import { element, preferences, saveEncoded } from "player/page/dom.js";
 import { belongsToControl } from "player/page/keys.js";
@@ -54,11 +54,15 @@ const shown = { body: [], early: [] };
 /** What Python was last told of the two kinds of storage, and the lasting parts as they were last kept. */
 const kept = { works: "true,true", parts: {} };
 /** While a slider is held, the banners wait here. A bar that changed its size would move the slider. */
-const drag = { isUnderWay: false, banners: null };
+const drag = { isUnderWay: false, banners: null, isKnownToPython: false };
 
 /** @param {...any} event its name and arguments */
 function tell(...event) {
-  if (page.isLive) return python.tell(...event);
+  if (page.isLive) {
+    if (isInHand() !== drag.isKnownToPython) python.waiting.push(["dragging", isInHand()]);
+    drag.isKnownToPython = isInHand();
+    return python.tell(...event);
+  }
   const next = after(query(), event);
   // What is done to a recording's player is told to Python once that has the same screen.
   if (!next) return shown.early.push(event);

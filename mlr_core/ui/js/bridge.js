@@ -1,6 +1,6 @@
 // The bridge between Streamlit's components and the parts that the browser draws itself.
 
-import { isDragging, onScreenCurrent } from "./dragging/drags.js";
+import { isDragging, isInHand, onScreenCurrent } from "./dragging/drags.js";
 import { Mounts } from "./mount.js";
 import { saveEncoded } from "./page/dom.js";
 
@@ -55,7 +55,8 @@ export function update({ data: bytes, parentElement, setStateValue }) {
   // A line of settings, and then the board, if there is one.
   const [settings, board] = new TextDecoder().decode(bytes).split("\n");
   const data = { ...JSON.parse(settings), board };
-  const send = (name, value) => setStateValue(name, { value, session: data.session, serial: nextSerial() });
+  const send = (name, value) =>
+    setStateValue(name, { value, session: data.session, serial: nextSerial(), isHeld: isInHand() });
   if (data.kind === "player") mounts.player(data, parentElement, send);
   else if (data.kind === "late part") mounts.addLatePart(data);
   else if (data.kind === "acknowledgement") acknowledge(data.heard);

@@ -79,6 +79,8 @@ function isWorthSending({ query, parts, lasting, isLasting }) {
 }
 
 function listen() {
+  // Streamlit stores a chosen theme some time after it has told components of it. By now it has.
+  addEventListener("pagehide", carryTheme);
   store.watch(() => {
     tab.change = { id: Math.random(), lasting: store.read({ withTyped: false }) };
     tab.send("changed", tab.change);
@@ -123,7 +125,6 @@ export default function ({ data, setTriggerValue }) {
     tab.boxes = data.boxes;
     return;
   }
-  carryTheme();
   if (!tab.send) listen();
   tab.send = setTriggerValue;
   tab.watcher ??= watchConnection();

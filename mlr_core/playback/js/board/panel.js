@@ -201,6 +201,9 @@ export class Panel {
   /** @param {number} step */
   paint(step) {
     if (!this.canPaint) return;
+    // A faded panel has nothing new to show, and painting it would slow the drag.
+    if (this.fadedStep === step) return;
+    if (this.node.matches(".sl-outdated")) this.fadedStep = step;
     this.showCaption(step);
     this.view.paint(step);
     for (const layer of this.layers.values()) layer.paint(step);
@@ -219,6 +222,7 @@ export class Panel {
     this.canPaint = choice === this.choice && this.host.clientWidth > 0 && this.host.clientHeight > 0;
     this.host.classList.remove("sl-behind");
     this.node.classList.remove("sl-outdated");
+    this.fadedStep = null;
     if (this.board.preview.isActive) this.beginPreview();
     if (!this.canPaint) return;
     for (const layer of this.layers.values()) layer.paint(step);

@@ -81,7 +81,7 @@ export class FrameTable {
 
 /** For decoded values. @param {any} one @param {any} other @returns {boolean} */
 export function areSame(one, other) {
-  if (!one || !other || typeof one !== "object") return Object.is(one, other);
+  if (one === other || !one || !other || typeof one !== "object") return Object.is(one, other);
   if (ArrayBuffer.isView(one))
     return one.length === other.length && one.every((value, at) => Object.is(value, other[at]));
   const keys = Object.keys(one);

@@ -45,6 +45,11 @@ export function drop(tell) {
   request(tell);
 }
 
+/** @returns {boolean} whether more is to follow what is sent now. Python then leaves out slow details. */
+export function isInHand() {
+  return isHeld;
+}
+
 /** @returns {boolean} whether Python's values are behind the hand's */
 export function isDragging() {
   return isHeld || isAwaitingScreen;

@@ -19,7 +19,8 @@ export function sheet(name) {
 
 /** @param {HTMLElement} node @param {import("../views/view.js").View} view */
 export function cover(node, view) {
-  node.style.cssText = view.canvas.style.cssText;
+  const place = view.canvas.style.cssText;
+  if (node.style.cssText !== place) node.style.cssText = place;
 }
 
 /** The nearest place inside a plotting area. @param {number[]} at pixels @param {import("../views/view.js").View} view */

@@ -1,6 +1,6 @@
 // Dragging a point of the data. The boundaries from before the move stay, as dotted ghosts.
 
-import { element } from "../page/dom.js";
+import { element, shape } from "../page/dom.js";
 import { Shading } from "../painting/shading.js";
 import { afterDrag } from "./drags.js";
 import { cover, Handle, inside, sheet } from "./handle.js";
@@ -163,12 +163,34 @@ export class Points {
       );
     const { xaxis, yaxis } = view.spec.figure.layout;
     this.ranges = [xaxis.range, yaxis.range];
-    afterDrag(() => view.forgetMoves());
+    // plotly would take too long to draw all the points again. So the handle carries a copy of this one.
+    const marker = this.markerAt([
+      view.xaxis.c2p(view.xs[this.member]),
+      view.yaxis.c2p(view.ys[this.member]),
+    ]);
+    if (marker) {
+      const copy = marker.cloneNode();
+      copy.removeAttribute("transform");
+      this.handle.node.replaceChildren(shape("svg", { "aria-hidden": "true" }, copy));
+      marker.setAttribute("visibility", "hidden");
+    }
+    afterDrag(() => {
+      view.forgetMoves();
+      marker?.removeAttribute("visibility");
+      this.handle.node.replaceChildren();
+    });
+  }
+
+  /** @param {number[]} at pixels @returns {SVGElement | undefined} plotly's marker there */
+  markerAt([x, y]) {
+    const markers = this.view.plot.querySelectorAll('.trace:not([class*="tracemoving"]) .point');
+    const distance = ({ transform }) =>
+      Math.hypot(transform.baseVal[0].matrix.e - x, transform.baseVal[0].matrix.f - y);
+    return [...markers].find((marker) => marker.transform.baseVal.length > 0 && distance(marker) < 0.05);
   }
 
   placeHandle() {
     const { view, member } = this;
-    if (member < 0) return;
     const x = view.xs[member];
     const y = view.ys[member];
     const value = `point ${member + 1}, at ${x.toPrecision(3)} and ${y.toPrecision(3)}`;

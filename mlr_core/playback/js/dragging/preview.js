@@ -94,6 +94,9 @@ export class Preview {
       this.problemNow = null;
       this.results = [];
     }
+    const isComputedHere =
+      this.spec.parts && (change.name === "start" || this.spec.runs.some((run) => run.descent));
+    if (!isComputedHere && change.name !== "point") return;
     // A pointer can report several times in one frame.
     this.frameRequest ??= requestAnimationFrame(() => {
       this.publish();

@@ -2,6 +2,7 @@
 //
 // Weights are M×K, row by row, in one array. The first K are the biases.
 
+import { LOSSES, multiply } from "./losses.js";
 import { basis, Probe } from "./model.js";
 
 /**
@@ -13,41 +14,6 @@ import { basis, Probe } from "./model.js";
  * @property {number} scale what the summed loss is multiplied by
  * @property {number} l2
  */
-
-/**
- * For each link, a function that takes one point's activations and its true class, and returns its loss.
- * It leaves the outputs y in place of the activations.
- * @type {Record<string, (values: Float64Array, label: number) => number>}
- */
-const POINT_LOSSES = {
-  softmax(values, label) {
-    let largest = values[0];
-    for (let k = 1; k < values.length; k++) if (values[k] > largest) largest = values[k];
-    const shortfall = largest - values[label];
-    let total = 0;
-    for (let k = 0; k < values.length; k++) {
-      values[k] = values[k] === largest ? 1 : Math.exp(values[k] - largest);
-      total += values[k];
-    }
-    for (let k = 0; k < values.length; k++) values[k] /= total;
-    return Math.log(total) + shortfall;
-  },
-  sigmoid(values, label) {
-    let loss = 0;
-    for (let k = 0; k < values.length; k++) {
-      const against = k === label ? -values[k] : values[k];
-      // This is ln(1 + exp(against)), in a form that cannot overflow.
-      loss += Math.max(against, 0) + Math.log1p(Math.exp(-Math.abs(against)));
-      values[k] = 1 / (1 + Math.exp(-values[k]));
-    }
-    return loss;
-  },
-  identity(values, label) {
-    let loss = 0;
-    for (let k = 0; k < values.length; k++) loss += 0.5 * (values[k] - Number(k === label)) ** 2;
-    return loss;
-  },
-};
 
 /**
  * For each link, the second derivative of one point's loss as its activations move along `change`.
@@ -69,6 +35,20 @@ export function dot(one, other) {
   return sum;
 }
 
+/** @param {number} classes @param {number} count of rows @returns {import("./losses.js").Buffers} */
+function buffersFor(classes, count) {
+  return {
+    valuesT: Array.from({ length: classes }, () => new Float64Array(count)),
+    largest: new Float64Array(count),
+    totals: new Float64Array(count),
+  };
+}
+
+/** target += factor × source @param {Float64Array} target @param {number} factor @param {Float64Array} source */
+function addMultiple(target, factor, source) {
+  for (let n = 0; n < target.length; n++) target[n] += factor * source[n];
+}
+
 export class Objective {
   /** @param {import("./model.js").Model} model @param {Rows} rows @param {number} classes */
   constructor(model, rows, classes) {
@@ -78,6 +58,12 @@ export class Objective {
     this.phi = basis(model, rows.columns);
     this.size = this.phi.values.length / this.phi.count;
     this.probe = new Probe(model, this.phi, classes);
+    // As in the core, Φᵀ and Aᵀ have an array for each basis function and each class. Long loops are faster.
+    const { values, count } = this.phi;
+    this.phiT = Array.from({ length: this.size }, (_, m) =>
+      Float64Array.from({ length: count }, (_, n) => values[n * this.size + m]),
+    );
+    this.buffers = buffersFor(classes, count);
   }
 
   /** @param {number} n @returns {Float64Array} φ of one row */
@@ -91,34 +77,26 @@ export class Objective {
    * @param {Float64Array} [gradient] is overwritten with the loss's gradient
    */
   loss(weights, gradient) {
-    const { classes, size } = this;
+    const { classes, size, phiT } = this;
     const { labels, weights: rowWeights, scale, l2 } = this.rows;
-    const { values: phi, count } = this.phi;
-    const pointLoss = POINT_LOSSES[this.link];
-    const values = new Float64Array(classes);
-    let summed = 0;
-    gradient?.fill(0);
-    for (let n = 0; n < count; n++) {
-      for (let k = 0; k < classes; k++) {
-        let activation = 0;
-        for (let m = 0; m < size; m++) activation += phi[n * size + m] * weights[m * classes + k];
-        values[k] = activation;
-      }
-      const rowWeight = rowWeights ? rowWeights[n] : 1;
-      summed += rowWeight * pointLoss(values, labels[n]);
-      if (!gradient) continue;
-      // The gradient is error times feature, where the error is y − t.
-      values[labels[n]] -= 1;
+    const { valuesT } = this.buffers;
+    for (let k = 0; k < classes; k++) {
+      valuesT[k].fill(weights[k]);
+      for (let m = 1; m < size; m++) addMultiple(valuesT[k], weights[m * classes + k], phiT[m]);
+    }
+    const loss = scale * LOSSES[this.link](this.buffers, this.rows) + this.penalty(weights);
+    if (!gradient) return loss;
+    // The gradient is error times feature, where the error is y − t.
+    for (let n = 0; n < labels.length; n++) valuesT[labels[n]][n] -= 1;
+    for (let k = 0; k < classes; k++) {
+      const errors = valuesT[k];
+      if (rowWeights) multiply(errors, rowWeights);
       for (let m = 0; m < size; m++) {
-        const feature = rowWeight * phi[n * size + m];
-        for (let k = 0; k < classes; k++) gradient[m * classes + k] += values[k] * feature;
+        const index = m * classes + k;
+        gradient[index] = scale * (dot(errors, phiT[m]) + (m === 0 ? 0 : l2 * weights[index]));
       }
     }
-    if (gradient) {
-      for (let index = classes; index < weights.length; index++) gradient[index] += l2 * weights[index];
-      for (let index = 0; index < weights.length; index++) gradient[index] *= scale;
-    }
-    return scale * summed + this.penalty(weights);
+    return loss;
   }
 
   /** The biases have no penalty. @param {Float64Array} weights */
@@ -159,8 +137,10 @@ export class Objective {
     const probe = new Probe(this.probe.model, { values: this.phiOf(n), count: 1 }, this.classes);
     probe.evaluate(weights);
     const label = this.rows.labels[n];
-    const outputs = probe.activations.slice();
-    const loss = POINT_LOSSES[this.link](outputs, label);
+    const buffers = buffersFor(this.classes, 1);
+    for (const [k, values] of buffers.valuesT.entries()) values[0] = probe.activations[k];
+    const loss = LOSSES[this.link](buffers, { labels: [label], weights: null });
+    const outputs = Float64Array.from(buffers.valuesT, ([output]) => output);
     const errors = outputs.map((output, k) => output - Number(k === label));
     return { activations: probe.activations, outputs, errors, loss };
   }

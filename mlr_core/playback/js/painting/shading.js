@@ -20,7 +20,9 @@ export class Shading {
     const ys = Float64Array.from({ length: count }, (_, n) =>
       yaxis.p2c(Math.floor(n / this.columns) * this.cell[1]),
     );
-    this.probe = new Probe(model, basis(model, [xs, ys]), spec.colours.length);
+    this.nodes = [xs, ys];
+    this.classes = spec.colours.length;
+    this.useModel(model);
     this.paper = channels(view.stage.look.paper);
     this.tints = spec.colours.map((colour) =>
       channels(colour).map((c, i) => spec.shade * (c - this.paper[i])),
@@ -30,6 +32,11 @@ export class Shading {
     this.ink = view.stage.look.ink;
     this.image = new ImageData(this.columns, this.rows);
     this.small = new OffscreenCanvas(this.columns, this.rows).getContext("2d");
+  }
+
+  /** @param {import("../model/model.js").Model} model */
+  useModel(model) {
+    this.probe = new Probe(model, basis(model, this.nodes), this.classes);
   }
 
   /** @param {CanvasRenderingContext2D} context @param {Float64Array} weights */

@@ -1,6 +1,6 @@
 // A heatmap. If its spec names a series, the cells follow the step.
 
-import { rowsOf } from "../board/payload.js";
+import { areSame, rowsOf } from "../board/payload.js";
 import { channels } from "../page/dom.js";
 import { View } from "./view.js";
 
@@ -169,6 +169,9 @@ export class MatrixView extends View {
     if (!this.spec.series) return;
     const { context, rows, columns, xaxis, yaxis } = this;
     const values = this.values(step);
+    const scene = [this.drawCount, this.trace, values];
+    if (areSame(scene, this.paintedScene)) return;
+    this.paintedScene = scene;
     const limits = this.limits(values);
     const image = new ImageData(columns, rows);
     for (let cell = 0; cell < values.length; cell++) {

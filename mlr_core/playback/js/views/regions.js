@@ -51,16 +51,6 @@ export class RegionsView extends View {
 
   /** @param {number} member a point's position among those drawn @param {number[]} to in the data's units */
   movePoint(member, [x, y]) {
-    const pixelsOf = (across, up) => [this.xaxis.c2p(across), this.yaxis.c2p(up)];
-    const [fromX, fromY] = pixelsOf(this.xs[member], this.ys[member]);
-    const isThere = (node) => {
-      const { e, f } = node.transform.baseVal[0]?.matrix ?? {};
-      return Math.hypot(e - fromX, f - fromY) < 0.05;
-    };
-    // plotly would take too long to draw all the points again, so its marker for this one is moved.
-    const markers = this.plot.querySelectorAll('.trace:not([class*="tracemoving"]) .point');
-    if (!this.moves.has(member)) this.movedMarker = [...markers].find(isThere);
-    this.movedMarker?.setAttribute("transform", `translate(${pixelsOf(x, y)})`);
     this.moves.set(member, [x, y]);
     this.xs[member] = x;
     this.ys[member] = y;
@@ -146,7 +136,7 @@ export class RegionsView extends View {
       this.crowd = copyOfPoints(this);
       this.plot.before(this.crowd);
     }
-    if (!areSame(this.shading.probe.model, this.model)) this.shading = new Shading(this, this.model);
+    if (!areSame(this.shading.probe.model, this.model)) this.shading.useModel(this.model);
     this.shading.paint(this.context, this.weights(step));
     const marks = this.marks(step);
     this.painter ??= new Marks(this, this.xs, this.ys);
