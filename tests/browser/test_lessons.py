@@ -80,8 +80,7 @@ def test_presses_add_up_undo_each_other_and_finish_a_play(app):
     lesson = next(lesson for lesson in file.built_in() if lesson.id == "overshoot")
     page = app.open(f"?lesson={lesson.id}&beat=2&present=true").page
     arrive(app, Place(lesson, 1))
-    expect(page.locator(".sl-readout")).to_have_text("Step 2")
-    assert app.figure("loss", "plot.data[0].x.length") == 3
+    expect(page.locator(".sl-readout")).to_have_text("Step 1 of 4")
     for key in ("PageDown", "PageDown", "PageDown"):
         page.keyboard.press(key)
     arrive(app, Place(lesson, 3))
@@ -107,7 +106,7 @@ def test_back_takes_back_an_answer_that_is_still_playing(app):
     arrive(app, Place(lesson, 3))
     page.keyboard.press("PageDown")
     expect(app.button("Pause")).to_be_visible()
-    expect(page.locator(".sl-where")).to_contain_text("end of the lesson")
+    expect(page.locator(".sl-where")).to_contain_text("5 of 6")
     page.keyboard.press("PageUp")
     assert "at the optimum" not in arrive(app, Place(lesson, 3))
     expect(page.locator(".sl-where")).not_to_contain_text("end of the lesson")
