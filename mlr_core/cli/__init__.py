@@ -7,6 +7,7 @@ import runpy
 import sys
 import tomllib
 from collections.abc import Iterator
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +31,7 @@ def main() -> None:
         return mark.main(sys.argv[2:])
     parser = parser_for("softmax-lab", "Start the app.", _EPILOG)
     parser.add_argument("--memory", metavar="MB", type=int, help="take on no more work past this (2000)")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {metadata.version('softmax-lab')}")
     known, flags = parser.parse_known_args()
     if known.memory is not None:
         from mlr_core.ui.server.memory import LIMIT_VARIABLE
@@ -102,7 +104,7 @@ def _prefer_user_config(packaged: Path) -> None:
 
 
 def _read_options(file: Path) -> dict[str, Any]:
-    return dict(_flattened(tomllib.loads(file.read_text(encoding="utf-8"))))
+    return dict(_flattened(tomllib.loads(file.read_text(encoding="utf-8-sig"))))
 
 
 def _flattened(table: dict[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:

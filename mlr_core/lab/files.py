@@ -63,6 +63,7 @@ def read_new_rows(visitor: Visitor, rows: NewRows) -> None:
 
     def take(sheets: "Sheets | DataError") -> None:
         rows.sheets(data, visitor.cache, known=sheets)
+        forget_refusals(visitor)
         visitor.own.new_rows = rows
 
     visitor.host.load_reader()
@@ -113,7 +114,14 @@ def _stated_kind(content: bytes) -> Kind | None:
     return None
 
 
+def forget_refusals(visitor: Visitor) -> None:
+    """A file has been read, so what was wrong with an earlier one no longer matters."""
+    visitor.notices[:] = [notice for notice in visitor.notices if not notice.endswith("Nothing was changed.")]
+    visitor.forms.faults.clear()
+
+
 def receive(visitor: Visitor, file: "Upload | saved.Opened | Lessons | Work") -> None:
+    forget_refusals(visitor)
     if isinstance(file, saved.Opened):
         open_experiment(visitor, file)
     elif isinstance(file, Work):

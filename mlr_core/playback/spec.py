@@ -95,7 +95,7 @@ class Arrows(TypedDict):
     pullRate: float
     inputName: str
     outputName: str
-    # The lowest loss, and the word for it.
+    # The lowest loss, and the words before it.
     best: float
     bestName: str
     # The corner that holds the biases' sliders.
@@ -145,6 +145,8 @@ class Choice(TypedDict, total=False):
     # The panel that is told which cell was clicked.
     cellListener: str
 
+    # True for a matrix of the model's results. A lesson that hides numbers covers it, colours and all.
+    isResult: bool
     # True for a panel that no preview reaches. It fades during a drag.
     waitsForRelease: bool
 

@@ -14,7 +14,7 @@ from mlr_core.training.solvers.base import FirstOrder
 from mlr_core.training.trajectory import Trajectory
 from mlr_core.training.tuning.sweep import Sweep
 
-DISTANCE = "Loss − limit"
+DISTANCE = "Loss − lowest"
 _AXES = {
     "curvature": ("Flattest direction", "Steepest direction"),
     "paths": ("Paths' main direction", "Paths' second direction"),
@@ -137,9 +137,7 @@ def race(x: Sequence[Floats], distances: Sequence[Floats], x_title: str) -> Figu
 def sweep_losses(sweep: Sweep, least: float, title: str) -> Figure:
     """Axes for any rung's loss, with the optimal loss as a floor."""
     steps = sweep.losses.shape[1] - 1
-    floor = theme.line(
-        [0, steps], [least, least], "limit: the lowest possible", theme.MUTED, dash="dot", width=1.5
-    )
+    floor = theme.line([0, steps], [least, least], "lowest possible", theme.MUTED, dash="dot", width=1.5)
     top = min(float(sweep.losses.max()), 2 * float(sweep.losses[0, 0]))
     figure = theme.figure(
         [floor], step_axis(steps), theme.axis(title, range=[0, 1.05 * top or 1]), showlegend=True
@@ -155,7 +153,7 @@ def sweep_convergence(sweep: Sweep) -> Figure:
 
 
 def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
-    """How far above the limit each rate ends. `marks` are the rates that get a named line."""
+    """How far above the lowest loss each rate ends. `marks` are the rates that get a named line."""
     ends = np.maximum([convergence.gap for convergence in sweep.convergences], sweep.distances.min())
     traces = [theme.line(sweep.rates, ends, "", theme.GRID) | {"showlegend": False, "hoverinfo": "skip"}]
     for pace, (color, symbol) in _PACE_STYLES.items():
@@ -163,7 +161,7 @@ def sweep_distances(sweep: Sweep, marks: Mapping[str, float]) -> Figure:
         trace = theme.dots(sweep.rates[rungs], ends[rungs], pace, color=color, symbol=symbol, size=8)
         # A loss that still rises is drawn at its late mean, not at its last value.
         verb = "ends" if pace in (Pace.SLOW, Pace.GOOD) else "ends around"
-        traces.append(trace | {"hovertemplate": f"Rate %{{x:.3g}} {verb} %{{y:.3g}} above the limit"})
+        traces.append(trace | {"hovertemplate": f"Rate %{{x:.3g}} {verb} %{{y:.3g}} above the lowest"})
     labels = [
         {
             "text": f"{name} →",

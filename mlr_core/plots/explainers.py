@@ -13,10 +13,14 @@ _LINE_STYLES = ((theme.BLUE, "solid"), (theme.RED, "dash"), ("#009e73", "dot"), 
 _MOST_VERTICES = 3000
 
 
+# With more bars than this, their numbers would run into each other.
+_MOST_LABELLED_BARS = 3
+
+
 def class_bars(
     values: Floats, title: str, extent: list[float] | None = None, names: Sequence[str] = ()
 ) -> Figure:
-    bars = {
+    bars: dict[str, object] = {
         "type": "bar",
         "x": np.arange(1, len(values) + 1),
         "y": values,
@@ -26,6 +30,15 @@ def class_bars(
     scale = {"range": extent} if extent else {}
     value_axis = theme.axis(title, zeroline=True, zerolinecolor=theme.MUTED, **scale)
     if not names:
+        if len(values) <= _MOST_LABELLED_BARS:
+            bars |= {
+                "text": [theme.decimals(value) for value in values],
+                "constraintext": "none",
+                "textangle": 0,
+                "textfont": {"color": theme.INK},
+                "textposition": "outside",
+                "cliponaxis": False,
+            }
         return theme.figure([bars], theme.axis("Class k", dtick=1, showgrid=False), value_axis)
     # Named bars are drawn horizontally, so that each has room for its name, however many there are.
     bars |= {"x": values, "y": bars["x"], "orientation": "h", "hovertemplate": "%{x:.6~g}<extra></extra>"}

@@ -54,7 +54,7 @@ def labels(names: Sequence[str], most: int) -> list[str]:
 
 def legend_forms(names: Sequence[str]) -> list[list[str]]:
     """Ever shorter labels. Given as a layout's `meta`, the player takes the longest that fit."""
-    return [labels(names, most) for most in (22, 15, 11, 9)]
+    return [labels(names, most) for most in (60, 40, 22, 15, 11, 9)]
 
 
 def tick_forms(names: Sequence[str]) -> list[list[str]]:

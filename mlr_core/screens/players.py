@@ -62,10 +62,11 @@ def chart(
     title: str = "",
     hint: str = "",
     scene: str = "",
+    is_result: bool = False,
     click: Callable[[Any], None] | None = None,
 ) -> Player:
     """One figure on a board of its own. With `click`, a cell of its heatmap can be chosen."""
-    choice: Choice = {"figure": figure, "note": note, "hint": hint}
+    choice: Choice = {"figure": figure, "note": note, "hint": hint, "isResult": is_result}
     listeners = {}
     if click:
         choice |= {"clicks": "cell", "tools": False}

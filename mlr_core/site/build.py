@@ -183,7 +183,7 @@ def _digest(files: Files) -> str:
 
 
 def _index(places: Mapping[str, str], recorded: dict[str, Any]) -> bytes:
-    sheets = (markup.STYLES, _WEB / "site.css", _WEB / "phone.css")
+    sheets = (markup.STYLES, _WEB / "site.css", _WEB / "phone.css", _WEB / "lesson.css")
     style = styles() + "".join(file.read_text(encoding="utf-8") for file in sheets)
     own_modules = {name: source for name, source in modules_in(_WEB).items() if name not in _WORKERS}
     modules = import_map(player=modules_in(SCRIPTS), site=own_modules)

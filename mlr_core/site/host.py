@@ -16,6 +16,7 @@ from mlr_core.lab.host import Host
 from mlr_core.lab.lessons.catalog import Catalog
 from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.lessons.opening import drop_what_is_missing
+from mlr_core.lab.lessons.presenting import staged_beat
 from mlr_core.lab.settings import links
 from mlr_core.lab.settings.experiment import PAGES, Page
 from mlr_core.lab.storage import lasting
@@ -98,7 +99,7 @@ class Site(Host):
         frame = {name: getattr(screen, name) for name in ("page", "tab", "tabs", "staging")}
         frame |= {name: describer.all(getattr(screen, name)) for name in ("toolbar", "banners", "controls")}
         frame |= {"query": self.link(screen.page, links.to_query(visitor.experiment)), "hasMoved": has_moved}
-        frame |= {"isPresenting": visitor.experiment.present}
+        frame |= {"isPresenting": visitor.experiment.present, "isOnBeat": staged_beat(visitor) is not None}
         self.send(
             frame=frame, stored=tab_storage.packed_parts(visitor), lasting=lasting.packed_parts(visitor)
         )

@@ -1,6 +1,7 @@
 """Pinned parts from npm and PyPI, fetched once through their own clients."""
 
 import hashlib
+import re
 import shutil
 import subprocess
 import sys
@@ -29,9 +30,7 @@ def fetched(say: Callable[[str], None]) -> list[Path]:
         with tempfile.TemporaryDirectory(dir=cache) as folder:
             result = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
             if result.returncode:
-                raise BuildError(
-                    f"{name} was not fetched. The first build needs the internet.\n{result.stderr[-600:]}"
-                )
+                raise BuildError(f"{name} {_why_not_fetched(result.stderr)}\n{result.stderr[-600:]}")
             file = Path(folder) / name
             if not _is_intact(file):
                 raise BuildError(
@@ -39,6 +38,13 @@ def fetched(say: Callable[[str], None]) -> list[Path]:
                 )
             file.replace(cache / name)
     return [cache / name for name in PINS]
+
+
+def _why_not_fetched(complaint: str) -> str:
+    # pip lists the versions that it did find, and npm has a code for a version or a package that is gone.
+    if re.search(r"from versions: \d|code (ETARGET|E404)", complaint):
+        return "is no longer offered by its registry. Upgrade Softmax Lab, which will name another version."
+    return "was not fetched. The first build needs the internet."
 
 
 def cached(name: str, make: Callable[[], bytes]) -> bytes:

@@ -13,8 +13,8 @@ from mlr_core.lab.arriving import follow_link
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.lessons import file, presenting, writing
 from mlr_core.lab.lessons.catalog import Place
-from mlr_core.lab.lessons.lesson import emphasised
 from mlr_core.lab.lessons.opening import begin_lesson, close_lesson, drop_what_is_missing
+from mlr_core.lab.lessons.text import pieces_of
 from mlr_core.lab.navigation import Navigation
 from mlr_core.lab.own_data.choosing import use_own
 from mlr_core.lab.settings import links
@@ -193,8 +193,21 @@ def test_a_first_line_that_may_be_a_point_is_pointed_out():
 
 
 def test_powers_and_backslashes_stay_as_they_were_typed():
-    assert emphasised("2**3 and 4**5, or 2 ** 3 and 4 ** 5") == ["2**3 and 4**5, or 2 ** 3 and 4 ** 5"]
-    assert emphasised("So **2 of 3**, (**yes**)") == ["So ", "2 of 3", ", (", "yes", ")"]
+    def marked(text):
+        return [piece.text for piece in pieces_of(text, with_formulas=True) if piece.kind != "plain"]
+
+    assert marked("2**3 and 4**5, or 2 ** 3 and 4 ** 5") == []
+    assert marked("So **2 of 3**, (**yes**)") == ["2 of 3", "yes"]
+    assert marked("It costs $5, or $10, and $5-$10, or US$ 3 and 4$.") == []
+    assert marked(r"With $\eta = 2$, is $w_1$ at $5?") == [r"\eta = 2", "w_1"]
+
+
+@pytest.mark.parametrize(("version", "kinds"), [(2, ["plain"]), (3, ["plain", "formula"])])
+def test_dollars_make_a_formula_only_from_version_3_on(version, kinds):
+    text = f'format = "softmax-lab lessons"\nversion = {version}\n[[lesson]]\nid = "a"\ntitle = "A"\n'
+    lessons = file.load(f'{text}[[lesson.beat]]\ntext = "See $x$"'.encode())
+    for [lesson] in (lessons, file.load(file.dump(lessons))):
+        assert [piece.kind for piece in lesson.beats[0].pieces] == kinds
     typed = r"\beta \theta \nabla \frac \rho"
     content = FILE.replace(b"Three activations.", typed.encode() + rb"\nnext")
     assert file.load(content)[1].beats[0].text == typed + "\nnext"

@@ -30,8 +30,8 @@ def _rounded(loss: float) -> str:
 
 def _goal(problem: Problem) -> str:
     if not problem.best_is_certain:
-        return "the lowest loss convergence"
-    return "its limit" if problem.separable else "the optimum"
+        return "the lowest loss found"
+    return "the lowest possible loss" if problem.separable else "the optimum"
 
 
 def _where_it_ends(problem: Problem, convergence: Convergence, first_step: int) -> str:
@@ -148,7 +148,7 @@ def on_the_race(runs: Sequence[Trajectory]) -> str:
         steps = finish(run).steps_to_tolerance
         if steps is not None:
             arrivals[number] = steps
-    goal = f"within {TOLERANCE:g} of {_goal(runs[0].problem).replace('its', 'the')}"
+    goal = f"within {TOLERANCE:g} of {_goal(runs[0].problem)}"
     fewest = min(arrivals.values(), default=0)
     named = [number for number, steps in arrivals.items() if steps == fewest]
     if named:
@@ -164,7 +164,7 @@ def on_the_race(runs: Sequence[Trajectory]) -> str:
     others = [f"run {n} {_in_a_word(run.convergence)}" for n, run in numbered.items() if n not in named]
     if others:
         sentences.append(f"{', '.join(others).capitalize()}.")
-    return " ".join([*sentences, *_step_limits(runs)])
+    return " ".join([*sentences, *_out_of_steps(runs)])
 
 
 def _least_work(runs: Sequence[Trajectory], arrivals: dict[int, int], first: list[int]) -> list[str]:
@@ -191,11 +191,11 @@ def _in_a_word(convergence: Convergence) -> str:
     return "is slow" if convergence.pace == Pace.SLOW else convergence.pace
 
 
-def _step_limits(runs: Sequence[Trajectory]) -> list[str]:
-    """A sentence on the runs that ran out of steps. Newton has its own limit, so the limits can differ."""
+def _out_of_steps(runs: Sequence[Trajectory]) -> list[str]:
+    """A sentence on the runs that ran out of steps. Newton has its own number of steps."""
     stopped: dict[int, list[int]] = {}
     for number, run in enumerate(runs, start=1):
         if run.history.stop == "out_of_steps" and run.legs[-1].solver.is_known:
             stopped.setdefault(run.steps, []).append(number)
-    limits = [f"{steps:,} for {_runs(numbers)}" for steps, numbers in stopped.items()]
-    return [f"Step limit reached: {'; '.join(limits)}."] if limits else []
+    counts = [f"{steps:,} for {_runs(numbers)}" for steps, numbers in stopped.items()]
+    return [f"Out of steps: {'; '.join(counts)}."] if counts else []

@@ -59,12 +59,22 @@ def load(content: bytes) -> tuple[Lesson, ...]:
         title = f" (“{str(entry['title'])[:80]}”)" if isinstance(entry, dict) and "title" in entry else ""
         try:
             lesson = _read_lesson(entry, points)
+            if float(document["version"]) < 3:
+                lesson = _with_plain_dollars(lesson)
             if lesson.id in lessons:
                 raise DataError(f"id: an earlier lesson is also “{lesson.id}”")
             lessons[lesson.id] = lesson
         except DataError as error:
             raise DataError(f"Lesson {number}{title}, {error}.") from error
     return tuple(lessons.values())
+
+
+def _with_plain_dollars(lesson: Lesson) -> Lesson:
+    """Before version 3, a text had no formulas in it."""
+    beats = [
+        beat.changed(inline_formulas=False) if beat.has_inline_formula else beat for beat in lesson.beats
+    ]
+    return lesson.changed(beats=beats)
 
 
 def _document(content: bytes) -> dict[str, Any]:
@@ -201,6 +211,8 @@ def dump(lessons: Sequence[Lesson]) -> bytes:
 def _version_needed(beat: Beat) -> int:
     """A file states the lowest version that can hold it, so that earlier releases open what they can."""
     asks = beat.asks
+    if beat.has_inline_formula or not beat.inline_formulas:
+        return 3
     if asks and (asks.points != 1 or (isinstance(asks, Choice) and asks.feedback)):
         return 3
     for_the_words = 2 if asks or beat.formula or beat.note or "rest" in beat.hide else 1

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, InstanceOf, model_v
 
 from mlr_core.data.dataset import Dataset
 from mlr_core.lab.lessons.questions import Asks
+from mlr_core.lab.lessons.text import Piece, pieces_of
 from mlr_core.lab.panels import PANELS_BY_NAME
 from mlr_core.lab.settings.declaration import Control, Settings, declared
 from mlr_core.lab.settings.experiment import MAX_BEATS, MOVED, Experiment, Page, Step
@@ -47,23 +48,20 @@ def _without_dollars(formula: str) -> str:
     return bare
 
 
-def emphasised(text: str) -> list[str]:
-    """Split a text into plain parts and, between them, the parts in **two stars**. 2**3 stays a power."""
-    return re.split(r"(?s)(?<![A-Za-z0-9)\]])\*\*(?=\S)(.+?)(?<=\S)\*\*", text)
-
-
 class Beat(Settings):
     says: Annotated[
         Literal["remark", "question", "answer"],
         Control(
             "buttons",
-            "This screen is a",
+            "This beat is a",
             "A remark sets the scene. After an answer, the next question begins.",
             {"remark": "Remark", "question": "Question", "answer": "Answer"},
         ),
     ] = "question"
     text: str = Field(default="", max_length=MOST_CHARACTERS)
     # The formula is LaTeX. It may hold no dollar sign, which would end it and let Markdown through.
+    # False for a text from a file of version 1 or 2, in which dollars were only dollars.
+    inline_formulas: bool = True
     formula: Annotated[str, Field(max_length=MOST_CHARACTERS), AfterValidator(_without_dollars)] = ""
     # The note is for someone who reads the lesson alone.
     note: str = Field(default="", max_length=MOST_IN_A_NOTE)
@@ -107,6 +105,19 @@ class Beat(Settings):
         # The model is frozen, so the field is set through its dictionary.
         vars(self)["page"] = MOVED.get((self.page, self.settings.tab), self.page)
         return self
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return pieces_of(self.text, self.inline_formulas)
+
+    @property
+    def plain_text(self) -> str:
+        """Without the stars, and with each formula as it was typed."""
+        return "".join(piece.text for piece in pieces_of(self.text, with_formulas=False))
+
+    @property
+    def has_inline_formula(self) -> bool:
+        return any(piece.kind == "formula" for piece in self.pieces)
 
     @property
     def step(self) -> int | None:

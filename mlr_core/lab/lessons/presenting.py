@@ -4,9 +4,10 @@ from typing import Any
 
 from mlr_core.lab.homework.goal_screen import beat_with_answer
 from mlr_core.lab.lessons.catalog import Place
-from mlr_core.lab.lessons.lesson import Beat, emphasised
+from mlr_core.lab.lessons.lesson import Beat
 from mlr_core.lab.lessons.opening import open_beat
 from mlr_core.lab.lessons.questions import Goal
+from mlr_core.lab.lessons.text import Piece
 from mlr_core.lab.settings.declaration import Control
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import RunSettings
@@ -103,12 +104,16 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
     if isinstance(beat.asks, Goal):
         changed = [name for name in changed if name not in beat.live]
     is_elsewhere = staged_beat(visitor) is None
-    text = emphasised(beat.text)
+    text = beat.pieces
     note = f"Changed: {labels(changed)}" if changed else ""
     if beat.says == "answer" and (is_elsewhere or _OF_THE_RUN.intersection(changed) - set(beat.live)):
-        text = ["The answer belongs to the lesson's own screen and settings. Restore brings them back."]
+        text = [
+            Piece(
+                "plain", "The answer belongs to this beat's own page and settings. Restore brings them back."
+            )
+        ]
     elif beat.says == "answer" and _OF_THE_RUN.intersection(changed):
-        text = ["".join(text)]
+        text = [piece._replace(kind="plain") if piece.kind == "bold" else piece for piece in text]
         note = f"{note}, so the answer's figures no longer hold"
     where = [f"{place.at + 1} of {len(lesson.beats)}"]
     if len(lesson.beats) > 1 and place.at == len(lesson.beats) - 1:
@@ -124,8 +129,8 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
         "lead": lesson.lead(place.at),
         "says": beat.says,
         "text": text,
-        "terms": terms_in(text),
-        "note": "This is not the lesson's screen" if is_elsewhere else note,
+        "terms": terms_in(piece.text for piece in text),
+        "note": "This is not the beat's page" if is_elsewhere else note,
         "position": visitor.catalog.index(place),
         "plays": [stop.beat.plays for stop in course],
         "openingId": visitor.lesson.opening_id,

@@ -8,6 +8,7 @@ from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import Beat, Lesson
 from mlr_core.lab.lessons.opening import close_lesson, open_beat
+from mlr_core.lab.lessons.presenting import has_strayed
 from mlr_core.lab.lessons.questions import Goal
 from mlr_core.lab.settings.experiment import MAX_BEATS, Experiment
 from mlr_core.lab.settings.run import OWN_SOURCES
@@ -69,12 +70,20 @@ def target_lesson(visitor: Visitor) -> Lesson | None:
     return _own(visitor, visitor.catalog.target_id)
 
 
+def is_just_added(visitor: Visitor) -> bool:
+    """Whether the screen is the very beat that is being edited, as at the second of two quick clicks."""
+    place = visitor.place
+    return bool(visitor.lesson.before_editing and place and not has_strayed(visitor, place))
+
+
 def add_screen(visitor: Visitor) -> None:
     """Capture the screen as the last beat of the target lesson, or of a new one, and edit it."""
+    if is_just_added(visitor):
+        return
     old = target_lesson(visitor)
     earlier = old.beats if old else ()
     if len(earlier) == MAX_BEATS:
-        raise DataError(f"A lesson may have {MAX_BEATS} screens. Begin another on the Lessons page.")
+        raise DataError(f"A lesson may have {MAX_BEATS} beats. Begin another on the Lessons page.")
     says = "answer" if earlier and earlier[-1].says == "question" else "question"
     beat = Beat(**_screen(visitor)).changed(says=says, hide=_usually_hidden(says))
     blank = {"id": _new_id(), "title": f"My lesson {len(visitor.catalog.own) + 1}"}
@@ -102,6 +111,8 @@ def change_beat(visitor: Visitor, **changes: Any) -> None:
     beat = place.beat.changed(**changes)
     if isinstance(beat.asks, Goal) != isinstance(place.beat.asks, Goal):
         beat = _staged_for_its_question(beat)
+    if "text" in changes:
+        changes["inline_formulas"] = True
     beats = list(place.lesson.beats)
     beats[place.at] = beat
     _store(visitor, place.lesson, place.lesson.changed(beats=beats))

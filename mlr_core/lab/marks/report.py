@@ -10,7 +10,6 @@ from mlr_core.data.wording import counted
 from mlr_core.lab.homework import goals
 from mlr_core.lab.homework.marker import Marker, Question, practice_column
 from mlr_core.lab.homework.work import Answer, Given
-from mlr_core.lab.lessons.lesson import emphasised
 from mlr_core.lab.lessons.questions import Goal, Number
 from mlr_core.lab.marks.assignment import Assignment, Marked
 from mlr_core.lab.marks.submissions import Progress
@@ -100,7 +99,7 @@ def _named_mistakes(kind: str, number: str, cells: dict[str, str]) -> list[str]:
 
 def _question(question: Question, tally: _Tally, students: int) -> str:
     lesson, at = question.place
-    text = "".join(emphasised(question.place.beat.text))
+    text = question.place.beat.plain_text
     key = f"{'Goal' if isinstance(question.asks, Goal) else 'Right answer'}: {question.asks.key}"
     bars = []
     if tally.answered:

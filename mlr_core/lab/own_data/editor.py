@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from mlr_core.data.dataset import Dataset
 from mlr_core.data.sampling import test_rows
 from mlr_core.lab.own_data.choosing import use_own
 from mlr_core.lab.own_data.sketch import BRUSH_RADIUS, Sketch
@@ -63,23 +64,28 @@ class DrawingEditor:
 
     def move(self, message: dict[str, Any]) -> None:
         """A point of the sketch was dragged."""
-        if message["row"] < len(self.sketch.y):
-            self._edit(
-                self.visitor.own.drawing.move, message["row"], np.array(message["to"]), message["drag"]
-            )
+        row = self._row_in(self.sketch.dataset(), message)
+        if row is not None:
+            self._edit(self.visitor.own.drawing.move, row, np.array(message["to"]), message["drag"])
+
+    def _row_in(self, data: Dataset | None, message: dict[str, Any]) -> int | None:
+        """The browser counts within the training or the test rows. None if the data have changed since."""
+        if not data or data.X.shape[1] != 2:
+            return None
+        is_test = np.isin(np.arange(len(data)), test_rows(data, self.visitor.experiment.test_share))
+        rows = np.flatnonzero(is_test == (message["part"] == "Test"))
+        return int(rows[message["row"]]) if message["row"] < len(rows) else None
 
     def move_in_use(self, message: dict[str, Any]) -> None:
         """A point of the data in use was dragged. They become a drawing, and every other setting stays."""
         visitor = self.visitor
         drawing = visitor.own.drawing
-        data = visitor.lab.data
-        is_test = np.isin(np.arange(len(data)), test_rows(data, visitor.experiment.test_share))
-        rows = np.flatnonzero(is_test == (message["part"] == "Test"))
-        if data.X.shape[1] != 2 or message["row"] >= len(rows):
+        row = self._row_in(visitor.lab.data, message)
+        if row is None:
             return
         if not self._is_in_use:
             self._copy_data_in_use()
-        drawing.move(int(rows[message["row"]]), np.array(message["to"]), message["drag"])
+        drawing.move(row, np.array(message["to"]), message["drag"])
         if moved := self.sketch.dataset():
             visitor.own.datasets["drawn"] = moved
             visitor.experiment = visitor.experiment.changed(source="drawn", solving=False)

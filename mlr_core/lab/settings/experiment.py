@@ -15,6 +15,7 @@ from mlr_core.training.tuning.sweep import RUNGS
 MAX_RACERS = 4
 MAX_BEATS = 60
 DERIVATION_LINES = 8
+_FEW_STEPS = 5
 PENALTIES = ladder((1, 3), range(-4, 4))
 TEMPERATURES = ladder((1, 1.2, 1.5, 2, 2.5, 3, 4, 5, 6, 8), range(-1, 2))
 MAX_ACTIVATIONS = 10
@@ -236,7 +237,13 @@ class Experiment(RunSettings):
     def adjusted(self, **changes: Any) -> "Experiment":
         """`changed`, when a person does it: this also remembers how the paused step was reached."""
         if "step" in changes:
-            changes = {"at_start": changes["step"] == 0, "watched": None, **changes}
+            # A step back or a few on choose where to continue from. Playing on watches the new run.
+            is_choosing = 0 < changes["step"] <= self.step + _FEW_STEPS
+            changes = {
+                "at_start": changes["step"] == 0,
+                "watched": self.watched if is_choosing else None,
+                **changes,
+            }
         elif changes.keys() & {"earlier", *StartSettings.model_fields} - {"steps", "newton_steps"}:
             changes = {"watched": None, **changes}
         elif self.step and changes.keys() & SolverSettings.model_fields.keys():
@@ -257,6 +264,13 @@ class Experiment(RunSettings):
                 name: Experiment.model_fields[name].default for name in _CONVENTIONS.get(self.source, {})
             }
         return self.adjusted(**changes | _CONVENTIONS.get(source, {}))
+
+    @property
+    def example_conventions(self) -> dict[str, Any]:
+        """The settings that the 15-point example brings, while it is chosen. Homework has the same ones."""
+        return (
+            {name: getattr(self, name) for name in _CONVENTIONS["worked"]} if self.source == "worked" else {}
+        )
 
     def carried_over(self, before: Dataset, after: Dataset) -> "Experiment":
         """A chosen class keeps its name in other data, or else is no longer chosen."""

@@ -3,18 +3,26 @@
 Tables may be private, so they do not outlast their tab. Nor does a drawing that began as a table.
 """
 
+from functools import partial
 from typing import Any
 
 from pydantic import TypeAdapter
 
 from mlr_core.lab.navigation import Bookmark
 from mlr_core.lab.own_data.holdings import OwnTable
+from mlr_core.lab.own_data.new_rows import NewRows, NewRowsChoices
 from mlr_core.lab.own_data.stored import StoredData, stored_data
 from mlr_core.lab.storage import drawing, packing
 from mlr_core.lab.visitor import Visitor
 
 # The most compressed bytes of each part. In base64, the table and most of the rest fit a tab's 5 MB.
-MOST_BYTES = {"table": 2_500_000, "earlier": 250_000, "place": 100_000, "typing": 100_000}
+MOST_BYTES = {
+    "table": 2_500_000,
+    "earlier": 250_000,
+    "new_rows": 500_000,
+    "place": 100_000,
+    "typing": 100_000,
+}
 
 
 def packed_parts(visitor: Visitor) -> dict[str, str]:
@@ -28,6 +36,10 @@ def packed_parts(visitor: Visitor) -> dict[str, str]:
         )
     if visitor.own.earlier_tables:
         parts["earlier"] = _pack_table(visitor, "earlier", visitor.own.earlier_tables[0])
+    if rows := visitor.own.new_rows:
+        facts = {"name": rows.name, "choices": rows.choices.model_dump()}
+        pack = partial(packing.pack, MOST_BYTES["new_rows"], facts, rows.content)
+        parts["new_rows"] = visitor.cache.recall("stored new rows", rows, pack, None)
     if sketch := visitor.own.drawing.current:
         parts["drawing"] = drawing.pack(visitor, sketch) if sketch.is_private else ""
     if visitor.catalog.target_id or visitor.lesson.opening_id:
@@ -85,6 +97,9 @@ def _restore(visitor: Visitor, name: str, facts: Any, content: bytes) -> None:
         visitor.lesson.opening_id = "kept"
     elif name == "drawing":
         drawing.restore(visitor, facts)
+    elif name == "new_rows":
+        visitor.host.load_reader()
+        visitor.own.new_rows = NewRows(str(facts["name"]), content, NewRowsChoices(**facts["choices"]))
     elif name == "earlier":
         visitor.own.earlier_tables = [_table(visitor, facts, content)]
     elif name == "table":

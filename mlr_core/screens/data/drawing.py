@@ -3,6 +3,7 @@
 import numpy as np
 
 from mlr_core.data.dataset import Dataset
+from mlr_core.data.sampling import split
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.own_data.sketch import Sketch
 from mlr_core.playback.board import Board
@@ -20,15 +21,18 @@ _NEVER = -1e30
 def drawing_board(lab: Lab, sketch: Sketch, brush: Brush) -> Board:
     data = sketch.dataset()
     present = np.unique(sketch.y)
-    problem = lab.build_problem(data or Dataset(np.eye(2), ["A", "B"]))
+    training, test = (
+        split(data, lab.experiment.test_share) if data else (Dataset(np.eye(2), ["A", "B"]), None)
+    )
+    problem = lab.build_problem(training)
     weights = np.zeros((problem.objective.shape[0], len(sketch.classes)))
     if len(present):
         weights[0] = _NEVER
         weights[:, present] = problem.best.weights if data else 0.0
     if data:
-        points = shown(data)
+        points = shown(training, test)
         points = points._replace(y=present[points.y], classes=sketch.classes, ranges=sketch.ranges)
-        note = f"{len(data):,} points, all used for the fit"
+        note = f"{len(data):,} points, of which {len(training):,} are fitted"
         hint = "add one outlier, and watch the boundaries"
     else:
         rows = np.arange(min(len(sketch.y), MOST_POINTS))

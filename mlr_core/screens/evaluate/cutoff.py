@@ -53,6 +53,7 @@ def cutoff_board(lab: Lab) -> Board:
         "note": f"{printed('sensitivity', 'recall')} · {printed('specificity', 'specificity')}",
     }
     confusion: Choice = {
+        "isResult": True,
         "figure": matrices.confusion(counts, [rest, name], true_rows=lab.experiment.matrix_rows == "true"),
         "note": f"{printed('accuracy', 'accuracy')} · {printed('F1', 'f1')}",
     }

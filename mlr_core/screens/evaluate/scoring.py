@@ -72,7 +72,15 @@ class Scoring:
         note = "solid: numerator · dotted: rest of denominator"
         if e.normalise != "counts":
             note = f"÷ {e.normalise} · {note}"
-        yield chart(visitor, panels.CONFUSION, figure, note, scene=self.scene, click=self._choose)
+        yield chart(
+            visitor,
+            panels.CONFUSION,
+            figure,
+            note,
+            scene=self.scene,
+            is_result=e.tab != "typed",
+            click=self._choose,
+        )
         yield row(setting(visitor, "score", is_labelled=False), self._average_menu())
         yield Formula(formula, is_display=True)
         yield Text(arithmetic.meaning(e.score, e.average, self.classes[self.focus]), "note")

@@ -90,7 +90,7 @@ def _below_the_text(visitor: Visitor, place: Place, staged: Beat | None) -> Part
 
 def _lesson_buttons(visitor: Visitor, place: Place) -> Parts:
     if presenting.has_strayed(visitor, place):
-        explained = "Bring back this screen as the lesson has it."
+        explained = "Bring back this beat as the lesson has it."
         yield Button("Restore", partial(open_beat, visitor, place), explained, "restore", "tertiary")
     if visitor.experiment.present:
         yield leave_button(visitor, "Leave")

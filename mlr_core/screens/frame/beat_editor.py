@@ -35,9 +35,11 @@ def _words(visitor: Visitor, place: Place) -> Parts:
         draft.discard()
 
     yield setting(visitor, "says", beat, change, key="beat_says", is_labelled=False)
-    prompt = f"{_PROMPTS[beat.says]}. Put **two stars** around what should stand out."
+    prompt = (
+        f"{_PROMPTS[beat.says]}. Put **two stars** around what should stand out, and $dollars$ around LaTeX."
+    )
     yield draft.box("Text", then=take_text, placeholder=prompt, max_length=MOST_CHARACTERS, is_labelled=False)
-    explained = "It is kept. Set up the next screen and add that; the Lessons page has them all."
+    explained = "It is kept. Set up the next beat and add that; the Lessons page has them all."
     if presenting.has_strayed(visitor, place) and visitor.navigation.page != "lessons":
         retake = partial(writing.retake, visitor)
         replaces = "Replace its picture by the screen as it is now."

@@ -145,12 +145,12 @@ def goal_warning(visitor: Visitor, beat: Beat) -> Text | None:
         return Text(str(error), "failed")
     if is_met:
         return Text(
-            "This screen already meets the goal. Make it harder, or start from other settings.", "failed"
+            "This beat already meets the goal. Make it harder, or start from other settings.", "failed"
         )
     if not beat.open_to_change:
         return Text(
             "Students can change nothing here. Choose a live control, or turn the arrows on.", "failed"
         )
     if beat.page != "train":
-        return Text("A goal is about the run on Train, which this screen does not show.", "failed")
+        return Text("A goal is about the run on Train, which this beat does not show.", "failed")
     return None

@@ -12,6 +12,7 @@ from mlr_core.lab.settings.run import OWN_SOURCES
 from mlr_core.lab.sharing import shared_experiment
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, FileIn, FileOut, Fold, Parts, Text, grid, row
+from mlr_core.screens.frame.symbols import has_formulas, symbols
 from mlr_core.screens.inputs import attempt, fault
 from mlr_core.screens.tabs import Describe
 
@@ -27,6 +28,8 @@ def toolbar(visitor: Visitor, in_present: Describe) -> Parts:
         return
     if visitor.catalog.own:
         yield _add_button(visitor)
+    if has_formulas(visitor):
+        yield Fold("Symbols", symbols, "dialog", "Our symbols, beside those of other books.", title="Symbols")
     yield Fold("Share", partial(_share, visitor), "menu", "Link, save, open and export.")
     explained = "Large text and no sidebar. A clicker steps, and its third button plays."
     yield Button("Present", partial(visitor.change, present=True), explained)
@@ -40,8 +43,9 @@ def leave_button(visitor: Visitor, label: str) -> Button:
 def _add_button(visitor: Visitor) -> Button | None:
     if visitor.navigation.page == "lessons" or not visitor.host.writes_lessons:
         return None
-    explained = "Make this the next screen of a lesson of your own."
-    return Button("Add to a lesson", partial(writing.add_screen, visitor), explained)
+    explained = "Make this page, as it is now, the next beat of a lesson of your own."
+    add = partial(writing.add_screen, visitor)
+    return Button("Add to a lesson", add, explained, is_enabled=not writing.is_just_added(visitor))
 
 
 def _share(visitor: Visitor) -> Parts:
@@ -59,6 +63,12 @@ def _share(visitor: Visitor) -> Parts:
             "A link does not hold uploaded or drawn data. Save the experiment to share them too.", "warning"
         )
     if place := visitor.place:
+        if place.lesson in visitor.catalog.own:
+            yield Text(
+                "Others cannot open this link, because only this browser has the lesson. Give them its file, "
+                "from Lessons › Your own.",
+                "warning",
+            )
         explained = "Its words, formulas and notes as one page. Open it in a browser, and print it."
         yield FileOut(
             "This lesson as a handout", f"{place.lesson.id}.html", partial(_handout, place.lesson), explained
@@ -71,8 +81,9 @@ def _share(visitor: Visitor) -> Parts:
         attempt(visitor, "experiment", bring, "Nothing was changed.")
 
     explained = "A file made by Save experiment. It replaces the current settings."
-    yield FileIn("experiment_file", "Open an experiment", explained, open_file)
+    # A refusal comes first, since below the uploader it would be past the menu's edge.
     yield fault(visitor, "experiment")
+    yield FileIn("experiment_file", "Open an experiment", explained, open_file)
 
 
 def _handout(lesson: Lesson) -> bytes:

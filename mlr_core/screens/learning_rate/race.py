@@ -109,7 +109,11 @@ def _results(runs: list[Trajectory], test: Dataset | None) -> PanelSpec:
             ]
         )
     return panels.RESULTS.showing(
-        {"rows": rows, "waitsForRelease": True, "note": "slow: for its solver · cost: multiplications a step"}
+        {
+            "rows": rows,
+            "waitsForRelease": True,
+            "note": "Pace is judged for each solver. Cost is the multiplications in one step.",
+        }
     )
 
 

@@ -18,6 +18,7 @@ from mlr_core.playback.spec import (
 from mlr_core.plots import curves, theme
 from mlr_core.screens.panels import digits
 from mlr_core.screens.panels.regions import points_for, regions_choice, title_for
+from mlr_core.training.diagnosis.pace import Convergence
 from mlr_core.training.tuning.sweep import RUNGS, Sweep, ladder, sweep
 
 
@@ -81,14 +82,21 @@ def sweep_board(lab: Lab) -> Board:
         },
         timeline=timeline(RUNGS - 1, "Learning rate", marks) | {"readouts": readouts},
         message=[
-            f"{what_it_did(problem, found)}. {hint}"
-            for found, hint in zip(result.convergences, _hints(result), strict=True)
+            f"{_account(lab, float(rate), found)}. {hint}"
+            for rate, found, hint in zip(result.rates, result.convergences, _hints(result), strict=True)
         ],
     )
 
 
 def _in_single_precision(values: Floats) -> NDArray[np.float32]:
     return np.minimum(values, 1e30).astype(np.float32)
+
+
+def _account(lab: Lab, rate: float, found: Convergence) -> str:
+    """What Train says of this rate. A sweep takes every step, but Train's run stops once it converges."""
+    if found.arrived:
+        found = lab.trying(solver="gd", rate=within_range("rate", rate), earlier=()).run.convergence
+    return what_it_did(lab.problem, found)
 
 
 def _hints(result: Sweep) -> list[str]:
@@ -98,7 +106,7 @@ def _hints(result: Sweep) -> list[str]:
     hints = []
     for rung, found in enumerate(result.convergences):
         if rung == best_rung:
-            hints.append("This is the best rate to rely on. The rates beside it count in that choice.")
+            hints.append("This is the best rate to rely on: it does well, and so do the rates next to it.")
         elif found.last_gap < to_beat and not found.arrived:
             hints.append(f"It ends nearer than {best:.3g}, but it or a rate next to it is less reliable.")
         else:

@@ -3,11 +3,11 @@
 import gzip
 import html
 
-from mlr_core.lab.lessons.lesson import Beat, Lesson, emphasised
+from mlr_core.lab.lessons.lesson import Beat, Lesson
 from mlr_core.lab.lessons.questions import Choice, Goal
 from mlr_core.playback.assets import TEMML
 from mlr_core.playback.glossary import terms_in
-from mlr_core.screens.lessons.pictures import picture_of_beat
+from mlr_core.screens.lessons.pictures import picture_for_handout
 from mlr_core.screens.markup import image_address
 
 _PAGE = """<!doctype html><html lang="en"><meta charset="utf-8">
@@ -24,17 +24,18 @@ dt { font-weight: 700; }
 # Temml refuses the commands that ask for links, images and styles. A formula that it cannot read stays text.
 _DRAW_FORMULAS = """
 for (const node of document.querySelectorAll(".formula"))
-  temml.render(node.textContent, node, { displayMode: true, throwOnError: false });
+  temml.render(node.textContent, node, { displayMode: node.matches("div"), throwOnError: false });
 """
+_MARKUP = {"plain": "{}", "bold": "<b>{}</b>", "formula": '<span class="formula">{}</span>'}
 
 
 def handout(lesson: Lesson) -> bytes:
     title = html.escape(lesson.title)
     beats = lesson.beats
-    pictures = [picture_of_beat(beat) for beat in beats]
+    pictures = [picture_for_handout(beat) for beat in beats]
     parts = [f"<h1>{title}</h1><p>{html.escape(lesson.summary)}</p>"]
     for at, beat in enumerate(beats):
-        is_new = pictures[at] not in pictures[:at] and not beat.hide
+        is_new = pictures[at] and (at == 0 or pictures[at] != pictures[at - 1])
         picture = f'<img alt="" src="{image_address(pictures[at])}">' if is_new else ""
         parts.append(f"<section>{picture}{_words(beat, lesson.lead(at))}</section>")
     terms = terms_in(text for beat in beats for text in (beat.text, beat.note))
@@ -47,15 +48,14 @@ def handout(lesson: Lesson) -> bytes:
     )
     if entries:
         parts.append(f"<h2>Terms</h2><dl>{''.join(entries)}</dl>")
-    if any(beat.formula for beat in beats):
+    if any(beat.formula or beat.has_inline_formula for beat in beats):
         renderer = gzip.decompress(TEMML.read_bytes()).decode()
         parts.append(f"<script>{renderer}</script><script>{_DRAW_FORMULAS}</script>")
     return (_PAGE % (title, "".join(parts))).encode()
 
 
 def _words(beat: Beat, lead: str) -> str:
-    pieces = map(html.escape, emphasised(beat.text))
-    text = "".join(f"<b>{piece}</b>" if at % 2 else piece for at, piece in enumerate(pieces))
+    text = "".join(_MARKUP[piece.kind].format(html.escape(piece.text)) for piece in beat.pieces)
     notes = "".join(f'<p class="note">{html.escape(lines)}</p>' for lines in beat.note.split("\n\n") if lines)
     formula = f'<div class="formula">{html.escape(beat.formula)}</div>' if beat.formula else ""
     return f"<p><b>{lead}</b>{text}</p>{formula}{_asked(beat)}{notes}"

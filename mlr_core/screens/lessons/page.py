@@ -7,7 +7,7 @@ from itertools import chain
 from mlr_core.lab import files
 from mlr_core.lab.lessons import file, writing
 from mlr_core.lab.lessons.catalog import Place
-from mlr_core.lab.lessons.lesson import Lesson, emphasised
+from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.lessons.opening import begin_lesson
 from mlr_core.lab.settings.experiment import PAGES
 from mlr_core.lab.storage import lasting
@@ -78,6 +78,7 @@ def _own_lessons(visitor: Visitor) -> Parts:
         )
     else:
         yield Text(
+            "A lesson is a row of beats: one page with a sentence each. "
             "Set up any page as the class should see it, and press Share › Add to a lesson. Type a "
             "question. Then do the same for its answer."
         )
@@ -88,10 +89,10 @@ def _own_lessons(visitor: Visitor) -> Parts:
         beats = [_beat(visitor, Place(lesson, at)) for at in range(len(lesson.beats))]
         yield Group("box", [row(*_heading(visitor, lesson)), *beats], f"own_{lesson.id}")
     if writing.target_lesson(visitor):
-        explained = "The next screen that you add will be the first of a new lesson."
+        explained = "The next beat that you add will be the first of a new lesson."
         yield Button("Begin another lesson", partial(catalog.choose_target, ""), explained)
     elif catalog.own:
-        yield Text("The next screen that you add begins a new lesson.", "remark")
+        yield Text("The next beat that you add begins a new lesson.", "remark")
 
 
 def _download(visitor: Visitor) -> Parts:
@@ -136,7 +137,7 @@ def _heading(visitor: Visitor, lesson: Lesson) -> Parts:
 
     yield draft.box("Title", then=rename, max_length=80, is_labelled=False)
     if visitor.catalog.target_id == lesson.id:
-        yield Text("New screens go here", "badge")
+        yield Text("New beats go here", "badge")
     else:
         yield Button(
             "Add to this one", partial(visitor.catalog.choose_target, lesson.id), key=f"grow_{lesson.id}"
@@ -160,7 +161,7 @@ def _beat(visitor: Visitor, place: Place) -> Group:
         Button(label, action, key=f"{label}_{lesson.id}_{at}", weight="tertiary", is_enabled=is_possible)
         for label, (action, is_possible) in actions.items()
     ]
-    text = "".join(emphasised(beat.text)) or "(no text yet)"
+    text = beat.plain_text or "(no text yet)"
     if beat.asks:
         text += f" (Right answer: {beat.asks.key}. Points: {beat.asks.points:g}. "
         text += f"Column in the marks: {lesson.id} beat {at + 1}.)"

@@ -28,6 +28,17 @@ def picture_of(lesson: Lesson) -> str:
     return picture
 
 
+def picture_for_handout(beat: Beat) -> str:
+    """A beat that hides results gets a picture that does not give them away, or else none."""
+    hides_results = set(beat.hide) - {"rest", "verdict"}
+    if not hides_results or beat.settings.tab == "typed":
+        return picture_of_beat(beat)
+    if beat.page == "softmax":
+        return ""
+    lab = Lab(beat.settings, {"lesson": beat.data} if beat.data else {})
+    return thumbnails.of_digits(lab.data) if lab.has_images else thumbnails.thumbnail(lab.data)
+
+
 def picture_of_beat(beat: Beat) -> str:
     lab = Lab(beat.settings, {"lesson": beat.data} if beat.data else {})
     e = beat.settings

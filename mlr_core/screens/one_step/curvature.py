@@ -52,7 +52,7 @@ def _beside(view: StepView) -> Parts:
     figure = explainers.eigenvalues(values, size)
     zeros = size - len(values)
     yield _along_step(view)
-    yield view.chart(panels.EIGENVALUES, figure, "zeros are drawn on the floor")
+    yield view.chart(panels.EIGENVALUES, figure, f"{zeros} are zero, drawn on the floor" if zeros > 1 else "")
     listed = [*map(decimals, values), *(["0"] * zeros if zeros <= 3 else [f"0 ({zeros} times)"])]
     yield stack(Text(f"λ = {', '.join(listed)}", "note"), role="long_note")
     yield Fold(

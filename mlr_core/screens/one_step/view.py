@@ -171,6 +171,7 @@ class StepView:
         first = self.point if count > visible else 0
         order = (first + np.arange(min(count, _MOST_ROWS))) % count
         names = []
+        given = []
         columns = []
         if (row_weights := self.numbers.objective.row_weights) is not None:
             blocks = {"s": row_weights, **blocks}
@@ -181,7 +182,11 @@ class StepView:
                 labels = self.terms
             else:
                 labels = self.classes
-            names += [f"{symbol}[{label}]" if label else symbol for label in labels]
+            # The matrix A holds each point's a. So its column for class A is headed a(A), and not A(A).
+            own_names = [f"{symbol.lower()}({label})" if label else symbol for label in labels]
+            names += own_names
+            if symbol in ("Φ", "T", "t", "y", "s"):
+                given += own_names
             # Targets are shown as whole numbers.
             number_type = int if symbol in ("T", "t") else float
             columns += np.atleast_2d(block[order].T).astype(number_type).tolist()
@@ -194,5 +199,5 @@ class StepView:
             corner="n",
             marked=[(followed, column) for column in range(len(names))],
             visible=visible,
-            given=[name for name in names if name[0] in "ΦTtys"],
+            given=given,
         )

@@ -46,7 +46,11 @@ def _options(visitor: Visitor) -> Parts:
 def _paste_box(visitor: Visitor) -> Parts:
     draft = Draft(visitor, "pasted")
 
+    conventions = visitor.experiment.example_conventions
+
     def discard_if_used() -> None:
+        # Whoever pastes points over the worked example has an exercise like it.
+        visitor.change(**conventions)
         if under_review(visitor) and not visitor.own.pending_upload:
             draft.discard()
 

@@ -54,11 +54,11 @@ def choice(lab: Lab) -> Choice:
         "inputName": "standardised x" if lab.experiment.standardize else "x",
         "outputName": "Probabilities" if problem.objective.loss.gives_probabilities else "Outputs",
         "best": float(problem.best.loss),
-        "bestName": "limit" if problem.separable else "optimum",
+        "bestName": "The lowest possible" if problem.separable else "At the optimum it",
         "corner": _emptiest_corner(lab.data.X),
         "terms": terms_in(["Loss", "optimum", "standardised", "Activations", "Errors y − t"]),
     }
-    offer = "drag a tip, or choose a point" if spec["point"] is None else "black: this point's pull"
+    offer = "drag a tip, or choose a point" if spec["point"] is None else "thin: this point's pull"
     return {"arrows": spec, "clicks": "point", "hint": f"dashed: the next step · {offer}", "tools": False}
 
 
@@ -77,6 +77,9 @@ def _emptiest_corner(X: Floats) -> dict[str, bool]:
 def square_up(figure: Figure, spread: Floats) -> None:
     """With a standard deviation as long on both axes, an arrow points to where its class is strongest."""
     figure["layout"]["yaxis"] |= {"scaleanchor": "x", "scaleratio": spread[0] / spread[1]}
+    # The plot shrinks to that shape. Otherwise a wide panel would stretch an axis far beyond the points.
+    for axis in ("xaxis", "yaxis"):
+        figure["layout"][axis]["constrain"] = "domain"
     # A drag that misses a tip would zoom.
     figure["layout"]["dragmode"] = False
 

@@ -274,6 +274,7 @@ def _confusion_choice(name: str, rows: Dataset) -> Choice:
         "value": name.lower(),
         "figure": figure,
         "series": name,
+        "isResult": True,
         "scene": f"{name.lower()} rows",
         "caption": f"{name} accuracy",
         # plotly's buttons for zooming would cover one of the counts.

@@ -3,11 +3,12 @@
 import { isInHand, onScreenCurrent } from "player/dragging/drags.js";
 import { Mounts } from "player/mount.js";
 import { element, preferences, saveEncoded } from "player/page/dom.js";
+import { renderer } from "player/page/formulas.js";
 import { belongsToControl } from "player/page/keys.js";
 import * as store from "player/page/store.js";
 import { drawInto } from "./blocks.js";
 import { Dock } from "./dock.js";
-import { facts, missing } from "./files.js";
+import { facts, loadScript, missing } from "./files.js";
 import { Python } from "./python.js";
 import { after, recordingFor } from "./recordings.js";
 
@@ -22,6 +23,7 @@ const NOTES = {
 const part = (id) => document.getElementById(id);
 const python = new Python(onMessage);
 const dock = new Dock(part("dock"));
+renderer.load = () => loadScript(`${facts.runtime}/temml.min.js`);
 const query = () => new URLSearchParams(location.search);
 
 /** What the blocks may ask of the page. */
@@ -107,7 +109,18 @@ function scrollToTop() {
   for (const scroller of [window, document.querySelector("main")]) scroller.scrollTo(0, 0);
 }
 
-function drawFrame({ page: name, tab, tabs, staging, toolbar, banners, controls, isPresenting, hasMoved }) {
+function drawFrame({
+  page: name,
+  tab,
+  tabs,
+  staging,
+  toolbar,
+  banners,
+  controls,
+  isPresenting,
+  isOnBeat,
+  hasMoved,
+}) {
   const isAnother = `${name} ${tab}` !== shown.screen;
   if (isAnother) {
     shown.screen = `${name} ${tab}`;
@@ -128,6 +141,7 @@ function drawFrame({ page: name, tab, tabs, staging, toolbar, banners, controls,
   drawInto(part("toolbar"), toolbar, page);
   if (drag.isUnderWay) drag.banners = banners;
   else drawInto(part("banners"), banners, page);
+  document.body.classList.toggle("in-lesson", isOnBeat);
   dock.show(controls, page, Boolean(document.querySelector(".sl-lesson, [data-name=solution_bar]")));
   if (hasMoved) dock.sections.scrollTop = 0;
   if (isAnother || hasMoved)

@@ -39,9 +39,12 @@ export class Python {
   }
 
   /** Fetches the files that offline use may need but the start does not. @param {{runtime: string}} folders */
-  storeTheRest({ runtime }) {
+  storeTheRest({ app, runtime }) {
     if (!navigator.serviceWorker?.controller) return;
-    const later = ["highs.js", "highs.wasm", "temml.min.js", "qrcode.js"].map((name) => `${runtime}/${name}`);
+    const later = ["highs.js", "highs.wasm", "temml.min.js", "qrcode.js", "reader.zip"].map(
+      (name) => `${runtime}/${name}`,
+    );
+    later.push(`${app}/exports.zip`);
     // No service worker may answer for the folder's address without its last slash. But a browser keeps
     // the host's redirect from there, once it has seen it.
     const unslashed = new URL(".", location.href).href.slice(0, -1);

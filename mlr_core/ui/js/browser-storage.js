@@ -7,7 +7,7 @@
 const store = await import(new URL("player/page/store.js", location.href));
 
 const PREFIX = "softmax-lab:";
-const PARTS = ["table", "earlier", "drawing", "place", "typing"];
+const PARTS = ["table", "earlier", "new_rows", "drawing", "place", "typing"];
 
 /** An embedded page may have no storage. @param {string} name @returns {string | null} */
 function read(name) {

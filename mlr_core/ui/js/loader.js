@@ -2,6 +2,7 @@
 
 import { remove, update } from "./bridge.js";
 import { listen } from "./clicker.js";
+import { renderer } from "./page/formulas.js";
 import { belongsToControl } from "./page/keys.js";
 
 /**
@@ -16,6 +17,12 @@ function load(id, tag, source) {
 }
 
 listen(belongsToControl);
+
+let temml;
+renderer.load = () => {
+  temml ??= load("temml", "script", { src: import.meta.resolve("./temml.min.js") });
+  return temml;
+};
 
 export const ready = Promise.all([
   window.Plotly ?? load("plotly", "script", { src: import.meta.resolve("./plotly.min.js") }),

@@ -14,8 +14,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from mlr_core.playback import assets
 
 _FILES = StaticFiles(
-    packages=[("mlr_core", folder) for folder in ("playback/js", "playback/plotly", "ui/js")]
+    packages=[
+        ("mlr_core", folder) for folder in ("playback/js", "playback/plotly", "playback/temml", "ui/js")
+    ]
 )
+# These libraries are stored compressed, and every browser accepts gzip.
+_COMPRESSED = {"plotly.min.js": assets.PLOTLY.name, "temml.min.js": assets.TEMML.name}
 _HEAD_START = b"""<script async id="plotly" src="player/plotly.min.js"></script>
 <script async type="module" src="player/loader.js"></script></head>"""
 
@@ -31,11 +35,9 @@ def _player_styles(request: Request) -> Response:
 
 async def _player_file(request: Request) -> Response:
     name = request.path_params["name"]
-    # plotly.js is stored compressed, and every browser accepts gzip.
-    is_plotly = name == "plotly.min.js"
-    response = await _FILES.get_response("plotly-cartesian.min.js.gz" if is_plotly else name, request.scope)
+    response = await _FILES.get_response(_COMPRESSED.get(name, name), request.scope)
     response.headers["cache-control"] = "no-cache"
-    if is_plotly:
+    if name in _COMPRESSED:
         response.headers.update(
             {"content-encoding": "gzip", "content-type": "text/javascript; charset=utf-8"}
         )

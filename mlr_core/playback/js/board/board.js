@@ -55,7 +55,8 @@ export class Board {
     this.preview = new Preview(this);
     this.grid = element("div", { class: "sl-grid" });
     this.message = element("p", { class: "sl-message" });
-    this.root = element("div", { class: "sl-board" }, this.grid, this.message);
+    this.chooser = element("div", { class: "sl-chooser", role: "group", "aria-label": "Picture" });
+    this.root = element("div", { class: "sl-board" }, this.chooser, this.grid, this.message);
     parent.append(this.root);
     /** plotly draws one figure at a time. This resolves when all that were asked for are drawn. */
     this.queue = Promise.resolve();
@@ -164,7 +165,31 @@ export class Board {
     for (const panel of this.panels) {
       panel.node.hidden = !shown.includes(panel);
       panel.node.style.gridArea = areas[shown.indexOf(panel)] ?? "";
+      panel.node.classList.toggle("sl-alone", shown.length === 1);
     }
+    this.offerPanels(this.staging === UNSTAGED ? [] : shown.filter((panel) => !this.hides(panel.name)));
+  }
+
+  /** Beside a lesson's words, a phone has room for one panel. Buttons lead to the others. @param {Panel[]} panels */
+  offerPanels(panels) {
+    const choose = (chosen) => {
+      this.phoneChoice = { showingId: this.staging.showingId, name: chosen?.name };
+      for (const panel of this.panels)
+        panel.node.classList.toggle("sl-aside", Boolean(chosen) && panel !== chosen);
+      for (const [index, button] of buttons.entries())
+        button.setAttribute("aria-pressed", panels[index] === chosen);
+    };
+    const buttons = panels.map((panel) =>
+      element(
+        "button",
+        { type: "button", onclick: () => choose(panel) },
+        panel.choice.title ?? panel.spec.title,
+      ),
+    );
+    this.chooser.replaceChildren(...(buttons.length > 1 ? buttons : []));
+    const isSameBeat = this.phoneChoice?.showingId === this.staging.showingId;
+    const wanted = isSameBeat ? this.phoneChoice?.name : this.staging.highlight;
+    choose(panels.find((panel) => panel.name === wanted) ?? panels[0]);
   }
 
   /** @param {string} name @returns {Panel | undefined} */

@@ -158,7 +158,7 @@ export class Panel {
     const isCovered =
       board.hides(this.name) ||
       (showsFuture && board.hides("future")) ||
-      (view.isTable && board.hides("numbers"));
+      ((view.isTable || this.choice.isResult) && board.hides("numbers"));
     const isFramed = highlight === this.name || (view.isTable && highlight === "tables");
     this.node.classList.toggle("sl-covered", Boolean(isCovered));
     this.node.classList.toggle("sl-framed", Boolean(isFramed));
@@ -166,7 +166,9 @@ export class Panel {
 
   /** @param {number} step */
   showCaption(step) {
-    setExplained(this.caption, joined(this.captionAt(step), this.choice.hint), this.board.spec.terms);
+    // A lesson that shows only pictures says itself what to do with them.
+    const hint = !this.board.hides("rest") && this.choice.hint;
+    setExplained(this.caption, joined(this.captionAt(step), hint), this.board.spec.terms);
   }
 
   /** Makes room for the run's longest caption, so that none is cut and the plot holds still. @param {number} step */
@@ -177,7 +179,12 @@ export class Panel {
     const texts = this.stage.frames.bySeries[caption]?.values ?? [];
     const longest = texts.reduce((most, text) => (text.length > most.length ? text : most), "");
     this.caption.style.minHeight = "";
-    const whole = joined(isThinned && `showing step ${steps.at(-1)}`, longest, note, hint);
+    const whole = joined(
+      isThinned && `showing step ${steps.at(-1)}`,
+      longest,
+      note,
+      !this.board.hides("rest") && hint,
+    );
     setExplained(this.caption, whole, this.board.spec.terms);
     const room = this.caption.scrollHeight;
     this.showCaption(step);

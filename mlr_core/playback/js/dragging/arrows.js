@@ -190,11 +190,14 @@ export class Arrows {
     const { origin, track, biasReach } = this.frame;
     const gradient = new Float64Array(this.weights.length);
     const loss = training.loss(this.weights, gradient);
-    const change = this.nextChange(step, gradient);
+    const hides = (name) => view.stage.board.hides(name);
+    const change = !hides("slopes") && this.nextChange(step, gradient);
     const magnified = change && this.magnification(change);
     const errors = spec.point === null ? null : training.point(this.weights, spec.point).errors;
     const pull =
-      errors && this.frame.gains.map((gain, d) => gain * training.phiOf(spec.point)[d + 1] * spec.pullRate);
+      errors &&
+      !hides("slopes") &&
+      this.frame.gains.map((gain, d) => gain * training.phiOf(spec.point)[d + 1] * spec.pullRate);
     this.marks.forEach(({ paths, tip: tipHandle, bias: biasHandle }, k) => {
       const tip = plus(origin, this.offset(this.weights, k, this.frame));
       const bias = this.bias(this.weights, k, this.frame);
@@ -214,14 +217,14 @@ export class Arrows {
     });
     this.biasTitle.setAttribute("x", track.left + (track.gap * (this.classes - 1)) / 2);
     this.biasTitle.setAttribute("y", track.top - 14);
-    const sentences = [onLoss(loss, spec)];
+    const sentences = hides("loss") ? [] : [onLoss(loss, spec)];
     this.chosen.style.display = errors ? "" : "none";
     if (errors) {
       const [xs, ys] = training.rows.columns;
       this.chosen.setAttribute("cx", view.xaxis.c2p(xs[spec.point]));
       this.chosen.setAttribute("cy", view.yaxis.c2p(ys[spec.point]));
-      sentences.push(onPoint(training, this.weights, spec));
+      sentences.push(onPoint(training, this.weights, spec, hides));
     }
-    setExplained(this.words, view.stage.board.hides("numbers") ? "" : sentences.join("\n"), spec.terms);
+    setExplained(this.words, hides("numbers") ? "" : sentences.join("\n"), spec.terms);
   }
 }

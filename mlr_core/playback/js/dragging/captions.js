@@ -47,7 +47,7 @@ export function onRun({ losses, rate, hasOverflowed }) {
 
 /** @param {number} loss @param {{best: number, bestName: string}} spec */
 export function onLoss(loss, { best, bestName }) {
-  return `Loss ${lossText(loss)}. At the ${bestName} it is ${best.toFixed(4)}.`;
+  return `Loss ${lossText(loss)}. ${bestName} is ${best.toFixed(4)}.`;
 }
 
 /** @param {number} value */
@@ -58,8 +58,9 @@ function signed(value) {
 /**
  * @param {import("../model/objective.js").Objective} objective @param {Float64Array} weights
  * @param {any} spec an `Arrows` from `spec.py`
+ * @param {(panel: string) => boolean} hides a lesson that hides a panel also hides the numbers of its kind
  */
-export function onPoint(objective, weights, { point, classes, inputName, outputName }) {
+export function onPoint(objective, weights, { point, classes, inputName, outputName }, hides) {
   const { rows } = objective;
   const { activations, outputs, errors, loss } = objective.point(weights, point);
   const label = rows.labels[point];
@@ -73,11 +74,13 @@ export function onPoint(objective, weights, { point, classes, inputName, outputN
   const features = [...objective.phiOf(point).subarray(1)];
   const pair = (times) => `(${features.map((value) => signed(times * value)).join(",\u00a0")})`;
   const product = [signed(errors[label]), "×", pair(1), "=", pair(errors[label])].join("\u00a0");
-  return [
-    `Point ${point + 1}, of class ${classes[label]}, has loss ${loss.toFixed(2)}: ${share.toFixed(1)}% of all.`,
-    `Activations: ${listed(activations)}.`,
-    `${outputName}: ${listed(outputs)}.`,
-    `Errors y − t: ${listed(errors)}.`,
-    `${classes[label]}'s error × ${inputName}: ${product}.`,
-  ].join("\n");
+  const itsLoss = hides("loss") ? "" : `, has loss ${loss.toFixed(2)}: ${share.toFixed(1)}% of all`;
+  const lines = [
+    `Point ${point + 1}, of class ${classes[label]}${itsLoss}.`,
+    !hides("activations") && `Activations: ${listed(activations)}.`,
+    !hides("probabilities") && `${outputName}: ${listed(outputs)}.`,
+    !hides("slopes") && `Errors y − t: ${listed(errors)}.`,
+    !hides("slopes") && `${classes[label]}'s error × ${inputName}: ${product}.`,
+  ];
+  return lines.filter(Boolean).join("\n");
 }

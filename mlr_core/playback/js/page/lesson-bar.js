@@ -1,12 +1,15 @@
 // The bar of an open lesson: where one is, what to say, and the clicker's keys.
 
 import { element, iconButton } from "./dom.js";
+import { inlineFormula } from "./formulas.js";
 import { explained } from "./glossary.js";
 import { belongsToControl } from "./keys.js";
 
-/** @param {string[]} parts plain and bold in turn @param {Record<string, string>} terms */
-function emphasised(parts, terms) {
-  return parts.map((part, index) => element(index % 2 ? "b" : "span", {}, ...explained(part, terms)));
+/** @param {["plain" | "bold" | "formula", string]} piece @param {Record<string, string>} terms */
+function drawn([kind, text], terms) {
+  return kind === "formula"
+    ? inlineFormula(text)
+    : element(kind === "bold" ? "b" : "span", {}, ...explained(text, terms));
 }
 
 /** @param {{number: number, isAnswered: boolean, isOpen: boolean}} question */
@@ -57,7 +60,10 @@ export class LessonBar {
       element("span", { class: "sl-owner" }, spec.owner),
       element("strong", {}, spec.note),
     );
-    this.text.replaceChildren(element("strong", {}, spec.lead), ...emphasised(spec.text, spec.terms));
+    this.text.replaceChildren(
+      element("strong", {}, spec.lead),
+      ...spec.text.map((piece) => drawn(piece, spec.terms)),
+    );
     this.root.dataset.position = spec.position;
     this.root.dataset.says = spec.says;
     this.back.disabled = spec.position === 0;

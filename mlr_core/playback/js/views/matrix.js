@@ -2,6 +2,7 @@
 
 import { areSame, rowsOf } from "../board/payload.js";
 import { channels } from "../page/dom.js";
+import { describedMatrix } from "./spoken.js";
 import { View } from "./view.js";
 
 // The width of a digit, as a share of the font size.
@@ -108,6 +109,11 @@ export class MatrixView extends View {
     if (this.drawnTextSize) Object.assign(trace, this.inked(trace));
     else trace.texttemplate = "";
     return { data: [trace], layout: this.spec.figure.layout };
+  }
+
+  /** @param {any[]} traces @param {any} layout */
+  described([trace], layout) {
+    return describedMatrix(trace, layout);
   }
 
   /** Longer names must not cost a row its name, or the cells their numbers. */

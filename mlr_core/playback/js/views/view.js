@@ -5,7 +5,8 @@
 // paints them in their place. Axes, points and outlines are plotly's throughout.
 
 import { element } from "../page/dom.js";
-import { lengthenTicks, withLegendFitted } from "./names.js";
+import { lengthenTicks, shortenTitle, withLegendFitted } from "./names.js";
+import { describedFigure } from "./spoken.js";
 
 // The largest share of a figure that the names on one axis may take.
 const NAMES_SHARE = 0.3;
@@ -37,7 +38,8 @@ export class View {
     this.plot = element("div", { class: "sl-figure" });
     // A subclass paints the layers that change on the canvas, and the styles then hide plotly's own.
     this.plot.classList.toggle("sl-follows", new.target !== View);
-    host.append(this.canvas, this.plot);
+    this.spoken = element("div", { class: "sl-spoken" });
+    host.append(this.canvas, this.plot, this.spoken);
     /** How often the figure has been drawn. What was painted for its axes is stale once this changes. */
     this.drawCount = 0;
     this.alive = new AbortController();
@@ -97,9 +99,17 @@ export class View {
     await Plotly[hasNewAxes && !yaxis.scaleanchor ? "newPlot" : "react"](this.plot, data, themed, config);
     if (this.alive.signal.aborted) return;
     if (hasNewAxes) this.listen();
+    for (const drawing of this.plot.querySelectorAll(".main-svg"))
+      drawing.setAttribute("aria-hidden", "true");
+    this.spoken.replaceChildren(this.described(traces, layout));
     this.fitCanvas();
     this.drawCount++;
     await this.settle(step);
+  }
+
+  /** For a screen reader. @param {any[]} traces @param {any} layout */
+  described(traces, layout) {
+    return describedFigure(traces, layout);
   }
 
   /** @param {any} original */
@@ -113,6 +123,8 @@ export class View {
     layout.modebar = { orientation: "v", bgcolor: paper, color: "#858b96", activecolor: ink };
     layout.plot_bgcolor = "rgba(0,0,0,0)";
     const { xaxis, yaxis } = layout;
+    shortenTitle(xaxis, layout.font.family, this.host.clientWidth - 4 * size);
+    shortenTitle(yaxis, layout.font.family, this.host.clientHeight - 3 * size);
     const room = this.roomForNames();
     const left = yaxis.ticktext ? lengthenTicks(layout, yaxis, room.left) : 0;
     if (xaxis.ticktext) {

@@ -1,0 +1,27 @@
+"""A beat's text: plain words, **words that stand out**, and $formulas$."""
+
+import re
+from typing import Literal, NamedTuple
+
+# The stars of 2**3 are a power.
+_BOLD = re.compile(r"(?s)(?<![A-Za-z0-9)\]])\*\*(?=\S)(.+?)(?<=\S)\*\*")
+# A formula has no space just inside its dollars, and no digit just after them. So "$5 or $10" are prices.
+FORMULA = re.compile(r"(?<![\w$])\$(?=[^\s$])([^$]*)(?<=\S)\$(?![\d$])")
+
+
+class Piece(NamedTuple):
+    kind: Literal["plain", "bold", "formula"]
+    text: str
+
+
+def pieces_of(text: str, with_formulas: bool) -> list[Piece]:
+    pieces = []
+    # Splitting at a pattern with one group gives the text around the matches and inside them, in turn.
+    for at, part in enumerate(_BOLD.split(text)):
+        words = FORMULA.split(part) if with_formulas else [part]
+        for index, word in enumerate(words):
+            if index % 2:
+                pieces.append(Piece("formula", word))
+            elif word:
+                pieces.append(Piece("bold" if at % 2 else "plain", word))
+    return pieces
