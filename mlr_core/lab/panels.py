@@ -33,7 +33,7 @@ PAIRS = declare("pairs", "Pairs of columns", place=Place(least_height=34))
 DISTANCE = declare("distance", "How near each rate ends", "lines", Place("bottom", width=2.85, height=1.25))
 _RUN_PLACE = Place("top", phone_height=230, is_paired_on_phone=True)
 RUNS = [declare(f"run{index}", f"Run {index + 1}", "regions", _RUN_PLACE) for index in range(MAX_RACERS)]
-RACE = declare("race", "Loss above the lowest", "lines", Place("bottom", width=5))
+RACE = declare("race", "Convergence", "lines", Place("bottom", width=5))
 RESULTS = declare("results", "At the end", "table", Place("bottom", width=7))
 LANDSCAPE = declare("landscape", "Loss landscape", "lines", Place("side", width=8.75))
 

@@ -32,7 +32,7 @@ def class_bars(
     if not names:
         if len(values) <= _MOST_LABELLED_BARS:
             bars |= {
-                "text": [theme.decimals(value) for value in values],
+                "text": [f"{round(value, 4):g}".replace("-", "−") for value in values.tolist()],
                 "constraintext": "none",
                 "textangle": 0,
                 "textfont": {"color": theme.INK},

@@ -61,6 +61,8 @@ class Formula:
 
     text: str
     is_display: bool = False
+    # It only names the table below it, so a lesson shows or hides the two together.
+    is_caption: bool = False
 
 
 @dataclass(frozen=True)
@@ -262,10 +264,15 @@ def within(parts: Iterable[Part]) -> Iterator[Block]:
 def only(kinds: tuple[type, ...], parts: Iterable[Part]) -> Parts:
     """The blocks of these kinds that show, in their groups. A group that has none goes too."""
     for part in parts:
+        if isinstance(part, Group) and part.role == "timeline":
+            continue
         if isinstance(part, Group):
             kept = [list(only(kinds, [inner])) for inner in part.parts]
             shares = [share for share, inner in zip(part.shares, kept, strict=False) if inner]
             if any(kept):
                 yield replace(part, parts=[inner[0] for inner in kept if inner], shares=shares)
+        elif isinstance(part, Formula) and part.is_caption:
+            if Table in kinds:
+                yield part
         elif isinstance(part, kinds) and (not isinstance(part, Player) or has_panels(part)):
             yield part

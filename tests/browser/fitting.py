@@ -22,7 +22,8 @@ MISFITS = """() => {
         }
     }
     for (const text of seen('.sl-caption, .sl-title, .sl-message, .sl-words, .sl-readout, .sl-arrow-words')) {
-        const isClipped = text.scrollHeight > text.clientHeight + 3 || text.scrollWidth > text.clientWidth + 1;
+        const isClipped = text.scrollHeight > text.clientHeight + 3
+            || text.scrollWidth > text.clientWidth + 1;
         if (isClipped && text.clientWidth) faults.push(`${name(text)} is clipped`);
     }
     const parts = seen(`.sl-panel, .sl-transport, .sl-message, .sl-lesson, .sl-table, footer, .control,
@@ -32,7 +33,8 @@ MISFITS = """() => {
         const across = Math.min(a.right, b.right, right) - Math.max(a.left, b.left);
         const down = Math.min(a.bottom, b.bottom, bottom) - Math.max(a.top, b.top);
         // A phone's bar leaves a corner free for its buttons.
-        const isApart = one.contains(other) || (one.matches('.sl-lesson') && other.closest('[data-name=lesson_buttons]'));
+        const isApart = one.contains(other)
+            || (one.matches('.sl-lesson') && other.closest('[data-name=lesson_buttons]'));
         if (across > 4 && down > 4 && !isApart) faults.push(`${name(one)} overlaps ${name(other)}`);
     }
     return faults;

@@ -110,7 +110,7 @@ class StepView:
         self, formula: str, values: Floats, name: str, visible: int = 6, heading_length: int = 10
     ) -> Parts:
         """An M×K matrix under its formula. A long matrix shows `visible` rows, and the rest scroll."""
-        yield Formula(f"${formula}$")
+        yield Formula(f"${formula}$", is_caption=True)
         yield self.table(
             name,
             self.numbers.tidy(values),
