@@ -21,7 +21,7 @@ def build_peer(folder: Path) -> None:
     """Pyodide and numpy as their makers ship them."""
     folder.mkdir()
     shutil.copy(PEER, folder / "index.html")
-    for part in parts.fetched(print):
+    for part in parts.fetch_all(print):
         if part.name.startswith("numpy"):
             shutil.copy(part, folder / "numpy.whl")
         if part.name.startswith("pyodide"):

@@ -11,6 +11,7 @@ Result = TypeVar("Result")
 class Host:
     """The default host has no address, and does all work at once. The app and the site each extend it."""
 
+    # Whether the Lessons page has its editor.
     writes_lessons = True
     # False once the browser has refused to keep something for a reload.
     has_tab_storage = True
@@ -21,10 +22,10 @@ class Host:
         return f"/{page}?{query}"
 
     def save(self, file_name: str, content: bytes) -> None:
-        """Give the visitor a file that an event has made."""
+        """Start a download of a file that a button has just made."""
 
     def load_reader(self) -> None:
-        """Called before the table reader is first imported."""
+        """Fetch the table reader's libraries. The site leaves them out at first, to start sooner."""
 
     def read(self, name: str, size: int, work: Callable[[], Result], then: Callable[[Result], None]) -> None:
         """Call `then(work())`, where `work` reads a file of `size` bytes. A server may do so later."""

@@ -48,7 +48,7 @@ def build(
     folder: Path, own: Sequence[Lesson] = (), say: Callable[[str], None] = print, address: str = "."
 ) -> None:
     written = _written_before(folder)
-    served, wheels, licences = _unpacked(parts.fetched(say))
+    served, wheels, licences = _unpacked(parts.fetch_all(say))
     say("Compiling Python for the browser")
     runtime = _runtime(served, wheels)
     rows = recordings.with_distinct_ids(own, lesson_file.built_in(), say)

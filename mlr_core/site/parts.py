@@ -1,4 +1,4 @@
-"""Pinned parts from npm and PyPI, fetched once through their own clients."""
+"""The site's third-party files, such as Pyodide and numpy. npm and pip fetch each one once, into a cache."""
 
 import hashlib
 import re
@@ -20,7 +20,8 @@ class BuildError(Exception):
     """The message names the cause and the remedy."""
 
 
-def fetched(say: Callable[[str], None]) -> list[Path]:
+def fetch_all(say: Callable[[str], None]) -> list[Path]:
+    """Download what the cache lacks, and give the paths of all the files."""
     cache = user_cache_path("softmax-lab", ensure_exists=True)
     missing = [name for name in PINS if not _is_intact(cache / name)]
     # All commands are prepared before any download, so that a missing npm is reported at once.

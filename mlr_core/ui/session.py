@@ -1,4 +1,4 @@
-"""This tab's Visitor, which outlives reruns and page changes."""
+"""This tab's Visitor: the settings, data and work of one person. It outlives reruns and page changes."""
 
 import secrets
 import threading

@@ -132,6 +132,7 @@ def test_a_teacher_drags_the_rate_and_a_point_without_leaving_present(host):
     expect(loss_caption(host)).not_to_have_text(before)
     page.evaluate("() => new Promise(requestAnimationFrame)")
     held = loss_caption(host).inner_text()
+    assert centre(page.locator("[data-point]")) == pytest.approx(host.on_screen("regions", -3, 2), abs=2)
     page.mouse.up()
     assert loss_caption(host.until_address_has("source=drawn")).inner_text() == held
     assert host.figure("regions", ranges) == axes
@@ -141,6 +142,8 @@ def test_a_teacher_drags_the_rate_and_a_point_without_leaving_present(host):
     expect(page.locator(".sl-points canvas")).to_be_hidden()
     assert experiment_of(host.rest()).source == "blobs"
 
+    host.view("hessian").get_by_role("button", name="Along").click()
+    expect(host.view("hessian")).to_contain_text("parabola: lowest at")
     host.choose("Solver", "Adam")
     host.until_address_has("solver=adam")
     rate = hold_rate(host, 0.45)
@@ -170,7 +173,8 @@ def test_a_preview_that_overflows_says_so_and_keys_move_the_landing_point(app):
 def test_the_start_follows_the_hand_and_a_slider_changes_the_chosen_run(host):
     page = host.open("learning-rate?tab=landscape&points=60&race_step=5").page
     start = page.locator("[data-start]")
-    end = centre(start) + np.array([90, 40])
+    # Across the middle of the picture, where it must not flip.
+    end = 1.4 * centre(host.view("landscape").locator("canvas").first) - 0.4 * centre(start)
     hold(host, centre(start), end)
     # The core follows during the drag, because one of the runs is Newton's.
     page.wait_for_url("**start=given**")

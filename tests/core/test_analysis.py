@@ -20,6 +20,13 @@ def test_the_landscape_curves_as_the_extreme_eigenvalues_say():
     assert surface.paths[0][-1] == pytest.approx([0, 0], abs=1e-9)
 
 
+def test_the_landscape_does_not_flip_with_the_start():
+    run = mlr.fit(BLOBS, loss="squared", init=np.ones((3, 3)))
+    mirrored = 2 * run.problem.best.weights - run.weights
+    one, other = (landscape(run.problem, [path], "curvature") for path in (run.weights, mirrored))
+    assert other.paths[0] == pytest.approx(-one.paths[0])
+
+
 def test_confusions_of_all_steps_at_once():
     run = mlr.fit(BLOBS, mlr.SGD(0.3), max_steps=150)
     assert (confusions_at(run.problem.objective, run.weights) == [run.confusion(s) for s in range(151)]).all()

@@ -110,9 +110,14 @@ def test_draw_keeps_a_drawing_and_the_examples_conventions():
         stroke = {"number": number, "tool": "point", "label": "C1", "points": [0.5, number / 4]}
         return viewer.send("canvas", "strokes", {"brush": "b", "strokes": [stroke]})
 
+    def hint(source=None):
+        if source:
+            viewer.set("Data", source)
+        return viewer.panel("regions")["choices"][0]["hint"]
+
     viewer = Viewer("data", "tab=draw").set("Data", "15-point example")
     e = add_point(1).visitor.experiment
-    assert (e.source, e.reduction) == ("drawn", "sum") and "This is your drawing" not in viewer.text
+    assert (e.source, e.reduction) == ("drawn", "sum") and "This is your drawing" not in hint()
     for other in ("Iris", "Handwritten digits"):
-        assert "This is your drawing. The other pages use it again" in viewer.set("Data", other).text
+        assert "This is your drawing. The other pages use it again" in hint(other)
     assert len(downloaded(add_point(2), "Download drawing")) == 17 and viewer.shows("Data") == "Your drawing"

@@ -33,6 +33,7 @@ def test_a_move_changes_one_row_and_no_setting_and_undo_takes_it_back(query):
     assert after.training.X[2].tolist() == [4, -5] and viewer.panel("regions")["action"] == "Undo"
     assert viewer.send("player", "action", None).visitor.experiment == before.experiment
     assert "action" not in viewer.panel("regions")
+    assert not viewer.visitor.own.drawing.current and "drawn" not in viewer.visitor.own.datasets
 
 
 def test_no_stroke_moves_another_row_to_the_other_part():

@@ -94,11 +94,11 @@ def test_a_missing_client_or_an_altered_part_stops_the_build(tmp_path, monkeypat
     monkeypatch.setattr(parts, "user_cache_path", lambda *_, **__: tmp_path)
     monkeypatch.setenv("PATH", "")
     with pytest.raises(parts.BuildError, match=r"Install Node\.js"):
-        parts.fetched(print)
+        parts.fetch_all(print)
     forged = "import sys; open(sys.argv[1], 'w').write('other')"
     monkeypatch.setattr(parts, "_command", lambda name: [parts.sys.executable, "-c", forged, name])
     with pytest.raises(parts.BuildError, match="not the file that was pinned"):
-        parts.fetched(print)
+        parts.fetch_all(print)
     assert list(tmp_path.iterdir()) == []
 
 

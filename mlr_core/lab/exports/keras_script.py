@@ -1,4 +1,4 @@
-"""A linear run as a Keras script. Users' names appear only as literals."""
+"""A linear run as a Keras script. Users' names go in as quoted literals (`!a`), never as code."""
 
 from typing import Any, NamedTuple
 
@@ -26,7 +26,8 @@ _LOSSES = {
 _HEADING = '''"""A run of Softmax Lab in Keras, with its training rows and its starting weights.
 
 It needs Keras 3 and a back end, such as: pip install keras jax, with KERAS_BACKEND=jax.
-Keras works in single precision, so a run that settles agrees with the lab's to about four digits.
+Keras works in single precision, so its numbers drift from the lab's. Gradient descent on standardised
+features stays close. Adam, raw features and runs that bounce can differ in the first digits.
 """
 '''
 
@@ -34,17 +35,19 @@ Keras works in single precision, so a run that settles agrees with the lab's to 
 def why_not(lab: Lab) -> str:
     """The reason why this run has no Keras script, or "" if it has one."""
     experiment = lab.experiment
-    legs = [settings for settings, _ in lab.legs]
-    if experiment.basis != "linear" or not all(hasattr(leg.solver_class, "in_keras") for leg in legs):
+    # A run that was continued has several solvers, one after another.
+    solvers = [settings for settings, _ in lab.legs]
+    if experiment.basis != "linear" or not all(hasattr(each.solver_class, "in_keras") for each in solvers):
         return "For a linear model that is trained by gradient descent, SGD or Adam."
-    if experiment.l2 and experiment.reduction == "sum" and any(leg.takes_batches for leg in legs):
+    if experiment.l2 and experiment.reduction == "sum" and any(each.takes_batches for each in solvers):
         return "Keras cannot share a penalty out among batches. Use the mean over the rows."
     return ""
 
 
 def keras_script(run: Trajectory) -> str:
     code = "\n".join([_model(run.problem.objective), *map(_steps, run.legs), _results(run)])
-    return f"{_HEADING}\n{definitions_for(code)}\n\n{_data(run)}\n{code}"
+    imports = definitions_for(code)
+    return f"{_HEADING}\n{imports}\n\n{_data(run)}\n{code}"
 
 
 def _data(run: Trajectory) -> str:
@@ -65,6 +68,7 @@ X = np.array({data.X.tolist()})
 y = np.array({data.y.tolist()})
 W = np.array({run.weights[0].tolist()})  # row 0 holds the biases
 
+# The features as the model sees them.
 U = (X - {features.centre.tolist()}) / {features.spread.tolist()}
 targets = {loss.targets}
 row_weights = {row_weights}{loss.factor}
@@ -79,7 +83,7 @@ def _model(objective: Objective) -> str:
     if objective.l2:
         penalty = f", kernel_regularizer=keras.regularizers.L2({objective.l2 * objective.scale / 2:.17g})"
     return f"""\
-# The layer gives activations. The loss turns them into probabilities, which is safer in rounding.
+# The layer gives activations. The loss works from those, so that no probability rounds to 0.
 layer = keras.layers.Dense(K{penalty})
 model = keras.Sequential([keras.Input(U.shape[1:]), layer])
 layer.set_weights([W[1:], W[0]])

@@ -119,10 +119,12 @@ class DrawingEditor:
         sketch = self.sketch
         if sketch.origin and not sketch.drag and self._is_source(sketch):
             self.visitor.experiment = self.visitor.experiment.changed(source=sketch.origin)
-            drawing.undo()
+            drawing.sketches.pop()
             drawing.displaced = None
-        if drawn := self.sketch.dataset():
+        if drawing.current and (drawn := drawing.current.dataset()):
             self.visitor.own.datasets["drawn"] = drawn
+        else:
+            self.visitor.own.datasets.pop("drawn", None)
 
     def _is_source(self, sketch: Sketch) -> bool:
         """Whether the source that the sketch was copied from still gives its points."""

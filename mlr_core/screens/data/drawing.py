@@ -18,7 +18,8 @@ from mlr_core.screens.panels.regions import movable, still_regions
 _NEVER = -1e30
 
 
-def drawing_board(lab: Lab, sketch: Sketch, brush: Brush) -> Board:
+def drawing_board(lab: Lab, sketch: Sketch, brush: Brush, is_aside: bool) -> Board:
+    """A drawing is aside while the other pages use other data."""
     data = sketch.dataset()
     present = np.unique(sketch.y)
     training, test = (
@@ -53,4 +54,6 @@ def drawing_board(lab: Lab, sketch: Sketch, brush: Brush) -> Board:
     options: Choice = {"hint": hint, "brush": brush}
     if data and brush["tool"] == "point":
         options |= movable(lab, points, bool(sketch.drag)) | {"hint": "click to add a point, or drag one"}
+    if is_aside:
+        options["hint"] = "This is your drawing. The other pages use it again once you draw on it."
     return still_regions(problem, points, weights, "Best fit", note=note, options=options)

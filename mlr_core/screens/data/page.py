@@ -74,21 +74,18 @@ def draw(visitor: Visitor) -> Parts:
             "The points as a CSV table, once two classes have some.",
             is_enabled=bool(data),
         ),
+        _button_for_chosen_data(editor),
         role="tools",
     )
-    yield row(*_on_unused_drawing(editor))
-    content = drawing_board(visitor.lab, sketch, editor.brush)
+    content = drawing_board(visitor.lab, sketch, editor.brush, editor.is_aside)
     yield player(visitor, "canvas", content, listeners={"strokes": editor.receive, "move": editor.move})
 
 
-def _on_unused_drawing(editor: DrawingEditor) -> Parts:
-    if not editor.is_aside:
-        return
-    yield Text("This is your drawing. The other pages use it again once you draw on it.", "note")
-    if editor.visitor.lab.data.X.shape[1] == 2:
-        yield Button(
-            "Draw on the chosen data instead", editor.take_chosen_data, "Undo brings your drawing back."
-        )
+def _button_for_chosen_data(editor: DrawingEditor) -> Button | None:
+    if not editor.is_aside or editor.visitor.lab.data.X.shape[1] != 2:
+        return None
+    explained = "Draw on the data that the other pages use. Undo brings your drawing back."
+    return Button("Use the chosen data", editor.take_chosen_data, explained)
 
 
 @cache

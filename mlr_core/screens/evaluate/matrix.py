@@ -1,4 +1,4 @@
-"""The matrix of the paused step, linked to its points."""
+"""Evaluate's confusion matrix at the paused step. Choosing a cell shows its points."""
 
 from collections.abc import Sequence
 
@@ -28,6 +28,7 @@ def _cell(lab: Lab) -> tuple[int, int] | None:
 
 
 def cell_menu(visitor: Visitor) -> Setting | None:
+    """The keyboard's way to choose a cell. A menu cannot hold None, so () stands for no cell."""
     return setting(
         visitor,
         "cell",
@@ -38,6 +39,7 @@ def cell_menu(visitor: Visitor) -> Setting | None:
 
 
 def describe(visitor: Visitor, lab: Lab) -> Group:
+    """The tab's body. `lab.scored` are the training or the test rows, and `lab.scene` names them."""
     scoring = Scoring(visitor, lab.run.confusion(lab.step, lab.scored), lab.data.classes, lab.scene)
     return columns(scoring.matrix(), [_points(visitor, lab, scoring), *scoring.table()])
 

@@ -89,5 +89,5 @@ def _options(chosen: _ChosenRun) -> Parts:
 
 def controls_in_present(visitor: Visitor) -> Parts:
     if chosen := _chosen_run(visitor):
-        yield chosen.chooser("present_racer", is_labelled=False)
         yield rate_in_present(visitor, chosen.control("rate", "present_", help=""), chosen.settings)
+        yield chosen.chooser("present_racer", is_labelled=False)

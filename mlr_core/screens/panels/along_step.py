@@ -15,7 +15,7 @@ from mlr_core.training.trajectory import Trajectory
 
 _POINTS = 49
 _MOST_FRAMES = 400
-# The axis goes this far beyond the parabola's return to its first height, or beyond the step.
+# The axis goes this far beyond the curves' return to their first height, or beyond the step.
 _MARGIN = 1.15
 # Heights are cut off here, far outside the picture, so that they fit single precision.
 _FARTHEST = 1e6
@@ -25,11 +25,19 @@ def lengths_for(run: Trajectory, step: int = 0) -> Floats:
     """The lengths s at which the curves are drawn. They are closer together near 0, where damping lands."""
     reach = 2.0
     if rate := rate_of(run):
-        best = AlongStep(run, step).best_length or rate
         # Where the loss hardly curves, the parabola's bottom is too far away to be of interest.
-        reach = max(rate, min(2 * best, 1000 * rate, 30 * run.problem.safe_rate))
+        farthest = min(1000 * rate, 30 * run.problem.safe_rate)
+        reach = max(rate, min(_back_up_at(AlongStep(run, step), rate), farthest))
     lengths: Floats = _MARGIN * reach * np.linspace(0, 1, _POINTS) ** 1.5
     return lengths
+
+
+@np.errstate(all="ignore")
+def _back_up_at(along: AlongStep, rate: float) -> float:
+    """The rate at which the parabola is back at its first height, and the loss too if that is not far."""
+    rates = (along.best_length or rate) * np.linspace(2, 4, 9)
+    raising = rates[along.change(rates) > 0]
+    return float(raising[0] if len(raising) else rates[0])
 
 
 def series(run: Trajectory, lengths: Floats, allowance: float = 1) -> Series:

@@ -36,8 +36,9 @@ def run_controls(visitor: Visitor, on_train: bool = False) -> Parts:
 
 
 def run_controls_in_present(visitor: Visitor) -> Parts:
-    yield control(visitor, "solver", key="present_solver", help="", is_labelled=False)
     yield rate_in_present(visitor, control(visitor, "rate", key="present_rate", help=""), visitor.experiment)
+    # The row is aligned to the right. So the menu comes last, and stays in its place when Newton has no rate.
+    yield control(visitor, "solver", key="present_solver", help="", is_labelled=False)
 
 
 def rate_in_present(visitor: Visitor, slider: Setting | None, settings: SolverSettings) -> Group | None:

@@ -33,15 +33,14 @@ def landscape(problem: Problem, trajectories: Sequence[Floats], plane: Plane) ->
     offsets = [(weights - centre).reshape(len(weights), -1) for weights in trajectories]
     curved = spectrum.directions.reshape(spectrum.rank, -1)
     axes = curved[[-1, 0]] if plane == "curvature" else _main_directions(offsets, curved)
-    # An eigenvector's sign is arbitrary, and differs between machines. The signs are chosen so that the
-    # first run starts at the top left.
-    first_offset = offsets[0][0]
-    needs_flipping = axes @ first_offset * [-1, 1] < 0
-    axes = axes * np.where(needs_flipping, -1, 1)[:, None]
+    # An eigenvector's sign is arbitrary, and differs between machines. A fixed, irregular vector settles it.
+    # The start must have no say, or the picture would flip when it is dragged across the middle.
+    reference = np.sqrt(np.arange(1, centre.size + 1))
+    axes = axes * np.where(axes @ reference > 0, -1, 1)[:, None]
     paths = [offset @ axes.T for offset in offsets]
 
     # A path that flies off must not shrink the valley to a dot.
-    start_distance = max(float(np.linalg.norm(first_offset @ curved.T)), 1e-9)
+    start_distance = max(float(np.linalg.norm(offsets[0][0] @ curved.T)), 1e-9)
     reach = np.clip(np.vstack([*paths, [0, 0]]), -1.5 * start_distance, 1.5 * start_distance)
     middle = (reach.max(axis=0) + reach.min(axis=0)) / 2
     half = 0.6 * np.ptp(reach, axis=0).max() or start_distance

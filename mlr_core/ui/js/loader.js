@@ -1,4 +1,4 @@
-// Everything that a board needs. The page asks for this before Streamlit has started.
+// Loads the player, which draws the panels of plots. The page asks for this before Streamlit has started.
 
 import { remove, update } from "./bridge.js";
 import { listen } from "./clicker.js";
@@ -6,7 +6,7 @@ import { renderer } from "./page/formulas.js";
 import { belongsToControl } from "./page/keys.js";
 
 /**
- * Adds a script or a stylesheet, unless the page has it already, and resolves once it has loaded.
+ * Resolves once a script or a stylesheet has loaded. The page's head may have begun to load it already.
  * @param {string} id @param {string} tag @param {Record<string, string>} source
  */
 function load(id, tag, source) {

@@ -18,11 +18,21 @@ from mlr_core.data.reading.tables import declared
 _SUMMARY_WORDS = frozenset({"total", "totals", "sum", "mean", "average"})
 _FILLED = "(?s).+"
 _MISSING = "|".join(map(re.escape, MISSING))
-# A unit is in brackets, has a slash, or is very short. Short names such as x1 and b are no units.
-_UNIT = re.compile(r"[(\[].*|(?:[^xyzabXYZAB][^0-9]{0,2}|.*/.*)")
+_UNIT = re.compile(
+    r"""
+    [(\[].*                      # in brackets, as (cm)
+    | .*/.*                      # with a slash, as km/h
+    | [^xyzabXYZAB][^0-9]{0,2}   # up to three characters, as kg, but no short name such as x1 or b
+    """,
+    re.VERBOSE,
+)
 _YEAR = re.compile(r"(19|20)[0-9][0-9]")
 # The search for a header looks this many rows up or down.
 _REACH = 200
+# A header may leave some columns unnamed, but a title fills less than this share of a usual row.
+_LEAST_HEADER_FILL = 0.6
+# A kind of cell is rare in its column below this share.
+_RARE = 0.2
 
 
 class CellKinds(NamedTuple):
@@ -92,9 +102,10 @@ class Survey:
         return repeats
 
     def is_header(self, row: int) -> bool:
-        # A header may leave some columns unnamed, but a title fills far fewer cells.
-        least_fill = max(2, min(self.usual_fill - 1, 0.6 * self.usual_fill))
-        if self.filled[row].sum() < least_fill:
+        fill = self.filled[row].sum()
+        lacks_one_at_most = fill >= self.usual_fill - 1
+        is_full_enough = lacks_one_at_most or fill >= _LEAST_HEADER_FILL * self.usual_fill
+        if fill < 2 or not is_full_enough:
             return False
         if not self.numeric.any():
             return not (self.repeats_a_word[row] or self.number[row].any())
@@ -106,7 +117,7 @@ class Survey:
         # Headings can be numbers: years beside "class", or the 0, 1, 2 that pandas writes.
         if any(cell.casefold() in LABEL_NAMES for cell in cells) and not self.repeats_a_word[row]:
             return True
-        is_numbering = [cell for cell in cells if cell] == [str(n) for n in range(self.filled[row].sum())]
+        is_numbering = [cell for cell in cells if cell] == [str(n) for n in range(fill)]
         over_numbers = list(compress(cells, self.numeric))
         are_years = all(map(_YEAR.fullmatch, over_numbers)) and not self.repeats_a_word[row]
         return (is_numbering or are_years) and self._breaks_the_pattern(row)
@@ -116,7 +127,7 @@ class Survey:
         below = self.grid.between(row + 1, row + _REACH)
         for column, cell in enumerate(self.grid.row(row)):
             alike = sum(other.isdecimal() and len(other) == len(cell) for other in below.column(column))
-            if cell.isdecimal() and 5 * alike < len(below):
+            if cell.isdecimal() and alike < _RARE * len(below):
                 return True
         return False
 
@@ -126,7 +137,7 @@ class Survey:
         return bool(self.repeats_a_word[row] or (has_gap and self.number[row, self.numeric].any()))
 
     def gives_units(self, row: int) -> bool:
-        """Is this header-like row too scant to name the columns by itself?"""
+        """Is this a header's second row, such as one of units? It has gaps, repeats, or only units."""
         cells = list(compress(self.grid.row(row), self.filled[row - 1]))
         if any(cell.casefold() in LABEL_NAMES for cell in cells):
             return len(set(cells)) < len(cells)
@@ -155,7 +166,10 @@ def _why_no_numbers(grid: Grid) -> str:
 
 
 def find_header(survey: Survey, header: bool | None) -> tuple[list[int], int]:
-    """The header's rows, and the first row after them."""
+    """The header's rows, and the first row after them.
+
+    `header` is the user's word on whether there is one, or None if it is to be found out.
+    """
     first = int(survey.full_rows[0])
     # Sparse rows may stand between the header and the first full one.
     upwards = range(first, max(first - _REACH, -1), -1)
@@ -165,6 +179,7 @@ def find_header(survey: Survey, header: bool | None) -> tuple[list[int], int]:
     ]
     # A point with gaps is the header only if nothing else can be.
     not_points = [row for row in above if not survey.is_point(row)]
+    # The first list with any rows counts. A row above declared column types is the surest header.
     candidates = over_types or not_points or above
     found = candidates[0] if candidates else None
     if found is not None and (found == first or survey.filled[found].sum() >= survey.usual_fill - 1):

@@ -105,7 +105,13 @@ export class Board {
     this.transport.load({ ...timeline, last: this.frames.preview?.last ?? timeline.last }, terms);
   }
 
-  beginPreview() {
+  /** @param {import("../dragging/drags.js").Change} change */
+  beginPreview({ isFromSlider }) {
+    // On a phone, the curve that follows the slider may be below the screen.
+    if (isFromSlider && this.staging === UNSTAGED) {
+      const curves = this.panels.find((panel) => panel.choice.previewCurves);
+      curves?.node.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    }
     // The message changes during the drag, and must not change the panels' sizes.
     this.message.style.height = `${this.message.offsetHeight}px`;
     for (const panel of this.panels) panel.beginPreview();

@@ -22,6 +22,7 @@ function headingOf(panel, step) {
   const { timeline } = board.spec;
   const followsStep = timeline && (!view.isTable || choice.series);
   const when = followsStep && (timeline.readouts?.[step] ?? `step ${step}`);
+  // A scene says what is shown, such as "test rows". The panel can have one, and so can its whole board.
   return [
     { text: [title.textContent, choice.scene, when, board.scene].filter(Boolean).join(", "), weight: 700 },
     { text: panel.captionAt(step), weight: 400 },
@@ -60,7 +61,8 @@ class Copy {
     const layout = structuredClone(panel.choice.figure.layout);
     layout.legend.maxheight = this.height;
     // On the screen, a neighbouring panel may have the legend. Alone on a slide, this one needs its own.
-    if (box === SLIDE && panel.kind !== "matrix") layout.showlegend = true;
+    const isAlone = box === SLIDE;
+    if (isAlone && panel.kind !== "matrix") layout.showlegend = true;
     if (panel.view.zoom) [layout.xaxis.range, layout.yaxis.range] = structuredClone(panel.view.zoom);
     const figure = { ...panel.choice.figure, layout };
     this.view.load({ ...panel.choice, figure }, { ...panel.stage, look: this.look });
@@ -129,8 +131,8 @@ async function painterOf(copy) {
   const overlay = copy.svg(await copy.shapes(0));
   const follows = view.spec?.series || view.spec?.movers;
   // Where colours are scaled to each step, one step's colour bar would be wrong for the others.
-  const stale = view.spec?.peak === undefined ? MOVING : `${MOVING}, .colorbar`;
-  if (follows) for (const layer of overlay.querySelectorAll(stale)) layer.remove();
+  const leftOut = view.spec?.peak === undefined ? MOVING : `${MOVING}, .colorbar`;
+  if (follows) for (const layer of overlay.querySelectorAll(leftOut)) layer.remove();
   const front = await raster(overlay, 1);
   return async (context, step) => {
     if (copy.host) {
@@ -195,15 +197,16 @@ function offers(panel) {
     return new Promise((resolve) => canvas.toBlob(resolve));
   };
   const seen = board.panels.filter(({ node, host }) => host.clientWidth && !node.matches(".sl-covered"));
-  const films = [
-    ["GIF of the run", `${name}.gif`, () => film([panel])],
-    ["GIF of all panels", "run.gif", () => film(seen)],
-  ];
-  return [
+  const files = [
     ["PNG", `${name}.png`, png],
     ["SVG", `${name}.svg`, async () => fileOf(await still(panel))],
-    ...(board.animator && board.spec.timeline ? films.slice(0, seen.length) : []),
   ];
+  // The host's `animator` joins frames into a GIF. A notebook has none.
+  if (board.animator && board.spec.timeline) {
+    files.push(["GIF of the run", `${name}.gif`, () => film([panel])]);
+    if (seen.length > 1) files.push(["GIF of all panels", "run.gif", () => film(seen)]);
+  }
+  return files;
 }
 
 /** @param {import("./panel.js").Panel} panel */

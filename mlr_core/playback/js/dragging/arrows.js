@@ -13,8 +13,8 @@ const REACH = 3;
 const BIAS_REACH = 5;
 // The least distance of a tip from the plot's rim, in pixels.
 const RIM = 10;
-// The longest dashed arrow is made this many pixels long, so that it reaches out from under its tip.
-const GHOST = 44;
+// Dashed arrows show the next step. The longest is made this many pixels long, to reach out from under its tip.
+const STEP_LENGTH = 44;
 
 const plus = ([x, y], [across, down], times = 1) => [x + times * across, y + times * down];
 
@@ -105,8 +105,10 @@ export class Arrows {
     const perUnit = [xaxis, yaxis].map(
       (axis, d) => (axis.c2p(foot[d] + spread[d]) - axis.c2p(foot[d])) / spread[d],
     );
-    const perSpread = Math.sqrt(Math.abs(perUnit[0] * spread[0] * perUnit[1] * spread[1]));
-    const size = (perSpread * FILL * Math.min(width, height)) / REACH;
+    // The pixels of one standard deviation of the data, as the geometric mean of both axes.
+    const perDeviation = Math.sqrt(Math.abs(perUnit[0] * spread[0] * perUnit[1] * spread[1]));
+    const size = (perDeviation * FILL * Math.min(width, height)) / REACH;
+    // A gain is the pixels for a weight of 1. `model.spread` is what the model divides a feature by.
     const gains = perUnit.map((pixels, d) => size / (pixels * model.spread[d]));
     const centre = [0, 1].map((d) => (foot[d] - model.centre[d]) / model.spread[d]);
     const frame = { origin, gains, centre, biasReach: BIAS_REACH };
@@ -153,8 +155,8 @@ export class Arrows {
         weights[(d + 1) * this.classes + k] = Number(((pixel - origin[d]) / gains[d]).toPrecision(4));
     }
     // The activation at the foot stays what it was, whatever the new slopes add to it.
-    weights[k] = 0;
-    weights[k] = Number((bias - this.bias(weights, k, { centre })).toFixed(4));
+    const fromSlopes = this.bias(weights, k, { centre }) - weights[k];
+    weights[k] = Number((bias - fromSlopes).toFixed(4));
     this.weights = weights;
     if (board.transport.wanted !== 0) board.rewind();
     return {
@@ -170,19 +172,23 @@ export class Arrows {
     const knowsNoNextStep = step === transport.last || (preview.isActive && !preview.spec.runs[0].descent);
     if (knowsNoNextStep) return this.spec.rate && gradient.map((slope) => -this.spec.rate * slope);
     const next = stage.frames.at(regions.series, step + 1);
-    return next.earlierStep === null && next.value.map((weight, index) => weight - this.weights[index]);
+    // A long run sends only some of its steps.
+    if (next.earlierStep !== null) return null;
+    return next.value.map((weight, index) => weight - this.weights[index]);
   }
 
   /** A short step is enlarged, but only so far: near the optimum it must be seen to vanish. @param {ArrayLike<number>} change */
   magnification(change) {
     const lengths = this.marks.map((_, k) => Math.hypot(...this.offset(change, k, this.frame)));
-    return Math.max(1, Math.min(GHOST / Math.max(...lengths), this.spec.mostMagnified));
+    return Math.max(1, Math.min(STEP_LENGTH / Math.max(...lengths), this.spec.mostMagnified));
   }
 
   /** @param {number} step */
   paint(step) {
     const { view, spec } = this;
-    const training = view.stage.board.preview.problem.objectives.Train;
+    // The preview's rows are the board's own, unless a point is being dragged.
+    const { problem } = view.stage.board.preview;
+    const training = problem.objectives.Train;
     cover(this.layer, view);
     this.weights = view.weights(step);
     // The scale holds still under the hand.

@@ -40,8 +40,9 @@ export function onRun({ losses, rate, hasOverflowed }) {
   const steps = losses.length - 1;
   const when = `after ${steps.toLocaleString("en")} ${steps === 1 ? "step" : "steps"}`;
   if (hasOverflowed) return `At rate ${rate} the loss overflows ${when}. The run has diverged.`;
-  const rises = losses.filter((loss, step) => loss > losses[step - 1] * (1 + ROUND_OFF)).length;
-  const course = rises ? `It rose on ${rises.toLocaleString("en")} of them.` : "It never rose.";
+  // The rises are not counted: in a run that bounces, their number depends on round-off.
+  const hasRisen = losses.some((loss, step) => loss > losses[step - 1] * (1 + ROUND_OFF));
+  const course = hasRisen ? "It rose on the way." : "It never rose.";
   return `At rate ${rate} the loss is ${lossText(losses.at(-1))} ${when}. ${course}`;
 }
 

@@ -7,6 +7,7 @@
  * @property {"rate" | "momentum" | "l2" | "start" | "point"} name
  * @property {any} value
  * @property {number} [run] which of a race's runs a rate or a momentum belongs to
+ * @property {boolean} [isFromSlider] the hand is then off the board, which may scroll
  * @typedef {() => void} Tell sends the change to Python
  */
 

@@ -44,7 +44,9 @@ export class Landing {
     const rate = this.heldRate ?? ownRate;
     cover(this.sheet, view);
     this.sheet.hidden = view.hidesOutcome;
-    this.handle.place(inside([view.xaxis.c2p(rate), view.yaxis.c2p(height)], view), `learning rate ${rate}`);
+    const { x, y, tag } = view.spotFor([rate, height]);
+    this.handle.node.classList.toggle("sl-off-scale", tag !== "");
+    this.handle.place([view.xaxis.c2p(x), view.yaxis.c2p(y)], `learning rate ${rate}`);
   }
 
   remove() {

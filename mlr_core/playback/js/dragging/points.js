@@ -13,6 +13,7 @@ const LEAST_MOVE = 3;
 // A finger that rests on a point for this many milliseconds takes it. One that goes up or down sooner scrolls.
 const HOLD = 180;
 const MOST_GHOSTS = 3;
+const GHOST_KEY = "dotted: before the move";
 // A point keeps this many digits more than a pixel can tell, and no others.
 const SPARE_DIGITS = 1;
 
@@ -212,7 +213,7 @@ export class Points {
     ghostCanvas.width = view.canvas.width;
     ghostCanvas.height = view.canvas.height;
     const context = ghostCanvas.getContext("2d");
-    const { ink, font, size } = view.stage.look;
+    const { ink, paper, font, size } = view.stage.look;
     context.scale(view.ratio, view.ratio);
     context.setLineDash([2.5, 99]);
     for (const [age, ghost] of ghosts.toReversed().entries()) {
@@ -221,9 +222,11 @@ export class Points {
       ghost.shading.paintBoundaries(context, ghost.frames.at(view.spec.series, step).value);
     }
     context.globalAlpha = 1;
-    context.fillStyle = ink;
     context.font = `${size}px ${font}`;
-    context.fillText("dotted: before the move", 6, view.height - 6);
+    context.fillStyle = paper;
+    context.fillRect(0, view.height - size - 6, context.measureText(GHOST_KEY).width + 8, size + 6);
+    context.fillStyle = ink;
+    context.fillText(GHOST_KEY, 4, view.height - 6);
   }
 
   remove() {

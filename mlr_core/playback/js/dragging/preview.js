@@ -84,7 +84,7 @@ export class Preview {
 
   /** @param {import("./drags.js").Change} change */
   show(change) {
-    if (!this.isActive) this.board.beginPreview();
+    if (!this.isActive) this.board.beginPreview(change);
     afterDrag(this.end);
     const subject = change.name === "point" ? `${change.value.part} ${change.value.row}` : (change.run ?? 0);
     this.changes.set(`${change.name} ${subject}`, change);

@@ -6,7 +6,7 @@ import { element, setText } from "../page/dom.js";
 import { afterDrag, drag, drop, isDragging } from "./drags.js";
 
 // A pointer within this share of the way to the next stop takes the stop itself.
-const SNAP = 0.15;
+const SNAP = 0.3;
 const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 /**
@@ -50,6 +50,8 @@ export class Slider {
     // A drag that ends where it began gives no "change".
     for (const ending of ["change", "pointerup", "touchend", "touchcancel", "keyup", "blur"])
       this.input.addEventListener(ending, () => this.release());
+    // After a drag the arrow keys are the timeline's again, so no focus ring may promise otherwise.
+    this.input.addEventListener("pointerup", () => this.input.blur());
     this.settle = () => this.show(this.latestSpec);
   }
 
@@ -93,7 +95,7 @@ export class Slider {
     if (value === this.value) return;
     this.showValue(value);
     this.tell = () => this.send(value);
-    drag({ ...this.spec.previews, value }, this.tell);
+    drag({ ...this.spec.previews, value, isFromSlider: true }, this.tell);
     afterDrag(this.settle);
   }
 

@@ -1,4 +1,4 @@
-// What the core works out from the training rows, worked out again after one of them has moved.
+// Moving a training row changes the features' means and spreads. So the scaling and a random start change too.
 
 /** @param {ArrayLike<number>} values @returns {{centre: number, spread: number}} mean and standard deviation */
 function standardScale(values) {
@@ -14,17 +14,19 @@ function standardScale(values) {
  */
 export function refitted(model, columns, isStandardised) {
   if (!model.peaks && !isStandardised) return model;
+  // Gaussian bumps lie on a grid, from the least value of a feature to the largest.
   const gridScale = (values) => {
+    const [lastPeak] = model.peaks.at(-1);
     const least = Math.min(...values);
-    // The last bump lies on the largest value.
-    return { centre: least, spread: (Math.max(...values) - least) / model.peaks.at(-1)[0] || 1 };
+    return { centre: least, spread: (Math.max(...values) - least) / lastPeak || 1 };
   };
   const scales = columns.map(model.peaks ? gridScale : standardScale);
   return { ...model, centre: scales.map(({ centre }) => centre), spread: scales.map(({ spread }) => spread) };
 }
 
 /**
- * A random start is sized to the basis functions, as in `Problem.random_weights`. This sizes it to new ones.
+ * `Problem.random_weights` divides each random weight by the spread of its basis function.
+ * This gives the weights that the same random numbers make with the new spreads.
  * @param {Float64Array} start
  * @param {import("./objective.js").Objective} before @param {import("./objective.js").Objective} after
  */

@@ -20,6 +20,9 @@ import { View } from "./view.js";
  *   a line of that width, or a dot if the width is 0
  */
 
+// A spot beyond the plot is drawn about this many pixels inside its rim.
+const RIM = 20;
+
 export class LinesView extends View {
   /** @param {HTMLElement} host */
   constructor(host) {
@@ -125,15 +128,34 @@ export class LinesView extends View {
     return tag ? 0.7 * this.stage.look.size : 5;
   }
 
-  /** @param {number} step @param {{range: number[], type?: string}} yaxis @returns {Stroke[]} */
-  strokes(step, { range, type }) {
+  /**
+   * Where a spot is drawn. One beyond the plot stays at its rim, with an arrow that points to its true place.
+   * @param {number[]} place on the axes @returns {{x: number, y: number, tag: string}}
+   */
+  spotFor([x, y]) {
+    const [left, right] = this.spec.figure.layout.xaxis.range;
+    const [bottom, top] = this.spec.figure.layout.yaxis.range;
+    const across = (RIM * (right - left)) / this.host.clientWidth;
+    const up = (RIM * (top - bottom)) / this.host.clientHeight;
+    const isRight = x > right;
+    const spot = { x: isRight ? right - across : x, y, tag: isRight ? "→" : "" };
+    if (y > top) return { ...spot, y: top - up, tag: isRight ? "↗" : "↑" };
+    if (y < bottom) return { ...spot, y: bottom + up, tag: isRight ? "↘" : "↓" };
+    return spot;
+  }
+
+  /** @param {number} step @param {{range?: number[], type?: string}} yaxis @returns {Stroke[]} */
+  strokes(step, { range = [-Infinity, Infinity], type }) {
     const [bottom, top] = type === "log" ? range.map((end) => 10 ** end) : range;
     // A dot beyond the axis is shown at its end.
     const dotAt = (x, y) => ({ x: [x], y: [Math.max(bottom, Math.min(y, top))], width: 0 });
     return this.movers.flatMap(({ kind, x, y, series, colour, name, tag, width = 2, dashes, showsAhead }) => {
       if (kind === "choice")
         return [{ x, y: this.stage.frames.at(series, step).value, colour, width, dashes, name }];
-      if (kind === "spot") return [{ ...dotAt(...this.stage.frames.at(series, step).value), colour, name }];
+      if (kind === "spot") {
+        const spot = this.spotFor(this.stage.frames.at(series, step).value);
+        return [{ ...dotAt(spot.x, spot.y), tag: spot.tag, colour, name }];
+      }
       const at = Math.min(step, x.length - 1);
       if (kind === "cursor") return [{ x: [x[at], x[at]], y: [bottom, top], colour, width: 1.5 }];
       if (kind === "dot") return [{ ...dotAt(x[at], y[at]), colour, tag }];
