@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from mlr_core.arrays import Floats, Ints
+from mlr_core.arrays import Floats, Ints, lazy
 from mlr_core.model.whitening import ROUND_OFF, centre_and_spread
 
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
@@ -27,10 +27,30 @@ class Monomials:
 
     centre: Floats
     spread: Floats
-    powers: Ints
+    degree: int
     symbol: str
 
+    @lazy
+    def terms(self) -> list[tuple[int, ...]]:
+        """The features that each term multiplies, such as (0, 0, 1) for z₁²z₂, in order of degree."""
+        features = range(len(self.centre))
+        by_degree = (itertools.combinations_with_replacement(features, n) for n in range(self.degree + 1))
+        return list(itertools.chain.from_iterable(by_degree))
+
+    @lazy
+    def powers(self) -> Ints:
+        """M×D: the power of each feature in each term. A linear model avoids it, because D may be large."""
+        return np.array(
+            [np.bincount(np.array(term, np.intp), minlength=len(self.centre)) for term in self.terms]
+        )
+
     def __call__(self, X: Floats) -> Floats:
+        if self.degree == 1:
+            phi_t = np.empty((1 + X.shape[1], len(X)))
+            phi_t[0] = 1
+            np.subtract(X.T, self.centre[:, None], out=phi_t[1:])
+            phi_t[1:] /= self.spread[:, None]
+            return phi_t
         phi_t = np.ones((len(self.powers), len(X)))
         for feature, powers in enumerate(self.powers.T):
             scaled = (X[:, feature] - self.centre[feature]) / self.spread[feature]
@@ -49,14 +69,17 @@ class Monomials:
     @property
     def names(self) -> list[str]:
         symbols = [subscripted(self.symbol, feature + 1) for feature in range(len(self.centre))]
-        return ["".join(_factors(symbols, term)) or "1" for term in self.powers]
+        return ["".join(_factors(symbols, term)) or "1" for term in self.terms]
 
     def titles(self, features: Sequence[str]) -> list[str]:
         """The terms of `in_data_units`, in the features' own names."""
-        return [" × ".join(_factors(features, term)) or "intercept" for term in self.powers]
+        return [" × ".join(_factors(features, term)) or "intercept" for term in self.terms]
 
     def in_data_units(self, weights: Floats) -> Floats:
         """The weights that give the same activations on unscaled x, by the binomial theorem."""
+        if self.degree == 1:
+            slopes = weights[1:] / self.spread[:, None]
+            return np.vstack([weights[0] - self.centre @ slopes, slopes])
         converted = np.zeros(weights.shape)
         degrees = self.powers.sum(axis=1)
         for term, term_weights in zip(self.powers, weights, strict=True):
@@ -72,9 +95,9 @@ class Monomials:
         return converted
 
 
-def _factors(names: Sequence[str], powers: Ints) -> list[str]:
+def _factors(names: Sequence[str], term: tuple[int, ...]) -> list[str]:
     """The factors of one term as they are written, such as ["x₁²", "x₂"]."""
-    return [name + _EXPONENTS[power] for name, power in zip(names, powers, strict=True) if power]
+    return [names[feature] + _EXPONENTS[term.count(feature)] for feature in dict.fromkeys(term)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,15 +169,14 @@ def fit_feature_map(
         # The grid stretches with the data, so standardising first would change nothing.
         return _bumps_over(X, basis.grid)
     features = X.shape[1]
-    powers = _powers_of_terms(basis, features)
     if not standardize:
-        return Monomials(np.zeros(features), np.ones(features), powers, "x")
+        return Monomials(np.zeros(features), np.ones(features), basis.degree, "x")
     centre, spread = centre_and_spread(X.T, counts)
     # A constant feature has no spread, so it is divided by its own size. That keeps the round-off in new
     # rows small, in any units.
     is_constant = np.ptp(X, axis=0) == 0
     spread = np.where(is_constant & (centre != 0), np.abs(centre), spread)
-    return Monomials(centre, spread, powers, "z")
+    return Monomials(centre, spread, basis.degree, "z")
 
 
 def _bumps_over(X: Floats, grid: int) -> Bumps:
@@ -163,15 +185,3 @@ def _bumps_over(X: Floats, grid: int) -> Bumps:
     span = np.where(span > 0, span, np.maximum(np.abs(X[0]), 1.0))
     peaks = np.array(list(itertools.product(range(grid), repeat=X.shape[1])), dtype=np.float64)
     return Bumps(X.min(axis=0), span / (grid - 1), peaks)
-
-
-def _powers_of_terms(basis: Polynomial, features: int) -> Ints:
-    """M×D: the power of each feature in each term. The terms come in order of degree."""
-    powers = np.zeros((count_functions(basis, features), features), dtype=np.intp)
-    term = 0
-    for degree in range(basis.degree + 1):
-        for factors in itertools.combinations_with_replacement(range(features), degree):
-            for feature in factors:
-                powers[term, feature] += 1
-            term += 1
-    return powers

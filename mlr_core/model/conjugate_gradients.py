@@ -7,37 +7,58 @@ from collections.abc import Callable
 
 import numpy as np
 
-from mlr_core.arrays import Floats
+from mlr_core.arrays import Floats, in_blocks
 from mlr_core.model.objective import Evaluation, Objective
+from mlr_core.model.products import backward, forward
+from mlr_core.model.whitening import SINGLE_PRECISION_ABOVE_VALUES
 
-_MOST_PRODUCTS = 150
+MOST_PRODUCTS = 150
 # Smaller outputs would make subnormal numbers in single precision, which are a hundred times slower.
 _NEGLIGIBLE_OUTPUT = 1e-20
 # A block of rows that takes this many multiplications stays in the processor's cache for a whole product.
 _MULTIPLICATIONS_IN_CACHE = 800_000
+# Below this mean loss, most probabilities are so near 0 or 1 that single precision loses their curvature.
+_CONFIDENT_LOSS = 1e-3
+# This share of its mean diagonal entry is added to a class's block, which may be singular without it.
+_RIDGE_SHARE = 1e-12
 
 Operator = Callable[[Floats], Floats]
 
 
-def conjugate_direction(objective: Objective, here: Evaluation, reduction: float) -> tuple[Floats, int]:
+def conjugate_direction(
+    objective: Objective, here: Evaluation, reduction: float, by_class: bool = False
+) -> tuple[Floats, int]:
     """Solves H d = −∇E until the residual has shrunk by `reduction`. Gives d, and the count of products Hv.
 
     Each round goes to the bottom of the parabola along a direction that spoils no earlier round.
+    `by_class` asks for a dearer preconditioner, with which fewer rounds are needed.
     """
-    phi, to_weights, _ = objective.diagonalised
-    outputs_t = here.outputs_t * (np.abs(here.outputs_t) > _NEGLIGIBLE_OUTPUT)
-    hessian_times = _hessian(objective, outputs_t)
-    precondition = _preconditioner(objective, outputs_t)
-    residual = -here.gradient.T @ to_weights / objective.scale
+    coordinates = objective.diagonalised
+    phi = coordinates.phi
+    is_tiny = objective.is_quick and objective.is_tiny(here.loss)
+    # With a tiny loss all the curvature is tiny, so an output is negligible only beside that loss.
+    negligible = _NEGLIGIBLE_OUTPUT * (float(here.loss) / objective.unit if is_tiny else 1)
+    outputs_t = here.outputs_t * (np.abs(here.outputs_t) > negligible)
+    if objective.is_quick:
+        hessian_times = _quick_hessian(
+            objective, outputs_t, float(here.loss) < _CONFIDENT_LOSS * objective.unit
+        )
+    else:
+        hessian_times = _hessian(objective, outputs_t)
+    if by_class:
+        precondition = _preconditioner_by_class(objective, outputs_t)
+    else:
+        precondition = _preconditioner(objective, outputs_t, negligible)
+    residual = -coordinates.of_gradient(here.gradient).T / objective.scale
     if objective.loss.is_softmax:
-        residual -= residual.mean(axis=0)
+        residual -= residual.sum(axis=0) / len(residual)
     solution = np.zeros(residual.shape)
     preconditioned = precondition(residual)
     goal = reduction**2 * np.vdot(residual, preconditioned)
 
     # Round-off would undo the usual recurrence, so each direction is made conjugate to all before it.
     # Row i of `directions` is the direction d of round i, and row i of `images` is H d / (dᵀ H d).
-    most_products = min(_MOST_PRODUCTS, residual.size)
+    most_products = min(MOST_PRODUCTS, residual.size)
     directions, images = np.empty((2, most_products, residual.size), phi.dtype)
     products = 0
     while products < most_products:
@@ -60,16 +81,18 @@ def conjugate_direction(objective: Objective, here: Evaluation, reduction: float
         preconditioned = precondition(residual)
         products += 1
 
-    change = to_weights @ solution.T
+    change = coordinates.as_weights(solution.T)
     if objective.loss.is_softmax:
         # Only the penalty acts on what all the classes share, and one step takes that to zero.
-        change -= (change + (objective.penalty > 0) * here.weights).mean(axis=1, keepdims=True)
+        shared = (change + (objective.penalty > 0) * here.weights).sum(axis=1, keepdims=True)
+        change -= shared / len(solution)
     return change, products
 
 
 def _hessian(objective: Objective, outputs_t: Floats) -> Operator:
     """A function that multiplies a direction by the Hessian of the summed objective."""
-    phi, _, penalty = objective.diagonalised
+    phi = objective.diagonalised.phi
+    penalty = objective.diagonalised.penalty
     block_size = max(_MULTIPLICATIONS_IN_CACHE // (len(outputs_t) * len(penalty)), 32)
     slices = [slice(first, first + block_size) for first in range(0, len(phi), block_size)]
     blocks = [(rows, phi[rows], outputs_t[:, rows].copy()) for rows in slices]
@@ -87,14 +110,36 @@ def _hessian(objective: Objective, outputs_t: Floats) -> Operator:
     return times
 
 
-def _preconditioner(objective: Objective, outputs_t: Floats) -> Operator:
+def _quick_hessian(objective: Objective, outputs_t: Floats, is_confident: bool) -> Operator:
+    """Like `_hessian`, but a large product is wholly in single precision, unless the model is confident."""
+    phi_t = objective.diagonalised.phi.T
+    penalty = objective.diagonalised.penalty
+    loss = objective.loss
+    is_large = max(phi_t.size, outputs_t.size) > SINGLE_PRECISION_ABOVE_VALUES
+    precision = np.float32 if is_large and not is_confident else np.float64
+    phi_t = phi_t.astype(precision, copy=False)
+    outputs_t = outputs_t.astype(precision, copy=False)
+
+    def times(vector: Floats) -> Floats:
+        activations_change_t = forward(vector.astype(precision, copy=False), phi_t, loss.is_softmax)
+        if is_confident and loss.is_softmax:
+            # Softmax ignores this shift, which spares the true class a difference of nearly equal numbers.
+            activations_change_t -= (activations_change_t * objective.targets_t).sum(axis=0)
+        change_t = objective.weighted(loss.outputs_change(outputs_t, activations_change_t))
+        image = backward(change_t.astype(precision, copy=False), phi_t, loss.is_softmax)
+        return image + penalty * vector
+
+    return times
+
+
+def _preconditioner(objective: Objective, outputs_t: Floats, negligible: float) -> Operator:
     """The inverse of the Hessian as it would be if every point had the mean K×K curvature."""
     penalty = objective.diagonalised.penalty
     classes, points = outputs_t.shape
     # With a single basis function that is always 1, the Hessian is the sum of the points' K×K curvatures.
     constant_t = objective.weighted(np.ones((1, points)), 0.5)
     curvatures, axes = np.linalg.eigh(objective.loss.hessian(constant_t, outputs_t) / points)
-    curvatures = np.maximum(curvatures, 1e-8 * curvatures[-1] + _NEGLIGIBLE_OUTPUT)
+    curvatures = np.maximum(curvatures, 1e-8 * curvatures[-1] + negligible)
     diagonal = curvatures[:, None] * np.maximum(points - penalty, 0) + penalty
     if objective.loss.is_softmax:
         # Softmax ignores what all the classes share, so the search leaves that part out.
@@ -103,5 +148,28 @@ def _preconditioner(objective: Objective, outputs_t: Floats) -> Operator:
     def precondition(residual: Floats) -> Floats:
         solved: Floats = axes @ (axes.T @ residual / diagonal)
         return solved
+
+    return precondition
+
+
+def _preconditioner_by_class(objective: Objective, outputs_t: Floats) -> Operator:
+    """The inverse of the Hessian as it would be with only its K diagonal blocks.
+
+    It knows that each class curves only at the points near its own boundary, which the mean curvature hides.
+    """
+    phi = objective.diagonalised.phi
+    points, size = phi.shape
+    classes = len(outputs_t)
+    curvatures_t = objective.weighted(outputs_t * (1 - outputs_t))
+    blocks = np.tile(np.diag(objective.diagonalised.penalty), (classes, 1, 1))
+    for rows in in_blocks(points, classes * size, least=size):
+        weighted = (curvatures_t[:, None, rows] * phi[rows].T).reshape(classes * size, -1)
+        blocks += (weighted @ phi[rows]).reshape(blocks.shape)
+    ridge = _RIDGE_SHARE * np.einsum("kii->", blocks) / (classes * size) + np.finfo(float).tiny ** 0.5
+    inverses = np.linalg.inv(blocks + ridge * np.eye(size))
+
+    def precondition(residual: Floats) -> Floats:
+        solved: Floats = (inverses @ residual[..., None])[..., 0]
+        return solved - solved.sum(axis=0) / classes if objective.loss.is_softmax else solved
 
     return precondition

@@ -16,6 +16,8 @@ _ACCURATE_SHARE = 1e-6
 _SMALLEST_EIGENVALUE = 1e-150
 # With more weights than this, Newton's step tries the Cholesky factorisation before the eigenvalues.
 _CHOLESKY_ABOVE_WEIGHTS = 120
+# The factorisation is the quicker from this size on, but stored runs keep to the size above.
+_QUICK_CHOLESKY_ABOVE_WEIGHTS = 30
 # The factorisation is trusted only if every pivot is above this share of the largest diagonal entry.
 _LEAST_PIVOT_SHARE = 1e-9
 # The factorisation takes this many columns at a time.
@@ -56,7 +58,7 @@ def _eigenpairs(whitened_hessian: Floats) -> tuple[Floats, Floats]:
 
 def full_rank(objective: Objective) -> int:
     """The Hessian's rank as long as no probability has saturated."""
-    size = objective.whitening.size
+    size = objective.coordinates.size
     classes = len(objective.targets_t)
     if not objective.loss.is_softmax:
         return classes * size
@@ -72,7 +74,7 @@ def newton_direction(objective: Objective, here: Evaluation) -> NewtonDirection:
     gradient = here.gradient.T @ to_weights
     rank = full_rank(objective)
     solution = None
-    if len(hessian) > _CHOLESKY_ABOVE_WEIGHTS:
+    if len(hessian) > (_QUICK_CHOLESKY_ABOVE_WEIGHTS if objective.is_quick else _CHOLESKY_ABOVE_WEIGHTS):
         solution = _solve_by_cholesky(objective, hessian, gradient.ravel())
     if solution is None:
         values, vectors = _eigenpairs(hessian)

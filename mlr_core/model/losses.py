@@ -1,6 +1,6 @@
 """The error functions. All have the gradient Φᵀ(Y − T); they differ in Y and in curvature."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,15 @@ LossName = Literal["cross_entropy", "one_vs_rest", "squared"]
 _CHUNK = 2048
 # With more basis functions than this, it pays to test whether all the points have the same outputs.
 _KRONECKER_ABOVE_FUNCTIONS = 30
+
+
+class NearZero(NamedTuple):
+    """Each point's loss and Yᵀ − Tᵀ, from formulas that never subtract a probability from 1."""
+
+    losses: Floats
+    errors_t: Floats
+    # These give the same Hessian as the outputs do, and are meant for nothing else.
+    outputs_t: Floats
 
 
 def diagonal_blocks(hessian: Floats, size: int) -> Floats:
@@ -51,6 +60,16 @@ class CrossEntropy:
         true_class = np.einsum("...kn,kn->...", activations_t, targets_t)
         outputs_t, log_total = softmax_of_shifted(activations_t, axis=-2, out=activations_t)
         return log_total.sum(axis=(-2, -1)) - true_class, outputs_t
+
+    def near_zero(self, activations_t: Floats, targets_t: Floats) -> NearZero:
+        """1 − y of the true class is the sum of the other classes' probabilities."""
+        outputs_t = self.outputs_t(activations_t)
+        wrong_t = outputs_t * (1 - targets_t)
+        missing = wrong_t.sum(axis=-2)
+        # A row of very small weight may be quite wrong, and then the usual formula is the better one.
+        usual = self.point_losses(activations_t, targets_t)
+        losses = np.where(missing < 0.5, -np.log1p(-np.minimum(missing, 0.5)), usual)
+        return NearZero(losses, wrong_t - targets_t * missing[..., None, :], outputs_t)
 
     def outputs_change(self, outputs_t: Floats, activations_change: Floats) -> Floats:
         """The softmax Jacobian times a small change in Aᵀ."""
@@ -104,6 +123,12 @@ class OneVsRest:
     def total_and_outputs_t(self, activations_t: Floats, targets_t: Floats) -> tuple[Floats, Floats]:
         return self.point_losses(activations_t, targets_t).sum(axis=-1), sigmoid(activations_t)
 
+    def near_zero(self, activations_t: Floats, targets_t: Floats) -> NearZero:
+        """The curvature y(1 − y) is the same for the probability of the wrong answer as for y."""
+        signs_t = 1 - 2 * targets_t
+        wrong_t = sigmoid(signs_t * activations_t)
+        return NearZero(self.point_losses(activations_t, targets_t), signs_t * wrong_t, wrong_t)
+
     def outputs_change(self, outputs_t: Floats, activations_change: Floats) -> Floats:
         return outputs_t * (1 - outputs_t) * activations_change
 
@@ -141,6 +166,10 @@ class SquaredError:
 
     def total_and_outputs_t(self, activations_t: Floats, targets_t: Floats) -> tuple[Floats, Floats]:
         return self.point_losses(activations_t, targets_t).sum(axis=-1), activations_t
+
+    def near_zero(self, activations_t: Floats, targets_t: Floats) -> NearZero:
+        """The usual formulas lose no digits here."""
+        return NearZero(self.point_losses(activations_t, targets_t), activations_t - targets_t, activations_t)
 
     def outputs_change(self, outputs_t: Floats, activations_change: Floats) -> Floats:
         return activations_change

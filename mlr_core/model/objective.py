@@ -7,12 +7,16 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Ints, Mask, lazy
 from mlr_core.model.losses import Loss, diagonal_blocks
+from mlr_core.model.products import backward, forward
+from mlr_core.model.standardisation import Standardisation, standardise
 from mlr_core.model.whitening import Diagonalised, Whitening, centre_and_spread, diagonalise, whiten
 
 # `round_off` is capped here. With any more, a run that has stalled could pass for one that has finished.
 _MOST_ROUND_OFF = 1e-6
 # The Hessian is formed only up to this many weights, because Newton's method decomposes it at every step.
 MOST_HESSIAN_WEIGHTS = 2000
+# Below this mean loss, the probabilities are so near 1 that the usual formulas have lost six digits.
+_TINY_LOSS = 1e-6
 
 
 class Evaluation(NamedTuple):
@@ -42,6 +46,11 @@ class Objective:
     # A batch's mean divides by the batch's share of the whole Σs. Dividing by its own Σs would cancel the
     # weight of a batch of one row. This is None for anything but a batch of weighted rows.
     batch_total: float | None = None
+    # If this is False, `coordinates` only standardises the basis functions, which is far cheaper.
+    whitens: bool = True
+    # If this is True, the formulas are the quickest ones, and a tiny loss keeps its digits. Their round-off
+    # differs, so it is False for a solver that is named: a stored link must always give the very same run.
+    is_quick: bool = False
 
     @property
     def points(self) -> int:
@@ -55,6 +64,11 @@ class Objective:
     @property
     def is_too_large_for_hessian(self) -> bool:
         return len(self.phi_t) * len(self.targets_t) > MOST_HESSIAN_WEIGHTS
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether there are more basis functions, besides φ₀, than points."""
+        return len(self.phi_t) - 1 > self.points
 
     @lazy
     def total(self) -> float:
@@ -89,8 +103,17 @@ class Objective:
         return whiten(self.phi_t, self.l2, self.inliers)
 
     @lazy
-    def diagonalised(self) -> Diagonalised:
-        return diagonalise(self.whitening, self.l2)
+    def coordinates(self) -> Whitening | Standardisation:
+        """The coordinates in which a gradient is measured, free of the features' units and offsets."""
+        # Scaling wide data's functions one by one would lead the steps out of the span of the rows.
+        return self.whitening if self.whitens else standardise(self.phi_t, self.l2, alike=self.is_wide)
+
+    @lazy
+    def diagonalised(self) -> Diagonalised | Standardisation:
+        """The coordinates of conjugate gradients, in which the penalty is a diagonal matrix."""
+        if isinstance(self.coordinates, Standardisation):
+            return self.coordinates
+        return diagonalise(self.whitening, self.l2, order="F" if self.is_quick else "C")
 
     @lazy
     def round_off(self) -> float:
@@ -105,17 +128,30 @@ class Objective:
 
     def evaluate(self, weights: Floats) -> Evaluation:
         """The loss and its gradient Φᵀ(Y − T)."""
-        activations_t = self.activations_t(weights)
+        is_quick = self.is_quick and weights.ndim == 2
+        is_softmax = self.loss.is_softmax
+        activations_t = (
+            forward(weights.T, self.phi_t, is_softmax) if is_quick else self.activations_t(weights)
+        )
         if self.row_weights is None:
             loss, outputs_t = self.loss.total_and_outputs_t(activations_t, self.targets_t)
         else:
             loss = self.loss.point_losses(activations_t, self.targets_t) @ self.row_weights
             outputs_t = self.loss.outputs_t(activations_t)
-        gradient = self.phi_t @ self.weighted(outputs_t - self.targets_t).mT
+        errors_t = outputs_t - self.targets_t
+        if is_quick and self.is_tiny(self.scale * loss):
+            losses, errors_t, outputs_t = self.loss.near_zero(self.activations_t(weights), self.targets_t)
+            loss = self.weighted(losses).sum(axis=-1)
+        errors_t = self.weighted(errors_t)
+        gradient = backward(errors_t, self.phi_t, is_softmax).T if is_quick else self.phi_t @ errors_t.mT
         if self.l2:
             loss = loss + self.summed_penalty(weights)
             gradient += self.penalty * weights
         return Evaluation(weights, self.scale * loss, self.scale * gradient, outputs_t)
+
+    def is_tiny(self, loss: Floats) -> bool:
+        """Whether a penalised loss is tiny, as it is on separable data whose features are large numbers."""
+        return self.l2 > 0 and float(loss) < _TINY_LOSS * self.unit
 
     def summed_penalty(self, weights: Floats) -> Floats:
         penalty: Floats = 0.5 * (self.penalty * weights * weights).sum(axis=(-2, -1))
@@ -142,7 +178,20 @@ class Objective:
 
     def steepness(self, gradient: Floats) -> float:
         """The size of the mean loss's gradient, free of the features' units and offsets."""
-        return float(np.abs(self.whitening.to_weights.T @ gradient).max()) / self.unit
+        return float(np.abs(self.coordinates.of_gradient(gradient)).max()) / self.unit
+
+    def gap_bound(self, gradient: Floats) -> float:
+        """How far the loss can be above the optimum, once the biases have settled. It needs a penalty.
+
+        The penalty alone curves the objective by l2 along every other weight, whatever the features are.
+        """
+        centred = gradient[1:] - self._centre[:, None] * gradient[0]
+        return float(np.vdot(centred, centred)) / (2 * self.l2 * self.scale)
+
+    @lazy
+    def _centre(self) -> Floats:
+        centre: Floats = self.phi_t[1:].mean(axis=1)
+        return centre
 
     def on_batch(self, rows: Ints) -> "Objective":
         """The part of the objective that belongs to some rows, with their share of the penalty."""

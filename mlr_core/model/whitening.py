@@ -6,7 +6,7 @@ coordinates.
 """
 
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -15,13 +15,13 @@ from mlr_core.arrays import Floats, Ints, Mask, in_blocks, lazy
 # A few dozen operations leave about this relative error in a number.
 ROUND_OFF = 1e-14
 # If a combination of columns of length 1 is this short, one of them repeats the others, up to round-off.
-_REDUNDANT_LENGTH = 1e-9
+REDUNDANT_LENGTH = 1e-9
 # With more columns than this, the principal axes are first sought in the matrix of correlations.
 _CORRELATIONS_ABOVE_COLUMNS = 30
 # The eigenvalues of the matrix of correlations are trusted down to this size.
-_LEAST_TRUSTED_EIGENVALUE = 1e-7
+LEAST_TRUSTED_EIGENVALUE = 1e-7
 # If Φ has more values than this, conjugate gradients read them in single precision.
-_SINGLE_PRECISION_ABOVE_VALUES = 50_000
+SINGLE_PRECISION_ABOVE_VALUES = 50_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +40,19 @@ class Whitening:
     @lazy
     def phi_t(self) -> Floats:
         return self.combine(self.to_weights[1:, 1:], np.ones((self.size, self.original_t.shape[1])))
+
+    @lazy
+    def term_sizes(self) -> Floats:
+        """About how large each original basis function is."""
+        sizes: Floats = np.abs(self.from_weights).sum(axis=0)
+        return sizes
+
+    def of_gradient(self, gradient: Floats) -> Floats:
+        """The gradient with respect to V."""
+        return self.to_weights.T @ gradient
+
+    def as_weights(self, coordinates: Floats) -> Floats:
+        return self.to_weights @ coordinates
 
     def combine(self, mixing: Floats, combined_t: Floats) -> Floats:
         """Writes the mixed basis functions into the rows of `combined_t` after φ₀, and returns it.
@@ -91,7 +104,7 @@ def whiten(phi_t: Floats, l2: float, inliers: Mask | None = None) -> Whitening:
     # The penalty acts like one more point for each weight, so it is whitened along with the data.
     spread = np.hypot(spread, np.sqrt(l2 / points))
     lengths, axes = _principal_axes(phi_t[1:], centre, spread * np.sqrt(points), l2)
-    is_needed = lengths > _REDUNDANT_LENGTH
+    is_needed = lengths > REDUNDANT_LENGTH
     axes = axes[is_needed]
     lengths = lengths[is_needed, None]
     mixing = axes / lengths / spread
@@ -119,7 +132,7 @@ def _principal_axes(rows: Floats, centre: Floats, norms: Floats, l2: float) -> t
         for block in map(scaled, blocks):
             correlations += block @ block.T
         values, vectors = np.linalg.eigh(correlations)
-        is_trusted = values > _LEAST_TRUSTED_EIGENVALUE
+        is_trusted = values > LEAST_TRUSTED_EIGENVALUE
         # A constant row has a zero on the diagonal, and accounts for one eigenvalue of zero.
         if np.count_nonzero(is_trusted) == np.count_nonzero(correlations.diagonal()):
             return np.sqrt(values * is_trusted), vectors.T
@@ -140,16 +153,26 @@ class Diagonalised(NamedTuple):
     to_weights: Floats
     penalty: Floats
 
+    def of_gradient(self, gradient: Floats) -> Floats:
+        return (gradient.T @ self.to_weights).T
 
-def diagonalise(whitening: Whitening, l2: float) -> Diagonalised:
+    def as_weights(self, coordinates: Floats) -> Floats:
+        return self.to_weights @ coordinates
+
+
+def precision_for(phi_t: Floats) -> type[np.floating[Any]]:
+    """A product with the Hessian spends its time reading Φ, and need not be exact."""
+    return np.float32 if phi_t.size > SINGLE_PRECISION_ABOVE_VALUES else np.float64
+
+
+def diagonalise(whitening: Whitening, l2: float, order: Literal["C", "F"]) -> Diagonalised:
+    """`order` is the layout of the N×R functions in memory, as numpy names it."""
     to_weights = whitening.to_weights.copy()
     penalty = np.zeros(whitening.size)
     if l2:
         penalty[1:], rotation = np.linalg.eigh(whitening.penalty[1:, 1:])
         to_weights[:, 1:] = to_weights[:, 1:] @ rotation
-    # A product with the Hessian spends its time reading Φ, and need not be exact.
-    is_large = whitening.original_t.size > _SINGLE_PRECISION_ABOVE_VALUES
     points = whitening.original_t.shape[1]
-    phi: Floats = np.ones((points, whitening.size), np.float32 if is_large else np.float64)
+    phi: Floats = np.ones((points, whitening.size), precision_for(whitening.original_t), order)
     whitening.combine(to_weights[1:, 1:], phi.T)
     return Diagonalised(phi, to_weights, penalty.clip(0))

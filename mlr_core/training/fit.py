@@ -21,8 +21,7 @@ from mlr_core.training.problem import Problem, RateLimits, build_problem
 from mlr_core.training.run import Run
 from mlr_core.training.solvers.base import Solver
 from mlr_core.training.solvers.loop import DEFAULT_TOLERANCE
-from mlr_core.training.solvers.methods import Newton, NewtonCG
-from mlr_core.training.trajectory import train
+from mlr_core.training.trajectory import train, train_quickly
 from mlr_core.training.tuning.cross_validation import PATH_TOLERANCE, along_ladder, on_lone_classes
 
 if TYPE_CHECKING:
@@ -39,7 +38,7 @@ def fit(
     tol: float = DEFAULT_TOLERANCE,
     **options: Unpack[ObjectiveOptions],
 ) -> Run:
-    """Train and keep every step. The default is damped Newton, and above 2,000 weights NewtonCG.
+    """Train and keep every step. The default solver is damped Newton, in its cheapest form for the problem.
 
     `init` is an M×K array, or None for zeros. The run stops when the gradient of the mean loss, taken
     on whitened features, is at most `tol`; `tol=0` runs every step.
@@ -51,9 +50,10 @@ def fit(
     if not tol >= 0:
         raise ValueError(f"tol must be 0 or more, not {tol!r}.")
     problem = build_problem(data, **options)
+    start = _checked_start(problem, init)
     if solver is None:
-        solver = NewtonCG() if problem.objective.is_too_large_for_hessian else Newton()
-    return Run(train(problem, solver, _checked_start(problem, init), max_steps, tol))
+        return Run(train_quickly(problem, start, max_steps, tol))
+    return Run(train(problem, solver, start, max_steps, tol))
 
 
 @takes_options

@@ -25,12 +25,15 @@ from mlr_core.training.options import (
 from mlr_core.training.solvers.base import Solver
 from mlr_core.training.solvers.optimum import optimum
 
-# The basis is limited because whitening takes the eigenvalues of an M×M matrix.
+# Whitening takes the eigenvalues of an M×M matrix. Only a linear model may have more functions than this, and
+# only with at most this many rows, because the matrix is then N×N.
 MAX_FUNCTIONS = 5000
 # A basis may widen Φ beyond the data only up to this many values, which take 3.2 GB.
 _MOST_PHI_VALUES = 4e8
 # The products of larger values of Φ would overflow.
 _LARGEST_PHI = 1e125
+# A tiny loss counts as optimal if it is within this share of the lowest.
+_TINY_LOSS_MARGIN = 1e-3
 
 
 class RateLimits(NamedTuple):
@@ -73,6 +76,14 @@ class Problem:
         start = np.zeros(self.objective.shape)
         return self.objective.evaluate(optimum(self.objective, start, 1e-10, "Finding the optimum"))
 
+    def hides_a_gap(self, weights: Floats, loss: Floats) -> bool:
+        """Whether a penalised loss is so tiny that its gradient looks flat, although it is not the lowest."""
+        if not self.objective.is_tiny(loss):
+            return False
+        exact = replace(self.objective, is_quick=True)
+        lowest = exact.evaluate(self.best.weights).loss
+        return bool(exact.evaluate(weights).loss > (1 + _TINY_LOSS_MARGIN) * lowest)
+
     @lazy
     def separable(self) -> bool:
         if self.objective.l2 or not self.objective.loss.gives_probabilities:
@@ -96,8 +107,11 @@ class Problem:
         """2 / λ, where λ bounds the Hessian's eigenvalues at all weights."""
         objective = self.objective
         weighted_phi_t = objective.weighted(objective.phi_t, 0.5)
+        if not objective.whitens:
+            # The triangle of a QR factorisation has the same products of rows, in only N functions.
+            weighted_phi_t = np.vstack([weighted_phi_t[0], np.linalg.qr(weighted_phi_t[1:], mode="r")])
         bound = objective.loss.curvature_bound * (weighted_phi_t @ weighted_phi_t.T)
-        largest = np.linalg.eigvalsh(bound + np.diagflat(objective.penalty))[-1]
+        largest = np.linalg.eigvalsh(bound + np.diagflat(objective.penalty[: len(bound)]))[-1]
         return float(2 / (objective.scale * largest))
 
     @lazy
@@ -171,6 +185,9 @@ def build_problem(
         inliers=_inliers(X, weight_count=len(phi_t) * len(data.classes)),
         row_weights=_row_weights(data, options["class_weight"]),
     )
+    if objective.is_wide and objective.is_too_large_for_hessian:
+        # Whitening would cost M³, and nothing that needs it is offered for such a model.
+        objective = replace(objective, whitens=False)
     return Problem(data, features, objective, is_balanced=options["class_weight"] is not None)
 
 
@@ -195,7 +212,7 @@ def _check_size(data: Dataset, basis: Basis, max_weights: float) -> None:
         )
     linear_size = 1 + data.X.shape[1]
     most = min(MAX_FUNCTIONS, max(int(_MOST_PHI_VALUES / len(data)), linear_size))
-    if size > most:
+    if size > most and not (basis == LINEAR and len(data) <= MAX_FUNCTIONS):
         raise DataError(
             f"The model has {count} basis functions, and {most:,} are allowed with {len(data):,} rows. "
             "Choose fewer features or a smaller basis."
@@ -207,8 +224,25 @@ def _inliers(X: Floats, weight_count: int) -> Mask | None:
     # Among hundreds of features, such as pixels, most rows have some value that is far from the rest.
     if weight_count > MOST_HESSIAN_WEIGHTS:
         return None
-    is_outlier = np.asarray(wild_cells(X).any(axis=1))
+    suspects = _may_have_wild_values(X)
+    if not suspects.any():
+        return None
+    is_outlier = np.asarray(wild_cells(X[:, suspects]).any(axis=1))
     return ~is_outlier if 0 < is_outlier.mean() < 0.5 else None
+
+
+def _may_have_wild_values(X: Floats) -> Mask:
+    """For each feature. Counting is many times quicker than the quantiles that `wild_cells` needs.
+
+    If an eighth of the values lie on either side of a band that is a sixteenth of their range wide, then
+    their middle 80% are wider than that band, and no value can be 20 such widths away.
+    """
+    mean = X.mean(axis=0)
+    half_band = np.ptp(X, axis=0) / 32
+    below = np.count_nonzero(mean - half_band > X, axis=0)
+    above = np.count_nonzero(mean + half_band < X, axis=0)
+    suspects: Mask = np.minimum(below, above) <= len(X) / 8 + 1
+    return suspects
 
 
 def _design_matrix_t(features: FeatureMap, X: Floats) -> Floats:
@@ -216,7 +250,7 @@ def _design_matrix_t(features: FeatureMap, X: Floats) -> Floats:
         phi_t = features(X)
     if not np.abs([phi_t.min(), phi_t.max()]).max() < _LARGEST_PHI:
         raise DataError("Powers of such large features overflow. Standardise them, or lower the degree.")
-    if isinstance(features, Monomials) and features.powers.max() > 1:
+    if isinstance(features, Monomials) and features.degree > 1:
         # A feature with two values can standardise to −1 and 1. Its square is then constant, except for
         # round-off, which whitening would magnify.
         phi_t = without_round_off(phi_t, features.noise_in(phi_t))

@@ -12,6 +12,8 @@ from mlr_core.training.diagnosis.status import Status, diverged
 from mlr_core.training.problem import Problem
 from mlr_core.training.solvers.base import Solver
 from mlr_core.training.solvers.loop import DEFAULT_TOLERANCE, History, descend
+from mlr_core.training.solvers.methods import Newton, NewtonCG
+from mlr_core.training.solvers.optimum import search
 
 # A run may keep this many weights over all its steps, which take 800 MB.
 _MOST_STORED_WEIGHTS = 100_000_000
@@ -54,7 +56,7 @@ class Trajectory:
         # On separable data the gradient vanishes with no optimum, so separability is tested first.
         if self.problem.separable:
             return Status.SEPARABLE
-        if history.stop == "flat":
+        if history.stop == "flat" and not self.problem.hides_a_gap(self.weights[-1], self.losses[-1]):
             return Status.CONVERGED
         return Status.OSCILLATING if self.convergence.pace == Pace.BOUNCES else Status.MAX_STEPS
 
@@ -106,11 +108,23 @@ def check_history(steps: int, weights: int, reducible: str) -> None:
         )
 
 
+def train_quickly(problem: Problem, start: Floats, max_steps: int, tol: float) -> Trajectory:
+    """A run of damped Newton, whose steps are solved in whichever way is cheapest."""
+    if tol == 0:
+        check_history(max_steps, start.size, "max_steps")
+    history = search(problem.objective, start, max_steps, tol)
+    is_rough = problem.objective.is_too_large_for_hessian or any(step.products for step in history.taken)
+    return Trajectory(problem, (Leg(NewtonCG() if is_rough else Newton(), 0, history),), history)
+
+
 def train(
     problem: Problem, solver: Solver, start: Floats, max_steps: int, tol: float = DEFAULT_TOLERANCE
 ) -> Trajectory:
     if solver.forms_hessian:
         problem.require_hessian("Newton's method", "Use NewtonCG(), or choose")
+    elif solver.uses_hessian and not problem.objective.whitens:
+        # NewtonCG relies on decorrelated features, and a large wide model gets those in the span of its rows.
+        return train_quickly(problem, start, max_steps, tol)
     # Most runs stop long before `max_steps`, so only those that are likely to reach it are refused.
     is_large_first_order = problem.objective.is_too_large_for_hessian and not solver.uses_hessian
     if tol == 0 or is_large_first_order:

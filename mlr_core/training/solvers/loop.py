@@ -61,8 +61,15 @@ def loss_ceiling(objective: Objective, solver: Solver, first_loss: float) -> flo
 # A step may overflow. The loop checks each one and discards it, so numpy need not warn.
 @np.errstate(all="ignore")
 def descend(
-    objective: Objective, solver: Solver, start: Floats, max_steps: int, tol: float, task: str = "Training"
+    objective: Objective,
+    solver: Solver,
+    start: Floats,
+    max_steps: int,
+    tol: float,
+    task: str = "Training",
+    product_limit: float = np.inf,
 ) -> History:
+    """The run also ends after a step that took `product_limit` products with the Hessian."""
     here = objective.evaluate(start)
     if not _representable(here):
         raise ValueError(
@@ -76,10 +83,10 @@ def descend(
     is_stuck = False
 
     def has_converged(tol: float) -> bool:
-        return is_stuck or _is_flat(objective, here, before.weights, tol)
+        return (is_stuck and objective.whitens) or _is_flat(objective, here, before.weights, tol)
 
     while len(taken) < max_steps:
-        if tol and has_converged(tol):
+        if tol and (is_stuck or has_converged(tol)):
             break
         report(task, len(taken) / max_steps)
         step, record = next(steps)
@@ -92,6 +99,8 @@ def descend(
         if here.loss > ceiling:
             return _history(visited, tuple(taken), "blew_up")
         is_stuck = solver.uses_hessian and _is_down_to_round_off(objective, here, before)
+        if step.products >= product_limit:
+            break
     # With tol = 0 every step is run, and the default tolerance says whether the end is flat.
     stop: Stop = "flat" if has_converged(tol or DEFAULT_TOLERANCE) else "out_of_steps"
     return _history(visited, tuple(taken), stop)
@@ -130,7 +139,12 @@ def _is_flat(objective: Objective, here: Evaluation, before: Floats, tol: float)
     if objective.l2:
         # On features in large units the penalised optimum has a tiny loss, beside which `tol` is not small.
         negligible = min(negligible, tol**0.5 * float(here.loss))
-    return bool(gain <= negligible and objective.steepness(here.gradient) <= tol)
+    if not (gain <= negligible and objective.steepness(here.gradient) <= tol):
+        return False
+    # Without whitening, a long shallow valley between correlated features can hide behind a small gradient.
+    return (
+        objective.whitens or not objective.l2 or bool(objective.gap_bound(here.gradient) <= tol * here.loss)
+    )
 
 
 def _is_down_to_round_off(objective: Objective, here: Evaluation, before: Evaluation) -> bool:

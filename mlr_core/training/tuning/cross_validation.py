@@ -6,10 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from mlr_core.arrays import Floats
+from mlr_core.arrays import Floats, Ints
 from mlr_core.data.dataset import Dataset, class_totals
 from mlr_core.data.sampling import in_folds
 from mlr_core.data.wording import quoted
+from mlr_core.model.objective import Objective
+from mlr_core.model.row_span import row_span
 from mlr_core.training.problem import Problem
 from mlr_core.training.progress import as_part_of
 from mlr_core.training.solvers.optimum import optimum
@@ -34,6 +36,23 @@ def on_lone_classes(data: Dataset) -> str:
     return f"A class with one row stays in training, and is not scored: {quoted(lone, 3)}."
 
 
+def _best_guess(objective: Objective, optima: Floats, on_all_rows: Floats | None, rungs: Ints) -> Floats:
+    """Weights to start the last of these `rungs` from, given the `optima` of the others."""
+    *earlier, rung = rungs
+    last = optima[earlier[-1]] if earlier else np.zeros(objective.shape)
+    if not objective.l2:
+        # With no penalty there may be no optimum, and where a search ends must not depend on held-out rows.
+        return last
+    guesses = [last]
+    if len(earlier) > 1:
+        # Along an even ladder, the optimum goes on moving much as it has.
+        guesses.append(2 * last - optima[earlier[-2]])
+    if on_all_rows is not None:
+        # A fold's optimum moves from one penalty to the next much as that of all the rows does.
+        guesses.append(last + on_all_rows[rung] - (on_all_rows[earlier[-1]] if earlier else 0))
+    return guesses[int(objective.evaluate(np.array(guesses)).loss.argmin())]
+
+
 def along_ladder(
     data: Dataset,
     build_problem: Callable[[Dataset], Problem],
@@ -49,20 +68,19 @@ def along_ladder(
     largest_first = np.argsort(penalties)[::-1]
 
     def optima(problem: Problem, paths_done: int, on_all_rows: Floats | None = None) -> Floats:
-        """The optimum for each penalty. Each fit starts where that for the next larger penalty ended."""
+        """The optimum for each penalty. Each fit starts from those for the larger penalties."""
         weights = np.zeros((len(penalties), *problem.objective.shape))
-        previous = None
+        # All the penalties above zero share one span of the rows.
+        span = row_span(replace(problem.objective, l2=1.0)) if problem.objective.is_wide else None
         for fits_done, index in enumerate(largest_first):
             objective = replace(problem.objective, l2=float(penalties[index]))
-            start = np.zeros(objective.shape) if previous is None else weights[previous]
-            if on_all_rows is not None and objective.l2:
-                # A fold's optimum moves from one penalty to the next much as that of all the rows does.
-                start = start + on_all_rows[index]
-                if previous is not None:
-                    start = start - on_all_rows[previous]
+            start = _best_guess(objective, weights, on_all_rows, largest_first[: fits_done + 1])
             with as_part_of(_TASK, (paths_done + fits_done / len(penalties)) / (folds + 1)):
-                weights[index] = optimum(objective, start, tol, _TASK)
-            previous = index
+                if span and objective.l2:
+                    reduced = replace(span.objective, l2=objective.l2)
+                    weights[index] = span.lift(optimum(reduced, span.project(start), tol, _TASK))
+                else:
+                    weights[index] = optimum(objective, start, tol, _TASK)
         return weights
 
     def totals(fold: int, parts: tuple[Dataset, Dataset]) -> Floats:
