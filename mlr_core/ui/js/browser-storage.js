@@ -58,7 +58,7 @@ window.softmaxLabTab ??= {
  * @property {string} [query]
  * @property {Record<string, string>} digests of each part, as it was last stored
  * @property {string[][]} embedding
- * @property {string} [session] the one that has all that this tab has stored
+ * @property {string} [session] the id of the server's session that has received all that this tab has stored
  * @property {(name: string, value: any) => void} [send]
  * @property {MutationObserver} [watcher]
  * @property {{id: number, lasting: any}} [change] another tab's change, until the server has heard of it
@@ -79,6 +79,8 @@ function isWorthSending({ query, parts, lasting, isLasting }) {
 }
 
 function listen() {
+  // Streamlit stores a chosen theme some time after it has told components of it. By now it has.
+  addEventListener("pagehide", carryTheme);
   store.watch(() => {
     tab.change = { id: Math.random(), lasting: store.read({ withTyped: false }) };
     tab.send("changed", tab.change);
@@ -100,7 +102,10 @@ function keepPart({ part, digest, text, isLasting, session, restored }, send) {
   if (!isKept) send("refused", true);
 }
 
-/** Left to itself, Streamlit would spend the next click on finding out that the session has gone. */
+/**
+ * Sends the stored state as soon as the connection is back. Otherwise Streamlit would spend the next click
+ * on finding out that the session has gone.
+ */
 function watchConnection() {
   const app = document.querySelector("[data-test-connection-state]");
   // Streamlit does not promise this attribute.
@@ -120,7 +125,6 @@ export default function ({ data, setTriggerValue }) {
     tab.boxes = data.boxes;
     return;
   }
-  carryTheme();
   if (!tab.send) listen();
   tab.send = setTriggerValue;
   tab.watcher ??= watchConnection();
@@ -130,7 +134,7 @@ export default function ({ data, setTriggerValue }) {
     if (data.waiting || isWorthSending(kept)) return tab.send("stored", kept);
   }
   store.markAwaited(false);
-  // A message is lost if a click cuts its rerun short.
+  // Another tab's change is sent until the server confirms it, because a click can cut its rerun short.
   if (tab.change && tab.change.id !== data.heard) tab.send("changed", tab.change);
   else tab.change = undefined;
   tab.session = data.session;
