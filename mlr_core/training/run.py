@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from mlr_core.arrays import Floats, Ints
 from mlr_core.data import new_rows
 from mlr_core.data.dataset import DataError, Dataset, class_values
+from mlr_core.data.limits import allowing_wide_tables
 from mlr_core.data.new_rows.sources import FileOptions
 from mlr_core.data.reading import Source
 from mlr_core.data.wording import quoted
@@ -64,7 +65,8 @@ class Run(Trajectory):
         if data is None:
             return super().confusion(step)
         if data is not self.problem.data:
-            data = new_rows.labelled(data, self.problem.data, FileOptions(**options))
+            with allowing_wide_tables():
+                data = new_rows.labelled(data, self.problem.data, FileOptions(**options))
         return super().confusion(step, data)
 
     def predict(self, X: Rows, step: int = -1, **options: Unpack[FileKeywords]) -> Ints:
@@ -128,7 +130,8 @@ class Run(Trajectory):
         return f"Run({self.steps} steps, final loss {self.losses[-1]:.6g})"
 
     def _activations_of_rows_t(self, rows: Rows, step: int, options: FileKeywords) -> Floats:
-        X = new_rows.points(rows, self.problem.data, FileOptions(**options))
+        with allowing_wide_tables():
+            X = new_rows.points(rows, self.problem.data, FileOptions(**options))
         return self.activations_t(X, step)
 
 

@@ -171,7 +171,7 @@ REFUSALS = {
     "damaged workbook": lambda: xlsx({"Data": ROWS})[:900],
     "21 different values": lambda: HEADER + "".join(f"{n}.5,2,c{n % 21}\n" for n in range(42)),
     "200,000 rows": lambda: "1,2,a\n" * 200_001,
-    "1,000 columns": lambda: ("1," * 1000 + "a\n") * 2,
+    "60,000 columns": lambda: ("1," * 60_001 + "a\n") * 2,
     "50 MB": lambda: bytes(50 * 2**20 + 1),
     "(?i)unpack.* than": zip_bomb,
     "too large to unpack": far_off_cell,

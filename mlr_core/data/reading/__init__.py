@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Literal, TypeAlias
 
 from mlr_core.data.dataset import DataError, Dataset
-from mlr_core.data.limits import MAX_MEGABYTES
+from mlr_core.data.limits import MAX_MEGABYTES, allowing_wide_tables
 from mlr_core.data.number_grammar import naming_the_decimal_option
 from mlr_core.data.wording import quoted
 
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
 Source: TypeAlias = "str | os.PathLike[str] | BinaryIO | pd.DataFrame"
 
 
+@allowing_wide_tables()
 def read_dataset(
     source: Source,
     *,

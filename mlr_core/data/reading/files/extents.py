@@ -13,7 +13,7 @@ from xml.etree import ElementTree
 from xml.parsers import expat
 
 from mlr_core.data.dataset import DataError
-from mlr_core.data.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_MEGABYTES, SPARE_ROWS
+from mlr_core.data.limits import MAX_COLUMNS, MAX_ROWS, MAX_UNPACKED_MEGABYTES, SPARE_ROWS, most_columns
 
 # Cells that are merged down a column: the first row, the last row and the column, all counted from 0.
 Merge = tuple[int, int, int]
@@ -64,7 +64,7 @@ class _Extent:
         rows = self.lowest[0]
         columns = self.rightmost[1]
         too_long = rows > MAX_ROWS + SPARE_ROWS and self.filled > 2 * MAX_ROWS
-        too_wide = columns > MAX_COLUMNS + 1
+        too_wide = columns > most_columns(rows - SPARE_ROWS) + 1
         allowed_cells = min(max(free, 4 * self.filled), _MOST_CELLS)
         if not too_long and not too_wide and self.cells <= allowed_cells:
             return None

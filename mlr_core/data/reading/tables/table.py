@@ -222,8 +222,10 @@ def _refuse_long_rows(rows: Grid, names: list[str], filled: Mask) -> None:
 def _distinct(names: list[str]) -> tuple[str, ...]:
     """Number the columns that have no name, and add its position to each name that comes again."""
     filled = [name or numbered_column(position) for position, name in enumerate(names)]
+    # Going backwards leaves each name with its first position.
+    first = {name: position for position, name in reversed(list(enumerate(filled)))}
     return tuple(
-        f"{name} ({position + 1})" if name in filled[:position] else name
+        name if first[name] == position else f"{name} ({position + 1})"
         for position, name in enumerate(filled)
     )
 
