@@ -92,7 +92,7 @@ def coefficient_table(lab: Lab) -> CoefficientTable:
     except DataError as reason:
         caveats.append(str(reason))
     if redundant:
-        is_shown = [entry.term not in redundant for entry in entries]
+        is_shown = np.isin([entry.term for entry in entries], redundant, invert=True)
         entries = list(compress(entries, is_shown))
         columns = {name: values[is_shown] for name, values in columns.items()}
         caveats.append(
@@ -126,7 +126,8 @@ def _steps(lab: Lab) -> list[float]:
     spreads = X.std(axis=0)
     is_unsuited = (spreads > 0) & ((spans < 1) | (spreads >= _LARGE_SPREAD))
     powers_of_ten = np.floor(np.log10(np.where(is_unsuited, spreads, 1.0)))
-    return [float(f"1e{power:.0f}") for power in (features.powers @ powers_of_ten).clip(-300, 300)]
+    of_terms = [sum(powers_of_ten[feature] for feature in term) for term in features.terms]
+    return [float(f"1e{power:.0f}") for power in np.clip(of_terms, -300, 300)]
 
 
 def sentence(lab: Lab, table: CoefficientTable, index: int) -> str:
