@@ -2,7 +2,8 @@
 
 Each changes the learning rate every five seconds for a minute, with or without three heavy neighbours.
 A scene is quiet, training, uploading, leaving, or a number of visitors. In the scenes arriving and
-arriving-training, new visitors keep a server 60% busy from the moment that it starts.
+arriving-training, new visitors keep a server 60% busy from the moment that it starts. The heavy runs of
+arriving-training begin at that moment too.
 """
 
 import asyncio
@@ -79,9 +80,8 @@ async def lone_arrival(address: str) -> float:
 
 
 async def arrivals(name: str, address: str, lone: float) -> None:
-    """The server's import of pandas, ten seconds in, is a pause that leaves a backlog."""
     period = 1.7 * lone
-    heavy = [asyncio.create_task(timed(train_heavily(address, n))) for n in range(3) if "training" in name]
+    heavy = [asyncio.create_task(train_heavily(address, n)) for n in range(3) if "training" in name]
     visits = (arrive(address, n, n * period) for n in range(int(PERIOD * CHANGES / period)))
     middle, slow, slowest = np.percentile(await asyncio.gather(*visits), [50, 95, 100])
     for neighbour in heavy:

@@ -5,6 +5,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from mlr_core.arrays import Floats
+from mlr_core.model.pauses import pause
 from mlr_core.model.softmax import log_softmax, sigmoid, softmax, softmax_of_shifted
 
 LossName = Literal["cross_entropy", "one_vs_rest", "squared"]
@@ -90,6 +91,7 @@ class CrossEntropy:
             chunk = slice(first, first + _CHUNK)
             weighted = (outputs_t[..., None, chunk] * phi_t[:, chunk]).reshape(*stack, classes * size, -1)
             products -= weighted @ weighted.mT
+            pause()
         # 1 − y_k is the sum of the other probabilities, so a diagonal block is minus the sum of the
         # others in its row. Subtracting y² from y instead would leave only round-off as y nears 1.
         diagonal = diagonal_blocks(products, size)
@@ -142,6 +144,7 @@ class OneVsRest:
             chunk = slice(first, first + _CHUNK)
             weighted = roots[..., None, chunk] * phi_t[:, chunk]
             diagonal_blocks(hessian, size)[:] += weighted @ weighted.mT
+            pause()
         return hessian
 
 

@@ -3,6 +3,9 @@
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
+from functools import partial
+
+from mlr_core.model.pauses import on_pause
 
 Listener = Callable[[str, float], None]
 _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
@@ -11,15 +14,18 @@ _listener: ContextVar[Listener | None] = ContextVar("listener", default=None)
 def report(task: str, share_done: float) -> None:
     listener = _listener.get()
     if listener:
+        on_pause.set(partial(listener, task, share_done))
         listener(task, share_done)
 
 
 @contextmanager
 def listening(listener: Listener) -> Iterator[None]:
     token = _listener.set(listener)
+    pause_token = on_pause.set(None)
     try:
         yield
     finally:
+        on_pause.reset(pause_token)
         _listener.reset(token)
 
 

@@ -126,6 +126,30 @@ def test_quick_work_that_others_hold_up_does_not_count_as_long(monkeypatch):
     assert not joined
 
 
+def test_a_large_newton_step_gives_way_while_it_forms_the_hessian():
+    shares = []
+    data = mlr.generate(points=10_000)
+    with progress.listening(lambda task, share: shares.append(share)):
+        mlr.fit(data, mlr.Newton(), max_steps=1)
+    during = len(shares)
+    mlr.fit(data, mlr.Newton(), max_steps=1)
+    assert during > 4 and shares == [0] * during
+
+
+def test_sessions_are_collected_only_once_the_room_is_quiet(monkeypatch):
+    collections = []
+    monkeypatch.setattr(gc, "collect", lambda: collections.append(True))
+    monkeypatch.setattr(internals, "expire_sessions", lambda: {"here"})
+    monkeypatch.setattr(memory, "_sessions", {"here", "gone"})
+    scheduler.Job().close()
+    monkeypatch.setattr(scheduler, "QUIET_AFTER", FOR_EVER)
+    memory.tidy(scheduler.is_quiet())
+    assert not collections
+    monkeypatch.setattr(scheduler, "QUIET_AFTER", -1)
+    memory.tidy(scheduler.is_quiet())
+    assert collections
+
+
 def test_cross_validation_can_be_abandoned_inside_a_fit():
     shares = []
     with progress.listening(lambda task, share: shares.append((task, share))):

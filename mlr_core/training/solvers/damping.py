@@ -5,6 +5,7 @@ import numpy as np
 from mlr_core.arrays import Floats
 from mlr_core.model.curvature import NewtonDirection, full_rank
 from mlr_core.model.objective import Evaluation, Objective
+from mlr_core.model.pauses import pause
 from mlr_core.training.solvers.base import Move, Step
 
 # Armijo's rule: a step must deliver this share of the decrease that the slope promises.
@@ -69,6 +70,7 @@ def _backtrack(objective: Objective, here: Evaluation, change: Floats, move: Mov
                 return Step(trial, None, move, length)
             break
         length /= 2
+        pause()
     return Step(here, None, move, 0.0)
 
 

@@ -32,12 +32,15 @@ def _warm_up() -> None:
     importlib.import_module("mlr_core.ui.shell")
     from mlr_core.lab.visitor import Visitor
     from mlr_core.screens.screen import screen_for
-    from mlr_core.ui.server.scheduler import queued
+    from mlr_core.ui.server.scheduler import is_quiet, queued
 
     queued(lambda: list(screen_for(Visitor()).body()))()
-    # A table on screen needs pandas, whose import takes a second. It is imported soon after the start, so
-    # that a full class does not wait for it later.
+    gc.freeze()
+    # A table on screen needs pandas, whose import takes a second and cannot give way. It is imported at the
+    # first quiet moment, so that a full class does not wait for it later.
     time.sleep(_TIDY_SECONDS)
+    while not is_quiet():
+        time.sleep(1)
     importlib.import_module("pandas")
     gc.freeze()
 
@@ -45,6 +48,6 @@ def _warm_up() -> None:
 async def _keep_tidy() -> None:
     while True:
         await asyncio.sleep(_TIDY_SECONDS)
-        from mlr_core.ui.server import memory
+        from mlr_core.ui.server import memory, scheduler
 
-        memory.tidy()
+        memory.tidy(scheduler.is_quiet())

@@ -12,6 +12,7 @@ from mlr_core.ui.server import internals
 
 LIMIT_VARIABLE = "SOFTMAX_LAB_MEMORY"
 USUAL_MEGABYTES = 2000
+# These are the sessions that have been seen since the last collection.
 _sessions: set[str] = set()
 
 
@@ -22,6 +23,7 @@ def _in_use() -> int:
 def refuse_if_full(wanted: str, more_bytes: float = 0) -> None:
     limit = 1e6 * int(os.environ.get(LIMIT_VARIABLE, USUAL_MEGABYTES)) - more_bytes
     if _in_use() > limit:
+        gc.collect()
         _give_back()
         if _in_use() > limit:
             raise DataError(
@@ -36,10 +38,15 @@ def _give_back() -> None:
         ctypes.CDLL(None).malloc_trim(0)
 
 
-def tidy() -> None:
+def tidy(is_quiet: bool = True) -> None:
     """To be called now and then on the server's event loop, which owns the sessions."""
     present = internals.expire_sessions() or set()
-    # Sessions are full of cycles. Collecting them halts everyone for a moment, so it waits for a departure.
+    if not is_quiet:
+        # Sessions are full of cycles, and collecting them halts everyone. Python's own, rarer collections
+        # must do until the room is quiet.
+        _sessions.update(present)
+        _give_back()
+        return
     if _sessions and not present:
         # What is left in an empty room is code, which later collections can skip.
         gc.unfreeze()

@@ -30,6 +30,8 @@ FIRST_PROGRESS = 0.4
 PROGRESS_INTERVAL = 0.15
 # Long work pauses for the quick reruns this often. Even on another core, it holds Python's lock.
 YIELD_INTERVAL = 0.05
+# The room is quiet once no job has asked for the queue of quick jobs for this many seconds.
+QUIET_AFTER = 2.0
 _thread_pools = cache(ThreadpoolController)
 
 
@@ -45,6 +47,7 @@ class JobQueue:
         self._timeout = timeout
         # An event for each job that has lost its slot. It is set when that job ends.
         self._timed_out: list[threading.Event] = []
+        self.last_asked = -math.inf
 
     @contextmanager
     def slot(self, while_waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
@@ -58,6 +61,7 @@ class JobQueue:
             if not done.wait(self._timeout * 10 ** len(self._timed_out)):
                 self._timed_out.append(done)
 
+        self.last_asked = time.monotonic()
         self._slots.submit(hold_slot)
         try:
             while not started.wait(PROGRESS_INTERVAL):
@@ -69,6 +73,11 @@ class JobQueue:
 
 _quick_jobs = JobQueue(slots=1, timeout=TIME_SLICE)
 _long_jobs = JobQueue(slots=SPARE_CORES, timeout=5.0)
+
+
+def is_quiet() -> bool:
+    """Whether work that cannot give way, such as a large import, would be likely to keep nobody waiting."""
+    return time.monotonic() > _quick_jobs.last_asked + QUIET_AFTER
 
 
 class Job(ExitStack):
