@@ -36,9 +36,10 @@ class RowSpan:
     def lift(self, weights: Floats) -> Floats:
         """The weights of the original basis functions, for weights in the span or a stack of them."""
         mixed_t = (self.mixing @ weights[..., 1:, :]).mT
+        biases = weights[..., 0, :].ravel()
         # One product for a whole stack reads the vectors only once.
-        slopes_t = mixed_t.reshape(-1, mixed_t.shape[-1]) @ self.vectors.T / self.spread
-        lifted_t = np.column_stack([weights[..., 0, :].ravel() - slopes_t @ self.centre, slopes_t])
+        slopes_t = mixed_t.reshape(len(biases), len(self.mixing)) @ self.vectors.T / self.spread
+        lifted_t = np.column_stack([biases - slopes_t @ self.centre, slopes_t])
         return lifted_t.reshape(*mixed_t.shape[:-1], -1).mT
 
 
