@@ -136,9 +136,7 @@ def _preconditioner(objective: Objective, outputs_t: Floats, negligible: float) 
     """The inverse of the Hessian as it would be if every point had the mean K×K curvature."""
     penalty = objective.diagonalised.penalty
     classes, points = outputs_t.shape
-    # With a single basis function that is always 1, the Hessian is the sum of the points' K×K curvatures.
-    constant_t = objective.weighted(np.ones((1, points)), 0.5)
-    curvatures, axes = np.linalg.eigh(objective.loss.hessian(constant_t, outputs_t) / points)
+    curvatures, axes = np.linalg.eigh(_summed_curvature(objective, outputs_t) / points)
     curvatures = np.maximum(curvatures, 1e-8 * curvatures[-1] + negligible)
     diagonal = curvatures[:, None] * np.maximum(points - penalty, 0) + penalty
     if objective.loss.is_softmax:
@@ -152,6 +150,17 @@ def _preconditioner(objective: Objective, outputs_t: Floats, negligible: float) 
     return precondition
 
 
+def _summed_curvature(objective: Objective, outputs_t: Floats) -> Floats:
+    """The sum of the points' K×K curvatures, which is the Hessian of a model that has only the biases."""
+    if not (objective.is_quick and objective.loss.is_softmax):
+        constant_t = objective.weighted(np.ones((1, objective.points)), 0.5)
+        return objective.loss.hessian(constant_t, outputs_t)
+    weighted_t = objective.weighted(outputs_t, 0.5)
+    products = weighted_t @ weighted_t.T
+    np.fill_diagonal(products, 0)
+    return np.diag(products.sum(axis=1)) - products
+
+
 def _preconditioner_by_class(objective: Objective, outputs_t: Floats) -> Operator:
     """The inverse of the Hessian as it would be with only its K diagonal blocks.
 
@@ -162,9 +171,14 @@ def _preconditioner_by_class(objective: Objective, outputs_t: Floats) -> Operato
     classes = len(outputs_t)
     curvatures_t = objective.weighted(outputs_t * (1 - outputs_t))
     blocks = np.tile(np.diag(objective.diagonalised.penalty), (classes, 1, 1))
-    for rows in in_blocks(points, classes * size, least=size):
-        weighted = (curvatures_t[:, None, rows] * phi[rows].T).reshape(classes * size, -1)
-        blocks += (weighted @ phi[rows]).reshape(blocks.shape)
+    for rows in in_blocks(points, min(classes, size) * size, least=size):
+        phi_t = phi[rows].T
+        # Each block is a sum of curvature × φ × φᵀ. The two factors that make the smaller array go first.
+        if size < classes:
+            sums = curvatures_t[:, rows] @ (phi_t[:, None] * phi_t).reshape(size * size, -1).T
+        else:
+            sums = (curvatures_t[:, None, rows] * phi_t).reshape(classes * size, -1) @ phi_t.T
+        blocks += sums.reshape(blocks.shape)
     ridge = _RIDGE_SHARE * np.einsum("kii->", blocks) / (classes * size) + np.finfo(float).tiny ** 0.5
     inverses = np.linalg.inv(blocks + ridge * np.eye(size))
 

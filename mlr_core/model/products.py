@@ -8,7 +8,7 @@ from mlr_core.arrays import Floats
 # that copy takes longer than a product of each row with Φ.
 _MOST_SINGLE_ROWS = 3
 # With fewer values in Φ than this, the extra calls would cost more than they save.
-_LEAST_VALUES = 15_000
+_LEAST_VALUES = 25_000
 
 
 def is_by_rows(classes: int, phi: Floats, is_softmax: bool) -> bool:

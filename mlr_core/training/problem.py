@@ -239,8 +239,8 @@ def _may_have_wild_values(X: Floats) -> Mask:
     """
     mean = X.mean(axis=0)
     half_band = np.ptp(X, axis=0) / 32
-    below = np.count_nonzero(mean - half_band > X, axis=0)
-    above = np.count_nonzero(mean + half_band < X, axis=0)
+    below = (mean - half_band > X).sum(axis=0, dtype=np.int32)
+    above = (mean + half_band < X).sum(axis=0, dtype=np.int32)
     suspects: Mask = np.minimum(below, above) <= len(X) / 8 + 1
     return suspects
 

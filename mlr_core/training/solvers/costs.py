@@ -17,7 +17,11 @@ def of_product(objective: Objective) -> float:
 def of_class_blocks(objective: Objective) -> float:
     """Forming the Hessian's K diagonal blocks, and inverting them."""
     size, classes = objective.shape
-    return classes * size * (objective.points * (2 + 0.1 * size) + size * (40 + 0.15 * size))
+    forming = objective.points * size * (2 * min(size, classes) + 0.06 * size * classes)
+    inverting = classes * size**2 * (40 + 0.15 * size)
+    # The blocks replace the usual preconditioner, which is dear too if there are many classes.
+    saved = classes**2 * (0.04 * objective.points + 130)
+    return forming + inverting - saved
 
 
 def of_hessian(objective: Objective) -> float:

@@ -29,6 +29,8 @@ _CG_ABOVE_WEIGHTS = 100
 _USUAL_PRODUCTS = 8
 # Decorrelating is paid for once, and then serves about this many steps.
 _STEPS_SERVED = 3
+# The span of the rows also makes every later product cheaper, so it is worth this many of them.
+_WORTH_OF_SPAN = 30
 
 # A stage takes the weights to start from, the most steps, `tol`, and the task's name.
 Stage = Callable[[Floats, int, float, str], History]
@@ -71,8 +73,7 @@ def _stages(objective: Objective) -> Iterator[Stage]:
     # Only a penalty can prove that a small gradient means the optimum, whatever the correlations.
     if objective.l2 and (objective.whitens or objective.is_wide) and prefers_products:
         price = costs.of_decorrelating(objective) / costs.of_product(objective)
-        # The span of the rows also makes every later product cheaper, so it is worth a higher price.
-        if price > _USUAL_PRODUCTS * (_STEPS_SERVED if objective.is_wide else 1):
+        if price > (_WORTH_OF_SPAN if objective.is_wide else _USUAL_PRODUCTS):
             yield _by_conjugate_gradients(
                 replace(objective, whitens=False), 2 * _USUAL_PRODUCTS + price / _STEPS_SERVED
             )

@@ -14,7 +14,7 @@ from mlr_core.training.solvers.methods import NewtonCG
 _ROUGHEST = 0.2
 _FINEST = 0.001
 # With the preconditioner by class, a step takes about this many products.
-_PRODUCTS_BY_CLASS = 6
+_PRODUCTS_BY_CLASS = 3
 
 
 @dataclass(frozen=True)
