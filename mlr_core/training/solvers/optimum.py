@@ -27,8 +27,10 @@ _UNPENALISED_CG_STEPS = 20
 _CG_ABOVE_WEIGHTS = 100
 # On an easy problem a step takes about this many products, if the extra steps of a rough solver are included.
 _USUAL_PRODUCTS = 8
-# Decorrelating is paid for once, and then serves about this many steps.
-_STEPS_SERVED = 3
+# Steps take ever more products. On a hard problem, the later steps add up to this many early ones.
+_LATER_WORK = 15
+# Even on an easy problem, whitening saves about this many products.
+_WORTH_OF_WHITENING = 14
 # The span of the rows also makes every later product cheaper, so it is worth this many of them.
 _WORTH_OF_SPAN = 30
 
@@ -73,10 +75,9 @@ def _stages(objective: Objective) -> Iterator[Stage]:
     # Only a penalty can prove that a small gradient means the optimum, whatever the correlations.
     if objective.l2 and (objective.whitens or objective.is_wide) and prefers_products:
         price = costs.of_decorrelating(objective) / costs.of_product(objective)
-        if price > (_WORTH_OF_SPAN if objective.is_wide else _USUAL_PRODUCTS):
-            yield _by_conjugate_gradients(
-                replace(objective, whitens=False), 2 * _USUAL_PRODUCTS + price / _STEPS_SERVED
-            )
+        if price > (_WORTH_OF_SPAN if objective.is_wide else _WORTH_OF_WHITENING):
+            limit = _USUAL_PRODUCTS + price / _LATER_WORK
+            yield _by_conjugate_gradients(replace(objective, whitens=False), limit)
     if objective.is_wide:
         yield partial(_in_row_span, objective)
         return
