@@ -158,7 +158,8 @@ def _summed_curvature(objective: Objective, outputs_t: Floats) -> Floats:
     weighted_t = objective.weighted(outputs_t, 0.5)
     products = weighted_t @ weighted_t.T
     np.fill_diagonal(products, 0)
-    return np.diag(products.sum(axis=1)) - products
+    summed: Floats = np.diag(products.sum(axis=1)) - products
+    return summed
 
 
 def _preconditioner_by_class(objective: Objective, outputs_t: Floats) -> Operator:
