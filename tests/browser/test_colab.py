@@ -85,7 +85,7 @@ def test_both_notebooks_run_to_their_end_from_the_sites_wheel(colab, tmp_path):
     shutil.copy(notebook_lab.SOLUTION, tmp_path / "solution.ipynb")
     solved = outputs("solution.ipynb")
     assert re.findall(r"Your (\w+) is right", solved) == ["softmax", "loss", "gradient", "loop"]
-    assert solved.count("<iframe") == 2 and float(re.search(r"reads ([\d.]+)%", solved)[1]) > 93
+    assert solved.count("<iframe") == 3 and float(re.search(r"reads ([\d.]+)%", solved)[1]) > 93
     losses = {
         name: float(loss) for name, loss in re.findall(r"([A-Za-z' -]+):(?: loss)? (\d\.\d{4})", solved)
     }

@@ -13,7 +13,7 @@ import importlib, pkgutil, sys
 sys.modules.update(dict.fromkeys(["streamlit", "pandas", "scipy", "plotly", "PIL"]))
 import mlr_core
 for module in pkgutil.walk_packages(mlr_core.__path__, "mlr_core."):
-    if not module.name.startswith("mlr_core.ui") and not module.name.endswith("animation"):
+    if not module.name.startswith(("mlr_core.ui", "mlr_core.estimator")) and "animation" not in module.name:
         importlib.import_module(module.name)
 
 from mlr_core.lab.own_data.choosing import choose_source

@@ -1,5 +1,6 @@
 """Which of the new rows' columns is which of the fit's: by name, or by position where that cannot mislead."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from mlr_core.data.dataset import DataError, Dataset, recipe_of
@@ -38,14 +39,15 @@ def matched(columns: Columns, trained_on: Dataset) -> tuple[Recipe, list[int]]:
 
 
 def _by_name(names: Sequence[str], wanted: Sequence[str]) -> list[int | None]:
-    if twice := [name for name in wanted if names.count(name) > 1 or _is_repeated(names, name)]:
+    uses = Counter(names)
+    # The reader tells a file's equal headings apart by their positions, as in “age (3)”.
+    for at, name in enumerate(names):
+        if name.endswith(f" ({at + 1})"):
+            uses[name.removesuffix(f" ({at + 1})")] += 2
+    if twice := [name for name in wanted if uses[name] > 1]:
         raise DataError(f"These rows have two columns called “{twice[0]}”. Remove or rename one.")
-    return [named(names, name) for name in wanted]
-
-
-def _is_repeated(names: Sequence[str], name: str) -> bool:
-    """The reader tells a file's equal headings apart by their positions, as in “age (3)”."""
-    return any(other == f"{name} ({at + 1})" for at, other in enumerate(names))
+    exact = {name: at for at, name in enumerate(names)}
+    return [exact[name] if name in exact else named(names, name) for name in wanted]
 
 
 def _by_position(columns: Columns, trained_on: Dataset) -> list[int]:

@@ -97,10 +97,13 @@ def guess_label(table: TextTable, taken: Sequence[int] = ()) -> LabelGuess:
 
 
 def _is_called_label(table: TextTable, column: int) -> bool:
-    names = [name.casefold() for name in table.names[: len(table.places)]]
+    if table.roles[column] == "label":
+        return True
+    name = table.names[column].casefold()
     # A y beside an x is a coordinate, unless it is the last column.
-    is_height = names[column] == "y" and "x" in names and column != len(names) - 1
-    return table.roles[column] == "label" or (bool(_LABEL_NAME.fullmatch(names[column])) and not is_height)
+    if name == "y" and column != len(table.places) - 1:
+        return "x" not in map(str.casefold, table.names)
+    return bool(_LABEL_NAME.fullmatch(name))
 
 
 def _has_classes(table: TextTable, column: int) -> bool:
