@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from mlr_core.data.dataset import Dataset
 from mlr_core.lab import panels
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.run import RunSettings
+from mlr_core.model.basis import Bumps
 from mlr_core.playback.board import Board, Series, board
 from mlr_core.playback.spec import (
     Choice,
@@ -52,8 +53,13 @@ def locate(problem: Problem, X: Floats, y: Ints, weights: Floats) -> Floats:
 
 def model_of(problem: Problem) -> Model:
     """The feature map's own arrays, and the link."""
-    arrays = {name: value for name, value in vars(problem.features).items() if isinstance(value, np.ndarray)}
-    return cast(Model, arrays) | {"link": problem.objective.loss.link}
+    features = problem.features
+    model: Model = {"centre": features.centre, "spread": features.spread, "link": problem.objective.loss.link}
+    if isinstance(features, Bumps):
+        model["peaks"] = features.peaks
+    else:
+        model["powers"] = features.powers
+    return model
 
 
 def regions_choice(
