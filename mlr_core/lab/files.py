@@ -16,7 +16,7 @@ from mlr_core.lab.homework.work import Work
 from mlr_core.lab.lessons import file as lesson_file
 from mlr_core.lab.lessons import writing
 from mlr_core.lab.lessons.lesson import Lesson
-from mlr_core.lab.own_data.choosing import adopt_upload
+from mlr_core.lab.own_data.choosing import adopt_upload, end_review
 from mlr_core.lab.own_data.new_rows import NewRows, NewRowsChoices
 from mlr_core.lab.visitor import Visitor
 
@@ -117,6 +117,8 @@ def _stated_kind(content: bytes) -> Kind | None:
 def forget_refusals(visitor: Visitor) -> None:
     """A file has been read, so what was wrong with an earlier one no longer matters."""
     visitor.notices[:] = [notice for notice in visitor.notices if not notice.endswith("Nothing was changed.")]
+    if visitor.own.pending_upload:
+        end_review(visitor)
     visitor.forms.faults.clear()
 
 

@@ -41,8 +41,10 @@ def fetched(say: Callable[[str], None]) -> list[Path]:
 
 
 def _why_not_fetched(complaint: str) -> str:
-    # pip lists the versions that it did find, and npm has a code for a version or a package that is gone.
-    if re.search(r"from versions: \d|code (ETARGET|E404)", complaint):
+    # npm has a code for a version or a package that is gone. pip finds no version whether or not it has
+    # reached the registry, but it first warns of a connection that has failed.
+    is_unreached = re.search(r"Retrying|Could not fetch URL", complaint)
+    if re.search(r"from versions: |code (ETARGET|E404)", complaint) and not is_unreached:
         return "is no longer offered by its registry. Upgrade Softmax Lab, which will name another version."
     return "was not fetched. The first build needs the internet."
 

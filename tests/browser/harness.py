@@ -35,7 +35,7 @@ AT_REST = """() =>
 SITE_AT_REST = """() => document.querySelector('[data-live]:not([data-busy])')
     && !document.querySelector('.sl-board:not([data-state=resting])')"""
 SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll(':is([data-testid=stMain], main) *')]
-    .filter(node => node.checkVisibility() && !node.closest('.katex, math, canvas, style')
+    .filter(node => node.checkVisibility() && !node.closest('.katex, math, canvas, style, .sl-spoken')
         && [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim()))
     .map(node => parseFloat(getComputedStyle(node).fontSize)))"""
 

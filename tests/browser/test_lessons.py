@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 
 from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.catalog import Catalog, Place
+from tests.browser.fitting import misfits
 from tests.browser.harness import ROOT, SMALLEST_TEXT, serving
 
 COURSE = Catalog().course(Place(file.built_in()[0], 0))
@@ -23,7 +24,7 @@ SEEN = """() => {
     while (words.nextNode()) {
         const node = words.currentNode, holder = node.parentElement, range = new Range();
         if (!holder.checkVisibility({ visibilityProperty: true })) continue;
-        if (holder.closest('.katex-mathml')) continue;
+        if (holder.closest('.katex-mathml, .sl-spoken')) continue;
         const frame = holder.closest('.sl-caption, .sl-table, body').getBoundingClientRect();
         let length = node.length;
         range.selectNode(node);
@@ -36,10 +37,16 @@ SEEN = """() => {
 NUMBER = r"\d+(?:[.,]\d+)*"
 
 
+def words_of(beat):
+    """A pattern, since a formula is drawn with other letters than it was typed with."""
+    parts = (".+" if piece.kind == "formula" else re.escape(piece.text) for piece in beat.pieces)
+    return re.compile("".join(parts))
+
+
 def arrive(app, place):
     expect(app.page).to_have_url(re.compile(f"lesson={place.lesson.id}&beat={place.at + 1}(&|$)"))
     app.rest()
-    expect(app.page.locator(".sl-words")).to_contain_text(place.beat.text.replace("**", ""))
+    expect(app.page.locator(".sl-words")).to_contain_text(words_of(place.beat))
     if place.beat.step is not None:
         expect(app.board).to_have_attribute("data-showing", re.compile(f" {Catalog().index(place)}$"))
         expect(app.page.locator(".sl-lesson[data-playing]")).to_have_count(0)
@@ -51,7 +58,7 @@ def shows(screen, figure):
 
 
 @pytest.mark.parametrize("topic", dict.fromkeys(lesson.topic for lesson in file.built_in()))
-def test_every_answer_is_on_the_screen_and_was_not_at_its_question(app, topic):
+def test_every_beat_fits_and_shows_its_answer_but_not_at_its_question(app, topic):
     places, faults = [place for place in COURSE if place.lesson.topic == topic], []
     app.open("lessons").button(places[0].lesson.title).click()
     arrive(app, places[0])
@@ -67,6 +74,7 @@ def test_every_answer_is_on_the_screen_and_was_not_at_its_question(app, topic):
                 faults += [(place.lesson.id, figure, "given away")] * bool(shows(question, figure))
             others = re.findall(NUMBER, beat.text)
             faults += [(place.lesson.id, n) for n in others if not shows(f"{screen} {asked}", n)]
+        faults += misfits(app, place)
         assert page.evaluate(SMALLEST_TEXT) >= 18, place.lesson.id
         expect(app.button("Restore")).to_have_count(0)
         page.keyboard.press("PageDown")

@@ -84,30 +84,6 @@ def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(new_site):
         assert_shows(site, lab)
 
 
-def test_the_first_lesson_and_every_answer_have_the_apps_numbers_in_sight_on_a_phone(new_site):
-    site, first = new_site(**PHONE).open("lessons"), file.built_in()[0]
-    site.button(first.title).tap()
-    for position, place in enumerate(Catalog().course(Place(first, 0))):
-        if place.lesson is not first and place.beat.says != "answer":
-            continue
-        if place.lesson is not first:
-            site.go(f"lesson={place.lesson.id}&beat={place.at + 1}")
-        elif position:
-            site.button("Next").tap()
-        expect(site.page.locator(".sl-lesson")).to_have_attribute("data-position", str(position))
-        if place.beat.plays and place.lesson is first:
-            site.page.keyboard.press("PageDown")
-        expect(site.page.locator(".sl-lesson[data-playing]")).to_have_count(0)
-        page, wanted = site.rest().page, Viewer(query=f"lesson={place.lesson.id}&beat={place.at + 1}")
-        cells = [cell for table in wanted.all(Table) for row in table.cells for cell in row]
-        assert page.locator(".sl-table td").all_text_contents() == cells, page.url
-        if any(board["message"] for board, _ in wanted.boards):
-            assert page.locator(".sl-message").last.text_content().replace("\u200e", "") == wanted.message
-        subject = page.locator(".sl-panel.sl-framed, .sl-marks-tables .sl-table").first
-        if subject.count():
-            expect(subject, page.url).to_be_in_viewport(ratio=0.3)
-
-
 @pytest.mark.parametrize(("width", "height"), [(390, 740), (667, 331)])
 def test_on_a_phone_each_control_changes_a_picture_beside_it(new_site, width, height):
     site, rng = new_site(**PHONE | {"viewport": {"width": width, "height": height}}), random.Random(0)

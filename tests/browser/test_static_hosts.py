@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from mlr_core.lab.lessons import file
 from tests.browser.static import Quirks, hosting
+from tests.browser.walk import FILES
 
 
 def stored(site):
@@ -37,6 +38,16 @@ def test_it_works_offline_and_on_a_slow_host_after_one_visit_until_it_is_rebuilt
     expect(site.rest().view("network")).to_contain_text("setosa")
     expect(page.locator("math").first).to_be_visible()
     assert len(page.evaluate("caches.keys()")) == 1
+    # None of this was used while the host was there.
+    site.upload(FILES["trees.csv"], "trees.csv")
+    expect(page.get_by_text("“trees.csv”: 36 rows")).to_be_visible()
+    site.rest().button("Share").click()
+    assert b"import numpy" in site.download("Python script")
+    assert b"import keras" in site.download("Keras script")
+    assert b"Plotly" in site.download("Player as HTML")
+    page.keyboard.press("Escape")
+    site.go("lesson=start").button("Share").click()
+    assert b"temml.render" in site.download("This lesson as a handout")
 
 
 @pytest.mark.parametrize(

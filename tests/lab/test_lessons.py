@@ -82,12 +82,10 @@ def test_an_answer_does_not_stand_over_another_run():
     begin_lesson(visitor := Visitor(), place := Place(LESSONS["basis"], 3))
     visitor.change(l2=1)
     bar = presenting.bar(visitor, place)
-    assert (
-        "55.1" in bar["text"][0]
-        and bar["note"] == "Changed: L2 penalty, so the answer's figures no longer hold"
-    )
+    assert [piece.kind for piece in bar["text"] if "55.1" in piece.text] == ["plain"]
+    assert bar["note"] == "Changed: L2 penalty, so the answer's figures no longer hold"
     visitor.change(noise=1)
-    assert "55.1" not in "".join(presenting.bar(visitor, place)["text"])
+    assert "55.1" not in str(presenting.bar(visitor, place)["text"])
 
 
 def test_a_version_1_file_opens_whole_and_is_written_back():
@@ -200,6 +198,10 @@ def test_powers_and_backslashes_stay_as_they_were_typed():
     assert marked("So **2 of 3**, (**yes**)") == ["2 of 3", "yes"]
     assert marked("It costs $5, or $10, and $5-$10, or US$ 3 and 4$.") == []
     assert marked(r"With $\eta = 2$, is $w_1$ at $5?") == [r"\eta = 2", "w_1"]
+    assert marked(r"Both $2 x$ and $0.5 \eta$") == ["2 x", r"0.5 \eta"]
+    typed = r"\beta \theta \nabla \frac \rho"
+    content = FILE.replace(b"Three activations.", typed.encode() + rb"\nnext")
+    assert file.load(content)[1].beats[0].text == typed + "\nnext"
 
 
 @pytest.mark.parametrize(("version", "kinds"), [(2, ["plain"]), (3, ["plain", "formula"])])
@@ -208,9 +210,6 @@ def test_dollars_make_a_formula_only_from_version_3_on(version, kinds):
     lessons = file.load(f'{text}[[lesson.beat]]\ntext = "See $x$"'.encode())
     for [lesson] in (lessons, file.load(file.dump(lessons))):
         assert [piece.kind for piece in lesson.beats[0].pieces] == kinds
-    typed = r"\beta \theta \nabla \frac \rho"
-    content = FILE.replace(b"Three activations.", typed.encode() + rb"\nnext")
-    assert file.load(content)[1].beats[0].text == typed + "\nnext"
 
 
 def test_a_captured_screen_has_no_student_number_and_must_fit_a_file():

@@ -163,4 +163,6 @@ def test_the_command_marks_a_file_of_version_1(tmp_path):
         "1",
         "0",
     )
-    assert done.stderr.startswith("stray?.txt: left out. It is not an answer file.\nMarked 1 student")
+    stray, reworded, summary = done.stderr.splitlines()[:3]
+    assert stray == "stray?.txt: left out. It is not an answer file." and "Marked 1 student" in summary
+    assert reworded == "a.json: the words of challenges beat 1 have changed. It is marked as it is now."

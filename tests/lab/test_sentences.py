@@ -15,7 +15,7 @@ from mlr_core.lab.explanations.verdicts import on_the_run
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import BUILT_IN
 from mlr_core.screens.learning_rate.race import race_board, runs_of
-from mlr_core.screens.learning_rate.sweep import sweep_board, sweep_of
+from mlr_core.screens.learning_rate.sweep import sweep_board, sweep_of, watching
 
 NUMBER = r"(\d[\d,]*(?:\.\d+)?(?:e[+-]\d+)?)"
 MODELS = {
@@ -163,6 +163,9 @@ def claims_on_the_sweep(lab):
         if sentence.startswith("Diverged"):
             # A run that blew up holds its last value.
             losses = losses[: np.argmax(losses == losses[-1]) + 1]
+        elif result.convergences[rung].arrived:
+            # The account is of the run on Train, which stops once it has converged.
+            losses = lab.trying(**watching(lab.trying(rung=rung))).run.losses
         yield from claims_on_the_curve(sentence, lab.problem, losses, noisy=False)
         if re.search("ends nearer|beats", sentence):
             yield "ends nearer", ends[rung] < ends[result.best]
@@ -187,7 +190,7 @@ def claims_on_the_race(lab):
         yield "no run arrives", sentence.startswith("No run") and not needed
     if said := numbers("run # ends nearest", sentence):
         yield "ends nearest", runs[int(said[0]) - 1].losses[-1] == min(run.losses[-1] for run in runs)
-    paces, _, limits = sentence.partition("Step limit reached: ")
+    paces, _, limits = sentence.partition("Out of steps: ")
     for number, words in re.findall(r"[Rr]un (\d) ([a-z ]+)[,.]", paces):
         noisy = lab.experiment.racers[int(number) - 1].takes_batches
         yield from claims_on_the_curve(words, lab.problem, runs[int(number) - 1].losses, noisy)

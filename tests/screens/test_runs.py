@@ -1,5 +1,7 @@
 """Train, Learning rate, and what surrounds every page."""
 
+import re
+
 import pytest
 
 import mlr_core as mlr
@@ -7,6 +9,9 @@ from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import PENALTIES, Experiment
 from mlr_core.screens.blocks import Text
 from mlr_core.screens.learning_rate.race import racers
+from mlr_core.lab.settings import links
+from mlr_core.screens.learning_rate.sweep import watching
+from mlr_core.training.tuning.sweep import RUNGS
 from tests.screens.viewer import Viewer
 
 
@@ -74,3 +79,23 @@ def test_a_shared_link_has_the_student_number_only_where_it_is_needed():
 def test_an_unknown_tab_is_named():
     viewer = Viewer("evaluate", "tab=oak")
     assert "no tab “oak”" in viewer.errors and viewer.screen.tab == "matrix"
+
+
+def test_a_step_back_before_continuing_keeps_the_steps_watched_but_playing_on_does_not():
+    viewer = Viewer().send("player", "step", 20).set("Exact learning rate", 0.001).send("player", "step", 19)
+    losses = viewer.click("Continue from this step").visitor.lab.run.losses
+    assert losses[:20] == pytest.approx(Lab(Experiment()).run.losses[:20])
+    assert losses[20] != pytest.approx(Lab(Experiment()).run.losses[20])
+    viewer = Viewer().send("player", "step", 20).set("Exact learning rate", 0.001).send("player", "step", 90)
+    assert "steps you watched" not in viewer.text
+
+
+@pytest.mark.parametrize("query", ["", "source=worked", "noise=0.3&momentum=0.9"])
+def test_sweep_and_train_give_one_account_of_each_run(query):
+    sweep, arrivals = Viewer("learning-rate", query), 0
+    for rung in range(0, RUNGS, 3):
+        account = re.split(r"\. (?:This is the best|It ends nearer|Drag to)", sweep.send("sweep", "step", rung).message)[0]
+        train = Viewer("train", links.to_query(sweep.visitor.experiment.changed(**watching(sweep.visitor.lab))))
+        assert train.message.startswith(account), rung
+        arrivals += "after" in account and train.visitor.lab.run.steps < 300
+    assert arrivals or query

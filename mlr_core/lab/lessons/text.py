@@ -6,7 +6,8 @@ from typing import Literal, NamedTuple
 # The stars of 2**3 are a power.
 _BOLD = re.compile(r"(?s)(?<![A-Za-z0-9)\]])\*\*(?=\S)(.+?)(?<=\S)\*\*")
 # A formula has no space just inside its dollars, and no digit just after them. So "$5 or $10" are prices.
-FORMULA = re.compile(r"(?<![\w$])\$(?=[^\s$])([^$]*)(?<=\S)\$(?![\d$])")
+# Nor does it begin with a number and a word, as "$10 in US$" would.
+FORMULA = re.compile(r"(?<![\w$])\$(?=[^\s$])(?!\d[\d.,]* [a-z]{2})([^$]*)(?<=\S)\$(?![\d$])")
 
 
 class Piece(NamedTuple):

@@ -108,11 +108,11 @@ def change_beat(visitor: Visitor, **changes: Any) -> None:
         return
     if "says" in changes and place.beat.hide == _usually_hidden(place.beat.says):
         changes["hide"] = _usually_hidden(changes["says"])
+    if "text" in changes:
+        changes["inline_formulas"] = True
     beat = place.beat.changed(**changes)
     if isinstance(beat.asks, Goal) != isinstance(place.beat.asks, Goal):
         beat = _staged_for_its_question(beat)
-    if "text" in changes:
-        changes["inline_formulas"] = True
     beats = list(place.lesson.beats)
     beats[place.at] = beat
     _store(visitor, place.lesson, place.lesson.changed(beats=beats))

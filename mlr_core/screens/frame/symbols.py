@@ -23,7 +23,8 @@ _SYMBOLS = {
 
 def has_formulas(visitor: Visitor) -> bool:
     place = visitor.place
-    return visitor.navigation.page in _PAGES_WITH_FORMULAS or bool(place and place.beat.formula)
+    in_beat = place and (place.beat.formula or place.beat.has_inline_formula)
+    return visitor.navigation.page in _PAGES_WITH_FORMULAS or bool(in_beat)
 
 
 def symbols() -> Parts:
