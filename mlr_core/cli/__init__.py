@@ -81,9 +81,20 @@ def _start(flags: list[str]) -> None:
     package = Path(__file__).parents[1]
     # A wheel carries the app inside the package; an editable install has it in the repository's root.
     home = package / "_app" if (package / "_app").is_dir() else package.parent
+    _allow_byte_order_marks()
     _prefer_user_config(home / ".streamlit" / "config.toml")
     sys.argv = ["streamlit", "run", str(home / "app.py"), *flags]
     runpy.run_module("streamlit", run_name="__main__")
+
+
+def _allow_byte_order_marks() -> None:
+    """Windows editors may begin a file with one. Streamlit passes it to the parser, which refuses it."""
+    strict = tomllib.loads
+
+    def loads(text: str, /, **options: Any) -> dict[str, Any]:
+        return strict(text.removeprefix("\ufeff"), **options)
+
+    tomllib.loads = loads
 
 
 def _prefer_user_config(packaged: Path) -> None:
@@ -104,7 +115,10 @@ def _prefer_user_config(packaged: Path) -> None:
 
 
 def _read_options(file: Path) -> dict[str, Any]:
-    return dict(_flattened(tomllib.loads(file.read_text(encoding="utf-8-sig"))))
+    try:
+        return dict(_flattened(tomllib.loads(file.read_text(encoding="utf-8-sig"))))
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        sys.exit(f"{file} cannot be read: {error}. Correct it, and save it as UTF-8.")
 
 
 def _flattened(table: dict[str, Any], section: str = "") -> Iterator[tuple[str, Any]]:

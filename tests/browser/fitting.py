@@ -26,6 +26,12 @@ MISFITS = """() => {
             || text.scrollWidth > text.clientWidth + 1;
         if (isClipped && text.clientWidth) faults.push(`${name(text)} is clipped`);
     }
+    for (const matrix of seen('.heatmaplayer')) {
+        const cells = [...matrix.querySelectorAll('.heatmap-label text')].map(box);
+        const touches = (cell, at) => at && Math.abs(cell.top - cells[at - 1].top) < 2
+            && cell.width && cell.left < cells[at - 1].right + 1;
+        if (cells.some(touches)) faults.push(`the numbers of ${name(matrix.closest('.sl-panel'))} touch`);
+    }
     const parts = seen(`.sl-panel, .sl-transport, .sl-message, .sl-lesson, .sl-table, footer, .control,
         [data-testid=stButton], .button:not(.control *)`);
     for (const [at, one] of parts.entries()) for (const other of parts.slice(at + 1)) {

@@ -35,8 +35,8 @@ AT_REST = """() =>
 SITE_AT_REST = """() => document.querySelector('[data-live]:not([data-busy])')
     && !document.querySelector('.sl-board:not([data-state=resting])')"""
 SMALLEST_TEXT = """() => Math.min(...[...document.querySelectorAll(':is([data-testid=stMain], main) *')]
-    .filter(node => node.checkVisibility() && !node.closest('.katex, math, canvas, style, .sl-spoken')
-        && [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim()))
+    .filter(node => [...node.childNodes].some(child => child.nodeType === 3 && child.data.trim())
+        && node.checkVisibility() && !node.closest('.katex, math, canvas, style, .sl-spoken'))
     .map(node => parseFloat(getComputedStyle(node).fontSize)))"""
 
 

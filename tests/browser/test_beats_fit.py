@@ -1,6 +1,5 @@
-"""Every beat on the site, in Present and on a phone. test_lessons.py holds the app to the same check."""
+"""The beats on the site, on a phone and in Present."""
 
-import pytest
 from playwright.sync_api import expect
 
 from mlr_core.lab.lessons import file
@@ -12,55 +11,76 @@ from tests.screens.viewer import Viewer
 
 FIRST = file.built_in()[0]
 COURSE = Catalog().course(Place(FIRST, 0))
-WINDOWS = {
-    "present": {},
-    "upright": PHONE | {"viewport": {"width": 390, "height": 664}},
-    "sideways": PHONE | {"viewport": {"width": 844, "height": 390}},
-}
+UPRIGHT, SIDEWAYS = {"width": 390, "height": 664}, {"width": 844, "height": 390}
+IS_DRAWN_FOR = """({ width }) => innerWidth === width && [...document.querySelectorAll('.sl-figure')]
+    .filter((plot) => plot.checkVisibility())
+    .every((plot) => Math.abs(plot._fullLayout?.width - plot.parentNode.clientWidth) < 2)"""
 
 
 def query_of(place):
     return f"lesson={place.lesson.id}&beat={place.at + 1}"
 
 
-def assert_has_the_apps_numbers(site, place):
-    page, wanted = site.page, Viewer(query=query_of(place))
-    cells = [cell for table in wanted.all(Table) for row in table.cells for cell in row]
-    assert page.locator(".sl-table td").all_text_contents() == cells, page.url
+def faults_of(site, place, least_text):
+    assert site.page.locator(".sl-lesson").get_attribute("data-position") == str(COURSE.index(place))
+    smallest = site.page.evaluate(SMALLEST_TEXT)
+    return misfits(site, place) + [f"{query_of(place)} has text of {smallest} px"] * (smallest < least_text)
+
+
+def assert_has_the_apps_numbers(page, place):
+    wanted = Viewer(query=query_of(place))
+    tables = [block for block in wanted.body if isinstance(block, Table)]
+    cells = [cell for table in tables for row in table.cells for cell in row]
+    assert page.locator("#body .sl-table td").all_text_contents() == cells, page.url
     if any(board["message"] for board, _ in wanted.boards):
         assert page.locator(".sl-message").last.text_content().replace("\u200e", "") == wanted.message
 
 
-@pytest.mark.parametrize("window", WINDOWS)
-def test_every_beat_fits(new_site, window):
-    ending = "&present=true" if window == "present" else ""
-    site, faults = new_site(**WINDOWS[window]).open(f"?{query_of(COURSE[0])}{ending}"), []
+def test_every_beat_fits_a_phone_both_ways_up_and_has_the_apps_numbers(new_site):
+    site, faults = new_site(**PHONE | {"viewport": UPRIGHT}).open("lessons"), []
     page = site.page
+    site.button(FIRST.title).tap()
     for position, place in enumerate(COURSE):
-        if window == "upright" and place.lesson is FIRST and position:
-            site.button("Next").tap()
-            expect(page.locator(".sl-lesson")).to_have_attribute("data-position", str(position))
-            if place.beat.plays:
-                page.keyboard.press("PageDown")
-            expect(page.locator(".sl-lesson[data-playing]")).to_have_count(0)
+        if place.lesson is not FIRST:
+            site.go(query_of(place))
         elif position:
-            site.go(query_of(place) + ending)
-        assert site.rest().page.locator(".sl-lesson").get_attribute("data-position") == str(position)
-        faults += misfits(site, place)
-        import os; os.environ.get("SHOTS") and page.screenshot(path=f"/tmp/fit-shots/{window}-{place.lesson.id}-{place.at+1}.png")
-        if (smallest := page.evaluate(SMALLEST_TEXT)) < (18 if window == "present" else 13):
-            faults.append(f"{query_of(place)} has text of {smallest} px")
-        if window == "upright" and (place.lesson is FIRST or place.beat.says == "answer"):
-            assert_has_the_apps_numbers(site, place)
-            subject = page.locator(".sl-panel.sl-framed, .sl-marks-tables .sl-table").first
+            site.button("Next").tap()
+        expect(page.locator(".sl-lesson")).to_have_attribute("data-position", str(position))
+        if place.beat.plays and place.lesson is FIRST:
+            page.keyboard.press("PageDown")
+            expect(page.locator(".sl-lesson[data-playing]")).to_have_count(0)
+        faults += faults_of(site.rest(), place, least_text=13)
+        # Turning the phone costs less than computing the beat again. The next beat turns it back.
+        page.set_viewport_size(turned := SIDEWAYS if page.viewport_size == UPRIGHT else UPRIGHT)
+        page.wait_for_function(IS_DRAWN_FOR, arg=turned)
+        faults += faults_of(site.rest(), place, least_text=13)
+        if place.lesson is FIRST or place.beat.says == "answer":
+            assert_has_the_apps_numbers(page, place)
+            subject = page.locator(".sl-panel.sl-framed, .sl-marks-tables #body .sl-table").first
             if subject.count():
                 expect(subject, page.url).to_be_in_viewport(ratio=0.3)
     assert not faults, "\n".join(faults)
 
 
-def test_the_check_finds_each_kind_of_misfit(new_site):
+def kind_of(place):
+    beat = place.beat
+    if beat.page == "train":
+        return type(beat.asks), bool(beat.live)
+    return beat.page, beat.settings.tab
+
+
+def test_each_kind_of_beat_fits_in_present_with_large_text(new_site):
+    """The hosts share the boards, and test_lessons.py presents every beat in the app."""
+    site, faults = new_site().open(), []
+    for place in {kind_of(place): place for place in COURSE}.values():
+        faults += faults_of(site.go(f"{query_of(place)}&present=true"), place, least_text=18)
+    assert not faults, "\n".join(faults)
+    # The check itself must be able to fail.
     place = next(place for place in COURSE if "Drag the tip" in place.beat.text)
-    site = new_site().open(f"?{query_of(place)}&present=true")
+    assert_finds_each_kind_of_misfit(site.go(f"{query_of(place)}&present=true"), place)
+
+
+def assert_finds_each_kind_of_misfit(site, place):
     for style, fault in (
         (".sl-panel { translate: 0 400px }", "px off the screen"),
         (".sl-plot > canvas { height: 40px !important }", "is 40 px high"),

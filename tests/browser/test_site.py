@@ -12,20 +12,17 @@ from playwright.sync_api import expect
 
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports import saved
-from mlr_core.lab.lessons import file
-from mlr_core.lab.lessons.catalog import Catalog, Place
 from mlr_core.lab.settings import links
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import RunSettings
 from mlr_core.plots.theme import loss_text
-from mlr_core.screens.blocks import Table
 from mlr_core.screens.train.board import verdict
 from tests.browser.conftest import require
 from tests.browser.firefox import FIREFOX, firefox
 from tests.browser.harness import PHONE, SMALLEST_TEXT
 from tests.browser.site_walk import SiteWalk
 from tests.browser.walk import FILES
-from tests.screens.viewer import SCREENS, Viewer
+from tests.screens.viewer import SCREENS
 
 SMALL_TARGETS = """() => [...document.querySelectorAll('button, select, summary, nav a, input, textarea')]
     .filter(node => node.checkVisibility({ opacityProperty: false }) && !node.closest('.sl-save, .modebar'))
@@ -113,13 +110,9 @@ def test_on_a_phone_each_control_changes_a_picture_beside_it(new_site, width, he
         assert page.evaluate(SMALL_TARGETS) == [] and page.evaluate(SMALLEST_TEXT) >= 13, tab
 
 
-def test_tables_are_read_in_the_browser_and_only_when_one_is_brought(new_site):
+def test_tables_are_read_in_the_browser_and_never_sent(new_site):
     site = new_site(offline=False).open("data")
-    page, fetched = (
-        site.page,
-        "async () => (await (await caches.open((await caches.keys())[0])).keys()).map(r => r.url)",
-    )
-    assert not any("reader" in url for url in page.evaluate(fetched))
+    page = site.page
     site.context.on("request", lambda request: methods.add(request.method))
     methods = set()
     page.get_by_text("Paste cells").click()

@@ -22,6 +22,9 @@ def test_it_works_offline_and_on_a_slow_host_after_one_visit_until_it_is_rebuilt
         page = site.open().page
         assert sum(size for _, size in sent[: [path for path, _ in sent].index("/lab/offline.js")]) < 1e6
         stored(site)
+        # The start does not wait for the table reader.
+        names = [path.rpartition("/")[2] for path, _ in sent]
+        assert names.index("reader.zip") > names.index("packages.zip")
         quirks.sends_page.clear()
         page.goto(f"{site.address}/?classes=4")
         expect(site.rest().view("regions").locator(".legend .legendtext")).to_have_count(4)

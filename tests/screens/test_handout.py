@@ -16,7 +16,9 @@ def pictures_of(*beats):
 def test_each_beat_has_its_picture_and_a_question_does_not_show_its_answer():
     question = 'hide = ["future", "verdict", "numbers"]\nsettings = { source = "%s" }'
     answer = 'says = "answer"\nsettings = { source = "%s" }'
-    pictures = pictures_of(*(beat % source for source in ("blobs", "rings", "iris") for beat in (question, answer)))
+    pictures = pictures_of(
+        *(beat % source for source in ("blobs", "rings", "iris") for beat in (question, answer))
+    )
     assert all(pictures) and len(set(pictures)) == 6
 
 

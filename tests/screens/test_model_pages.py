@@ -32,9 +32,9 @@ def test_forward_gives_each_matrix_under_its_own_name():
     shown = numbers(viewer.cells("Rows")).reshape(len(rows), -1)
     assert rows[0] == 4
     for symbol, values in wanted.items():
-        assert shown[:, [name[0] == symbol.lower() for name in table.columns]] == pytest.approx(values, abs=6e-5), (
-            symbol
-        )
+        assert shown[:, [name[0] == symbol.lower() for name in table.columns]] == pytest.approx(
+            values, abs=6e-5
+        ), symbol
     network = str(viewer.panel("network")["figure"])
     assert network.index(decimals(A[0, 1])) < network.index(f"{wanted['Y'][0, 1]:.4f}")
 

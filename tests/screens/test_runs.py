@@ -6,10 +6,10 @@ import pytest
 
 import mlr_core as mlr
 from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.settings import links
 from mlr_core.lab.settings.experiment import PENALTIES, Experiment
 from mlr_core.screens.blocks import Text
 from mlr_core.screens.learning_rate.race import racers
-from mlr_core.lab.settings import links
 from mlr_core.screens.learning_rate.sweep import watching
 from mlr_core.training.tuning.sweep import RUNGS
 from tests.screens.viewer import Viewer
@@ -94,8 +94,12 @@ def test_a_step_back_before_continuing_keeps_the_steps_watched_but_playing_on_do
 def test_sweep_and_train_give_one_account_of_each_run(query):
     sweep, arrivals = Viewer("learning-rate", query), 0
     for rung in range(0, RUNGS, 3):
-        account = re.split(r"\. (?:This is the best|It ends nearer|Drag to)", sweep.send("sweep", "step", rung).message)[0]
-        train = Viewer("train", links.to_query(sweep.visitor.experiment.changed(**watching(sweep.visitor.lab))))
+        account = re.split(
+            r"\. (?:This is the best|It ends nearer|Drag to)", sweep.send("sweep", "step", rung).message
+        )[0]
+        train = Viewer(
+            "train", links.to_query(sweep.visitor.experiment.changed(**watching(sweep.visitor.lab)))
+        )
         assert train.message.startswith(account), rung
         arrivals += "after" in account and train.visitor.lab.run.steps < 300
     assert arrivals or query

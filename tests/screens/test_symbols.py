@@ -20,7 +20,8 @@ def test_every_screen_with_a_formula_leads_to_the_symbols():
 
 
 @pytest.mark.parametrize(
-    ("beat", "is_offered"), [("formula = 'a_k'", True), ("text = 'See $a_k$.'", True), ("text = 'See.'", False)]
+    ("beat", "is_offered"),
+    [("formula = 'a_k'", True), ("text = 'See $a_k$.'", True), ("text = 'See.'", False)],
 )
 def test_a_beat_with_a_formula_leads_to_the_symbols(beat, is_offered):
     lesson = LESSON.replace("version = 1", "version = 3") % beat

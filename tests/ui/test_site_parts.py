@@ -27,6 +27,8 @@ GONE, OFFLINE = "no longer offered", "needs the internet"
 )
 def test_a_vanished_part_is_told_from_a_missing_connection(monkeypatch, tmp_path, complaint, advice):
     monkeypatch.setattr(parts, "user_cache_path", lambda *_, **__: tmp_path)
-    monkeypatch.setattr(parts, "_command", lambda _: [sys.executable, "-c", f"raise SystemExit({complaint!r})"])
+    monkeypatch.setattr(
+        parts, "_command", lambda _: [sys.executable, "-c", f"raise SystemExit({complaint!r})"]
+    )
     with pytest.raises(parts.BuildError, match=f"{next(iter(parts.PINS))} .*{advice}"):
         build(tmp_path / "site")

@@ -1,12 +1,20 @@
 // A heatmap. If its spec names a series, the cells follow the step.
 
 import { areSame, rowsOf } from "../board/payload.js";
-import { channels } from "../page/dom.js";
+import { channels, widthOf } from "../page/dom.js";
 import { describedMatrix } from "./spoken.js";
 import { View } from "./view.js";
 
 // The width of a digit, as a share of the font size.
 const DIGIT = 0.54;
+// In pixels, between the numbers of two cells.
+const LEAST_GAP = 4;
+
+/** @param {string} text */
+function withTwoDecimals(text) {
+  const round = (digits) => (Number(digits) < 0.005 ? digits : Number(digits).toFixed(2));
+  return text.replace(/\d+\.\d{3,}$/, round);
+}
 
 /** Black or white, whichever stands out more, by WCAG's luminance. @param {number[]} colour */
 function inkOn(colour) {
@@ -65,6 +73,14 @@ export class MatrixView extends View {
     return room < size ? 0 : Math.floor(Math.max(size, Math.min(0.8 * room, size + 4)));
   }
 
+  /** Whether the numbers would touch at their full length. Hover then has the other decimals. */
+  get isTight() {
+    const { textSize } = this;
+    if (!textSize || this.spec.series) return false;
+    const font = `${textSize}px ${this.stage.look.font}`;
+    return this.trace.text.flat().some((text) => widthOf(text, font) + LEAST_GAP > this.width / this.columns);
+  }
+
   /**
    * With a `peak`, a step's colours are scaled to its own largest cell, so that they stay readable. That
    * cell fades from full colour to 40% as it falls to a thousandth of the peak, so that shrinking shows.
@@ -86,9 +102,10 @@ export class MatrixView extends View {
   /** plotly's own choice of ink is grey on mid-blue. Hover gets the plain text. @param {any} trace */
   inked(trace) {
     const ink = (text, value) => `<span style="color:${inkOn(this.colour(value, trace))}">${text}</span>`;
+    const fitted = this.wasTight ? withTwoDecimals : String;
     return {
       textfont: { size: this.drawnTextSize },
-      text: trace.text.map((row, r) => row.map((text, c) => ink(text, trace.z[r][c]))),
+      text: trace.text.map((row, r) => row.map((text, c) => ink(fitted(text), trace.z[r][c]))),
       customdata: trace.text,
       hovertemplate: trace.hovertemplate.replace("%{text}", "%{customdata}"),
     };
@@ -106,6 +123,7 @@ export class MatrixView extends View {
       if (trace.texttemplate) trace.text = trace.z.map((row) => Array.from(row, (value) => this.text(value)));
     }
     this.drawnTextSize = this.textSize;
+    this.wasTight = this.isTight;
     if (this.drawnTextSize) Object.assign(trace, this.inked(trace));
     else trace.texttemplate = "";
     return { data: [trace], layout: this.spec.figure.layout };
@@ -166,7 +184,7 @@ export class MatrixView extends View {
 
   /** @param {number} step */
   async settle(step) {
-    if (this.textSize === this.drawnTextSize) return;
+    if (this.textSize === this.drawnTextSize && this.isTight === this.wasTight) return;
     await Plotly.react(this.plot, this.figure(step).data, this.plot.layout);
   }
 
