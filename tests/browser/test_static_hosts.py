@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mlr_core.lab.lessons import file
+from mlr_core.playback.assets import PLOTLY
 from tests.browser.static import Quirks, hosting
 from tests.browser.walk import FILES
 
@@ -47,7 +48,7 @@ def test_it_works_offline_and_on_a_slow_host_after_one_visit_until_it_is_rebuilt
     site.rest().button("Share").click()
     assert b"import numpy" in site.download("Python script")
     assert b"import keras" in site.download("Keras script")
-    assert b"Plotly" in site.download("Player as HTML")
+    assert len(site.download("Player as HTML")) > PLOTLY.stat().st_size
     page.keyboard.press("Escape")
     site.go("lesson=start").button("Share").click()
     assert b"temml.render" in site.download("This lesson as a handout")
