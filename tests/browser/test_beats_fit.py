@@ -79,7 +79,9 @@ def test_each_kind_of_beat_fits_in_present_with_large_text(new_site):
     place = next(place for place in COURSE if "Drag the tip" in place.beat.text)
     assert_finds_each_kind_of_misfit(site.go(f"{query_of(place)}&present=true"), place)
     place = next(place for place in COURSE if place.beat.highlight == "eigenvalues")
-    site.go(f"{query_of(place)}&present=true").page.add_style_tag(content=".heatmap-label text { letter-spacing: 1em }")
+    site.go(f"{query_of(place)}&present=true").page.add_style_tag(
+        content=".heatmap-label text { letter-spacing: 1em }"
+    )
     assert "touch" in " ".join(misfits(site, place))
 
 
