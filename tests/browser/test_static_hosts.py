@@ -6,7 +6,9 @@ import pytest
 from playwright.sync_api import expect
 
 from mlr_core.lab.lessons import file
+from mlr_core.playback.assets import PLOTLY
 from tests.browser.static import Quirks, hosting
+from tests.browser.walk import FILES
 
 
 def stored(site):
@@ -21,6 +23,9 @@ def test_it_works_offline_and_on_a_slow_host_after_one_visit_until_it_is_rebuilt
         page = site.open().page
         assert sum(size for _, size in sent[: [path for path, _ in sent].index("/lab/offline.js")]) < 1e6
         stored(site)
+        # The start does not wait for the table reader.
+        names = [path.rpartition("/")[2] for path, _ in sent]
+        assert names.index("reader.zip") > names.index("packages.zip")
         quirks.sends_page.clear()
         page.goto(f"{site.address}/?classes=4")
         expect(site.rest().view("regions").locator(".legend .legendtext")).to_have_count(4)
@@ -37,6 +42,16 @@ def test_it_works_offline_and_on_a_slow_host_after_one_visit_until_it_is_rebuilt
     expect(site.rest().view("network")).to_contain_text("setosa")
     expect(page.locator("math").first).to_be_visible()
     assert len(page.evaluate("caches.keys()")) == 1
+    # None of this was used while the host was there.
+    site.upload(FILES["trees.csv"], "trees.csv")
+    expect(page.get_by_text("“trees.csv”: 36 rows")).to_be_visible()
+    site.rest().button("Share").click()
+    assert b"import numpy" in site.download("Python script")
+    assert b"import keras" in site.download("Keras script")
+    assert len(site.download("Player as HTML")) > PLOTLY.stat().st_size
+    page.keyboard.press("Escape")
+    site.go("lesson=start").button("Share").click()
+    assert b"temml.render" in site.download("This lesson as a handout")
 
 
 @pytest.mark.parametrize(
