@@ -57,8 +57,9 @@ _SCENES = {
     "play, landscape": ("learning-rate?tab=landscape", False),
     "scrub the sweep": ("learning-rate", True),
 }
-# Holds the rate or a point, and moves it by two pixels in every frame for four seconds. It counts the frames
-# in which the loss's caption or the sentence below the panels was new.
+# Holds the rate or a point for four seconds, and counts the frames in which the loss's caption or the
+# sentence below the panels was new. In each frame the rate moves by two pixels. A point moves by eight,
+# because less would often leave the four decimals of the loss as they were.
 _DRAG = """async (held) => {
     const frame = () => new Promise(requestAnimationFrame);
     const board = document.querySelector('.sl-board');
@@ -77,7 +78,7 @@ _DRAG = """async (held) => {
     const start = await frame();
     for (let now = start; now - start < 4000; now = await frame()) {
         const pixels = 4 + 2 * Math.abs(frames % 60 - 30);
-        if (held === 'point') pointer('pointermove', pixels);
+        if (held === 'point') pointer('pointermove', 4 * pixels);
         else {
             slider.value = first + (pixels - 30) * stopsPerPixel;
             slider.dispatchEvent(new Event('input'));

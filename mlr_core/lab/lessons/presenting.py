@@ -118,9 +118,11 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
     where = [f"{place.at + 1} of {len(lesson.beats)}"]
     if len(lesson.beats) > 1 and place.at == len(lesson.beats) - 1:
         following = course[visitor.catalog.index(place) + 1 :]
-        where.append(
-            f"end of the lesson, next: {following[0].lesson.title}" if following else "end of the lesson"
-        )
+        where.append("end of the lesson")
+        if lesson.question_numbers and not visitor.experiment.present:
+            where.append("hand in below")
+        elif following:
+            where.append(f"next: {following[0].lesson.title}")
     return {
         "title": lesson.title,
         "where": " · ".join(where),
@@ -130,7 +132,7 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
         "says": beat.says,
         "text": text,
         "terms": terms_in(piece.text for piece in text),
-        "note": "This is not the beat's page" if is_elsewhere else note,
+        "note": "The lesson is on another page" if is_elsewhere else note,
         "position": visitor.catalog.index(place),
         "plays": [stop.beat.plays for stop in course],
         "openingId": visitor.lesson.opening_id,

@@ -77,10 +77,10 @@ def hand_in(visitor: Visitor, lesson: Lesson | None = None) -> Group:
         name="hand_in",
     )
     sentences = row(
+        _next_step(visitor),
         _progress(visitor, lesson),
         _first_missing(visitor, lesson),
         *(on_other_sheets(visitor) if lesson else ()),
-        _next_step(visitor),
         name="hand_in_notes",
     )
     warning = storage_warning(visitor) if lesson and not visitor.question else None

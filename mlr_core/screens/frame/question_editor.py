@@ -33,7 +33,7 @@ _BLANK: dict[str, Any] = {
 _BOXES = {
     "number": ("Right answer", "Such as 0.25, 4/13 or 80%."),
     "within": ("Allowed error", "If empty, an answer must be right to two decimals or more, as on Practice."),
-    "choices": ("Choices, one on each line", ""),
+    "choices": ("Choices, one on each line", "Choices and their feedback are plain text, with no formulas."),
     "loss_below": ("Training loss below", "Empty, if only the test accuracy matters."),
     "test_accuracy_above": ("Test accuracy above", "Such as 0.9 or 90%. Empty, if only the loss matters."),
     "by_step": (

@@ -6,7 +6,7 @@ import { element, setText } from "../page/dom.js";
 import { afterDrag, drag, drop, isDragging } from "./drags.js";
 
 // A pointer within this share of the way to the next stop takes the stop itself.
-const SNAP = 0.3;
+const SNAP = 0.2;
 const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 /**

@@ -1,24 +1,9 @@
 // The three losses of `model/losses.py`, for all rows at once.
 
 // exp(x) is looked up at a multiple of 1/STEPS, down to −RANGE. Anything lower is lost in a sum with 1.
-const STEPS = 64;
+const STEPS = 256;
 const RANGE = 50;
 const TABLE = Float64Array.from({ length: RANGE * STEPS }, (_, index) => Math.exp(-index / STEPS));
-
-/**
- * exp(−distance), to 14 digits. A preview takes a million of these in a frame, and `Math.exp` would
- * take a third of its time.
- * @param {number} distance 0 or more
- */
-function expOfMinus(distance) {
-  if (!(distance < RANGE - 1)) return Math.exp(-distance);
-  const index = (distance * STEPS + 0.5) | 0;
-  const rest = index / STEPS - distance;
-  // These are the first terms of Taylor's series. The rest is at most 1/128.
-  return (
-    TABLE[index] * (1 + rest * (1 + rest * (1 / 2 + rest * (1 / 6 + rest * (1 / 24 + rest * (1 / 120))))))
-  );
-}
 
 // A product of this many sums, each at most the number of classes, cannot overflow.
 const FACTORS_IN_A_PRODUCT = 128;
@@ -77,7 +62,7 @@ export const LOSSES = {
       for (let n = 0; n < labels.length; n++) {
         // ln(1 + exp(a)) is max(a, 0) + ln(1 + exp(−|a|)), which cannot overflow.
         const against = labels[n] === k ? -values[n] : values[n];
-        const small = expOfMinus(Math.abs(against));
+        const small = Math.exp(-Math.abs(against));
         loss += (weights ? weights[n] : 1) * Math.max(against, 0);
         totals[n] = 1 + small;
         values[n] = (values[n] < 0 ? small : 1) / totals[n];
@@ -104,10 +89,23 @@ function keepLarger(largest, values) {
     largest[n] = 0.5 * (largest[n] + values[n] + Math.abs(largest[n] - values[n]));
 }
 
-/** @param {Float64Array} values @param {Float64Array} largest @param {Float64Array} totals */
+/**
+ * Replaces each value by exp(value − largest), to 12 digits, and adds that to its total. A preview takes a
+ * million exponentials in a frame, and `Math.exp` would take half of its time.
+ * @param {Float64Array} values @param {Float64Array} largest @param {Float64Array} totals
+ */
 function exponentiate(values, largest, totals) {
+  const table = TABLE;
   for (let n = 0; n < values.length; n++) {
-    const exponential = expOfMinus(Math.abs(largest[n] - values[n]));
+    const distance = Math.abs(largest[n] - values[n]);
+    let exponential = 0;
+    // A distance that is not a number passes too, and makes the loss one.
+    if (!(distance > RANGE - 1)) {
+      const index = (distance * STEPS + 0.5) | 0;
+      const rest = index / STEPS - distance;
+      // These are the first terms of Taylor's series. The rest is at most 1/512.
+      exponential = table[index] * (1 + rest + rest * rest * (1 / 2 + rest * (1 / 6)));
+    }
     values[n] = exponential;
     totals[n] += exponential;
   }

@@ -106,14 +106,18 @@ export class Probe {
     const { activations, classes } = this;
     const winner = this.winners[n];
     let second = -Infinity;
+    let secondShare = 0;
     let total = 1;
     for (let k = 0; k < classes; k++) {
       if (k === winner) continue;
       const behind = activations[n * classes + k] - activations[n * classes + winner];
       if (behind > second) second = behind;
       // Further behind than this, a class changes no pixel.
-      if (behind > -7) total += Math.exp(behind);
+      if (behind < -7) continue;
+      const share = Math.exp(behind);
+      total += share;
+      if (share > secondShare) secondShare = share;
     }
-    return this.model.link === "softmax" ? (1 - Math.exp(second)) / total : Math.min(1, -second);
+    return this.model.link === "softmax" ? (1 - secondShare) / total : Math.min(1, -second);
   }
 }

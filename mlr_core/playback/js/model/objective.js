@@ -30,9 +30,15 @@ const POINT_CURVATURES = {
 
 /** @param {ArrayLike<number>} one @param {ArrayLike<number>} other */
 export function dot(one, other) {
-  let sum = 0;
-  for (let index = 0; index < one.length; index++) sum += one[index] * other[index];
-  return sum;
+  // With two sums, the processor need not wait for each addition before it begins the next.
+  let even = 0;
+  let odd = 0;
+  const last = one.length - 1;
+  for (let index = 0; index < last; index += 2) {
+    even += one[index] * other[index];
+    odd += one[index + 1] * other[index + 1];
+  }
+  return even + odd + (one.length % 2 ? one[last] * other[last] : 0);
 }
 
 /** @param {number} classes @param {number} count of rows @returns {import("./losses.js").Buffers} */
