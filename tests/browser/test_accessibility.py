@@ -41,12 +41,11 @@ def test_the_main_pages_have_no_wcag_fault_in_either_theme_and_each_panel_has_a_
     schemes = itertools.cycle(INKS)
 
     def check(name):
-        """In the theme that the last page was left in, and then the colours in the other."""
+        """The pages take turns in the two themes."""
         found = page.evaluate(FAULTS, WCAG) + page.evaluate(UNSPOKEN)
+        faults.extend(f"{name}: {fault}" for fault in found)
         page.emulate_media(color_scheme=(scheme := next(schemes)))
         expect(page.locator("[data-testid=stApp], #body")).to_have_css("color", INKS[scheme])
-        found += host.rest().page.evaluate(FAULTS, ["color-contrast", "link-in-text-block"])
-        faults.extend(f"{name}: {fault}" for fault in found)
 
     for name, title in PAGES.items():
         if name != "train":

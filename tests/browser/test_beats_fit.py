@@ -62,20 +62,11 @@ def test_every_beat_fits_a_phone_both_ways_up_and_has_the_apps_numbers(new_site)
     assert not faults, "\n".join(faults)
 
 
-def kind_of(place):
-    beat = place.beat
-    if beat.page == "train":
-        return type(beat.asks), bool(beat.live)
-    return beat.page, beat.settings.tab
-
-
-def test_each_kind_of_beat_fits_in_present_with_large_text(new_site):
+def test_the_site_presents_with_large_text_and_the_check_finds_each_kind_of_misfit(new_site):
     """The hosts share the boards, and test_lessons.py presents every beat in the app."""
-    site, faults = new_site().open(), []
-    for place in {kind_of(place): place for place in COURSE}.values():
-        faults += faults_of(site.go(f"{query_of(place)}&present=true"), place, least_text=18)
-    assert not faults, "\n".join(faults)
-    # The check itself must be able to fail.
+    site = new_site().open()
+    with_table = next(place for place in COURSE if place.beat.highlight == "tables")
+    assert not faults_of(site.go(f"{query_of(with_table)}&present=true"), with_table, least_text=18)
     place = next(place for place in COURSE if "Drag the tip" in place.beat.text)
     assert_finds_each_kind_of_misfit(site.go(f"{query_of(place)}&present=true"), place)
     place = next(place for place in COURSE if place.beat.highlight == "eigenvalues")

@@ -26,7 +26,7 @@ SAYS = """() => {
             .sl-error, .card small, ${app('stAlert')} p`),
         tables: all('.sl-numbers :is(th, td), .sl-tables :is(caption, td)'),
         formulas: all('annotation'),
-        boards: all('.sl-title, .sl-caption, .sl-message, .sl-readout, .legendtext, .heatmap-label'),
+        boards: all('.sl-title, .sl-caption, .sl-message, .sl-readout, .legendtext, .sl-spoken td'),
         buttons: all(`button.button, ${app('stButton', 'stDownloadButton')} button,
             ${app('stPopoverButton')} p`,
             (node) => node.checkVisibility() ? node.ariaLabel || node.innerText : '').filter(Boolean),

@@ -30,7 +30,7 @@ def test_an_upload_survives_settings_pages_and_a_bad_file_and_stays_text(app, ne
     app.upload("a,b,kind\n1,2,`:red[x]`\n3,4,`:red[x]`\n")
     expect(page.get_by_test_id("stAlert")).to_contain_text("only one class, “`:red[x]`”")
     app.visit("Data")
-    assert downloaded(app).X.tolist() == mlr.read_dataset(io.BytesIO(TABLE.encode())).X.tolist()
+    assert downloaded(app).X.tolist() == mlr.read_dataset(io.BytesIO(TABLE.encode()), label="kind").X.tolist()
     app.visit("Train")
     expect(app.view("confusion")).to_contain_text("of 32)")
 

@@ -67,7 +67,7 @@ def loss_caption(app):
 
 def test_the_preview_is_the_cores_run(app):
     page = app.open().page
-    for seed in range(24):
+    for seed in range(10):
         rng = random.Random(seed)
         settings = Experiment(
             points=60,

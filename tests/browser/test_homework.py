@@ -175,12 +175,13 @@ def test_a_browser_that_keeps_nothing_says_so_and_asks_before_leaving(new_tab):
 def test_a_live_slider_holds_still_while_it_is_dragged(new_tab, options):
     tab = new_tab(**options).open("?lesson=challenges&beat=1&present=true")
     bar = tab.rest().page.locator(".st-key-live, [data-name=live]")
-    slider = bar.locator("[role=group]:not(fieldset), fieldset > input").first
+    slider = bar.get_by_role("slider")
     before = slider.bounding_box()
     tab.page.mouse.move(before["x"] + 0.3 * before["width"], before["y"] + before["height"] / 2)
     tab.page.mouse.down()
     tab.page.mouse.move(before["x"] + 0.7 * before["width"], before["y"] + before["height"] / 2, steps=4)
-    assert tab.rest() and slider.bounding_box() == before
+    tab.page.evaluate("() => new Promise(requestAnimationFrame)")
+    assert slider.bounding_box() == before
     tab.page.mouse.up()
     expect(tab.button("Restore")).to_be_visible()
     assert slider.bounding_box()["x"] == before["x"]

@@ -25,12 +25,13 @@ CUT_CAPTIONS = """() => [...document.querySelectorAll('.sl-caption')]
     .filter(node => node.scrollWidth > node.clientWidth || node.scrollHeight > node.clientHeight + 1)
     .map(node => node.textContent)"""
 # The page's last statement, before which its board is in reach.
-LAST_STATEMENT = "board.command(parts.step);"
+LAST_STATEMENT = "board.goTo(parts.step);"
 
 
 def show(app, kind, choice, script=""):
     """One panel on a page with no server."""
     page = standalone(board([Panel("only", "Title", kind).showing(choice)]), 0, {}).decode()
+    assert LAST_STATEMENT in page
     app.page.set_content(page.replace(LAST_STATEMENT, script + LAST_STATEMENT))
     expect(app.board).to_have_attribute("data-state", "resting")
 
@@ -74,6 +75,8 @@ def test_a_slide_has_the_scene_and_the_whole_note_but_no_hint(new_app):
 def test_captions_are_whole_and_the_plot_holds_still(new_app, link, window):
     app = new_app(**window).open(f"?lesson=separable&beat=4{link}")
     expect(app.board).to_have_attribute("data-step", "7")
+    if window is PHONE:
+        app.page.locator(".sl-chooser").get_by_role("button", name="Loss").tap()
     expect(app.view("loss").locator(".sl-caption")).to_have_text(re.compile(r"^train .* · test\s[\d.]+$"))
     assert app.rest().page.evaluate(CUT_CAPTIONS) == []
     height = app.view("loss").locator(".sl-plot").bounding_box()["height"]
@@ -113,6 +116,6 @@ def test_a_beat_frames_tables_formulas_and_the_verdict(app):
 
 def test_a_beat_frames_a_table_that_is_a_panel(new_app):
     app = new_app(viewport={"width": 600, "height": 300})
-    staging = 'board.stage({ hide: [], panels: [], highlight: "tables" });'
+    staging = 'board.setStaging({ hide: [], panels: [], highlight: "tables" });'
     show(app, "table", {"rows": [["Fit"], ["Now"]]}, staging)
     assert gold_around(app, ".sl-panel") > 3

@@ -48,7 +48,7 @@ def test_on_a_phone_a_knob_moves_and_a_swipe_across_its_track_scrolls(new_app):
     slider = app.page.get_by_role("slider", name="Learning rate")
     sheet = app.page.get_by_test_id("stSidebarContent")
     slider.evaluate("knob => knob.scrollIntoView({ block: 'center' })")
-    box = slider.locator("../..").bounding_box()
+    box = slider.bounding_box()
     x = box["x"] + box["width"] / 2
     y = box["y"] + box["height"] / 2
     app.swipe((x, y), (-80, 0))

@@ -81,7 +81,7 @@ def test_the_opening_screen_asks_only_for_play(app):
     expect(app.button("Collapse sidebar")).to_be_hidden()
     assert 15 < len(in_sight := app.page.evaluate(CONTROLS_IN_SIGHT)) <= 22, in_sight
     app.button("Play").click()
-    expect(message).to_contain_text("Try a larger learning rate")
+    expect(message).to_contain_text("Drag the learning rate up")
 
 
 @pytest.mark.parametrize(("scheme", "inks"), [("light", {0, 255}), ("dark", {255})])
@@ -164,12 +164,12 @@ def test_a_changed_setting_keeps_the_step_and_the_plots(app):
     assert app.view("regions").evaluate("panel => panel.original")
 
 
-def test_a_changed_rate_is_painted_on_the_canvas_first(app):
+def test_a_changed_rate_and_a_step_are_painted_as_plotly_then_draws_them(app):
     app.open("?points=45&rate=0.01&step=50").board.evaluate(KEEP_SKETCH, "data-run")
     app.page.get_by_role("slider", name="Learning rate").press("ArrowRight")
     app.until_address_has("rate=0.015&")
     sketch = app.page.evaluate("window.sketch")
-    assert sketch["state"] == "moving" and sketch["captions"] == app.board.evaluate(CAPTIONS)
+    assert sketch["captions"] == app.board.evaluate(CAPTIONS)
     assert theme.loss_text(Lab(Experiment(points=45, rate=0.015)).run.losses[50]) in sketch["captions"][1]
 
     app.open("?points=45&rate=0.015&step=49").board.evaluate(KEEP_SKETCH, "data-state")

@@ -27,7 +27,7 @@ def test_links_carry_the_players_switches_and_keep_embed(app, new_app):
 
 def test_keys_drive_the_player_after_the_mouse_and_the_control_after_tab(app):
     page = app.open().page
-    page.get_by_role("group", name="Learning rate").click(position={"x": 60, "y": 15})
+    page.get_by_role("slider", name="Learning rate").click(position={"x": 60, "y": 8})
     rate = re.search("rate=[^&]*", app.until_address_has("rate=").page.url)[0]
     page.keyboard.press("End")
     assert rate in app.until_address_has("step=300").page.url

@@ -47,13 +47,7 @@ def wait_until_restored(app):
 
 
 @pytest.mark.quick
-def test_everything_survives_a_reload(app):
-    make_things(app.open())
-    app.page.reload()
-    find_things(app.rest())
-
-
-def test_everything_survives_a_sleep_and_a_restart(new_app):
+def test_everything_survives_a_sleep_a_restart_and_a_reload(new_app):
     with serving(flags=["--server.disconnectedSessionTTL=0"]) as (address, _):
         app = new_app(address)
         app.page.add_init_script(SLEEP)

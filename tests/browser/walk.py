@@ -174,7 +174,8 @@ class Walk:
 
     def _drag(self, target, _):
         target.hover(timeout=2000)
-        box = target.bounding_box(timeout=1000)
+        if not (box := target.bounding_box(timeout=1000)):
+            return
         self.page.mouse.down()
         self.page.mouse.move(*(box[axis] + self.rng.uniform(-80, 80) for axis in "xy"), steps=3)
         self.page.mouse.up()

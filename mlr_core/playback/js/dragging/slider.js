@@ -52,6 +52,15 @@ export class Slider {
       this.input.addEventListener(ending, () => this.release());
     // After a drag the arrow keys are the timeline's again, so no focus ring may promise otherwise.
     this.input.addEventListener("pointerup", () => this.input.blur());
+    // A finger on the track moves the thumb at once. If it goes on to scroll the page, that is taken back.
+    this.input.addEventListener("pointerdown", () => {
+      this.valueAtPress = this.value;
+    });
+    this.input.addEventListener("pointercancel", () => {
+      this.input.value = positionOf(this.spec.values, this.valueAtPress);
+      this.move(this.valueAtPress);
+      this.release();
+    });
     this.settle = () => this.show(this.latestSpec);
   }
 
