@@ -164,12 +164,14 @@ def test_a_changed_setting_keeps_the_step_and_the_plots(app):
     assert app.view("regions").evaluate("panel => panel.original")
 
 
-def test_a_changed_rate_and_a_step_are_painted_as_plotly_then_draws_them(app):
-    app.open("?points=45&rate=0.01&step=50").board.evaluate(KEEP_SKETCH, "data-run")
-    app.page.get_by_role("slider", name="Learning rate").press("ArrowRight")
+def test_a_previewed_rate_is_painted_as_the_cores_run_is(app):
+    app.open("?points=45&rate=0.01&step=50").board.evaluate(KEEP_SKETCH, "data-state")
+    app.page.get_by_role("slider", name="Learning rate").focus()
+    app.page.keyboard.down("ArrowRight")
+    sketch = app.page.wait_for_function("window.sketch").json_value()
+    app.page.keyboard.up("ArrowRight")
     app.until_address_has("rate=0.015&")
-    sketch = app.page.evaluate("window.sketch")
-    assert sketch["captions"] == app.board.evaluate(CAPTIONS)
+    assert sketch["state"] == "moving"
     assert theme.loss_text(Lab(Experiment(points=45, rate=0.015)).run.losses[50]) in sketch["captions"][1]
 
     app.open("?points=45&rate=0.015&step=49").board.evaluate(KEEP_SKETCH, "data-state")
