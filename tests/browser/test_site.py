@@ -204,6 +204,6 @@ def test_the_site_and_the_apps_player_in_firefox(site_address, address):
             assert tab.text(".sl-message") == verdict(lab)
             assert tab.until("document.querySelectorAll('[data-view=regions] .point').length") >= 150
             before = tab.until("document.querySelector('.sl-board').dataset.run")
-            tab.click("#dock [aria-label='Learning rate'], [class*=st-key-rate-] [role=group]", 0.7)
+            tab.click("input[type=range][aria-label='Learning rate']", 0.7)
             tab.text(f"[data-step='20'][data-state=resting]:not([data-run='{before}'])")
         assert tab.errors == []
