@@ -57,7 +57,7 @@ def has_strayed(visitor: Visitor, place: Place) -> bool:
 
 
 def staging(visitor: Visitor) -> dict[str, Any] | None:
-    """What the open beat hides, highlights and plays, as the player's `Board.stage` takes it."""
+    """What the open beat hides, highlights and plays, as the player's `setStaging` takes it."""
     beat = staged_beat(visitor)
     place = visitor.place
     if not beat or not place:
