@@ -13,16 +13,16 @@ from mlr_core.lab.homework import file
 from mlr_core.lab.homework.marker import Marker
 from mlr_core.lab.homework.work import Detail, Given, Work
 from mlr_core.lab.lessons.file import built_in
-from mlr_core.lab.lessons.questions import Choice, Goal, Number
+from mlr_core.lab.lessons.questions import Goal, MultipleChoice, Number
 from mlr_core.lab.practice.kinds import EXERCISES, exercise_for
 
 STUDENTS = 10_000
 
 
-def any_answer(asks: Number | Choice | Goal, rng: random.Random) -> Given:
+def any_answer(asks: Number | MultipleChoice | Goal, rng: random.Random) -> Given:
     if isinstance(asks, Number):
         return f"{asks.number + rng.choice([0, 0, rng.random()]):.3f}"
-    if isinstance(asks, Choice):
+    if isinstance(asks, MultipleChoice):
         return rng.choice(asks.choices)
     return {"rate": rng.choice([0.03, 0.1, 0.2, 0.5, 1, 2, 3, 5, 10])}
 

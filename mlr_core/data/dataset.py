@@ -31,7 +31,7 @@ class Dataset:
 
     `X` is N×D and `y` holds positions 0..K−1 in `classes`, which sort numbers by value and text
     naturally, unless their order is given. `notes` says what a reader skipped, dropped or merged on the
-    way, and points out a wild value. `label_name` is the column that the labels were read from, if any. With
+    way, and points out an outlier. `label_name` is the column that the labels were read from, if any. With
     `counts`, each row stands for that many equal ones. Counts with fractions are weights: they count in the
     loss, and not in the scores.
     """

@@ -6,7 +6,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Mask
 
-# A value is wild if it is this many widths of its column's middle 80% away from the centre.
+# A value is an outlier if it is this many widths of its column's middle 80% away from the centre.
 _FAR = 20
 _USUAL_CODES = (99, 999, 9999, -9, -99, -999)
 MARK_AS_MISSING = (
@@ -14,19 +14,19 @@ MARK_AS_MISSING = (
 )
 
 
-def wild_cells(X: Floats) -> Mask:
+def outlying_cells(X: Floats) -> Mask:
     low, high = np.quantile(X, [0.1, 0.9], axis=0, method="nearest")
     centre = (low + high) / 2
     width = high - low
-    wild: Mask = (width > 0) & (np.abs(X - centre) > _FAR * width)
-    return wild
+    is_outlier: Mask = (width > 0) & (np.abs(X - centre) > _FAR * width)
+    return is_outlier
 
 
 def wild_notes(
     X: Floats, names: Sequence[str], unit: str, numbers: Sequence[int], remedy: str = MARK_AS_MISSING
 ) -> list[str]:
-    """A note on the first wild value, if any. It calls a row by `unit` and its number, as in “Line 7”."""
-    rows, columns = np.nonzero(wild_cells(X))
+    """A note on the first outlier, if any. It calls a row by `unit` and its number, as in “Line 7”."""
+    rows, columns = np.nonzero(outlying_cells(X))
     if not len(rows):
         return []
     row = rows[0]
@@ -39,7 +39,7 @@ def wild_notes(
 
 
 def on_codes(values: Floats, name: str) -> list[str]:
-    """A note on a usual code for “no answer”, such as 99, which can be too common to count as wild."""
+    """A note on a usual code for “no answer”, such as 99, which can be too common to count as an outlier."""
     for code in _USUAL_CODES:
         others = values[values != code]
         rows = len(values) - len(others)

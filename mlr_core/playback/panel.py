@@ -7,7 +7,7 @@ from mlr_core.playback.spec import Choice, PanelOptions, PanelSpec, ViewKind
 
 
 @dataclass(frozen=True)
-class Place:
+class Placement:
     """Where a panel goes on its board. `js/board/layout.js` makes the grid from these.
 
     ┌──────┬─────────────────┐
@@ -36,7 +36,7 @@ class Panel:
     name: str
     title: str
     kind: ViewKind = "figure"
-    place: Place = Place()
+    place: Placement = Placement()
 
     def showing(self, *choices: Choice, **options: Unpack[PanelOptions]) -> PanelSpec:
         """This panel with its content, ready for a board."""

@@ -7,7 +7,7 @@ import numpy as np
 
 from mlr_core.arrays import Floats, Mask, lazy
 from mlr_core.data.dataset import DataError, Dataset
-from mlr_core.data.outliers import wild_cells
+from mlr_core.data.outliers import outlying_cells
 from mlr_core.model.basis import LINEAR, Basis, FeatureMap, Monomials, count_functions, fit_feature_map
 from mlr_core.model.curvature import Spectrum, local_edges, spectrum
 from mlr_core.model.losses import LOSSES
@@ -227,12 +227,12 @@ def _inliers(X: Floats, weight_count: int) -> Mask | None:
     suspects = _may_have_wild_values(X)
     if not suspects.any():
         return None
-    is_outlier = np.asarray(wild_cells(X[:, suspects]).any(axis=1))
+    is_outlier = np.asarray(outlying_cells(X[:, suspects]).any(axis=1))
     return ~is_outlier if 0 < is_outlier.mean() < 0.5 else None
 
 
 def _may_have_wild_values(X: Floats) -> Mask:
-    """For each feature. Counting is many times quicker than the quantiles that `wild_cells` needs.
+    """For each feature. Counting is many times quicker than the quantiles that `outlying_cells` needs.
 
     If an eighth of the values lie on either side of a band that is a sixteenth of their range wide, then
     their middle 80% are wider than that band, and no value can be 20 such widths away.

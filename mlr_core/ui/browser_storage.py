@@ -56,20 +56,10 @@ def keep() -> None:
             lasting.update(visitor, changed["lasting"])
         state.last_change = changed["id"]
         st.rerun()
-    for part, text in tab.packed_parts(visitor).items():
-        _send(
-            part,
-            text,
-            status | {"isLasting": False},
-            partial(setattr, visitor.host, "has_tab_storage", False),
-        )
-    for part, text in lasting.packed_parts(visitor).items():
-        _send(
-            part,
-            text,
-            status | {"isLasting": True},
-            partial(setattr, visitor.host, "has_lasting_storage", False),
-        )
+    for store, is_lasting, flag in ((tab, False, "has_tab_storage"), (lasting, True, "has_lasting_storage")):
+        on_refusal = partial(setattr, visitor.host, flag, False)
+        for part, text in store.packed_parts(visitor).items():
+            _send(part, text, status | {"isLasting": is_lasting}, on_refusal)
 
 
 def watch(boxes: Iterable[TextBox]) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from mlr_core.data.outliers import wild_cells
+from mlr_core.data.outliers import outlying_cells
 from mlr_core.lab.computing.budgets import work
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.explanations.advice import advise
@@ -136,7 +136,7 @@ def on_the_run(lab: Lab) -> str:
             f"Yet only {_share_right(run):.0%} of the rows are right: no solver can change that, but another "
             "Model may."
         )
-    if wild_cells(problem.data.X).any():
+    if outlying_cells(problem.data.X).any():
         sentences.append("One value is far from all the rest: see the note under Data.")
     return " ".join(filter(None, sentences))
 

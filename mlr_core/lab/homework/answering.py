@@ -10,7 +10,7 @@ from mlr_core.lab.homework.marker import Question
 from mlr_core.lab.homework.work import Detail, Given, Work
 from mlr_core.lab.lessons.presenting import labels
 from mlr_core.lab.lessons.questions import Goal
-from mlr_core.lab.practice.exercise import plain
+from mlr_core.lab.practice.exercise import normalised
 from mlr_core.lab.visitor import Visitor
 
 
@@ -90,8 +90,8 @@ def open_answers(visitor: Visitor, opened: Work) -> None:
 
 def _are_two_people(one: Work, other: Work) -> bool:
     if one.number and other.number:
-        return plain(one.number) != plain(other.number) or one.is_by_someone_else(other)
-    return bool(one.name) and plain(one.name) != plain(other.name)
+        return normalised(one.number) != normalised(other.number) or one.is_by_someone_else(other)
+    return bool(one.name) and normalised(one.name) != normalised(other.name)
 
 
 def contents_of(work: Work) -> list[str]:

@@ -12,7 +12,7 @@ from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.homework.goals import experiment_for
 from mlr_core.lab.homework.work import Given
 from mlr_core.lab.lessons.lesson import Beat
-from mlr_core.lab.lessons.questions import Choice, Goal, Number
+from mlr_core.lab.lessons.questions import Goal, MultipleChoice, Number
 from mlr_core.lab.practice.marking import read
 from mlr_core.metrics import accuracy
 from mlr_core.training.analysis.measures import confusions_at
@@ -30,14 +30,14 @@ def check(beat: Beat, given: Given, cache: ResultCache) -> Feedback:
     match beat.asks, given:
         case Number() as asks, str(text):
             return _of_a_number(asks, text)
-        case Choice() as asks, str(text) if text in asks.choices:
+        case MultipleChoice() as asks, str(text) if text in asks.choices:
             return _of_a_choice(asks, text)
         case Goal() as asks, dict(settings):
             return _of_a_goal(asks, lab_for(beat, settings, cache), beat.live)
     raise DataError("The answer does not fit the question as it is now.")
 
 
-def _of_a_choice(asks: Choice, choice: str) -> Feedback:
+def _of_a_choice(asks: MultipleChoice, choice: str) -> Feedback:
     if choice == asks.key:
         return Feedback(True, f"Right. {asks.feedback_on(choice)}".strip())
     return Feedback(False, f"Not that one. {asks.feedback_on(choice) or 'Try again.'}")

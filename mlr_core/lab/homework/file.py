@@ -15,7 +15,7 @@ from pydantic import AwareDatetime, Field, ValidationError
 from mlr_core.data.dataset import DataError
 from mlr_core.lab.homework.work import Answer, Cell, Detail, Entry, Given, Work
 from mlr_core.lab.lessons.file import explained
-from mlr_core.lab.practice.exercise import plain
+from mlr_core.lab.practice.exercise import normalised
 from mlr_core.lab.practice.kinds import EXERCISES, exercise_for
 from mlr_core.lab.practice.marking import share_right
 from mlr_core.lab.settings.declaration import Settings
@@ -97,7 +97,7 @@ def _written_answer(answer: Answer) -> dict[str, Any]:
 
 def _written_sheets(work: Work) -> list[dict[str, Any]]:
     """Only the sheets of the student's own number are handed in."""
-    own = [cell for cell in work.cells if work.number and cell.student == plain(work.number)]
+    own = [cell for cell in work.cells if work.number and cell.student == normalised(work.number)]
     return [
         {
             "exercise": exercise,
@@ -124,7 +124,7 @@ def load(content: bytes) -> AnswerFile:
         given = fields.pop("answer")
         entries.append(Answer(value=given, **fields))
     for sheet in file.practice:
-        student = plain(sheet.student)
+        student = normalised(sheet.student)
         for name, text in sheet.cells.items():
             entries.append(Cell(sheet.exercise, student, name, text, sheet.times.get(name, saved)))
     return AnswerFile(Work(entries), saved)

@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 
 from mlr_core.lab.homework import goals
 from mlr_core.lab.lessons.catalog import Place
-from mlr_core.lab.practice.exercise import plain
+from mlr_core.lab.practice.exercise import normalised
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.visitor import Visitor
 
@@ -44,7 +44,7 @@ def following_the_work(visitor: Visitor) -> Iterator[None]:
     showed_answer = shows_the_answer(visitor)
     yield
     e = visitor.experiment
-    if e.student and plain(e.student) == plain(number) and not e.solving:
+    if e.student and normalised(e.student) == normalised(number) and not e.solving:
         visitor.experiment = e.changed(student=visitor.work.number)
     if showed_answer:
         show_the_answer(visitor)

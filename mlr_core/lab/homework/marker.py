@@ -13,7 +13,7 @@ from mlr_core.lab.homework.checking import Feedback, check
 from mlr_core.lab.homework.work import Answer, Given, Work, merged_answer
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import Lesson
-from mlr_core.lab.lessons.questions import Choice, Goal, Number
+from mlr_core.lab.lessons.questions import Goal, MultipleChoice, Number
 from mlr_core.lab.practice.kinds import EXERCISES, exercise_for
 from mlr_core.lab.practice.marking import share_right
 
@@ -24,7 +24,7 @@ _REMEMBERED_VERDICTS = 20_000
 class Question:
     """A beat that asks something. Its `column` names it in the marks."""
 
-    def __init__(self, place: Place, asks: Number | Choice | Goal) -> None:
+    def __init__(self, place: Place, asks: Number | MultipleChoice | Goal) -> None:
         self.place = place
         self.asks = asks
         self.column = column_of(place.lesson.id, place.at + 1)

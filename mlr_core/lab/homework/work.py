@@ -12,7 +12,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
-from mlr_core.lab.practice.exercise import plain
+from mlr_core.lab.practice.exercise import normalised
 
 # What was typed, the text of a choice, or the settings that a goal leaves open. "" is no answer.
 Given = str | dict[str, Any]
@@ -155,8 +155,8 @@ class Work:
         """
         if not (self.id and other.id and self.name and other.name) or self.id == other.id:
             return False
-        words = re.findall(r"\w+", plain(self.name))
-        others = re.findall(r"\w+", plain(other.name))
+        words = re.findall(r"\w+", normalised(self.name))
+        others = re.findall(r"\w+", normalised(other.name))
         return not any(one.startswith(two) or two.startswith(one) for one in words for two in others)
 
     @property
@@ -188,7 +188,7 @@ class Work:
         self.write(replace(answer, checked=answer.value, tries=answer.tries + 1))
 
     def cell(self, exercise: str, student: str, name: str) -> Cell:
-        blank = Cell(exercise, plain(student), name)
+        blank = Cell(exercise, normalised(student), name)
         entry = self.entries.get(blank.key)
         return entry if isinstance(entry, Cell) else blank
 
@@ -203,7 +203,7 @@ class Work:
     def sheets(self, student: str) -> dict[str, dict[str, str]]:
         """The filled cells of one number's sheets, by the kind of exercise."""
         sheets: dict[str, dict[str, str]] = {}
-        student = plain(student)
+        student = normalised(student)
         for cell in self.cells:
             if cell.student == student and cell.value.strip():
                 sheets.setdefault(cell.exercise, {})[cell.cell] = cell.value
@@ -214,7 +214,7 @@ class Work:
         """Another number whose sheets have more filled cells than the student's own, if there is one."""
         filled = Counter(cell.student for cell in self.cells if cell.student and cell.value.strip())
         fullest = max(filled, key=lambda student: filled[student], default="")
-        return fullest if filled[fullest] > filled[plain(self.number)] else ""
+        return fullest if filled[fullest] > filled[normalised(self.number)] else ""
 
     @property
     def own_sheets(self) -> dict[str, dict[str, str]]:

@@ -13,7 +13,7 @@ from pydantic import ValidationError
 from mlr_core.data.dataset import DataError, Dataset
 from mlr_core.lab.lessons import tables
 from mlr_core.lab.lessons.lesson import Beat, Lesson
-from mlr_core.lab.lessons.questions import Choice
+from mlr_core.lab.lessons.questions import MultipleChoice
 from mlr_core.lab.own_data.stored import StoredRecipe, stored_recipe, version_needed
 from mlr_core.lab.settings.run import OWN_SOURCES
 
@@ -213,7 +213,7 @@ def _version_needed(beat: Beat) -> int:
     asks = beat.asks
     if beat.has_inline_formula or not beat.inline_formulas:
         return 3
-    if asks and (asks.points != 1 or (isinstance(asks, Choice) and asks.feedback)):
+    if asks and (asks.points != 1 or (isinstance(asks, MultipleChoice) and asks.feedback)):
         return 3
     for_the_words = 2 if asks or beat.formula or beat.note or "rest" in beat.hide else 1
     for_the_data = version_needed(stored_recipe(beat.data)) if beat.data else 1

@@ -71,6 +71,17 @@ def staging(visitor: Visitor) -> dict[str, Any] | None:
     }
 
 
+def offers_hand_in(visitor: Visitor) -> bool:
+    """Whether the open lesson's bar has Hand in. Practice has one of its own."""
+    place = visitor.place
+    if not place or visitor.experiment.present or visitor.lesson.before_editing:
+        return False
+    if visitor.navigation.page == "practice":
+        return False
+    is_last = place.at == len(place.lesson.beats) - 1
+    return is_last and (any(beat.asks for beat in place.lesson.beats) or not visitor.work.is_empty)
+
+
 def turn(visitor: Visitor, position: int) -> None:
     """Open the beat that the clicker asks for."""
     place = visitor.place
@@ -119,7 +130,7 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
     if len(lesson.beats) > 1 and place.at == len(lesson.beats) - 1:
         following = course[visitor.catalog.index(place) + 1 :]
         where.append("end of the lesson")
-        if lesson.question_numbers and not visitor.experiment.present:
+        if lesson.question_numbers and offers_hand_in(visitor):
             where.append("hand in below")
         elif following:
             where.append(f"next: {following[0].lesson.title}")

@@ -30,7 +30,7 @@ class Number(_WorthPoints):
         return f"{self.number:.10g}"
 
 
-class Choice(_WorthPoints):
+class MultipleChoice(_WorthPoints):
     kind: ClassVar = "choice"
     model_config = Settings.model_config | {"coerce_numbers_to_str": True}
 
@@ -92,13 +92,13 @@ class Goal(_WorthPoints):
 
 def _by_its_fields(asks: Any) -> Any:
     """Choose the kind of question by its fields, so that pydantic explains a mistake for that kind alone."""
-    if asks is None or isinstance(asks, Number | Choice | Goal):
+    if asks is None or isinstance(asks, Number | MultipleChoice | Goal):
         return asks
-    for kind in (Number, Choice, Goal):
+    for kind in (Number, MultipleChoice, Goal):
         own_fields = kind.model_fields.keys() - {"points"}
         if isinstance(asks, dict) and asks.keys() & own_fields:
             return kind.model_validate(asks)
     raise ValueError("it should be a table with number, choices, loss_below or test_accuracy_above")
 
 
-Asks = Annotated[Number | Choice | Goal | None, BeforeValidator(_by_its_fields)]
+Asks = Annotated[Number | MultipleChoice | Goal | None, BeforeValidator(_by_its_fields)]

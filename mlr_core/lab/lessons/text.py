@@ -5,9 +5,18 @@ from typing import Literal, NamedTuple
 
 # The stars of 2**3 are a power.
 _BOLD = re.compile(r"(?s)(?<![A-Za-z0-9)\]])\*\*(?=\S)(.+?)(?<=\S)\*\*")
-# A formula has no space just inside its dollars, and no digit just after them. So "$5 or $10" are prices.
-# Nor does it begin with a number and a word, as "$10 in US$" would.
-FORMULA = re.compile(r"(?<![\w$])\$(?=[^\s$])(?!\d[\d.,]* [a-z]{2})([^$]*)(?<=\S)\$(?![\d$])")
+# The conditions keep prices, such as "$5 or $10", from being read as a formula.
+FORMULA = re.compile(
+    r"""
+    (?<![\w$]) \$               # a dollar that does not end a word, as in US$
+    (?=[^\s$])                  # with no space after it
+    (?!\d[\d.,]*[ ][a-z]{2})    # and no number followed by a word, as in "$10 in US$"
+    ([^$]*)                     # the LaTeX
+    (?<=\S) \$                  # a dollar with no space before it
+    (?![\d$])                   # and no digit after it
+    """,
+    re.VERBOSE,
+)
 
 
 class Piece(NamedTuple):

@@ -12,7 +12,7 @@ from mlr_core.data.wording import quoted
 from mlr_core.lab.homework.marker import Warn
 from mlr_core.lab.marks.assignment import Marked
 from mlr_core.lab.marks.submissions import SiteId
-from mlr_core.lab.practice.exercise import plain
+from mlr_core.lab.practice.exercise import normalised
 
 MAX_MEGABYTES = 20
 # Such as "Participant 501". The word is in the teacher's language.
@@ -70,12 +70,12 @@ class Gradebook:
 
     def _find(self, column: str) -> int:
         """The position of a column, found by its whole header or else by the header without Canvas's id."""
-        whole = [plain(name) for name in self._header]
+        whole = [normalised(name) for name in self._header]
         short = [_CANVAS_ASSIGNMENT.sub(r"\1", name) for name in whole]
         for names in (whole, short):
-            if names.count(plain(column)) == 1:
-                return names.index(plain(column))
-        problem = "several columns" if plain(column) in short else "no column"
+            if names.count(normalised(column)) == 1:
+                return names.index(normalised(column))
+        problem = "several columns" if normalised(column) in short else "no column"
         raise DataError(
             f"The gradebook has {problem} “{column}”. "
             f"Name one of these with --column: {quoted(self._header, 30)}."
@@ -134,13 +134,17 @@ class Gradebook:
         in_the_book = {row.site_id for row in self._rows}
         by_detail: dict[str, set[SiteId]] = {}
         for row in self._rows:
-            for detail in filter(None, map(plain, row.details)):
+            for detail in filter(None, map(normalised, row.details)):
                 by_detail.setdefault(detail, set()).add(row.site_id)
         # The students who match each row. Those who match no single row are listed under None.
         claims: dict[SiteId | None, list[Marked]] = {}
         for one in marked:
             student = one.student
-            rows = {student.site_id} if student.site_id else by_detail.get(plain(student.work.number), set())
+            rows = (
+                {student.site_id}
+                if student.site_id
+                else by_detail.get(normalised(student.work.number), set())
+            )
             found = list(rows & in_the_book)
             claims.setdefault(found[0] if len(found) == 1 else None, []).append(one)
         graded: dict[SiteId, Marked] = {}
@@ -187,7 +191,7 @@ def _moodle_id_column(lines: list[list[str]]) -> int | None:
 
 def _canvas_id_column(header: list[str], lines: list[list[str]]) -> int:
     """Canvas heads this column "ID". In other languages it is taken to be the second column."""
-    names = [plain(name) for name in header]
+    names = [normalised(name) for name in header]
     at = names.index("id") if "id" in names else 1
     ids = [_cell(cells, at) for cells in lines if _cell(cells, at)]
     if not ids or not all(map(str.isdecimal, ids)):

@@ -8,7 +8,7 @@ from mlr_core.data.wording import quoted
 from mlr_core.lab.homework.marker import Warn
 from mlr_core.lab.homework.work import Work
 from mlr_core.lab.marks.submissions import SiteId, Submission
-from mlr_core.lab.practice.exercise import plain
+from mlr_core.lab.practice.exercise import normalised
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ def students_of(submissions: Iterable[Submission], warn: Warn) -> list[Student]:
     numbers: dict[tuple[str, ...], set[str]] = {}
     for submission in in_time:
         if submission.work.number:
-            numbers.setdefault(_origin(submission), set()).add(plain(submission.work.number))
+            numbers.setdefault(_origin(submission), set()).add(normalised(submission.work.number))
     files: dict[tuple[str, ...], list[Submission]] = {}
     for submission in in_time:
         identity = _identity(submission, numbers)
@@ -36,7 +36,7 @@ def students_of(submissions: Iterable[Submission], warn: Warn) -> list[Student]:
             identity = *identity, submission.work.id
         files.setdefault(identity, []).append(submission)
     students = [_joined(own, warn) for own in files.values()]
-    students.sort(key=lambda student: (plain(student.work.name), student.path))
+    students.sort(key=lambda student: (normalised(student.work.name), student.path))
     _warn_of_doubles(students, warn)
     return students
 
@@ -46,12 +46,12 @@ def _record(submission: Submission) -> tuple[str, ...]:
     work = submission.work
     if work.id:
         return "record", work.id
-    return "name", plain(work.name), str(PurePosixPath(submission.path).parent)
+    return "name", normalised(work.name), str(PurePosixPath(submission.path).parent)
 
 
 def _origin(submission: Submission) -> tuple[str, ...]:
     # Two people may have used one browser, and so one record.
-    return *_record(submission), plain(submission.work.name)
+    return *_record(submission), normalised(submission.work.name)
 
 
 def _identity(submission: Submission, numbers: dict[tuple[str, ...], set[str]]) -> tuple[str, ...]:
@@ -60,7 +60,7 @@ def _identity(submission: Submission, numbers: dict[tuple[str, ...], set[str]]) 
         return submission.site_id
     # A student may have typed their number only before their second file.
     if submission.work.number:
-        own = {plain(submission.work.number)}
+        own = {normalised(submission.work.number)}
     else:
         own = numbers.get(_origin(submission), set())
     return ("number", *own) if len(own) == 1 else _record(submission)
@@ -71,12 +71,12 @@ def _joined(files: list[Submission], warn: Warn) -> Student:
     # Of two entries with the same time, the one that is merged first stays.
     for other in reversed(earlier):
         owners = ""
-        if plain(other.work.owner) != plain(latest.work.owner):
+        if normalised(other.work.owner) != normalised(latest.work.owner):
             owners = f", the work of {other.work.owner}"
         warn(f"{latest.path}: joined with {other.path}{owners}. The later answers count.")
         latest.work.merge(other.work.entries.values())
     student = Student(latest.site_id, latest.work, latest.path)
-    own = plain(student.work.number)
+    own = normalised(student.work.number)
     others = sorted({cell.student for cell in student.work.cells if cell.value.strip()} - {own})
     if others:
         sheets = quoted([number or "the example" for number in others])
@@ -89,9 +89,9 @@ def _warn_of_doubles(students: list[Student], warn: Warn) -> None:
     first_with: dict[tuple[str, str], Student] = {}
     for student in students:
         work = student.work
-        facts = {"student number": plain(work.number), "browser's record": work.id}
+        facts = {"student number": normalised(work.number), "browser's record": work.id}
         if not student.site_id:
-            facts["name"] = plain(work.name)
+            facts["name"] = normalised(work.name)
         shared = []
         for fact, value in facts.items():
             if not value:

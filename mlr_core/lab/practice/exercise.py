@@ -67,7 +67,7 @@ class Exercise:
         return values
 
 
-def plain(text: str) -> str:
+def normalised(text: str) -> str:
     """The text with case and spacing normalised, so that "Ann  Lee" and "ann lee" are the same student."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 

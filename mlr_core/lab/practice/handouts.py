@@ -9,7 +9,7 @@ import numpy as np
 
 from mlr_core.data.dataset import DataError
 from mlr_core.data.writing import to_csv
-from mlr_core.lab.practice.exercise import Exercise, ExerciseTable, plain
+from mlr_core.lab.practice.exercise import Exercise, ExerciseTable, normalised
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.run import LONGEST_NAME, DataSettings
@@ -97,8 +97,8 @@ def class_list(text: str) -> tuple[list[ListedStudent], list[str]]:
                 f"“{first[:30]}…” is over {LONGEST_NAME} characters. Put one student on each line."
             )
         student = ListedStudent(first, " ".join(rest))
-        earlier = students.setdefault(plain(first), student)
-        if plain(earlier.rest) != plain(student.rest):
+        earlier = students.setdefault(normalised(first), student)
+        if normalised(earlier.rest) != normalised(student.rest):
             raise DataError(
                 f"Two different lines begin with “{first}”. Put the student numbers in the first column."
             )

@@ -12,7 +12,7 @@ import numpy as np
 from mlr_core import metrics
 from mlr_core.arrays import Floats
 from mlr_core.data.dataset import Dataset
-from mlr_core.lab.practice.exercise import Dice, Exercise, ExerciseTable, Values, plain
+from mlr_core.lab.practice.exercise import Dice, Exercise, ExerciseTable, Values, normalised
 from mlr_core.lab.settings.declaration import declared
 from mlr_core.lab.settings.run import DataSettings
 from mlr_core.model.binary import sigmoid_form
@@ -377,4 +377,4 @@ EXERCISES = declared(DataSettings, "exercise").titles
 
 @lru_cache(maxsize=64)
 def exercise_for(kind: str, student: str) -> Exercise:
-    return _KINDS[kind](Dice(f"{kind} {plain(student)}"))
+    return _KINDS[kind](Dice(f"{kind} {normalised(student)}"))

@@ -14,7 +14,7 @@ from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Component, Fold, Formula, Group, Parts, Text, row, stack
 from mlr_core.screens.frame.beat_editor import beat_editor
 from mlr_core.screens.frame.homework import feedback, question
-from mlr_core.screens.frame.own_work import hand_in, offers_hand_in
+from mlr_core.screens.frame.own_work import hand_in
 from mlr_core.screens.frame.toolbar import leave_button
 from mlr_core.screens.sidebar.choices import control
 
@@ -66,7 +66,7 @@ def _lesson_bar(visitor: Visitor, place: Place, body: Callable[[], Parts]) -> Gr
     return stack(
         row(words, row(*live, name="live") if any(live) else None, buttons, name="lesson_row"),
         row(*_below_the_text(visitor, place, beat), name="lesson_reading"),
-        hand_in(visitor, place.lesson) if offers_hand_in(visitor) else None,
+        hand_in(visitor, place.lesson) if presenting.offers_hand_in(visitor) else None,
         # The editor is a slow part, because it computes the body to list its panels.
         partial(beat_editor, visitor, place, body) if is_editing else None,
         name="lesson_bar",

@@ -6,7 +6,7 @@ from mlr_core.lab.homework import answering, goals
 from mlr_core.lab.homework.goal_screen import shows_the_answer
 from mlr_core.lab.homework.marker import Question
 from mlr_core.lab.lessons.catalog import Place
-from mlr_core.lab.lessons.questions import Choice, Goal, Number
+from mlr_core.lab.lessons.questions import Goal, MultipleChoice, Number
 from mlr_core.lab.settings.declaration import Control
 from mlr_core.lab.storage.lasting import as_stored
 from mlr_core.lab.visitor import Visitor
@@ -25,7 +25,7 @@ def question(visitor: Visitor, place: Place) -> Parts:
     if visitor.question:
         yield from _controls(visitor, visitor.question)
         yield storage_warning(visitor)
-    elif isinstance(asks, Choice):
+    elif isinstance(asks, MultipleChoice):
         yield from (Text(text, "prompt", f"{n}. ") for n, text in enumerate(asks.choices, start=1))
 
 
@@ -54,7 +54,7 @@ def _controls(visitor: Visitor, question: Question) -> Parts:
         )
         yield Group("form", [box, check], "answer")
         return
-    if isinstance(question.asks, Choice):
+    if isinstance(question.asks, MultipleChoice):
         choices = question.asks.choices
         control = Control("buttons", _LABEL, "", {choice: choice for choice in choices})
         yield Setting(

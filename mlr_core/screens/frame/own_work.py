@@ -196,20 +196,6 @@ def owner_row(visitor: Visitor) -> Group:
     return row(owner, answer_file_opener(visitor), *_forgetting(visitor), name="owner")
 
 
-def offers_hand_in(visitor: Visitor) -> bool:
-    """Whether the open lesson's bar has Hand in. Practice has one of its own."""
-    place = visitor.place
-    if (
-        not place
-        or visitor.experiment.present
-        or visitor.lesson.before_editing
-        or visitor.navigation.page == "practice"
-    ):
-        return False
-    is_last = place.at == len(place.lesson.beats) - 1
-    return is_last and (any(beat.asks for beat in place.lesson.beats) or not visitor.work.is_empty)
-
-
 def _forgetting(visitor: Visitor) -> Parts:
     def show_question(is_shown: bool) -> None:
         visitor.navigation.is_confirming_forget = is_shown

@@ -10,7 +10,7 @@ from mlr_core.lab.homework.checking import check
 from mlr_core.lab.lessons import writing
 from mlr_core.lab.lessons.file import explained
 from mlr_core.lab.lessons.lesson import Beat
-from mlr_core.lab.lessons.questions import LONGEST_FEEDBACK, Choice, Goal
+from mlr_core.lab.lessons.questions import LONGEST_FEEDBACK, Goal, MultipleChoice
 from mlr_core.lab.practice.marking import read
 from mlr_core.lab.settings.declaration import Control
 from mlr_core.lab.visitor import Visitor
@@ -52,18 +52,18 @@ def question_editor(visitor: Visitor, beat: Beat) -> Parts:
     yield Setting("beat_asks", _KIND, beat.asks.kind if beat.asks else "none", choose_kind)
     fields = vars(beat.asks) if beat.asks else {}
     yield from (_box(visitor, name, fields[name]) for name in _BOXES if name in fields)
-    if isinstance(beat.asks, Choice):
+    if isinstance(beat.asks, MultipleChoice):
         menu = Control("menu", "Right choice", "", dict(enumerate(beat.asks.choices, start=1)))
         yield Setting("beat_right", menu, beat.asks.right, partial(_change, visitor, "right"))
         yield from (_feedback_box(visitor, beat.asks, at) for at in range(len(beat.asks.choices)))
     yield fault(visitor, "asks")
 
 
-def _feedback_box(visitor: Visitor, asks: Choice, at: int) -> TextBox:
+def _feedback_box(visitor: Visitor, asks: MultipleChoice, at: int) -> TextBox:
     def take(text: str) -> None:
         # The question is read afresh, because the same click may have delivered another box's text first.
         current = visitor.place and visitor.place.beat.asks
-        if isinstance(current, Choice) and at < len(current.choices):
+        if isinstance(current, MultipleChoice) and at < len(current.choices):
             feedback = [current.feedback_on(choice) for choice in current.choices]
             feedback[at] = text.strip()
             _change(visitor, "feedback", feedback if any(feedback) else ())
@@ -111,7 +111,7 @@ def _change(visitor: Visitor, name: str, value: Any) -> None:
     if not asks:
         return
     changes = {name: value}
-    if isinstance(asks, Choice) and name == "choices":
+    if isinstance(asks, MultipleChoice) and name == "choices":
         # The right choice stays the right one, if it is still there.
         choices = [line.strip() for line in value]
         right = asks.key
@@ -124,7 +124,7 @@ def _change(visitor: Visitor, name: str, value: Any) -> None:
         raise DataError(f"{reason[0].upper()}{reason[1:]}.") from error
 
 
-def _feedback_carried_over(asks: Choice, choices: list[str]) -> list[str]:
+def _feedback_carried_over(asks: MultipleChoice, choices: list[str]) -> list[str]:
     """Feedback moves with its choice, and stays in place if the choice there was only reworded."""
     feedback = []
     for at, choice in enumerate(choices):

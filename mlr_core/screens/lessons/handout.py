@@ -4,7 +4,7 @@ import gzip
 import html
 
 from mlr_core.lab.lessons.lesson import Beat, Lesson
-from mlr_core.lab.lessons.questions import Choice, Goal
+from mlr_core.lab.lessons.questions import Goal, MultipleChoice
 from mlr_core.playback.assets import TEMML
 from mlr_core.playback.glossary import terms_in
 from mlr_core.screens.lessons.pictures import picture_for_handout
@@ -62,7 +62,7 @@ def _words(beat: Beat, lead: str) -> str:
 
 
 def _asked(beat: Beat) -> str:
-    if isinstance(beat.asks, Choice):
+    if isinstance(beat.asks, MultipleChoice):
         items = "".join(f"<li>{html.escape(choice)}" for choice in beat.asks.choices)
         return f"<ol>{items}</ol>"
     return f"<p><b>Goal:</b> {beat.asks.key}.</p>" if isinstance(beat.asks, Goal) else ""

@@ -9,6 +9,7 @@ from mlr_core.lab.lessons import file, writing
 from mlr_core.lab.lessons.catalog import Place
 from mlr_core.lab.lessons.lesson import Lesson
 from mlr_core.lab.lessons.opening import begin_lesson
+from mlr_core.lab.lessons.presenting import offers_hand_in
 from mlr_core.lab.settings.experiment import PAGES
 from mlr_core.lab.storage import lasting
 from mlr_core.lab.visitor import Visitor
@@ -25,7 +26,7 @@ from mlr_core.screens.blocks import (
     row,
     stack,
 )
-from mlr_core.screens.frame.own_work import offers_hand_in, owner_row
+from mlr_core.screens.frame.own_work import owner_row
 from mlr_core.screens.inputs import Draft, attempt, fault
 from mlr_core.screens.lessons.pictures import picture_of
 from mlr_core.screens.tabs import Tabs

@@ -6,7 +6,7 @@ from typing import Any
 from mlr_core.data.dataset import DataError
 from mlr_core.lab.homework import answering
 from mlr_core.lab.practice import handouts
-from mlr_core.lab.practice.exercise import plain
+from mlr_core.lab.practice.exercise import normalised
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.practice.marking import mark
 from mlr_core.lab.practice.solution import show_solution
@@ -75,7 +75,7 @@ def for_a_class(visitor: Visitor) -> Parts:
 def _whose_exercise(visitor: Visitor) -> Parts:
     shown = visitor.student
     own = visitor.work.number
-    if plain(shown) == plain(own) and visitor.work.number_with_most_work:
+    if normalised(shown) == normalised(own) and visitor.work.number_with_most_work:
         yield from on_other_sheets(visitor)
     elif not shown:
         yield Text(
@@ -84,7 +84,7 @@ def _whose_exercise(visitor: Visitor) -> Parts:
         )
     elif answering.number_on_offer(visitor):
         yield Text(f"This is the exercise of “{shown}”. If that is not your number, type your own.", "remark")
-    elif plain(shown) != plain(own):
+    elif normalised(shown) != normalised(own):
         yield Text(f"This is the exercise of “{shown}”, and earns you no points.", "remark")
         yield Button("Show my own", partial(visitor.change, student=own))
 

@@ -67,9 +67,9 @@ def _notes(visitor: Visitor, with_credit: bool) -> Parts:
     if warning_of and (warning := warning_of(visitor)):
         yield Text(warning, "warning")
     if source == "upload" and visitor.own.upload:
-        # The review shows every remark. A wild value spoils every picture, so its remark also shows here.
-        wild = (note for note in visitor.own.upload.found.remarks if "far from" in note)
-        yield from (Text(note, "note") for note in wild if not visitor.own.is_reviewing)
+        # The review shows every remark. An outlier spoils every picture, so its remark also shows here.
+        on_outliers = (note for note in visitor.own.upload.found.remarks if "far from" in note)
+        yield from (Text(note, "note") for note in on_outliers if not visitor.own.is_reviewing)
     elif source in visitor.own.datasets and not visitor.own.datasets[source].label_name:
         # Data with a label's name came from a table, whose review has already shown these notes.
         yield from (Text(note, "note") for note in visitor.own.datasets[source].notes)

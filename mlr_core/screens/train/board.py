@@ -30,7 +30,7 @@ from mlr_core.screens.panels import along_step, digits
 from mlr_core.screens.panels.preview import preview_of
 from mlr_core.screens.panels.regions import movable, points_for, regions_choice, title_for, weights_series
 from mlr_core.screens.train import arrows, hessian, pinned
-from mlr_core.screens.train.pinned import Comparison
+from mlr_core.screens.train.pinned import PinnedFit
 from mlr_core.training.analysis.along_step import ROUND_OFF
 from mlr_core.training.analysis.measures import confusions_at, losses_at
 from mlr_core.training.diagnosis.status import diverged
@@ -52,7 +52,7 @@ _MEANWHILE = "Each step changes the weights a little, so that the loss falls and
 class Extras:
     """What the lab adds to the four views that a notebook has too."""
 
-    pinned: Comparison | None = None
+    pinned: PinnedFit | None = None
     # The lab's own settings. With them, the board can be dragged, and has the switch for the arrows.
     lab: Lab | None = None
     # True if the data are a drawing whose last change was a moved point.

@@ -25,7 +25,7 @@ from mlr_core.training.trajectory import Trajectory
 _MOST_FRAMES = 301
 
 
-class Comparison(NamedTuple):
+class PinnedFit(NamedTuple):
     """The pinned fit, and what it adds to Train's board."""
 
     lab: Lab
@@ -105,7 +105,7 @@ def _solvers(lab: Lab) -> str:
     return ", then ".join([*parts, lab.experiment.build_solver().name])
 
 
-def comparison(lab: Lab) -> Comparison | None:
+def comparison(lab: Lab) -> PinnedFit | None:
     """A table whose last row follows the step. None if no fit is pinned."""
     pin = lab.pinned
     if not pin:
@@ -138,4 +138,4 @@ def comparison(lab: Lab) -> Comparison | None:
         "note": " · ".join(notes),
     }
     series = Series(compute, lab.run.steps, min(_MOST_FRAMES, SERIES_WORK / 4 / work(lab.problem, 1)))
-    return Comparison(pin, panels.PINNED.showing(choice, title=title), series)
+    return PinnedFit(pin, panels.PINNED.showing(choice, title=title), series)

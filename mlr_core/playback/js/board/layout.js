@@ -1,28 +1,28 @@
-// A CSS grid from the places that panels declare. `Place` in `panel.py` has a picture of the areas.
+// A CSS grid from the places that panels declare. `Placement` in `panel.py` has a picture of the areas.
 
 const STRIP_HEIGHT = "8.6em";
 // When a lesson picks no more panels than this, they stand side by side.
 const MOST_IN_A_ROW = 3;
 
 /**
- * @typedef {object} Place
+ * @typedef {object} Placement
  * @property {"side" | "top" | "bottom" | "strip"} area
  * @property {number} width relative to the other panels
  * @property {number} height
  * @property {number} leastHeight in ems
  * @property {number} phoneHeight in pixels
  * @property {boolean} isPairedOnPhone
- * @typedef {{place: Place, left: number, right: number, firstRow: number, lastRow: number}} Box
+ * @typedef {{place: Placement, left: number, right: number, firstRow: number, lastRow: number}} Box
  */
 
-/** @param {Place[]} places */
+/** @param {Placement[]} places */
 function totalWidth(places) {
   return places.reduce((sum, place) => sum + place.width, 0);
 }
 
 /**
  * Puts panels side by side between two edges, each with its share of that width.
- * @param {Place[]} places @param {number} from @param {number} to
+ * @param {Placement[]} places @param {number} from @param {number} to
  * @param {number} firstRow @param {number} lastRow
  * @returns {Box[]}
  */
@@ -41,7 +41,7 @@ function sideBySide(places, from, to, firstRow, lastRow) {
 
 /**
  * The places for the few panels that a lesson picks. In their own places they would leave odd shapes.
- * @param {Place[]} places @returns {Place[]}
+ * @param {Placement[]} places @returns {Placement[]}
  */
 export function inOneRow(places) {
   const pictures = places.filter((place) => place.area !== "strip");
@@ -51,7 +51,7 @@ export function inOneRow(places) {
 }
 
 /**
- * @param {Place[]} places each a distinct object
+ * @param {Placement[]} places each a distinct object
  * @returns {{template: string, areas: string[]}} the grid's `grid-template`, and each panel's `grid-area`
  */
 export function gridFor(places) {

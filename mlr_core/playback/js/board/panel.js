@@ -87,7 +87,7 @@ export class Panel {
     setText(this.action, action);
   }
 
-  /** The board sets the panel's part of the grid. The styles read the rest. @param {import("./layout.js").Place} place */
+  /** The board sets the panel's part of the grid. The styles read the rest. @param {import("./layout.js").Placement} place */
   loadPlace({ area, leastHeight, phoneHeight, isPairedOnPhone }) {
     this.node.style.setProperty("--sl-least-height", `${leastHeight}em`);
     this.node.style.setProperty("--sl-phone-height", `${phoneHeight}px`);
