@@ -35,7 +35,7 @@ def lengths_for(run: Trajectory, step: int = 0) -> Floats:
 @np.errstate(all="ignore")
 def _back_up_at(along: AlongStep, rate: float) -> float:
     """The rate at which the parabola is back at its first height, and the loss too if that is not far."""
-    rates = (along.best_length or rate) * np.linspace(2, 4, 9)
+    rates = (along.best_length or rate) * np.geomspace(2, 8, 13)
     raising = rates[along.change(rates) > 0]
     return float(raising[0] if len(raising) else rates[0])
 

@@ -298,7 +298,12 @@ export class Board {
   /** Shows the step on the canvases, which is quick enough for every frame. */
   paint() {
     if (this.root.dataset.state !== "moving") this.root.dataset.state = "moving";
-    for (const panel of this.panels) panel.paint(this.transport.step);
+    const { step } = this.transport;
+    for (const panel of this.panels) panel.paint(step);
+    // The words come last. Text on a canvas would otherwise make the browser lay the page out twice.
+    for (const panel of this.panels) {
+      if (panel.canPaint) panel.showCaption(step);
+    }
     this.showMessage();
   }
 

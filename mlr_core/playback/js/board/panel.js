@@ -211,7 +211,6 @@ export class Panel {
     // A faded panel has nothing new to show, and painting it would slow the drag.
     if (this.fadedStep === step) return;
     if (this.node.matches(".sl-outdated")) this.fadedStep = step;
-    this.showCaption(step);
     this.view.paint(step);
     for (const layer of this.layers.values()) layer.paint(step);
   }

@@ -7,6 +7,9 @@ import { afterDrag, drag, drop, isDragging } from "./drags.js";
 
 // A pointer within this share of the way to the next stop takes the stop itself.
 const SNAP = 0.2;
+// A pointer that has moved by less than this share of that way is looking for a value. Then a power of ten
+// takes it from further off, since two pixels are hard to hit.
+const SLOW = 0.25;
 const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 
 /**
@@ -17,10 +20,14 @@ const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
  * @property {{name: "rate" | "momentum" | "l2", run: number}} previews
  */
 
-/** Between two stops, the scale is logarithmic, unless the first is zero. @param {number[]} stops @param {number} position */
-function valueAt(stops, position) {
+/**
+ * Between two stops, the scale is logarithmic, unless the first is zero.
+ * @param {number[]} stops @param {number} position @param {boolean} isSlow
+ */
+function valueAt(stops, position, isSlow) {
   const nearest = Math.round(position);
-  if (Math.abs(position - nearest) <= SNAP) return stops[nearest];
+  const isPowerOfTen = stops[nearest].toExponential().startsWith("1e");
+  if (Math.abs(position - nearest) <= SNAP || (isSlow && isPowerOfTen)) return stops[nearest];
   const low = stops[Math.floor(position)];
   const high = stops[Math.ceil(position)];
   const share = position % 1;
@@ -44,7 +51,7 @@ export class Slider {
     this.input = element("input", {
       type: "range",
       step: "any",
-      oninput: () => this.move(valueAt(this.spec.values, this.input.valueAsNumber)),
+      oninput: () => this.onInput(),
       onkeydown: (event) => this.onKey(event),
     });
     // A drag that ends where it began gives no "change".
@@ -83,6 +90,13 @@ export class Slider {
     const shown = value > 0 && value < 1e-4 ? value.toExponential().replace(/e-(\d)$/, "e-0$1") : text;
     setText(this.readout, shown);
     this.input.setAttribute("aria-valuetext", shown);
+  }
+
+  onInput() {
+    const position = this.input.valueAsNumber;
+    const isSlow = Math.abs(position - this.lastPosition) < SLOW;
+    this.lastPosition = position;
+    this.move(valueAt(this.spec.values, position, isSlow));
   }
 
   /** @param {KeyboardEvent} event */

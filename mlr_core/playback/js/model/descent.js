@@ -37,12 +37,14 @@ function isFlat(gradient, lastChange, loss, { classes, rows }, { tolerance, unit
 export function descend(objective, start, { rate, momentum, steps }, stopping) {
   const gradient = new Float64Array(start.length);
   const change = new Float64Array(start.length);
+  // One array for all steps is much quicker to make than one for each.
+  const room = new Float64Array(steps * start.length);
   let weights = start;
   let loss = objective.loss(weights, gradient);
   const run = { weights: [weights], losses: [loss], hasOverflowed: false };
   const ceiling = stopping.blowUp * Math.max(loss, stopping.unit);
   while (run.losses.length <= steps && !isFlat(gradient, change, loss, objective, stopping)) {
-    const next = new Float64Array(start.length);
+    const next = room.subarray((run.losses.length - 1) * start.length, run.losses.length * start.length);
     for (let index = 0; index < next.length; index++) {
       next[index] = weights[index] - rate * gradient[index] + momentum * change[index];
       change[index] = next[index] - weights[index];

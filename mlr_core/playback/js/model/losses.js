@@ -85,7 +85,8 @@ export const LOSSES = {
 /** @param {Float64Array} largest @param {Float64Array} values */
 function keepLarger(largest, values) {
   // This is the larger of the two, without a branch that the processor would often guess wrongly.
-  for (let n = 0; n < values.length; n++)
+  const count = values.length;
+  for (let n = 0; n < count; n++)
     largest[n] = 0.5 * (largest[n] + values[n] + Math.abs(largest[n] - values[n]));
 }
 
@@ -96,16 +97,15 @@ function keepLarger(largest, values) {
  */
 function exponentiate(values, largest, totals) {
   const table = TABLE;
-  for (let n = 0; n < values.length; n++) {
-    const distance = Math.abs(largest[n] - values[n]);
-    let exponential = 0;
-    // A distance that is not a number passes too, and makes the loss one.
-    if (!(distance > RANGE - 1)) {
-      const index = (distance * STEPS + 0.5) | 0;
-      const rest = index / STEPS - distance;
-      // These are the first terms of Taylor's series. The rest is at most 1/512.
-      exponential = table[index] * (1 + rest + rest * rest * (1 / 2 + rest * (1 / 6)));
-    }
+  const count = values.length;
+  for (let n = 0; n < count; n++) {
+    // A distance that is not a number stays one, and makes the loss one.
+    let distance = Math.abs(largest[n] - values[n]);
+    if (distance > RANGE - 1) distance = RANGE - 1;
+    const nearest = Math.floor(distance * STEPS + 0.5);
+    const rest = nearest / STEPS - distance;
+    // These are the first terms of Taylor's series. The rest is at most 1/512.
+    const exponential = table[nearest | 0] * (1 + rest + rest * rest * (1 / 2 + rest * (1 / 6)));
     values[n] = exponential;
     totals[n] += exponential;
   }
@@ -113,5 +113,6 @@ function exponentiate(values, largest, totals) {
 
 /** @param {Float64Array} values @param {Float64Array} factors */
 export function multiply(values, factors) {
-  for (let n = 0; n < values.length; n++) values[n] *= factors[n];
+  const count = values.length;
+  for (let n = 0; n < count; n++) values[n] *= factors[n];
 }

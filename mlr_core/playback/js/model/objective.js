@@ -52,7 +52,8 @@ function buffersFor(classes, count) {
 
 /** target += factor × source @param {Float64Array} target @param {number} factor @param {Float64Array} source */
 function addMultiple(target, factor, source) {
-  for (let n = 0; n < target.length; n++) target[n] += factor * source[n];
+  const count = target.length;
+  for (let n = 0; n < count; n++) target[n] += factor * source[n];
 }
 
 export class Objective {
@@ -107,6 +108,7 @@ export class Objective {
 
   /** The biases have no penalty. @param {Float64Array} weights */
   penalty(weights) {
+    if (this.rows.l2 === 0) return 0;
     const slopes = weights.subarray(this.classes);
     return 0.5 * this.rows.l2 * this.rows.scale * dot(slopes, slopes);
   }

@@ -26,7 +26,15 @@ export function explained(text, terms = {}) {
 export function setExplained(node, text, terms) {
   if (node.explainedText === text) return;
   node.explainedText = text;
-  node.replaceChildren(...(text ? element("span", {}, ...explained(text, terms)).childNodes : []));
+  const wanted = text ? [...element("span", {}, ...explained(text, terms)).childNodes] : [];
+  const present = node.childNodes;
+  const isLike = (piece, at) =>
+    piece instanceof Text ? present[at] instanceof Text : piece.isEqualNode(present[at]);
+  if (wanted.length !== present.length || !wanted.every(isLike)) return node.replaceChildren(...wanted);
+  // From frame to frame only the numbers change. Keeping the nodes is quicker, and keeps a term's focus.
+  for (const [at, piece] of wanted.entries()) {
+    if (!piece.isEqualNode(present[at])) present[at].data = piece.data;
+  }
 }
 
 /** @param {Event} event */

@@ -1,22 +1,34 @@
 // Rings and discs under points, painted quickly however many there are.
 
-// Beyond this many, stroking each circle no longer fits into a frame.
-const MOST_STROKED = 400;
+// Beyond this many, copying a mark's pixels oneself is quicker than asking the canvas for each copy.
+const MOST_DRAWN = 400;
 
 /** @typedef {{symbol?: string, size: number, color: string, line: {width: number, color?: string}}} Marker */
 
-/** @param {CanvasRenderingContext2D} context @param {Marker} marker @param {number} x @param {number} y */
-function stroke(context, marker, x, y) {
-  const hollow = marker.symbol === "circle-open";
-  context.lineWidth = marker.line.width;
-  context.strokeStyle = hollow ? marker.color : marker.line.color;
-  context.beginPath();
-  context.arc(x, y, marker.size / 2, 0, 2 * Math.PI);
-  if (!hollow) {
+/** A small picture of one mark. Copying it is several times quicker than stroking a circle. */
+class Stamp {
+  /** @param {Marker} marker @param {import("../views/view.js").View} view */
+  constructor(marker, { ratio, canvas }) {
+    /** The canvas's pixels from the centre to the picture's edge. */
+    this.reach = Math.ceil((marker.size / 2 + marker.line.width) * ratio);
+    const side = 2 * this.reach;
+    const context = new OffscreenCanvas(side, side).getContext("2d");
+    context.setTransform(ratio, 0, 0, ratio, this.reach, this.reach);
+    const isHollow = marker.symbol === "circle-open";
+    context.lineWidth = marker.line.width;
+    context.strokeStyle = isHollow ? marker.color : marker.line.color;
     context.fillStyle = marker.color;
-    context.fill();
+    context.arc(0, 0, marker.size / 2, 0, 2 * Math.PI);
+    if (!isHollow) context.fill();
+    context.stroke();
+    const pixels = new Uint32Array(context.getImageData(0, 0, side, side).data.buffer);
+    const visible = [...pixels.keys()].filter((i) => pixels[i] >>> 24 > 16);
+    const offset = (i) => (Math.floor(i / side) - this.reach) * canvas.width + (i % side) - this.reach;
+    /** The visible pixels' colours, and their distances from the centre in the view's canvas. */
+    this.colours = Uint32Array.from(visible, (i) => pixels[i]);
+    this.offsets = Int32Array.from(visible, offset);
+    this.picture = context.canvas.transferToImageBitmap();
   }
-  context.stroke();
 }
 
 /**
@@ -39,29 +51,42 @@ export function marked({ spec, stage, points }, labels, step) {
 }
 
 export class Marks {
-  /** @param {import("../views/view.js").View} view @param {Float64Array} xs @param {Float64Array} ys */
-  constructor(view, xs, ys) {
+  /** @param {import("../views/view.js").View} view whose canvas and axes are final */
+  constructor(view) {
     this.view = view;
-    this.xs = xs.map((x) => view.xaxis.c2p(x));
-    this.ys = ys.map((y) => view.yaxis.c2p(y));
-    this.stamps = new Map();
+    /** @type {WeakMap<Marker, Stamp>} */
+    this.stamps = new WeakMap();
   }
 
-  /** @param {number[]} members @param {Marker} marker */
-  paint(members, marker) {
-    const { context, width, height, ratio, canvas } = this.view;
-    if (members.length <= MOST_STROKED) {
-      for (const n of members) stroke(context, marker, this.xs[n], this.ys[n]);
-      return;
+  /** @param {number[]} members @param {Marker} marker @param {Float64Array} xs @param {Float64Array} ys */
+  paint(members, marker, xs, ys) {
+    if (members.length === 0) return;
+    const { context, ratio, xaxis, yaxis } = this.view;
+    if (!this.stamps.has(marker)) this.stamps.set(marker, new Stamp(marker, this.view));
+    const stamp = this.stamps.get(marker);
+    // A stamp is copied to whole pixels of the canvas, which needs no resampling.
+    const across = members.map((n) => Math.round(ratio * xaxis.l2p(xs[n])));
+    const down = members.map((n) => Math.round(ratio * yaxis.l2p(ys[n])));
+    context.save();
+    context.resetTransform();
+    if (members.length > MOST_DRAWN) {
+      this.paintCrowd(stamp, across, down);
+    } else {
+      for (const [index, x] of across.entries())
+        context.drawImage(stamp.picture, x - stamp.reach, down[index] - stamp.reach);
     }
+    context.restore();
+  }
+
+  /** @param {Stamp} stamp @param {number[]} across @param {number[]} down */
+  paintCrowd({ reach, offsets, colours }, across, down) {
+    const { context, canvas } = this.view;
     this.layer ??= new OffscreenCanvas(canvas.width, canvas.height).getContext("2d");
     this.image ??= new ImageData(canvas.width, canvas.height);
-    if (!this.stamps.has(marker)) this.stamps.set(marker, this.stamp(marker));
-    const { reach, offsets, colours } = this.stamps.get(marker);
     const pixels = new Uint32Array(this.image.data.buffer).fill(0);
-    for (const n of members) {
-      const x = Math.round(this.xs[n] * ratio);
-      const y = Math.round(this.ys[n] * ratio);
+    for (let index = 0; index < across.length; index++) {
+      const x = across[index];
+      const y = down[index];
       if (x < reach || y < reach || x >= canvas.width - reach || y >= canvas.height - reach) continue;
       const centre = y * canvas.width + x;
       // Opacity is the highest byte, so the larger number is the more opaque pixel.
@@ -70,24 +95,6 @@ export class Marks {
       }
     }
     this.layer.putImageData(this.image, 0, 0);
-    context.drawImage(this.layer.canvas, 0, 0, width, height);
-  }
-
-  /** One mark's visible pixels, and their distances from its centre in the layer. @param {Marker} marker */
-  stamp(marker) {
-    const { ratio, canvas } = this.view;
-    const reach = Math.ceil((marker.size / 2 + marker.line.width) * ratio);
-    const side = 2 * reach;
-    const context = new OffscreenCanvas(side, side).getContext("2d");
-    context.setTransform(ratio, 0, 0, ratio, reach, reach);
-    stroke(context, marker, 0, 0);
-    const all = new Uint32Array(context.getImageData(0, 0, side, side).data.buffer);
-    const visible = [...all.keys()].filter((i) => all[i] >>> 24 > 16);
-    const offset = (i) => (Math.floor(i / side) - reach) * canvas.width + (i % side) - reach;
-    return {
-      reach,
-      offsets: Int32Array.from(visible, offset),
-      colours: Uint32Array.from(visible, (i) => all[i]),
-    };
+    context.drawImage(this.layer.canvas, 0, 0);
   }
 }

@@ -135,8 +135,8 @@ export class LinesView extends View {
   spotFor([x, y]) {
     const [left, right] = this.spec.figure.layout.xaxis.range;
     const [bottom, top] = this.spec.figure.layout.yaxis.range;
-    const across = (RIM * (right - left)) / this.host.clientWidth;
-    const up = (RIM * (top - bottom)) / this.host.clientHeight;
+    const across = (RIM * (right - left)) / this.hostSize.width;
+    const up = (RIM * (top - bottom)) / this.hostSize.height;
     const isRight = x > right;
     const spot = { x: isRight ? right - across : x, y, tag: isRight ? "→" : "" };
     if (y > top) return { ...spot, y: top - up, tag: isRight ? "↗" : "↑" };

@@ -71,7 +71,6 @@ export class RegionsView extends View {
     const { model } = this;
     if (this.points?.model !== model) {
       this.points = new Probe(model, basis(model, [this.xs, this.ys]), this.spec.colours.length);
-      this.painter = null;
     }
     this.points.evaluate(this.weights(step));
     return marked(this, this.labels, step);
@@ -121,7 +120,7 @@ export class RegionsView extends View {
   async settle(step) {
     this.crowd = this.crowd?.remove();
     this.shading = new Shading(this, this.model);
-    this.painter = null;
+    this.painter = new Marks(this);
     this.shading.paint(this.context, this.weights(step));
     const [left, right] = this.xaxis.range;
     const [bottom, top] = this.yaxis.range;
@@ -138,8 +137,6 @@ export class RegionsView extends View {
     }
     if (!areSame(this.shading.probe.model, this.model)) this.shading.useModel(this.model);
     this.shading.paint(this.context, this.weights(step));
-    const marks = this.marks(step);
-    this.painter ??= new Marks(this, this.xs, this.ys);
-    for (const { members, marker } of marks) this.painter.paint(members, marker);
+    for (const { members, marker } of this.marks(step)) this.painter.paint(members, marker, this.xs, this.ys);
   }
 }

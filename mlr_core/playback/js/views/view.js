@@ -81,6 +81,8 @@ export class View {
     const [width, height] = [clientWidth, clientHeight].map((side) =>
       Math.max(side, LOWEST * this.stage.look.size),
     );
+    /** Asking the host during a frame would make the browser lay the page out twice. */
+    this.hostSize = { width, height };
     const { xaxis, yaxis } = this.spec.figure.layout;
     const axes = JSON.stringify([xaxis.range, xaxis.type, yaxis.range, yaxis.type, yaxis.scaleratio]);
     // A zoom outlives steps and settings for as long as the axes themselves stay the same.
