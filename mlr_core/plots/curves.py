@@ -64,6 +64,14 @@ def loss(run: Trajectory, test_losses: Floats | None = None, log: bool = False, 
     return figure
 
 
+def mark_goal(figure: Figure, goal: float) -> None:
+    """Adds a line to a figure of the loss, at the loss that a lesson's goal asks for."""
+    line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "y0": goal, "y1": goal}
+    style = {"color": _PACE_STYLES[Pace.GOOD][0], "width": 2, "dash": "dot"}
+    entry = {"name": f"goal {goal:g}", "showlegend": True}
+    figure["layout"]["shapes"].append(line | entry | {"line": style})
+
+
 def local_edge(run: Trajectory, steps: Ints, plain_edges: Floats) -> Figure:
     """The largest stable rate at some of the steps, against the rate in use."""
     edges = np.full(len(steps), np.nan)
@@ -131,7 +139,9 @@ def race(x: Sequence[Floats], distances: Sequence[Floats], x_title: str) -> Figu
     ]
     last = max(float(across[-1]) for across in x)
     y_axis = theme.log_axis(DISTANCE, np.concatenate(distances))
-    return theme.figure(traces, step_axis(last, x_title), y_axis, showlegend=False)
+    # The runs' numbered dots need room at both ends.
+    x_axis = step_axis(last, x_title) | {"range": theme.padded_range([0, max(last, 1)], 0.05)}
+    return theme.figure(traces, x_axis, y_axis, showlegend=False)
 
 
 def sweep_losses(sweep: Sweep, least: float, title: str) -> Figure:
@@ -211,5 +221,5 @@ def landscape(surface: Landscape, plane: Plane, is_separable: bool) -> Figure:
     x_axis = axis(x_title, surface.across)
     y_axis = axis(y_title, surface.up) | {"scaleanchor": "x"}
     figure = theme.figure([contours, optimum], x_axis, y_axis, showlegend=True)
-    figure["layout"]["legend"] |= {"orientation": "v", "x": 1, "y": 1, "yanchor": "top"}
+    figure["layout"]["legend"] |= {"orientation": "v", "x": 1, "y": 0, "yanchor": "bottom"}
     return figure

@@ -122,6 +122,12 @@ def ring(size: float, color: str = INK, width: float = 1.3) -> dict[str, Any]:
     return {"symbol": "circle-open", "size": size, "color": color, "line": {"width": width}}
 
 
+def three_digits(value: float) -> str:
+    """Such as 18.6 and 55,400. Only a million or more has an exponent."""
+    rounded = float(f"{value:.3g}")
+    return f"{rounded:,g}"
+
+
 def vertical_mark(x: float, color: str = MUTED, dash: str = "dot") -> dict[str, Any]:
     style = {"color": color, "width": 1.5, "dash": dash}
     return {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": style}

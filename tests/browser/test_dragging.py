@@ -182,6 +182,7 @@ def test_the_start_follows_the_hand_and_a_slider_changes_the_chosen_run(host):
     held = start.get_attribute("aria-valuetext")
     page.mouse.up()
     expect(host.rest().page.locator("[data-start]")).to_have_attribute("aria-valuetext", held)
+    assert centre(start) == pytest.approx(end, abs=1)
     page.get_by_role("radio", name="2", exact=True).click()
     host.until_address_has("racer=1")
     page.get_by_role("slider", name="Momentum").press("ArrowRight")

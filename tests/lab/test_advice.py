@@ -123,8 +123,10 @@ def test_a_run_that_arrives_is_not_praised_in_silence_if_its_test_loss_climbs(ba
 def test_the_race_names_the_runs_that_are_out_of_steps():
     racers = [{"rate": 0.01}, {"solver": "newton"}, {"rate": 0.02}]
     cut_short, finished = (runs_of(Lab(Experiment(racers=racers, newton_steps=n))) for n in (3, 30))
-    assert on_the_race(cut_short).endswith("Out of steps: 300 for runs 1 and 3; 3 for run 2.")
-    assert on_the_race(finished).endswith("Out of steps: 300 for runs 1 and 3.")
+    assert on_the_race(cut_short).endswith(
+        "Runs 1 and 3 used up the 300 steps allowed. Run 2 used up the 3 steps allowed."
+    )
+    assert on_the_race(finished).endswith("Runs 1 and 3 used up the 300 steps allowed.")
 
 
 def test_the_lessons_local_edge_is_the_lowest_on_its_chart():

@@ -190,12 +190,14 @@ def claims_on_the_race(lab):
         yield "no run arrives", sentence.startswith("No run") and not needed
     if said := numbers("run # ends nearest", sentence):
         yield "ends nearest", runs[int(said[0]) - 1].losses[-1] == min(run.losses[-1] for run in runs)
-    paces, _, limits = sentence.partition("Out of steps: ")
+    limit_pattern = r"Runs? ([\d, and]+) used up the ([\d,]+) steps? allowed\."
+    limits = re.findall(limit_pattern, sentence)
+    paces = re.sub(limit_pattern, "", sentence)
     for number, words in re.findall(r"[Rr]un (\d) ([a-z ]+)[,.]", paces):
         noisy = lab.experiment.racers[int(number) - 1].takes_batches
         yield from claims_on_the_curve(words, lab.problem, runs[int(number) - 1].losses, noisy)
     for number, (racer, run) in enumerate(zip(lab.experiment.racers, runs, strict=True), start=1):
-        said = numbers(rf"# for runs? [\d, and]*{number}", limits)
+        said = [int(steps.replace(",", "")) for named, steps in limits if str(number) in named]
         limit = lab.experiment.newton_steps if racer.solver == "newton" else lab.experiment.steps
         if said or (run.steps == limit and number not in needed and run.losses[-1] < 1e9):
             yield "the step limit", said == [limit] == [run.steps]

@@ -128,3 +128,8 @@ def test_the_refit_is_offered_only_while_it_would_change_something():
     assert not is_offered(viewer.click("Fit all rows to the optimum"))
     assert not is_offered(Viewer("evaluate", "tab=coefficients&solver=newton&test_share=0"))
     assert is_offered(Viewer("evaluate", "tab=coefficients&solver=newton&test_share=0&step=1"))
+
+
+def test_accuracy_is_not_said_to_have_settled_while_it_still_climbs():
+    assert "from step 226 accuracy stays within 1%" in Viewer("evaluate", "tab=history").message
+    assert "stays" not in Viewer("evaluate", "tab=history&classes=11").message

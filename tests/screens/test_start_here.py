@@ -53,3 +53,13 @@ def test_each_beat_of_the_first_lesson_has_one_picture_and_no_other_words():
 
 def test_close_stays_on_a_page_that_the_reader_has_opened():
     assert Viewer().click("Start here").visit("practice").click("Close").screen.page == "practice"
+
+
+def test_a_goal_is_a_line_on_the_loss_and_leaves_with_its_beat():
+    def goal_lines(viewer):
+        loss = next(panel for panel in viewer.boards[0][0]["panels"] if panel["name"] == "loss")
+        return [[shape["y0"] for shape in choice["figure"]["layout"]["shapes"]] for choice in loss["choices"]]
+
+    viewer = Viewer(query="lesson=start&beat=13")
+    assert goal_lines(viewer) == [[0.41], [0.41]]
+    assert goal_lines(viewer.click("Close").visit("train")) == [[], []]

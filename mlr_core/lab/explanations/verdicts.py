@@ -192,10 +192,12 @@ def _in_a_word(convergence: Convergence) -> str:
 
 
 def _out_of_steps(runs: Sequence[Trajectory]) -> list[str]:
-    """A sentence on the runs that ran out of steps. Newton has its own number of steps."""
+    """Sentences on the runs that ran out of steps. Newton has its own number of steps."""
     stopped: dict[int, list[int]] = {}
     for number, run in enumerate(runs, start=1):
         if run.history.stop == "out_of_steps" and run.legs[-1].solver.is_known:
             stopped.setdefault(run.steps, []).append(number)
-    counts = [f"{steps:,} for {_runs(numbers)}" for steps, numbers in stopped.items()]
-    return [f"Out of steps: {'; '.join(counts)}."] if counts else []
+    return [
+        f"{_runs(numbers).capitalize()} used up the {_counted(steps, 'step')} allowed."
+        for steps, numbers in stopped.items()
+    ]

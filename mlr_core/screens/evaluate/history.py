@@ -3,6 +3,7 @@
 import numpy as np
 
 from mlr_core import metrics
+from mlr_core.arrays import Floats
 from mlr_core.lab import panels
 from mlr_core.lab.computing.results import Lab, cached
 from mlr_core.lab.settings.run import RunSettings
@@ -11,6 +12,9 @@ from mlr_core.playback.spec import Frames, Mover
 from mlr_core.plots import curves, explainers, theme
 from mlr_core.plots.theme import loss_text
 from mlr_core.training.analysis.measures import confusions_at, losses_at
+
+# Accuracy has settled if it stays level for more than this share of the run. Any curve does for a few steps.
+_LEAST_SETTLED = 0.2
 
 
 @cached(RunSettings, "rows")
@@ -38,12 +42,16 @@ def history_board(lab: Lab) -> Board:
         "loss": {"steps": steps, "values": [loss_text(loss) for loss in losses]},
         "accuracy": {"steps": steps, "values": [f"accuracy {share:.1%}" for share in accuracy]},
     }
+    return board(both, frames=frames, timeline=timeline(run.steps), message=_on_settling(accuracy, losses))
+
+
+def _on_settling(accuracy: Floats, losses: Floats) -> str:
+    last = len(accuracy) - 1
     unsettled_steps = np.flatnonzero(np.abs(accuracy - accuracy[-1]) > 0.01)
     settled = int(unsettled_steps[-1]) + 1 if len(unsettled_steps) else 0
-    message = "Only the loss rewards confidence"
-    if settled < run.steps:
-        message += (
-            f": from step {settled} accuracy stays within 1%, "
-            f"while the loss goes from {losses[settled]:.4g} to {losses[-1]:.4g}"
-        )
-    return board(both, frames=frames, timeline=timeline(run.steps), message=message + ".")
+    if last - settled <= _LEAST_SETTLED * last:
+        return "The scores only count right answers. The loss also rewards being sure of them."
+    return (
+        f"Only the loss rewards confidence: from step {settled} accuracy stays within 1%, "
+        f"while the loss goes from {losses[settled]:.4g} to {losses[-1]:.4g}."
+    )

@@ -61,6 +61,7 @@ class Scoring:
         e = self.e
         visitor = self.visitor
         figure = self.figure()
+        notes = [] if e.normalise == "counts" else [f"÷ {e.normalise}"]
         formula = rf"\text{{{arithmetic.NAMES[e.score]}}} = \text{{?}}"
         if not hides(visitor, "numbers"):
             formula = arithmetic.formula(self.counts, e.score, e.average, self.focus)
@@ -69,14 +70,12 @@ class Scoring:
             for cells, dash in ((denominator & ~numerator, "dot"), (numerator, "solid")):
                 places = np.argwhere(cells if self.true_rows else cells.T)
                 figure["layout"]["shapes"] += [theme.inner_box(x, y, dash) for y, x in places]
-        note = "solid: numerator · dotted: rest of denominator"
-        if e.normalise != "counts":
-            note = f"÷ {e.normalise} · {note}"
+            notes.append("solid: numerator · dotted: rest of denominator")
         yield chart(
             visitor,
             panels.CONFUSION,
             figure,
-            note,
+            " · ".join(notes),
             scene=self.scene,
             is_result=e.tab != "typed",
             click=self._choose,

@@ -26,7 +26,7 @@ def describe(visitor: Visitor) -> Parts:
     numbered = [f"Class {number}" for number in range(len(e.typed_classes) + 1, 3 * MAX_CLASSES)]
     names = list(dict.fromkeys([*e.typed_classes, *numbered]))
     scoring = Scoring(visitor, counts, names[: len(counts)])
-    yield columns(scoring.matrix(), [*_editor(scoring), *scoring.table()], role="result_first")
+    yield columns(scoring.matrix(), [*_editor(scoring), *scoring.table()], shares=[4, 5], role="result_first")
     yield refusal
 
 

@@ -112,7 +112,7 @@ def _results(runs: list[Trajectory], test: Dataset | None) -> PanelSpec:
         {
             "rows": rows,
             "waitsForRelease": True,
-            "note": "Pace is judged for each solver. Cost is the multiplications in one step.",
+            "note": "cost counts the multiplications in one step",
         }
     )
 
@@ -197,7 +197,9 @@ def _on_roundness(lab: Lab) -> str:
         return "Some classes are separable, so the valley has no bottom: add an L2 penalty to give it one."
     e = lab.experiment
     other = lab.trying(standardize=not e.standardize).problem
-    here, there = (f"{condition(problem.best_spectrum.values):,.3g}" for problem in (lab.problem, other))
+    here, there = (
+        theme.three_digits(condition(problem.best_spectrum.values)) for problem in (lab.problem, other)
+    )
     return (
         f"The narrower the valley, the more gradient descent zigzags or crawls. Its condition number is "
         f"{here}, and would be {there} {'without' if e.standardize else 'with'} standardising."

@@ -24,7 +24,7 @@ def _hessian(view: StepView) -> Parts:
     numbers = view.numbers
     size = numbers.here.weights.size
     terms = view.terms
-    hint = "enlarge it for the values"
+    hint = "point at a cell for its value"
     note = matrices.describe_spectrum(numbers.spectrum.values, size)
     if size > MOST_DRAWN_WEIGHTS:
         hessian = block_traces(numbers.objective, numbers.here.outputs_t)
@@ -36,8 +36,6 @@ def _hessian(view: StepView) -> Parts:
     figure = matrices.hessian(hessian, view.classes, terms)
     if len(hessian) <= 20:
         figure = matrices.with_values(figure)
-    else:
-        hint = hint and "point at a cell for its value"
     yield Formula(_formula(view))
     yield view.chart(panels.HESSIAN, figure, note, hint=hint)
     yield Text(_why_zeros(view), "note")

@@ -59,9 +59,13 @@ class Extras:
     has_moved_point: bool = False
     # True while a drag waits for this board, which then has only a few of the Hessians.
     is_hurried: bool = False
+    # The loss to get below, while a lesson sets that goal.
+    goal: float | None = None
 
 
-def train_board(lab: Lab, has_moved_point: bool = False, is_hurried: bool = False) -> Board:
+def train_board(
+    lab: Lab, has_moved_point: bool = False, is_hurried: bool = False, goal: float | None = None
+) -> Board:
     """Unless the lab is quick, it has no message yet: that is `verdict`."""
     e = lab.experiment
     is_slow_detail = e.detail == "along" or (e.detail == "edge" and hessian.is_large(lab.run))
@@ -77,7 +81,7 @@ def train_board(lab: Lab, has_moved_point: bool = False, is_hurried: bool = Fals
             message = _opening_messages(lab)
         elif lab.is_quick:
             message = verdict(lab)
-        extras = Extras(pinned.comparison(lab), lab, has_moved_point, is_hurried)
+        extras = Extras(pinned.comparison(lab), lab, has_moved_point, is_hurried, goal)
         return four_views(lab.run, lab.test, message, slow_details, extras=extras)
 
     point = e.arrows and arrows.chosen_point(lab)
@@ -91,6 +95,7 @@ def train_board(lab: Lab, has_moved_point: bool = False, is_hurried: bool = Fals
         point,
         has_moved_point,
         is_hurried,
+        goal,
     )
 
 
@@ -167,7 +172,7 @@ def four_views(
     frames = frames_of(all_series)
     shown_panels = [
         *pictures,
-        _loss_panel(run, test_losses, extras.lab),
+        _loss_panel(run, test_losses, extras),
         panels.HESSIAN.showing(
             *hessian.details(run, frames, "edge" in slow_details, along), setting="detail"
         ),
@@ -212,13 +217,17 @@ def _regions_panel(run: Trajectory, points: Shown, has_batches: bool, extras: Ex
     return panels.REGIONS.showing(regions, **options)
 
 
-def _loss_panel(run: Trajectory, test_losses: Floats | None, lab: Lab | None) -> PanelSpec:
+def _loss_panel(run: Trajectory, test_losses: Floats | None, extras: Extras) -> PanelSpec:
+    lab = extras.lab
     solver, first_step, history = run.legs[-1]
     has_diverged = diverged(run.problem, solver, history)
     # Runs that converge sooner or later share one axis, so that it stays as it is when the rate changes.
     has_budget = lab and not solver.uses_hessian and history.stop == "flat"
     last = first_step + lab.experiment.steps if lab and has_budget else run.steps
     choices = [_loss_choice(run, test_losses, log, last) for log in (False, True)]
+    if extras.goal is not None:
+        for choice in choices:
+            curves.mark_goal(choice["figure"], extras.goal)
     return panels.LOSS.showing(*choices, setting="log", unset=has_diverged)
 
 

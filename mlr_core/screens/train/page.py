@@ -3,9 +3,11 @@
 from functools import partial
 
 from mlr_core.lab.lessons.opening import begin_lesson
+from mlr_core.lab.lessons.presenting import staged_beat
+from mlr_core.lab.lessons.questions import Goal
 from mlr_core.lab.own_data.choosing import under_review
 from mlr_core.lab.own_data.editor import DrawingEditor
-from mlr_core.lab.settings.run import within_range
+from mlr_core.lab.settings.run import RunSettings, within_range
 from mlr_core.lab.visitor import Visitor
 from mlr_core.screens.blocks import Button, Parts, Text, row
 from mlr_core.screens.players import player
@@ -20,8 +22,9 @@ tabs = Tabs(partial(run_controls, on_train=True), run_controls_in_present)
 @tabs.add("first", "Train")
 def train(visitor: Visitor) -> Parts:
     lab = visitor.lab
-    # A phone has room for it only at first.
-    yield row(*_welcome(visitor), role="introduction" if is_opening(lab) else "old_introduction")
+    # A phone has room for it only at first. It outlasts a drag of the rate, or the picture would jump.
+    is_new = is_opening(lab.trying(rate=RunSettings().rate))
+    yield row(*_welcome(visitor), role="introduction" if is_new else "old_introduction")
     late_message = None if lab.is_quick or visitor.navigation.is_dragging else partial(verdict, lab)
     editor = DrawingEditor(visitor)
     listeners = arrows.listeners(visitor) | {
@@ -29,8 +32,13 @@ def train(visitor: Visitor) -> Parts:
         "move": editor.move_in_use,
         "action": lambda _: editor.undo(),
     }
-    content = train_board(lab, editor.has_moved_point, visitor.navigation.is_dragging)
+    content = train_board(lab, editor.has_moved_point, visitor.navigation.is_dragging, _goal(visitor))
     yield player(visitor, "player", content, follows="step", late_message=late_message, listeners=listeners)
+
+
+def _goal(visitor: Visitor) -> float | None:
+    beat = staged_beat(visitor)
+    return beat.asks.loss_below if beat and isinstance(beat.asks, Goal) else None
 
 
 def _welcome(visitor: Visitor) -> Parts:

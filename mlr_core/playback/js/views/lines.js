@@ -1,6 +1,8 @@
 // Curves with parts that follow the step: a cursor, a dot, a growing trail, or one curve out of many.
 
+import { areSame } from "../board/payload.js";
 import { dot } from "../model/objective.js";
+import { channels } from "../page/dom.js";
 import { cut, deepened, layoutFor } from "./so-far.js";
 import { View } from "./view.js";
 
@@ -22,6 +24,8 @@ import { View } from "./view.js";
 
 // A spot beyond the plot is drawn about this many pixels inside its rim.
 const RIM = 20;
+// The part of a path that is still to come lets the other paths show through.
+const AHEAD_OPACITY = 0.45;
 
 export class LinesView extends View {
   /** @param {HTMLElement} host */
@@ -35,6 +39,14 @@ export class LinesView extends View {
       }
     };
     host.addEventListener("pointerdown", pressed, { signal: this.alive.signal });
+  }
+
+  /** @param {any} spec @param {import("./view.js").Stage} stage */
+  load(spec, stage) {
+    // The picture of a plane stays true after a drag. A new one, fitted to the new paths, would jump.
+    const isSamePlane = spec.plane && areSame(spec.plane, this.spec?.plane);
+    if (isSamePlane && stage.board.preview.isActive) spec.figure = this.spec.figure;
+    super.load(spec, stage);
   }
 
   /** @returns {any[]} the figure's traces, with a preview's curves in place of their own */
@@ -160,7 +172,8 @@ export class LinesView extends View {
       if (kind === "cursor") return [{ x: [x[at], x[at]], y: [bottom, top], colour, width: 1.5 }];
       if (kind === "dot") return [{ ...dotAt(x[at], y[at]), colour, tag }];
       const trail = { x: x.subarray(0, at + 1), y: y.subarray(0, at + 1), colour, width, dashes, name };
-      const ahead = showsAhead && !this.stage.board.hides("future") ? [{ x, y, colour, width: 1 }] : [];
+      const faint = { x, y, colour: `rgba(${channels(colour)}, ${AHEAD_OPACITY})`, width: 1 };
+      const ahead = showsAhead && !this.stage.board.hides("future") ? [faint] : [];
       return [...ahead, trail, { x: [x[at]], y: [y[at]], colour, width: 0, tag }];
     });
   }
