@@ -7,7 +7,17 @@ from playwright.sync_api import expect
 
 from mlr_core.lab.lessons import file
 from mlr_core.site.build import build
-from tests.browser.harness import BROWSER, ROOT, SHORT_LIVED, WINDOW, App, Site, chromium, serving
+from tests.browser.harness import (
+    BROWSER,
+    ROOT,
+    SHORT_LIVED,
+    WINDOW,
+    App,
+    RunningSite,
+    Site,
+    chromium,
+    serving,
+)
 from tests.browser.static import hosting
 
 OWN_LESSONS = file.load((ROOT / "tests/lab/fixtures/lessons-v1.toml").read_bytes())
@@ -92,7 +102,7 @@ def site_address(built):
 
 
 @pytest.fixture
-def new_site(browser, profile, site_address):
+def new_site(browser, profile, site_address, running_site):
     """Opens tabs, and holds each to: no script error, and no other host."""
     tabs = []
 
@@ -107,12 +117,43 @@ def new_site(browser, profile, site_address):
         assert [url for url in tab.requests if not url.startswith((tab.address, "data:", "blob:"))] == []
 
 
+@pytest.fixture(scope="session")
+def running_site(browser, profile, built):
+    """It has a port, and so a storage, of its own. While it is open, other tabs reuse its compiled Python."""
+    with hosting(built) as (address, _):
+        tab = RunningSite(browser, address, profile)
+        tab.page.goto(f"{address}/")
+        tab.rest().clear()
+        yield tab
+
+
+@pytest.fixture
+def player(running_site):
+    """For tests of what both hosts share. They must leave no data, lessons or answers behind."""
+    page = running_site.page
+    page.bring_to_front()
+    yield running_site
+    page.mouse.up()
+    running_site.clear()
+    page.set_viewport_size(WINDOW)
+    page.emulate_media(color_scheme="light")
+    errors = running_site.errors.copy()
+    running_site.errors.clear()
+    assert errors == []
+
+
+@pytest.fixture(params=["app", "player"])
+def either_player(request):
+    """As `host`, for tests that leave nothing behind."""
+    return request.getfixturevalue(request.param)
+
+
 @pytest.fixture(params=["app", "site"])
 def host(request):
     return request.getfixturevalue(f"new_{request.param}")()
 
 
 def pytest_runtest_setup(item):
-    is_quick = item.get_closest_marker("quick") and not item.name.endswith("[site]")
+    is_quick = item.get_closest_marker("quick") and not item.name.endswith(("[site]", "[player]"))
     if not is_quick and not os.environ.get("CI"):
         pytest.skip("Most browser tests are left to CI. Set CI=true to run them too.")

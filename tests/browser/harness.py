@@ -19,10 +19,11 @@ ROOT = Path(__file__).parents[2]
 # The headless shell starts a page sooner, having no window to build.
 _BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", "chrome"]
 BROWSER = next(filter(None, map(shutil.which, _BROWSERS)), None)
-# A test's page lives for seconds, and V8's optimising compilers would take a quarter of the processor.
+# A test's page lives for seconds, and most of those go into compiling and collecting garbage. Tabs that
+# share a process share what has been compiled.
 SHORT_LIVED = [
-    "--js-flags=--no-turbofan --no-wasm-dynamic-tiering --no-wasm-tier-up"
-    " --min-semi-space-size=64 --initial-old-space-size=400"
+    "--js-flags=--no-turbofan --no-flush-bytecode --min-semi-space-size=64 --initial-old-space-size=400",
+    "--process-per-site",
 ]
 WINDOW = {"width": 1366, "height": 768}
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -250,3 +251,15 @@ class Site(App):
 
     def upload(self, text, name="table.csv", within=None):
         super().upload(text, name, within or self.page.locator("#dock"))
+
+
+class RunningSite(Site):
+    """A tab whose Python has started already. It opens a path in a tenth of a reload's time."""
+
+    def open(self, path=""):
+        page, _, query = path.partition("?")
+        return self.go(f"{query}&page={page}" if page else query)
+
+    def clear(self):
+        """Go to a screen with no board, so that the next screen begins with a new one."""
+        self.open("softmax?tab=overflow")

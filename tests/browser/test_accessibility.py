@@ -35,7 +35,8 @@ SMALL = "steps=20&points=60&student=s1"
 
 
 @pytest.mark.skipif(not AXE_SCRIPT and not os.environ.get("CI"), reason="This needs axe-playwright-python.")
-def test_the_main_pages_have_no_wcag_fault_in_either_theme_and_each_panel_has_a_text(host):
+def test_the_main_pages_have_no_wcag_fault_in_either_theme_and_each_panel_has_a_text(either_player):
+    host = either_player
     page, faults = host.open(f"?{SMALL}").page, []
     page.evaluate(AXE_SCRIPT)
     schemes = itertools.cycle(INKS)
@@ -57,12 +58,12 @@ def test_the_main_pages_have_no_wcag_fault_in_either_theme_and_each_panel_has_a_
     assert not faults, "\n".join(faults)
 
 
-def test_a_matrix_reads_as_a_table_that_follows_the_step(app):
-    table = app.open(f"?{SMALL}").view("confusion").get_by_role("table")
+def test_a_matrix_reads_as_a_table_that_follows_the_step(player):
+    table = player.open(f"?{SMALL}").view("confusion").get_by_role("table")
     lab = Lab(Experiment(steps=20, points=60))
     for button, step in (("Last", 20), ("First", 0)):
-        app.button(button).click()
+        player.button(button).click()
         expect(table.get_by_role("cell")).to_have_text(["", *map(str, lab.run.confusion(step).flat)])
     for role in ("rowheader", "columnheader"):
         expect(table.get_by_role(role)).to_have_text(list(lab.data.classes))
-    assert "A chart of Mean loss against Step. It shows train, test." in app.view("loss").aria_snapshot()
+    assert "A chart of Mean loss against Step. It shows train, test." in player.view("loss").aria_snapshot()

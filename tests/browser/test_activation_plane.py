@@ -6,23 +6,15 @@ from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import Experiment
 
 
-def test_all_of_iris_moves_in_the_plane_of_activations_and_shows_its_weights(app):
-    app.open().choose("Data", "Iris")
-    app.until_address_has("source=iris").page.get_by_text("Data options").click()
-    # A fold takes no typing while it opens.
-    app.page.get_by_role("combobox", name="Features").click()
-    for name, features in (("sepal_length", "[2,3,0]"), ("sepal_width", "[2,3,0,1]")):
-        app.add_to("Features", name)
-        app.until_address_has(f"features={features}")
-    app.page.keyboard.press("Escape")
-    app.button("Play").click()
-    app.until_address_has("step=300").button("W").click()
+def test_all_of_iris_moves_in_the_plane_of_activations_and_shows_its_weights(player):
+    player.open("?source=iris&features=[2,3,0,1]").button("Last").click()
+    player.until_address_has("step=300").button("W").click()
     run = Lab(Experiment(source="iris", features=[2, 3, 0, 1])).run
     activations = run.activations_t(run.problem.data.X[run.problem.data.y == 1], 300)
-    across = app.until_address_has("detail=").figure(
+    across = player.until_address_has("detail=").figure(
         "regions", "plot.data.find(t => t.name === 'versicolor').x"
     )
     assert across == pytest.approx(activations[1] - activations[0])
-    assert app.figure("hessian", "plot.data[0].z.map(row => Array.from(row))") == pytest.approx(
+    assert player.figure("hessian", "plot.data[0].z.map(row => Array.from(row))") == pytest.approx(
         run.weights[300]
     )

@@ -39,7 +39,8 @@ def ghost_ends(app):
 
 
 @pytest.mark.quick
-def test_an_arrow_is_dragged_and_training_goes_on_from_there(host):
+def test_an_arrow_is_dragged_and_training_goes_on_from_there(either_player):
+    host = either_player
     page = host.open("?step=40").page
     host.button("Arrows").click()
     expect(page.locator("[data-arrow]")).to_have_count(3)
@@ -72,26 +73,30 @@ def test_an_arrow_is_dragged_and_training_goes_on_from_there(host):
 
 @pytest.mark.parametrize(
     ("query", "least", "most"),
-    [("step=0", 43, 45), ("step=300", 43, 45), ("rate=70&step=300", 45, 9999), ("rate=3&step=300", 0, 1)],
+    [("step=0", 43, 45), ("step=300", 43, 45), ("rate=100&step=0", 45, 9999), ("rate=3&step=300", 0, 1)],
 )
-def test_the_dashed_arrows_can_be_seen_until_the_optimum(app, query, least, most):
-    corner = app.open(f"?arrows=true&{query}").page.locator(".sl-arrows").bounding_box()
-    tips = np.array([centre(tip(app, k)) for k in range(3)]) - [corner["x"], corner["y"]]
-    assert least <= np.hypot(*(ghost_ends(app) - tips).T).max() < most
+def test_the_dashed_arrows_can_be_seen_until_the_optimum(player, query, least, most):
+    corner = player.open(f"?arrows=true&{query}").page.locator(".sl-arrows").bounding_box()
+    tips = np.array([centre(tip(player, k)) for k in range(3)]) - [corner["x"], corner["y"]]
+    assert least <= np.hypot(*(ghost_ends(player) - tips).T).max() < most
 
 
-@pytest.mark.parametrize(
-    "query",
-    [
+def test_keys_move_tips_and_biases_and_the_browsers_numbers_are_the_cores(new_site):
+    # The clock is replaced for a whole browser, so this one is the test's own.
+    site = new_site(offline=False).open()
+    site.page.clock.install()
+    queries = [
         "source=penguins&standardize=false&rate=1e-5&l2=3&reduction=sum",
         "loss=one_vs_rest&balanced=true&imbalance=3",
         "loss=squared&classes=5",
-    ],
-)
-def test_keys_move_tips_and_biases_and_the_browsers_numbers_are_the_cores(app, query):
-    page = app.open(f"?arrows=true&{query}").page
-    page.clock.install()
-    page.clock.pause_at(2**32)
+    ]
+    for number, query in enumerate(queries, start=1):
+        site.go(f"arrows=true&{query}").page.clock.pause_at(number * 2**32)
+        move_by_keys_and_compare(site)
+
+
+def move_by_keys_and_compare(app):
+    page = app.page
     for handle, key in ((tip(app, 1), "Shift+ArrowLeft"), (page.locator("[data-bias='0']"), "ArrowUp")):
         place = centre(handle)
         handle.press(key)
@@ -114,14 +119,14 @@ def test_keys_move_tips_and_biases_and_the_browsers_numbers_are_the_cores(app, q
     assert along @ between / np.hypot(*along) / np.hypot(*between) == pytest.approx(0, abs=0.02)
 
 
-def test_a_chosen_point_shows_its_numbers_and_its_pull(app):
-    lab = lab_of(app.open("?arrows=true&step=9"))
+def test_a_chosen_point_shows_its_numbers_and_its_pull(player):
+    lab = lab_of(player.open("?arrows=true&step=9"))
     row = lab.training.X[:, 0].argmin()
-    app.hover_text("regions", *lab.training.X[row])
-    app.page.mouse.click(*app.on_screen("regions", *lab.training.X[row]))
+    player.hover_text("regions", *lab.training.X[row])
+    player.page.mouse.click(*player.on_screen("regions", *lab.training.X[row]))
     y = mlr.Run(lab.run).predict_proba(lab.training.X[row], 9)[0]
     loss = -np.log(y[lab.training.y[row]])
-    words, X = app.page.locator(".sl-arrow-words"), lab.training.X
+    words, X = player.page.locator(".sl-arrow-words"), lab.training.X
     x = (X[row] - X.mean(axis=0)) / X.std(axis=0)
     expect(words).to_contain_text(f"Probabilities: A {y[0]:.2f}, B {y[1]:.2f}, C {y[2]:.2f}")
     expect(words).to_contain_text(f"has loss {loss:.2f}: {loss / 240 / lab.run.losses[9]:.1%} of all")
@@ -132,7 +137,7 @@ def test_a_chosen_point_shows_its_numbers_and_its_pull(app):
     own = errors[lab.training.y[row]]
     product = "standardised x: {:.2f} × ({:.2f}, {:.2f}) = ({:.2f}, {:.2f})".format(own, *x, *(own * x))
     expect(words).to_contain_text(product.replace("-", "−"))
-    expect(app.page.locator(".sl-pull-line[d^=M]")).to_have_count(3)
+    expect(player.page.locator(".sl-pull-line[d^=M]")).to_have_count(3)
 
 
 def test_a_finger_drags_an_arrow_in_the_first_lesson_and_a_tap_explains_a_term(new_app):

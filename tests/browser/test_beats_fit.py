@@ -62,18 +62,19 @@ def test_every_beat_fits_a_phone_both_ways_up_and_has_the_apps_numbers(new_site)
     assert not faults, "\n".join(faults)
 
 
-def test_the_site_presents_with_large_text_and_the_check_finds_each_kind_of_misfit(new_site):
+def test_the_site_presents_with_large_text_and_the_check_finds_each_kind_of_misfit(player):
     """The hosts share the boards, and test_lessons.py presents every beat in the app."""
-    site = new_site().open()
+    site = player
     with_table = next(place for place in COURSE if place.beat.highlight == "tables")
     assert not faults_of(site.go(f"{query_of(with_table)}&present=true"), with_table, least_text=18)
     place = next(place for place in COURSE if "Drag the tip" in place.beat.text)
     assert_finds_each_kind_of_misfit(site.go(f"{query_of(place)}&present=true"), place)
     place = next(place for place in COURSE if place.beat.highlight == "eigenvalues")
-    site.go(f"{query_of(place)}&present=true").page.add_style_tag(
-        content=".heatmap-label text { letter-spacing: 1em }"
-    )
-    assert "touch" in " ".join(misfits(site, place))
+    site.go(f"{query_of(place)}&present=true")
+    sheet = site.page.add_style_tag(content=".heatmap-label text { letter-spacing: 1em }")
+    faults = misfits(site, place)
+    sheet.evaluate("sheet => sheet.remove()")
+    assert "touch" in " ".join(faults)
 
 
 def assert_finds_each_kind_of_misfit(site, place):

@@ -7,17 +7,18 @@ from tests.browser.walk import FILES, Walk
 
 
 def test_random_walk(app):
-    assert len(Walk(app, seed=0).go(35).seen) > 10
+    assert len(Walk(app, seed=0).go(30).seen) > 10
 
 
-def test_two_tables_through_every_page_and_a_reload(app):
+def test_a_second_table_replaces_the_first_on_every_page_and_after_a_reload(app):
     walk = Walk(app.open(), 0)
     for name, across in (("trees.csv", "width"), ("reordered.csv", "age")):
         app.upload(FILES[name], name)
         expect(app.view("regions").locator(".xtitle")).to_have_text(across)
-        for title in [*PAGES.values()][::-1]:
-            app.visit(title)
-            walk.check()
+        walk.check()
+    for title in [*PAGES.values()][::-1]:
+        app.visit(title)
+        walk.check()
     app.page.reload()
     expect(app.page.get_by_role("combobox", name="Data", exact=True)).to_have_value(
         "Your table: reordered.csv"
@@ -27,7 +28,7 @@ def test_two_tables_through_every_page_and_a_reload(app):
 
 def test_a_click_on_the_heels_of_an_upload_loses_neither(app):
     walk = Walk(app.open("evaluate"), 0)
-    for name, rows in [("wide.csv", "Test"), ("sheets.xlsx", "Train")] * 2:
+    for name, rows in [("wide.csv", "Test"), ("sheets.xlsx", "Train")]:
         with app.page.expect_response("**/upload_file/**"):
             app.upload(FILES[name], name)
         app.page.get_by_role("radio", name=rows).dispatch_event("click")

@@ -26,30 +26,30 @@ def draw(app, points):
             app.page.mouse.down()
 
 
-def test_digits_sharpen_read_the_pen_and_show_a_cells_images(app):
-    app.open().choose("Data", "Handwritten digits")
-    expect(app.page.locator(".sl-message")).to_contain_text("Good")
-    app.button("Last").click()
-    app.until_address_has("step=300")
+def test_digits_sharpen_read_the_pen_and_show_a_cells_images(player):
+    player.open().choose("Data", "Handwritten digits")
+    expect(player.page.locator(".sl-message")).to_contain_text("Good")
+    player.button("Last").click()
+    player.until_address_has("step=300")
     lab = Lab(Experiment().with_source("digits"))
-    image_of_one = app.figure(
+    image_of_one = player.figure(
         "regions", "plot.data[0].z.slice(2, 10).map(row => Array.from(row.slice(9, 17)))"
     )
     assert image_of_one == pytest.approx(lab.run.weights[-1][1:, 1].reshape(8, 8), abs=1e-5)
     for digit, points in STROKES.items():
-        app.button("Clear").click()
-        draw(app, points)
-        expect(app.view("pad").get_by_role("status")).to_have_text(f"reads {digit}")
-        app.page.mouse.up()
-    bars = app.view("pad").locator(".sl-bars").inner_text()
-    app.button("First").click()
-    expect(app.view("pad").locator(".sl-bars")).not_to_have_text(bars, use_inner_text=True)
-    app.button("Last").click()
-    app.until_address_has("step=300").hover_text("confusion", 1, 8)
-    app.page.mouse.click(*app.on_screen("confusion", 1, 8))
-    expect(app.view("pad").locator(".sl-images canvas")).to_have_count(int(lab.run.confusion()[8, 1]))
-    app.button("Back to drawing").click()
-    expect(app.view("pad").get_by_role("status")).to_have_text("reads 7")
+        player.button("Clear").click()
+        draw(player, points)
+        expect(player.view("pad").get_by_role("status")).to_have_text(f"reads {digit}")
+        player.page.mouse.up()
+    bars = player.view("pad").locator(".sl-bars").inner_text()
+    player.button("First").click()
+    expect(player.view("pad").locator(".sl-bars")).not_to_have_text(bars, use_inner_text=True)
+    player.button("Last").click()
+    player.until_address_has("step=300").hover_text("confusion", 1, 8)
+    player.page.mouse.click(*player.on_screen("confusion", 1, 8))
+    expect(player.view("pad").locator(".sl-images canvas")).to_have_count(int(lab.run.confusion()[8, 1]))
+    player.button("Back to drawing").click()
+    expect(player.view("pad").get_by_role("status")).to_have_text("reads 7")
 
 
 def pixels_of(app, drawn):

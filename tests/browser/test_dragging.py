@@ -17,10 +17,10 @@ from tests.browser.harness import PHONE
 from tests.screens.viewer import Viewer
 
 PREVIEW = """async ([board, changes]) => {
-    const { decode } = await import('./player/board/payload.js');
-    const { problemFor } = await import('./player/dragging/preview.js');
-    const { alongStep } = await import('./player/dragging/along-step.js');
-    const { descend } = await import('./player/model/descent.js');
+    const { decode } = await import('/player/board/payload.js');
+    const { problemFor } = await import('/player/dragging/preview.js');
+    const { alongStep } = await import('/player/dragging/along-step.js');
+    const { descend } = await import('/player/model/descent.js');
     const { preview } = decode(board);
     const descent = { ...preview.runs[0].descent };
     for (const { name, value } of changes) descent[name] = value;
@@ -66,8 +66,9 @@ def loss_caption(app):
 
 
 def test_the_preview_is_the_cores_run(app):
-    page = app.open().page
-    for seed in range(10):
+    page = app.page
+    page.goto(f"{app.address}/_stcore/health")
+    for seed in range(8):
         rng = random.Random(seed)
         settings = Experiment(
             points=60,
@@ -154,23 +155,24 @@ def test_a_teacher_drags_the_rate_and_a_point_without_leaving_present(host):
     assert experiment_of(host.rest()).rate == rate
 
 
-def test_a_preview_that_overflows_says_so_and_keys_move_the_landing_point(app):
-    page = app.open("?loss=squared&detail=along&rate=0.3").page
-    hold_rate(app, 0.99)
-    expect(app.board).to_contain_text("the loss overflows after")
-    app.page.mouse.move(*centre(page.get_by_role("slider", name="Learning rate")))
+def test_a_preview_that_overflows_says_so_and_keys_move_the_landing_point(player):
+    page = player.open("?loss=squared&detail=along&rate=0.3").page
+    hold_rate(player, 0.99)
+    expect(player.board).to_contain_text("the loss overflows after")
+    player.page.mouse.move(*centre(page.get_by_role("slider", name="Learning rate")))
     page.mouse.up()
-    rate = experiment_of(app.rest()).rate
+    rate = experiment_of(player.rest()).rate
     landing = page.locator("[data-landing]")
     for _ in range(3):
         landing.press("Shift+ArrowRight")
     held = float(landing.get_attribute("aria-valuetext").split()[-1])
-    run = Lab(experiment_of(app.until_address_has(f"rate={held}"))).run
+    run = Lab(experiment_of(player.until_address_has(f"rate={held}"))).run
     assert held > rate
-    expect(app.view("hessian")).to_contain_text(f"{run.losses[0]:.4f} → {run.losses[1]:.4f}")
+    expect(player.view("hessian")).to_contain_text(f"{run.losses[0]:.4f} → {run.losses[1]:.4f}")
 
 
-def test_the_start_follows_the_hand_and_a_slider_changes_the_chosen_run(host):
+def test_the_start_follows_the_hand_and_a_slider_changes_the_chosen_run(either_player):
+    host = either_player
     page = host.open("learning-rate?tab=landscape&points=60&race_step=5").page
     start = page.locator("[data-start]")
     # Across the middle of the picture, where it must not flip.

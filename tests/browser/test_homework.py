@@ -58,7 +58,9 @@ def sitting(request, browser, tmp_path):
     return started
 
 
-def test_two_students_of_one_name_work_in_two_sittings_and_get_their_own_grades(sitting, browser, tmp_path):
+def test_work_outlasts_a_closed_browser_and_two_students_of_one_name_get_their_own_grades(
+    sitting, browser, tmp_path
+):
     right = worked(exercise_for("scores", "1001"))
     with sitting("first") as tab:
         tab.open("practice?exercise=scores").type("Student number", "1001", "textbox")
@@ -72,9 +74,6 @@ def test_two_students_of_one_name_work_in_two_sittings_and_get_their_own_grades(
         expect(tab.page.locator(".sl-failed")).to_have_text("0.9 is not right. Try again.")
         # The browser is closed on the heels of the last letter.
         box(tab, "Your answer").fill("70.5%")
-    with sitting("second") as tab:
-        tab.open("?lesson=softmax&beat=4").page.get_by_role("radio", name="Yes").click()
-        expect(tab.page.get_by_role("img", name="Question 2: answered")).to_be_visible()
     with sitting("first") as tab:
         tab.open("?lesson=softmax&beat=2")
         expect(box(tab, "Your answer")).to_have_value("70.5%")
@@ -91,7 +90,10 @@ def test_two_students_of_one_name_work_in_two_sittings_and_get_their_own_grades(
         box(tab, "Your answer").fill("0.7054")
         tab.button("Check").click()
         expect(tab.page.locator(".sl-passed")).to_have_text("Right.")
-        turn(tab, 3, 4, 5)
+        turn(tab, 3, 4)
+        tab.page.get_by_role("radio", name="Yes").click()
+        expect(tab.page.get_by_role("img", name="Question 2: answered")).to_be_visible()
+        turn(tab, 5)
         tab.button("Hand in").click()
         expect(tab.page.locator(".sl-failed")).to_have_text("Type your name first.")
         box(tab, "Your name").press_sequentially("Ann Lee")
@@ -171,7 +173,7 @@ def test_a_browser_that_keeps_nothing_says_so_and_asks_before_leaving(new_tab):
     expect(tab.page.locator(".sl-passed")).to_have_text("Right.")
 
 
-@pytest.mark.parametrize("options", [{}, PHONE], ids=["laptop", "phone"])
+@pytest.mark.parametrize(("new_tab", "options"), [("app", PHONE), ("site", {})], indirect=["new_tab"])
 def test_a_live_slider_holds_still_while_it_is_dragged(new_tab, options):
     tab = new_tab(**options).open("?lesson=challenges&beat=1&present=true")
     bar = tab.rest().page.locator(".st-key-live, [data-name=live]")

@@ -8,29 +8,29 @@ from mlr_core.plots.theme import loss_text
 from mlr_core.screens.learning_rate.race import runs_of
 
 
-def test_a_racer_can_be_changed_and_its_path_advances_on_the_landscape(app):
-    page = app.open("learning-rate?tab=race&race_step=5").page
-    app.choose("Solver", "SGD")
-    expect(app.view("run0")).to_contain_text("1. SGD")
-    app.button("Passes").click()
-    expect(app.view("race").locator(".xtitle")).to_have_text("Passes over the data")
-    assert app.figure("race", "[plot.data[0].x[24], plot.data[1].x[24]]") == [1, 24]
+def test_a_racer_can_be_changed_and_its_path_advances_on_the_landscape(player):
+    page = player.open("learning-rate?tab=race&race_step=5").page
+    player.choose("Solver", "SGD")
+    expect(player.view("run0")).to_contain_text("1. SGD")
+    player.button("Passes").click()
+    expect(player.view("race").locator(".xtitle")).to_have_text("Passes over the data")
+    assert player.figure("race", "[plot.data[0].x[24], plot.data[1].x[24]]") == [1, 24]
     page.get_by_role("tab", name="Landscape").click()
-    expect(app.view("landscape")).to_contain_text("projection")
-    app.rest().button("Step forward").click()
-    assert app.until_address_has("race_step=6").figure("landscape", "plot.data[3].x.length") == 7
+    expect(player.view("landscape")).to_contain_text("projection")
+    player.rest().button("Step forward").click()
+    assert player.until_address_has("race_step=6").figure("landscape", "plot.data[3].x.length") == 7
 
 
-def test_the_local_edge_is_a_click_away(app):
-    app.open("?source=iris&standardize=false&rate=0.3&start=zeros&test_share=0").button("Edge").click()
-    expect(app.view("hessian")).to_contain_text("loss rises")
-    edges, rises = app.until_address_has("detail=edge").figure(
+def test_the_local_edge_is_a_click_away(player):
+    player.open("?source=iris&standardize=false&rate=0.3&start=zeros&test_share=0").button("Edge").click()
+    expect(player.view("hessian")).to_contain_text("loss rises")
+    edges, rises = player.until_address_has("detail=edge").figure(
         "hessian", "[Array.from(plot.data[0].y), plot.data[3].x.length]"
     )
     assert min(edges) < 0.3 < max(edges)
     assert rises > 0
-    app.choose("Solver", "Adam")
-    expect(app.view("hessian")).to_contain_text("rank 6 of 9")
+    player.choose("Solver", "Adam")
+    expect(player.view("hessian")).to_contain_text("rank 6 of 9")
 
 
 def test_all_four_results_fit_when_presented_at_720_lines(new_app):

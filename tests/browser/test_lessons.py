@@ -19,7 +19,8 @@ COURSE = Catalog().course(Place(file.built_in()[0], 0))
 FILE = ROOT / "tests/lab/fixtures/lessons-v1.toml"
 # Text that can be read now: not hidden, not scrolled away, and not cut off by its box.
 SEEN = """() => {
-    const words = document.createTreeWalker(document.querySelector('.st-key-page'), NodeFilter.SHOW_TEXT);
+    const body = document.querySelector('.st-key-page, #body');
+    const words = document.createTreeWalker(body, NodeFilter.SHOW_TEXT);
     const seen = [];
     while (words.nextNode()) {
         const node = words.currentNode, holder = node.parentElement, range = new Range();
@@ -108,15 +109,15 @@ def test_presses_add_up_undo_each_other_and_finish_a_play(app):
     expect(page.get_by_test_id("stSidebar")).to_be_visible()
 
 
-def test_back_takes_back_an_answer_that_is_still_playing(app):
+def test_back_takes_back_an_answer_that_is_still_playing(player):
     lesson = next(lesson for lesson in file.built_in() if lesson.id == "overshoot")
-    page = app.open(f"?lesson={lesson.id}&beat=4&present=true").page
-    arrive(app, Place(lesson, 3))
+    page = player.open(f"?lesson={lesson.id}&beat=4&present=true").page
+    arrive(player, Place(lesson, 3))
     page.keyboard.press("PageDown")
-    expect(app.button("Pause")).to_be_visible()
+    expect(player.button("Pause")).to_be_visible()
     expect(page.locator(".sl-where")).to_contain_text("5 of 6")
     page.keyboard.press("PageUp")
-    assert "at the optimum" not in arrive(app, Place(lesson, 3))
+    assert "at the optimum" not in arrive(player, Place(lesson, 3))
     expect(page.locator(".sl-where")).not_to_contain_text("end of the lesson")
 
 
@@ -196,10 +197,10 @@ def test_panels_save_for_slides(app):
     expect(app.board).to_have_attribute("data-step", "0")
 
 
-def test_a_readers_next_goes_on_while_a_beat_plays_and_a_still_beat_has_no_timeline(app):
-    page = app.open("?lesson=start&beat=9").page
-    expect(app.button("Play")).to_be_hidden()
-    app.button("Next").click()
-    expect(app.button("Pause")).to_be_visible()
-    app.button("Next").click()
+def test_a_readers_next_goes_on_while_a_beat_plays_and_a_still_beat_has_no_timeline(player):
+    page = player.open("?lesson=start&beat=9").page
+    expect(player.button("Play")).to_be_hidden()
+    player.button("Next").click()
+    expect(player.button("Pause")).to_be_visible()
+    player.button("Next").click()
     expect(page.locator(".sl-where")).to_contain_text("11 of 14")

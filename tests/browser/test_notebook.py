@@ -2,21 +2,25 @@
 
 import json
 import os
-import shutil
 import subprocess
 import sys
 
 import pytest
+from nbformat import v4
 from playwright.sync_api import expect
 
-from tests.browser.harness import ROOT
-
-NOTEBOOK = ROOT / "notebooks/write-softmax-regression-yourself.ipynb"
+CELLS = [
+    "import mlr_core as mlr\ndata = mlr.generate(points=30)",
+    "mlr.player(mlr.fit(data, mlr.GradientDescent(0.1), max_steps=20))",
+    "mlr.player(mlr.fit(data, mlr.GradientDescent(0.01), max_steps=200))",
+]
 
 
 @pytest.fixture
 def jupyter(tmp_path):
-    shutil.copy(NOTEBOOK, tmp_path / "own.ipynb")
+    kernel = {"name": "python3", "display_name": "Python 3"}
+    notebook = v4.new_notebook(cells=list(map(v4.new_code_cell, CELLS)), metadata={"kernelspec": kernel})
+    (tmp_path / "own.ipynb").write_text(json.dumps(notebook))
     homes = {f"JUPYTER_{name}_DIR": str(tmp_path / name) for name in ("CONFIG", "DATA", "RUNTIME")}
     flags = [
         "--no-browser",
@@ -57,7 +61,6 @@ def test_two_players_in_jupyterlab_leave_its_keys_alone_and_outlive_the_kernel(b
         page.get_by_text("Python 3 (ipykernel) | Idle").wait_for(timeout=60_000)
         command("notebook:run-all-cells")
         expect(board(1)).to_have_attribute("data-step", "0", timeout=60_000)
-        expect(board(1)).to_contain_text("1. Your loop")
         board(0).get_by_role("button", name="Step forward").click()
         page.keyboard.press("ArrowRight")
         expect(board(0)).to_have_attribute("data-step", "2")

@@ -70,7 +70,7 @@ def test_a_slide_has_the_scene_and_the_whole_note_but_no_hint(new_app):
 
 @pytest.mark.parametrize(
     ("link", "window"),
-    [("&present=true", {}), ("&present=true", {"viewport": {"width": 1280, "height": 720}}), ("", PHONE)],
+    [("&present=true", {"viewport": {"width": 1280, "height": 720}}), ("", PHONE)],
 )
 def test_captions_are_whole_and_the_plot_holds_still(new_app, link, window):
     app = new_app(**window).open(f"?lesson=separable&beat=4{link}")

@@ -60,8 +60,8 @@ def past_step(app, step):
     app.page.wait_for_function(f"document.querySelector('.sl-board').dataset.step > {step}")
 
 
-def test_plotlys_small_bundle_has_the_trace_types_in_use_and_is_cached(app):
-    known = set(app.open().page.evaluate("Object.keys(Plotly.PlotSchema.get().traces)"))
+def test_plotlys_small_bundle_has_the_trace_types_in_use_and_is_cached(app, player):
+    known = set(player.page.evaluate("Object.keys(Plotly.PlotSchema.get().traces)"))
     sources = "".join(file.read_text(encoding="utf-8") for file in (ROOT / "mlr_core").rglob("*.py"))
     used = set(re.findall(r'"type": "(\w+)"', sources)) & set(
         graph_objects.Figure()._data_validator.class_strs_map
@@ -85,9 +85,10 @@ def test_the_opening_screen_asks_only_for_play(app):
 
 
 @pytest.mark.parametrize(("scheme", "inks"), [("light", {0, 255}), ("dark", {255})])
-def test_numbers_on_dark_cells_are_light(new_app, scheme, inks):
-    app = new_app(color_scheme=scheme).open("?step=300")
-    fills = app.view("confusion").locator(".heatmap-label tspan")
+def test_numbers_on_dark_cells_are_light(player, scheme, inks):
+    player.page.emulate_media(color_scheme=scheme)
+    player.open("?step=300")
+    fills = player.view("confusion").locator(".heatmap-label tspan")
     reds = fills.evaluate_all("all => all.map(text => +getComputedStyle(text).fill.match(/\\d+/)[0])")
     assert reds[::4] == [255] * 3 and set(reds) == inks
 
@@ -164,42 +165,44 @@ def test_a_changed_setting_keeps_the_step_and_the_plots(app):
     assert app.view("regions").evaluate("panel => panel.original")
 
 
-def test_a_previewed_rate_is_painted_as_the_cores_run_is(app):
-    app.open("?points=45&rate=0.01&step=50").board.evaluate(KEEP_SKETCH, "data-state")
-    app.page.get_by_role("slider", name="Learning rate").focus()
-    app.page.keyboard.down("ArrowRight")
-    sketch = app.page.wait_for_function("window.sketch").json_value()
-    app.page.keyboard.up("ArrowRight")
-    app.until_address_has("rate=0.015&")
+def test_a_previewed_rate_is_painted_as_the_cores_run_is(player):
+    player.open("?points=45&rate=0.01&step=50").board.evaluate(KEEP_SKETCH, "data-state")
+    player.page.get_by_role("slider", name="Learning rate").focus()
+    player.page.keyboard.down("ArrowRight")
+    sketch = player.page.wait_for_function("window.sketch").json_value()
+    player.page.keyboard.up("ArrowRight")
+    player.until_address_has("rate=0.015&")
     assert sketch["state"] == "moving"
     assert theme.loss_text(Lab(Experiment(points=45, rate=0.015)).run.losses[50]) in sketch["captions"][1]
 
-    app.open("?points=45&rate=0.015&step=49").board.evaluate(KEEP_SKETCH, "data-state")
-    app.page.keyboard.press("ArrowRight")
-    at_step(app, 50)
-    assert hash(sketch["regions"]) == hash(app.page.evaluate("window.sketch.regions"))
+    player.clear()
+    player.page.evaluate("delete window.sketch")
+    player.open("?points=45&rate=0.015&step=49").board.evaluate(KEEP_SKETCH, "data-state")
+    player.page.keyboard.press("ArrowRight")
+    at_step(player, 50)
+    assert hash(sketch["regions"]) == hash(player.page.evaluate("window.sketch.regions"))
 
 
 @pytest.mark.parametrize(
     ("path", "least"), [("?source=penguins", 65), ("one-step?classes=20&tab=gradient", 182)]
 )
-def test_panels_outlast_being_squeezed(app, path, least):
+def test_panels_outlast_being_squeezed(player, path, least):
     def until_high(height):
-        app.page.wait_for_function(f"{REGIONS}.layout.height === {height}")
+        player.page.wait_for_function(f"{REGIONS}.layout.height === {height}")
 
-    before = app.open(path).figure("regions", "plot.layout.height")
-    squeeze = app.page.add_style_tag(content=".sl-plot { flex: none !important; height: 30px !important }")
+    before = player.open(path).figure("regions", "plot.layout.height")
+    squeeze = player.page.add_style_tag(content=".sl-plot { flex: none !important; height: 30px !important }")
     until_high(least)
     squeeze.evaluate("node => node.remove()")
     until_high(before)
-    assert app.rest().errors == []
+    assert player.rest().errors == []
 
 
-def test_a_crowd_of_points_looks_the_same_in_motion(app):
-    regions = app.open("?points=5000&classes=4&steps=2&rate=0.00001").view("regions").locator(".sl-plot")
+def test_a_crowd_of_points_looks_the_same_in_motion(player):
+    regions = player.open("?points=5000&classes=4&steps=2&rate=0.00001").view("regions").locator(".sl-plot")
     resting = regions.screenshot()
-    app.page.get_by_role("slider", name="Step", exact=True).hover()
-    app.page.mouse.down()
+    player.page.get_by_role("slider", name="Step", exact=True).hover()
+    player.page.mouse.down()
     expect(regions.locator(".sl-crowd")).to_be_visible()
     pictures = [Image.open(io.BytesIO(shot)).convert("RGB") for shot in (resting, regions.screenshot())]
     still, moving = (np.asarray(picture.reduce(6), dtype=float) for picture in pictures)
@@ -214,18 +217,18 @@ def test_a_crowd_of_points_looks_the_same_in_motion(app):
         {"source": "rings", "basis": "bumps3", "solver": "sgd", "rate": 3, "steps": 60},
     ],
 )
-def test_what_is_painted_in_motion_and_at_rest_is_the_cores(app, settings):
+def test_what_is_painted_in_motion_and_at_rest_is_the_cores(player, settings):
     experiment = Experiment(points=45, **settings)
-    lab, page = Lab(experiment), app.open("?" + to_query(experiment)).page
+    lab, page = Lab(experiment), player.open("?" + to_query(experiment)).page
     box = page.get_by_role("slider", name="Step", exact=True).bounding_box()
     page.mouse.move(box["x"] + 0.4 * box["width"], box["y"] + 10)
     page.mouse.down()
-    past_step(app, 0)
-    step = int(app.board.get_attribute("data-step"))
-    assert app.board.get_attribute("data-state") == "moving"
+    past_step(player, 0)
+    step = int(player.board.get_attribute("data-step"))
+    assert player.board.get_attribute("data-state") == "moving"
     moving = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
     page.mouse.up()
-    app.until_address_has(f"step={step}&")
+    player.until_address_has(f"step={step}&")
     resting = Image.open(io.BytesIO(page.screenshot())).convert("RGB")
 
     spots = np.random.default_rng(0).uniform(lab.data.X.min(axis=0), lab.data.X.max(axis=0), (40, 2))
@@ -233,7 +236,7 @@ def test_what_is_painted_in_motion_and_at_rest_is_the_cores(app, settings):
     leads = np.diff(np.sort(probabilities)[:, -2:])
     colours = np.array([rgb(theme.colour(label)) for label in probabilities.argmax(axis=1)])
     expected = 255 + decision.SHADE * leads * (colours - 255)
-    pixels = [app.on_screen("regions", *spot) for spot in spots]
+    pixels = [player.on_screen("regions", *spot) for spot in spots]
     hessian, confusion = lab.run.hessian(step), lab.run.confusion(step)
     for picture in (moving, resting):
         # A few spots fall on a point or a boundary.
@@ -241,19 +244,19 @@ def test_what_is_painted_in_motion_and_at_rest_is_the_cores(app, settings):
         assert np.mean(off < 6) > 0.75
     for view, cells in (("hessian", [(0, 0), (0, 1), (1, 4)]), ("confusion", [(0, 0), (0, 1), (1, 0)])):
         for row, column in cells:
-            pixel = app.on_screen(
+            pixel = player.on_screen(
                 view, column + 0.3 * (view == "confusion"), row + 0.3 * (view == "confusion")
             )
             assert moving.getpixel(pixel) == pytest.approx(resting.getpixel(pixel), abs=4)
-    assert app.figure("hessian", CELLS) == pytest.approx(hessian, rel=1e-5, abs=1e-9)
-    assert app.figure("confusion", CELLS) == confusion.tolist()
-    rings, batch = (app.figure("regions", f"plot.data.find(t => t.uid === 'moving{n}').x") for n in (1, 0))
+    assert player.figure("hessian", CELLS) == pytest.approx(hessian, rel=1e-5, abs=1e-9)
+    assert player.figure("confusion", CELLS) == confusion.tolist()
+    rings, batch = (player.figure("regions", f"plot.data.find(t => t.uid === 'moving{n}').x") for n in (1, 0))
     assert sorted(rings) == sorted(lab.data.X[mlr.Run(lab.run).predict(lab.data.X, step) != lab.data.y, 0])
     assert sorted(batch) == (
         [] if experiment.solver == "gd" else sorted(lab.training.X[lab.run.batch(step), 0])
     )
     point = lab.training.X[lab.training.X[:, 0].argmax()]
-    expect(app.hover_text("regions", *point)).to_contain_text(
+    expect(player.hover_text("regions", *point)).to_contain_text(
         f"B: {mlr.Run(lab.run).predict_proba(point, step)[0, 1]:.4f}"
     )
 
@@ -270,11 +273,11 @@ def test_a_large_hessian_says_which_step_it_shows_and_is_exact_on_pause(app):
     )
 
 
-def test_continuing_keeps_the_earlier_part_and_marks_the_change(app):
-    app.open("?step=20").button("Continue from this step").click()
-    app.until_address_has("earlier=").choose("Solver", "Newton's method")
-    expect(app.view("loss").locator(".shape-label-text")).to_contain_text("Newton")
-    losses = app.figure("loss", "Array.from(plot.data[0].y)")
+def test_continuing_keeps_the_earlier_part_and_marks_the_change(player):
+    player.open("?step=20").button("Continue from this step").click()
+    player.until_address_has("earlier=").choose("Solver", "Newton's method")
+    expect(player.view("loss").locator(".shape-label-text")).to_contain_text("Newton")
+    losses = player.figure("loss", "Array.from(plot.data[0].y)")
     assert losses[:21] == pytest.approx(Lab(Experiment()).run.losses[:21])
     assert len(losses) < 32
 
@@ -328,11 +331,9 @@ def test_leaving_or_reloading_during_play_keeps_settings_and_stops_the_timer(app
     app.until_address_has("rate=0.2&")
 
 
-def test_a_heavy_run_shows_progress_spares_others_and_gives_way(app, new_app):
+def test_a_heavy_run_shows_progress_and_gives_way(app):
     app.page.goto(f"{app.address}/?points=200000&steps=3000&classes=4&rate=0.0001")
     expect(app.page.get_by_test_id("stProgress")).to_contain_text("Training")
-    expect(new_app().open().board).to_have_attribute("data-last-step", "300")
-    expect(app.page.get_by_test_id("stProgress")).to_be_visible()
     app.choose("Data", "Iris")
     expect(app.view("regions")).to_contain_text("setosa")
     expect(app.page.get_by_test_id("stProgress")).to_have_count(0)

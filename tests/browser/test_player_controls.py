@@ -5,12 +5,12 @@ import re
 from playwright.sync_api import expect
 
 
-def test_the_end_of_a_short_run_keeps_the_place_in_a_long_one(app):
-    app.open().button("Last").click()
-    app.until_address_has("step=300").choose("Solver", "Newton's method")
-    app.until_address_has("solver=newton").button("Last").click()
-    app.rest().choose("Solver", "Gradient descent")
-    expect(app.page.get_by_text("Step 300 of 300")).to_be_visible()
+def test_the_end_of_a_short_run_keeps_the_place_in_a_long_one(player):
+    player.open().button("Last").click()
+    player.until_address_has("step=300").choose("Solver", "Newton's method")
+    player.until_address_has("solver=newton").button("Last").click()
+    player.rest().choose("Solver", "Gradient descent")
+    expect(player.page.get_by_text("Step 300 of 300")).to_be_visible()
 
 
 def test_links_carry_the_players_switches_and_keep_embed(app, new_app):

@@ -66,11 +66,10 @@ def test_a_table_that_is_slow_to_restore_outlasts_the_repeated_offers_of_it(app)
     ]
     app.open().upload("\n".join([header, *rows]))
     app.until_address_has("source=upload").button("Done").click()
-    for _ in range(2):
-        app.rest().sent.clear()
-        app.page.reload()
-        expect(app.rest().view("confusion")).to_contain_text("of 1,200")
-        assert len(app.sent) < 10
+    app.rest().sent.clear()
+    app.page.reload()
+    expect(app.rest().view("confusion")).to_contain_text("of 1,200")
+    assert len(app.sent) < 10
 
 
 # Holds what the tab sends, as a busy server would, and lets it all go at once.

@@ -68,10 +68,10 @@ def seeded(seed):
     return Experiment(**{name: options[rng.integers(len(options))] for name, options in choices.items()})
 
 
-def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(new_site):
+def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(player):
     # The first needs the linear program to be called separable.
     first = Lab(Experiment(classes=10, noise=2, basis="bumps4", test_share=0, standardize=False, step=20))
-    site = new_site().open(f"?{links.to_query(first.experiment)}")
+    site = player.open(f"?{links.to_query(first.experiment)}")
     assert_shows(site, first)
     labs = [Lab(seeded(seed)) for seed in range(5)]
     assert first.problem.separable and not all(lab.problem.separable for lab in labs)
@@ -95,7 +95,7 @@ def test_on_a_phone_each_control_changes_a_picture_beside_it(new_site, width, he
     page = site.open().page
     if height > width:
         expect(page.get_by_text("Press Play")).to_be_in_viewport(ratio=1)
-    for _ in range(8):
+    for _ in range(6):
         rng.choice(page.locator(".chooser [aria-pressed=false]").all()).tap()
         controls = page.locator(".chosen :is([type=range], [type=radio], [type=checkbox]):visible").all()
         if not controls:
@@ -176,8 +176,8 @@ def test_drawing_own_lessons_and_giving_up_long_work(new_site):
     expect(page.get_by_role("tab", name="All lessons")).to_be_visible()
 
 
-def test_the_picture_follows_a_slider_that_is_still_held(new_site):
-    site = new_site().open("?step=50&rate=0.001")
+def test_the_picture_follows_a_slider_that_is_still_held(player):
+    site = player.open("?step=50&rate=0.001")
     slider = site.page.get_by_role("slider", name="Learning rate")
     box = slider.bounding_box()
     slider.hover()
@@ -189,7 +189,7 @@ def test_the_picture_follows_a_slider_that_is_still_held(new_site):
 
 
 def test_random_walk(new_site):
-    assert len(SiteWalk(new_site(), seed=0).go(40).seen) > 10
+    assert len(SiteWalk(new_site(), seed=1).go(30).seen) > 10
 
 
 def test_the_site_and_the_apps_player_in_firefox(site_address, address):

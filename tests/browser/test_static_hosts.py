@@ -2,7 +2,6 @@
 
 import shutil
 
-import pytest
 from playwright.sync_api import expect
 
 from mlr_core.lab.lessons import file
@@ -54,19 +53,18 @@ def test_it_works_offline_and_on_a_slow_host_after_one_visit_until_it_is_rebuilt
     assert b"temml.render" in site.download("This lesson as a handout")
 
 
-@pytest.mark.parametrize(
-    ("name", "falls_back"), [("pyodide.asm.wasm", False), ("plotly.js", False), ("packages.zip", True)]
-)
-def test_a_missing_file_is_named_and_the_site_works_once_it_is_there(new_site, built, name, falls_back):
-    with hosting(built.parent, quirks := Quirks(missing=(name,), falls_back=falls_back)) as (address, _):
-        page = (site := new_site(f"{address}/lab", offline=False)).page
-        page.goto(f"{site.address}/")
-        expect(page.locator("#trouble")).to_contain_text(f"/{name} could not be loaded")
-        expect(page.locator("[data-live]")).to_have_count(0)
-        if name != "plotly.js":
-            site.button("Last").click()
-            expect(site.board).to_have_attribute("data-step", "300")
-        site.errors.clear()
+def test_a_missing_file_is_named_and_the_site_works_once_it_is_there(new_site, built):
+    with hosting(built.parent, quirks := Quirks()) as (address, _):
+        for name, falls_back in (("plotly.js", False), ("pyodide.asm.wasm", False), ("packages.zip", True)):
+            quirks.missing, quirks.falls_back = (name,), falls_back
+            page = (site := new_site(f"{address}/lab", offline=False)).page
+            page.goto(f"{site.address}/")
+            expect(page.locator("#trouble")).to_contain_text(f"/{name} could not be loaded")
+            expect(page.locator("[data-live]")).to_have_count(0)
+            site.errors.clear()
+        site.button("Last").click()
+        expect(site.board).to_have_attribute("data-step", "300")
+        # The host's index came in the file's place, and must not have been stored as the file.
         quirks.missing = ()
         expect(site.open().page.locator("#trouble")).to_be_hidden()
 

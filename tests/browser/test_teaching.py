@@ -16,22 +16,17 @@ from mlr_core.screens.frame.downloads import player_html
 from tests.browser.harness import ROOT, SMALLEST_TEXT, serving
 
 
-def test_the_address_reproduces_page_and_step_on_a_fresh_server(app, new_app):
+def test_the_address_reproduces_page_and_step_in_the_other_host(app, player):
     app.open("?classes=4&l2=-3&colour=red")
     expect(app.page.get_by_test_id("stAlert")).to_contain_text("l2=-3 is not allowed")
     assert app.page.evaluate(SMALLEST_TEXT) >= 13
     app.choose("Solver", "SGD")
     app.until_address_has("solver=sgd").page.get_by_role("slider", name="Step", exact=True).fill("33")
-    scores = (
-        app.until_address_has("step=33")
-        .visit("Evaluate")
-        .page.get_by_role("region", name="Scores")
-        .inner_text()
-    )
-    with serving() as (address, _):
-        other = new_app(address).open(app.page.url.removeprefix(app.address + "/"))
-        expect(other.page.get_by_text("Step 33 of 300")).to_be_visible()
-        assert other.page.get_by_role("region", name="Scores").inner_text() == scores
+    app.until_address_has("step=33").visit("Evaluate")
+    player.open(app.page.url.removeprefix(app.address + "/"))
+    expect(player.page.get_by_text("Step 33 of 300")).to_be_visible()
+    in_app, on_site = (tab.page.get_by_role("region", name="Scores").text_content() for tab in (app, player))
+    assert on_site == in_app
 
 
 @pytest.mark.quick

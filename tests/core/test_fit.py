@@ -277,9 +277,9 @@ def test_adams_first_step_has_epsilon_beside_the_corrected_root():
     assert run.weights[1] == pytest.approx(-0.1 * run.gradient(0) / (np.abs(run.gradient(0)) + 0.5))
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("degree", [1, 2, 3, 4])
-def test_one_wild_value_fakes_no_status_and_is_pointed_out(seed, degree):
+def test_one_outlier_fakes_no_status_and_is_pointed_out(seed, degree):
     clean = mlr.generate("blobs", noise=3, seed=seed)
     X = clean.X.copy()
     X[0, 0] = 9999

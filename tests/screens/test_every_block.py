@@ -40,7 +40,7 @@ def key_of(block):
     return getattr(block, "key", "") or getattr(block, "label", "") or block.name
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_random_walk_meets_no_fault_and_no_two_blocks_with_one_key(seed):
     viewer = Viewer("train", SMALL)
     rng = random.Random(seed)

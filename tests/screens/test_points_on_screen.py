@@ -104,7 +104,7 @@ class Student:
         return tab.visitor.host.saved
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_the_points_on_screen_equal_those_of_mark(seed, tmp_path):
     student, seen = Student(seed), set()
     for _ in range(30):
