@@ -12,7 +12,7 @@ from mlr_core.data.dataset import LARGEST_TOTAL, Dataset
 from mlr_core.model.softmax import log_softmax, softmax
 from mlr_core.training.diagnosis.status import Status
 from mlr_core.training.fit import fit
-from mlr_core.training.options import check_l2_and_reduction
+from mlr_core.training.options import check_l2
 from mlr_core.training.solvers.base import Solver
 
 try:
@@ -58,7 +58,7 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """A row of weight 0 is left out, and so is a class that has only such rows."""
-        check_l2_and_reduction(self.l2, "mean")
+        check_l2(self.l2)
         points, labels = validate_data(self, X, y, dtype=np.float64)
         check_classification_targets(labels)
         counts = None
@@ -124,7 +124,7 @@ class SoftmaxRegression(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         return self
 
     def _activations(self, X: ArrayLike) -> Floats:
-        """N×K. Of two classes, the first has zeros."""
+        """N×K. With two classes, the first column is all zeros."""
         check_is_fitted(self, "coef_")
         points = validate_data(self, X, dtype=np.float64, reset=False)
         activations: Floats = points @ self.coef_.T + self.intercept_

@@ -40,7 +40,7 @@ class NotebookPlayer:
 def player(run: Run, *rivals: Run, test: Dataset | None = None) -> NotebookPlayer:
     """Train's four views of a run, or a race against up to three rivals on the same data."""
     # These modules are imported late, because they take longer than all the rest of the library.
-    from mlr_core.lab.explanations.verdicts import on_its_own
+    from mlr_core.lab.explanations.verdicts import notebook_verdict
     from mlr_core.playback.page import standalone
     from mlr_core.screens.learning_rate.race import side_by_side
     from mlr_core.screens.train.board import four_views
@@ -57,7 +57,7 @@ def player(run: Run, *rivals: Run, test: Dataset | None = None) -> NotebookPlaye
         if others:
             board = side_by_side(runs, test, allowance)
         else:
-            board = four_views(first, test, on_its_own(first), allowance=allowance)
+            board = four_views(first, test, notebook_verdict(first), allowance=allowance)
         page = standalone(board, 0, {}).decode()
         if len(page) <= _MOST_BYTES:
             return NotebookPlayer(page)

@@ -237,7 +237,7 @@ class Timeline(TypedDict):
     live: NotRequired[bool]
 
 
-ChangeName = Literal["rate", "momentum", "l2", "start", "point"]
+ChangeName = Literal["rate", "momentum", "decay", "l2", "start", "point"]
 
 
 class Descent(TypedDict):

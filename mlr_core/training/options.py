@@ -78,8 +78,12 @@ def takes_options(function: Callable[Parameters, Result]) -> Callable[Parameters
     return with_names_checked
 
 
-def check_l2_and_reduction(l2: float, reduction: Reduction) -> None:
+def check_l2(l2: float) -> None:
     if isinstance(l2, str | list | tuple | None) or not 0 <= l2 < np.inf:
         raise ValueError(f"l2 must be 0 or more, not {l2!r}.")
+
+
+def check_l2_and_reduction(l2: float, reduction: Reduction) -> None:
+    check_l2(l2)
     if reduction not in ("mean", "sum"):
         raise ValueError(f'reduction must be "mean" or "sum", not {reduction!r}.')

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.lessons import file
-from mlr_core.lab.settings.experiment import PAGES, Experiment
+from mlr_core.lab.settings.experiment import Experiment
 
 try:
     from axe_playwright_python.base import AXE_SCRIPT
@@ -48,8 +48,8 @@ def test_the_main_pages_have_no_wcag_fault_in_either_theme_and_each_panel_has_a_
         page.emulate_media(color_scheme=(scheme := next(schemes)))
         expect(page.locator("[data-testid=stApp], #body")).to_have_css("color", INKS[scheme])
 
-    for name, title in PAGES.items():
-        if name != "train":
+    for title in ("Train", "Data", "One step", "Evaluate", "Lessons", "Practice"):
+        if title != "Train":
             host.visit(title)
         check(title)
     host.visit("Lessons").button(file.built_in()[0].title).click()

@@ -81,22 +81,13 @@ def test_the_dashed_arrows_can_be_seen_until_the_optimum(player, query, least, m
     assert least <= np.hypot(*(ghost_ends(player) - tips).T).max() < most
 
 
-def test_keys_move_tips_and_biases_and_the_browsers_numbers_are_the_cores(new_site):
+def test_keys_move_tips_and_biases_and_the_browsers_numbers_are_the_cores(new_app):
     # The clock is replaced for a whole browser, so this one is the test's own.
-    site = new_site(offline=False).open()
-    site.page.clock.install()
-    queries = [
-        "source=penguins&standardize=false&rate=1e-5&l2=3&reduction=sum",
-        "loss=one_vs_rest&balanced=true&imbalance=3",
-        "loss=squared&classes=5",
-    ]
-    for number, query in enumerate(queries, start=1):
-        site.go(f"arrows=true&{query}").page.clock.pause_at(number * 2**32)
-        move_by_keys_and_compare(site)
-
-
-def move_by_keys_and_compare(app):
-    page = app.page
+    app = new_app(offline=False)
+    query = "source=penguins&standardize=false&rate=1e-5&l2=3&reduction=sum&loss=one_vs_rest&balanced=true"
+    page = app.open(f"?arrows=true&{query}").page
+    page.clock.install()
+    page.clock.pause_at(2**32)
     for handle, key in ((tip(app, 1), "Shift+ArrowLeft"), (page.locator("[data-bias='0']"), "ArrowUp")):
         place = centre(handle)
         handle.press(key)

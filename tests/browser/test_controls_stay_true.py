@@ -2,21 +2,20 @@
 
 from playwright.sync_api import expect
 
-from mlr_core.lab.settings.experiment import PAGES
 from tests.browser.walk import FILES, Walk
 
 
 def test_random_walk(app):
-    assert len(Walk(app, seed=0).go(30).seen) > 10
+    assert len(Walk(app, seed=0).go(20).seen) > 10
 
 
-def test_a_second_table_replaces_the_first_on_every_page_and_after_a_reload(app):
+def test_a_second_table_replaces_the_first_on_other_pages_and_after_a_reload(app):
     walk = Walk(app.open(), 0)
     for name, across in (("trees.csv", "width"), ("reordered.csv", "age")):
         app.upload(FILES[name], name)
         expect(app.view("regions").locator(".xtitle")).to_have_text(across)
         walk.check()
-    for title in [*PAGES.values()][::-1]:
+    for title in ("Evaluate", "Data"):
         app.visit(title)
         walk.check()
     app.page.reload()

@@ -137,6 +137,7 @@ def test_a_teacher_drags_the_rate_and_a_point_without_leaving_present(host):
     page.mouse.up()
     assert loss_caption(host.until_address_has("source=drawn")).inner_text() == held
     assert host.figure("regions", ranges) == axes
+    expect(host.view("regions").locator(".hovertext")).to_have_count(0)
     expect(page.locator(".sl-points canvas")).to_be_visible()
     host.button("Undo").click()
     expect(loss_caption(host)).to_have_text(before)

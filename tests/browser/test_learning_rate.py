@@ -18,7 +18,8 @@ def test_a_racer_can_be_changed_and_its_path_advances_on_the_landscape(player):
     page.get_by_role("tab", name="Landscape").click()
     expect(player.view("landscape")).to_contain_text("projection")
     player.rest().button("Step forward").click()
-    assert player.until_address_has("race_step=6").figure("landscape", "plot.data[3].x.length") == 7
+    trail = "plot.data.find(trace => trace.name?.startsWith('1. SGD')).x.length"
+    assert player.until_address_has("race_step=6").figure("landscape", trail) == 7
 
 
 def test_the_local_edge_is_a_click_away(player):

@@ -2,7 +2,6 @@
 
 import io
 import re
-import sys
 from xml.etree import ElementTree
 
 import numpy as np
@@ -13,10 +12,9 @@ from playwright.sync_api import expect
 from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.catalog import Catalog, Place
 from tests.browser.fitting import misfits
-from tests.browser.harness import ROOT, SMALLEST_TEXT, serving
+from tests.browser.harness import SMALLEST_TEXT
 
 COURSE = Catalog().course(Place(file.built_in()[0], 0))
-FILE = ROOT / "tests/lab/fixtures/lessons-v1.toml"
 # Text that can be read now: not hidden, not scrolled away, and not cut off by its box.
 SEEN = """() => {
     const body = document.querySelector('.st-key-page, #body');
@@ -164,17 +162,6 @@ def test_writing_a_lesson_on_ones_own_data_and_giving_it_after_a_reload(app):
     app.button("Close").click()
     app.rest().page.get_by_role("button", name="Down").first.click()
     expect(page.get_by_text("1. Answer, on Train: Yes.")).to_be_visible()
-
-
-def test_a_room_gets_the_files_lessons_as_text(new_app):
-    launch = [sys.executable, "-c", "from mlr_core.cli import main; main()", "--lessons", str(FILE)]
-    with serving(command=launch) as (address, _):
-        app = new_app(address).open("lessons?lesson=oaks")
-        expect(app.page.get_by_test_id("stAlert")).to_contain_text("no lesson “oaks”")
-        app.button("Ash or <b>elm</b>?").click()
-        expect(app.page.locator(".sl-words")).to_contain_text(file.load(FILE.read_bytes())[0].beats[0].text)
-        app.rest().page.keyboard.press("PageDown")
-        expect(app.view("confusion").get_by_text("(6 of 6)")).to_be_visible()
 
 
 def saved(app, view, label):

@@ -21,6 +21,11 @@ def test_long_names_stay_apart_and_log_ticks_do_not_collide(app):
     ticks = [tick.bounding_box() for tick in app.view("loss").locator(".ytick text").all()]
     assert len(ticks) > 2 and high - low > 1
     assert all(abs(one["y"] - other["y"]) >= 13 for one, other in combinations(ticks, 2))
+    app.button("Present").click()
+    confusion = app.until_address_has("present=true").view("confusion")
+    expect(confusion.locator(".xtitle")).to_have_text("Predicted, same order")
+    expect(confusion.locator(".ytick text")).to_have_count(11)
+    app.page.keyboard.press("Escape")
     app.visit("Evaluate")
     for labels in (
         app.view("confusion").locator(".ytick text"),
@@ -43,16 +48,10 @@ def test_columns_that_differ_only_at_the_end_are_named_in_full(app):
     expect(app.page.get_by_role("region", name="First rows")).to_contain_text(names[1])
 
 
-def test_a_crowded_matrix_names_each_class_once_and_the_cutoff_stays_in_sight(app):
+def test_with_one_feature_the_cutoff_stays_in_sight(app):
     rng = np.random.default_rng(0)
     rows = [f'{rng.normal()},"{BIRDS[k]}"' for k in [*range(11)] * 20]
-    app.open("?solver=newton").upload("\n".join(["wing,species", *rows]))
+    app.open("evaluate?tab=curves&solver=newton").upload("\n".join(["wing,species", *rows]))
     app.until_address_has("source=upload").button("Done").click()
-    expect(app.page.locator(".sl-message")).to_contain_text("of the rows are right")
-    app.rest().button("Present").click()
-    confusion = app.until_address_has("present=true").view("confusion")
-    expect(confusion.locator(".xtitle")).to_have_text("Predicted, same order")
-    expect(confusion.locator(".ytick text")).to_have_count(11)
-    app.page.keyboard.press("Escape")
-    app.visit("Evaluate").tab("ROC and cutoff")
-    assert app.figure("claimed", "plot._fullLayout.xaxis.range[1]") > 0.5
+    expect(app.button("Done")).to_have_count(0)
+    assert app.rest().figure("claimed", "plot._fullLayout.xaxis.range[1]") > 0.5

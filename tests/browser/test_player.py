@@ -331,9 +331,11 @@ def test_leaving_or_reloading_during_play_keeps_settings_and_stops_the_timer(app
     app.until_address_has("rate=0.2&")
 
 
-def test_a_heavy_run_shows_progress_and_gives_way(app):
+def test_a_heavy_run_shows_progress_spares_others_and_gives_way(app, new_app):
     app.page.goto(f"{app.address}/?points=200000&steps=3000&classes=4&rate=0.0001")
     expect(app.page.get_by_test_id("stProgress")).to_contain_text("Training")
+    expect(new_app().open().board).to_have_attribute("data-last-step", "300")
+    expect(app.page.get_by_test_id("stProgress")).to_be_visible()
     app.choose("Data", "Iris")
     expect(app.view("regions")).to_contain_text("setosa")
     expect(app.page.get_by_test_id("stProgress")).to_have_count(0)

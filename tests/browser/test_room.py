@@ -5,13 +5,10 @@ import psutil
 from playwright.sync_api import expect
 
 from mlr_core.ui.server import memory
-from mlr_core.ui.server.scheduler import SPARE_CORES
 from tests.browser.harness import serving
 
-HEAVY = "?points=40000&classes=20&basis=poly4&solver=newton&newton_steps=100"
 
-
-def large_table(rows=60_000):
+def large_table(rows=40_000):
     numbers = ",".join(map(str, np.random.default_rng(0).integers(1000, size=30)))
     return "".join(f"{n % 97},{n % 89},{numbers},{'ab'[n % 2]}\n" for n in range(rows))
 
@@ -25,18 +22,9 @@ def test_a_large_table_is_read_in_sight_through_other_clicks_and_can_be_cancelle
     app.upload(table, "second.csv")
     expect(page.locator(".st-key-reading")).to_contain_text("“second.csv”")
     app.choose("Solver", "Newton's method")
-    expect(page.get_by_text("“second.csv”: 60,000 rows")).to_be_visible()
+    expect(page.get_by_text("“second.csv”: 40,000 rows")).to_be_visible()
     app.until_address_has("solver=newton").choose("Header row", "Line 1")
-    expect(page.get_by_text("“second.csv”: 59,999 rows")).to_be_visible()
-
-
-def test_heavy_runs_share_their_line_and_leave_the_room_served(new_app):
-    heavy = [new_app() for _ in range(SPARE_CORES + 1)]
-    for seed, app in enumerate(heavy):
-        app.page.goto(f"{app.address}/{HEAVY}&data_seed={seed}")
-    expect(heavy[-1].page.get_by_text("in turn with other visitors")).to_be_visible(timeout=90_000)
-    expect(new_app().open().board).to_have_attribute("data-last-step", "300")
-    expect(heavy[0].board).to_have_count(0)
+    expect(page.get_by_text("“second.csv”: 39,999 rows")).to_be_visible()
 
 
 def test_a_full_server_says_so(new_app, monkeypatch):

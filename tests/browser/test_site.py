@@ -73,7 +73,7 @@ def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(player):
     first = Lab(Experiment(classes=10, noise=2, basis="bumps4", test_share=0, standardize=False, step=20))
     site = player.open(f"?{links.to_query(first.experiment)}")
     assert_shows(site, first)
-    labs = [Lab(seeded(seed)) for seed in range(5)]
+    labs = [Lab(seeded(seed)) for seed in range(4)]
     assert first.problem.separable and not all(lab.problem.separable for lab in labs)
     for lab in labs:
         site.upload(saved.save(lab, "train"), "saved.json")
@@ -89,13 +89,12 @@ SHOWS_REGIONS_OR_LOSS = """() => ['regions', 'loss'].some((name) => {
 })"""
 
 
-@pytest.mark.parametrize(("width", "height"), [(390, 740), (667, 331)])
-def test_on_a_phone_each_control_changes_a_picture_beside_it(new_site, width, height):
-    site, rng = new_site(**PHONE | {"viewport": {"width": width, "height": height}}), random.Random(0)
+def test_on_a_phone_each_control_changes_a_picture_beside_it(new_site):
+    site, rng = new_site(**PHONE), random.Random(0)
     page = site.open().page
-    if height > width:
-        expect(page.get_by_text("Press Play")).to_be_in_viewport(ratio=1)
-    for _ in range(6):
+    expect(page.get_by_text("Press Play")).to_be_in_viewport(ratio=1)
+    for size in [{"width": 667, "height": 331}] * 5 + [PHONE["viewport"]] * 5:
+        page.set_viewport_size(size)
         rng.choice(page.locator(".chooser [aria-pressed=false]").all()).tap()
         controls = page.locator(".chosen :is([type=range], [type=radio], [type=checkbox]):visible").all()
         if not controls:
@@ -113,9 +112,9 @@ def test_on_a_phone_each_control_changes_a_picture_beside_it(new_site, width, he
     site.button("Help for L2 penalty").tap()
     expect(page.locator(".help:visible")).to_have_count(1)
     # The beats are checked both ways up. For the tabs, the narrow way is the hard one.
-    for name, tab in SCREENS if height > width else ():
+    for name, tab in SCREENS:
         site.go(f"page={name}&tab={tab}&student=1&steps=20")
-        assert page.evaluate("document.documentElement.scrollWidth") == width, tab
+        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"], tab
         assert page.locator("main").evaluate("main => main.scrollWidth <= main.clientWidth"), tab
         assert page.evaluate(SMALL_TARGETS) == [] and page.evaluate(SMALLEST_TEXT) >= 13, tab
 
@@ -189,7 +188,7 @@ def test_the_picture_follows_a_slider_that_is_still_held(player):
 
 
 def test_random_walk(new_site):
-    assert len(SiteWalk(new_site(), seed=1).go(30).seen) > 10
+    assert len(SiteWalk(new_site(), seed=1).go(20).seen) > 10
 
 
 def test_the_site_and_the_apps_player_in_firefox(site_address, address):

@@ -11,6 +11,7 @@ from playwright.sync_api import expect
 
 import mlr_core as mlr
 from mlr_core.lab.computing.results import Lab
+from mlr_core.lab.lessons import file
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.screens.frame.downloads import player_html
 from tests.browser.harness import ROOT, SMALLEST_TEXT, serving
@@ -48,16 +49,24 @@ def test_the_exported_player_plays_offline_and_keeps_names_as_text(new_app, tmp_
 
 
 @pytest.mark.skipif(not shutil.which("uv"), reason="Building the wheel needs uv.")
-def test_the_wheel_runs_from_any_folder(new_app, tmp_path, monkeypatch):
+def test_the_wheel_runs_from_any_folder_and_gives_a_room_the_files_lessons(new_app, tmp_path, monkeypatch):
     subprocess.run(["uv", "build", "--wheel", "--quiet", "--out-dir", tmp_path], cwd=ROOT, check=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(tmp_path / "installed")
     monkeypatch.setenv("PYTHONPATH", os.fspath(tmp_path / "installed"))
     (tmp_path / ".streamlit").mkdir()
     (tmp_path / ".streamlit" / "config.toml").write_text('[theme.light]\nprimaryColor = "#aa0000"')
     launch = "import mlr_core.cli as cli; assert 'installed' in cli.__file__; cli.main()"
-    with serving(command=[sys.executable, "-c", launch], folder=tmp_path) as (address, _):
-        app = new_app(address).open("learning-rate?lesson=rates")
-        expect(app.view("distance")).to_contain_text("good")
+    lessons = ROOT / "tests/lab/fixtures/lessons-v1.toml"
+    command = [sys.executable, "-c", launch, "--lessons", lessons]
+    with serving(command=command, folder=tmp_path) as (address, _):
+        app = new_app(address).open("lessons?lesson=oaks")
+        expect(app.page.get_by_test_id("stAlert")).to_contain_text("no lesson “oaks”")
+        app.button("Ash or <b>elm</b>?").click()
+        expect(app.page.locator(".sl-words")).to_contain_text(
+            file.load(lessons.read_bytes())[0].beats[0].text
+        )
+        app.rest().page.keyboard.press("PageDown")
+        expect(app.view("confusion").get_by_text("(6 of 6)")).to_be_visible()
         # The packaged settings are in force: by default a visitor on localhost is offered Deploy.
         expect(app.button("Deploy")).to_have_count(0)
         # The user's own beat them.

@@ -10,7 +10,7 @@ import pytest
 
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.explanations import advice
-from mlr_core.lab.explanations.verdicts import on_the_race, on_the_run
+from mlr_core.lab.explanations.verdicts import race_verdict, train_verdict
 from mlr_core.lab.lessons.file import built_in
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import BUILT_IN, SolverSettings
@@ -52,7 +52,7 @@ def height(lab):
 @pytest.mark.parametrize("first", range(0, 150, 30))
 def test_following_the_advice_improves_the_run(first):
     for lab in map(seeded_lab, range(first, first + 30)):
-        offer, sentence = advice.advise(lab), on_the_run(lab)
+        offer, sentence = advice.advise(lab), train_verdict(lab)
         context = lab.experiment.seed, sentence
         if sentence.startswith("Over-fitted"):
             continue
@@ -97,7 +97,7 @@ def test_following_the_advice_improves_the_run(first):
     ],
 )
 def test_sentences(settings, said, unsaid):
-    sentence = on_the_run(Lab(Experiment(**settings)))
+    sentence = train_verdict(Lab(Experiment(**settings)))
     assert re.search(said, sentence) and unsaid not in sentence, sentence
 
 
@@ -106,7 +106,7 @@ def test_the_race_speaks_of_its_own_runs_and_tells_them_apart():
     runs = runs_of(Lab(Experiment(racers=racers)))
     assert len({run.legs[0].solver.name for run in runs}) == 4
     assert re.match(
-        r"Runs 3 and 4 are first within 1e-06 of the optimum, in \d+ steps. Run 1 is slow", on_the_race(runs)
+        r"Runs 3 and 4 are first within 1e-06 of the optimum, in \d+ steps. Run 1 is slow", race_verdict(runs)
     )
     adams = [{}, {"beta1": 0.5}, {"beta2": 0.5}, {"in_batches": True}]
     assert len({SolverSettings(solver="adam", **own).build_solver().name for own in adams}) == 4
@@ -117,16 +117,16 @@ def test_a_run_that_arrives_is_not_praised_in_silence_if_its_test_loss_climbs(ba
     lab = Lab(Experiment(solver="newton", newton_steps=100, points=100, basis=basis, l2=1e-4))
     test_losses = [lab.problem.objective_on(lab.test).evaluate(weights).loss for weights in lab.run.weights]
     assert (test_losses[-1] > 2 * min(test_losses)) == is_said
-    assert on_the_run(lab).startswith("Over-fitted") == is_said
+    assert train_verdict(lab).startswith("Over-fitted") == is_said
 
 
 def test_the_race_names_the_runs_that_are_out_of_steps():
     racers = [{"rate": 0.01}, {"solver": "newton"}, {"rate": 0.02}]
     cut_short, finished = (runs_of(Lab(Experiment(racers=racers, newton_steps=n))) for n in (3, 30))
-    assert on_the_race(cut_short).endswith(
+    assert race_verdict(cut_short).endswith(
         "Runs 1 and 3 used up the 300 steps allowed. Run 2 used up the 3 steps allowed."
     )
-    assert on_the_race(finished).endswith("Runs 1 and 3 used up the 300 steps allowed.")
+    assert race_verdict(finished).endswith("Runs 1 and 3 used up the 300 steps allowed.")
 
 
 def test_the_lessons_local_edge_is_the_lowest_on_its_chart():
@@ -135,13 +135,13 @@ def test_the_lessons_local_edge_is_the_lowest_on_its_chart():
     chart = hessian_series(lab.run, 1).frames()["edge"]
     lowest = chart["values"].argmin()
     stable = f"only {chart['values'][lowest]:.3g} is stable"
-    assert f"at step {chart['steps'][lowest]} {stable}" in on_the_run(lab)
+    assert f"at step {chart['steps'][lowest]} {stable}" in train_verdict(lab)
     assert f"**{stable}**" in beat.text
 
 
 def test_the_race_says_where_the_fewest_steps_are_not_the_least_work():
     racers = [{"solver": "newton", "conjugate": True}, {"solver": "newton"}]
     runs = runs_of(Lab(Experiment(racers=racers).with_source("digits")))
-    times = int(re.search(r"But run 2 needs (\d+) times the work of run 1", on_the_race(runs))[1])
+    times = int(re.search(r"But run 2 needs (\d+) times the work of run 1", race_verdict(runs))[1])
     # A Hessian of 650 weights costs hundreds of gradients, and a step of Newton-CG about ten.
     assert 30 < times < 650

@@ -10,7 +10,7 @@ import pytest
 import mlr_core as mlr
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.exports.history import history_csv
-from mlr_core.lab.exports.keras_script import keras_script, why_not
+from mlr_core.lab.exports.keras_script import keras_script, why_no_script
 from mlr_core.lab.exports.script import numpy_script
 from mlr_core.lab.settings.experiment import Experiment
 
@@ -81,7 +81,7 @@ def test_the_search_for_unused_definitions_finds_each_kind():
 def test_no_script_holds_a_definition_that_it_does_not_use(settings):
     lab = lab_with(settings)
     assert unused_definitions(numpy_script(lab.run)) == set()
-    if not why_not(lab):
+    if not why_no_script(lab):
         assert unused_definitions(keras_script(lab.run)) == set()
 
 

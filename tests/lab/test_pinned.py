@@ -37,7 +37,7 @@ ZEROS = [[0, 0, 0]] * 3
 )
 def test_each_fit_is_named_by_what_differs(before, changes, pinned, now):
     first = Experiment(steps=10, **before)
-    lab = Lab(first.changed(**Lab(first).pinning(), **changes))
+    lab = Lab(first.changed(**Lab(first).changes_to_pin(), **changes))
     _, panel, series = comparison(lab)
     assert panel["choices"][0]["rows"][1][0] == f"Pinned: {pinned}"
     assert series.frames(0)["now"]["values"][0][0] == f"Now: {now}"
@@ -47,7 +47,7 @@ def test_a_new_table_unpins():
     visitor = Visitor()
     table = b"a,b,class\n1,2,x\n2,1,y\n0,3,x\n3,3,y\n"
     receive(visitor, open_file("one", table))
-    visitor.change(**visitor.lab.pinning())
+    visitor.change(**visitor.lab.changes_to_pin())
     receive(visitor, open_file("broken", b"nothing"))
     assert visitor.experiment.pinned
     receive(visitor, open_file("two", table))

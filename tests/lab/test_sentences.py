@@ -11,7 +11,7 @@ import pytest
 
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.explanations.advice import advise
-from mlr_core.lab.explanations.verdicts import on_the_run
+from mlr_core.lab.explanations.verdicts import train_verdict
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.run import BUILT_IN
 from mlr_core.screens.learning_rate.race import race_board, runs_of
@@ -112,7 +112,7 @@ def held_out(lab):
 
 
 def claims_on_train(lab):
-    sentence, run, e, problem = on_the_run(lab), lab.run, lab.experiment, lab.problem
+    sentence, run, e, problem = train_verdict(lab), lab.run, lab.experiment, lab.problem
     yield from claims_on_the_curve(sentence, problem, run.losses, e.takes_batches)
     momentum = e.momentum if e.solver == "gd" else 0
     if said := numbers("above the edge, #", sentence):

@@ -64,7 +64,7 @@ def continue_at(visitor, step, **solver):
     visitor.change(step=step)
     watched = visitor.lab.run.losses[: visitor.lab.step + 1]
     visitor.change(**solver)
-    visitor.change(**visitor.lab.continuation())
+    visitor.change(**visitor.lab.changes_to_continue())
     assert (visitor.lab.run.losses[: len(watched)] == watched).all()
     assert visitor.lab.step == len(watched) - 1
     return [leg.steps for leg in visitor.experiment.earlier]

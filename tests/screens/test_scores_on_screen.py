@@ -53,7 +53,7 @@ def frames(viewer, series):
 def test_the_pinned_fit_and_the_present_one():
     viewer = Viewer("train", f"{IMBALANCED}&step=10")
     pinned_run = viewer.visitor.lab.run
-    viewer.visitor.change(**viewer.visitor.lab.pinning(), balanced=True)
+    viewer.visitor.change(**viewer.visitor.lab.changes_to_pin(), balanced=True)
     lab = viewer.visit("train").visitor.lab
     smallest = np.bincount(lab.data.y).argmin()
     name = lab.data.classes[smallest]

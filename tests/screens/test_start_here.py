@@ -63,3 +63,10 @@ def test_a_goal_is_a_line_on_the_loss_and_leaves_with_its_beat():
     viewer = Viewer(query="lesson=start&beat=13")
     assert goal_lines(viewer) == [[0.41], [0.41]]
     assert goal_lines(viewer.click("Close").visit("train")) == [[], []]
+
+
+def test_present_says_when_the_class_has_met_a_goal():
+    viewer = Viewer(query="lesson=start&beat=13&present=true")
+    assert "Goal: " in viewer.text and "Goal met" not in viewer.text
+    assert "Goal met" in viewer.set("Learning rate", 5).text
+    assert "Goal met" not in viewer.set("Learning rate", 50).text

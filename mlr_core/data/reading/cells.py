@@ -33,6 +33,7 @@ def decimal_mark_of_counts(table: TextTable, column: int, chosen: DecimalMark | 
     has_fractions = any(re.search("[.,]0*[1-9]", cell) for cell in set(cells) - set(grouped))
     if chosen or table.cells.decimal or has_fractions or not grouped:
         return decimal_mark(table, column, chosen, [])
+    # In a column of survey weights, 1.000 could mean one or a thousand.
     looks_like_weights = all(cell.endswith("000") for cell in cells) or re.search(r"(?i)weight|wt|^w$", name)
     if len(grouped) == len(cells) and looks_like_weights:
         raise ambiguous(cells[0], name, f"line {table.lines[0]}")
@@ -68,9 +69,9 @@ def decimal_mark(
     doubtful = numbers.with_two_readings(cells)
     marks = numbers.decimal_marks(cells)
     if not doubtful:
-        # In a sheet or a DataFrame the points were written by this reader, so they show nobody's style.
-        is_persons_style = bool(separator) or "," in marks
-        return marks.pop() if len(marks) == 1 and is_persons_style else None
+        # This reader has turned a sheet's numbers into text, so their points say nothing of the user's mark.
+        is_users_mark = bool(separator) or "," in marks
+        return marks.pop() if len(marks) == 1 and is_users_mark else None
     if not marks:
         for other in table.numeric:
             marks |= numbers.decimal_marks(table.cells.column(other))
@@ -83,9 +84,11 @@ def decimal_mark(
         )
     if len(marks) == 1:
         return marks.pop()
-    # Semicolons go with decimal commas, and beside 901 a 1.026 is then hardly a number near one.
+    # Semicolons go with decimal commas. So in a column that also has 901, the cell 1.026 may mean 1026.
     suggests_thousands = separator == ";" and any(map(_IN_HUNDREDS.fullmatch, cells))
-    if marks or with_point != doubtful or suggests_thousands:
+    has_both_marks = len(marks) > 1
+    has_doubtful_comma = with_point != doubtful
+    if has_both_marks or has_doubtful_comma or suggests_thousands:
         line = table.lines[cells.index(doubtful[0])]
         raise ambiguous(doubtful[0], name, f"line {line}")
     if separator:

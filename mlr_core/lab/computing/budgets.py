@@ -18,18 +18,19 @@ SERIES_WORK = 3e8
 # The work allowed for one result, in the units of `work`. It takes about a minute on a laptop.
 MAX_WORK = 6e10
 # A Newton step by conjugate gradients costs about as much as this many gradients.
-_GRADIENTS_A_CONJUGATE_STEP = 8
+_GRADIENTS_PER_CG_STEP = 8
 # The limit in force. The site lowers it, because it runs on phones.
 allowed_work = ContextVar("allowed_work", default=MAX_WORK)
 
 
 def work(problem: Problem, steps: int, hessians: bool = False) -> float:
     """Roughly the nanoseconds that so many steps take. An exponential costs about 20 multiplications."""
-    size, classes = problem.objective.shape
+    functions, classes = problem.objective.shape
     rows = len(problem.data)
-    weights = size * classes
-    step_work: float = rows * classes * (size + 20)
+    weights = functions * classes
+    step_work: float = rows * classes * (functions + 20)
     if hessians:
+        # The divisors are rough. Products of large matrices do many multiplications in a nanosecond.
         forming = rows * weights**2 / 25
         solving = weights**3 / 8
         step_work += forming + solving
@@ -38,7 +39,7 @@ def work(problem: Problem, steps: int, hessians: bool = False) -> float:
 
 def solver_work(problem: Problem, steps: int, solver: type[Solver]) -> float:
     if solver.uses_hessian and not solver.forms_hessian:
-        return work(problem, _GRADIENTS_A_CONJUGATE_STEP * steps)
+        return work(problem, _GRADIENTS_PER_CG_STEP * steps)
     return work(problem, steps, solver.forms_hessian)
 
 

@@ -16,7 +16,7 @@ from mlr_core.lab.computing.budgets import MAX_WEIGHTS, refuse_if_heavy, solver_
 from mlr_core.lab.computing.cache import ResultCache
 from mlr_core.lab.practice.kinds import exercise_for
 from mlr_core.lab.settings.declaration import Settings
-from mlr_core.lab.settings.experiment import Experiment
+from mlr_core.lab.settings.experiment import MAX_RACERS, Experiment
 from mlr_core.lab.settings.run import (
     LAST_STEP,
     OWN_SOURCES,
@@ -31,6 +31,11 @@ from mlr_core.model.basis import LINEAR, Basis, GaussianBumps, Polynomial, count
 from mlr_core.training.problem import Problem, build_problem
 from mlr_core.training.solvers.optimum import OPTIMUM_STEPS
 from mlr_core.training.trajectory import Trajectory, train
+
+_FLOAT_BYTES = 8
+_USUAL_NEWTON_STEPS = 10
+# This much `work` takes about a tenth of a second.
+_QUICK_WORK = 1e8
 
 Value = TypeVar("Value")
 
@@ -52,12 +57,12 @@ class Lab:
     ) -> Value:
         """`compute()`, which may depend only on the settings in `scope` and on `extra`."""
         key = (*self.experiment.values_of(scope).values(), *extra)
-        size: Callable[[Value], int] | None = self._bytes_held
+        bytes_of: Callable[[Value], int] | None = self._bytes_held
         if self.experiment.source in OWN_SOURCES:
             # Nothing made from a visitor's own data is ever put where another could be given it.
             key = (self.own[self.experiment.source], key)
-            size = None
-        return self.cache.recall(kind, key, compute, size)
+            bytes_of = None
+        return self.cache.recall(kind, key, compute, bytes_of)
 
     def _bytes_held(self, value: Any) -> int:
         """An upper estimate. Nearly every result keeps its problem alive, so that is counted each time."""
@@ -65,10 +70,15 @@ class Lab:
             return value.X.nbytes + value.y.nbytes + 2000
         rows = len(self.data)
         classes = len(self.data.classes)
-        size = count_functions(BASES[self.experiment.basis], self.data.X.shape[1])
-        problem = 16 * (rows * (size + classes + 4) + (size * classes) ** 2) + 20_000
+        functions = count_functions(BASES[self.experiment.basis], self.data.X.shape[1])
+        weights = functions * classes
+        # A problem has Φ, T and a few more numbers for each row, and a Hessian. It keeps two forms of each.
+        floats = 2 * (rows * (functions + classes + 4) + weights**2)
+        problem = _FLOAT_BYTES * floats + 20_000
         steps = self.experiment.steps + sum(leg.steps for leg in self.experiment.earlier)
-        runs = 0 if isinstance(value, Problem | tuple) else 4 * steps * (24 * size * classes + 300)
+        # A step keeps its weights, up to two arrays of the solver's state, and some small objects.
+        step = 3 * _FLOAT_BYTES * weights + 300
+        runs = 0 if isinstance(value, Problem | tuple) else MAX_RACERS * steps * step
         return problem + runs + len(getattr(value, "json", ""))
 
     @property
@@ -125,7 +135,8 @@ class Lab:
     @property
     def is_quick(self) -> bool:
         """If not, a page shows its picture first, and its verdict when that is ready."""
-        return work(self.problem, 10, hessians=True) + self.work < 1e8
+        finding_the_optimum = work(self.problem, _USUAL_NEWTON_STEPS, hessians=True)
+        return finding_the_optimum + self.work < _QUICK_WORK
 
     @property
     def scored(self) -> Dataset:
@@ -158,12 +169,12 @@ class Lab:
             return np.array(self.experiment.weights)
         return np.zeros(self.problem.objective.shape)
 
-    def budget(self, settings: SolverSettings) -> int:
+    def max_steps_for(self, settings: SolverSettings) -> int:
         return self.experiment.newton_steps if settings.uses_hessian else self.experiment.steps
 
     def run_with(self, settings: SolverSettings, steps: int | None = None) -> Trajectory:
         solver = settings.build_solver(self.experiment.seed)
-        return train(self.problem, solver, self.start, steps or self.budget(settings))
+        return train(self.problem, solver, self.start, steps or self.max_steps_for(settings))
 
     @property
     def run(self) -> Trajectory:
@@ -172,7 +183,7 @@ class Lab:
     @property
     def legs(self) -> list[tuple[SolverSettings, int]]:
         e = self.experiment
-        return [*((leg, leg.steps) for leg in e.earlier), (e, self.budget(e))]
+        return [*((leg, leg.steps) for leg in e.earlier), (e, self.max_steps_for(e))]
 
     @property
     def work(self) -> float:
@@ -202,7 +213,7 @@ class Lab:
             return self
         return replace(self, experiment=self.experiment.changed(step=self.run.steps))
 
-    def pinning(self) -> dict[str, Any]:
+    def changes_to_pin(self) -> dict[str, Any]:
         """The changes that pin this fit: at the paused step, or with none chosen, at its end."""
         step = self.at_end_unless_chosen().step
         own = {k: v for k, v in self.experiment.values_of(RunSettings).items() if k not in _OF_THE_DATA}
@@ -218,8 +229,8 @@ class Lab:
         )
         return Lab(settings, self.own, self.cache.recall("pinned cache", None, ResultCache, None))
 
-    def continuation(self) -> dict[str, Any]:
-        """The changes that freeze the run as it was watched, so that the solver governs only what follows."""
+    def changes_to_continue(self) -> dict[str, Any]:
+        """The changes that keep the steps up to the pause. The chosen solver takes over from there."""
         e = self.experiment
         watched = self.trying(**vars(e.watched)) if e.watched else self
         # A leg can end before its budget does, so the run itself says how long each was.

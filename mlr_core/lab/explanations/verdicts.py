@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from mlr_core.data.outliers import outlying_cells
+from mlr_core.data.wording import counted
 from mlr_core.lab.computing.budgets import work
 from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.explanations.advice import advise
@@ -20,10 +21,6 @@ _POOR_ACCURACY = 0.6
 _MOST_WORK_FOR_ALL_EDGES = 1e8
 
 
-def _counted(count: int, noun: str) -> str:
-    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def _rounded(loss: float) -> str:
     return f"{loss:,.0f}" if 10 <= loss < 1e7 else f"{loss:.2g}"
 
@@ -35,7 +32,7 @@ def _goal(problem: Problem) -> str:
 
 
 def _where_it_ends(problem: Problem, convergence: Convergence, first_step: int) -> str:
-    after = f"after {_counted(first_step + convergence.steps, 'step')}"
+    after = f"after {counted(first_step + convergence.steps, 'step')}"
     if convergence.last_gap < 1e-9 * problem.guessing_loss:
         return f"at {_goal(problem)} {after}"
     return f"{_rounded(convergence.last_gap)} above {_goal(problem)} {after}"
@@ -44,7 +41,7 @@ def _where_it_ends(problem: Problem, convergence: Convergence, first_step: int) 
 def what_it_did(problem: Problem, convergence: Convergence, first_step: int = 0) -> str:
     """A sentence on the run's pace and on where it ends, without its full stop."""
     ends = _where_it_ends(problem, convergence, first_step)
-    rose = f"the loss rose {_counted(convergence.rises, 'time')}"
+    rose = f"the loss rose {counted(convergence.rises, 'time')}"
     match convergence.pace:
         case Pace.DIVERGED:
             is_far = convergence.last_gap > 10 * max(convergence.first_gap, problem.guessing_loss)
@@ -97,10 +94,10 @@ def _share_right(run: Trajectory) -> float:
     return float(accuracy(confusions_at(run.problem.scoring, run.weights[-1:])[0]))
 
 
-def on_its_own(run: Trajectory) -> str:
+def notebook_verdict(run: Trajectory) -> str:
     """The verdict on a notebook's run, which has no settings to give advice on."""
     solver = run.legs[-1].solver
-    if not solver.is_known and climbs(run.losses):
+    if not solver.is_built_in and climbs(run.losses):
         return (
             f"The loss climbs at every late step, to {run.losses[-1]:.4g}. Check the step's sign, and that "
             "the loop has the same objective, with the biases in row 0."
@@ -108,17 +105,17 @@ def on_its_own(run: Trajectory) -> str:
     return f"{what_it_did(run.problem, run.convergence)}."
 
 
-def on_the_run(lab: Lab) -> str:
+def train_verdict(lab: Lab) -> str:
     """The verdict on Train: what the run did, why, and what to try."""
     run = lab.run
     problem = lab.problem
     advice = advise(lab)
     first_step = run.legs[-1].first_step
-    climb = overfit(run, lab.test) if lab.test else None
-    if climb:
+    overfitting = overfit(run, lab.test) if lab.test else None
+    if overfitting:
         ends = _where_it_ends(problem, run.convergence, first_step)
-        test_loss = f"the test loss has climbed from {_rounded(climb.earlier)} to {_rounded(climb.last)}"
-        sentences = [f"Over-fitted: the loss is {ends}, but {test_loss}."]
+        rise = f"from {_rounded(overfitting.earlier)} to {_rounded(overfitting.last)}"
+        sentences = [f"Over-fitted: the loss is {ends}, but the test loss has climbed {rise}."]
     else:
         did = what_it_did(problem, run.convergence, first_step)
         sentences = [
@@ -126,7 +123,7 @@ def on_the_run(lab: Lab) -> str:
             _rate_against_edges(run),
         ]
     if advice:
-        if climb and problem.separable:
+        if overfitting and problem.separable:
             sentences.append("Some classes are separable, so weights grow for ever.")
         sentences.append(f"Try {advice.text}.")
     elif problem.separable:
@@ -141,7 +138,7 @@ def on_the_run(lab: Lab) -> str:
     return " ".join(filter(None, sentences))
 
 
-def on_the_race(runs: Sequence[Trajectory]) -> str:
+def race_verdict(runs: Sequence[Trajectory]) -> str:
     numbered = dict(enumerate(runs, start=1))
     arrivals = {}
     for number, run in numbered.items():
@@ -150,18 +147,18 @@ def on_the_race(runs: Sequence[Trajectory]) -> str:
             arrivals[number] = steps
     goal = f"within {TOLERANCE:g} of {_goal(runs[0].problem)}"
     fewest = min(arrivals.values(), default=0)
-    named = [number for number, steps in arrivals.items() if steps == fewest]
-    if named:
-        verb = "is" if len(named) == 1 else "are"
-        place = f"first {goal}" if len(named) < len(runs) else goal
-        sentences = [f"{_runs(named).capitalize()} {verb} {place}, in {_counted(fewest, 'step')}."]
-        sentences += _least_work(runs, arrivals, named)
+    winners = [number for number, steps in arrivals.items() if steps == fewest]
+    if winners:
+        verb = "is" if len(winners) == 1 else "are"
+        place = f"first {goal}" if len(winners) < len(runs) else goal
+        sentences = [f"{_runs(winners).capitalize()} {verb} {place}, in {counted(fewest, 'step')}."]
+        sentences += _least_work(runs, arrivals, winners)
     elif len(runs) > 1:
         nearest = min(numbered, key=lambda number: numbered[number].convergence.last_gap)
         sentences = [f"No run gets {goal}; run {nearest} ends nearest."]
     else:
         sentences = [f"No run gets {goal}."]
-    others = [f"run {n} {_in_a_word(run.convergence)}" for n, run in numbered.items() if n not in named]
+    others = [f"run {n} {_in_a_word(run.convergence)}" for n, run in numbered.items() if n not in winners]
     if others:
         sentences.append(f"{', '.join(others).capitalize()}.")
     return " ".join([*sentences, *_out_of_steps(runs)])
@@ -169,7 +166,7 @@ def on_the_race(runs: Sequence[Trajectory]) -> str:
 
 def _least_work(runs: Sequence[Trajectory], arrivals: dict[int, int], first: list[int]) -> list[str]:
     """A sentence for a race whose winner in steps takes far more work than another run, or else none."""
-    if not all(run.legs[0].solver.is_known for run in runs):
+    if not all(run.legs[0].solver.is_built_in for run in runs):
         return []
     spent = {number: work_done(runs[number - 1])[steps] for number, steps in arrivals.items()}
     cheapest = min(spent, key=lambda number: spent[number])
@@ -195,9 +192,9 @@ def _out_of_steps(runs: Sequence[Trajectory]) -> list[str]:
     """Sentences on the runs that ran out of steps. Newton has its own number of steps."""
     stopped: dict[int, list[int]] = {}
     for number, run in enumerate(runs, start=1):
-        if run.history.stop == "out_of_steps" and run.legs[-1].solver.is_known:
+        if run.history.stop == "out_of_steps" and run.legs[-1].solver.is_built_in:
             stopped.setdefault(run.steps, []).append(number)
     return [
-        f"{_runs(numbers).capitalize()} used up the {_counted(steps, 'step')} allowed."
+        f"{_runs(numbers).capitalize()} used up the {counted(steps, 'step')} allowed."
         for steps, numbers in stopped.items()
     ]

@@ -32,13 +32,13 @@ features stays close. Adam, raw features and runs that bounce can differ in the 
 '''
 
 
-def why_not(lab: Lab) -> str:
+def why_no_script(lab: Lab) -> str:
     """The reason why this run has no Keras script, or "" if it has one."""
     experiment = lab.experiment
     # A run that was continued has several solvers, one after another.
     solvers = [settings for settings, _ in lab.legs]
     if experiment.basis != "linear" or not all(hasattr(each.solver_class, "in_keras") for each in solvers):
-        return "For a linear model that is trained by gradient descent, SGD or Adam."
+        return "Only for a linear model that is trained by gradient descent, SGD or Adam."
     if experiment.l2 and experiment.reduction == "sum" and any(each.takes_batches for each in solvers):
         return "Keras cannot share a penalty out among batches. Use the mean over the rows."
     return ""
@@ -128,5 +128,6 @@ def _results(run: Trajectory) -> str:
 measure()
 accuracy = np.mean(model.predict(U, verbose=0).argmax(axis=1) == y)
 print(f"{{len(losses) - 1}} steps, loss {{losses[-1]:.7g}}, accuracy {{accuracy:.4f}}")
-print(np.vstack(layer.get_weights()[::-1]))
+slopes, biases = layer.get_weights()
+print(np.vstack([biases, slopes]))
 """

@@ -161,7 +161,7 @@ class Work:
 
     @property
     def heading(self) -> str:
-        return f"Work of {self.owner}" if self.owner else "Work with no name yet"
+        return f"Work of {self.owner}" if self.owner else "No name yet"
 
     @property
     def answers(self) -> list[Answer]:

@@ -118,11 +118,7 @@ def bar(visitor: Visitor, place: Place) -> dict[str, Any]:
     text = beat.pieces
     note = f"Changed: {labels(changed)}" if changed else ""
     if beat.says == "answer" and (is_elsewhere or _OF_THE_RUN.intersection(changed) - set(beat.live)):
-        text = [
-            Piece(
-                "plain", "The answer belongs to this beat's own page and settings. Restore brings them back."
-            )
-        ]
+        text = [Piece("plain", "You have left this answer's page or settings. Restore brings them back.")]
     elif beat.says == "answer" and _OF_THE_RUN.intersection(changed):
         text = [piece._replace(kind="plain") if piece.kind == "bold" else piece for piece in text]
         note = f"{note}, so the answer's figures no longer hold"

@@ -134,6 +134,7 @@ class SolverSettings(Settings):
             "The rate at step t is η / (1 + decay × t). Late steps are then less noisy.",
             rungs=(0.0, *ladder((1, 3), range(-3, 0))),
             applies=_taken("decay"),
+            follows_drag=True,
         ),
     ] = 0.0
     beta1: Annotated[

@@ -57,7 +57,7 @@ def downloads(visitor: Visitor, has_run: bool = True) -> list[FileOut]:
             "Keras script",
             "reproduce_in_keras.py",
             lambda: keras_script.keras_script(lab.run),
-            keras_script.why_not(lab) or "This run in Keras, from the same weights.",
-            has_run and not keras_script.why_not(lab),
+            keras_script.why_no_script(lab) or "This run in Keras, from the same weights.",
+            has_run and not keras_script.why_no_script(lab),
         ),
     ]

@@ -21,12 +21,25 @@ _LONGEST_NUMBER = 40
 def question(visitor: Visitor, place: Place) -> Parts:
     asks = place.beat.asks
     if isinstance(asks, Goal):
-        yield Text(f"{asks.key}.", "prompt", "Goal: ")
+        yield Text(f"{asks.key}.", "prompt", "✓ Goal met: " if _class_has_met(visitor, place) else "Goal: ")
     if visitor.question:
         yield from _controls(visitor, visitor.question)
         yield storage_warning(visitor)
     elif isinstance(asks, MultipleChoice):
         yield from (Text(text, "prompt", f"{n}. ") for n, text in enumerate(asks.choices, start=1))
+
+
+def _class_has_met(visitor: Visitor, place: Place) -> bool:
+    """Present has no Check, so there the run on the screen is checked at once."""
+    e = visitor.experiment
+    if not e.present or goals.forbidden_changes(place.beat, e):
+        return False
+    settings = goals.open_settings(place.beat, e)
+    return any(
+        visitor.marker.verdict(question, settings, visitor.cache.fork()).is_right
+        for question in visitor.marker.questions_of(place.lesson.id)
+        if question.place.at == place.at
+    )
 
 
 def _controls(visitor: Visitor, question: Question) -> Parts:

@@ -10,7 +10,7 @@ from mlr_core.data.dataset import Dataset
 from mlr_core.lab import panels
 from mlr_core.lab.computing.budgets import refuse_if_heavy, solver_work, work
 from mlr_core.lab.computing.results import Lab, cached
-from mlr_core.lab.explanations.verdicts import on_the_race
+from mlr_core.lab.explanations.verdicts import race_verdict
 from mlr_core.lab.settings.run import SolverSettings, StartSettings
 from mlr_core.metrics import accuracy
 from mlr_core.model.curvature import condition
@@ -49,7 +49,9 @@ def racers(lab: Lab) -> tuple[SolverSettings, ...]:
 @cached(StartSettings, "racers")
 def runs_of(lab: Lab) -> list[Trajectory]:
     entries = racers(lab)
-    refuse_if_heavy(sum(solver_work(lab.problem, lab.budget(e), e.solver_class) for e in entries), "The race")
+    refuse_if_heavy(
+        sum(solver_work(lab.problem, lab.max_steps_for(e), e.solver_class) for e in entries), "The race"
+    )
     return [lab.run_with(entry) for entry in entries]
 
 
@@ -84,7 +86,7 @@ def _distance_panel(runs: list[Trajectory]) -> PanelSpec:
 
     choices = [against("Steps", False, "Step", [np.arange(run.steps + 1.0) for run in runs])]
     # The cost of a student's own solver is not known.
-    if all(run.legs[0].solver.is_known for run in runs):
+    if all(run.legs[0].solver.is_built_in for run in runs):
         gradients = [work_done(run) / _gradient_cost(run) for run in runs]
         choices.append(against("Passes", True, "Passes over the data", [passes(run) for run in runs]))
         choices.append(against("Work", "work", "Work, in full gradients", gradients))
@@ -105,7 +107,7 @@ def _results(runs: list[Trajectory], test: Dataset | None) -> PanelSpec:
                 reached,
                 f"{run.losses[-1]:.5g}",
                 *(f"{accuracy(run.confusion(-1, part)):.1%}" for part in (run.problem.data, test) if part),
-                f"{cost:,}" if run.legs[0].solver.is_known else "–",
+                f"{cost:,}" if run.legs[0].solver.is_built_in else "–",
             ]
         )
     return panels.RESULTS.showing(
@@ -157,7 +159,7 @@ def side_by_side(
         [*pictures, _distance_panel(runs), _results(runs, test)],
         all_series=all_series,
         timeline=timeline(max(run.steps for run in runs)),
-        message=on_the_race(runs),
+        message=race_verdict(runs),
         preview=preview,
     )
 

@@ -81,7 +81,7 @@ def model_fold(visitor: Visitor, with_pin: bool = False) -> Fold:
             explained = (
                 "Keep its boundaries and test scores on the screen, to compare with whatever you try next."
             )
-            yield Button("Pin this run", lambda: visitor.change(**visitor.lab.pinning()), explained)
+            yield Button("Pin this run", lambda: visitor.change(**visitor.lab.changes_to_pin()), explained)
         yield control(visitor, "standardize")
         yield control(visitor, "basis")
         yield control(visitor, "l2")
@@ -132,7 +132,7 @@ def _continuing(visitor: Visitor, on_train: bool) -> Parts:
     if on_train and e.step:
         yield Button(
             "Continue from this step",
-            lambda: visitor.change(**visitor.lab.continuation()),
+            lambda: visitor.change(**visitor.lab.changes_to_continue()),
             "Keep the run up to the paused step, and use another rate or solver from there. Change them "
             "before or after you press this.",
             is_enabled=len(e.earlier) < MAX_LEGS,

@@ -25,7 +25,7 @@ MOST_ROWS = MOST_VALUES // 2
 _MOST_SAFE_STEPS = 30
 
 
-def why_not(lab: Lab) -> str:
+def why_no_arrows(lab: Lab) -> str:
     if lab.data.X.shape[1] != 2 or lab.experiment.basis != "linear":
         return "Arrows need two features and a linear model."
     return f"Arrows need at most {MOST_ROWS:,} rows." if len(lab.data) > MOST_ROWS else ""
@@ -37,7 +37,7 @@ def chosen_point(lab: Lab) -> int | None:
 
 def choice(lab: Lab) -> Choice:
     """What the regions' choice gains."""
-    if reason := why_not(lab):
+    if reason := why_no_arrows(lab):
         return {"hint": reason}
     problem = lab.problem
     solver = lab.run.legs[-1].solver

@@ -12,7 +12,7 @@ from mlr_core.data.wording import counted
 from mlr_core.lab import panels
 from mlr_core.lab.computing.budgets import SERIES_WORK, work
 from mlr_core.lab.computing.results import Lab, cached
-from mlr_core.lab.explanations.verdicts import on_the_run
+from mlr_core.lab.explanations.verdicts import train_verdict
 from mlr_core.lab.settings.run import RunSettings
 from mlr_core.metrics import accuracy
 from mlr_core.model.objective import Objective
@@ -43,7 +43,7 @@ _IMAGES = 800_000
 _CONFUSIONS = 150_000
 _BATCHES = 100_000
 _MOST_CAPTIONS = 3001
-_DRAGGED: list[ChangeName] = ["rate", "momentum", "l2", "start", "point"]
+_DRAGGED: list[ChangeName] = ["rate", "momentum", "decay", "l2", "start", "point"]
 _INVITATION = "Press Play, and watch the model learn to tell three classes of points apart."
 _MEANWHILE = "Each step changes the weights a little, so that the loss falls and fewer points are wrong."
 
@@ -113,7 +113,7 @@ def _opening_messages(lab: Lab) -> list[str]:
     return [_INVITATION, *[_MEANWHILE] * (lab.run.steps - 1), learned]
 
 
-verdict = cached(RunSettings)(on_the_run)
+verdict = cached(RunSettings)(train_verdict)
 
 
 def four_views(

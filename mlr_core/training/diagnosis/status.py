@@ -42,7 +42,7 @@ def diverged(problem: Problem, solver: Solver, history: History) -> bool:
     if is_exact_quadratic and problem.edge_for(solver):
         # On a quadratic the edge is exact: above it a loss that has begun to rise never stops.
         return above_edge(problem, solver) and _rises(losses[-3:])
-    if solver.uses_hessian or (not solver.is_known and climbs(losses)):
+    if solver.uses_hessian or (not solver.is_built_in and climbs(losses)):
         # Newton's method, or a user's loop that climbs steadily, has diverged if it ends above its start.
         return bool(losses[-1] > max(losses[0], 1e-9) * (1 + 1e-9))
     # Any other run may be only bouncing, unless it ends far above its start.

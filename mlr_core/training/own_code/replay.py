@@ -21,7 +21,7 @@ class OwnLoop(Solver):
     """Stands for a solver of which nothing is known: no rate, no edge and no cost."""
 
     title = "Your loop"
-    is_known = False
+    is_built_in = False
 
     def step(self, objective: Objective, here: Evaluation, state: Any, count: int) -> Step:
         raise NotImplementedError

@@ -46,7 +46,7 @@ class Solver(ABC):
     uses_hessian: ClassVar[bool] = False
     forms_hessian: ClassVar[bool] = False
     # This is False for a user's own loop, whose batches and cost are unknown.
-    is_known: ClassVar[bool] = True
+    is_built_in: ClassVar[bool] = True
 
     def init(self, weights: Floats) -> Any:
         """The state that the first step begins with."""

@@ -12,7 +12,10 @@ import { element } from "../page/dom.js";
  * @property {Record<string, number>} confirmed the last stroke that Python has from each brush
  */
 
-const SPRAY_GAP = 0.012;
+// The distance between two dabs of the spray or the eraser, as a share of the axes.
+const DAB_SPACING = 0.012;
+// A stroke's first dab sprays this many points, so that a single click leaves a cluster.
+const FIRST_DROPS = 6;
 
 export class Brush {
   /** @param {import("../views/view.js").View} view */
@@ -61,7 +64,7 @@ export class Brush {
     if (!pixel || (this.last && this.current.tool === "point")) return;
     const here = [pixel[0] / this.view.width, 1 - pixel[1] / this.view.height];
     const from = this.last ?? here;
-    const dabs = this.last ? Math.floor(Math.hypot(here[0] - from[0], here[1] - from[1]) / SPRAY_GAP) : 1;
+    const dabs = this.last ? Math.floor(Math.hypot(here[0] - from[0], here[1] - from[1]) / DAB_SPACING) : 1;
     if (!dabs) return;
     // A fast hand skips pixels, so fill in the way between two events.
     for (let dab = 1; dab <= dabs; dab++)
@@ -73,8 +76,12 @@ export class Brush {
   /** @param {number[]} at */
   dab([x, y]) {
     const { tool, points } = this.current;
-    if (tool !== "spray") return void points.push([x, y]);
-    for (let drop = this.last ? 1 : 6; drop > 0; drop--) {
+    if (tool !== "spray") {
+      points.push([x, y]);
+      return;
+    }
+    const drops = this.last ? 1 : FIRST_DROPS;
+    for (let drop = 0; drop < drops; drop++) {
       const distance = this.spec.radius * Math.sqrt(Math.random());
       const angle = 2 * Math.PI * Math.random();
       const inside = (share) => Math.max(0, Math.min(1, share));

@@ -4,7 +4,7 @@
 
 /**
  * @typedef {object} Change a setting in someone's hand
- * @property {"rate" | "momentum" | "l2" | "start" | "point"} name
+ * @property {"rate" | "momentum" | "decay" | "l2" | "start" | "point"} name
  * @property {any} value
  * @property {number} [run] which of a race's runs a rate or a momentum belongs to
  * @property {boolean} [isFromSlider] the hand is then off the board, which may scroll

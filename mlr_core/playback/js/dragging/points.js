@@ -162,6 +162,8 @@ export class Points {
       this.ghosts = [...this.ghosts, { model: view.spec.model, frames: view.stage.frames.copy() }].slice(
         -MOST_GHOSTS,
       );
+    // plotly hears no more of the pointer, and would show its label at the old place after the drag.
+    view.plot.querySelector(".nsewdrag").dispatchEvent(new MouseEvent("mouseout"));
     const { xaxis, yaxis } = view.spec.figure.layout;
     this.ranges = [xaxis.range, yaxis.range];
     // plotly would take too long to draw all the points again. So the handle carries a copy of this one.

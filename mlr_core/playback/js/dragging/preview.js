@@ -1,4 +1,4 @@
-// What a board shows while something is held: a rate, a momentum, the penalty, the start or a point.
+// What a board shows while something is held: a rate, its decay, a momentum, the penalty, the start or a point.
 //
 // The axes hold still, and the canvases paint. Plain gradient descent is run here, in every frame. Any other
 // run comes from the core during the drag. On release, the core's board replaces the preview.
@@ -40,7 +40,7 @@ export function problemFor(spec, changes) {
 
 /** @param {import("./drags.js").Change} change @returns {boolean} whether it leaves all but one run alone */
 function isOfOneRun({ name }) {
-  return name === "rate" || name === "momentum";
+  return name === "rate" || name === "momentum" || name === "decay";
 }
 
 export class Preview {
@@ -122,7 +122,9 @@ export class Preview {
     if (spec.runs.length === 1 && spec.runs[0].descent) {
       const [result] = this.results;
       preview.last = result.losses.length - 1;
-      preview.message = onRun(result);
+      // No rate changes the first step's pictures, which would puzzle someone who has not pressed Play.
+      const isAtStart = board.spec.timeline && board.transport.step === 0 && !hasNewStart;
+      preview.message = onRun(result) + (isAtStart ? " Press Play to watch it." : "");
       if (spec.along)
         Object.assign(preview.frames, alongStep(this.problem.objectives.Train, result, spec.along));
     }

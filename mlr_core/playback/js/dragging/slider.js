@@ -1,4 +1,4 @@
-// A slider that the picture follows while it is held. Both hosts use it for the rate, momentum and L2.
+// A slider that the picture follows while it is held. Both hosts use it for the rate, momentum, decay and L2.
 //
 // Its stops are evenly spaced along the track. The keys go from stop to stop, and a pointer also between them.
 
@@ -17,7 +17,7 @@ const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
  * @property {string} label
  * @property {number} value
  * @property {number[]} values the stops
- * @property {{name: "rate" | "momentum" | "l2", run: number}} previews
+ * @property {{name: "rate" | "momentum" | "decay" | "l2", run: number}} previews
  */
 
 /**

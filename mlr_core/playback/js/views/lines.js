@@ -25,7 +25,7 @@ import { View } from "./view.js";
 // A spot beyond the plot is drawn about this many pixels inside its rim.
 const RIM = 20;
 // The part of a path that is still to come lets the other paths show through.
-const AHEAD_OPACITY = 0.45;
+const AHEAD_OPACITY = 0.6;
 
 export class LinesView extends View {
   /** @param {HTMLElement} host */
@@ -161,7 +161,8 @@ export class LinesView extends View {
     const [bottom, top] = type === "log" ? range.map((end) => 10 ** end) : range;
     // A dot beyond the axis is shown at its end.
     const dotAt = (x, y) => ({ x: [x], y: [Math.max(bottom, Math.min(y, top))], width: 0 });
-    return this.movers.flatMap(({ kind, x, y, series, colour, name, tag, width = 2, dashes, showsAhead }) => {
+    const { movers } = this;
+    const now = movers.flatMap(({ kind, x, y, series, colour, name, tag, width = 2, dashes }) => {
       if (kind === "choice")
         return [{ x, y: this.stage.frames.at(series, step).value, colour, width, dashes, name }];
       if (kind === "spot") {
@@ -172,10 +173,20 @@ export class LinesView extends View {
       if (kind === "cursor") return [{ x: [x[at], x[at]], y: [bottom, top], colour, width: 1.5 }];
       if (kind === "dot") return [{ ...dotAt(x[at], y[at]), colour, tag }];
       const trail = { x: x.subarray(0, at + 1), y: y.subarray(0, at + 1), colour, width, dashes, name };
-      const faint = { x, y, colour: `rgba(${channels(colour)}, ${AHEAD_OPACITY})`, width: 1 };
-      const ahead = showsAhead && !this.stage.board.hides("future") ? [faint] : [];
-      return [...ahead, trail, { x: [x[at]], y: [y[at]], colour, width: 0, tag }];
+      return [trail, { x: [x[at]], y: [y[at]], colour, width: 0, tag }];
     });
+    return [...this.pathsAhead(movers), ...now];
+  }
+
+  /**
+   * The first path is on top. In a race it is the slowest, and a bouncing one would bury it.
+   * @param {Mover[]} movers @returns {Stroke[]}
+   */
+  pathsAhead(movers) {
+    if (this.stage.board.hides("future")) return [];
+    const faint = (colour) => `rgba(${channels(colour)}, ${AHEAD_OPACITY})`;
+    const paths = movers.filter((mover) => mover.showsAhead).toReversed();
+    return paths.map(({ x, y, colour, width }) => ({ x, y, colour: faint(colour), width: width / 2 }));
   }
 
   /** @param {number} step */
