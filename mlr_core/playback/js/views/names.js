@@ -46,21 +46,6 @@ export function shortenTitle({ title }, family, room) {
 }
 
 /**
- * A square plot in a wide figure has room at its side, and needs all the height.
- * @param {any[]} traces @param {any} layout which is changed @returns {any[]} the traces, with short names
- */
-function withLegendsBeside(traces, layout) {
-  const atTheLeft = { orientation: "v", xref: "container", x: 0, yref: "paper" };
-  Object.assign(layout.legend, atTheLeft, { y: 1, yanchor: "top" });
-  Object.assign(layout.legend2, atTheLeft, { y: 0, yanchor: "bottom" });
-  // On a phone, the marks' long names would take a third of the width.
-  layout.legend2.visible = layout.width >= TOO_NARROW_FOR_A_SIDE;
-  const [longest] = layout.meta;
-  const shortest = layout.meta.at(-1);
-  return traces.map((trace) => ({ ...trace, name: shortest[longest.indexOf(trace.name)] ?? trace.name }));
-}
-
-/**
  * @param {any[]} traces @param {any} layout which is changed
  * @returns {any[]} the traces, with names that fit
  */
@@ -75,8 +60,6 @@ export function withLegendFitted(traces, layout) {
   if (!forms || layout.showlegend === false) return traces;
   const { size } = layout.font;
   const hasMany = forms[0].length >= MANY_CLASSES;
-  if (!hasMany && layout.yaxis.scaleanchor && layout.legend2 && layout.width > 1.2 * layout.height)
-    return withLegendsBeside(traces, layout);
   if (hasMany) layout.height = Math.max(layout.height, LOWEST * size);
   const rows = Math.max(2, Math.floor((SHARE * layout.height) / (1.5 * size)));
   const room = (layout.width - 4 * size) / Math.ceil(forms[0].length / rows);
