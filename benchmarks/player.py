@@ -41,6 +41,7 @@ _STOPWATCH = """(changed) => { window.lap = new Promise(done => addEventListener
 }, { once: true, capture: true })); }"""
 # The board names its run once every view shows it.
 _ANOTHER_RUN = "document.querySelector('.sl-board').dataset.run !== '%s'"
+_ANOTHER_LOSS = "document.querySelector('[data-view=loss] .sl-caption').textContent !== '%s'"
 _SCENES = {
     "play, default": ("", False),
     "scrub, default": ("", True),
@@ -141,10 +142,9 @@ def lap(app: App, slider: str, changed: str) -> float:
 
 
 def changed_rate(app: App) -> float:
-    app.open("?step=50&rate=0.001")
-    return median(
-        lap(app, "Learning rate", _ANOTHER_RUN % app.board.get_attribute("data-run")) for _ in range(15)
-    )
+    """From the key to the first picture of the new run, which is the preview's."""
+    caption = app.open("?step=50&rate=0.001").view("loss").locator(".sl-caption")
+    return median(lap(app.rest(), "Learning rate", _ANOTHER_LOSS % caption.text_content()) for _ in range(15))
 
 
 def first_picture(app: App, query: str) -> float:

@@ -91,7 +91,8 @@ export class Preview {
     if (isOfOneRun(change)) {
       this.results[change.run ?? 0] = null;
     } else {
-      this.problemNow = null;
+      // A new start leaves the objectives as they are, and on many rows they take long to make.
+      this.problemNow = change.name === "start" ? { ...this.problem, start: change.value } : null;
       this.results = [];
     }
     const isComputedHere =
