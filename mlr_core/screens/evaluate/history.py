@@ -13,7 +13,8 @@ from mlr_core.plots import curves, explainers, theme
 from mlr_core.plots.theme import loss_text
 from mlr_core.training.analysis.measures import confusions_at, losses_at
 
-# Accuracy has settled if it stays level for more than this share of the run. Any curve does for a few steps.
+# Accuracy has settled if it stays level for more than this share of the run. Even a climbing accuracy
+# stays within 1% over its last few steps.
 _LEAST_SETTLED = 0.2
 
 

@@ -123,7 +123,7 @@ export class Preview {
     if (spec.runs.length === 1 && spec.runs[0].descent) {
       const [result] = this.results;
       preview.last = result.losses.length - 1;
-      // No rate changes the first step's pictures, which would puzzle someone who has not pressed Play.
+      // At step 0 the regions are the same at every rate, so the message says how to see a difference.
       const isAtStart = board.spec.timeline && board.transport.step === 0 && !hasNewStart;
       preview.message = onRun(result) + (isAtStart ? " Press Play to watch it." : "");
       if (spec.along)

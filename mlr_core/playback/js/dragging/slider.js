@@ -7,8 +7,8 @@ import { afterDrag, drag, drop, isDragging } from "./drags.js";
 
 // A pointer within this share of the way to the next stop takes the stop itself.
 const SNAP = 0.2;
-// A pointer that has moved by less than this share of that way is looking for a value. Then a power of ten
-// takes it from further off, since two pixels are hard to hit.
+// A pointer is slow if it has moved by less than this share of the gap between two stops. A slow pointer snaps
+// to a power of ten from half a gap away, because the usual two pixels are hard to hit.
 const SLOW = 0.25;
 const KEYS = { ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 };
 

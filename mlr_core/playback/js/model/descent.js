@@ -38,13 +38,15 @@ export function descend(objective, start, { rate, momentum, steps }, stopping) {
   const gradient = new Float64Array(start.length);
   const change = new Float64Array(start.length);
   // One array for all steps is much quicker to make than one for each.
-  const room = new Float64Array(steps * start.length);
+  const allWeights = new Float64Array(steps * start.length);
   let weights = start;
   let loss = objective.loss(weights, gradient);
   const run = { weights: [weights], losses: [loss], hasOverflowed: false };
   const ceiling = stopping.blowUp * Math.max(loss, stopping.unit);
   while (run.losses.length <= steps && !isFlat(gradient, change, loss, objective, stopping)) {
-    const next = room.subarray((run.losses.length - 1) * start.length, run.losses.length * start.length);
+    const stepsTaken = run.losses.length - 1;
+    const offset = stepsTaken * start.length;
+    const next = allWeights.subarray(offset, offset + start.length);
     for (let index = 0; index < next.length; index++) {
       next[index] = weights[index] - rate * gradient[index] + momentum * change[index];
       change[index] = next[index] - weights[index];

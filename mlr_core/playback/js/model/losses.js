@@ -84,8 +84,8 @@ export const LOSSES = {
 
 /** @param {Float64Array} largest @param {Float64Array} values */
 function keepLarger(largest, values) {
-  // This is the larger of the two, without a branch that the processor would often guess wrongly.
   const count = values.length;
+  // This is the larger of the two, without a branch that the processor would often guess wrongly.
   for (let n = 0; n < count; n++)
     largest[n] = 0.5 * (largest[n] + values[n] + Math.abs(largest[n] - values[n]));
 }
@@ -99,7 +99,7 @@ function exponentiate(values, largest, totals) {
   const table = TABLE;
   const count = values.length;
   for (let n = 0; n < count; n++) {
-    // A distance that is not a number stays one, and makes the loss one.
+    // A distance of NaN is not clamped, so the loss becomes NaN too.
     let distance = Math.abs(largest[n] - values[n]);
     if (distance > RANGE - 1) distance = RANGE - 1;
     const nearest = Math.floor(distance * STEPS + 0.5);

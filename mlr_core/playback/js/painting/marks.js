@@ -1,11 +1,11 @@
 // Rings and discs under points, painted quickly however many there are.
 
-// Beyond this many, copying a mark's pixels oneself is quicker than asking the canvas for each copy.
+// Up to this many marks, the canvas draws each stamp. Beyond it, writing their pixels directly is quicker.
 const MOST_DRAWN = 400;
 
 /** @typedef {{symbol?: string, size: number, color: string, line: {width: number, color?: string}}} Marker */
 
-/** A small picture of one mark. Copying it is several times quicker than stroking a circle. */
+/** A small picture of one mark. Copying it is quicker than stroking a circle. */
 class Stamp {
   /** @param {Marker} marker @param {import("../views/view.js").View} view */
   constructor(marker, { ratio, canvas }) {

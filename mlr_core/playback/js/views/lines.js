@@ -179,7 +179,7 @@ export class LinesView extends View {
   }
 
   /**
-   * The first path is on top. In a race it is the slowest, and a bouncing one would bury it.
+   * Each run's whole path, faintly. The first run's is on top, because a bouncing run's would cover it.
    * @param {Mover[]} movers @returns {Stroke[]}
    */
   pathsAhead(movers) {

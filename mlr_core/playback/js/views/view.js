@@ -81,7 +81,7 @@ export class View {
     const [width, height] = [clientWidth, clientHeight].map((side) =>
       Math.max(side, LOWEST * this.stage.look.size),
     );
-    /** Asking the host during a frame would make the browser lay the page out twice. */
+    /** The figure's size in pixels. Measuring it during a frame would make the browser lay the page out twice. */
     this.hostSize = { width, height };
     const { xaxis, yaxis } = this.spec.figure.layout;
     const axes = JSON.stringify([xaxis.range, xaxis.type, yaxis.range, yaxis.type, yaxis.scaleratio]);
