@@ -70,6 +70,8 @@ def mark_goal(figure: Figure, goal: float) -> None:
     style = {"color": _PACE_STYLES[Pace.GOOD][0], "width": 2, "dash": "dot"}
     entry = {"name": f"goal {goal:g}", "showlegend": True}
     figure["layout"]["shapes"].append(line | entry | {"line": style})
+    # At the right, the buttons for zooming would cover the value of the goal.
+    figure["layout"]["legend"] |= {"x": 0, "xanchor": "left"}
 
 
 def local_edge(run: Trajectory, steps: Ints, plain_edges: Floats) -> Figure:

@@ -75,10 +75,10 @@ def hessian(values: Floats, classes: Sequence[str], terms: Sequence[str]) -> Fig
 def weights(classes: Sequence[str], symbols: Sequence[str], titles: Sequence[str]) -> Figure:
     """Axes for an M×K matrix, which the player fills in."""
     # The symbol says whether a term is standardised, and keeps two columns of one name apart.
-    terms = [f"{symbol} ({title})" for symbol, title in zip(symbols, titles, strict=True)]
+    terms = [f"{symbol} {title}" for symbol, title in zip(symbols, titles, strict=True)]
     across = tick_forms(classes)
     down = [
-        [f"{literal(symbol)} ({title})" for symbol, title in zip(symbols, form, strict=True)]
+        [f"{literal(symbol)} {title}" for symbol, title in zip(symbols, form, strict=True)]
         for form in tick_forms(titles)
     ]
     trace = _signed(np.zeros((1, 1)), 1) | {"hovertemplate": "%{y} → %{x}<br><b>%{z:.5~g}</b><extra></extra>"}

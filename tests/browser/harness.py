@@ -254,7 +254,7 @@ class Site(App):
 
 
 class RunningSite(Site):
-    """A tab whose Python has started already. It opens a path in a tenth of a reload's time."""
+    """A tab whose Python has started already. It opens a path without a reload."""
 
     def open(self, path=""):
         page, _, query = path.partition("?")

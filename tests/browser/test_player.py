@@ -93,6 +93,11 @@ def test_numbers_on_dark_cells_are_light(player, scheme, inks):
     assert reds[::4] == [255] * 3 and set(reds) == inks
 
 
+def test_the_weights_of_three_classes_show_their_numbers(player):
+    labels = player.open("?detail=weights&step=40").view("hessian").locator(".heatmap-label text")
+    expect(labels).to_have_text([f"{weight:.2f}" for weight in Lab(Experiment()).run.weights[40].flat])
+
+
 def test_a_names_direction_does_not_reach_the_number_after_it(app):
     names = ["oak\u200f", "אלון", "\u202eelm"]
     app.open().upload("".join(f"{n % 7}.5,{n % 5},{names[n % 3]}\n" for n in range(30)))

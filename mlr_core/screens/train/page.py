@@ -22,7 +22,8 @@ tabs = Tabs(partial(run_controls, on_train=True), run_controls_in_present)
 @tabs.add("first", "Train")
 def train(visitor: Visitor) -> Parts:
     lab = visitor.lab
-    # A phone has room for it only at first. It outlasts a drag of the rate, or the picture would jump.
+    # A phone shows the introduction only until a setting changes. The rate does not count, because the
+    # picture would jump at the end of the first drag.
     is_new = is_opening(lab.trying(rate=RunSettings().rate))
     yield row(*_welcome(visitor), role="introduction" if is_new else "old_introduction")
     late_message = None if lab.is_quick or visitor.navigation.is_dragging else partial(verdict, lab)
