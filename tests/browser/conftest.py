@@ -9,6 +9,7 @@ from mlr_core.lab.lessons import file
 from mlr_core.site.build import build
 from tests.browser.harness import (
     BROWSER,
+    PHONE,
     ROOT,
     SHORT_LIVED,
     WINDOW,
@@ -121,25 +122,28 @@ def new_site(browser, profile, site_address, running_site):
 def running_site(browser, profile, built):
     """It has a port, and so a storage, of its own. While it is open, other tabs reuse its compiled Python."""
     with hosting(built) as (address, _):
-        tab = RunningSite(browser, address, profile)
-        tab.page.goto(f"{address}/")
-        tab.rest().clear()
-        yield tab
+        yield RunningSite(browser, address, profile).start()
 
 
 @pytest.fixture
 def player(running_site):
     """For tests of what both hosts share. They must leave no data, lessons or answers behind."""
-    page = running_site.page
-    page.bring_to_front()
-    yield running_site
-    page.mouse.up()
-    running_site.clear()
-    page.set_viewport_size(WINDOW)
-    page.emulate_media(color_scheme="light")
-    errors = running_site.errors.copy()
-    running_site.errors.clear()
-    assert errors == []
+    with running_site.lent():
+        yield running_site
+
+
+@pytest.fixture(scope="module")
+def running_phone(browser, site_address):
+    tab = RunningSite(browser, site_address, **PHONE).start()
+    yield tab
+    tab.close()
+
+
+@pytest.fixture
+def phone(running_phone):
+    """As `player`, on a phone."""
+    with running_phone.lent():
+        yield running_phone
 
 
 @pytest.fixture(params=["app", "player"])

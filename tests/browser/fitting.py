@@ -1,5 +1,10 @@
 """Whether the open beat fits its window."""
 
+from mlr_core.lab.lessons import file
+from mlr_core.lab.lessons.catalog import Catalog, Place
+from tests.browser.harness import SMALLEST_TEXT
+
+COURSE = Catalog().course(Place(file.built_in()[0], 0))
 # Returns a sentence for each picture off the screen, clipped text and overlap.
 MISFITS = """() => {
     const seen = (selector) => [...document.querySelectorAll(selector)]
@@ -64,3 +69,13 @@ def misfits(app, place):
     faults += [f"it names {control}" for control in named if not control.filter(visible=True).count()]
     size = app.page.viewport_size
     return [f"{place.lesson.id} {place.at + 1} at {size['width']}: {fault}" for fault in faults]
+
+
+def query_of(place):
+    return f"lesson={place.lesson.id}&beat={place.at + 1}"
+
+
+def faults_of(site, place, least_text):
+    assert site.page.locator(".sl-lesson").get_attribute("data-position") == str(COURSE.index(place))
+    smallest = site.page.evaluate(SMALLEST_TEXT)
+    return misfits(site, place) + [f"{query_of(place)} has text of {smallest} px"] * (smallest < least_text)

@@ -27,6 +27,9 @@ SHORT_LIVED = [
 ]
 WINDOW = {"width": 1366, "height": 768}
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
+PROJECTOR = {"width": 1280, "height": 720}
+# plotly takes longer over the default 300 points than over all the other panels together.
+FEW = "points=30"
 TABS = {page: {name: tab.title for name, tab in tabs_of(page).items()} for page in PAGES}
 AT_REST = """() =>
     document.querySelector('[data-test-script-state=notRunning] :is(.st-key-page, .st-key-trouble) *')
@@ -255,6 +258,24 @@ class Site(App):
 
 class RunningSite(Site):
     """A tab whose Python has started already. It opens a path without a reload."""
+
+    def start(self):
+        super().open("softmax?tab=overflow")
+        return self
+
+    @contextmanager
+    def lent(self):
+        """Gives the tab to one test. Afterwards it is as it was, and must have had no script error."""
+        window = self.page.viewport_size
+        self.page.bring_to_front()
+        yield
+        self.page.mouse.up()
+        self.clear()
+        self.page.set_viewport_size(window)
+        self.page.emulate_media(color_scheme="light")
+        errors = self.errors.copy()
+        self.errors.clear()
+        assert errors == []
 
     def open(self, path=""):
         page, _, query = path.partition("?")

@@ -148,13 +148,6 @@ def test_a_finger_drags_an_arrow_in_the_first_lesson_and_a_tap_explains_a_term(n
     expect(app.page.get_by_role("tooltip")).to_contain_text("coloured by the class")
 
 
-def test_of_two_tips_under_a_finger_the_nearer_moves(new_app):
-    app = new_app(**PHONE).open("?arrows=true&start=given&weights=[[0,0,0],[1,1.2,-1],[1,1.2,0]]")
-    app.swipe(centre(tip(app, 0)), (0, 60))
-    expect(tip(app, 0)).not_to_have_attribute("aria-valuetext", "1.00 and 1.00")
-    expect(tip(app, 1)).to_have_attribute("aria-valuetext", "1.20 and 1.20")
-
-
 def test_an_old_link_lands_on_its_tabs_present_page(app):
     expect(app.open("learning-rate?v=1&tab=penalty&points=45").view("paths")).to_be_visible()
     assert "/evaluate?" in app.page.url

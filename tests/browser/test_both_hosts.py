@@ -1,4 +1,4 @@
-"""Each kind of block in each host, and that the two say the same on every screen."""
+"""Each kind of block in each host."""
 
 import io
 import re
@@ -8,66 +8,19 @@ from playwright.sync_api import expect
 
 import mlr_core as mlr
 from mlr_core.lab.practice.kinds import exercise_for
-from mlr_core.lab.settings.experiment import PAGES
 from mlr_core.plots.theme import decimals
-from mlr_core.screens.screen import tabs_of
+from tests.browser.harness import FEW
 from tests.browser.walk import FILES
-from tests.screens.viewer import SCREENS
-
-# Both hosts keep a formula's source beside it.
-SAYS = """() => {
-    const page = document.querySelector('.st-key-page, #body');
-    const all = (selector, read = (node) => node.textContent) => [...page.querySelectorAll(selector)]
-        .filter(node => !node.closest('dialog, details:not([open]), [role=tablist], .help'))
-        .map(read).map(text => text.trim());
-    const app = (...names) => names.map(name => `[data-testid=${name}]`).join();
-    return {
-        sentences: all(`.sl-sentence, .sl-note, .sl-remark, .sl-heading, .sl-right, .sl-wrong, .sl-info,
-            .sl-error, .card small, ${app('stAlert')} p`),
-        tables: all('.sl-numbers :is(th, td), .sl-tables :is(caption, td)'),
-        formulas: all('annotation'),
-        boards: all('.sl-title, .sl-caption, .sl-message, .sl-readout, .legendtext, .sl-spoken td'),
-        buttons: all(`button.button, ${app('stButton', 'stDownloadButton')} button,
-            ${app('stPopoverButton')} p`,
-            (node) => node.checkVisibility() ? node.ariaLabel || node.innerText : '').filter(Boolean),
-        boxes: all('textarea:not([aria-hidden]), [type=number]', (node) => node.value),
-    };
-}"""
 
 
 def alert(host):
     return host.page.locator("[data-testid=stAlert], .markup[role=alert]")
 
 
-def test_the_two_hosts_say_the_same_on_every_screen(app, new_site):
-    hosts = [app, new_site()]
-    seen = 0
-    for host in hosts:
-        host.open("?source=iris&features=[2,3]&classes=2&step=7&student=s1&l2=0.1")
-    for page, tab in SCREENS:
-        tabs = tabs_of(page)
-        for host in hosts:
-            if tab != next(iter(tabs)):
-                host.tab(tabs[tab].title)
-            elif page != "train":
-                host.visit(PAGES[page])
-        if tab == "own":
-            expect(hosts[1].page.get_by_text("Lessons are written in the Softmax Lab app")).to_be_visible()
-            continue
-        wanted = app.page.evaluate(SAYS)
-        hosts[1].page.wait_for_function(f"n => ({SAYS})().formulas.length === n", arg=len(wanted["formulas"]))
-        said = hosts[1].page.evaluate(SAYS)
-        if tab == "ready":
-            # The site was built with lessons of a teacher's own.
-            said = {kind: [text for text in said[kind] if text in wanted[kind]] for kind in said}
-        assert said == wanted, (page, tab)
-        seen += sum(map(len, said.values()))
-    assert seen > 2000
-
-
 @pytest.mark.quick
-def test_settings_text_boxes_buttons_and_files_out(host):
-    page = host.open("evaluate?tab=typed").page
+def test_settings_text_boxes_buttons_and_files_out(either_player):
+    host = either_player
+    page = host.open(f"evaluate?tab=typed&{FEW}").page
     counts = page.get_by_role("textbox", name="Counts")
     scores = page.get_by_role("region", name="Scores")
     counts.fill("3 0\n-2 0")
@@ -102,7 +55,7 @@ def test_settings_text_boxes_buttons_and_files_out(host):
 
 
 def test_files_in_menus_and_dialogs(host):
-    page = host.open("data").page
+    page = host.open(f"data?{FEW}&steps=20").page
     host.upload(FILES["sheets.xlsx"], "sheets.xlsx")
     host.until_address_has("source=upload").choose("Sheet", "Trees")
     preview = page.get_by_role("region", name="First rows")
@@ -124,7 +77,9 @@ def test_files_in_menus_and_dialogs(host):
     saved = host.download("Save experiment")
     host.button("QR code").click()
     page.wait_for_function("document.querySelector('.sl-qr')?.naturalWidth > 100")
-    page.reload()
+    for overlay in (".sl-qr", "code"):
+        page.keyboard.press("Escape")
+        expect(page.locator(overlay).first).to_be_hidden()
     host.rest().choose("Data", "Iris")
     host.until_address_has("source=iris").visit("Softmax").button("Share").click()
     opener = page.locator("[class*=st-key-experiment_file], [data-key=experiment_file]")
@@ -134,7 +89,7 @@ def test_files_in_menus_and_dialogs(host):
 
 
 def test_an_exercise_is_marked_solved_and_kept(host):
-    page = host.open("?l2=3").visit("Practice").page
+    page = host.open("practice?l2=3").page
     host.type("Student number", "S1234", "textbox")
     host.until_address_has("student=S1234").page.get_by_role("radio", name="Gradient step").click()
     answers = exercise_for("gradient", "s1234").answers

@@ -43,6 +43,8 @@ def colab(tmp_path_factory):
     subprocess.run([uv, "pip", "install", "--quiet", "--python", home, *COLAB, *TOOLS], check=True, cwd=home)
     variables = os.environ | {"KERAS_BACKEND": "jax", "KERAS_HOME": str(home), "PIP_COMPILE": "0"}
     variables |= {"PATH": f"{home / 'bin'}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": ""}
+    # The models are tiny, so compiling them is nearly all of their time.
+    variables["JAX_DISABLE_MOST_OPTIMIZATIONS"] = "1"
 
     def run(folder, *command):
         done = subprocess.run(command, cwd=folder, env=variables, capture_output=True, text=True)

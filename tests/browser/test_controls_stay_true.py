@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.browser.harness import FEW
 from tests.browser.walk import FILES, Walk
 
 
@@ -10,7 +11,7 @@ def test_random_walk(app):
 
 
 def test_a_second_table_replaces_the_first_on_other_pages_and_after_a_reload(app):
-    walk = Walk(app.open(), 0)
+    walk = Walk(app.open(f"?{FEW}"), 0)
     for name, across in (("trees.csv", "width"), ("reordered.csv", "age")):
         app.upload(FILES[name], name)
         expect(app.view("regions").locator(".xtitle")).to_have_text(across)
@@ -26,7 +27,7 @@ def test_a_second_table_replaces_the_first_on_other_pages_and_after_a_reload(app
 
 
 def test_a_click_on_the_heels_of_an_upload_loses_neither(app):
-    walk = Walk(app.open("evaluate"), 0)
+    walk = Walk(app.open(f"evaluate?{FEW}"), 0)
     for name, rows in [("wide.csv", "Test"), ("sheets.xlsx", "Train")]:
         with app.page.expect_response("**/upload_file/**"):
             app.upload(FILES[name], name)

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 import mlr_core as mlr
 from mlr_core.data.dataset import class_counts
+from tests.browser.harness import FEW
 
 NAMES = ["<b>x</b>", "$a$", ":red[x]", "=1+1"]
 TABLE = "Id;*w* :smile:;<i>h</i>;age;kind\n" + "".join(
@@ -19,7 +20,7 @@ def downloaded(app):
 
 @pytest.mark.quick
 def test_an_upload_survives_settings_pages_and_a_bad_file_and_stays_text(app, new_app):
-    page = app.open().page
+    page = app.open(f"?{FEW}").page
     app.upload(TABLE + "40;NA;1;1;$a$\n")
     app.until_address_has("source=upload")
     expect(page.get_by_text("Dropped 1 row where “*w* :smile:” is missing: line 42.")).to_be_visible()
@@ -36,11 +37,11 @@ def test_an_upload_survives_settings_pages_and_a_bad_file_and_stays_text(app, ne
 
     stranger = new_app().open(page.url.removeprefix(app.address + "/"))
     expect(stranger.page.get_by_test_id("stAlert")).to_contain_text("which a link does not hold")
-    expect(stranger.view("confusion")).to_contain_text("of 240)")
+    expect(stranger.view("confusion")).to_contain_text("of 24)")
 
 
 def test_pasted_cells_with_labels_1_2_10_give_three_equal_cells(app):
-    page = app.open("data").page
+    page = app.open(f"data?{FEW}").page
     page.get_by_text("Paste cells").click()
     page.get_by_role("textbox", name="Cells copied").fill(
         "".join(f"{n}.5\t{n % 4}.5\t{(1, 2, 10)[n % 3]}\n" for n in range(30))
@@ -69,7 +70,7 @@ def test_gallery_scatter_matrix_and_components_choose_the_features(app):
 
 
 def test_no_quick_stroke_is_lost_and_erase_and_undo_work(app):
-    page = app.open("data?tab=draw").page
+    page = app.open(f"data?tab=draw&{FEW}").page
     app.button("Blank plane").click()
     expect(app.view("regions")).to_contain_text("draw two classes to begin")
     spots = [app.rest().on_screen("regions", x, -3) for x in np.linspace(-5, 5, 12)]

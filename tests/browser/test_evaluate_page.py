@@ -1,5 +1,7 @@
 """The Evaluate page."""
 
+from urllib.parse import urlsplit
+
 import pytest
 from playwright.sync_api import expect
 
@@ -21,14 +23,16 @@ def test_a_clicked_cell_highlights_its_points(app):
     )
 
 
-def test_evaluate_opens_at_the_end_plays_and_keeps_a_chosen_start(app):
-    scores = app.open().visit("Evaluate").page.get_by_role("region", name="Scores")
+def test_evaluate_opens_at_the_end_plays_and_keeps_a_chosen_start(player):
+    scores = player.open().visit("Evaluate").page.get_by_role("region", name="Scores")
     expect(scores).to_contain_text("Accuracy 0.8417")
-    app.button("First").click()
+    player.button("First").click()
     expect(scores).to_contain_text("Accuracy 0.3667")
-    app.until_address_has("step=0&").page.reload()
-    expect(app.rest().page.locator(".sl-readout")).to_have_text("Step 0 of 300")
-    app.page.get_by_label("Speed").select_option("¼×")
-    app.button("Play").click()
+    query = urlsplit(player.until_address_has("step=0&").page.url).query
+    player.clear()
+    player.go(query)
+    expect(player.rest().page.locator(".sl-readout")).to_have_text("Step 0 of 300")
+    player.page.get_by_label("Speed").select_option("¼×")
+    player.button("Play").click()
     expect(scores).not_to_contain_text("Accuracy 0.3667")
-    expect(app.button("Pause")).to_be_visible()
+    expect(player.button("Pause")).to_be_visible()

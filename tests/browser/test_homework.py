@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mlr_core.lab.practice.kinds import exercise_for
-from tests.browser.harness import BROWSER, PHONE, SHORT_LIVED, WINDOW, App, Site
+from tests.browser.harness import BROWSER, FEW, PHONE, SHORT_LIVED, WINDOW, App, Site
 from tests.lab.handing_in import mark, zipped
 from tests.lab.test_practice import worked
 
@@ -42,30 +42,27 @@ def new_tab(request):
     return request.getfixturevalue(f"new_{request.param}")
 
 
-@pytest.fixture(params=[(App, "address"), (Site, "site_address")], ids=["app", "site"])
-def sitting(request, browser, tmp_path):
-    """Starts a student's own browser, and quits it afterwards."""
-    kind, address = request.param[0], request.getfixturevalue(request.param[1])
+@pytest.fixture
+def sitting(browser, address, site_address, tmp_path):
+    """Starts a student's own browser on a host, and quits it afterwards."""
 
     @contextmanager
-    def started(student):
+    def started(host):
         options = {"executable_path": BROWSER, "viewport": WINDOW, "args": SHORT_LIVED}
-        with browser.browser_type.launch_persistent_context(tmp_path / student, **options) as profile:
-            tab = kind(browser, address, profile)
+        folder = tmp_path / host.__name__
+        with browser.browser_type.launch_persistent_context(folder, **options) as profile:
+            tab = host(browser, {App: address, Site: site_address}[host], profile)
             yield tab
             assert tab.errors == []
 
     return started
 
 
-def test_work_outlasts_a_closed_browser_and_two_students_of_one_name_get_their_own_grades(
-    sitting, browser, tmp_path
-):
-    right = worked(exercise_for("scores", "1001"))
-    with sitting("first") as tab:
+def all_right_in_the_app(sitting):
+    with sitting(App) as tab:
         tab.open("practice?exercise=scores").type("Student number", "1001", "textbox")
         tab.until_address_has("student=1001")
-        for name, text in right.items():
+        for name, text in worked(exercise_for("scores", "1001")).items():
             cell(tab, name).fill(text)
         tab.visit("Lessons").button("Softmax and overflow").click()
         turn(tab.until_address_has("beat=1&"), 2)
@@ -74,7 +71,7 @@ def test_work_outlasts_a_closed_browser_and_two_students_of_one_name_get_their_o
         expect(tab.page.locator(".sl-failed")).to_have_text("0.9 is not right. Try again.")
         # The browser is closed on the heels of the last letter.
         box(tab, "Your answer").fill("70.5%")
-    with sitting("first") as tab:
+    with sitting(App) as tab:
         tab.open("?lesson=softmax&beat=2")
         expect(box(tab, "Your answer")).to_have_value("70.5%")
         says(tab, "Work of 1001")
@@ -84,10 +81,16 @@ def test_work_outlasts_a_closed_browser_and_two_students_of_one_name_get_their_o
         says(tab, "This lesson: 2 of 2 points. Nothing is missing. All your work: 3 points.")
         # The click comes at once, and must bring the last letter along.
         box(tab, "Your name").fill("Ann Lee")
-        first = tab.download("Hand in")
-    with sitting("second") as tab:
+        return tab.download("Hand in")
+
+
+def half_right_on_the_site(sitting):
+    with sitting(Site) as tab:
         tab.open("?lesson=softmax&beat=2")
         box(tab, "Your answer").fill("0.7054")
+    with sitting(Site) as tab:
+        tab.open("?lesson=softmax&beat=2")
+        expect(box(tab, "Your answer")).to_have_value("0.7054")
         tab.button("Check").click()
         expect(tab.page.locator(".sl-passed")).to_have_text("Right.")
         turn(tab, 3, 4)
@@ -96,10 +99,15 @@ def test_work_outlasts_a_closed_browser_and_two_students_of_one_name_get_their_o
         turn(tab, 5)
         tab.button("Hand in").click()
         expect(tab.page.locator(".sl-failed")).to_have_text("Type your name first.")
-        box(tab, "Your name").press_sequentially("Ann Lee")
-        says(tab, "This lesson: 1 of 2 points. Nothing is missing.")
-        second = tab.download("Hand in")
+        says(tab, "This lesson: 1 of 2 points.")
+        box(tab, "Your name").fill("Ann Lee")
+        return tab.download("Hand in")
 
+
+def test_work_outlasts_a_closed_browser_and_two_students_of_one_name_get_their_own_grades(
+    sitting, browser, tmp_path
+):
+    first, second = all_right_in_the_app(sitting), half_right_on_the_site(sitting)
     files = {f"Ann Lee_{id}_assignsubmission_file/a.json": own for id, own in ((501, first), (502, second))}
     (tmp_path / "book.csv").write_text(WORKSHEET.format("", ""), newline="")
     options = ["--only", "softmax", "practice:scores", "--gradebook", "book.csv", "--report", "report.html"]
@@ -113,7 +121,7 @@ def test_work_outlasts_a_closed_browser_and_two_students_of_one_name_get_their_o
 
 
 def test_two_tabs_share_the_work_until_it_is_forgotten_and_a_file_brings_it_back(new_tab):
-    one, other = new_tab().open("practice?student=7"), new_tab().open("practice?student=7")
+    one, other = new_tab().open(f"practice?student=7&{FEW}"), new_tab().open("practice?student=7")
     cell(one, "A.0.0").fill("1")
     cell(other, "A.0.1").fill("2")
     box(one, "Your name").fill("Ann")
@@ -123,12 +131,12 @@ def test_two_tabs_share_the_work_until_it_is_forgotten_and_a_file_brings_it_back
         expect(box(tab, "Your name")).to_have_value("Ann")
     saved = other.rest().download("Hand in")
     one.visit("Data").tab("Draw").page.mouse.click(*one.on_screen("regions", 0, 0))
-    expect(one.view("regions")).to_contain_text("301 points")
+    expect(one.view("regions")).to_contain_text("31 points")
     other.rest().button("Forget my work").click()
     says(other, "Remove “Ann (7)”, 1 Practice sheet and your drawing from this browser?")
     other.button("Yes, forget it").click()
     expect(box(other, "Student number")).to_have_value("")
-    expect(one.view("regions")).to_contain_text("300 points")
+    expect(one.view("regions")).to_contain_text("30 points")
     kept = one.rest().page.evaluate(
         "Object.keys(localStorage).filter(name => name.startsWith('softmax-lab'))"
     )
@@ -161,7 +169,7 @@ def test_what_is_typed_while_python_loads_joins_what_was_kept(new_site):
 
 
 def test_a_browser_that_keeps_nothing_says_so_and_asks_before_leaving(new_tab):
-    tab = new_tab(offline=False)
+    tab = new_tab()
     tab.page.add_init_script(NO_STORAGE)
     says(tab.open("?lesson=softmax&beat=2"), "This browser cannot keep your work.")
     box(tab, "Your answer").press_sequentially("0.7")

@@ -6,6 +6,7 @@ from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.plots.theme import loss_text
 from mlr_core.screens.learning_rate.race import runs_of
+from tests.browser.harness import PROJECTOR
 
 
 def test_a_racer_can_be_changed_and_its_path_advances_on_the_landscape(player):
@@ -34,10 +35,9 @@ def test_the_local_edge_is_a_click_away(player):
     expect(player.view("hessian")).to_contain_text("rank 6 of 9")
 
 
-def test_all_four_results_fit_when_presented_at_720_lines(new_app):
-    app = new_app(viewport={"width": 1280, "height": 720}).open(
-        "learning-rate?tab=race&present=true&race_step=3"
-    )
+def test_all_four_results_fit_when_presented_at_720_lines(app):
+    app.page.set_viewport_size(PROJECTOR)
+    app.open("learning-rate?tab=race&present=true&race_step=3")
     assert app.page.locator(".sl-rows").evaluate(
         "n => n.scrollHeight <= n.clientHeight && n.scrollWidth <= n.clientWidth"
     )

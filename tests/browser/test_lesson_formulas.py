@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from mlr_core.lab.lessons import file
 from mlr_core.screens.lessons.handout import handout
-from tests.browser.harness import Site
+from tests.browser.harness import FEW, Site
 
 LESSON = rb"""format = "softmax-lab lessons"
 version = 3
@@ -23,7 +23,7 @@ formula = '\begin{aligned} a &= b + c \\ long &= d \end{aligned}'
 
 
 def test_the_bar_draws_formulas_but_not_prices_and_hidden_numbers_hide_the_counts(host):
-    page = host.open().page
+    page = host.open(f"?{FEW}").page
     host.upload(LESSON, "own.toml")
     host.button("Own" if isinstance(host, Site) else "Preview").click()
     words = page.locator(".sl-words")

@@ -11,10 +11,12 @@ from playwright.sync_api import expect
 
 from mlr_core.lab.lessons import file
 from mlr_core.lab.lessons.catalog import Catalog, Place
-from tests.browser.fitting import misfits
-from tests.browser.harness import SMALLEST_TEXT
+from tests.browser.fitting import COURSE, misfits
+from tests.browser.harness import FEW, SMALLEST_TEXT
 
-COURSE = Catalog().course(Place(file.built_in()[0], 0))
+# Each of the two workers can take half of the course.
+_MIDDLE = next(at for at, place in enumerate(COURSE) if place.lesson.id == "scaling")
+HALVES = {"first half": COURSE[:_MIDDLE], "second half": COURSE[_MIDDLE:]}
 # Text that can be read now: not hidden, not scrolled away, and not cut off by its box.
 SEEN = """() => {
     const body = document.querySelector('.st-key-page, #body');
@@ -56,9 +58,9 @@ def shows(screen, figure):
     return re.search(rf"(?<![\w.]){re.escape(figure.lower())}(?!\w|\.\d)", screen)
 
 
-@pytest.mark.parametrize("topic", dict.fromkeys(lesson.topic for lesson in file.built_in()))
-def test_every_beat_fits_and_shows_its_answer_but_not_at_its_question(app, topic):
-    places, faults = [place for place in COURSE if place.lesson.topic == topic], []
+@pytest.mark.parametrize("places", HALVES.values(), ids=HALVES)
+def test_every_beat_fits_and_shows_its_answer_but_not_at_its_question(app, places):
+    faults = []
     app.open("lessons").button(places[0].lesson.title).click()
     arrive(app, places[0])
     app.button("Present").click()
@@ -120,7 +122,7 @@ def test_back_takes_back_an_answer_that_is_still_playing(player):
 
 
 def test_the_clicker_works_after_a_number_was_typed(app):
-    box = app.open("one-step?present=true").page.get_by_role("spinbutton", name="Point n")
+    box = app.open(f"one-step?present=true&{FEW}").page.get_by_role("spinbutton", name="Point n")
     box.fill("7")
     box.press("Enter")
     app.until_address_has("point=6").page.keyboard.press("PageDown")
@@ -129,7 +131,7 @@ def test_the_clicker_works_after_a_number_was_typed(app):
 
 
 def test_writing_a_lesson_on_ones_own_data_and_giving_it_after_a_reload(app):
-    page = app.open("?solver=newton&l2=1").page
+    page = app.open(f"?solver=newton&l2=1&{FEW}").page
     app.upload("u,v,kind\n" + "".join(f"{n % 7}.5,{n % 5},{'pq'[n % 2]}\n" for n in range(20)))
     app.until_address_has("source=upload").button("Share").click()
     app.button("Add to a lesson").click()
@@ -171,7 +173,7 @@ def saved(app, view, label):
 
 
 def test_panels_save_for_slides(app):
-    app.open("?classes=11&solver=newton&l2=1")
+    app.open("?classes=11&solver=newton&l2=1&points=110")
     svg = ElementTree.fromstring(saved(app, "regions", "SVG"))
     legend = [node.text for node in svg.iter() if node.get("class") == "legendtext"]
     assert legend[:11] == list("ABCDEFGHIJK")

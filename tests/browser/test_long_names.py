@@ -5,6 +5,8 @@ from itertools import combinations
 import numpy as np
 from playwright.sync_api import expect
 
+from tests.browser.harness import FEW
+
 BIRDS = [f"Black-throated {colour} warbler" for colour in ("blue", "green", "grey")]
 BIRDS += [f"{quarter} rough-winged swallow" for quarter in ("Northern", "Southern", "Eastern", "Western")]
 BIRDS += [f"Spotted owl, population {number} of the north" for number in range(4)]
@@ -12,8 +14,8 @@ BIRDS += [f"Spotted owl, population {number} of the north" for number in range(4
 
 def test_long_names_stay_apart_and_log_ticks_do_not_collide(app):
     rng = np.random.default_rng(0)
-    rows = [f'{k % 4 + rng.normal() / 9},{k // 4 + rng.normal() / 9},"{BIRDS[k]}"' for k in [*range(11)] * 20]
-    app.open("?rate=1").upload("\n".join(["wing,beak,species", *rows]))
+    rows = [f'{k % 4 + rng.normal() / 9},{k // 4 + rng.normal() / 9},"{BIRDS[k]}"' for k in [*range(11)] * 5]
+    app.open(f"?rate=1&{FEW}").upload("\n".join(["wing,beak,species", *rows]))
     app.until_address_has("source=upload").button("Done").click()
     app.rest().view("loss").get_by_role("button", name="Log").click()
     app.until_address_has("log=true")
@@ -41,7 +43,7 @@ def test_long_names_stay_apart_and_log_ticks_do_not_collide(app):
 def test_columns_that_differ_only_at_the_end_are_named_in_full(app):
     names = [f"Length of the primary feather ({side} wing)" for side in ("left", "right")]
     rows = [f"{k % 7},{k % 5},{'ab'[k % 2]}" for k in range(20)]
-    app.open().upload("\n".join([",".join([*names, "species"]), *rows]))
+    app.open(f"?{FEW}").upload("\n".join([",".join([*names, "species"]), *rows]))
     chips = app.until_address_has("source=upload").page.locator("[data-tag] > span:first-child")
     expect(chips).to_have_text(names)
     assert chips.evaluate_all("all => all.every(chip => chip.scrollWidth <= chip.clientWidth)")
@@ -51,7 +53,7 @@ def test_columns_that_differ_only_at_the_end_are_named_in_full(app):
 def test_with_one_feature_the_cutoff_stays_in_sight(app):
     rng = np.random.default_rng(0)
     rows = [f'{rng.normal()},"{BIRDS[k]}"' for k in [*range(11)] * 20]
-    app.open("evaluate?tab=curves&solver=newton").upload("\n".join(["wing,species", *rows]))
+    app.open(f"evaluate?tab=curves&solver=newton&{FEW}").upload("\n".join(["wing,species", *rows]))
     app.until_address_has("source=upload").button("Done").click()
     expect(app.button("Done")).to_have_count(0)
     assert app.rest().figure("claimed", "plot._fullLayout.xaxis.range[1]") > 0.5

@@ -16,7 +16,7 @@ from mlr_core.playback.board import board
 from mlr_core.playback.page import standalone
 from mlr_core.playback.panel import Panel
 from mlr_core.plots import matrices
-from tests.browser.harness import PHONE
+from tests.browser.harness import FEW, PROJECTOR
 from tests.browser.test_lessons import saved
 
 BIRDS = ["Black-throated blue warbler", "Northern mockingbird", "Wren & robin"]
@@ -68,15 +68,13 @@ def test_a_slide_has_the_scene_and_the_whole_note_but_no_hint(new_app):
     assert max(ends) < 888
 
 
-@pytest.mark.parametrize(
-    ("link", "window"),
-    [("&present=true", {"viewport": {"width": 1280, "height": 720}}), ("", PHONE)],
-)
-def test_captions_are_whole_and_the_plot_holds_still(new_app, link, window):
-    app = new_app(**window).open(f"?lesson=separable&beat=4{link}")
+def test_captions_are_whole_and_the_plot_holds_still_in_present(player):
+    player.page.set_viewport_size(PROJECTOR)
+    assert_captions_are_whole_and_the_plot_holds_still(player.open("?lesson=separable&beat=4&present=true"))
+
+
+def assert_captions_are_whole_and_the_plot_holds_still(app):
     expect(app.board).to_have_attribute("data-step", "7")
-    if window is PHONE:
-        app.page.locator(".sl-chooser").get_by_role("button", name="Loss").tap()
     expect(app.view("loss").locator(".sl-caption")).to_have_text(re.compile(r"^train .* · test\s[\d.]+$"))
     assert app.rest().page.evaluate(CUT_CAPTIONS) == []
     height = app.view("loss").locator(".sl-plot").bounding_box()["height"]
@@ -103,10 +101,10 @@ def test_a_beat_frames_tables_formulas_and_the_verdict(app):
         ("forward", "verdict", ".sl-note"),
     ]
     beats = [
-        Beat(page="one-step", settings=Experiment(tab=tab), highlight=highlight, text=selector)
+        Beat(page="one-step", settings=Experiment(tab=tab, points=30), highlight=highlight, text=selector)
         for tab, highlight, selector in targets
     ]
-    app.open().upload(file.dump([Lesson(id="frames", title="Frames", beats=beats)]))
+    app.open(f"?{FEW}").upload(file.dump([Lesson(id="frames", title="Frames", beats=beats)]))
     app.until_address_has("tab=own").button("Preview").click()
     for number, (_, highlight, selector) in enumerate(targets, start=1):
         app.until_address_has(f"beat={number}&")

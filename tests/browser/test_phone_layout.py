@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import PHONE
+from tests.browser.harness import FEW, PHONE
 
 
 @pytest.mark.quick
@@ -18,7 +18,7 @@ def test_a_phone_opens_on_the_invitation_and_keeps_the_timeline_in_sight(new_app
 
 
 def test_a_phone_shows_a_control_beside_the_picture_that_it_changes(new_app):
-    app = new_app(**PHONE).open()
+    app = new_app(**PHONE).open(f"?{FEW}")
     sheet = app.page.get_by_test_id("stSidebar")
     solver = app.menu("Solver")
     app.page.get_by_test_id("stExpandSidebarButton").tap()
@@ -38,15 +38,16 @@ def test_a_phone_shows_a_control_beside_the_picture_that_it_changes(new_app):
     # An open sheet is remembered, and must not take the way out from a presentation.
     app.page.get_by_test_id("stExpandSidebarButton").tap()
     expect(sheet).to_be_visible()
-    app.open("?present=true").button("Leave presentation").tap()
+    app.open(f"?present=true&{FEW}").button("Leave presentation").tap()
     expect(app.button("Present")).to_be_visible()
 
 
-def test_on_a_phone_a_knob_moves_and_a_swipe_across_its_track_scrolls(new_app):
-    app = new_app(**PHONE).open()
-    app.page.get_by_test_id("stExpandSidebarButton").tap()
-    slider = app.page.get_by_role("slider", name="Learning rate")
-    sheet = app.page.get_by_test_id("stSidebarContent")
+def test_on_a_phone_a_swipe_scrolls_unless_it_moves_a_knob_and_the_menu_is_on_top(new_app):
+    app = new_app(**PHONE).open(f"?{FEW}")
+    page = app.page
+    page.get_by_test_id("stExpandSidebarButton").tap()
+    slider = page.get_by_role("slider", name="Learning rate")
+    sheet = page.get_by_test_id("stSidebarContent")
     slider.evaluate("knob => knob.scrollIntoView({ block: 'center' })")
     box = slider.bounding_box()
     x = box["x"] + box["width"] / 2
@@ -55,18 +56,18 @@ def test_on_a_phone_a_knob_moves_and_a_swipe_across_its_track_scrolls(new_app):
     chosen = app.until_address_has("rate=").page.url
     top = sheet.evaluate("sheet => sheet.scrollTop")
     app.swipe((x + 90, y), (0, -80))
-    app.page.wait_for_function("([sheet, top]) => sheet.scrollTop > top", arg=[sheet.element_handle(), top])
+    page.wait_for_function("([sheet, top]) => sheet.scrollTop > top", arg=[sheet.element_handle(), top])
     assert app.rest().page.url == chosen
-    app.page.set_viewport_size({"width": 740, "height": 390})
-    assert app.page.locator(".sl-readout").evaluate("step => step.scrollWidth <= step.clientWidth")
+    app.button("Collapse sidebar").click()
+    expect(sheet).to_be_hidden()
 
-
-def test_on_a_phone_a_swipe_scrolls_and_the_menu_is_on_top(new_app):
-    app = new_app(**PHONE).open()
-    page = app.page
     app.swipe(app.on_screen("regions", 0, -4), (0, -180))
     page.wait_for_function("document.querySelector('[data-testid=stMain]').scrollTop > 100")
     page.get_by_test_id("stMain").evaluate("main => main.scrollTo(0, 0)")
+
+    page.set_viewport_size({"width": 740, "height": 390})
+    assert page.locator(".sl-readout").evaluate("step => step.scrollWidth <= step.clientWidth")
+
     # On its side, a small phone has the menu over the toolbar.
     page.set_viewport_size({"width": 390, "height": 320})
     page.get_by_test_id("stExpandSidebarButton").click()

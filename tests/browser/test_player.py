@@ -14,7 +14,7 @@ from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.settings.links import to_query
 from mlr_core.plots import decision, theme
-from tests.browser.harness import ROOT
+from tests.browser.harness import FEW, ROOT
 
 CELLS = "plot.data[0].z.map(row => Array.from(row))"
 CONTROLS_IN_SIGHT = """() => [...document.querySelectorAll('a[href], button, input, select, summary')]
@@ -100,7 +100,7 @@ def test_the_weights_of_three_classes_show_their_numbers(player):
 
 def test_a_names_direction_does_not_reach_the_number_after_it(app):
     names = ["oak\u200f", "אלון", "\u202eelm"]
-    app.open().upload("".join(f"{n % 7}.5,{n % 5},{names[n % 3]}\n" for n in range(30)))
+    app.open(f"?{FEW}").upload("".join(f"{n % 7}.5,{n % 5},{names[n % 3]}\n" for n in range(30)))
     app.until_address_has("source=upload").button("Done").click()
     app.rest().hover_text("regions", 3, 2.5)
     # In every line of text, the digits stand to the right of all the letters before them.
@@ -126,7 +126,7 @@ def test_a_names_direction_does_not_reach_the_number_after_it(app):
 
 @pytest.mark.quick
 def test_buttons_keys_slider_and_loss_click_all_step(app):
-    page = app.open().page
+    page = app.open(f"?{FEW}").page
     expect(app.board).to_have_attribute("data-last-step", "300")
     assert page.get_by_test_id("stMain").evaluate("main => main.scrollHeight <= main.clientHeight")
     for name, step in (("Step forward", 1), ("Last", 300), ("Step back", 299), ("First", 0)):
@@ -142,7 +142,7 @@ def test_buttons_keys_slider_and_loss_click_all_step(app):
 
 
 def test_play_needs_no_server_and_space_is_left_alone_while_typing(app):
-    page = app.open("?steps=3000").page
+    page = app.open(f"?steps=3000&{FEW}").page
     sent = len(app.sent)
     page.keyboard.press("Space")
     past_step(app, 30)
@@ -159,10 +159,10 @@ def test_play_needs_no_server_and_space_is_left_alone_while_typing(app):
 
 @pytest.mark.quick
 def test_a_changed_setting_keeps_the_step_and_the_plots(app):
-    app.open("?step=120")
+    app.open("?step=120&points=60")
     app.view("regions").evaluate("panel => { panel.original = true; }")
     app.choose("Solver", "Newton's method")
-    at_step(app, Lab(Experiment(solver="newton")).run.steps)
+    at_step(app, Lab(Experiment(solver="newton", points=60)).run.steps)
     expect(app.page.locator(".sl-message")).to_contain_text("at the optimum")
     expect(app.page.get_by_role("slider", name="Learning rate")).to_have_count(0)
     app.choose("Solver", "SGD")
@@ -267,7 +267,7 @@ def test_what_is_painted_in_motion_and_at_rest_is_the_cores(player, settings):
 
 
 def test_a_large_hessian_says_which_step_it_shows_and_is_exact_on_pause(app):
-    experiment = Experiment(classes=10, basis="poly2", steps=1000)
+    experiment = Experiment(classes=10, basis="poly2", steps=1000, points=60)
     app.open("?" + to_query(experiment)).button("Play").click()
     expect(app.view("hessian")).to_contain_text("showing step")
     app.page.get_by_role("slider", name="Step", exact=True).fill("7")
@@ -288,7 +288,7 @@ def test_continuing_keeps_the_earlier_part_and_marks_the_change(player):
 
 
 def test_enlarging_resizing_zooming_and_theme_leave_the_canvas_in_place(app):
-    page = app.open("?steps=3000").page
+    page = app.open(f"?steps=3000&{FEW}").page
     app.button("Play").click()
 
     def aligned():
@@ -316,7 +316,7 @@ def test_enlarging_resizing_zooming_and_theme_leave_the_canvas_in_place(app):
 
 
 def test_leaving_or_reloading_during_play_keeps_settings_and_stops_the_timer(app):
-    page = app.open("?steps=3000&rate=0.2").page
+    page = app.open("?steps=3000&rate=0.2&points=60").page
     page.evaluate(COUNT_FRAMES)
     app.button("Play").click()
     past_step(app, 10)
@@ -331,7 +331,7 @@ def test_leaving_or_reloading_during_play_keeps_settings_and_stops_the_timer(app
     app.button("Play").click()
     page.reload()
     expect(app.board).to_have_attribute(
-        "data-last-step", str(Lab(Experiment(steps=3000, rate=0.2)).run.steps)
+        "data-last-step", str(Lab(Experiment(steps=3000, rate=0.2, points=60)).run.steps)
     )
     app.until_address_has("rate=0.2&")
 
@@ -339,7 +339,7 @@ def test_leaving_or_reloading_during_play_keeps_settings_and_stops_the_timer(app
 def test_a_heavy_run_shows_progress_spares_others_and_gives_way(app, new_app):
     app.page.goto(f"{app.address}/?points=200000&steps=3000&classes=4&rate=0.0001")
     expect(app.page.get_by_test_id("stProgress")).to_contain_text("Training")
-    expect(new_app().open().board).to_have_attribute("data-last-step", "300")
+    expect(new_app().open(f"?{FEW}").board).to_have_attribute("data-last-step", "300")
     expect(app.page.get_by_test_id("stProgress")).to_be_visible()
     app.choose("Data", "Iris")
     expect(app.view("regions")).to_contain_text("setosa")

@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.harness import FEW
+
 
 def test_the_end_of_a_short_run_keeps_the_place_in_a_long_one(player):
     player.open().button("Last").click()
@@ -14,7 +16,7 @@ def test_the_end_of_a_short_run_keeps_the_place_in_a_long_one(player):
 
 
 def test_links_carry_the_players_switches_and_keep_embed(app, new_app):
-    app.open("train?embed=true&classes=4")
+    app.open("train?embed=true&classes=4&points=60")
     for name in ("Log", "Test", "Enlarge Loss"):
         app.button(name).click()
     app.until_address_has("enlarged=").until_address_has("rows=test")
@@ -22,11 +24,11 @@ def test_links_carry_the_players_switches_and_keep_embed(app, new_app):
     assert other.page.url.endswith("&embed=true") and "classes=4" in other.page.url
     assert other.figure("loss", "plot.layout.yaxis.type") == "log"
     other.button("Shrink Loss").click()
-    expect(other.view("confusion")).to_contain_text("of 60)")
+    expect(other.view("confusion")).to_contain_text("of 12)")
 
 
 def test_keys_drive_the_player_after_the_mouse_and_the_control_after_tab(app):
-    page = app.open().page
+    page = app.open(f"?{FEW}").page
     page.get_by_role("slider", name="Learning rate").click(position={"x": 60, "y": 8})
     rate = re.search("rate=[^&]*", app.until_address_has("rate=").page.url)[0]
     page.keyboard.press("End")

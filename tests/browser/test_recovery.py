@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.harness import ROOT, serving
+from tests.browser.harness import FEW, ROOT, serving
 from tests.browser.walk import FILES
 
 # Lets a test drop the connection, as a laptop's sleep does.
@@ -19,7 +19,7 @@ SLEEP = """window.WebSocket = class extends WebSocket {
 def make_things(app):
     """A drawing, a table with a chosen column, a typed matrix, and settings that the first link lacks."""
     app.visit("Data").tab("Draw").page.mouse.click(*app.on_screen("regions", 0, 0))
-    expect(app.view("regions")).to_contain_text("301 points")
+    expect(app.view("regions")).to_contain_text("31 points")
     app.rest().upload(FILES["trees.csv"], "trees.csv")
     app.until_address_has("source=upload").pick("Features", "width", "age")
     app.visit("Evaluate").tab("Type a matrix").page.get_by_role("textbox", name="Counts").fill("[9 1; 2 7]")
@@ -38,7 +38,7 @@ def find_things(app):
     expect(app.page.get_by_role("textbox", name="Counts")).to_have_value("[9 1; 2 7]")
     expect(app.page.get_by_role("region", name="Scores")).to_contain_text("Accuracy 0.8421")
     app.visit("Data").choose("Data", "Your drawing")
-    expect(app.view("preview")).to_contain_text("301 rows")
+    expect(app.view("preview")).to_contain_text("31 rows")
 
 
 def wait_until_restored(app):
@@ -51,7 +51,7 @@ def test_everything_survives_a_sleep_a_restart_and_a_reload(new_app):
     with serving(flags=["--server.disconnectedSessionTTL=0"]) as (address, _):
         app = new_app(address)
         app.page.add_init_script(SLEEP)
-        make_things(app.open("?classes=4"))
+        make_things(app.open(f"?classes=4&{FEW}"))
         restored = wait_until_restored(app)
         app.page.evaluate("link.close()")
         restored()
@@ -71,7 +71,7 @@ def test_everything_survives_a_sleep_a_restart_and_a_reload(new_app):
 def test_a_table_too_large_to_keep_says_so(app):
     numbers = np.random.default_rng(0).integers(10**14, size=(9000, 45))
     rows = (",".join(map(str, row)) + f",{'ab'[n % 2]}\n" for n, row in enumerate(numbers))
-    app.open().upload("".join(rows))
+    app.open(f"?steps=1&{FEW}").upload("".join(rows))
     expect(app.page.get_by_test_id("stAlert")).to_contain_text("over 2.5 MB compressed")
     app.page.reload()
     expect(app.page.get_by_test_id("stAlert")).to_contain_text("bring the data again")
@@ -83,9 +83,9 @@ def test_an_unexpected_error_gets_a_sentence_and_a_way_back(new_app):
         "from mlr_core.cli import main; main()"
     )
     with serving(command=[sys.executable, "-c", sabotage], folder=ROOT) as (address, _):
-        app = new_app(address).open()
+        app = new_app(address).open(f"one-step?{FEW}")
         app.upload(FILES["trees.csv"], "trees.csv")
-        app.until_address_has("source=upload").visit("One step").tab("Curvature")
+        app.until_address_has("source=upload").tab("Curvature")
         expect(app.page.locator(".st-key-trouble")).to_contain_text("Your settings and data are kept")
         expect(app.page.get_by_text("AttributeError")).to_have_count(0)
         app.button("Go back to what worked").click()

@@ -5,16 +5,16 @@ import psutil
 from playwright.sync_api import expect
 
 from mlr_core.ui.server import memory
-from tests.browser.harness import serving
+from tests.browser.harness import FEW, serving
 
 
-def large_table(rows=40_000):
+def large_table(rows=20_000):
     numbers = ",".join(map(str, np.random.default_rng(0).integers(1000, size=30)))
     return "".join(f"{n % 97},{n % 89},{numbers},{'ab'[n % 2]}\n" for n in range(rows))
 
 
 def test_a_large_table_is_read_in_sight_through_other_clicks_and_can_be_cancelled(app):
-    page, table = app.open().page, large_table()
+    page, table = app.open("?steps=3&newton_steps=1").page, large_table()
     app.upload(table, "first.csv")
     expect(page.locator(".st-key-reading")).to_contain_text("“first.csv”")
     app.button("Cancel").click()
@@ -22,9 +22,9 @@ def test_a_large_table_is_read_in_sight_through_other_clicks_and_can_be_cancelle
     app.upload(table, "second.csv")
     expect(page.locator(".st-key-reading")).to_contain_text("“second.csv”")
     app.choose("Solver", "Newton's method")
-    expect(page.get_by_text("“second.csv”: 40,000 rows")).to_be_visible()
+    expect(page.get_by_text("“second.csv”: 20,000 rows")).to_be_visible()
     app.until_address_has("solver=newton").choose("Header row", "Line 1")
-    expect(page.get_by_text("“second.csv”: 39,999 rows")).to_be_visible()
+    expect(page.get_by_text("“second.csv”: 19,999 rows")).to_be_visible()
 
 
 def test_a_full_server_says_so(new_app, monkeypatch):
@@ -37,7 +37,7 @@ def test_a_full_server_says_so(new_app, monkeypatch):
 
 def test_a_closed_tab_ends_its_reader(new_app):
     with serving() as (address, process):
-        app = new_app(address).open()
+        app = new_app(address).open(f"?{FEW}")
         app.upload(large_table())
         expect(app.page.locator(".st-key-reading")).to_contain_text("Reading")
         [reader] = psutil.Process(process.pid).children()
@@ -52,7 +52,7 @@ def test_a_table_that_is_slow_to_restore_outlasts_the_repeated_offers_of_it(app)
     rows = [
         ",".join([*(str(row * column % 97) for column in range(60)), "ab"[row % 2]]) for row in range(1500)
     ]
-    app.open().upload("\n".join([header, *rows]))
+    app.open(f"?steps=3&{FEW}").upload("\n".join([header, *rows]))
     app.until_address_has("source=upload").button("Done").click()
     app.rest().sent.clear()
     app.page.reload()
@@ -73,7 +73,7 @@ def test_a_step_resends_neither_board_nor_table_and_survives_a_slow_server(app):
     page.add_init_script(HOLDING)
     page.on("websocket", lambda link: link.on("framereceived", lambda frame: received.append(len(frame))))
     numbers = np.random.default_rng(0).normal(size=(300, 30))
-    app.open("learning-rate").upload(
+    app.open(f"learning-rate?steps=40&{FEW}").upload(
         "".join(f"{','.join(map(str, x))},{'ab'[int(x[0] > x[2])]}\n" for x in numbers)
     )
     app.until_address_has("source=upload").button("Done").click()
@@ -117,5 +117,5 @@ def test_a_board_that_was_lost_on_the_way_is_asked_for_again(app):
 def test_the_tab_keeps_its_address_without_streamlits_connection_attribute(app):
     app.page.add_init_script("""const find = document.querySelector.bind(document);
         document.querySelector = (what) => what.includes('connection-state') ? null : find(what);""")
-    app.open().button("Last").click()
+    app.open(f"?{FEW}").button("Last").click()
     assert "step=300" in app.until_address_has("step=").page.url

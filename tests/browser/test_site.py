@@ -2,8 +2,6 @@
 
 import gzip
 import io
-import random
-from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
 import pytest
@@ -19,16 +17,8 @@ from mlr_core.plots.theme import loss_text
 from mlr_core.screens.train.board import verdict
 from tests.browser.conftest import require
 from tests.browser.firefox import FIREFOX, firefox
-from tests.browser.harness import PHONE, SMALLEST_TEXT
 from tests.browser.site_walk import SiteWalk
 from tests.browser.walk import FILES
-from tests.screens.viewer import SCREENS
-
-SMALL_TARGETS = """() => [...document.querySelectorAll('button, select, summary, nav a, input, textarea')]
-    .filter(node => node.checkVisibility({ opacityProperty: false }) && !node.closest('.sl-save, .modebar'))
-    .map(node => [node, (node.closest('.switch, label') ?? node).getBoundingClientRect()])
-    .filter(([, box]) => Math.min(box.width, box.height) < 43.5)
-    .map(([node]) => node.outerHTML.slice(0, 90))"""
 
 
 def assert_shows(app, lab):
@@ -81,49 +71,11 @@ def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(player):
         assert_shows(site, lab)
 
 
-SHOWS_REGIONS_OR_LOSS = """() => ['regions', 'loss'].some((name) => {
-    const { x, y, width, height } = document.querySelector(`[data-view=${name}]`).getBoundingClientRect();
-    const isSeen = (share) => document.elementFromPoint(x + width / 2, y + share * height)
-        ?.closest(`[data-view=${name}]`);
-    return isSeen(0.25) && isSeen(0.75);
-})"""
-
-
-def test_on_a_phone_each_control_changes_a_picture_beside_it(new_site):
-    site, rng = new_site(**PHONE), random.Random(0)
-    page = site.open().page
-    expect(page.get_by_text("Press Play")).to_be_in_viewport(ratio=1)
-    for size in [{"width": 667, "height": 331}] * 5 + [PHONE["viewport"]] * 5:
-        page.set_viewport_size(size)
-        rng.choice(page.locator(".chooser [aria-pressed=false]").all()).tap()
-        controls = page.locator(".chosen :is([type=range], [type=radio], [type=checkbox]):visible").all()
-        if not controls:
-            continue
-        (control := rng.choice(controls)).scroll_into_view_if_needed()
-        box = control.bounding_box()
-        control.tap(position={"x": rng.uniform(0.1, 0.5) * box["width"], "y": box["height"] / 2})
-        # A slider that the loss curve follows brings that curve into sight.
-        site.rest().page.wait_for_function(SHOWS_REGIONS_OR_LOSS)
-        lab = Lab(links.from_query(dict(parse_qsl(urlsplit(page.url).query)))[0])
-        expect(site.view("loss")).to_contain_text(f"{loss_text(lab.run.losses[0])}")
-    site.go("").page.get_by_role("button", name="Model").evaluate(
-        "tab => tab.ariaPressed === 'true' || tab.click()"
-    )
-    site.button("Help for L2 penalty").tap()
-    expect(page.locator(".help:visible")).to_have_count(1)
-    # The beats are checked both ways up. For the tabs, the narrow way is the hard one.
-    for name, tab in SCREENS:
-        site.go(f"page={name}&tab={tab}&student=1&steps=20")
-        assert page.evaluate("document.documentElement.scrollWidth") == PHONE["viewport"]["width"], tab
-        assert page.locator("main").evaluate("main => main.scrollWidth <= main.clientWidth"), tab
-        assert page.evaluate(SMALL_TARGETS) == [] and page.evaluate(SMALLEST_TEXT) >= 13, tab
-
-
 def test_tables_are_read_in_the_browser_and_never_sent(new_site):
-    site = new_site(offline=False).open("data")
-    page = site.page
+    site = new_site().open("data")
+    page, methods = site.page, set()
+    # The context also sees what the site's service worker asks for.
     site.context.on("request", lambda request: methods.add(request.method))
-    methods = set()
     page.get_by_text("Paste cells").click()
     page.get_by_role("textbox", name="Cells copied").fill(
         "".join(f"{n},5\t{n % 4}\t{'ab'[n % 2]}\n" for n in range(9))

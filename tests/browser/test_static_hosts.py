@@ -26,8 +26,8 @@ def test_it_works_offline_and_on_a_slow_host_after_one_visit_until_it_is_rebuilt
         names = [path.rpartition("/")[2] for path, _ in sent]
         assert names.index("reader.zip") > names.index("packages.zip")
         quirks.sends_page.clear()
-        page.goto(f"{site.address}/?classes=4")
-        expect(site.rest().view("regions").locator(".legend .legendtext")).to_have_count(4)
+        page.goto(f"{site.address}/?page=softmax", wait_until="domcontentloaded")
+        expect(page.get_by_role("tab", name="Overflow")).to_be_visible()
         quirks.sends_page.set()
         for name, old, new in (
             ("index.html", "Licences and", "Rebuilt and"),

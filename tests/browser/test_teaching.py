@@ -14,11 +14,11 @@ from mlr_core.lab.computing.results import Lab
 from mlr_core.lab.lessons import file
 from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.screens.frame.downloads import player_html
-from tests.browser.harness import ROOT, SMALLEST_TEXT, serving
+from tests.browser.harness import FEW, ROOT, SMALLEST_TEXT, serving
 
 
 def test_the_address_reproduces_page_and_step_in_the_other_host(app, player):
-    app.open("?classes=4&l2=-3&colour=red")
+    app.open(f"?classes=4&l2=-3&colour=red&{FEW}")
     expect(app.page.get_by_test_id("stAlert")).to_contain_text("l2=-3 is not allowed")
     assert app.page.evaluate(SMALLEST_TEXT) >= 13
     app.choose("Solver", "SGD")

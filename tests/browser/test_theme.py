@@ -21,7 +21,7 @@ def choose_theme(app, name):
 def test_all_of_a_card_is_its_button_and_the_theme_outlasts_a_reload_elsewhere(new_app):
     # A browser of its own, since the other tests share one storage.
     app = new_app(viewport=WINDOW)
-    page = app.open().page
+    page = app.open("softmax").page
     choose_theme(app, "Dark")
     click_on(app, app.visit("Data").page.locator("[class*=st-key-tile_]:has-text('Rings') img"))
     app.until_address_has("source=rings").page.reload()
