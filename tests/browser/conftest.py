@@ -9,6 +9,7 @@ from mlr_core.lab.lessons import file
 from mlr_core.site.build import build
 from tests.browser.harness import (
     BROWSER,
+    ONE_VISIT,
     PHONE,
     ROOT,
     SHORT_LIVED,
@@ -33,7 +34,7 @@ def require(found, name):
 @pytest.fixture(scope="session")
 def browser():
     require(BROWSER, "Chromium or Chrome")
-    with chromium(SHORT_LIVED) as launched:
+    with chromium(ONE_VISIT) as launched:
         yield launched
 
 
@@ -134,9 +135,8 @@ def player(running_site):
 
 @pytest.fixture(scope="module")
 def running_phone(browser, site_address):
-    tab = RunningSite(browser, site_address, **PHONE).start()
-    yield tab
-    tab.close()
+    with browser.browser_type.launch(executable_path=BROWSER, args=SHORT_LIVED) as own:
+        yield RunningSite(own, site_address, **PHONE).start()
 
 
 @pytest.fixture

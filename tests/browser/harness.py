@@ -21,10 +21,10 @@ _BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-
 BROWSER = next(filter(None, map(shutil.which, _BROWSERS)), None)
 # A test's page lives for seconds, and most of those go into compiling and collecting garbage. Tabs that
 # share a process share what has been compiled.
-SHORT_LIVED = [
-    "--js-flags=--no-turbofan --no-flush-bytecode --min-semi-space-size=64 --initial-old-space-size=400",
-    "--process-per-site",
-]
+_V8 = "--no-turbofan --no-flush-bytecode --min-semi-space-size=64 --initial-old-space-size=400"
+SHORT_LIVED = [f"--js-flags={_V8}", "--process-per-site"]
+# Where the site's Python runs only for a moment, optimising it costs more than it saves.
+ONE_VISIT = [f"--js-flags={_V8} --no-wasm-tier-up --no-wasm-dynamic-tiering"]
 WINDOW = {"width": 1366, "height": 768}
 PHONE = {"viewport": {"width": 390, "height": 740}, "has_touch": True, "is_mobile": True}
 PROJECTOR = {"width": 1280, "height": 720}

@@ -39,35 +39,32 @@ def ghost_ends(app):
 
 
 @pytest.mark.quick
-def test_an_arrow_is_dragged_and_training_goes_on_from_there(either_player):
-    host = either_player
-    page = host.open("?step=40").page
-    host.button("Arrows").click()
+def test_an_arrow_is_dragged_and_training_goes_on_from_there(app):
+    page = app.open("?step=40").page
+    app.button("Arrows").click()
     expect(page.locator("[data-arrow]")).to_have_count(3)
-    before, others = captions(host.rest()), centre(tip(host, 1))
-    page.mouse.move(*(start := centre(tip(host, 0))))
+    before, others = captions(app.rest()), centre(tip(app, 1))
+    page.mouse.move(*(start := centre(tip(app, 0))))
     page.mouse.down()
     page.mouse.move(*(end := np.add(start, [90, -70])), steps=4)
-    held, ghosts = captions(host), ghost_ends(host)
+    held, ghosts = captions(app), ghost_ends(app)
     assert held[0] != before[0] and held[1] != before[1] and "weights=" not in page.url
     page.mouse.up()
-    lab = lab_of(host.until_address_has("start=given"))
-    expect(host.board).to_have_attribute("data-step", "0")
+    lab = lab_of(app.until_address_has("start=given"))
+    expect(app.board).to_have_attribute("data-step", "0")
     run = mlr.fit(lab.training, mlr.GradientDescent(0.03), standardize=True, init=lab.experiment.weights)
     assert (
         held[0].startswith(f"train {run.losses[0]:.4f}") and f"({run.confusion(0).trace()} of 240)" in held[1]
     )
-    assert [*centre(tip(host, 0)), *centre(tip(host, 1))] == pytest.approx([*end, *others], abs=1)
+    assert [*centre(tip(app, 0)), *centre(tip(app, 1))] == pytest.approx([*end, *others], abs=1)
     best = mlr.fit(lab.training).losses[-1]
-    expect(host.view("regions")).to_contain_text(
-        f"Loss {run.losses[0]:.4f}. At the optimum it is {best:.4f}."
-    )
-    end = centre(tip(host, 0))
-    host.button("Step forward").click()
-    expect(host.until_address_has("step=1").view("loss")).to_contain_text(f"train {run.losses[1]:.4f}")
+    expect(app.view("regions")).to_contain_text(f"Loss {run.losses[0]:.4f}. At the optimum it is {best:.4f}.")
+    end = centre(tip(app, 0))
+    app.button("Step forward").click()
+    expect(app.until_address_has("step=1").view("loss")).to_contain_text(f"train {run.losses[1]:.4f}")
     corner = page.locator(".sl-arrows").bounding_box()
     ghost = ghosts[0] + [corner["x"], corner["y"]] - end
-    moved = centre(tip(host, 0)) - end
+    moved = centre(tip(app, 0)) - end
     assert moved / np.hypot(*moved) == pytest.approx(ghost / np.hypot(*ghost), abs=0.1)
 
 

@@ -18,7 +18,9 @@ from tests.browser.conftest import require
 from tests.browser.static import hosting
 
 COLAB = ["numpy==2.0.2", "pandas==2.2.2"]
-TOOLS = ["keras>=3.10,<4", "jax>=0.5,<1", "scikit-learn>=1.6,<2", "ipykernel", "nbclient", "pip"]
+# Colab has these already, so the notebook's pip has only the lab's other dependencies to install.
+TOOLS = ["ipykernel", "nbclient", "pip", "pillow", "plotly", "pyarrow", "pydantic", "scipy"]
+PEERS = ["keras>=3.10,<4", "jax>=0.5,<1", "scikit-learn>=1.6,<2"]
 RUNS = [
     "rate=1",
     "rate=1e-4&momentum=0.8&l2=3&reduction=sum&standardize=false&source=iris&start=zeros",
@@ -40,9 +42,9 @@ def colab(tmp_path_factory):
     require(uv := shutil.which("uv"), "uv")
     home = tmp_path_factory.mktemp("colab")
     subprocess.run([uv, "venv", "--quiet", "--no-project", home], check=True)
-    subprocess.run([uv, "pip", "install", "--quiet", "--python", home, *COLAB, *TOOLS], check=True, cwd=home)
     variables = os.environ | {"KERAS_BACKEND": "jax", "KERAS_HOME": str(home), "PIP_COMPILE": "0"}
     variables |= {"PATH": f"{home / 'bin'}{os.pathsep}{os.environ['PATH']}", "PYTHONPATH": ""}
+    variables["UV_PYTHON"] = str(home)
     # The models are tiny, so compiling them is nearly all of their time.
     variables["JAX_DISABLE_MOST_OPTIMIZATIONS"] = "1"
 
@@ -51,19 +53,8 @@ def colab(tmp_path_factory):
         assert done.returncode == 0, done.stderr[-3000:]
         return done.stdout
 
+    run(home, uv, "pip", "install", *COLAB, *TOOLS)
     return run
-
-
-def test_keras_gives_the_losses_of_the_lab(colab, tmp_path):
-    runs = []
-    for number, query in enumerate(RUNS):
-        experiment, notices = from_query(dict(parse_qsl(f"v=1&steps=25&{query}")))
-        assert notices == []
-        runs.append(Lab(experiment).run)
-        (tmp_path / f"run{number}.py").write_text(keras_script(runs[-1]))
-    printed = colab(tmp_path, "python", "-c", EACH_SCRIPT)
-    for run, losses in zip(runs, json.loads(printed.splitlines()[-1]), strict=True):
-        np.testing.assert_allclose(losses, run.losses, rtol=1e-4)
 
 
 def test_both_notebooks_run_to_their_end_from_the_sites_wheel(colab, tmp_path):
@@ -84,6 +75,7 @@ def test_both_notebooks_run_to_their_end_from_the_sites_wheel(colab, tmp_path):
     assert set(COLAB) <= set(colab(tmp_path, "pip", "freeze").split())
     assert "mark SUBMISSIONS" in colab(tmp_path, "softmax-lab", "--help")
 
+    colab(tmp_path, "uv", "pip", "install", *COLAB, *PEERS)
     shutil.copy(notebook_lab.SOLUTION, tmp_path / "solution.ipynb")
     solved = outputs("solution.ipynb")
     assert re.findall(r"Your (\w+) is right", solved) == ["softmax", "loss", "gradient", "loop"]
@@ -95,3 +87,16 @@ def test_both_notebooks_run_to_their_end_from_the_sites_wheel(colab, tmp_path):
     assert [loss for name, loss in losses.items() if name.endswith("'s loss")] == [
         losses["scikit-learn's loss"]
     ] * 2
+
+
+def test_keras_gives_the_losses_of_the_lab(colab, tmp_path):
+    runs = []
+    for number, query in enumerate(RUNS):
+        experiment, notices = from_query(dict(parse_qsl(f"v=1&steps=25&{query}")))
+        assert notices == []
+        runs.append(Lab(experiment).run)
+        (tmp_path / f"run{number}.py").write_text(keras_script(runs[-1]))
+    colab(tmp_path, "uv", "pip", "install", *COLAB, *PEERS)
+    printed = colab(tmp_path, "python", "-c", EACH_SCRIPT)
+    for run, losses in zip(runs, json.loads(printed.splitlines()[-1]), strict=True):
+        np.testing.assert_allclose(losses, run.losses, rtol=1e-4)

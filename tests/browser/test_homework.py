@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from mlr_core.lab.practice.kinds import exercise_for
-from tests.browser.harness import BROWSER, FEW, PHONE, SHORT_LIVED, WINDOW, App, Site
+from tests.browser.harness import BROWSER, FEW, ONE_VISIT, PHONE, WINDOW, App, Site
 from tests.lab.handing_in import mark, zipped
 from tests.lab.test_practice import worked
 
@@ -48,7 +48,7 @@ def sitting(browser, address, site_address, tmp_path):
 
     @contextmanager
     def started(host):
-        options = {"executable_path": BROWSER, "viewport": WINDOW, "args": SHORT_LIVED}
+        options = {"executable_path": BROWSER, "viewport": WINDOW, "args": ONE_VISIT}
         folder = tmp_path / host.__name__
         with browser.browser_type.launch_persistent_context(folder, **options) as profile:
             tab = host(browser, {App: address, Site: site_address}[host], profile)

@@ -8,7 +8,7 @@ from tests.browser.harness import FEW
 
 
 def test_the_end_of_a_short_run_keeps_the_place_in_a_long_one(player):
-    player.open().button("Last").click()
+    player.open(f"?{FEW}").button("Last").click()
     player.until_address_has("step=300").choose("Solver", "Newton's method")
     player.until_address_has("solver=newton").button("Last").click()
     player.rest().choose("Solver", "Gradient descent")

@@ -69,9 +69,10 @@ def test_everything_survives_a_sleep_a_restart_and_a_reload(new_app):
 
 
 def test_a_table_too_large_to_keep_says_so(app):
-    numbers = np.random.default_rng(0).integers(10**14, size=(9000, 45))
-    rows = (",".join(map(str, row)) + f",{'ab'[n % 2]}\n" for n, row in enumerate(numbers))
-    app.open(f"?steps=1&{FEW}").upload("".join(rows))
+    rng = np.random.default_rng(0)
+    # A column of random text makes the file large, even compressed, and leaves the model small.
+    rows = (f"{n % 7}.5,{n % 5}.5,{rng.bytes(10_000).hex()},{'ab'[n % 2]}\n" for n in range(300))
+    app.open(f"?steps=1&{FEW}").upload("u,v,notes,kind\n" + "".join(rows))
     expect(app.page.get_by_test_id("stAlert")).to_contain_text("over 2.5 MB compressed")
     app.page.reload()
     expect(app.page.get_by_test_id("stAlert")).to_contain_text("bring the data again")

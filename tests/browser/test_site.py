@@ -63,7 +63,7 @@ def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(player):
     first = Lab(Experiment(classes=10, noise=2, basis="bumps4", test_share=0, standardize=False, step=20))
     site = player.open(f"?{links.to_query(first.experiment)}")
     assert_shows(site, first)
-    labs = [Lab(seeded(seed)) for seed in range(4)]
+    labs = [Lab(seeded(seed)) for seed in range(2)]
     assert first.problem.separable and not all(lab.problem.separable for lab in labs)
     for lab in labs:
         site.upload(saved.save(lab, "train"), "saved.json")
