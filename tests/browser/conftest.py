@@ -128,7 +128,7 @@ def running_site(browser, profile, built):
 
 @pytest.fixture
 def player(running_site):
-    """For tests of what both hosts share. They must leave no data, lessons or answers behind."""
+    """For tests of what both hosts share. It may still hold the data and work of earlier tests."""
     with running_site.lent():
         yield running_site
 
@@ -148,7 +148,7 @@ def phone(running_phone):
 
 @pytest.fixture(params=["app", "player"])
 def either_player(request):
-    """As `host`, for tests that leave nothing behind."""
+    """As `host`, for tests that need no new visitor."""
     return request.getfixturevalue(request.param)
 
 

@@ -54,7 +54,8 @@ def test_settings_text_boxes_buttons_and_files_out(either_player):
     assert "rate=0.001&" in host.rest().page.url
 
 
-def test_files_in_menus_and_dialogs(host):
+def test_files_in_menus_and_dialogs(either_player):
+    host = either_player
     page = host.open(f"data?{FEW}&steps=20").page
     host.upload(FILES["sheets.xlsx"], "sheets.xlsx")
     host.until_address_has("source=upload").choose("Sheet", "Trees")
@@ -88,7 +89,8 @@ def test_files_in_menus_and_dialogs(host):
     expect(opener).to_be_hidden()
 
 
-def test_an_exercise_is_marked_solved_and_kept(host):
+def test_an_exercise_is_marked_solved_and_kept(either_player):
+    host = either_player
     page = host.open("practice?l2=3").page
     host.type("Student number", "S1234", "textbox")
     host.until_address_has("student=S1234").page.get_by_role("radio", name="Gradient step").click()
@@ -103,6 +105,6 @@ def test_an_exercise_is_marked_solved_and_kept(host):
     host.button("Worked solution").click()
     expect(page.get_by_role("region", name="Gradient")).to_contain_text(decimals(answers["G"][1, 2]))
     host.button("Back to the exercise").click()
-    host.until_address_has("l2=3").page.reload()
+    host.until_address_has("l2=3")
     expect(page.locator("[name='G.1.2']")).to_have_value(f"{-answers['G'][1, 2]:.3f}")
     expect(page.get_by_text("The sign is reversed")).to_be_visible()

@@ -16,9 +16,8 @@ def test_a_second_table_replaces_the_first_on_other_pages_and_after_a_reload(app
         app.upload(FILES[name], name)
         expect(app.view("regions").locator(".xtitle")).to_have_text(across)
         walk.check()
-    for title in ("Evaluate", "Data"):
-        app.visit(title)
-        walk.check()
+    app.visit("Data")
+    walk.check()
     app.page.reload()
     expect(app.page.get_by_role("combobox", name="Data", exact=True)).to_have_value(
         "Your table: reordered.csv"

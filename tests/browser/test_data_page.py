@@ -55,7 +55,7 @@ def test_pasted_cells_with_labels_1_2_10_give_three_equal_cells(app):
 
 
 def test_gallery_scatter_matrix_and_components_choose_the_features(app):
-    app.open("data").button("Palmer penguins").click()
+    app.open(f"data?{FEW}").button("Palmer penguins").click()
     expect(app.page.get_by_text("Horst, Hill and Gorman")).to_be_visible()
     app.upload(TABLE)
     app.until_address_has("source=upload").button("Done").click()

@@ -172,25 +172,24 @@ def test_a_preview_that_overflows_says_so_and_keys_move_the_landing_point(player
     expect(player.view("hessian")).to_contain_text(f"{run.losses[0]:.4f} → {run.losses[1]:.4f}")
 
 
-def test_the_start_follows_the_hand_and_a_slider_changes_the_chosen_run(either_player):
-    host = either_player
-    page = host.open("learning-rate?tab=landscape&points=60&race_step=5").page
+def test_the_start_follows_the_hand_and_a_slider_changes_the_chosen_run(app):
+    page = app.open("learning-rate?tab=landscape&points=60&race_step=5").page
     start = page.locator("[data-start]")
     # Across the middle of the picture, where it must not flip.
-    end = 1.4 * centre(host.view("landscape").locator("canvas").first) - 0.4 * centre(start)
-    hold(host, centre(start), end)
+    end = 1.4 * centre(app.view("landscape").locator("canvas").first) - 0.4 * centre(start)
+    hold(app, centre(start), end)
     # The core follows during the drag, because one of the runs is Newton's.
     page.wait_for_url("**start=given**")
     assert centre(start) == pytest.approx(end, abs=1)
     held = start.get_attribute("aria-valuetext")
     page.mouse.up()
-    expect(host.rest().page.locator("[data-start]")).to_have_attribute("aria-valuetext", held)
+    expect(app.rest().page.locator("[data-start]")).to_have_attribute("aria-valuetext", held)
     # plotly centres a square plot anew at each drawing, which shifts it by up to 1.5 pixels.
     assert centre(start) == pytest.approx(end, abs=2)
     page.get_by_role("radio", name="2", exact=True).click()
-    host.until_address_has("racer=1")
+    app.until_address_has("racer=1")
     page.get_by_role("slider", name="Momentum").press("ArrowRight")
-    assert [run.momentum for run in experiment_of(host.until_address_has("racers=")).racers] == [
+    assert [run.momentum for run in experiment_of(app.until_address_has("racers=")).racers] == [
         0,
         0.01,
         0,
@@ -198,15 +197,15 @@ def test_the_start_follows_the_hand_and_a_slider_changes_the_chosen_run(either_p
     ]
 
 
-def test_on_draw_a_drag_moves_a_point_and_adds_none(app):
+def test_on_draw_a_drag_moves_a_point_and_adds_none(player):
     X = Lab(Experiment(points=30)).data.X
-    app.open("data?tab=draw&points=30")
-    hold(app, app.on_screen("regions", *X[0]), app.on_screen("regions", 1, 1))
-    app.page.mouse.up()
-    app.until_address_has("source=drawn")
-    drawn = np.genfromtxt(app.download("Download drawing").decode("utf-8-sig").splitlines(), delimiter=",")[
-        1:, :2
-    ]
+    player.open("data?tab=draw&points=30")
+    hold(player, player.on_screen("regions", *X[0]), player.on_screen("regions", 1, 1))
+    player.page.mouse.up()
+    player.until_address_has("source=drawn")
+    drawn = np.genfromtxt(
+        player.download("Download drawing").decode("utf-8-sig").splitlines(), delimiter=","
+    )[1:, :2]
     assert drawn[0] == pytest.approx([1, 1], abs=0.05) and drawn[1:] == pytest.approx(X[1:])
-    app.button("Undo").click()
-    expect(app.button("Undo")).to_be_disabled()
+    player.button("Undo").click()
+    expect(player.button("Undo")).to_be_disabled()

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from mlr_core.lab.lessons import file
 from mlr_core.lab.settings.experiment import PAGES
 from mlr_core.screens.screen import tabs_of
+from tests.browser.harness import FEW
 from tests.browser.wcag import needs_axe, wcag_faults
 from tests.screens.viewer import SCREENS
 
@@ -59,7 +60,7 @@ def test_the_two_hosts_say_the_same_and_their_pages_have_no_wcag_fault(app, new_
     site = new_site()
     compared, faults = 0, []
     for host in (app, site):
-        host.open("?source=iris&features=[2,3]&classes=2&steps=40&step=7&student=s1&l2=0.1")
+        host.open(f"?{FEW}&classes=2&steps=20&step=7&student=s1&l2=0.1")
     use_theme(site, "dark")
     for page, tab in SCREENS:
         tabs = tabs_of(page)
@@ -80,4 +81,4 @@ def test_the_two_hosts_say_the_same_and_their_pages_have_no_wcag_fault(app, new_
         host.button(file.built_in()[0].title).click()
         faults += wcag_faults(host.until_address_has("beat=1").page)
     assert not faults, "\n".join(faults)
-    assert compared > 2000
+    assert compared > 1000

@@ -181,9 +181,16 @@ def test_a_browser_that_keeps_nothing_says_so_and_asks_before_leaving(new_tab):
     expect(tab.page.locator(".sl-passed")).to_have_text("Right.")
 
 
-@pytest.mark.parametrize(("new_tab", "options"), [("app", PHONE), ("site", {})], indirect=["new_tab"])
-def test_a_live_slider_holds_still_while_it_is_dragged(new_tab, options):
-    tab = new_tab(**options).open("?lesson=challenges&beat=1&present=true")
+def test_a_live_slider_holds_still_while_it_is_dragged_on_a_phone(new_app):
+    assert_the_live_slider_holds_still(new_app(**PHONE))
+
+
+def test_a_live_slider_holds_still_while_it_is_dragged_on_the_site(player):
+    assert_the_live_slider_holds_still(player)
+
+
+def assert_the_live_slider_holds_still(tab):
+    tab.open("?lesson=challenges&beat=1&present=true")
     bar = tab.rest().page.locator(".st-key-live, [data-name=live]")
     slider = bar.get_by_role("slider")
     before = slider.bounding_box()

@@ -22,7 +22,8 @@ formula = '\begin{aligned} a &= b + c \\ long &= d \end{aligned}'
 """
 
 
-def test_the_bar_draws_formulas_but_not_prices_and_hidden_numbers_hide_the_counts(host):
+def test_the_bar_draws_formulas_but_not_prices_and_hidden_numbers_hide_the_counts(either_player):
+    host = either_player
     page = host.open(f"?{FEW}").page
     host.upload(LESSON, "own.toml")
     host.button("Own" if isinstance(host, Site) else "Preview").click()

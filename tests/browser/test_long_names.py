@@ -50,10 +50,10 @@ def test_columns_that_differ_only_at_the_end_are_named_in_full(app):
     expect(app.page.get_by_role("region", name="First rows")).to_contain_text(names[1])
 
 
-def test_with_one_feature_the_cutoff_stays_in_sight(app):
+def test_with_one_feature_the_cutoff_stays_in_sight(player):
     rng = np.random.default_rng(0)
     rows = [f'{rng.normal()},"{BIRDS[k]}"' for k in [*range(11)] * 20]
-    app.open(f"evaluate?tab=curves&solver=newton&{FEW}").upload("\n".join(["wing,species", *rows]))
-    app.until_address_has("source=upload").button("Done").click()
-    expect(app.button("Done")).to_have_count(0)
-    assert app.rest().figure("claimed", "plot._fullLayout.xaxis.range[1]") > 0.5
+    player.open(f"evaluate?tab=curves&solver=newton&{FEW}").upload("\n".join(["wing,species", *rows]))
+    player.until_address_has("source=upload").button("Done").click()
+    expect(player.button("Done")).to_have_count(0)
+    assert player.rest().figure("claimed", "plot._fullLayout.xaxis.range[1]") > 0.5

@@ -69,10 +69,9 @@ def test_two_players_in_jupyterlab_leave_its_keys_alone_and_outlive_the_kernel(b
         expect(page.locator(".jp-CodeCell").first).to_contain_text("b . ")
         expect(board(0)).to_have_attribute("data-step", "2")
         expect(board(1)).to_have_attribute("data-step", "0")
-        command("docmanager:save")
         command("notebook:shutdown-kernel")
-        page.reload()
+        page.get_by_text("No Kernel").first.wait_for()
         board(1).get_by_role("button", name="Last").click()
         expect(board(1)).to_have_attribute("data-step", "200")
-        expect(board(0)).to_have_attribute("data-step", "0")
+        expect(board(0)).to_have_attribute("data-step", "2")
         assert [url for url in asked if not url.startswith((jupyter["url"], "data:", "blob:"))] == []

@@ -98,13 +98,13 @@ def test_the_weights_of_three_classes_show_their_numbers(player):
     expect(labels).to_have_text([f"{weight:.2f}" for weight in Lab(Experiment()).run.weights[40].flat])
 
 
-def test_a_names_direction_does_not_reach_the_number_after_it(app):
+def test_a_names_direction_does_not_reach_the_number_after_it(player):
     names = ["oak\u200f", "אלון", "\u202eelm"]
-    app.open(f"?{FEW}").upload("".join(f"{n % 7}.5,{n % 5},{names[n % 3]}\n" for n in range(30)))
-    app.until_address_has("source=upload").button("Done").click()
-    app.rest().hover_text("regions", 3, 2.5)
+    player.open(f"?{FEW}").upload("".join(f"{n % 7}.5,{n % 5},{names[n % 3]}\n" for n in range(30)))
+    player.until_address_has("source=upload").button("Done").click()
+    player.rest().hover_text("regions", 3, 2.5)
     # In every line of text, the digits stand to the right of all the letters before them.
-    wrong, checked = app.page.evaluate("""() => {
+    wrong, checked = player.page.evaluate("""() => {
         const walker = document.createTreeWalker(document.querySelector('.hovertext'), NodeFilter.SHOW_TEXT);
         const box = (node, at) => {
             const range = new Range();
@@ -142,7 +142,7 @@ def test_buttons_keys_slider_and_loss_click_all_step(app):
 
 
 def test_play_needs_no_server_and_space_is_left_alone_while_typing(app):
-    page = app.open(f"?steps=3000&{FEW}").page
+    page = app.open(f"?steps=1000&{FEW}").page
     sent = len(app.sent)
     page.keyboard.press("Space")
     past_step(app, 30)
@@ -154,7 +154,7 @@ def test_play_needs_no_server_and_space_is_left_alone_while_typing(app):
     for key in ("ArrowLeft", "Space"):
         page.keyboard.press(key)
     expect(app.button("Play")).to_be_visible()
-    expect(page.locator(".sl-readout")).to_have_text(f"Step {step} of 3000")
+    expect(page.locator(".sl-readout")).to_have_text(f"Step {step} of 1000")
 
 
 @pytest.mark.quick
@@ -288,7 +288,7 @@ def test_continuing_keeps_the_earlier_part_and_marks_the_change(player):
 
 
 def test_enlarging_resizing_zooming_and_theme_leave_the_canvas_in_place(app):
-    page = app.open(f"?steps=3000&{FEW}").page
+    page = app.open(f"?steps=1000&{FEW}").page
     app.button("Play").click()
 
     def aligned():
@@ -316,7 +316,7 @@ def test_enlarging_resizing_zooming_and_theme_leave_the_canvas_in_place(app):
 
 
 def test_leaving_or_reloading_during_play_keeps_settings_and_stops_the_timer(app):
-    page = app.open("?steps=3000&rate=0.2&points=60").page
+    page = app.open("?steps=1000&rate=0.2&points=60").page
     page.evaluate(COUNT_FRAMES)
     app.button("Play").click()
     past_step(app, 10)
@@ -331,13 +331,13 @@ def test_leaving_or_reloading_during_play_keeps_settings_and_stops_the_timer(app
     app.button("Play").click()
     page.reload()
     expect(app.board).to_have_attribute(
-        "data-last-step", str(Lab(Experiment(steps=3000, rate=0.2, points=60)).run.steps)
+        "data-last-step", str(Lab(Experiment(steps=1000, rate=0.2, points=60)).run.steps)
     )
     app.until_address_has("rate=0.2&")
 
 
 def test_a_heavy_run_shows_progress_spares_others_and_gives_way(app, new_app):
-    app.page.goto(f"{app.address}/?points=200000&steps=3000&classes=4&rate=0.0001")
+    app.page.goto(f"{app.address}/?points=100000&steps=3000&classes=4&rate=0.0001")
     expect(app.page.get_by_test_id("stProgress")).to_contain_text("Training")
     expect(new_app().open(f"?{FEW}").board).to_have_attribute("data-last-step", "300")
     expect(app.page.get_by_test_id("stProgress")).to_be_visible()

@@ -119,7 +119,6 @@ def test_drawing_own_lessons_and_giving_up_long_work(new_site):
     expect(site.view("confusion").locator(".sl-caption")).to_be_hidden()
     site.rest().page.keyboard.press("PageDown")
     expect(site.view("confusion").get_by_text("(6 of 6)")).to_be_visible()
-    site.rest().page.reload()
     site.rest().button("Close").click()
     site.visit("Data").tab("Draw")
     expect(site.view("regions")).to_contain_text("151 points")

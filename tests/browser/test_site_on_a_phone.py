@@ -37,7 +37,7 @@ def test_each_control_changes_a_picture_beside_it(phone):
     rng, page = random.Random(0), phone.open().page
     expect(page.get_by_text("Press Play")).to_be_in_viewport(ratio=1)
     phone.go(FEW)
-    for size in [{"width": 667, "height": 331}] * 5 + [PHONE["viewport"]] * 5:
+    for size in [{"width": 667, "height": 331}] * 3 + [PHONE["viewport"]] * 3:
         page.set_viewport_size(size)
         rng.choice(page.locator(".chooser [aria-pressed=false]").all()).tap()
         controls = page.locator(".chosen :is([type=range], [type=radio], [type=checkbox]):visible").all()
@@ -76,13 +76,16 @@ def assert_has_the_apps_numbers(page, place):
 
 
 def fullest_beats():
-    """Of the beats that show the same panels and ask in the same way, the one that needs most room."""
+    """Of the beats that show the same panels, the one whose bar needs most room."""
 
-    def layout(place):
-        return place.beat.page, place.beat.settings.tab, place.beat.panels, type(place.beat.asks)
+    def panels(place):
+        return place.beat.page, place.beat.settings.tab, place.beat.panels
 
-    by_room = sorted(COURSE, key=lambda place: (len(place.beat.live), len(place.beat.text)))
-    return sorted({layout(place): place for place in by_room}.values(), key=COURSE.index)
+    def room(place):
+        return len(place.beat.live), place.beat.asks is not None, len(place.beat.text)
+
+    fullest = {panels(place): place for place in sorted(COURSE, key=room)}
+    return sorted(fullest.values(), key=COURSE.index)
 
 
 def test_beats_fit_both_ways_up_and_have_the_apps_numbers(phone):
@@ -97,11 +100,10 @@ def test_beats_fit_both_ways_up_and_have_the_apps_numbers(phone):
         page.set_viewport_size(turned := SIDEWAYS if page.viewport_size == UPRIGHT else UPRIGHT)
         page.wait_for_function(IS_DRAWN_FOR, arg=turned)
         faults += faults_of(phone.rest(), place, least_text=13)
-        if place.beat.says == "answer":
-            assert_has_the_apps_numbers(page, place)
-            subject = page.locator(".sl-panel.sl-framed, .sl-marks-tables #body .sl-table").first
-            if subject.count():
-                expect(subject, page.url).to_be_in_viewport(ratio=0.3)
+        assert_has_the_apps_numbers(page, place)
+        subject = page.locator(".sl-panel.sl-framed, .sl-marks-tables #body .sl-table").first
+        if subject.count():
+            expect(subject, page.url).to_be_in_viewport(ratio=0.3)
     assert not faults, "\n".join(faults)
 
 

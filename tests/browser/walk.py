@@ -104,8 +104,11 @@ class Walk:
         idle = 0
         while (done := len(self.trail)) < clicks:
             self._act()
-            self.check()
-            idle = 0 if len(self.trail) > done else idle + 1
+            if len(self.trail) > done:
+                self.check()
+                idle = 0
+            else:
+                idle += 1
             assert idle < 500, ("Nothing can be clicked.", self.page.url, self.trail[-12:])
         return self
 

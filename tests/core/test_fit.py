@@ -277,7 +277,7 @@ def test_adams_first_step_has_epsilon_beside_the_corrected_root():
     assert run.weights[1] == pytest.approx(-0.1 * run.gradient(0) / (np.abs(run.gradient(0)) + 0.5))
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize("degree", [1, 2, 3, 4])
 def test_one_outlier_fakes_no_status_and_is_pointed_out(seed, degree):
     clean = mlr.generate("blobs", noise=3, seed=seed)

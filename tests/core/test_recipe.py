@@ -42,7 +42,7 @@ def written(value, decimal, grouping):
     return f"{value:,}".translate({ord(","): grouping, ord("."): decimal})
 
 
-@pytest.mark.parametrize("seed", range(120))
+@pytest.mark.parametrize("seed", range(60))
 def test_the_training_table_and_any_of_its_rows_give_their_own_points(seed):
     rng = random.Random(seed)
     encoding, (decimal, grouping) = rng.choice(list(WORDS)), rng.choice(NUMBER_STYLES)

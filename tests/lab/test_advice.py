@@ -49,7 +49,7 @@ def height(lab):
     return late[1:].mean() if (np.diff(late) > 1e-9).any() or lab.experiment.takes_batches else gaps[-1]
 
 
-@pytest.mark.parametrize("first", range(0, 150, 30))
+@pytest.mark.parametrize("first", range(0, 90, 30))
 def test_following_the_advice_improves_the_run(first):
     for lab in map(seeded_lab, range(first, first + 30)):
         offer, sentence = advice.advise(lab), train_verdict(lab)

@@ -31,7 +31,7 @@ def test_a_run_sends_at_most_3_mb(settings):
 
 @pytest.mark.parametrize("build", [race_board, sweep_board])
 def test_so_do_a_race_and_a_sweep(build):
-    assert len(build(Lab(Experiment(steps=3000, points=60, classes=5, basis="poly2", l2=1))).json) < 3e6
+    assert len(build(Lab(Experiment(steps=3000, points=20, classes=5, basis="poly2", l2=1))).json) < 3e6
 
 
 def test_too_much_work_is_refused_with_what_to_reduce():

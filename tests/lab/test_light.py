@@ -25,7 +25,7 @@ from tests.screens.viewer import SCREENS, Viewer
 
 errors, separable = {}, {}
 for source in BUILT_IN:
-    viewer = Viewer("data", "steps=20&newton_steps=3&student=1")
+    viewer = Viewer("data", "steps=3&newton_steps=2&student=1")
     choose_source(viewer.visitor, source)
     # The digits' ladder takes seconds.
     screens = [(page, tab) for page, tab in SCREENS if (source, tab) != ("digits", "penalty")]

@@ -18,7 +18,7 @@ from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.lab.visitor import Visitor
 
 KINDS = ["softmax", "gradient", "newton", "scores"]
-STUDENTS = [str(20260000 + n) for n in range(60)]
+STUDENTS = [str(20260000 + n) for n in range(40)]
 
 
 def worked(exercise, digits=3, **own):

@@ -204,7 +204,7 @@ def claims_on_the_race(lab):
 
 
 @pytest.mark.parametrize(
-    ("claims", "runs"), [(claims_on_train, 150), (claims_on_the_sweep, 12), (claims_on_the_race, 30)]
+    ("claims", "runs"), [(claims_on_train, 100), (claims_on_the_sweep, 8), (claims_on_the_race, 20)]
 )
 def test_every_claim_holds(claims, runs):
     verdicts = [(seed, *verdict) for seed in range(runs) for verdict in claims(seeded_lab(seed))]

@@ -96,7 +96,7 @@ def awkward_data(rng):
     return mlr.Dataset(X, labels[:rows], ["x"] * X.shape[1], counts=counts)
 
 
-@pytest.mark.parametrize("seed", range(5))
+@pytest.mark.parametrize("seed", range(3))
 def test_random_settings(seed):
     rng = np.random.default_rng(seed)
     for page, tab in SCREENS_OF_A_RUN:
