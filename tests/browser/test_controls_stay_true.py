@@ -10,27 +10,17 @@ def test_random_walk(app):
     assert len(Walk(app, seed=0).go(20).seen) > 10
 
 
-def test_a_second_table_replaces_the_first_on_other_pages_and_after_a_reload(app):
-    walk = Walk(app.open(f"?{FEW}"), 0)
-    for name, across in (("trees.csv", "width"), ("reordered.csv", "age")):
-        app.upload(FILES[name], name)
-        expect(app.view("regions").locator(".xtitle")).to_have_text(across)
-        walk.check()
-    app.visit("Data")
-    walk.check()
-    app.page.reload()
-    expect(app.page.get_by_role("combobox", name="Data", exact=True)).to_have_value(
-        "Your table: reordered.csv"
-    )
-    walk.check()
-
-
-def test_a_click_on_the_heels_of_an_upload_loses_neither(app):
+def test_a_second_table_replaces_the_first_even_with_a_click_on_its_heels_and_outlasts_a_reload(app):
     walk = Walk(app.open(f"evaluate?{FEW}"), 0)
-    for name, rows in [("wide.csv", "Test"), ("sheets.xlsx", "Train")]:
+    for name, rows in [("sheets.xlsx", "Test"), ("trees.csv", "Train"), ("reordered.csv", "Test")]:
         with app.page.expect_response("**/upload_file/**"):
             app.upload(FILES[name], name)
         app.page.get_by_role("radio", name=rows).dispatch_event("click")
         app.expect_chosen("Data", f"Your table: {name}")
         expect(app.rest().page.get_by_role("radio", name=rows)).to_be_checked()
         walk.check()
+    expect(app.visit("Train").view("regions").locator(".xtitle")).to_have_text("age")
+    walk.check()
+    app.page.reload()
+    app.expect_chosen("Data", "Your table: reordered.csv")
+    walk.check()

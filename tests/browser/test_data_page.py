@@ -40,33 +40,33 @@ def test_an_upload_survives_settings_pages_and_a_bad_file_and_stays_text(app, ne
     expect(stranger.view("confusion")).to_contain_text("of 24)")
 
 
-def test_pasted_cells_with_labels_1_2_10_give_three_equal_cells(app):
-    page = app.open(f"data?{FEW}").page
+def test_pasted_cells_with_labels_1_2_10_give_three_equal_cells(player):
+    page = player.open(f"data?{FEW}").page
     page.get_by_text("Paste cells").click()
     page.get_by_role("textbox", name="Cells copied").fill(
         "".join(f"{n}.5\t{n % 4}.5\t{(1, 2, 10)[n % 3]}\n" for n in range(30))
     )
-    app.button("Use these cells").click()
-    app.until_address_has("source=upload").visit("Train")
-    ticks = app.view("confusion").locator(".xtick text")
+    player.button("Use these cells").click()
+    player.until_address_has("source=upload").visit("Train")
+    ticks = player.view("confusion").locator(".xtick text")
     expect(ticks).to_have_text(["1", "2", "10"])
     centres = [box["x"] + box["width"] / 2 for box in (tick.bounding_box() for tick in ticks.all())]
     assert abs(np.diff(centres, 2)[0]) < 1.5
 
 
-def test_gallery_scatter_matrix_and_components_choose_the_features(app):
-    app.open(f"data?{FEW}").button("Palmer penguins").click()
-    expect(app.page.get_by_text("Horst, Hill and Gorman")).to_be_visible()
-    app.upload(TABLE)
-    app.until_address_has("source=upload").button("Done").click()
-    expect(app.button("Done")).to_have_count(0)
-    app.tab("Pairs of columns")
-    expect(app.view("pairs")).to_contain_text("age")
-    app.rest().hover_text("pairs", 2, 0)
-    app.page.mouse.click(*app.on_screen("pairs", 2, 0))
-    expect(app.view("preview").locator(".xtitle")).to_have_text("age")
-    app.page.get_by_text("Use the first two principal components").click()
-    expect(app.view("preview").locator(".xtitle")).to_contain_text("PC1")
+def test_gallery_scatter_matrix_and_components_choose_the_features(player):
+    player.open(f"data?{FEW}").button("Palmer penguins").click()
+    expect(player.page.get_by_text("Horst, Hill and Gorman")).to_be_visible()
+    player.upload(TABLE)
+    player.until_address_has("source=upload").button("Done").click()
+    expect(player.button("Done")).to_have_count(0)
+    player.tab("Pairs of columns")
+    expect(player.view("pairs")).to_contain_text("age")
+    player.rest().hover_text("pairs", 2, 0)
+    player.page.mouse.click(*player.on_screen("pairs", 2, 0))
+    expect(player.view("preview").locator(".xtitle")).to_have_text("age")
+    player.page.get_by_text("Use the first two principal components").click()
+    expect(player.view("preview").locator(".xtitle")).to_contain_text("PC1")
 
 
 def test_no_quick_stroke_is_lost_and_erase_and_undo_work(app):

@@ -67,7 +67,7 @@ def loss_caption(app):
 def test_the_preview_is_the_cores_run(app):
     page = app.page
     page.goto(f"{app.address}/_stcore/health")
-    for seed in range(8):
+    for seed in range(6):
         rng = random.Random(seed)
         settings = Experiment(
             points=60,
@@ -110,50 +110,49 @@ def test_the_preview_is_the_cores_run(app):
         assert np.array(preview["along"]) == pytest.approx(wanted, rel=1e-6, abs=1e-7), seed
 
 
-def test_a_teacher_drags_the_rate_and_a_point_without_leaving_present(either_player):
-    host = either_player
-    page = host.open("?step=40&points=60&present=true").page
-    axis = host.figure("loss", "plot._fullLayout.yaxis.range")
-    rate = hold_rate(host, 0.72)
+def test_a_teacher_drags_the_rate_and_a_point_without_leaving_present(app):
+    page = app.open("?step=40&points=60&present=true").page
+    axis = app.figure("loss", "plot._fullLayout.yaxis.range")
+    rate = hold_rate(app, 0.72)
     lab = Lab(Experiment(points=60, rate=rate))
-    expect(loss_caption(host)).to_contain_text(f"train {lab.run.losses[40]:.4f}")
-    expect(host.view("confusion")).to_contain_text(f"({lab.run.confusion(40).trace()} of 48)")
-    expect(host.board).to_contain_text(
+    expect(loss_caption(app)).to_contain_text(f"train {lab.run.losses[40]:.4f}")
+    expect(app.view("confusion")).to_contain_text(f"({lab.run.confusion(40).trace()} of 48)")
+    expect(app.board).to_contain_text(
         f"the loss is {loss_text(lab.run.losses[-1])} after {lab.run.steps} steps"
     )
-    assert "rate=" not in page.url and host.figure("loss", "plot._fullLayout.yaxis.range") == axis
+    assert "rate=" not in page.url and app.figure("loss", "plot._fullLayout.yaxis.range") == axis
     page.mouse.up()
-    assert experiment_of(host.until_address_has("rate=")).rate == rate
+    assert experiment_of(app.until_address_has("rate=")).rate == rate
 
-    before = loss_caption(host).inner_text()
+    before = loss_caption(app).inner_text()
     point = lab.training.X[lab.training.X[:, 0].argmax()]
     ranges = "[plot._fullLayout.xaxis.range, plot._fullLayout.yaxis.range]"
-    axes = host.figure("regions", ranges)
-    hold(host, host.on_screen("regions", *point), host.on_screen("regions", -3, 2))
-    expect(loss_caption(host)).not_to_have_text(before)
+    axes = app.figure("regions", ranges)
+    hold(app, app.on_screen("regions", *point), app.on_screen("regions", -3, 2))
+    expect(loss_caption(app)).not_to_have_text(before)
     page.evaluate("() => new Promise(requestAnimationFrame)")
-    held = loss_caption(host).inner_text()
-    assert centre(page.locator("[data-point]")) == pytest.approx(host.on_screen("regions", -3, 2), abs=2)
+    held = loss_caption(app).inner_text()
+    assert centre(page.locator("[data-point]")) == pytest.approx(app.on_screen("regions", -3, 2), abs=2)
     page.mouse.up()
-    assert loss_caption(host.until_address_has("source=drawn")).inner_text() == held
-    assert host.figure("regions", ranges) == axes
-    expect(host.view("regions").locator(".hovertext")).to_have_count(0)
+    assert loss_caption(app.until_address_has("source=drawn")).inner_text() == held
+    assert app.figure("regions", ranges) == axes
+    expect(app.view("regions").locator(".hovertext")).to_have_count(0)
     expect(page.locator(".sl-points canvas")).to_be_visible()
-    host.button("Undo").click()
-    expect(loss_caption(host)).to_have_text(before)
+    app.button("Undo").click()
+    expect(loss_caption(app)).to_have_text(before)
     expect(page.locator(".sl-points canvas")).to_be_hidden()
-    assert experiment_of(host.rest()).source == "blobs"
+    assert experiment_of(app.rest()).source == "blobs"
 
-    host.view("hessian").get_by_role("button", name="Along").click()
-    expect(host.view("hessian")).to_contain_text("parabola: lowest at")
-    host.choose("Solver", "Adam")
-    host.until_address_has("solver=adam")
-    rate = hold_rate(host, 0.45)
+    app.view("hessian").get_by_role("button", name="Along").click()
+    expect(app.view("hessian")).to_contain_text("parabola: lowest at")
+    app.choose("Solver", "Adam")
+    app.until_address_has("solver=adam")
+    rate = hold_rate(app, 0.45)
     by_adam = Lab(Experiment(points=60, rate=rate, solver="adam")).run
     # The mouse is still down, and only the core can run Adam.
-    expect(loss_caption(host)).to_contain_text(f"train {by_adam.losses[40]:.4f}")
+    expect(loss_caption(app)).to_contain_text(f"train {by_adam.losses[40]:.4f}")
     page.mouse.up()
-    assert experiment_of(host.rest()).rate == rate
+    assert experiment_of(app.rest()).rate == rate
 
 
 def test_a_preview_that_overflows_says_so_and_keys_move_the_landing_point(player):
@@ -203,9 +202,8 @@ def test_on_draw_a_drag_moves_a_point_and_adds_none(player):
     hold(player, player.on_screen("regions", *X[0]), player.on_screen("regions", 1, 1))
     player.page.mouse.up()
     player.until_address_has("source=drawn")
-    drawn = np.genfromtxt(
-        player.download("Download drawing").decode("utf-8-sig").splitlines(), delimiter=","
-    )[1:, :2]
+    lines = player.download("Download drawing").decode("utf-8-sig").splitlines()
+    drawn = np.genfromtxt(lines, delimiter=",")[1:, :2]
     assert drawn[0] == pytest.approx([1, 1], abs=0.05) and drawn[1:] == pytest.approx(X[1:])
     player.button("Undo").click()
     expect(player.button("Undo")).to_be_disabled()

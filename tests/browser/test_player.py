@@ -266,14 +266,14 @@ def test_what_is_painted_in_motion_and_at_rest_is_the_cores(player, settings):
     )
 
 
-def test_a_large_hessian_says_which_step_it_shows_and_is_exact_on_pause(app):
+def test_a_large_hessian_says_which_step_it_shows_and_is_exact_on_pause(player):
     experiment = Experiment(classes=10, basis="poly2", steps=1000, points=60)
-    app.open("?" + to_query(experiment)).button("Play").click()
-    expect(app.view("hessian")).to_contain_text("showing step")
-    app.page.get_by_role("slider", name="Step", exact=True).fill("7")
-    app.until_address_has("step=7&")
-    expect(app.view("hessian")).not_to_contain_text("showing step")
-    assert app.rest().figure("hessian", CELLS) == pytest.approx(
+    player.open("?" + to_query(experiment)).button("Play").click()
+    expect(player.view("hessian")).to_contain_text("showing step")
+    player.page.get_by_role("slider", name="Step", exact=True).fill("7")
+    player.until_address_has("step=7&")
+    expect(player.view("hessian")).not_to_contain_text("showing step")
+    assert player.rest().figure("hessian", CELLS) == pytest.approx(
         Lab(experiment).run.hessian(7), rel=1e-5, abs=1e-9
     )
 
@@ -287,9 +287,9 @@ def test_continuing_keeps_the_earlier_part_and_marks_the_change(player):
     assert len(losses) < 32
 
 
-def test_enlarging_resizing_zooming_and_theme_leave_the_canvas_in_place(app):
-    page = app.open(f"?steps=1000&{FEW}").page
-    app.button("Play").click()
+def test_enlarging_resizing_zooming_and_theme_leave_the_canvas_in_place(player):
+    page = player.open(f"?steps=1000&{FEW}").page
+    player.button("Play").click()
 
     def aligned():
         page.wait_for_function("""() => [...document.querySelectorAll('.sl-plot')].every(host => {
@@ -301,18 +301,16 @@ def test_enlarging_resizing_zooming_and_theme_leave_the_canvas_in_place(app):
 
     page.set_viewport_size({"width": 1100, "height": 700})
     aligned()
-    app.button("Enlarge Decision regions").click()
-    expect(app.view("loss")).to_be_hidden()
+    player.button("Enlarge Decision regions").click()
+    expect(player.view("loss")).to_be_hidden()
     aligned()
-    app.figure("regions", "void Plotly.relayout(plot, {'xaxis.range': [0, 2], 'yaxis.range': [0, 2]})")
+    player.figure("regions", "void Plotly.relayout(plot, {'xaxis.range': [0, 2], 'yaxis.range': [0, 2]})")
     page.keyboard.press("Escape")
-    page.get_by_test_id("stMainMenuButton").click()
-    page.get_by_role("menuitemradio", name="Dark").click()
+    page.emulate_media(color_scheme="dark")
     page.wait_for_function("/^rgb\\(2\\d\\d/.test(document.querySelector('.sl-figure').layout.font.color)")
-    page.keyboard.press("Escape")
     aligned()
-    assert app.figure("regions", "plot.layout.xaxis.range") == [0, 2]
-    expect(app.button("Pause")).to_be_visible()
+    assert player.figure("regions", "plot.layout.xaxis.range") == [0, 2]
+    expect(player.button("Pause")).to_be_visible()
 
 
 def test_leaving_or_reloading_during_play_keeps_settings_and_stops_the_timer(app):

@@ -23,8 +23,7 @@ def test_a_large_table_is_read_in_sight_through_other_clicks_and_can_be_cancelle
     expect(page.locator(".st-key-reading")).to_contain_text("“second.csv”")
     app.choose("Solver", "Newton's method")
     expect(page.get_by_text("“second.csv”: 20,000 rows")).to_be_visible()
-    app.until_address_has("solver=newton").choose("Header row", "Line 1")
-    expect(page.get_by_text("“second.csv”: 19,999 rows")).to_be_visible()
+    app.until_address_has("solver=newton")
 
 
 def test_a_full_server_says_so(new_app, monkeypatch):

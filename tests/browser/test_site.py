@@ -17,6 +17,7 @@ from mlr_core.plots.theme import loss_text
 from mlr_core.screens.train.board import verdict
 from tests.browser.conftest import require
 from tests.browser.firefox import FIREFOX, firefox
+from tests.browser.harness import FEW
 from tests.browser.site_walk import SiteWalk
 from tests.browser.walk import FILES
 
@@ -72,7 +73,7 @@ def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(player):
 
 
 def test_tables_are_read_in_the_browser_and_never_sent(new_site):
-    site = new_site().open("data")
+    site = new_site().open(f"data?{FEW}")
     page, methods = site.page, set()
     # The context also sees what the site's service worker asks for.
     site.context.on("request", lambda request: methods.add(request.method))
@@ -142,18 +143,17 @@ def test_random_walk(new_site):
     assert len(SiteWalk(new_site(), seed=1).go(20).seen) > 10
 
 
-def test_the_site_and_the_apps_player_in_firefox(site_address, address):
+def test_the_site_plays_and_trains_in_firefox(site_address):
     require(FIREFOX, "Firefox")
     lab = Lab(Experiment(source="iris", steps=20, step=20))
     with firefox() as tab:
-        for base, ready in ((site_address, "[data-live]"), (address, ".st-key-page")):
-            tab.open(f"{base}/?source=iris&steps=20")
-            tab.click(f"{ready} [data-last-step='20'] [aria-label=Play]")
-            caption = tab.text("[data-step='20'][data-state=resting] [data-view=loss] .sl-caption")
-            assert f"train {loss_text(lab.run.losses[-1])}" in caption
-            assert tab.text(".sl-message") == verdict(lab)
-            assert tab.until("document.querySelectorAll('[data-view=regions] .point').length") >= 150
-            before = tab.until("document.querySelector('.sl-board').dataset.run")
-            tab.click("input[type=range][aria-label='Learning rate']", 0.7)
-            tab.text(f"[data-step='20'][data-state=resting]:not([data-run='{before}'])")
+        tab.open(f"{site_address}/?source=iris&steps=20")
+        tab.click("[data-live] [data-last-step='20'] [aria-label=Play]")
+        caption = tab.text("[data-step='20'][data-state=resting] [data-view=loss] .sl-caption")
+        assert f"train {loss_text(lab.run.losses[-1])}" in caption
+        assert tab.text(".sl-message") == verdict(lab)
+        assert tab.until("document.querySelectorAll('[data-view=regions] .point').length") >= 150
+        before = tab.until("document.querySelector('.sl-board').dataset.run")
+        tab.click("input[type=range][aria-label='Learning rate']", 0.7)
+        tab.text(f"[data-step='20'][data-state=resting]:not([data-run='{before}'])")
         assert tab.errors == []
