@@ -75,8 +75,12 @@ def test_a_link_or_a_saved_file_gives_the_apps_loss_and_verdict(player):
 def test_tables_are_read_in_the_browser_and_never_sent(new_site):
     site = new_site().open(f"data?{FEW}")
     page, methods = site.page, set()
+
+    def note_method(request):
+        methods.add(request.method)
+
     # The context also sees what the site's service worker asks for.
-    site.context.on("request", lambda request: methods.add(request.method))
+    site.context.on("request", note_method)
     page.get_by_text("Paste cells").click()
     page.get_by_role("textbox", name="Cells copied").fill(
         "".join(f"{n},5\t{n % 4}\t{'ab'[n % 2]}\n" for n in range(9))
@@ -101,6 +105,7 @@ def test_tables_are_read_in_the_browser_and_never_sent(new_site):
     expect(site.view("preview")).to_contain_text("36 rows")
     site.rest().page.reload()
     expect(site.rest().page.get_by_role("combobox", name="Data")).to_contain_text("Your table: trees.csv")
+    site.context.remove_listener("request", note_method)
     assert site.button("Download CSV").is_enabled() and methods == {"GET"}
     assert site.download("Download CSV").decode("utf-8-sig").count(",") == 3 * 37
 

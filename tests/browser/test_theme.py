@@ -29,3 +29,5 @@ def test_all_of_a_card_is_its_button_and_the_theme_outlasts_a_reload_elsewhere(n
     click_on(app, app.visit("Lessons").page.get_by_text("From scores to probabilities"))
     expect(page.locator(".sl-where")).to_contain_text("Softmax and overflow")
     choose_theme(app.rest(), "Light")
+    page.reload()
+    expect(app.rest().page.get_by_test_id("stApp")).to_have_css("color-scheme", "light")
