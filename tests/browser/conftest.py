@@ -135,6 +135,7 @@ def player(running_site):
 
 @pytest.fixture(scope="module")
 def running_phone(browser, site_address):
+    """Its Python runs for minutes, so it has a browser that optimises it."""
     with browser.browser_type.launch(executable_path=BROWSER, args=SHORT_LIVED) as own:
         yield RunningSite(own, site_address, **PHONE).start()
 
@@ -148,16 +149,11 @@ def phone(running_phone):
 
 @pytest.fixture(params=["app", "player"])
 def either_player(request):
-    """As `host`, for tests that need no new visitor."""
+    """A new tab in the app, and then the running site."""
     return request.getfixturevalue(request.param)
 
 
-@pytest.fixture(params=["app", "site"])
-def host(request):
-    return request.getfixturevalue(f"new_{request.param}")()
-
-
 def pytest_runtest_setup(item):
-    is_quick = item.get_closest_marker("quick") and not item.name.endswith(("[site]", "[player]"))
+    is_quick = item.get_closest_marker("quick") and not item.name.endswith("[player]")
     if not is_quick and not os.environ.get("CI"):
         pytest.skip("Most browser tests are left to CI. Set CI=true to run them too.")

@@ -265,7 +265,7 @@ class RunningSite(Site):
 
     @contextmanager
     def lent(self):
-        """Gives the tab to one test. Afterwards it is as it was, and must have had no script error."""
+        """Gives the tab to one test. Afterwards its window is restored, and it must have had no error."""
         window = self.page.viewport_size
         self.page.bring_to_front()
         yield
