@@ -78,4 +78,7 @@ def query_of(place):
 def faults_of(site, place, least_text):
     assert site.page.locator(".sl-lesson").get_attribute("data-position") == str(COURSE.index(place))
     smallest = site.page.evaluate(SMALLEST_TEXT)
-    return misfits(site, place) + [f"{query_of(place)} has text of {smallest} px"] * (smallest < least_text)
+    faults = misfits(site, place)
+    if smallest < least_text:
+        faults.append(f"{query_of(place)} has text of {smallest} px")
+    return faults

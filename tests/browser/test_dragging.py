@@ -13,6 +13,7 @@ from mlr_core.lab.settings.experiment import Experiment
 from mlr_core.plots.theme import loss_text
 from mlr_core.screens.train.board import train_board
 from mlr_core.training.analysis.along_step import AlongStep
+from tests.browser.test_arrows import centre
 from tests.screens.viewer import Viewer
 
 PREVIEW = """async ([board, changes]) => {
@@ -40,11 +41,6 @@ PREVIEW = """async ([board, changes]) => {
 def experiment_of(app):
     parameters = dict(parse_qsl(urlsplit(app.page.url).query))
     return links.from_query({name: value for name, value in parameters.items() if name != "page"})[0]
-
-
-def centre(target):
-    box = target.bounding_box()
-    return np.array([box["x"] + box["width"] / 2, box["y"] + box["height"] / 2])
 
 
 def hold(app, start, end):

@@ -8,7 +8,7 @@ from mlr_core.lab.lessons import file
 from mlr_core.lab.settings.experiment import PAGES
 from mlr_core.screens.screen import tabs_of
 from tests.browser.harness import FEW
-from tests.browser.wcag import needs_axe, wcag_faults
+from tests.browser.wcag import wcag_faults
 from tests.screens.viewer import SCREENS
 
 INKS = {"dark": re.compile(r"^rgb\(2\d\d,"), "light": re.compile(r"^rgb\(\d\d,")}
@@ -41,7 +41,7 @@ def use_theme(host, scheme):
 
 
 def assert_say_the_same(app, site, tab):
-    """Returns how many texts it compared."""
+    """Returns the number of texts that were compared."""
     if tab == "own":
         expect(site.page.get_by_text("Lessons are written in the Softmax Lab app")).to_be_visible()
         return 0
@@ -55,7 +55,6 @@ def assert_say_the_same(app, site, tab):
     return sum(map(len, said.values()))
 
 
-@needs_axe
 def test_the_two_hosts_say_the_same_and_their_pages_have_no_wcag_fault(app, new_site):
     site = new_site()
     compared, faults = 0, []
@@ -73,6 +72,7 @@ def test_the_two_hosts_say_the_same_and_their_pages_have_no_wcag_fault(app, new_
             if is_first_tab and page not in SPARED_FROM_AXE:
                 faults += wcag_faults(host.page)
         compared += assert_say_the_same(app, site, tab)
+        # Halfway, the hosts swap themes, so that axe sees each host in both.
         if (page, tab) == SCREENS[len(SCREENS) // 2]:
             use_theme(app, "dark")
             use_theme(site, "light")

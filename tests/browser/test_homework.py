@@ -99,8 +99,8 @@ def half_right_on_the_site(sitting):
         turn(tab, 5)
         tab.button("Hand in").click()
         expect(tab.page.locator(".sl-failed")).to_have_text("Type your name first.")
-        says(tab, "This lesson: 1 of 2 points.")
-        box(tab, "Your name").fill("Ann Lee")
+        box(tab, "Your name").press_sequentially("Ann Lee")
+        says(tab, "This lesson: 1 of 2 points. Nothing is missing.")
         return tab.download("Hand in")
 
 

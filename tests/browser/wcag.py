@@ -1,9 +1,6 @@
 """What axe-core finds on a screen, and the panels that a screen reader cannot read."""
 
-import os
-
-import pytest
-
+# Outside CI the test that uses axe is skipped, but it is still imported.
 try:
     from axe_playwright_python.base import AXE_SCRIPT
 except ImportError:
@@ -23,9 +20,6 @@ UNSPOKEN = """() => [...document.querySelectorAll('.sl-panel')]
     .filter((panel) => panel.checkVisibility() && panel.querySelector('.sl-figure'))
     .filter((panel) => !panel.querySelector('.sl-spoken').textContent.trim())
     .map((panel) => `${panel.dataset.view} has no text for a screen reader`)"""
-needs_axe = pytest.mark.skipif(
-    not AXE_SCRIPT and not os.environ.get("CI"), reason="This needs axe-playwright-python."
-)
 
 
 def wcag_faults(page):
